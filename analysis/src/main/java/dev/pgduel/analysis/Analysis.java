@@ -1,0 +1,73 @@
+package dev.pgduel.analysis;
+
+import java.nio.file.Files;
+import dev.pgduel.analysis.render.Html;
+import java.io.IOException;
+import dev.pgduel.analysis.render.JmhJson;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import dev.pgduel.analysis.render.Markdown;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.pgduel.analysis.render.PlainText;
+import dev.pgduel.analysis.report.Report;
+import dev.pgduel.analysis.render.ResultsCsv;
+import dev.pgduel.analysis.report.RunReport;
+import dev.pgduel.analysis.summary.RunSummary;
+import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.analysis.render.Svg;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/**
+ * A summary with its report, ready to be printed or stored.
+ *
+ * @param extraFiles further derived files, by name
+ */
+public record Analysis(Summary summary, Report report, Map<String, String> extraFiles) {
+    /** What can be printed. */
+    public enum Format {
+        TEXT,
+        MARKDOWN,
+        JSON,
+        CSV
+    }
+
+    public static Analysis of(StoredRun run, @Nullable String baseline) {
+        Summary summary = RunSummary.of(run, baseline);
+        Map<String, String> extra = summary.source().equals("jmh") ? Map.of("jmh-result.json", JmhJson.of(run, summary)) : Map.of();
+        return new Analysis(summary, RunReport.of(run, summary), extra);
+    }
+
+    public String print(Format format) {
+        return switch (format) {
+            case TEXT -> PlainText.of(report);
+            case MARKDOWN -> Markdown.of(report, false);
+            case JSON -> json();
+            case CSV -> ResultsCsv.of(summary);
+        };
+    }
+
+    private String json() {
+        com.fasterxml.jackson.databind.node.ObjectNode tree = Json.MAPPER.valueToTree(summary);
+        return Json.pretty(tree.putPOJO("answer", report.answer()));
+    }
+
+    /** Writes every derived file into a folder. */
+    public void store(Path folder) {
+        Report drawn = Svg.canDraw() ? report : report.withoutCharts();
+        Map<String, String> files = new LinkedHashMap<>(extraFiles);
+        files.put("summary.json", json());
+        files.put("results.csv", ResultsCsv.of(summary));
+        files.put("report.md", Markdown.of(drawn, true));
+        drawn.charts().forEach(chart -> files.put(chart.name() + ".svg", Svg.of(chart, Svg.Size.WIDE)));
+        files.put("report.html", Html.of(drawn));
+        try {
+            Files.createDirectories(folder);
+            for (Map.Entry<String, String> file : files.entrySet()) {
+                Files.write(folder.resolve(file.getKey()), file.getValue().getBytes(UTF_8));
+            }
+        } catch (IOException e) {
+            throw UnusableFileException.of("write to", folder, e);
+        }
+    }
+}

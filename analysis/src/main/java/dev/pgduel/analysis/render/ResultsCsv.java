@@ -1,0 +1,42 @@
+package dev.pgduel.analysis.render;
+
+import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import dev.pgduel.analysis.summary.Summary;
+import org.apache.commons.csv.CSVFormat;
+
+/** Writes {@code results.csv}: one row for each contender, cell and round. */
+public final class ResultsCsv {
+    private static final CSVFormat FORMAT = CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
+    private static final List<String> HEADER = List.of(
+            "contender", "threads", "pool", "delayMicros", "rate", "round", "perSecond", "calls", "errors", "meanMicros", "p50Micros", "p90Micros",
+            "p95Micros", "p99Micros", "p999Micros", "maxMicros", "bytesPerCall", "cpuMicrosPerCall", "postgresCpuMicrosPerCall",
+            "generatorCpuMicrosPerCall", "score", "unit");
+
+    private ResultsCsv() {}
+
+    public static String of(Summary summary) {
+        StringBuilder out = new StringBuilder(FORMAT.format(HEADER.toArray())).append('\n');
+        for (Cell cell : summary.cells()) {
+            JsonNode whole = Json.MAPPER.valueToTree(cell);
+            for (JsonNode sample : cell.rounds().isEmpty() ? List.of(whole) : whole.path("rounds")) {
+                out.append(FORMAT.format(HEADER.stream().map(name -> field(name, whole, sample)).toArray())).append('\n');
+            }
+        }
+        return out.toString();
+    }
+
+    /** The columns are the JSON's fields: a round's own figures, under its cell's names and conditions. */
+    private static String field(String name, JsonNode cell, JsonNode sample) {
+        boolean ofCell = HEADER.indexOf(name) < HEADER.indexOf("round") || name.equals("unit");
+        JsonNode value = (ofCell ? cell : sample).path(name);
+        value = value.isObject() ? value.path("estimate") : value;
+        if (value.isNumber()) {
+            return value.decimalValue().stripTrailingZeros().toPlainString();
+        }
+        // A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+        return value.asText("").replaceFirst("^(?=\\s*[=+\\-@]|[\\t\\r])", "'");
+    }
+}

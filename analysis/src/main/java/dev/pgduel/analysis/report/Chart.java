@@ -1,0 +1,61 @@
+package dev.pgduel.analysis.report;
+
+import dev.pgduel.analysis.stats.Interval;
+import java.util.List;
+/**
+ * What a chart shows, apart from how it is drawn.
+ *
+ * @param name its file name without the ending
+ */
+public record Chart(String name, String title, Kind kind, Axis x, Axis y, List<Series> series) implements Block {
+    /** The colour of the control, and of anything else that is not a contender. */
+    public static final int GREY = -1;
+
+    public Chart {
+        series = series.stream().filter(each -> !each.marks().isEmpty()).toList();
+    }
+
+    /** How the marks are drawn. */
+    public enum Kind {
+        /** A smooth line through the marks, with their intervals as a band. */
+        CURVE,
+        /** Straight lines between the marks. */
+        LINE,
+        /** Each mark as a point with whiskers, around a line at a ratio of 1. */
+        RATIO,
+        /** Each mark as a horizontal bar with whiskers. */
+        BAR,
+        /** Areas stacked on each other. Every series has the same x values. */
+        STACK
+    }
+
+    /** An axis, titled with its unit. One with categories has them at 0, 1, 2 and so on; a linear one starts at zero. */
+    public record Axis(String title, boolean logarithmic, List<String> categories) {
+        public static Axis linear(String title) {
+            return new Axis(title, false, List.of());
+        }
+
+        public static Axis log(String title) {
+            return new Axis(title, true, List.of());
+        }
+
+        public static Axis of(String title, List<String> categories) {
+            return new Axis(title, false, categories);
+        }
+    }
+
+    /** One contender's marks, and the single samples behind them as dots. */
+    public record Series(String label, int colour, List<Mark> marks, List<Mark> dots) {}
+
+    /** A value at a place along the x axis. */
+    public record Mark(double x, Interval y) {
+        public static Mark at(double x, double y) {
+            return new Mark(x, Interval.point(y));
+        }
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return series.isEmpty();
+    }
+}

@@ -1,0 +1,112 @@
+package dev.pgduel.analysis.report;
+
+import java.util.ArrayList;
+import dev.pgduel.analysis.summary.Latency;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.pgduel.analysis.run.Manifest;
+import java.util.Map;
+import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.analysis.summary.Summary;
+import java.util.TreeMap;
+import dev.pgduel.analysis.stats.Verdict;
+import static java.util.stream.Collectors.joining;
+import static dev.pgduel.analysis.report.Table.Column.text;
+
+/** The report of one of pgduel's own runs. */
+public final class RunReport {
+    private RunReport() {}
+
+    public static Report of(StoredRun run, Summary summary) {
+        Manifest manifest = run.manifest();
+        Sentences sentences = new Sentences(summary);
+        Charts charts = new Charts(summary);
+        List<Manifest.Life> lives = manifest.progress().jvms();
+        List<Report.Section> sections = new ArrayList<>(SummarySections.of(
+                summary,
+                manifest.quick()
+                        ? "The JVMs were not warmed: this chart only shows that the run worked."
+                        : "Each dot is one round, the line is their mean, and the band is its 95% interval, which includes the machine's drift. Ratios are"
+                                + " taken within a round, so they are surer than overlapping bands suggest.",
+                "The load was a closed loop: a slow reply holds back the next call, so a service's users would see a longer tail. A percentile with under "
+                        + Latency.LEAST_CALLS_BEYOND + " calls beyond it is left out."));
+        sections.add(new Report.Section("Warm-up", "One line for each JVM in each round. Measuring starts once the JIT is quiet and the rate is level.", false, List.of(
+                charts.warmup("warmup-rate", "Rate while warming", "calls a second", lives, Manifest.WarmupStep::perSecond),
+                charts.warmup("warmup-jit", "Compiling while warming", "JIT time, % of the clock", lives, step -> 100 * step.jitShare()))));
+        sections.add(new Report.Section("Contenders' settings", "", false, List.of(Table.of(manifest.progress().contenders(), List.of(
+                text("contender", Manifest.Entry::label),
+                text("settings", entry -> (entry.pool() == null ? "" : "pool: " + entry.pool() + "; ") + pairs(entry.settings())),
+                text("libraries", RunReport::libraries))))));
+        sections.add(new Report.Section("Machine and versions", "", false, List.of(Table.of(
+                List.copyOf(facts(manifest).entrySet()), List.of(text("what", Map.Entry::getKey), text("value", Map.Entry::getValue))))));
+        sections.add(new Report.Section("Repeat this run", "Run this in the run's folder, or save the second block as " + StoredRun.SCENARIO + ".", false, List.of(
+                new Block.Code("pgduel " + manifest.command() + " --scenario " + StoredRun.SCENARIO), new Block.Code(run.scenario()))));
+        return new Report(
+                "pgduel " + manifest.command() + (manifest.quick() ? ": smoke test" : ": which driver is fastest here?"),
+                conditions(manifest, summary),
+                answer(run, sentences),
+                manifest.quick() ? List.of() : sentences.findings(),
+                summary.warnings(),
+                sections);
+    }
+
+    private static List<String> answer(StoredRun run, Sentences sentences) {
+        Manifest.Progress progress = run.manifest().progress();
+        if (run.manifest().quick()) {
+            return List.of("This was a smoke test" + (progress.finished() ? ": every contender ran, and its replies were checked." : ", and it did not finish.")
+                    + " It compares nothing. Run without --quick for an answer.");
+        }
+        if (progress.rounds() < Verdict.LEAST_SAMPLES) {
+            return List.of("Inconclusive: a verdict needs " + Verdict.LEAST_SAMPLES + " whole rounds, and this run has " + progress.rounds() + ".");
+        }
+        return sentences.answer();
+    }
+
+    private static String conditions(Manifest manifest, Summary summary) {
+        List<String> parts = new ArrayList<>(List.of(manifest.workload(), manifest.settings() + " settings"));
+        if (summary.conditions().size() == 1 && !summary.conditions().get(0).conditions().isEmpty()) {
+            parts.add(summary.conditions().get(0).conditions());
+        }
+        parts.add(Numbers.count(manifest.progress().rounds(), "round"));
+        if (manifest.server() != null) {
+            parts.add(server(manifest.server()));
+        }
+        parts.add("JDK " + manifest.jvm().version());
+        parts.add(Numbers.count(manifest.machine().cores(), "core"));
+        return String.join("; ", parts);
+    }
+
+    private static String server(Manifest.Server server) {
+        return "PostgreSQL " + server.version().split(" ", 2)[0] + ", " + server.origin();
+    }
+
+    /** What a run stood on, by name, for its report and for telling two runs apart. */
+    public static Map<String, String> facts(Manifest manifest) {
+        Map<String, String> facts = new LinkedHashMap<>();
+        Manifest.Machine machine = manifest.machine();
+        facts.put("machine", machine.processor() + ", " + Numbers.count(machine.cores(), "core") + ", " + Numbers.megabytes(machine.memoryBytes()) + ", " + machine.os());
+        facts.put("JVM", manifest.jvm().vendor() + " " + manifest.jvm().name() + " " + manifest.jvm().version());
+        facts.put("JVM arguments", String.join(" ", manifest.jvm().arguments()));
+        if (manifest.server() != null) {
+            facts.put("server", server(manifest.server()));
+            facts.put("server settings", pairs(manifest.server().settings()));
+        }
+        facts.put("workload", manifest.workload());
+        facts.put("pgduel", manifest.pgduel());
+        facts.put("run", "started " + manifest.startedAt() + ", took " + manifest.progress().seconds() + " s, seed " + manifest.seed());
+        return facts;
+    }
+
+    /** The jars that a reader would ask about. The manifest lists them all. */
+    private static String libraries(Manifest.Entry entry) {
+        return entry.jars().stream()
+                .map(jar -> jar.name().replaceFirst("\\.jar$", ""))
+                .filter(name -> name.matches("(?i).*(postgres|pg(?!duel)|hikari|r2dbc-pool|netty-transport-\\d|reactor-core|spring-boot-\\d|tomcat-embed-core).*"))
+                .collect(joining(", "));
+    }
+
+    public static String pairs(Map<String, String> settings) {
+        return new TreeMap<>(settings).entrySet().stream().map(each -> each.getKey() + ": " + each.getValue()).collect(joining("; "));
+    }
+}

@@ -1,0 +1,110 @@
+package dev.pgduel.analysis.report;
+
+import java.util.ArrayList;
+import dev.pgduel.analysis.summary.Cell;
+import java.util.Comparator;
+import dev.pgduel.analysis.summary.Comparison;
+import dev.pgduel.analysis.summary.Figures;
+import java.util.function.Function;
+import dev.pgduel.analysis.stats.Interval;
+import java.util.List;
+import dev.pgduel.analysis.Numbers;
+import java.util.Objects;
+import java.util.Optional;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.summary.Summary;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static dev.pgduel.analysis.report.Table.Column.figure;
+import static dev.pgduel.analysis.report.Table.Column.number;
+import static dev.pgduel.analysis.report.Table.Column.text;
+
+/** The tables of a summary. */
+final class Tables {
+    private final Summary summary;
+
+    Tables(Summary summary) {
+        this.summary = summary;
+    }
+
+    Table cells() {
+        List<Table.Column<Cell>> columns = place(Cell::contender, Cell::point);
+        columns.addAll(List.of(
+                figure("score", cell -> cell.score() == null ? "" : Numbers.plain(cell.score().score())),
+                number("error", cell -> cell.score() == null ? null : cell.score().scoreError()),
+                text("unit", cell -> cell.score() == null ? "" : cell.score().unit()),
+                number("calls/s", cell -> cell.perSecond() == null ? null : cell.perSecond().estimate()),
+                figure("95% interval", cell -> cell.perSecond() == null ? "" : cell.perSecond().range(Numbers::plain)),
+                number("p50 us", cell -> cell.figures().latency().p50Micros()),
+                number("p99 us", cell -> cell.figures().latency().p99Micros()),
+                number("p99.9 us", cell -> cell.figures().latency().p999Micros()),
+                number("max us", cell -> cell.figures().latency().maxMicros()),
+                number("CPU us/call", cell -> cell.figures().cost().cpuMicrosPerCall()),
+                number("bytes/call", cell -> cell.figures().cost().bytesPerCall()),
+                number("errors", cell -> cell.figures().errors())));
+        return Table.of(summary.cells(), columns);
+    }
+
+    /** What a smoke test shows: that calls were made and checked. */
+    Table counts() {
+        List<Table.Column<Cell>> columns = place(Cell::contender, Cell::point);
+        columns.add(text("replies", cell -> requireNonNullElse(cell.figures().calls(), 0L) > 0 ? "all right" : "none"));
+        columns.add(number("errors", cell -> cell.figures().errors()));
+        return Table.of(summary.cells(), columns);
+    }
+
+    Table comparisons(boolean overall) {
+        List<Table.Column<Comparison>> columns = place(Comparison::contender, Comparison::point);
+        columns.addAll(List.of(
+                figure("ratio", each -> requireRatio(each, ratio -> Numbers.ratio(ratio.estimate()))),
+                figure("95% interval", each -> requireRatio(each, ratio -> ratio.range(Numbers::ratio))),
+                text("verdict", each -> each.verdict().toString()),
+                number("more rounds to settle", Comparison::moreRounds)));
+        List<Comparison> rows = summary.comparisons().stream()
+                .filter(each -> each.ratio() != null && (each.threads() == null) == overall)
+                .sorted(Comparator.comparingInt(each -> summary.labels().indexOf(each.contender())))
+                .toList();
+        return Table.of(rows, columns);
+    }
+
+    Table footprints() {
+        return Table.of(summary.contenders(), List.of(
+                text("contender", Summary.Footprint::contender),
+                figure("JVM us/call", each -> meanCost(each, Figures.Cost::cpuMicrosPerCall)),
+                figure("PostgreSQL us/call", each -> meanCost(each, Figures.Cost::postgresCpuMicrosPerCall)),
+                figure("JMeter us/call", each -> meanCost(each, Figures.Cost::generatorCpuMicrosPerCall)),
+                figure("bytes/call", each -> meanCost(each, Figures.Cost::bytesPerCall)),
+                number("peak threads", Summary.Footprint::peakThreads),
+                figure("resident", each -> each.residentBytes() == null ? "-" : Numbers.megabytes(each.residentBytes()))));
+    }
+
+    private String meanCost(Summary.Footprint of, Table.Reading<Figures.Cost> figure) {
+        return Numbers.plain(mean(summary.cells().stream().filter(cell -> cell.contender().equals(of.contender())).toList(), figure));
+    }
+
+    /** A cost averaged over cells; not a number where none has it. */
+    static double mean(List<Cell> cells, Table.Reading<Figures.Cost> figure) {
+        return cells.stream()
+                .map(cell -> figure.of(cell.figures().cost()))
+                .filter(Objects::nonNull)
+                .mapToDouble(Number::doubleValue)
+                .average()
+                .orElse(Double.NaN);
+    }
+
+    private static String requireRatio(Comparison comparison, Function<Interval, String> format) {
+        return format.apply(requireNonNull(comparison.ratio()));
+    }
+
+    /** The columns that say which row this is. Conditions that never vary are left to the report's first line. */
+    <T> List<Table.Column<T>> place(Function<T, String> contender, Function<T, Point> point) {
+        List<Table.Column<T>> columns = new ArrayList<>(List.of(text("contender", contender)));
+        if (summary.conditions().size() > 1) {
+            columns.add(number("delay ms", item -> Optional.ofNullable(point.apply(item).delayMicros()).map(micros -> micros / 1e3).orElse(null)));
+            columns.add(number("pool", item -> point.apply(item).pool()));
+            columns.add(number("offered/s", item -> point.apply(item).rate()));
+        }
+        columns.add(number("threads", item -> point.apply(item).threads()));
+        return columns;
+    }
+}

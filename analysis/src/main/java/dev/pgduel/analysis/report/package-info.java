@@ -1,0 +1,5 @@
+/** A summary as a document: its sentences, tables and charts. */
+@NullMarked
+package dev.pgduel.analysis.report;
+
+import org.jspecify.annotations.NullMarked;

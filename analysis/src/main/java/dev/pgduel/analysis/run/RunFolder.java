@@ -1,0 +1,60 @@
+package dev.pgduel.analysis.run;
+
+import java.nio.file.FileAlreadyExistsException;
+import org.apache.commons.io.FileUtils;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.pgduel.analysis.Json;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.stream.Stream;
+import dev.pgduel.analysis.UnusableFileException;
+/** Writes a run as it goes, so that whatever ends it leaves every finished turn readable. */
+public final class RunFolder {
+    private final Path path;
+
+    private RunFolder(Path path) {
+        this.path = path;
+    }
+
+    /** Takes a new or empty folder. Of two runs that name the same one, only one gets it. */
+    public static RunFolder claim(Path path, String scenario) {
+        try {
+            if (!FileUtils.isEmptyDirectory(Files.createDirectories(path).toFile())) {
+                throw new FileAlreadyExistsException(path.toString());
+            }
+            Files.createFile(path.resolve(StoredRun.TURNS));
+            Files.writeString(path.resolve(StoredRun.SCENARIO), scenario);
+            return new RunFolder(path);
+        } catch (FileAlreadyExistsException e) {
+            throw new UnusableFileException(path + " is in use, and a run never overwrites. Give --out a new or empty folder.", e);
+        } catch (IOException e) {
+            throw UnusableFileException.of("write to", path, e);
+        }
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    /** A folder for the tools' own output. */
+    public Path raw(String name) throws IOException {
+        return Files.createDirectories(path.resolve("raw").resolve(name)).toAbsolutePath();
+    }
+
+    public void append(Turn turn) throws IOException {
+        Files.writeString(path.resolve(StoredRun.TURNS), Json.MAPPER.writeValueAsString(turn) + "\n", StandardOpenOption.APPEND);
+    }
+
+    public void write(Manifest manifest) throws IOException {
+        Path draft = Files.writeString(path.resolve(StoredRun.MANIFEST + ".new"), Json.pretty(manifest));
+        Files.move(draft, path.resolve(StoredRun.MANIFEST), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** Removes a run that was refused before it measured anything, so that its folder can be named again. */
+    public void discard() {
+        Stream.of("raw", StoredRun.MANIFEST, StoredRun.SCENARIO, StoredRun.TURNS).forEach(name -> FileUtils.deleteQuietly(path.resolve(name).toFile()));
+        path.toFile().delete(); // Only if it is empty now.
+    }
+}

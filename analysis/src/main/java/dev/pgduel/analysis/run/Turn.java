@@ -1,0 +1,69 @@
+package dev.pgduel.analysis.run;
+
+import java.util.Arrays;
+import java.util.Base64;
+import java.nio.ByteBuffer;
+import org.HdrHistogram.Histogram;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+/**
+ * One line of {@code turns.jsonl}.
+ *
+ * @param nanos the length of the window
+ * @param calls the right replies that arrived in the window
+ * @param discardedCalls those of the ramp-up and the drain
+ * @param errors the failed calls, by cause
+ * @param latency an HdrHistogram of microseconds, compressed, in Base64
+ * @param jvm what the contender's JVM used; null where it ran elsewhere
+ */
+public record Turn(
+        int round,
+        String contender,
+        Point point,
+        long nanos,
+        long calls,
+        long discardedCalls,
+        Map<String, Long> errors,
+        String latency,
+        @Nullable JvmUse jvm,
+        @Nullable OtherUse others) {
+    public Turn {
+        requireNonNull(contender, "contender");
+        requireNonNull(point, "point");
+        requireNonNull(errors, "errors");
+        requireNonNull(latency, "latency");
+    }
+
+    /** What a JVM used over a stretch as long as the window, and while it waited for this turn. */
+    public record JvmUse(long cpuNanos, long bytes, long jitMillis, long waitingNanos, long waitingCpuNanos) {}
+
+    /** The CPU of PostgreSQL and of the load generator over a stretch as long as the window, where it can be read. */
+    public record OtherUse(@Nullable Long postgresCpuNanos, @Nullable Long generatorCpuNanos) {}
+
+    public static String encode(Histogram latencyMicros) {
+        ByteBuffer buffer = ByteBuffer.allocate(latencyMicros.getNeededByteBufferCapacity());
+        int length = latencyMicros.encodeIntoCompressedByteBuffer(buffer);
+        return Base64.getEncoder().encodeToString(Arrays.copyOf(buffer.array(), length));
+    }
+
+    public Histogram latencyMicros() {
+        try {
+            return Histogram.decodeFromCompressedByteBuffer(ByteBuffer.wrap(Base64.getDecoder().decode(latency)), 0);
+        } catch (java.util.zip.DataFormatException | RuntimeException e) {
+            throw new IllegalArgumentException("its histogram is damaged", e);
+        }
+    }
+
+    public double perSecond() {
+        return calls * 1e9 / nanos;
+    }
+
+    public long errorCount() {
+        return errors.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    public Turn withOthers(OtherUse use) {
+        return new Turn(round, contender, point, nanos, calls, discardedCalls, errors, latency, jvm, use);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.pgduel.analysis.run;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+/** Something that a reader must know before acting on the figures. The terminal, the page and the JSON all show it. */
+public record Warning(Kind kind, String message) {
+    /** What the warning is about. In JSON it is written in lower case with hyphens. */
+    public enum Kind {
+        SMOKE_TEST,
+        INCOMPLETE,
+        STILL_WARMING,
+        ERRORS,
+        CONTROL_DIFFERS,
+        NOT_IDLE,
+        SKIPPED,
+        PASSWORD_IN_URL,
+        PRECISION_MISSED,
+        TOO_FEW_SAMPLES,
+        TRUNCATED;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+}

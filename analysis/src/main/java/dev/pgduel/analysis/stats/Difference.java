@@ -1,0 +1,77 @@
+package dev.pgduel.analysis.stats;
+
+import org.jspecify.annotations.Nullable;
+import org.apache.commons.math3.distribution.TDistribution;
+import org.apache.commons.math3.stat.StatUtils;
+
+/**
+ * An estimated difference of logarithms, which is the logarithm of a ratio.
+ *
+ * @param samples the rounds behind it or, where two sides are not paired, the smaller side
+ */
+public record Difference(double mean, double standardError, double degrees, int samples) {
+    public static final double ALPHA = 0.05;
+    /** Two ratios are equivalent within this share of each other. */
+    public static final double MARGIN = 0.05;
+
+    private static final int MOST_ROUNDS_SUGGESTED = 200;
+
+    public static Difference ofMean(double[] logs) {
+        int n = logs.length;
+        return new Difference(StatUtils.mean(logs), Math.sqrt(StatUtils.variance(logs) / n), n - 1, n);
+    }
+
+    /** Welch's estimate for two sets of samples that are not paired. */
+    public static Difference welch(double[] logs, double[] baselineLogs) {
+        Difference one = ofMean(logs);
+        Difference other = ofMean(baselineLogs);
+        double first = one.standardError * one.standardError;
+        double second = other.standardError * other.standardError;
+        double degrees = first + second == 0
+                ? one.degrees + other.degrees
+                : Math.pow(first + second, 2) / (first * first / one.degrees + second * second / other.degrees);
+        return new Difference(one.mean - other.mean, Math.sqrt(first + second), degrees, Math.min(one.samples, other.samples));
+    }
+
+    public Interval ratio() {
+        if (samples < 2) {
+            return Interval.point(Math.exp(mean));
+        }
+        double reach = reach(ALPHA);
+        return new Interval(Math.exp(mean), Math.exp(mean - reach), Math.exp(mean + reach));
+    }
+
+    /** The two-sided p-value for no difference. */
+    public double p() {
+        return Math.min(1, 2 * Math.min(pBelow(0), 1 - pBelow(0)));
+    }
+
+    /** The one-sided p-value for the truth lying below a bound. */
+    public double pBelow(double bound) {
+        if (samples < 2 || mean == bound) {
+            return 0.5;
+        }
+        return standardError == 0
+                ? (mean < bound ? 0 : 1)
+                : new TDistribution(null, degrees).cumulativeProbability((mean - bound) / standardError);
+    }
+
+    public boolean isEquivalent() {
+        return ratio().within(1 - MARGIN, 1 + MARGIN);
+    }
+
+    /** How many more rounds would give a verdict if the estimate and the spread held, or null if hundreds would not. */
+    public @Nullable Integer moreRounds(double alpha) {
+        for (int n = Math.max(samples + 1, Verdict.LEAST_SAMPLES); samples > 1 && n <= MOST_ROUNDS_SUGGESTED; n++) {
+            Difference then = new Difference(mean, standardError * Math.sqrt((double) samples / n), degrees * (n - 1) / (samples - 1), n);
+            if (then.p() < alpha || then.isEquivalent()) {
+                return n - samples;
+            }
+        }
+        return null;
+    }
+
+    private double reach(double alpha) {
+        return standardError * new TDistribution(null, degrees).inverseCumulativeProbability(1 - alpha / 2);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.pgduel.analysis.stats;
+
+import java.util.Comparator;
+import java.util.stream.IntStream;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import java.util.Locale;
+/** What a comparison shows. */
+public enum Verdict {
+    FASTER,
+    SLOWER,
+    EQUIVALENT,
+    INCONCLUSIVE;
+
+    /** Fewer rounds than this never give a verdict. */
+    public static final int LEAST_SAMPLES = 3;
+
+    /** Judges a family of differences together, so that the chance of any false difference among them is 5%. */
+    public static List<Verdict> ofFamily(List<Difference> family) {
+        boolean[] rejected = holm(family.stream().mapToDouble(Difference::p).toArray());
+        return IntStream.range(0, family.size()).mapToObj(i -> of(family.get(i), rejected[i])).toList();
+    }
+
+    /** Which p-values Holm's step-down procedure rejects. */
+    public static boolean[] holm(double[] p) {
+        boolean[] rejected = new boolean[p.length];
+        int left = p.length;
+        for (int i : IntStream.range(0, p.length).boxed().sorted(Comparator.comparingDouble(j -> p[j])).toList()) {
+            if (p[i] > Difference.ALPHA / left--) {
+                break;
+            }
+            rejected[i] = true;
+        }
+        return rejected;
+    }
+
+    private static Verdict of(Difference difference, boolean rejected) {
+        if (difference.samples() < LEAST_SAMPLES) {
+            return INCONCLUSIVE;
+        }
+        if (difference.isEquivalent()) {
+            return EQUIVALENT;
+        }
+        return !rejected ? INCONCLUSIVE : difference.mean() > 0 ? FASTER : SLOWER;
+    }
+
+    public boolean differs() {
+        return this == FASTER || this == SLOWER;
+    }
+
+    @JsonValue
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

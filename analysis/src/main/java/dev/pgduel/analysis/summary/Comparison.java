@@ -1,0 +1,58 @@
+package dev.pgduel.analysis.summary;
+
+import dev.pgduel.analysis.stats.Interval;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import org.jspecify.annotations.Nullable;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.stats.Verdict;
+/**
+ * A contender's speed over the baseline's.
+ *
+ * @param point the conditions; with no threads, it is the comparison over all thread counts
+ * @param ratio null in a smoke test
+ * @param moreRounds for an inconclusive one, how many more rounds would likely settle it
+ */
+public record Comparison(
+        String contender,
+        String baseline,
+        @JsonIgnore Point point,
+        @Nullable Interval ratio,
+        Verdict verdict,
+        int samples,
+        @Nullable Integer moreRounds,
+        @Nullable Regression regression) {
+
+    /** The least-squares line of the contender's rates on the baseline's. Its slope is not a ratio. */
+    public record Regression(double slope, double intercept) {}
+
+    public Comparison with(Regression line) {
+        return new Comparison(contender, baseline, point, ratio, verdict, samples, moreRounds, line);
+    }
+
+    public Comparison withoutRatio() {
+        return new Comparison(contender, baseline, point, null, Verdict.INCONCLUSIVE, samples, null, null);
+    }
+
+    @JsonProperty
+    @JsonInclude(JsonInclude.Include.ALWAYS)
+    public @Nullable Integer threads() {
+        return point.threads();
+    }
+
+    @JsonProperty
+    public @Nullable Integer pool() {
+        return point.pool();
+    }
+
+    @JsonProperty
+    public @Nullable Long delayMicros() {
+        return point.delayMicros();
+    }
+
+    @JsonProperty
+    public @Nullable Integer rate() {
+        return point.rate();
+    }
+}

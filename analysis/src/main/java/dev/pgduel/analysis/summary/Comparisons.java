@@ -1,0 +1,101 @@
+package dev.pgduel.analysis.summary;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import dev.pgduel.analysis.stats.Difference;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.stats.Samples;
+import java.util.Set;
+import java.util.TreeMap;
+import dev.pgduel.analysis.stats.Verdict;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+/** Compares the cells of one source with each other. */
+public final class Comparisons {
+    private final Map<Point, Samples> samples = new TreeMap<>(Point.ORDER);
+    private final Set<String> contenders = new LinkedHashSet<>();
+    private final Set<String> untrusted;
+
+    private record Pair(String contender, String baseline, Point point, Difference difference) {}
+
+    /** Takes the cells, and the contenders whose comparisons must stay inconclusive whatever the figures say. */
+    public Comparisons(List<Cell> cells, boolean paired, Set<String> untrusted) {
+        this.untrusted = untrusted;
+        for (Cell cell : cells) {
+            contenders.add(cell.contender());
+            Map<Integer, Double> logs = new TreeMap<>();
+            cell.rounds().stream()
+                    .filter(round -> round.speed() > 0 && Double.isFinite(round.speed()))
+                    .forEach(round -> logs.put(round.round(), Math.log(round.speed())));
+            samples.computeIfAbsent(cell.point(), absent -> new Samples(new LinkedHashMap<>(), paired)).logs().put(cell.contender(), logs);
+        }
+        samples.keySet().stream()
+                .collect(groupingBy(Point::overall, mapping(samples::get, toList())))
+                .forEach((overall, parts) -> samples.put(overall, Samples.mean(parts)));
+    }
+
+    /** Every other contender against the baseline: the overall comparisons as one family, the rest as another. */
+    public List<Comparison> against(String baseline) {
+        List<Comparison> all = new ArrayList<>();
+        for (boolean overall : List.of(true, false)) {
+            all.addAll(judge(samples.keySet().stream()
+                    .filter(point -> (point.threads() == null) == overall)
+                    .flatMap(point -> contenders.stream().flatMap(contender -> pair(contender, baseline, point).stream()))
+                    .toList()));
+        }
+        return all;
+    }
+
+    /** The candidates at a point from fastest to slowest, as measured. */
+    public List<String> ranked(Point point, Collection<String> candidates) {
+        Samples at = requireNonNull(samples.get(point));
+        return candidates.stream()
+                .filter(contender -> !at.of(contender).isEmpty())
+                .sorted(Comparator.comparingDouble(contender -> -Difference.ofMean(at.values(contender)).mean()))
+                .toList();
+    }
+
+    /** The leader against each of the others. It was picked by its result, so the family is every pair. */
+    public List<Comparison> ofLeader(Point point, List<String> ranked) {
+        List<Pair> pairs = new ArrayList<>();
+        for (int i = 0; i < ranked.size(); i++) {
+            for (String slower : ranked.subList(i + 1, ranked.size())) {
+                pair(ranked.get(i), slower, point).ifPresent(pairs::add);
+            }
+        }
+        return judge(pairs).stream().filter(comparison -> comparison.contender().equals(ranked.get(0))).toList();
+    }
+
+    public Set<Point> points() {
+        return samples.keySet();
+    }
+
+    private Optional<Pair> pair(String contender, String baseline, Point point) {
+        return contender.equals(baseline)
+                ? Optional.empty()
+                : requireNonNull(samples.get(point)).compare(contender, baseline).map(difference -> new Pair(contender, baseline, point, difference));
+    }
+
+    private List<Comparison> judge(List<Pair> family) {
+        List<Verdict> verdicts = Verdict.ofFamily(family.stream().map(Pair::difference).toList());
+        double alpha = Difference.ALPHA / Math.max(1, verdicts.stream().filter(verdict -> !verdict.differs()).count());
+        List<Comparison> judged = new ArrayList<>();
+        for (int i = 0; i < family.size(); i++) {
+            Pair pair = family.get(i);
+            boolean trusted = !untrusted.contains(pair.contender) && !untrusted.contains(pair.baseline);
+            Verdict verdict = trusted ? verdicts.get(i) : Verdict.INCONCLUSIVE;
+            Integer more = trusted && verdict == Verdict.INCONCLUSIVE ? pair.difference.moreRounds(alpha) : null;
+            judged.add(new Comparison(
+                    pair.contender, pair.baseline, pair.point, pair.difference.ratio(), verdict, pair.difference.samples(), more, null));
+        }
+        return judged;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.pgduel.analysis.summary;
+
+import java.util.List;
+import dev.pgduel.analysis.run.Manifest;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.pgduel.analysis.run.Point;
+import java.util.Set;
+import dev.pgduel.analysis.run.StoredRun;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+import dev.pgduel.analysis.run.Turn;
+import dev.pgduel.analysis.UnusableFileException;
+import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.analysis.run.Warning;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+/** Works a stored run out into its summary. */
+public final class RunSummary {
+    /** The contender that answers over HTTP with no database. It is a ceiling, and never a winner. */
+    public static final String NO_DATABASE = "none";
+
+    private RunSummary() {}
+
+    /** Summarises a run against the named baseline, or against its own. */
+    public static Summary of(StoredRun run, @Nullable String chosenBaseline) {
+        Manifest manifest = run.manifest();
+        List<Manifest.Entry> entries = manifest.progress().contenders();
+        List<Cell> cells = entries.stream().flatMap(entry -> cells(run, entry)).toList();
+        String baseline = chosenBaseline == null
+                ? manifest.baseline()
+                : baseline(chosenBaseline, entries.stream().map(Manifest.Entry::label).toList());
+
+        Set<String> cold = RunWarnings.stillWarming(run);
+        Comparisons all = new Comparisons(cells, true, cold);
+        List<Comparison> comparisons = all.against(baseline);
+        List<Comparison> controls = all.against(manifest.baseline()).stream().filter(each -> each.contender().equals(Manifest.CONTROL)).toList();
+        List<Warning> warnings = RunWarnings.of(run, cold, controls);
+        if (manifest.quick()) {
+            comparisons = comparisons.stream().map(Comparison::withoutRatio).toList();
+        }
+
+        List<Manifest.Entry> rivals = manifest.quick() || manifest.progress().rounds() < Verdict.LEAST_SAMPLES
+                ? List.of()
+                : entries.stream().filter(entry -> !entry.label().equals(Manifest.CONTROL) && !entry.name().equals(NO_DATABASE)).toList();
+        List<Manifest.Entry> unpipelined = rivals.stream().filter(entry -> !entry.pipelined()).toList();
+        return new Summary(
+                Summary.FORMAT,
+                manifest.command(),
+                baseline,
+                cells,
+                comparisons,
+                leads(rivals, all, comparisons),
+                unpipelined.size() < rivals.size() ? leads(unpipelined, all, comparisons) : List.of(),
+                entries.stream().map(entry -> footprint(manifest, entry)).toList(),
+                warnings);
+    }
+
+    /** The label that the user means, in any letter case. */
+    public static String baseline(String chosen, List<String> labels) {
+        return labels.contains(chosen)
+                ? chosen
+                : labels.stream().filter(chosen::equalsIgnoreCase).findFirst().orElseThrow(() -> new UnusableFileException(
+                        "There is no contender \"" + chosen + "\". Give --baseline one of: " + String.join(", ", labels)));
+    }
+
+    private static List<Lead> leads(List<Manifest.Entry> rivals, Comparisons all, List<Comparison> published) {
+        List<String> labels = rivals.stream().map(Manifest.Entry::label).toList();
+        // At a fixed rate every contender that keeps up has the same rate, and latency is the result.
+        return all.points().stream()
+                .filter(point -> point.rate() == null)
+                .flatMap(point -> Lead.among(labels, point, all, published).stream())
+                .toList();
+    }
+
+    private static Stream<Cell> cells(StoredRun run, Manifest.Entry entry) {
+        Map<Point, List<Turn>> byPoint = run.turns().stream()
+                .filter(turn -> turn.contender().equals(entry.label()))
+                .collect(groupingBy(Turn::point, () -> new TreeMap<>(Point.ORDER), toList()));
+        // Turns of a round that was cut short are shown, but are no sample: the others may not have had theirs.
+        int whole = Math.max(1, run.manifest().progress().rounds());
+        return byPoint.entrySet().stream().map(cell -> {
+            List<Cell.Round> rounds = cell.getValue().stream()
+                    .filter(turn -> turn.round() <= whole)
+                    .collect(groupingBy(Turn::round, TreeMap::new, toList()))
+                    .values()
+                    .stream()
+                    .map(RunSummary::round)
+                    .toList();
+            Integer pool = entry.pool() != null ? entry.pool() : cell.getKey().pool();
+            return Cell.ofRounds(entry.label(), cell.getKey(), pool, Figures.of(cell.getValue()), rounds);
+        });
+    }
+
+    private static Cell.Round round(List<Turn> turns) {
+        double perSecond = turns.stream().mapToLong(Turn::calls).sum() * 1e9 / turns.stream().mapToLong(Turn::nanos).sum();
+        return new Cell.Round(turns.get(0).round(), perSecond, null, Figures.of(turns));
+    }
+
+    private static Summary.Footprint footprint(Manifest manifest, Manifest.Entry entry) {
+        List<Manifest.Life> lives = manifest.progress().jvms().stream().filter(life -> life.contender().equals(entry.label())).toList();
+        return new Summary.Footprint(
+                entry.label(),
+                entry.pipelined(),
+                lives.stream().map(Manifest.Life::peakThreads).filter(Objects::nonNull).max(Integer::compare).orElse(null),
+                lives.stream().map(Manifest.Life::residentBytes).filter(Objects::nonNull).max(Long::compare).orElse(null));
+    }
+}

@@ -1,0 +1,55 @@
+package dev.pgduel.analysis.summary;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.Warning;
+/**
+ * The content of {@code summary.json}.
+ *
+ * @param source {@code jmh} or {@code http} for a run, else the kind of file that was read
+ * @param leads who is fastest, overall and at each thread count
+ * @param unpipelinedLeads the same without the contenders that pipeline, where there are any
+ */
+public record Summary(
+        int format,
+        String source,
+        @Nullable String baseline,
+        List<Cell> cells,
+        List<Comparison> comparisons,
+        List<Lead> leads,
+        List<Lead> unpipelinedLeads,
+        List<Footprint> contenders,
+        List<Warning> warnings) {
+    public static final int FORMAT = 1;
+
+    /** What a contender's JVM took as a whole, at its most over the rounds. */
+    public record Footprint(String contender, boolean pipelined, @Nullable Integer peakThreads, @Nullable Long residentBytes) {}
+
+    /** The contenders' labels, in the order that gives them their colours. */
+    public List<String> labels() {
+        return cells.stream().map(Cell::contender).distinct().toList();
+    }
+
+    /** The sets of conditions, apart from the threads. */
+    public List<Point> conditions() {
+        return cells.stream().map(cell -> cell.point().overall()).distinct().sorted(Point.ORDER).toList();
+    }
+
+    public List<Cell> cellsOf(String contender, Point conditions) {
+        return cells.stream().filter(cell -> cell.contender().equals(contender) && cell.point().overall().equals(conditions)).toList();
+    }
+
+    public Optional<Comparison> comparison(String contender, Point point) {
+        return comparisons.stream().filter(each -> each.contender().equals(contender) && each.point().equals(point)).findFirst();
+    }
+
+    public Optional<Footprint> footprint(String contender) {
+        return contenders.stream().filter(each -> each.contender().equals(contender)).findFirst();
+    }
+
+    public boolean has(Warning.Kind kind) {
+        return warnings.stream().anyMatch(warning -> warning.kind() == kind);
+    }
+}

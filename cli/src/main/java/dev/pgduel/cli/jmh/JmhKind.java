@@ -1,0 +1,45 @@
+package dev.pgduel.cli.jmh;
+
+import dev.pgduel.api.catalog.Contender;
+import java.time.Duration;
+import dev.pgduel.cli.Home;
+import java.util.List;
+import dev.pgduel.cli.run.Rig;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.cli.run.Warmup;
+/** The defaults and pace of {@code pgduel jmh}. */
+public final class JmhKind implements Rig.Kind {
+    private static final Duration TURN = Duration.ofMillis(200);
+
+    public JmhKind() {}
+
+    @Override
+    public String command() {
+        return "jmh";
+    }
+
+    @Override
+    public Scenario.Defaults defaults() {
+        return new Scenario.Defaults(
+                Home.catalog().defaults().stream().map(builtIn -> Contender.parse(builtIn.name())).toList(),
+                new Scenario.Pace(Duration.ofMillis(250), 6, Duration.ofSeconds(60)),
+                new Scenario.Pace(TURN, 1, Duration.ZERO),
+                TURN,
+                List.of(5, 10, 20, 30, 40, 50));
+    }
+
+    @Override
+    public Warmup.Rules warmup() {
+        return new Warmup.Rules(TURN, 6, 0.08, 0.25);
+    }
+
+    @Override
+    public Duration turnOverhead() {
+        return Duration.ofMillis(50);
+    }
+
+    @Override
+    public Rig open(Rig.Stage stage) {
+        return new JmhRig(stage);
+    }
+}

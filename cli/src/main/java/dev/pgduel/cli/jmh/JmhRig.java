@@ -1,0 +1,42 @@
+package dev.pgduel.cli.jmh;
+
+import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.cli.run.Entrant;
+import java.util.HashMap;
+import java.io.IOException;
+import dev.pgduel.cli.run.Libraries;
+import java.util.Map;
+import java.util.Optional;
+import dev.pgduel.cli.run.Rig;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.cli.run.Server;
+import static java.util.Objects.requireNonNull;
+/** Gives each contender a JMH fork on the one server. */
+final class JmhRig implements Rig {
+    private final Stage stage;
+    private final Map<Contender, Libraries> libraries = new HashMap<>();
+    private final Server server;
+
+    JmhRig(Stage stage) {
+        this.stage = stage;
+        Scenario scenario = stage.scenario();
+        scenario.contenders().forEach(contender -> libraries.put(contender, Libraries.of(contender, stage.catalog())));
+        int connections = libraries.values().stream().mapToInt(each -> each.connections(scenario.targets())).sum();
+        server = Server.open(scenario.database(), scenario.pgBin(), connections, stage.abort());
+    }
+
+    @Override
+    public Optional<Server> server() {
+        return Optional.of(server);
+    }
+
+    @Override
+    public Entrant start(Contender contender, int round, int turns) throws IOException {
+        return new JmhEntrant(stage, server, requireNonNull(libraries.get(contender)), round, turns);
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}

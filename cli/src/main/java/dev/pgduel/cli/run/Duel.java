@@ -1,0 +1,89 @@
+package dev.pgduel.cli.run;
+
+import dev.pgduel.analysis.summary.Comparison;
+import dev.pgduel.cli.Home;
+import java.io.IOException;
+import dev.pgduel.analysis.stats.Interval;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.pgduel.analysis.Numbers;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+import dev.pgduel.analysis.run.RunFolder;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.analysis.run.Warning;
+/** Plays a scenario's rounds into a run's folder. */
+public final class Duel {
+    private final Scenario scenario;
+    private final Rig.Kind kind;
+    private final RunFolder folder;
+    private final Abort abort;
+    private final Progress progress;
+
+    public Duel(Scenario scenario, Rig.Kind kind, RunFolder folder, Abort abort, Progress progress) {
+        this.scenario = scenario;
+        this.kind = kind;
+        this.folder = folder;
+        this.abort = abort;
+        this.progress = progress;
+    }
+
+    /** Runs to the end, or gives the cause of an early one. Bad input found before the first turn leaves no folder. */
+    public Optional<String> run() {
+        Ledger ledger = null;
+        try (Rig rig = kind.open(new Rig.Stage(scenario, Home.catalog(), folder, abort))) {
+            ledger = new Ledger(folder, kind.command(), scenario, rig.server().map(Server::facts).orElse(null));
+            rig.server().ifPresent(server -> progress.say("Server: PostgreSQL " + server.facts().version() + ", " + server.facts().origin() + "."));
+            String failure = play(rig, ledger);
+            ledger.warn(rig.warnings());
+            ledger.end(failure);
+            return Optional.ofNullable(failure);
+        } catch (IOException e) {
+            return Optional.of(abort.causeOr("Cannot write to " + folder.path() + ": " + e + ". Free some space there, or give --out."));
+        } catch (RuntimeException e) {
+            if (ledger == null || ledger.isEmpty()) {
+                folder.discard();
+            }
+            throw e;
+        }
+    }
+
+    private @Nullable String play(Rig rig, Ledger ledger) {
+        Random random = new Random(scenario.seed());
+        Scenario.Rounds rounds = scenario.rounds();
+        progress.plan(scenario, kind.turnOverhead());
+        try {
+            boolean precise = false;
+            for (int number = 1; number <= rounds.least() || (!precise && number <= rounds.most()); number++) {
+                progress.startRound(number);
+                try (Round round = new Round(number, scenario, kind, rig, ledger, progress)) {
+                    round.play(random);
+                }
+                Summary standings = ledger.endRound();
+                progress.endRound(standings);
+                precise = rounds.precision() != null && widestMargin(standings) <= rounds.precision();
+            }
+            if (rounds.precision() != null && !precise) {
+                ledger.warn(List.of(new Warning(Warning.Kind.PRECISION_MISSED, "After " + rounds.most() + " rounds, the cap, some overall"
+                        + " intervals are still wider than " + Numbers.percent(rounds.precision()) + ". Raise --max-rounds, or quieten the machine.")));
+            }
+            rig.finish();
+            return null;
+        } catch (RunException | IOException e) {
+            return abort.causeOr(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** How far the widest overall interval reaches from its estimate. */
+    static double widestMargin(Summary summary) {
+        return summary.comparisons().stream()
+                .filter(comparison -> comparison.threads() == null)
+                .map(Comparison::ratio)
+                .filter(Objects::nonNull)
+                .mapToDouble(Interval::margin)
+                .max()
+                .orElse(Double.POSITIVE_INFINITY);
+    }
+}

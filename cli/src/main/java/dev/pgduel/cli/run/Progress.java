@@ -1,0 +1,107 @@
+package dev.pgduel.cli.run;
+
+import dev.pgduel.analysis.summary.Comparison;
+import java.time.Duration;
+import dev.pgduel.analysis.stats.Interval;
+import java.util.List;
+import java.util.Locale;
+import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.render.PlainText;
+import java.io.PrintWriter;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.analysis.summary.Summary;
+import static java.util.Objects.requireNonNull;
+/** Tells the user where a run is and how long it has left, in plain lines that read the same in a log. */
+public final class Progress {
+    private static final Duration LINE_INTERVAL = Duration.ofSeconds(10);
+    /** The first round's guess at one JVM's start and warm-up, as a share of the cap. Later rounds go by the last. */
+    private static final double FIRST_GUESS = 0.25;
+
+    private final PrintWriter err;
+    private Scenario.Rounds rounds = new Scenario.Rounds(1, 1, null);
+    private int round;
+    private int expectedRounds;
+    private double preparingSeconds;
+    private double measuringSeconds;
+    private long roundStartNanos;
+    private long measuringStartNanos;
+    private long lastLineNanos;
+    private String activity = "";
+
+    public Progress(PrintWriter err) {
+        this.err = err;
+    }
+
+    void say(String line) {
+        err.println(PlainText.oneLine(line));
+    }
+
+    void plan(Scenario scenario, Duration turnOverhead) {
+        rounds = scenario.rounds();
+        expectedRounds = rounds.least();
+        int jvms = scenario.contenders().size();
+        preparingSeconds = jvms * (3 + FIRST_GUESS * scenario.pace().maxWarmup().toSeconds());
+        measuringSeconds = scenario.pace().turn().plus(turnOverhead).toMillis() / 1e3 * jvms * scenario.points().size() * scenario.pace().turns();
+        if (rounds.precision() != null) {
+            say("Adding rounds until the overall intervals are within " + Numbers.percent(rounds.precision()) + ", up to " + rounds.most() + " rounds.");
+        }
+    }
+
+    void startRound(int number) {
+        round = number;
+        expectedRounds = Math.max(expectedRounds, number);
+        roundStartNanos = System.nanoTime();
+        lastLineNanos = roundStartNanos - LINE_INTERVAL.toNanos();
+    }
+
+    void preparing(String what) {
+        activity = what;
+        tick();
+    }
+
+    /** Shows that the preparation goes on. */
+    void tick() {
+        preparingSeconds = Math.max(preparingSeconds, secondsSince(roundStartNanos));
+        show(preparingSeconds - secondsSince(roundStartNanos) + measuringSeconds);
+    }
+
+    void measuring(int done, int turns) {
+        if (done == 0) {
+            measuringStartNanos = System.nanoTime();
+            preparingSeconds = secondsSince(roundStartNanos);
+        } else {
+            measuringSeconds = secondsSince(measuringStartNanos) * turns / done;
+        }
+        activity = "turn " + (done + 1) + " of " + turns;
+        show(measuringSeconds * (turns - done) / turns);
+    }
+
+    void endRound(Summary standings) {
+        List<Comparison> overall = standings.comparisons().stream().filter(each -> each.threads() == null && each.ratio() != null).toList();
+        if (!overall.isEmpty()) {
+            say("Standings after " + Numbers.count(round, "round") + ", as ratios to " + standings.baseline() + ":");
+        }
+        for (Comparison each : overall) {
+            Interval ratio = requireNonNull(each.ratio());
+            say(String.format(Locale.ROOT, "  %-20s %7s  %-16s  %s", each.contender(), Numbers.ratio(ratio.estimate()),
+                    ratio.low() == null ? "" : ratio.range(Numbers::ratio), standings.conditions().size() > 1 ? each.point().conditions() : "").stripTrailing());
+        }
+        if (rounds.precision() != null && round >= rounds.least()) {
+            // An interval narrows with the square root of the rounds.
+            expectedRounds = (int) Math.min(rounds.most(), Math.ceil(round * Math.pow(Duel.widestMargin(standings) / rounds.precision(), 2)));
+        }
+    }
+
+    private void show(double secondsLeftInRound) {
+        if (System.nanoTime() - lastLineNanos >= LINE_INTERVAL.toNanos()) {
+            lastLineNanos = System.nanoTime();
+            long left = Math.round(secondsLeftInRound + (expectedRounds - round) * (preparingSeconds + measuringSeconds));
+            say(String.format(Locale.ROOT, "Round %d of %s%d: %s (about %d:%02d left)",
+                    round, rounds.precision() == null ? "" : "perhaps ", expectedRounds, activity, left / 60, left % 60));
+        }
+    }
+
+    private static double secondsSince(long nanos) {
+        return (System.nanoTime() - nanos) / 1e9;
+    }
+}

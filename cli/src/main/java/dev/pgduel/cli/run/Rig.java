@@ -1,0 +1,48 @@
+package dev.pgduel.cli.run;
+
+import dev.pgduel.api.catalog.Catalog;
+import dev.pgduel.api.catalog.Contender;
+import java.time.Duration;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import dev.pgduel.analysis.run.RunFolder;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.analysis.run.Warning;
+/** One way of putting load on contenders: through JMH, or through HTTP. It lasts for a whole run. */
+public interface Rig extends AutoCloseable {
+    /** What is known of a rig before it is set up. */
+    interface Kind {
+        String command();
+
+        Scenario.Defaults defaults();
+
+        /** How a JVM is warmed, and judged to be warm. */
+        Warmup.Rules warmup();
+
+        /** What a turn takes beyond its window. */
+        Duration turnOverhead();
+
+        Rig open(Stage stage) throws IOException;
+    }
+
+    /** What a rig works with. */
+    record Stage(Scenario scenario, Catalog catalog, RunFolder folder, Abort abort) {}
+
+    /** The database, unless it is out of this run's sight. */
+    Optional<Server> server();
+
+    /** Starts a contender's JVM for a round of so many turns, without waiting for it. */
+    Entrant start(Contender contender, int round, int turns) throws IOException;
+
+    /** What the rig has noticed so far. */
+    default List<Warning> warnings() {
+        return List.of();
+    }
+
+    /** The last round is over, and all went well. */
+    default void finish() throws IOException {}
+
+    @Override
+    void close();
+}

@@ -1,0 +1,76 @@
+package dev.pgduel.cli.scenario;
+
+import dev.pgduel.api.BadInputException;
+import java.math.BigDecimal;
+import dev.pgduel.api.catalog.Contender;
+import java.time.Duration;
+import dev.pgduel.api.Durations;
+import java.util.function.Function;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads option values, and refuses each with a message of its own. */
+public final class Converters {
+    private Converters() {}
+
+    private static <T> T read(Function<String, T> reader, String text) {
+        try {
+            return reader.apply(text);
+        } catch (BadInputException e) {
+            throw new TypeConversionException(e.getMessage());
+        }
+    }
+
+    /** A whole number from 1 to {@value #MOST}. */
+    public static final class Count implements ITypeConverter<Integer> {
+        static final int MOST = 10_000;
+
+        @Override
+        public Integer convert(String text) {
+            int count = text.strip().matches("\\d{1,9}") ? Integer.parseInt(text.strip()) : 0;
+            if (count < 1 || count > MOST) {
+                throw new TypeConversionException("\"" + text + "\" is not a whole number from 1 to " + MOST + ".");
+            }
+            return count;
+        }
+    }
+
+    /** A duration with its unit, up to a day. */
+    public static final class Time implements ITypeConverter<Duration> {
+        @Override
+        public Duration convert(String text) {
+            Duration time = read(Durations::parse, text);
+            if (time.compareTo(Duration.ofDays(1)) > 0) {
+                throw new TypeConversionException("\"" + text + "\" is over the limit of 24h.");
+            }
+            return time;
+        }
+    }
+
+    /** A percentage, with its sign so that 0.05 is never taken for 5%. */
+    public record Percent(double share) {
+        @Override
+        public String toString() {
+            return BigDecimal.valueOf(share).movePointRight(2).stripTrailingZeros().toPlainString() + "%";
+        }
+
+        /** Reads one. */
+        public static final class Reader implements ITypeConverter<Percent> {
+            @Override
+            public Percent convert(String text) {
+                if (!text.strip().matches("\\d{1,2}(\\.\\d+)?\\s*%")) {
+                    throw new TypeConversionException("\"" + text + "\" is not a percentage under 100. Write it with its sign, as in 3%.");
+                }
+                return new Percent(new BigDecimal(text.replace("%", "").strip()).movePointLeft(2).doubleValue());
+            }
+        }
+    }
+
+    /** A contender. */
+    public static final class ToContender implements ITypeConverter<Contender> {
+        @Override
+        public Contender convert(String text) {
+            return read(Contender::parse, text);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.pgduel.cli.scenario;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.catalog.Catalog;
+import dev.pgduel.api.catalog.Contender;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.pgduel.analysis.run.Manifest;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.pgduel.analysis.summary.RunSummary;
+import java.util.stream.Stream;
+import dev.pgduel.analysis.run.Warning;
+/** The contenders that can run, and the one among them that is the baseline. */
+record Lineup(List<Contender> contenders, Contender baseline) {
+    private static final int MOST_CONTENDERS = 15;
+
+    static Lineup of(List<Contender> asked, @Nullable String baseline, Catalog catalog, Jdk jdk, List<Warning> warnings) {
+        if (asked.size() > MOST_CONTENDERS) {
+            throw new BadInputException("A run holds at most " + MOST_CONTENDERS + " contenders, for all are alive at once. Split it.");
+        }
+        Map<String, Contender> runnable = new LinkedHashMap<>();
+        for (Contender contender : asked) {
+            if (contender.label().equals(Manifest.CONTROL)) {
+                throw new BadInputException("The label \"control\" belongs to the baseline's second copy, which every run has. Choose another.");
+            }
+            int leastJdk = contender.name().equals(RunSummary.NO_DATABASE) ? 0 : catalog.named(contender.name()).leastJdk();
+            if (leastJdk > jdk.feature()) {
+                String why = contender.label() + " needs JDK " + leastJdk + " or later, and this is JDK " + jdk.feature()
+                        + ". To include it, point --jdk or JAVA_HOME at a newer one.";
+                if (asked.size() == 1 || contender.label().equals(baseline)) {
+                    throw new BadInputException(why);
+                }
+                warnings.add(new Warning(Warning.Kind.SKIPPED, "Skipped: " + why));
+            } else if (runnable.put(contender.label(), contender) != null) {
+                throw new BadInputException("Two contenders are labelled \"" + contender.label() + "\". Label one, as in --contender other=" + contender.name() + ".");
+            }
+        }
+        if (runnable.isEmpty()) {
+            throw new BadInputException("None of these contenders runs on JDK " + jdk.feature() + ". Point --jdk or JAVA_HOME at a newer one.");
+        }
+        Contender first = baseline == null ? runnable.values().iterator().next() : runnable.get(baseline);
+        if (first == null) {
+            throw BadInputException.unknown("baseline", String.valueOf(baseline), runnable.keySet());
+        }
+        return new Lineup(List.copyOf(runnable.values()), first);
+    }
+
+    List<Contender> withControl() {
+        return Stream.concat(contenders.stream(), Stream.of(baseline.labelled(Manifest.CONTROL))).toList();
+    }
+}

@@ -1,0 +1,46 @@
+package dev.pgduel.api;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.stream.IntStream;
+import java.util.Locale;
+import java.util.Set;
+import static java.util.stream.Collectors.toSet;
+/** Something that the user gave cannot be used. The message names the cause and the remedy. */
+public final class BadInputException extends IllegalArgumentException {
+    private static final long serialVersionUID = 1;
+    private static final int MOST_LISTED = 16;
+
+    public BadInputException(String message) {
+        super(message);
+    }
+
+    public BadInputException(String message, Throwable cause) {
+        super(message, cause);
+    }
+
+    /** Refuses a name, and offers the known name that is spelt most like it. */
+    public static BadInputException unknown(String what, String name, Collection<String> known) {
+        String suggestion = known.stream()
+                .max(Comparator.comparingDouble(candidate -> likeness(name, candidate)))
+                .filter(best -> likeness(name, best) >= 0.4)
+                .map(best -> " Did you mean \"" + best + "\"?")
+                .orElse("");
+        String choices = known.size() <= MOST_LISTED
+                ? " Choose from: " + String.join(", ", known) + "."
+                : suggestion.isEmpty() ? " Check its spelling against the documentation." : "";
+        return new BadInputException("Unknown " + what + " \"" + name + "\"." + suggestion + choices);
+    }
+
+    /** The share of letter pairs that two names have in common. */
+    private static double likeness(String one, String other) {
+        Set<String> first = pairs(one);
+        Set<String> second = pairs(other);
+        return 2.0 * first.stream().filter(second::contains).count() / (first.size() + second.size());
+    }
+
+    private static Set<String> pairs(String name) {
+        String padded = " " + name.toLowerCase(Locale.ROOT) + " ";
+        return IntStream.range(1, padded.length()).mapToObj(i -> padded.substring(i - 1, i + 1)).collect(toSet());
+    }
+}

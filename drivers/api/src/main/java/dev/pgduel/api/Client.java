@@ -1,0 +1,74 @@
+package dev.pgduel.api;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+/**
+ * An open pool of one driver, safe to share between threads. Every call ends by {@link Options#deadline()}, give or
+ * take the wait for a connection. A call that missed its deadline may still run on the server.
+ */
+public sealed interface Client extends AutoCloseable {
+    /** Sends the value through the server and gives what came back. A {@link Blocking} client waits for it first. */
+    CompletionStage<String> echo(String value);
+
+    /** The settings that are really in force. */
+    Setup setup();
+
+    /** Closes every connection and ends the client's threads, within seconds even if the server has stalled. */
+    @Override
+    void close();
+
+    /** A client whose calls hold a thread. */
+    non-sealed interface Blocking extends Client {
+        /** Runs the query on the calling thread, and throws {@link DatabaseException} if it fails. */
+        Rows execute(Query query);
+
+        /** Whether this contender is to be called from virtual threads. */
+        default boolean virtualThreads() {
+            return false;
+        }
+
+        @Override
+        default CompletionStage<String> echo(String value) {
+            try {
+                return CompletableFuture.completedFuture(Echo.reply(execute(Echo.query(value))));
+            } catch (DatabaseException | BadInputException e) {
+                return CompletableFuture.failedFuture(e);
+            }
+        }
+    }
+
+    /** A client whose calls hold no thread. */
+    non-sealed interface Async extends Client {
+        /** Starts the query. The callback is called exactly once, usually on an event loop, and must not block. */
+        void execute(Query query, Callback callback);
+
+        /** Starts the query, for callers that prefer a stage to a callback. */
+        default CompletionStage<Rows> submit(Query query) {
+            CompletableFuture<Rows> reply = new CompletableFuture<>();
+            execute(query, Callback.completing(reply));
+            return reply;
+        }
+
+        @Override
+        default CompletionStage<String> echo(String value) {
+            try {
+                return submit(Echo.query(value)).thenApply(Echo::reply);
+            } catch (BadInputException e) {
+                return CompletableFuture.failedFuture(e);
+            }
+        }
+    }
+
+    /** Runs a query on either kind of client and waits for it. For set-up and checks, never for measuring. */
+    default Rows call(Query query) {
+        if (this instanceof Async async) {
+            try {
+                return async.submit(query).toCompletableFuture().join();
+            } catch (CompletionException e) {
+                throw e.getCause() instanceof DatabaseException failure ? failure : e;
+            }
+        }
+        return ((Blocking) this).execute(query);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.pgduel.api;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.util.TreeMap;
+import java.net.URLEncoder;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+/**
+ * Where a server is and how to log in. It is parsed once, so no library ever sees a URL with a password.
+ *
+ * @param sslMode null where the user chose none
+ * @param rootCertificate the certificates that {@code verify-ca} and {@code verify-full} trust
+ * @param session server settings for every connection, such as {@code search_path}
+ */
+public record Database(
+        String host,
+        int port,
+        String name,
+        String user,
+        Password password,
+        @Nullable SslMode sslMode,
+        @Nullable Path rootCertificate,
+        Map<String, String> session) {
+    public Database {
+        session = Collections.unmodifiableMap(new TreeMap<>(session));
+    }
+
+    /** Reads a libpq, JDBC or R2DBC connection string. What it leaves out comes from libpq's variables and files. */
+    public static Database parse(String text) {
+        return parse(text, System.getenv());
+    }
+
+    public static Database parse(String text, Map<String, String> environment) {
+        return LibpqDefaults.complete(ConnectionString.parse(text), environment);
+    }
+
+    /** Whether the string itself holds a password, where other users of the machine may see it. */
+    public static boolean holdsPassword(String text) {
+        return ConnectionString.parse(text).containsKey("password");
+    }
+
+    public Database withAddress(String otherHost, int otherPort) {
+        return new Database(otherHost, otherPort, name, user, password, sslMode, rootCertificate, session);
+    }
+
+    public Database withName(String other) {
+        return new Database(host, port, other, user, password, sslMode, rootCertificate, session);
+    }
+
+    public Database withLogin(String otherUser, Password otherPassword) {
+        return new Database(host, port, name, otherUser, otherPassword, sslMode, rootCertificate, session);
+    }
+
+    public Database withSsl(@Nullable SslMode mode, @Nullable Path root) {
+        return new Database(host, port, name, user, password, mode, root, session);
+    }
+
+    public Database withSession(String setting, String value) {
+        Map<String, String> more = new HashMap<>(session);
+        more.put(setting, value);
+        return new Database(host, port, name, user, password, sslMode, rootCertificate, more);
+    }
+
+    /** The TLS mode to give a library, or null to leave its own. Equal settings default to libpq's. */
+    public @Nullable SslMode sslMode(Settings settings) {
+        return sslMode == null && settings == Settings.EQUAL ? SslMode.PREFER : sslMode;
+    }
+
+    /** The host and port, as they stand in a URL. */
+    public String address() {
+        return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    }
+
+    /** The session settings as the {@code options} start-up parameter. */
+    public String sessionOptions() {
+        return session.entrySet().stream()
+                .map(setting -> "-c " + setting.getKey() + "=" + setting.getValue().replaceAll("[\\\\ ]", "\\\\$0"))
+                .collect(joining(" "));
+    }
+
+    /** A URL for everything but the password, which {@link #parse} reads back. */
+    public String url() {
+        List<String> query = new ArrayList<>();
+        if (sslMode != null) {
+            query.add("sslmode=" + sslMode);
+        }
+        if (rootCertificate != null) {
+            query.add("sslrootcert=" + encode(rootCertificate.toString()));
+        }
+        if (!session.isEmpty()) {
+            query.add("options=" + encode(sessionOptions()));
+        }
+        return "postgres://" + encode(user) + "@" + address() + "/" + encode(name)
+                + (query.isEmpty() ? "" : "?" + String.join("&", query));
+    }
+
+    private static String encode(String part) {
+        return URLEncoder.encode(part, UTF_8).replace("+", "%20");
+    }
+
+    @Override
+    public String toString() {
+        return url();
+    }
+}

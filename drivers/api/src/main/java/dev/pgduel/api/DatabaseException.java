@@ -1,0 +1,47 @@
+package dev.pgduel.api;
+
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
+/** A call or a login failed, in the same terms whichever library it went through. */
+public final class DatabaseException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** The {@link #reason()} of a call that got no connection or no reply in time. */
+    public static final String DEADLINE = "deadline";
+    /** The {@link #reason()} of a call that failed with no word from the server. */
+    public static final String CONNECTION = "connection";
+
+    private final String reason;
+
+    public DatabaseException(String reason, String message, @Nullable Throwable cause) {
+        super(message, cause);
+        this.reason = reason;
+    }
+
+    /** Wraps a library's failure, with the server's SQLSTATE if there is one. */
+    public static DatabaseException of(@Nullable String sqlState, Throwable failure) {
+        String message = requireNonNullElse(failure.getMessage(), failure.toString());
+        return new DatabaseException(sqlState == null ? CONNECTION : sqlState, message, failure);
+    }
+
+    /** The SQLSTATE, {@link #DEADLINE} or {@link #CONNECTION}. Errors are counted by it. */
+    public String reason() {
+        return reason;
+    }
+
+    /** This failure as that of a login, with the way out. */
+    public DatabaseException onOpening(Database database) {
+        String login = "Cannot log in to " + database.address() + " as \"" + database.user() + "\": ";
+        String detail = requireNonNullElse(getMessage(), reason).replaceFirst("\\.?\\s*$", ". ");
+        String message =
+                switch (reason) {
+                    case "28P01", "28000", "08004" -> login + detail
+                            + "Set PGPASSWORD, or add a line to ~/.pgpass (which is read only with mode 600).";
+                    case "3D000" -> login + "there is no database \"" + database.name() + "\". Name one that exists.";
+                    case "53300" -> login + detail + "Use a smaller pool, or raise max_connections.";
+                    default -> "Cannot connect to " + database.address() + ": " + detail
+                            + "Check the host, the port and sslmode, and that the server is running.";
+                };
+        return new DatabaseException(reason, message, this);
+    }
+}

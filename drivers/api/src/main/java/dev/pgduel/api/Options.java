@@ -1,0 +1,53 @@
+package dev.pgduel.api;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.io.Serializable;
+/**
+ * How to open a client.
+ *
+ * @param pool the connections, or null for what the settings give
+ * @param deadline how long a call may wait for a connection, and how long for its reply
+ * @param library options of the library itself, under the library's names; they win over everything else
+ */
+public record Options(Settings settings, @Nullable Integer pool, Duration deadline, Map<String, String> library)
+        implements Serializable {
+    public static final int EQUAL_POOL = 10;
+
+    public Options {
+        if (pool != null && pool < 1) {
+            throw new BadInputException("A pool needs at least 1 connection, not " + pool + ".");
+        }
+        if (deadline.compareTo(Duration.ofSeconds(1)) < 0) {
+            throw new BadInputException("The deadline must be at least 1 s, the finest that pgjdbc can keep.");
+        }
+        pool = pool == null && settings == Settings.EQUAL ? Integer.valueOf(EQUAL_POOL) : pool;
+        library = Map.copyOf(library);
+    }
+
+    /** Equal settings, a pool of 10 and a deadline of 10 s. */
+    public static Options defaults() {
+        return of(Settings.EQUAL);
+    }
+
+    public static Options of(Settings settings) {
+        return new Options(settings, null, Duration.ofSeconds(10), Map.of());
+    }
+
+    public Options withPool(int connections) {
+        return new Options(settings, connections, deadline, library);
+    }
+
+    public Options withDeadline(Duration limit) {
+        return new Options(settings, pool, limit, library);
+    }
+
+    /** Adds one option of the library, such as {@code prepareThreshold}. */
+    public Options with(String name, String value) {
+        Map<String, String> more = new HashMap<>(library);
+        more.put(name, value);
+        return new Options(settings, pool, deadline, more);
+    }
+}

@@ -1,0 +1,18 @@
+package dev.pgduel.api;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+/**
+ * A reply, with every column of every row decoded.
+ *
+ * @param count the rows returned or, where the statement returns none, affected
+ * @param values the decoded values, row after row
+ */
+public record Rows(int count, List<?> values) {
+    /** The value at a row and a column, both counted from 0. */
+    public @Nullable Object get(int row, int column) {
+        int columns = values.size() / Math.max(count, 1);
+        return values.get(row * columns + Objects.checkIndex(column, columns));
+    }
+}

@@ -1,0 +1,182 @@
+package dev.pgduel.api;
+
+import java.util.Locale;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.Set;
+/** One statement, parsed once into both placeholder styles so that no call pays for the translation. */
+public final class Sql {
+    private static final int MAX_PARAMETERS = 32_767;
+    private static final Pattern TOKEN = Pattern.compile(
+            String.join(
+                    "|",
+                    "[eE]'(?:[^'\\\\]++|\\\\.|'')*+'",
+                    "'[^']*+'",
+                    "\"[^\"]*+\"",
+                    "--[^\\n]*+",
+                    "\\$(?<tag>(?:[\\p{L}_][\\p{L}\\d_]*+)?)\\$.*?\\$\\k<tag>\\$",
+                    "[\\p{L}_][\\p{L}\\d_$]*+",
+                    "\\$\\d{1,9}",
+                    "\\?\\?",
+                    "."),
+            Pattern.DOTALL);
+    private static final Pattern NUMBERED = Pattern.compile("\\$\\d+");
+
+    private final String numbered;
+    private final String jdbc;
+    private final int[] positions;
+    private final int parameters;
+    private final boolean returnsRows;
+
+    private Sql(String numbered, String jdbc, List<Integer> positions, boolean returnsRows) {
+        this.returnsRows = returnsRows;
+        this.numbered = numbered;
+        this.jdbc = jdbc;
+        this.positions = positions.stream().mapToInt(Integer::intValue).toArray();
+        this.parameters = Arrays.stream(this.positions).max().orElse(-1) + 1;
+        if (positions.contains(-1) || Set.copyOf(positions).size() != parameters || parameters > MAX_PARAMETERS) {
+            throw new BadInputException(
+                    "Number the placeholders from $1 with no gap, up to $" + MAX_PARAMETERS + ": " + numbered);
+        }
+    }
+
+    /**
+     * Parses a statement with {@code $1} or {@code ?} placeholders. Beside {@code $1}, a {@code ?} is the jsonb
+     * operator; elsewhere that operator is written {@code ??}.
+     */
+    public static Sql parse(String text) {
+        List<String> tokens = tokens(text);
+        boolean dollars = tokens.stream().anyMatch(NUMBERED.asMatchPredicate());
+        StringBuilder numbered = new StringBuilder();
+        StringBuilder jdbc = new StringBuilder();
+        List<Integer> positions = new ArrayList<>();
+        boolean ended = false;
+        for (String token : tokens) {
+            if (ended || token.equals(";")) {
+                ended = true;
+                if (!token.isBlank() && !token.equals(";") && !token.startsWith("--") && !token.startsWith("/*")) {
+                    throw new BadInputException("Give one statement, not several: " + text);
+                }
+            } else if (dollars ? NUMBERED.matcher(token).matches() : token.equals("?")) {
+                int number = dollars ? Integer.parseInt(token.substring(1)) : positions.size() + 1;
+                positions.add(number - 1);
+                numbered.append('$').append(number);
+                jdbc.append('?');
+            } else if (token.startsWith("?")) {
+                numbered.append('?');
+                jdbc.append("??");
+            } else {
+                numbered.append(token);
+                jdbc.append(token);
+            }
+        }
+        if (numbered.toString().isBlank()) {
+            throw new BadInputException("The SQL is empty. Give a statement, such as: select $1 as t");
+        }
+        return new Sql(numbered.toString(), jdbc.toString(), positions, returnsRows(tokens));
+    }
+
+    private static boolean returnsRows(List<String> tokens) {
+        List<String> outermost = new ArrayList<>();
+        int depth = 0;
+        for (String token : tokens) {
+            depth += token.equals("(") ? 1 : token.equals(")") ? -1 : 0;
+            if (depth == 0) {
+                outermost.add(token.toLowerCase(Locale.ROOT));
+            }
+        }
+        return outermost.contains("returning")
+                || outermost.stream()
+                        .filter(word -> word.matches("select|explain|insert|update|delete|merge"))
+                        .findFirst()
+                        .map(verb -> verb.matches("select|explain"))
+                        .orElse(true);
+    }
+
+    private static List<String> tokens(String text) {
+        List<String> tokens = new ArrayList<>();
+        Matcher token = TOKEN.matcher(text);
+        int at = 0;
+        while (token.find(at)) {
+            int end = text.startsWith("/*", at) ? endOfComment(text, at) : token.end();
+            tokens.add(text.substring(at, end));
+            at = end;
+        }
+        return tokens;
+    }
+
+    /** PostgreSQL's block comments nest, which a regular expression cannot follow. */
+    private static int endOfComment(String text, int start) {
+        int depth = 0;
+        int at = start;
+        do {
+            int step = text.startsWith("/*", at) ? 1 : text.startsWith("*/", at) ? -1 : 0;
+            depth += step;
+            at += step == 0 ? 1 : 2;
+        } while (depth > 0 && at < text.length());
+        return at;
+    }
+
+    /** The text with {@code $1} placeholders. */
+    public String numbered() {
+        return numbered;
+    }
+
+    /** The text with JDBC's {@code ?} placeholders. */
+    public String jdbc() {
+        return jdbc;
+    }
+
+    /** False for an insert, update, delete or merge with no {@code returning}, which gives only a count. */
+    public boolean returnsRows() {
+        return returnsRows;
+    }
+
+    /** How many values the statement takes. */
+    public int parameters() {
+        return parameters;
+    }
+
+    /** How many placeholders {@link #jdbc()} has: more than the parameters where one is used twice. */
+    public int placeholders() {
+        return positions.length;
+    }
+
+    /** Which value belongs at a JDBC placeholder, both counted from 0. */
+    public int parameterAt(int placeholder) {
+        return positions[placeholder];
+    }
+
+    /** Refuses here what the libraries would each refuse differently, or turn into a question mark unasked. */
+    void check(List<?> values) {
+        if (values.size() != parameters) {
+            throw new BadInputException(
+                    "The statement takes " + parameters + " values but got " + values.size() + ": " + numbered);
+        }
+        for (int i = 0; i < parameters; i++) {
+            if (values.get(i) instanceof String text) {
+                checkText(text);
+            }
+        }
+    }
+
+    private static void checkText(String text) {
+        int at = 0;
+        while (at < text.length()) {
+            int point = text.codePointAt(at);
+            if (point == 0 || (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE)) {
+                throw new BadInputException("PostgreSQL text cannot hold the " + (point == 0 ? "NUL" : "lone surrogate")
+                        + " at index " + at + ". Remove it, or encode the value.");
+            }
+            at += Character.charCount(point);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return numbered;
+    }
+}

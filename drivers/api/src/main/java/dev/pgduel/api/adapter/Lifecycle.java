@@ -1,0 +1,36 @@
+package dev.pgduel.api.adapter;
+
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import dev.pgduel.api.Client;
+import dev.pgduel.api.Database;
+import dev.pgduel.api.DatabaseException;
+import java.time.Duration;
+import dev.pgduel.api.Echo;
+import dev.pgduel.api.Query;
+/** Opens and closes clients so that every library fails at the same moment, and none hangs. */
+public final class Lifecycle {
+    /** How long each step of closing may take. */
+    public static final Duration CLOSE_STEP = Duration.ofSeconds(2);
+
+    private Lifecycle() {}
+
+    /** Proves the login with one query. A client that fails it is closed. */
+    public static <C extends Client> C probed(C client, Database database) {
+        try {
+            client.call(Query.Statement.of(Echo.SQL.numbered(), "pgduel"));
+            return client;
+        } catch (DatabaseException e) {
+            client.close();
+            throw e.onOpening(database);
+        }
+    }
+
+    /** Waits for one step of closing, and gives up on it when it fails or takes longer than {@link #CLOSE_STEP}. */
+    public static void awaitClosing(CompletionStage<?> step) {
+        step.handle((closed, failure) -> true)
+                .toCompletableFuture()
+                .completeOnTimeout(false, CLOSE_STEP.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+}

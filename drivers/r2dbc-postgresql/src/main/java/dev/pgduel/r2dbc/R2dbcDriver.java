@@ -1,0 +1,74 @@
+package dev.pgduel.r2dbc;
+
+import dev.pgduel.api.Client;
+import dev.pgduel.api.Database;
+import dev.pgduel.api.Driver;
+import dev.pgduel.api.adapter.LibraryOptions;
+import dev.pgduel.api.adapter.Lifecycle;
+import java.util.Map;
+import dev.pgduel.api.Options;
+import dev.pgduel.api.Setup;
+import dev.pgduel.api.SslMode;
+import java.util.TreeMap;
+import dev.pgduel.api.adapter.Watchdog;
+import static java.util.Objects.requireNonNullElse;
+import io.r2dbc.pool.ConnectionPool;
+import io.r2dbc.pool.ConnectionPoolConfiguration;
+import io.r2dbc.pool.PoolMetrics;
+import io.r2dbc.postgresql.PostgresqlConnectionConfiguration;
+import io.r2dbc.postgresql.PostgresqlConnectionFactory;
+import io.r2dbc.postgresql.client.SSLMode;
+import reactor.netty.resources.LoopResources;
+
+/** Opens r2dbc-postgresql behind r2dbc-pool. Options are the methods of either's configuration builder. */
+public final class R2dbcDriver implements Driver {
+    /** For {@link ServiceLoader}. */
+    public R2dbcDriver() {}
+
+    @Override
+    public String name() {
+        return "r2dbc";
+    }
+
+    @Override
+    public Client open(Database database, Options options) {
+        // The same loops as the library's global ones, but this client's to end.
+        LoopResources loops = LoopResources.create("r2dbc");
+        PostgresqlConnectionConfiguration.Builder connection = PostgresqlConnectionConfiguration.builder()
+                .host(database.host())
+                .port(database.port())
+                .database(database.name())
+                .username(database.user())
+                .password(database.password().reveal())
+                .connectTimeout(options.deadline())
+                .loopResources(loops);
+        if (!database.session().isEmpty()) {
+            connection.options(database.session());
+        }
+        SslMode sslMode = database.sslMode(options.settings());
+        if (sslMode != null) {
+            connection.sslMode(SSLMode.valueOf(sslMode.name()));
+        }
+        if (database.rootCertificate() != null) {
+            connection.sslRootCert(database.rootCertificate().toString());
+        }
+        ConnectionPoolConfiguration.Builder pool = ConnectionPoolConfiguration.builder();
+        if (options.pool() != null) {
+            pool.initialSize(options.pool()).maxSize(options.pool());
+        }
+        new LibraryOptions(name(), options).applyTo(connection, pool);
+
+        ConnectionPool connections = new ConnectionPool(
+                pool.connectionFactory(new PostgresqlConnectionFactory(connection.build())).build());
+        // The library has no getters for these, so they are what it was given.
+        Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        given.putAll(options.library());
+        Setup setup = new Setup(
+                connections.getMetrics().map(PoolMetrics::getMaxAllocatedSize).orElseThrow(),
+                false,
+                Map.of(
+                        "tls", given.getOrDefault("sslMode", requireNonNullElse(sslMode, SslMode.DISABLE).toString()),
+                        "statement cache", "0".equals(given.get("preparedStatementCacheQueries")) ? "off" : "from use 1"));
+        return Lifecycle.probed(new R2dbcClient(connections, loops, new Watchdog(options.deadline()), setup), database);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.pgduel.r2dbc;
+
+import dev.pgduel.api.Driver;
+import dev.pgduel.tck.DriverKit;
+class R2dbcTest extends DriverKit {
+    @Override
+    protected Driver driver() {
+        return new R2dbcDriver();
+    }
+
+    @Override
+    protected String poolOption() {
+        return "maxSize";
+    }
+
+    @Override
+    protected int shippedPool() {
+        return 10;
+    }
+
+    @Override
+    protected String sharedThreads() {
+        return "(parallel|single)-\\d+"; // Reactor's global schedulers
+    }
+}

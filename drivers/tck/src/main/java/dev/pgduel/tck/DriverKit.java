@@ -1,0 +1,285 @@
+package dev.pgduel.tck;
+
+import org.junit.jupiter.api.AfterAll;
+import java.util.Arrays;
+import dev.pgduel.api.BadInputException;
+import org.junit.jupiter.api.BeforeAll;
+import dev.pgduel.api.Client;
+import java.util.concurrent.CompletableFuture;
+import dev.pgduel.api.Database;
+import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.Driver;
+import java.time.Duration;
+import dev.pgduel.api.Echo;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import dev.pgduel.api.Options;
+import dev.pgduel.api.Password;
+import java.io.PrintWriter;
+import dev.pgduel.testbed.PrivateServer;
+import dev.pgduel.testbed.Programs;
+import dev.pgduel.api.Query;
+import dev.pgduel.api.Rows;
+import dev.pgduel.testbed.ServerSession;
+import java.util.Set;
+import dev.pgduel.api.Settings;
+import dev.pgduel.api.Sql;
+import java.io.StringWriter;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.Timeout;
+import dev.pgduel.testbed.proxy.WireProxy;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+import static org.assertj.core.api.Assertions.catchThrowable;
+/** What every driver must do, against a real server with SCRAM logins. Extend it once for each contender. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Timeout(value = 90, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+public abstract class DriverKit {
+    private static final String BACKENDS =
+            " from pg_stat_activity where backend_type = 'client backend' and pid <> pg_backend_pid()";
+    private static final Duration SHORT_DEADLINE = Duration.ofSeconds(2);
+
+    private PrivateServer server;
+    private ServerSession admin;
+
+    protected DriverKit() {}
+
+    protected abstract Driver driver();
+
+    protected Options options() {
+        return Options.defaults();
+    }
+
+    /** The library's own option for its pool size. */
+    protected abstract String poolOption();
+
+    /** The pool size that the library ships with. */
+    protected abstract int shippedPool();
+
+    /** Matches the threads that the library shares across a JVM, which one client may not end. */
+    protected String sharedThreads() {
+        return "";
+    }
+
+    @BeforeAll
+    final void startServer() {
+        server = PrivateServer.start();
+        admin = ServerSession.open(server.database());
+    }
+
+    @AfterAll
+    final void stopServer() {
+        admin.close();
+        server.close();
+    }
+
+    @Test
+    final void isFoundByName() {
+        assertThat(Driver.named(driver().name())).isInstanceOf(driver().getClass());
+    }
+
+    @Test
+    final void echoesAnyText() {
+        assertThat(admin.query("select rolpassword from pg_authid where rolname = user").get(0)).startsWith("SCRAM");
+        try (Client client = open()) {
+            for (String value : List.of("", " ", "žluťoučký 東京 🐘", "it's \"q\"; -- $1 ? \\ %s\n", "é1".repeat(350_000))) {
+                assertThat(echo(client, value)).isEqualTo(value);
+            }
+        }
+    }
+
+    @Test
+    final void refusesNulAndLoneSurrogates() {
+        try (Client client = open()) {
+            Map.of("a\0b", "NUL", "a\uD83Db", "lone surrogate", "a\uDC18", "lone surrogate")
+                    .forEach((value, cause) -> assertThatThrownBy(() -> echo(client, value))
+                            .cause()
+                            .isInstanceOf(BadInputException.class)
+                            .hasMessageContaining(cause + " at index 1"));
+            assertThat(echo(client, "after")).isEqualTo("after");
+        }
+    }
+
+    @Test
+    final void neverCrossesRepliesAt256InFlight() {
+        try (Client client = open()) {
+            List<Integer> right = inParallel(256, lane -> (int) IntStream.range(0, 20)
+                    .mapToObj(call -> lane + "/" + call)
+                    .filter(value -> echo(client, value).equals(value))
+                    .count());
+            assertThat(right).hasSize(256).containsOnly(20);
+        }
+    }
+
+    @Test
+    final void decodesEveryColumnOfEveryRow() {
+        try (Client client = open()) {
+            Rows rows = client.call(Query.Statement.of(
+                    "select n, $2::text || n, null::text, $1::int8 from generate_series(1, $1::int8::int) n", 2L, "row "));
+            assertThat(rows).isEqualTo(new Rows(2, Arrays.asList(1, "row 1", null, 2L, 2, "row 2", null, 2L)));
+            assertThat(client.call(Query.Statement.of("select 1 where false"))).isEqualTo(new Rows(0, List.of()));
+            assertThat(client.call(Query.Statement.of("select ?::int is null", (Object) null)).get(0, 0)).isEqualTo(true);
+        }
+    }
+
+    @Test
+    final void commitsATransactionWholeOrNotAtAll() {
+        admin.query("create table entries (id int primary key)");
+        String insert = "insert into entries values (?)";
+        try (Client client = driver().open(server.database(), options().withPool(1))) {
+            Rows last = client.call(new Query.Transaction(List.of(
+                    Query.Statement.of(insert, 1), Query.Statement.of(insert, 2), Query.Statement.of("select count(*) from entries"))));
+            assertThat(last.get(0, 0)).isEqualTo(2L);
+            assertThatThrownBy(() -> client.call(
+                            new Query.Transaction(List.of(Query.Statement.of(insert, 3), Query.Statement.of(insert, 1)))))
+                    .hasFieldOrPropertyWithValue("reason", "23505");
+            assertThat(client.call(Query.Statement.of(insert, 4)).count()).isEqualTo(1);
+        }
+        assertThat(admin.query("select id from entries order by 1")).containsExactly("1", "2", "4");
+    }
+
+    @Test
+    final void countsTheRowsOfABatch() {
+        admin.query("create table pairs (id int, name text)");
+        try (Client client = open()) {
+            Rows rows = client.call(new Query.Batch(
+                    Sql.parse("insert into pairs values ($1, $2)"),
+                    IntStream.rangeClosed(1, 300).mapToObj(id -> List.of(id, "n" + id)).toList()));
+            assertThat(rows.count()).isEqualTo(300);
+        }
+        assertThat(admin.number("select sum(id) from pairs where name = 'n' || id")).isEqualTo(45_150);
+    }
+
+    @Test
+    final void givesEveryConnectionTheSessionSettings() {
+        try (Client client = driver().open(server.database().withSession("search_path", "sales, public"), options())) {
+            assertThat(client.call(Query.Statement.of("select current_setting('search_path')")).get(0, 0))
+                    .isEqualTo("sales, public");
+        }
+    }
+
+    @Test
+    final void cachesStatementsUnderEqualSettings() {
+        try (Client client = driver().open(server.database(), options().withPool(1))) {
+            assertThat(client.call(Query.Statement.of(
+                                    "select count(*) from pg_prepared_statements where statement = $1", Echo.SQL.numbered()))
+                            .get(0, 0))
+                    .isEqualTo(1L);
+        }
+    }
+
+    @Test
+    final void sizesItsPoolBySettingsAndOptions() {
+        Options shipped = new Options(Settings.SHIPPED, null, options().deadline(), options().library());
+        Map.of(options(), 10, shipped, shippedPool(), options().with(poolOption(), "12"), 12)
+                .forEach((given, pool) -> {
+                    try (Client client = driver().open(server.database(), given)) {
+                        assertThat(client.setup().pool()).isEqualTo(pool);
+                    }
+                });
+        awaitNoBackends();
+        try (Client client = driver().open(server.database(), options().withPool(3))) {
+            inParallel(30, lane -> client.call(Query.Statement.of("select 1 from pg_sleep(0.02)")));
+            assertThat(admin.number("select count(*)" + BACKENDS)).isBetween(client.setup().pipelined() ? 1L : 3L, 3L);
+        }
+    }
+
+    @Test
+    final void refusesAnUnknownOptionOrABadValueByName() {
+        assertThatThrownBy(() -> driver().open(server.database(), options().with(poolOption() + "e", "3")))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll("\"" + poolOption() + "e\"", "Did you mean \"" + poolOption() + "\"");
+        assertThatThrownBy(() -> driver().open(server.database(), options().with(poolOption(), "many")))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll(poolOption(), "many");
+    }
+
+    @Test
+    final void reportsAWrongLoginOnOpening() {
+        Database right = server.database();
+        Map.of(
+                        right.withLogin(right.user(), new Password("wrong-secret")), "password authentication failed",
+                        right.withName("nowhere"), "no database \"nowhere\"",
+                        right.withAddress(right.host(), Programs.freePort()), "Cannot connect to")
+                .forEach((database, cause) -> {
+                    Throwable failure = catchThrowable(() -> driver().open(database, options()));
+                    assertThat(failure).isInstanceOf(DatabaseException.class).hasMessageContaining(cause);
+                    StringWriter trace = new StringWriter();
+                    failure.printStackTrace(new PrintWriter(trace));
+                    assertThat(trace.toString()).doesNotContain(database.password().reveal());
+                });
+    }
+
+    @Test
+    final void failsTheCallOfAKilledBackendAndRecovers() {
+        try (Client client = open()) {
+            CompletableFuture<Rows> sleeping =
+                    CompletableFuture.supplyAsync(() -> client.call(Query.Statement.of("select 1 from pg_sleep(?)", 60.0)));
+            await().until(() -> admin.number("select count(*)" + BACKENDS + " and wait_event = 'PgSleep'") == 1);
+            admin.query("select pg_terminate_backend(pid)" + BACKENDS);
+            assertThat(catchThrowable(sleeping::join)).cause().isInstanceOf(DatabaseException.class)
+                    .extracting("reason").isNotEqualTo(DatabaseException.DEADLINE);
+            await().atMost(Duration.ofSeconds(30)).ignoreExceptions().until(() -> echo(client, "again").equals("again"));
+        }
+    }
+
+    @Test
+    final void endsCallsAndCloseByADeadlineWhenTheServerStalls() {
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+        try (WireProxy proxy = new WireProxy(server.database())) {
+            Client client = driver().open(proxy.database(), options().withPool(2).withDeadline(SHORT_DEADLINE.multipliedBy(2)));
+            proxy.stall();
+            assertThat(inParallel(6, lane -> catchThrowable(() -> client.call(Query.Statement.of("select 1")))))
+                    .extracting("reason")
+                    .containsOnly(DatabaseException.DEADLINE);
+            CompletableFuture<Throwable> waiting = CompletableFuture.supplyAsync(() -> catchThrowable(() -> echo(client, "x")));
+            assertThat(CompletableFuture.runAsync(client::close, task -> new Thread(task).start())).succeedsWithin(Duration.ofSeconds(15));
+            assertThat(waiting.join()).hasCauseInstanceOf(DatabaseException.class);
+            assertThatThrownBy(() -> driver().open(proxy.database(), options().withDeadline(SHORT_DEADLINE)))
+                    .isInstanceOf(DatabaseException.class);
+            awaitNoThreadsBut(before);
+        }
+    }
+
+    @Test
+    final void leavesNoThreadOrConnectionBehind() {
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+        Client client = open();
+        inParallel(20, lane -> echo(client, "x"));
+        client.close();
+        client.close();
+        assertThatThrownBy(() -> echo(client, "late")).hasCauseInstanceOf(DatabaseException.class);
+        awaitNoBackends();
+        awaitNoThreadsBut(before);
+    }
+
+    private void awaitNoBackends() {
+        await().untilAsserted(() -> assertThat(admin.number("select count(*)" + BACKENDS)).isZero());
+    }
+
+    private void awaitNoThreadsBut(Set<Thread> before) {
+        await().atMost(Duration.ofSeconds(20)).untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
+                .filteredOn(thread -> !before.contains(thread))
+                .extracting(Thread::getName)
+                .allMatch(name -> name.matches("awaitility.*|CompletableFutureDelayScheduler|pgduel-proxy.*|ForkJoinPool.*|" + sharedThreads())));
+    }
+
+    private Client open() {
+        return driver().open(server.database(), options());
+    }
+
+    private static String echo(Client client, String value) {
+        return client.echo(value).toCompletableFuture().join();
+    }
+
+    private static <T> List<T> inParallel(int lanes, IntFunction<T> work) {
+        List<CompletableFuture<T>> results = IntStream.range(0, lanes)
+                .mapToObj(lane -> CompletableFuture.supplyAsync(() -> work.apply(lane), task -> new Thread(task).start()))
+                .toList();
+        return results.stream().map(CompletableFuture::join).toList();
+    }
+}

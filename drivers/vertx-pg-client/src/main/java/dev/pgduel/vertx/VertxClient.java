@@ -1,0 +1,125 @@
+package dev.pgduel.vertx;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.ArrayList;
+import dev.pgduel.api.Callback;
+import dev.pgduel.api.Client;
+import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.adapter.Lifecycle;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.pgduel.api.Query;
+import dev.pgduel.api.Rows;
+import dev.pgduel.api.Setup;
+import dev.pgduel.api.adapter.Watchdog;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.pgclient.PgException;
+import io.vertx.sqlclient.Pool;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
+import io.vertx.sqlclient.SqlClient;
+import io.vertx.sqlclient.Tuple;
+
+/** Keeps its connections and its calls on one context, as a verticle would, so a reply never changes thread. */
+final class VertxClient implements Client.Async {
+    private final Vertx vertx;
+    private final Context context;
+    private final SqlClient client;
+    private final Pool pool;
+    private final Watchdog watchdog;
+    private final Setup setup;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    VertxClient(Vertx vertx, SqlClient client, Pool pool, Watchdog watchdog, Setup setup) {
+        this.vertx = vertx;
+        this.context = vertx.getOrCreateContext();
+        this.client = client;
+        this.pool = pool;
+        this.watchdog = watchdog;
+        this.setup = setup;
+    }
+
+    @Override
+    public void execute(Query query, Callback callback) {
+        Callback call = watchdog.watch(callback);
+        if (call == null) {
+            return;
+        }
+        if (context.equals(Vertx.currentContext())) {
+            send(query, call);
+        } else {
+            context.runOnContext(ignored -> send(query, call));
+        }
+    }
+
+    private void send(Query query, Callback call) {
+        run(query).onComplete((results, e) -> {
+            if (e == null) {
+                call.succeeded(read(results));
+            } else {
+                call.failed(DatabaseException.of(e instanceof PgException refusal ? refusal.getSqlState() : null, e));
+            }
+        });
+    }
+
+    private Future<RowSet<Row>> run(Query query) {
+        if (query instanceof Query.Statement statement) {
+            return run(client, statement);
+        }
+        if (query instanceof Query.Transaction transaction) {
+            return pool.withTransaction(connection -> run(connection, transaction.statements()));
+        }
+        Query.Batch batch = (Query.Batch) query;
+        return client.preparedQuery(batch.sql().numbered())
+                .executeBatch(batch.rows().stream().map(VertxClient::tuple).toList());
+    }
+
+    /** Pipelined, the statements all leave at once; otherwise each waits for the one before. */
+    private Future<RowSet<Row>> run(SqlClient connection, List<Query.Statement> statements) {
+        Future<RowSet<Row>> last = run(connection, statements.get(0));
+        for (Query.Statement statement : statements.subList(1, statements.size())) {
+            Future<RowSet<Row>> sent = setup.pipelined() ? run(connection, statement) : null;
+            last = last.compose(previous -> sent != null ? sent : run(connection, statement));
+        }
+        return last;
+    }
+
+    private static Future<RowSet<Row>> run(SqlClient on, Query.Statement statement) {
+        return on.preparedQuery(statement.sql().numbered()).execute(tuple(statement.values()));
+    }
+
+    private static Tuple tuple(List<?> values) {
+        return Tuple.wrap(values);
+    }
+
+    private static Rows read(RowSet<Row> first) {
+        List<@Nullable Object> values = new ArrayList<>(first.size());
+        int count = 0;
+        for (RowSet<Row> results = first; results != null; results = results.next()) {
+            count += Math.max(results.rowCount(), results.size());
+            for (Row row : results) {
+                for (int column = 0; column < row.size(); column++) {
+                    values.add(row.getValue(column));
+                }
+            }
+        }
+        return new Rows(count, values);
+    }
+
+    @Override
+    public Setup setup() {
+        return setup;
+    }
+
+    @Override
+    public void close() {
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        watchdog.close();
+        Lifecycle.awaitClosing(Future.join(client.close(), pool.close()).toCompletionStage());
+        Lifecycle.awaitClosing(vertx.close().toCompletionStage());
+    }
+}

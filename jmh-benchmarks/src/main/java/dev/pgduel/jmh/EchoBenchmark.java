@@ -1,0 +1,114 @@
+package dev.pgduel.jmh;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.catalog.BuiltIn;
+import dev.pgduel.api.catalog.Catalog;
+import dev.pgduel.api.Client;
+import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.api.catalog.DriverLoader;
+import java.time.Duration;
+import dev.pgduel.api.Echo;
+import dev.pgduel.jmh.load.LoadException;
+import dev.pgduel.jmh.load.LoadLoop;
+import java.util.concurrent.locks.LockSupport;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.pgduel.api.Options;
+import dev.pgduel.testbed.PostgresBinaries;
+import dev.pgduel.testbed.PrivateServer;
+import dev.pgduel.api.Settings;
+import dev.pgduel.jmh.load.Tally;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.infra.Control;
+
+/**
+ * The echo under plain JMH. One operation is one call, so {@code -prof gc} gives bytes per call. The load loop makes
+ * the calls, and JMH's thread only waits for them: a JMH thread blocked on each call would cripple an async driver.
+ */
+@State(Scope.Thread)
+@Fork(value = 3, jvmArgsPrepend = {"-Xms256m", "-Xmx256m", "-XX:+UseG1GC", "--enable-native-access=ALL-UNNAMED"})
+@Warmup(iterations = 8, time = 5)
+@Measurement(iterations = 5, time = 2)
+public class EchoBenchmark {
+    private static final int CALLS = 100;
+    private static final Duration POLL = Duration.ofMillis(2);
+
+    /** As for {@code --contender}; or {@code noop-blocking} or {@code noop-async}, which measure the loop alone. */
+    @Param({"pgjdbc", "r2dbc", "vertx", "vertx-pipelined"})
+    public String contender;
+
+    /** The calls in flight. */
+    @Param("32")
+    public int threads;
+
+    @Param("10")
+    public int pool;
+
+    private @Nullable PrivateServer server;
+    private Client client;
+    private LoadLoop loop;
+    private long awaited;
+
+    public EchoBenchmark() {}
+
+    @Setup
+    public void open() {
+        client = NoopClients.named(contender).orElseGet(this::connect);
+        loop = new LoadLoop(client, new Echo());
+    }
+
+    private Client connect() {
+        Contender chosen = Contender.parse(contender);
+        if (chosen.version() != null) {
+            throw new BadInputException("Plain JMH runs the built-in releases. Use pgduel jmh for " + chosen + ".");
+        }
+        BuiltIn builtIn = Catalog.near(Catalog.jarOf(EchoBenchmark.class)).named(chosen.name());
+        Options options = new Options(Settings.EQUAL, pool, Options.defaults().deadline(), builtIn.optionsWith(chosen.options()));
+        PrivateServer started = PrivateServer.start(PostgresBinaries.find(null), Map.of("max_connections", Integer.toString(pool + 20)));
+        server = started;
+        return DriverLoader.isolated(builtIn.jars()).open(started.database(), options);
+    }
+
+    @Setup(Level.Iteration)
+    public void start() {
+        awaited = loop.answered();
+        loop.start(threads);
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(CALLS)
+    public void echo(Control control) {
+        awaited += CALLS;
+        while (loop.answered() < awaited && !control.stopMeasurement) {
+            loop.check();
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+    }
+
+    @TearDown(Level.Iteration)
+    public void drain() throws InterruptedException {
+        Tally tally = loop.drain();
+        if (!tally.errors().isEmpty()) {
+            throw new LoadException("Calls failed: " + tally.errors() + " " + tally.errorMessages());
+        }
+    }
+
+    @TearDown
+    public void close() {
+        loop.close();
+        client.close();
+        if (server != null) {
+            server.close();
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.pgduel.jmh;
+
+import java.util.ArrayList;
+import dev.pgduel.api.Client;
+import dev.pgduel.api.Database;
+import dev.pgduel.api.Driver;
+import dev.pgduel.api.catalog.DriverLoader;
+import java.time.Duration;
+import dev.pgduel.api.Echo;
+import dev.pgduel.api.meter.JvmMeter;
+import java.util.List;
+import dev.pgduel.jmh.load.LoadLoop;
+import dev.pgduel.jmh.link.Order;
+import java.nio.file.Path;
+import dev.pgduel.jmh.link.Reply;
+import dev.pgduel.jmh.load.Tally;
+/** One contender's clients, and the three steps of a turn on them. */
+final class TurnTaker implements AutoCloseable {
+    private final JvmMeter meter = new JvmMeter();
+    private final List<Client> clients = new ArrayList<>();
+    private final List<LoadLoop> loops = new ArrayList<>();
+    private JvmMeter.Reading rested = meter.read();
+
+    TurnTaker(Order.Open order) {
+        Driver driver = DriverLoader.isolated(order.jars().stream().map(Path::of).toList());
+        for (Order.Target target : order.targets()) {
+            Client client = driver.open(Database.parse(target.url()), target.options());
+            clients.add(client);
+            loops.add(new LoadLoop(client, new Echo()));
+        }
+    }
+
+    Reply opened() {
+        return new Reply.Opened(ProcessHandle.current().pid(), clients.stream().map(Client::setup).toList());
+    }
+
+    /** Ramps the load up, and gives the turn ready to be measured. */
+    Started start(Order.Turn order) {
+        return new Started(order);
+    }
+
+    /** A turn whose load is running. */
+    final class Started {
+        private final LoadLoop loop;
+        private final Duration length;
+        private final JvmMeter.Reading waiting = meter.read().since(rested);
+        private final long answeredBefore;
+        private JvmMeter.Reading used = new JvmMeter.Reading(0, 0, 0, 0);
+
+        private Started(Order.Turn order) {
+            loop = loops.get(order.target());
+            length = order.length();
+            answeredBefore = loop.answered();
+            loop.rampUp(order.threads());
+        }
+
+        void measure() {
+            JvmMeter.Reading before = meter.read();
+            loop.count(length);
+            used = meter.read().since(before);
+        }
+
+        Reply drain() throws InterruptedException {
+            Tally tally = loop.drain();
+            rested = meter.read();
+            long discarded = loop.answered() - answeredBefore - tally.latencyMicros().getTotalCount();
+            return new Reply.Measured(
+                    tally.latencyMicros(), discarded, tally.errors(), tally.errorMessages(), used, waiting, meter.peakThreads());
+        }
+    }
+
+    @Override
+    public void close() {
+        loops.forEach(LoadLoop::close);
+        clients.forEach(Client::close);
+    }
+}

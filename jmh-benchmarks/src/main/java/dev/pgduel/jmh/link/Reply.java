@@ -1,0 +1,33 @@
+package dev.pgduel.jmh.link;
+
+import org.HdrHistogram.Histogram;
+import dev.pgduel.api.meter.JvmMeter;
+import java.util.List;
+import java.util.Map;
+import java.io.Serializable;
+import dev.pgduel.api.Setup;
+/** What a fork answers. */
+public sealed interface Reply extends Serializable {
+    /** The clients are open, with one setup for each target. */
+    record Opened(long pid, List<Setup> setups) implements Reply {}
+
+    /**
+     * A turn is over and drained.
+     *
+     * @param discarded the calls of its ramp-up and drain
+     * @param used what the JVM used inside the window
+     * @param waiting what it used since its last turn
+     */
+    record Measured(
+            Histogram latencyMicros,
+            long discarded,
+            Map<String, Long> errors,
+            Map<String, String> errorMessages,
+            JvmMeter.Reading used,
+            JvmMeter.Reading waiting,
+            int peakThreads)
+            implements Reply {}
+
+    /** The fork cannot go on. */
+    record Failed(boolean badInput, String message) implements Reply {}
+}

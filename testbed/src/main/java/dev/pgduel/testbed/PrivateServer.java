@@ -1,0 +1,155 @@
+package dev.pgduel.testbed;
+
+import java.util.ArrayList;
+import dev.pgduel.api.Database;
+import dev.pgduel.api.DatabaseException;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.util.HexFormat;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.pgduel.api.Password;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+/** A PostgreSQL of one's own: on loopback and a free port, with a generated password and durable settings. */
+public final class PrivateServer implements AutoCloseable {
+    private static final String USER = "pgduel";
+    private static final Duration START_DEADLINE = Duration.ofSeconds(60);
+    private static final int PORT_ATTEMPTS = 3;
+
+    private final PostgresBinaries binaries;
+    private final ServerFolder folder;
+    private final Account account;
+    private final Map<String, String> settings;
+    private final Password password;
+    private final Thread stopAtExit = new Thread(this::stop, "pgduel-server-stop");
+    private int port;
+    private @Nullable Process postmaster;
+
+    private PrivateServer(PostgresBinaries binaries, ServerFolder folder, Map<String, String> settings) {
+        this.binaries = binaries;
+        this.folder = folder;
+        this.account = Account.choose(binaries, folder.path());
+        this.settings = new TreeMap<>(settings);
+        byte[] secret = new byte[18];
+        new SecureRandom().nextBytes(secret);
+        this.password = new Password(HexFormat.of().formatHex(secret));
+    }
+
+    /** Starts a server from the binaries at hand, with PostgreSQL's default settings. */
+    public static PrivateServer start() {
+        return start(PostgresBinaries.find(null), Map.of());
+    }
+
+    /** Starts a server in the temporary folder, after clearing any that a killed run left there. */
+    public static PrivateServer start(PostgresBinaries binaries, Map<String, String> settings) {
+        Path parent = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
+        try {
+            PrivateServer server = new PrivateServer(binaries, new ServerFolder(parent), settings);
+            Runtime.getRuntime().addShutdownHook(server.stopAtExit);
+            try {
+                server.create();
+                server.listen();
+                return server;
+            } catch (IOException | RuntimeException e) {
+                server.close();
+                throw e;
+            }
+        } catch (IOException e) {
+            throw new TestbedException("Cannot make a private server in " + parent + " (" + e + "). Free that folder, or give --db.", e);
+        }
+    }
+
+    public Database database() {
+        return new Database("127.0.0.1", port, "postgres", USER, password, null, null, Map.of());
+    }
+
+    public PostgresBinaries binaries() {
+        return binaries;
+    }
+
+    /** The postmaster, whose descendants are the backends. */
+    public ProcessHandle process() {
+        return requireNonNull(postmaster).toHandle();
+    }
+
+    public Path log() {
+        return folder.log();
+    }
+
+    private void create() throws IOException {
+        account.take(Files.createDirectory(folder.data()));
+        // No login works until the password is set, and that reaches the server through a pipe, never a file.
+        Programs.run(program("initdb", "--username", USER, "--auth=reject", "--encoding=UTF8", "--locale=C", "--no-sync"), "", START_DEADLINE)
+                .orThrow("initdb from " + binaries.folder() + " failed. Give --pg-bin another PostgreSQL, or give --db.");
+        Programs.run(
+                        program("postgres", "--single", "-c", "password_encryption=scram-sha-256", "-c", "log_min_error_statement=panic", "-c", "exit_on_error=on"),
+                        "alter role " + USER + " password '" + password.reveal() + "'\n",
+                        START_DEADLINE)
+                .orThrow("Cannot set the private server's password. It needs PostgreSQL 10 or later.");
+        Files.writeString(folder.data().resolve("pg_hba.conf"), "host all all 127.0.0.1/32 scram-sha-256\n");
+    }
+
+    /** Another program may take the free port before the server does, so a failed start is tried again. */
+    private void listen() throws IOException {
+        for (int attempt = 0; attempt < PORT_ATTEMPTS; attempt++) {
+            port = Programs.freePort();
+            ProcessBuilder command = program("postgres", "-p", Integer.toString(port), "-h", "127.0.0.1", "-k", "");
+            settings.forEach((name, value) -> command.command().addAll(List.of("-c", name + "=" + value)));
+            postmaster = command.redirectErrorStream(true).redirectOutput(log().toFile()).start();
+            if (becomesReady(postmaster)) {
+                return;
+            }
+            Programs.kill(postmaster.toHandle());
+        }
+        throw new TestbedException("The private PostgreSQL did not start. Its log ends:\n" + Programs.tail(log()));
+    }
+
+    private boolean becomesReady(Process process) {
+        long deadline = System.nanoTime() + START_DEADLINE.toNanos();
+        while (process.isAlive() && System.nanoTime() < deadline) {
+            try {
+                ServerSession.open(database()).close();
+                return true;
+            } catch (DatabaseException e) {
+                Programs.awaitExit(process.toHandle(), Duration.ofMillis(50));
+            }
+        }
+        return false;
+    }
+
+    private ProcessBuilder program(String name, String... arguments) {
+        List<String> words = new ArrayList<>(List.of(binaries.program(name).toString()));
+        words.addAll(List.of(arguments));
+        words.addAll(List.of("-D", folder.data().toString()));
+        if (words.contains("--single")) {
+            words.add("postgres");
+        }
+        ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(account.command(words))).directory(folder.path().toFile());
+        builder.environment().keySet().removeIf(variable -> variable.startsWith("PG"));
+        builder.environment().put("LC_ALL", "C");
+        return builder;
+    }
+
+    private synchronized void stop() {
+        folder.close();
+        if (postmaster != null) {
+            Programs.kill(postmaster.toHandle());
+        }
+    }
+
+    /** Stops the server and deletes its data. */
+    @Override
+    public void close() {
+        stop();
+        try {
+            Runtime.getRuntime().removeShutdownHook(stopAtExit);
+        } catch (IllegalStateException e) {
+            // The JVM is ending, and the hook finds nothing left to stop.
+        }
+    }
+}

@@ -1,0 +1,130 @@
+package dev.pgduel.testbed;
+
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import dev.pgduel.api.Durations;
+import java.util.concurrent.ExecutionException;
+import java.io.File;
+import java.nio.file.Files;
+import java.util.concurrent.Future;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.net.ServerSocket;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.Writer;
+import static java.util.stream.Collectors.joining;
+/** Runs and ends other programs, always by a deadline. */
+public final class Programs {
+    private static final Duration DEADLINE = Duration.ofMinutes(2);
+    private static final int TAIL_LINES = 6;
+
+    private Programs() {}
+
+    /** What a program printed on either stream, and how it ended. A program that is missing ends with 127. */
+    public record Outcome(int status, String output) {
+        /** The output of a program that must succeed. */
+        public String orThrow(String failure) {
+            if (status != 0) {
+                throw new TestbedException(failure + "\n" + tail(output));
+            }
+            return output;
+        }
+    }
+
+    public static Outcome run(List<String> command) {
+        return run(new ProcessBuilder(command), "", DEADLINE);
+    }
+
+    public static Outcome run(ProcessBuilder builder, String input, Duration deadline) {
+        Process process;
+        try {
+            process = builder.redirectErrorStream(true).start();
+        } catch (IOException e) {
+            return new Outcome(127, String.valueOf(e.getMessage()));
+        }
+        try {
+            Future<String> output = CompletableFuture.supplyAsync(
+                    () -> process.inputReader(UTF_8).lines().collect(joining("\n")), task -> new Thread(task).start());
+            try (Writer writer = process.outputWriter(UTF_8)) {
+                writer.write(input);
+            } catch (IOException e) {
+                // It ended without reading. Its status and output say why.
+            }
+            if (!process.waitFor(deadline.toMillis(), TimeUnit.MILLISECONDS)) {
+                return new Outcome(124, builder.command().get(0) + " did not end within " + Durations.format(deadline));
+            }
+            return new Outcome(process.exitValue(), output.get(10, TimeUnit.SECONDS));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return new Outcome(130, "interrupted");
+        } catch (ExecutionException | TimeoutException e) {
+            return new Outcome(1, e.toString());
+        } finally {
+            kill(process.toHandle());
+        }
+    }
+
+    /** Kills a process and everything that it started, and waits a moment for it to go. */
+    public static void kill(ProcessHandle process) {
+        if (process.isAlive()) {
+            List<ProcessHandle> descendants = process.descendants().toList();
+            process.destroyForcibly();
+            descendants.forEach(ProcessHandle::destroyForcibly);
+            awaitExit(process, Duration.ofSeconds(2));
+        }
+    }
+
+    /** Whether the process ended in time. It waits even on an interrupted thread, for it serves clean-ups. */
+    public static boolean awaitExit(ProcessHandle process, Duration deadline) {
+        return process.onExit()
+                .thenApply(ended -> true)
+                .completeOnTimeout(false, deadline.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+
+    /** A process's command line. The JDK gives none for another user's process where it cannot read its executable. */
+    public static String commandLine(ProcessHandle process) {
+        try {
+            return new String(Files.readAllBytes(Path.of("/proc/" + process.pid() + "/cmdline")), UTF_8).replace('\0', ' ');
+        } catch (IOException e) {
+            return process.info().commandLine().orElse("");
+        }
+    }
+
+    /** Finds a program on the PATH. */
+    public static Optional<Path> onPath(String name) {
+        return Arrays.stream(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
+                .map(folder -> Path.of(folder, name))
+                .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+                .findFirst();
+    }
+
+    /** The last lines of a log, without stack frames, for an error message. */
+    public static String tail(Path log) {
+        try {
+            return tail(new String(Files.readAllBytes(log), UTF_8));
+        } catch (IOException e) {
+            return "  (no log)";
+        }
+    }
+
+    private static String tail(String output) {
+        List<String> lines = output.lines().filter(line -> !line.isBlank() && !line.matches("\\s+(at|\\.\\.\\.) .*")).toList();
+        return lines.stream().skip(Math.max(0, lines.size() - TAIL_LINES)).map(line -> "  " + line).collect(joining("\n"));
+    }
+
+    /** A loopback port that was free a moment ago. */
+    public static int freePort() {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new TestbedException("There is no free port on loopback: " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.pgduel.testbed;
+
+import java.util.concurrent.ConcurrentHashMap;
+import java.nio.file.DirectoryStream;
+import java.time.Duration;
+import java.nio.channels.FileChannel;
+import org.apache.commons.io.FileUtils;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.LinkOption;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import java.nio.file.StandardOpenOption;
+import java.util.stream.Stream;
+/** The folder of one private server. Its owner holds a lock in it, so a folder with a free lock is an orphan. */
+final class ServerFolder implements AutoCloseable {
+    private static final String PREFIX = "pgduel-server-";
+    private static final String LOCK = "owner.lock";
+    /** Closing any channel to a file drops this process's lock on it, so it must never test its own. */
+    private static final Set<Path> OWN = ConcurrentHashMap.newKeySet();
+
+    private final Path path;
+    private final FileChannel lock;
+
+    ServerFolder(Path parent) throws IOException {
+        clearOrphans(parent);
+        path = Files.createTempDirectory(parent, PREFIX);
+        OWN.add(path);
+        Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx--x--x"));
+        Path draft = path.resolve("owner.new");
+        lock = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        lock.lock();
+        Files.move(draft, path.resolve(LOCK));
+    }
+
+    Path path() {
+        return path;
+    }
+
+    Path data() {
+        return path.resolve("data");
+    }
+
+    Path log() {
+        return path.resolve("server.log");
+    }
+
+    private static synchronized void clearOrphans(Path parent) throws IOException {
+        try (DirectoryStream<Path> folders = Files.newDirectoryStream(parent, PREFIX + "*")) {
+            for (Path folder : folders) {
+                if (!OWN.contains(folder)) {
+                    clearIfOrphan(folder);
+                }
+            }
+        }
+    }
+
+    private static void clearIfOrphan(Path folder) {
+        try {
+            if (!Files.getOwner(folder, LinkOption.NOFOLLOW_LINKS).getName().equals(System.getProperty("user.name"))) {
+                return;
+            }
+            try (FileChannel channel = FileChannel.open(folder.resolve(LOCK), StandardOpenOption.WRITE)) {
+                if (channel.tryLock() != null) {
+                    clear(folder);
+                }
+            }
+        } catch (IOException e) {
+            // Its owner is just making or removing it.
+        }
+    }
+
+    /** Stops the folder's server, if it has one, and deletes the folder. */
+    private static void clear(Path folder) {
+        Path data = folder.resolve("data");
+        postmaster(data).ifPresent(process -> {
+            // An immediate shutdown: the data is thrown away, but the server frees its shared memory.
+            Programs.run(List.of("sh", "-c", "kill -QUIT " + process.pid()));
+            if (!Programs.awaitExit(process, Duration.ofSeconds(3))) {
+                Programs.kill(process);
+            }
+        });
+        FileUtils.deleteQuietly(folder.toFile());
+    }
+
+    /** A process id may have been reused, so the process must also name this folder. */
+    private static Optional<ProcessHandle> postmaster(Path data) {
+        try (Stream<String> lines = Files.lines(data.resolve("postmaster.pid"))) {
+            return lines.findFirst()
+                    .filter(line -> line.matches("\\d+"))
+                    .flatMap(line -> ProcessHandle.of(Long.parseLong(line)))
+                    .filter(process -> Programs.commandLine(process).contains(data.toString()));
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public void close() {
+        clear(path);
+        org.apache.commons.io.IOUtils.closeQuietly(lock);
+        OWN.remove(path);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.pgduel.testbed;
+
+import java.util.ArrayList;
+import dev.pgduel.api.Database;
+import dev.pgduel.api.DatabaseException;
+import java.util.List;
+import java.util.Map;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import dev.pgduel.api.SslMode;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNullElse;
+import java.sql.Connection;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/** One plain connection for looking after a server. It is never measured, and never reaches a contender. */
+public final class ServerSession implements AutoCloseable {
+    private static final int DEADLINE_SECONDS = 30;
+    private static final int LOGIN_SECONDS = 5;
+    private static final List<String> RECORDED_SETTINGS = List.of(
+            "fsync", "synchronous_commit", "full_page_writes", "wal_level", "shared_buffers", "max_connections", "ssl", "jit");
+
+    private final Connection connection;
+
+    private ServerSession(Connection connection) {
+        this.connection = connection;
+    }
+
+    /** Logs in, or throws a {@link DatabaseException} that says how to. */
+    public static ServerSession open(Database database) {
+        PGSimpleDataSource source = new PGSimpleDataSource();
+        source.setServerNames(new String[] {database.address().replaceFirst(":\\d+$", "")});
+        source.setPortNumbers(new int[] {database.port()});
+        source.setDatabaseName(database.name());
+        source.setUser(database.user());
+        source.setPassword(database.password().reveal());
+        source.setApplicationName("pgduel-testbed");
+        source.setAssumeMinServerVersion("10");
+        source.setPrepareThreshold(0);
+        source.setLoginTimeout(LOGIN_SECONDS);
+        source.setSocketTimeout(DEADLINE_SECONDS);
+        source.setSslMode(requireNonNullElse(database.sslMode(), SslMode.PREFER).toString());
+        if (database.rootCertificate() != null) {
+            source.setSslRootCert(database.rootCertificate().toString());
+        }
+        if (!database.session().isEmpty()) {
+            source.setOptions(database.sessionOptions());
+        }
+        try {
+            return new ServerSession(source.getConnection());
+        } catch (SQLException e) {
+            throw DatabaseException.of(e.getSQLState(), e).onOpening(database);
+        }
+    }
+
+    /** Runs SQL with {@code ?} placeholders, and gives its first column as text. */
+    public List<String> query(String sql, Object... values) {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int i = 0; i < values.length; i++) {
+                statement.setObject(i + 1, values[i]);
+            }
+            List<String> column = new ArrayList<>();
+            if (statement.execute()) {
+                ResultSet rows = statement.getResultSet();
+                while (rows.next()) {
+                    column.add(String.valueOf(rows.getString(1)));
+                }
+            }
+            return column;
+        } catch (SQLException e) {
+            throw DatabaseException.of(e.getSQLState(), e);
+        }
+    }
+
+    public long number(String sql, Object... values) {
+        return Long.parseLong(query(sql, values).get(0));
+    }
+
+    public String setting(String name) {
+        return query("select current_setting(?)", name).get(0);
+    }
+
+    /** The settings that move a result, for the record. */
+    public Map<String, String> settings() {
+        Map<String, String> settings = new TreeMap<>();
+        for (String name : RECORDED_SETTINGS) {
+            query("select current_setting(name) from pg_settings where name = ?", name).forEach(value -> settings.put(name, value));
+        }
+        return settings;
+    }
+
+    /** Whether the server answers within a few seconds. */
+    public boolean answers() {
+        try {
+            return connection.isValid(LOGIN_SECONDS - 1);
+        } catch (SQLException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            // The server has gone, and the connection with it.
+        }
+    }
+}
