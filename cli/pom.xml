@@ -93,9 +93,7 @@
               <goal>single</goal>
             </goals>
             <configuration>
-              <outputDirectory>${project.build.directory}/dist</outputDirectory>
-              <finalName>pgduel</finalName>
-              <includeBaseDirectory>false</includeBaseDirectory>
+              <finalName>dist</finalName>
               <formats>
                 <format>dir</format>
               </formats>

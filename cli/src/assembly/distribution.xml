@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>distribution</id>
+  <baseDirectory>pgduel</baseDirectory>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>

@@ -33,7 +33,6 @@ final class JmhEntrant implements Entrant {
     private final JmhProcess fork;
     private long pid;
     private @Nullable Integer peakThreads;
-    private boolean measuring;
 
     JmhEntrant(Rig.Stage stage, Server server, Libraries libraries, int round, int turns) throws IOException {
         this.scenario = stage.scenario();
@@ -57,13 +56,16 @@ final class JmhEntrant implements Entrant {
 
     @Override
     public Turn prime(Point point, Duration length) {
-        return take(point, length);
+        return work(point, length, Optional.empty());
     }
 
     @Override
     public Turn take(Point point, Duration length) {
+        return work(point, length, server.cpuTimes());
+    }
+
+    private Turn work(Point point, Duration length, Optional<Probes.CpuTimes> before) {
         Order order = new Order.Turn(scenario.targets().indexOf(Scenario.target(point)), requireNonNull(point.threads()), length);
-        Optional<Probes.CpuTimes> before = measuring ? server.cpuTimes() : Optional.empty();
         Reply.Measured reply = fork.ask(order, Reply.Measured.class, length.plus(PATIENCE));
         peakThreads = reply.peakThreads();
         long calls = reply.latencyMicros().getTotalCount();
@@ -91,7 +93,6 @@ final class JmhEntrant implements Entrant {
 
     @Override
     public void endWarmup() {
-        measuring = true;
         fork.tell(new Order.Proceed());
     }
 

@@ -15,7 +15,7 @@ import static java.util.Objects.requireNonNull;
 public final class Progress {
     private static final Duration LINE_INTERVAL = Duration.ofSeconds(10);
     /** The first round's guess at one JVM's start and warm-up, as a share of the cap. Later rounds go by the last. */
-    private static final double FIRST_GUESS = 0.25;
+    private static final double FIRST_GUESS = 0.15;
 
     private final PrintWriter err;
     private Scenario.Rounds rounds = new Scenario.Rounds(1, 1, null);

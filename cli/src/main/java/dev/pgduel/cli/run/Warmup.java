@@ -1,5 +1,6 @@
 package dev.pgduel.cli.run;
 
+import java.util.concurrent.locks.LockSupport;
 import java.util.ArrayList;
 import java.time.Duration;
 import java.util.HashMap;
@@ -17,7 +18,10 @@ public final class Warmup {
     private static final int QUIET_PASSES = 2;
     /** The latest pass may be this much faster than the best of those just before it, for noise. */
     private static final double LEVEL = 1.06;
-    private static final int PRIMING_THREADS = 2;
+    private static final Duration BURST = Duration.ofMillis(200);
+    private static final Duration TRICKLE = Duration.ofMillis(800);
+    private static final Duration REST = Duration.ofMillis(550);
+    private static final double RESTING_CORE_SHARE = 0.05;
 
     /**
      * How a rig warms.
@@ -45,18 +49,20 @@ public final class Warmup {
 
     /**
      * Gets most of the compiling done, while every other JVM of the round does the same. Under a full load the compiler
-     * is one runnable thread among dozens, and takes many times longer; so the load here is mostly light, with a burst
-     * now and then to show the compiler the paths that contention takes.
+     * is one runnable thread among dozens, and takes many times longer. So each pass is a burst, which shows it the
+     * paths of contention; a trickle, which keeps its queue from going stale; and a rest, after which a pool checks its
+     * idle connections as it will before every measured turn.
      */
     void prime() throws IOException {
         long deadline = System.nanoTime() + scenario.pace().maxWarmup().toNanos();
         for (int quiet = 0; quiet < QUIET_PASSES && System.nanoTime() < deadline; ) {
             Point point = scenario.points().get(scenario.points().size() - 1 - next++ % scenario.points().size());
-            Point closed = new Point(point.threads(), point.pool(), point.delayMicros(), null);
-            List<Turn> turns = List.of(
-                    counted(entrant.prime(closed, Duration.ofMillis(150))),
-                    counted(entrant.prime(new Point(PRIMING_THREADS, point.pool(), point.delayMicros(), null), Duration.ofMillis(850))));
-            quiet = jitShare(turns) <= rules.primedShare() ? quiet + 1 : 0;
+            Turn burst = counted(entrant.prime(new Point(point.threads(), point.pool(), point.delayMicros(), null), BURST));
+            Turn trickle = counted(entrant.prime(new Point(1, point.pool(), point.delayMicros(), null), TRICKLE));
+            Turn.JvmUse rest = burst.jvm();
+            boolean rested = rest == null || rest.waitingCpuNanos() < RESTING_CORE_SHARE * rest.waitingNanos();
+            quiet = rested && jitShare(List.of(burst, trickle)) <= rules.primedShare() ? quiet + 1 : 0;
+            LockSupport.parkNanos(REST.toNanos());
         }
     }
 
