@@ -19,12 +19,17 @@
     <module>testbed</module>
     <module>analysis</module>
     <module>jmh-benchmarks</module>
+    <module>echo-server</module>
+    <module>jmeter-plans</module>
     <module>cli</module>
   </modules>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- Failsafe does not heed skipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <pgduel.root>${maven.multiModuleProjectDirectory}</pgduel.root>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <jmh.version>1.37</jmh.version>
@@ -224,7 +229,13 @@
         </plugins>
       </build>
     </profile>
-    <!-- cli/pom.xml runs the comparison itself. -->
+    <!-- cli/pom.xml runs these two comparisons itself. -->
+    <profile>
+      <id>jmeter</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
     <profile>
       <id>jmh</id>
       <properties>

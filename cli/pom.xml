@@ -51,6 +51,33 @@
       <version>1.5.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- These two only order the build: the distribution holds what they make. -->
+    <dependency>
+      <groupId>dev.pgduel</groupId>
+      <artifactId>pgduel-echo-server</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.pgduel</groupId>
+      <artifactId>pgduel-jmeter-plans</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -138,6 +165,34 @@
                 <configuration>
                   <executable>${project.build.directory}/dist/pgduel/bin/pgduel</executable>
                   <commandlineArgs>jmh ${pgduel.args}</commandlineArgs>
+                  <workingDirectory>${pgduel.root}</workingDirectory>
+                  <environmentVariables>
+                    <JAVA_HOME>${java.home}</JAVA_HOME>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>jmeter</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>jmeter</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.build.directory}/dist/pgduel/bin/pgduel</executable>
+                  <commandlineArgs>http ${pgduel.args}</commandlineArgs>
                   <workingDirectory>${pgduel.root}</workingDirectory>
                   <environmentVariables>
                     <JAVA_HOME>${java.home}</JAVA_HOME>

@@ -27,10 +27,35 @@
         <include>scenarios/**</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>../echo-server/target</directory>
+      <outputDirectory/>
+      <includes>
+        <include>echo-server.jar</include>
+        <include>echo-server-lib/**</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../jmeter-plans/target/jmeter</directory>
+      <outputDirectory>jmeter</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>../jmeter-plans/bin</directory>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>../jmeter-plans/plans</directory>
+      <outputDirectory>plans</outputDirectory>
+    </fileSet>
   </fileSets>
   <files>
     <file>
       <source>../jmh-benchmarks/target/benchmarks.jar</source>
+    </file>
+    <file>
+      <source>../jmeter-plans/target/pgduel-jmeter-plans-${project.version}.jar</source>
+      <destName>jmeter-engine.jar</destName>
     </file>
   </files>
 </assembly>

@@ -1,5 +1,6 @@
 package dev.pgduel.analysis;
 
+import java.util.List;
 import java.nio.file.Files;
 import dev.pgduel.analysis.render.Html;
 import java.io.IOException;
@@ -52,8 +53,8 @@ public record Analysis(Summary summary, Report report, Map<String, String> extra
         return Json.pretty(tree.putPOJO("answer", report.answer()));
     }
 
-    /** Writes every derived file into a folder. */
-    public void store(Path folder) {
+    /** Writes every derived file into a folder, but never over one of the files that they came from. */
+    public void store(Path folder, List<Path> sources) {
         Report drawn = Svg.canDraw() ? report : report.withoutCharts();
         Map<String, String> files = new LinkedHashMap<>(extraFiles);
         files.put("summary.json", json());
@@ -63,6 +64,13 @@ public record Analysis(Summary summary, Report report, Map<String, String> extra
         files.put("report.html", Html.of(drawn));
         try {
             Files.createDirectories(folder);
+            for (Path source : sources) {
+                for (String name : files.keySet()) {
+                    if (Files.exists(folder.resolve(name)) && Files.isSameFile(source, folder.resolve(name))) {
+                        throw new UnusableFileException("The report's " + name + " would replace " + source + ". Give --out another folder.");
+                    }
+                }
+            }
             for (Map.Entry<String, String> file : files.entrySet()) {
                 Files.write(folder.resolve(file.getKey()), file.getValue().getBytes(UTF_8));
             }

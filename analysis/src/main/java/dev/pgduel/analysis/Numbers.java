@@ -20,6 +20,11 @@ public final class Numbers {
                 : BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros().toPlainString();
     }
 
+    /** Five significant digits, for figures that a reader will check against another tool's. */
+    public static String precise(double value) {
+        return !Double.isFinite(value) || Math.abs(value) >= 10_000 ? plain(value) : BigDecimal.valueOf(value).round(new MathContext(5)).stripTrailingZeros().toPlainString();
+    }
+
     /** As {@link #plain}, with a dash for what was not measured. */
     public static String orDash(@Nullable Number value) {
         return value == null ? "-" : plain(value.doubleValue());

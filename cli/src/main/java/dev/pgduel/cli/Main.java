@@ -23,7 +23,7 @@ import picocli.CommandLine.ScopeType;
         abbreviateSynopsis = true,
         usageHelpWidth = 110,
         footer = "%nExample: pgduel jmh --quick%nExit status: 0 done, 1 a gate failed, 2 bad input, 3 the run failed.",
-        subcommands = {JmhCommand.class, ReportCommand.class})
+        subcommands = {JmhCommand.class, HttpCommand.class, ServeCommand.class, ReportCommand.class, DiffCommand.class})
 public final class Main {
     private Main() {}
 

@@ -3,39 +3,50 @@ package dev.pgduel.cli;
 import dev.pgduel.analysis.Analysis;
 import java.util.ArrayList;
 import java.util.concurrent.Callable;
+import java.nio.file.Files;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
 import dev.pgduel.analysis.run.StoredRun;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code pgduel report}. */
-@Command(name = "report", description = "Prints a stored run again, and remakes its report files.", footer = "%nExample: pgduel report results/jmh/<run id>")
+@Command(
+        name = "report",
+        description = "Reports a stored run, a JMH run beside an HTTP run, or the result files of JMH, JMeter or pgbench, or a plain table.",
+        footer = "%nExample: pgduel report results.jtl --out report")
 final class ReportCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "PATH", arity = "1", description = "A run's folder.")
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = "A run's folder, or result files of one kind, plain or gzipped.")
     private List<Path> paths = new ArrayList<>();
 
-    @Option(names = "--baseline", paramLabel = "LABEL", description = "The contender to compare the others with.")
+    @Option(names = "--baseline", paramLabel = "LABEL", description = "The contender to compare the others with. Default: the first.")
     private @Nullable String baseline;
 
-    @Option(names = "--out", paramLabel = "DIR", description = "Where to write report.html, report.md, results.csv and summary.json. Default: a run's own folder.")
+    @Option(names = "--out", paramLabel = "DIR", description = "Write report.html, report.md, the charts, results.csv and summary.json here. A run's own are remade without it.")
     private @Nullable Path out;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text (default), markdown, json or csv.")
-    private Analysis.Format format = Analysis.Format.TEXT;
+    @Mixin
+    private final SourceOptions options = new SourceOptions();
 
     @Spec
     private CommandSpec spec;
 
     @Override
     public Integer call() {
-        Analysis analysis = Analysis.of(StoredRun.read(paths.get(0)), baseline);
-        analysis.store(out != null ? out : paths.get(0));
-        spec.commandLine().getOut().append(analysis.print(format)).flush();
+        Analysis analysis = options.sources(baseline).read(paths);
+        Path first = paths.get(0);
+        // Another baseline is another view of a run, and must not replace the run's own report.
+        Path folder = out != null ? out : paths.size() == 1 && baseline == null && StoredRun.isRun(first) && Files.isWritable(first) ? first : null;
+        if (folder != null) {
+            analysis.store(folder, paths);
+        }
+        spec.commandLine().getOut().append(analysis.print(options.format)).flush();
+        spec.commandLine().getErr().println(folder != null ? "The page is " + folder.resolve("report.html") : "For the page and the charts, add --out DIR.");
         return ExitStatus.DONE;
     }
 }

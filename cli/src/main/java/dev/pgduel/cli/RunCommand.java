@@ -1,5 +1,6 @@
 package dev.pgduel.cli;
 
+import java.util.List;
 import dev.pgduel.cli.run.Abort;
 import dev.pgduel.analysis.Analysis;
 import java.util.concurrent.Callable;
@@ -64,7 +65,7 @@ abstract class RunCommand implements Callable<Integer> {
             Optional<String> failure = new Duel(scenario, kind, folder, abort, new Progress(err)).run();
             if (StoredRun.isRun(folder.path())) {
                 Analysis analysis = Analysis.of(StoredRun.read(folder.path()), null);
-                analysis.store(folder.path());
+                analysis.store(folder.path(), List.of());
                 if (failure.isEmpty()) {
                     spec.commandLine().getOut().append(analysis.print(format)).flush();
                 }

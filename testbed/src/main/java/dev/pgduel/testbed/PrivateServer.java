@@ -146,10 +146,16 @@ public final class PrivateServer implements AutoCloseable {
     @Override
     public void close() {
         stop();
+        withoutExitHook();
+    }
+
+    /** Leaves stopping to the caller alone, who must do it even when the JVM is ending. */
+    public PrivateServer withoutExitHook() {
         try {
             Runtime.getRuntime().removeShutdownHook(stopAtExit);
         } catch (IllegalStateException e) {
             // The JVM is ending, and the hook finds nothing left to stop.
         }
+        return this;
     }
 }

@@ -1,5 +1,7 @@
 package dev.pgduel.testbed;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
@@ -23,6 +25,9 @@ import static java.util.stream.Collectors.joining;
 public final class Programs {
     private static final Duration DEADLINE = Duration.ofMinutes(2);
     private static final int TAIL_LINES = 6;
+
+    /** A port stays free until its server has started, and must not be given out again meanwhile. */
+    private static final Set<Integer> GIVEN_PORTS = ConcurrentHashMap.newKeySet();
 
     private Programs() {}
 
@@ -122,7 +127,7 @@ public final class Programs {
     /** A loopback port that was free a moment ago. */
     public static int freePort() {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
+            return GIVEN_PORTS.add(socket.getLocalPort()) ? socket.getLocalPort() : freePort();
         } catch (IOException e) {
             throw new TestbedException("There is no free port on loopback: " + e.getMessage(), e);
         }

@@ -1,29 +1,37 @@
 package dev.pgduel.analysis.render;
 
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import dev.pgduel.analysis.summary.Summary;
-import org.apache.commons.csv.CSVFormat;
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
 
 /** Writes {@code results.csv}: one row for each contender, cell and round. */
 public final class ResultsCsv {
-    private static final CSVFormat FORMAT = CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
     private static final List<String> HEADER = List.of(
-            "contender", "threads", "pool", "delayMicros", "rate", "round", "perSecond", "calls", "errors", "meanMicros", "p50Micros", "p90Micros",
+            "contender", "threads", "pool", "delayMicros", "rate", "variant", "round", "perSecond", "calls", "errors", "meanMicros", "p50Micros", "p90Micros",
             "p95Micros", "p99Micros", "p999Micros", "maxMicros", "bytesPerCall", "cpuMicrosPerCall", "postgresCpuMicrosPerCall",
             "generatorCpuMicrosPerCall", "score", "unit");
 
     private ResultsCsv() {}
 
     public static String of(Summary summary) {
-        StringBuilder out = new StringBuilder(FORMAT.format(HEADER.toArray())).append('\n');
-        for (Cell cell : summary.cells()) {
-            JsonNode whole = Json.MAPPER.valueToTree(cell);
-            for (JsonNode sample : cell.rounds().isEmpty() ? List.of(whole) : whole.path("rounds")) {
-                out.append(FORMAT.format(HEADER.stream().map(name -> field(name, whole, sample)).toArray())).append('\n');
+        StringWriter out = new StringWriter();
+        try (CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out)) {
+            csv.writeRecord(HEADER);
+            for (Cell cell : summary.cells()) {
+                JsonNode whole = Json.MAPPER.valueToTree(cell);
+                for (JsonNode sample : cell.rounds().isEmpty() ? List.of(whole) : whole.path("rounds")) {
+                    csv.writeRecord(HEADER.stream().map(name -> field(name, whole, sample)).toList());
+                }
             }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
         return out.toString();
     }
@@ -34,7 +42,7 @@ public final class ResultsCsv {
         JsonNode value = (ofCell ? cell : sample).path(name);
         value = value.isObject() ? value.path("estimate") : value;
         if (value.isNumber()) {
-            return value.decimalValue().stripTrailingZeros().toPlainString();
+            return Double.isFinite(value.asDouble()) ? value.decimalValue().stripTrailingZeros().toPlainString() : "";
         }
         // A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
         return value.asText("").replaceFirst("^(?=\\s*[=+\\-@]|[\\t\\r])", "'");

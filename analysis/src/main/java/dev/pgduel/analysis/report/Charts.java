@@ -18,16 +18,13 @@ import java.util.function.ToDoubleFunction;
 /** The charts of a summary. */
 final class Charts {
     private static final String THREADS = "threads (calls in flight)";
+    /** More lines than this cannot be told apart. The tables hold every contender. */
+    private static final int MOST_SERIES = 16;
 
     private final Summary summary;
 
     Charts(Summary summary) {
         this.summary = summary;
-    }
-
-    /** A contender's colour, which is the same in every chart. */
-    int colour(String label) {
-        return label.equals(Manifest.CONTROL) ? Chart.GREY : summary.labels().indexOf(label);
     }
 
     Chart rate(Point conditions) {
@@ -41,14 +38,14 @@ final class Charts {
                     cell.rounds().forEach(round -> dots.add(Chart.Mark.at(threads, round.speed())));
                 }
             }
-            return new Chart.Series(label, colour(label), marks, dots);
+            return new Chart.Series(label, summary.colour(label), marks, dots);
         });
     }
 
-    Chart ratios(Point conditions) {
+    Chart ratios(Point conditions, boolean byThreads) {
         List<Point> points = summary.comparisons().stream()
                 .map(Comparison::point)
-                .filter(point -> point.overall().equals(conditions))
+                .filter(point -> (byThreads ? point.overall() : point).equals(conditions))
                 .distinct()
                 .sorted(Point.ORDER)
                 .toList();
@@ -58,7 +55,7 @@ final class Charts {
             for (Point point : points) {
                 summary.comparison(label, point).map(Comparison::ratio).ifPresent(ratio -> marks.add(new Chart.Mark(points.indexOf(point), ratio)));
             }
-            return new Chart.Series(label, colour(label), marks, List.of());
+            return new Chart.Series(label, summary.colour(label), marks, List.of());
         });
     }
 
@@ -80,7 +77,7 @@ final class Charts {
                     }
                 }
             });
-            return new Chart.Series(label, colour(label), marks, List.of());
+            return new Chart.Series(label, summary.colour(label), marks, List.of());
         });
     }
 
@@ -93,7 +90,7 @@ final class Charts {
                     marks.add(Chart.Mark.at(cell.threads(), value.doubleValue()));
                 }
             }
-            return new Chart.Series(label, colour(label), marks, List.of());
+            return new Chart.Series(label, summary.colour(label), marks, List.of());
         });
     }
 
@@ -102,7 +99,7 @@ final class Charts {
         List<Chart.Series> series = lives.stream()
                 .map(life -> new Chart.Series(
                         life.contender(),
-                        colour(life.contender()),
+                        summary.colour(life.contender()),
                         life.warmup().stream().map(step -> Chart.Mark.at(step.seconds(), figure.applyAsDouble(step))).toList(),
                         List.of()))
                 .toList();
@@ -121,6 +118,4 @@ final class Charts {
                 summary.labels().stream().limit(MOST_SERIES).map(series).toList());
     }
 
-    /** More lines than this cannot be told apart. The tables hold every contender. */
-    static final int MOST_SERIES = 16;
 }

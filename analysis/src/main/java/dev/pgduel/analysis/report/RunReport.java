@@ -1,5 +1,6 @@
 package dev.pgduel.analysis.report;
 
+import java.util.Objects;
 import java.util.ArrayList;
 import dev.pgduel.analysis.summary.Latency;
 import java.util.LinkedHashMap;
@@ -38,7 +39,7 @@ public final class RunReport {
                 text("contender", Manifest.Entry::label),
                 text("settings", entry -> (entry.pool() == null ? "" : "pool: " + entry.pool() + "; ") + pairs(entry.settings())),
                 text("libraries", RunReport::libraries))))));
-        sections.add(new Report.Section("Machine and versions", "", false, List.of(Table.of(
+        sections.add(new Report.Section("Machine and versions", "Started " + manifest.startedAt() + ", and took " + manifest.progress().seconds() + " s.", false, List.of(Table.of(
                 List.copyOf(facts(manifest).entrySet()), List.of(text("what", Map.Entry::getKey), text("value", Map.Entry::getValue))))));
         sections.add(new Report.Section("Repeat this run", "Run this in the run's folder, or save the second block as " + StoredRun.SCENARIO + ".", false, List.of(
                 new Block.Code("pgduel " + manifest.command() + " --scenario " + StoredRun.SCENARIO), new Block.Code(run.scenario()))));
@@ -94,8 +95,27 @@ public final class RunReport {
         }
         facts.put("workload", manifest.workload());
         facts.put("pgduel", manifest.pgduel());
-        facts.put("run", "started " + manifest.startedAt() + ", took " + manifest.progress().seconds() + " s, seed " + manifest.seed());
+        facts.put("settings", manifest.settings());
         return facts;
+    }
+
+    /** The facts, and each contender's settings and jars. */
+    public static Map<String, String> factsWithJars(Manifest manifest) {
+        Map<String, String> facts = facts(manifest);
+        for (Manifest.Entry entry : manifest.progress().contenders()) {
+            facts.put("settings of " + entry.label(), pairs(entry.settings()));
+            // pgduel's own jars differ with every build, and its version is a fact of its own.
+            entry.jars().stream().filter(jar -> !jar.name().startsWith("pgduel")).forEach(jar ->
+                    facts.put("jar " + jar.name().replaceFirst("-\\d[\\w.]*?((-[a-z][\\w-]*)?)\\.jar$", "$1") + " of " + entry.label(), jar.name() + " (" + jar.sha256().substring(0, 8) + ")"));
+        }
+        return facts;
+    }
+
+    /** The facts that two sides both have, and differ in. */
+    public static Table differences(Map<String, String> one, Map<String, String> other, String oneName, String otherName) {
+        return Table.of(
+                one.keySet().stream().filter(fact -> other.containsKey(fact) && !Objects.equals(one.get(fact), other.get(fact))).toList(),
+                List.of(text("what", fact -> fact), text(oneName, fact -> one.getOrDefault(fact, "")), text(otherName, fact -> other.getOrDefault(fact, ""))));
     }
 
     /** The jars that a reader would ask about. The manifest lists them all. */

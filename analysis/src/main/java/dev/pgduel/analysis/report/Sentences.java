@@ -22,25 +22,30 @@ import dev.pgduel.analysis.run.Warning;
 import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNull;
 /** Says in plain words what a summary shows, and no more than it shows. */
-final class Sentences {
+public final class Sentences {
+    private static final int MOST_SENTENCES = 40;
+
     private final Summary summary;
 
-    Sentences(Summary summary) {
+    public Sentences(Summary summary) {
         this.summary = summary;
     }
 
     /** Who to pick, and how sure that is. */
-    List<String> answer() {
+    public List<String> answer() {
         List<String> sentences = new ArrayList<>();
         boolean pipeliningLeads = false;
         for (Lead lead : overall(summary.leads())) {
             sentences.add(under(lead.point(), lead(lead)));
             if (summary.footprint(lead.leader()).filter(Summary.Footprint::pipelined).isPresent()) {
                 pipeliningLeads = true;
-                overall(summary.unpipelinedLeads()).stream()
+                summary.unpipelinedLeads().stream()
                         .filter(other -> other.point().equals(lead.point()))
                         .forEach(other -> sentences.add("Without pipelining, " + lead(other)));
             }
+        }
+        if (sentences.isEmpty() && !summary.leads().isEmpty() && !summary.contenders().isEmpty()) {
+            sentences.add(lead(summary.leads().get(0)));
         }
         if (pipeliningLeads) {
             sentences.add("Pipelining queues calls on one connection, so one slow query delays all those behind it."
@@ -53,7 +58,7 @@ final class Sentences {
     }
 
     private static List<Lead> overall(List<Lead> leads) {
-        return leads.stream().filter(lead -> lead.point().threads() == null).toList();
+        return leads.stream().filter(lead -> lead.point().threads() == null && lead.overNext() != null).limit(MOST_SENTENCES).toList();
     }
 
     private String lead(Lead lead) {
@@ -70,10 +75,11 @@ final class Sentences {
     }
 
     /** A sentence or two for each comparison with the baseline, and then what the control showed. */
-    List<String> findings() {
+    public List<String> findings() {
         List<String> sentences = new ArrayList<>();
         for (Comparison overall : summary.comparisons()) {
-            if (overall.threads() == null && overall.ratio() != null) {
+            // Under three samples there is no verdict to put into words, and the table has the ratio.
+            if (overall.threads() == null && overall.ratio() != null && overall.samples() >= Verdict.LEAST_SAMPLES && sentences.size() < MOST_SENTENCES) {
                 sentences.add(under(overall.point(), overall.contender().equals(Manifest.CONTROL)
                         ? control(overall)
                         : compared(overall) + byThreads(overall) + regression(overall) + cost(overall)));
@@ -83,7 +89,7 @@ final class Sentences {
                 .filter(cell -> cell.threads() != null && cell.pool() != null && cell.threads() > cell.pool())
                 .findFirst()
                 .ifPresent(cell -> sentences.add("Threads beyond the pool size"
-                        + (summary.cells().stream().map(Cell::pool).distinct().count() == 1 ? " of " + cell.pool() : "")
+                        + (summary.cells().stream().map(Cell::pool).filter(Objects::nonNull).distinct().count() == 1 ? " of " + cell.pool() : "")
                         + " measure queueing for the pool, not more work at the server, unless the contender pipelines."));
         return sentences;
     }

@@ -9,10 +9,20 @@ import java.util.stream.Stream;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.analysis.run.Warning;
 /** The sections that any source gets, as far as it has the figures for them. */
-final class SummarySections {
+public final class SummarySections {
+    /** Past this many sets of conditions, only the tables go on. */
+    private static final int MOST_CHARTED = 24;
+
     private SummarySections() {}
 
-    static List<Report.Section> of(Summary summary, String rateNote, String latencyNote) {
+    /** For a load tool's log, which has labels but no rivals. */
+    public static List<Report.Section> ofLog(Summary summary, String latencyNote) {
+        return List.of(
+                new Report.Section("Latency", latencyNote, false, List.of(new Charts(summary).latency(Point.NONE))),
+                new Report.Section("Every label", "", true, List.of(new Tables(summary).labels())));
+    }
+
+    public static List<Report.Section> of(Summary summary, String rateNote, String latencyNote) {
         Charts charts = new Charts(summary);
         Tables tables = new Tables(summary);
         boolean smoke = summary.has(Warning.Kind.SMOKE_TEST);
@@ -20,9 +30,13 @@ final class SummarySections {
         List<Block> ratios = new ArrayList<>();
         List<Block> latencies = new ArrayList<>();
         List<Block> costs = new ArrayList<>();
-        for (Point conditions : summary.conditions()) {
-            rates.add(charts.rate(conditions));
-            ratios.add(charts.ratios(conditions));
+        // A file's rows at one thread count make no curve, and their overall comparisons say it all.
+        boolean sweep = !summary.contenders().isEmpty() || summary.cells().stream().map(Cell::threads).distinct().count() > 1 || summary.source().equals("table");
+        for (Point conditions : summary.conditions().stream().limit(MOST_CHARTED).toList()) {
+            if (sweep) {
+                rates.add(charts.rate(conditions));
+            }
+            ratios.add(charts.ratios(conditions, sweep));
             List<Point> points = summary.cells().stream().map(Cell::point).filter(point -> point.overall().equals(conditions)).sorted(Point.ORDER).toList();
             Stream.of(points.get(0), points.get(points.size() - 1)).distinct().map(charts::latency).forEach(latencies::add);
             costs.add(charts.cost("cpu", "CPU per call", "microseconds of the JVM's CPU", conditions, Figures.Cost::cpuMicrosPerCall));
@@ -36,7 +50,7 @@ final class SummarySections {
                         + " verdicts are corrected for the number of comparisons, so an interval can miss 1 and still be inconclusive.", true, ratios),
                 new Report.Section("Latency", latencyNote, false, latencies),
                 new Report.Section("Cost", "", !smoke, costs),
-                new Report.Section("Against " + summary.baseline() + ", by thread count", "", false, List.of(tables.comparisons(false))),
+                new Report.Section("Against " + summary.baseline() + ", by thread count", "", summary.contenders().isEmpty(), sweep ? List.of(tables.comparisons(false)) : List.of()),
                 new Report.Section("Every cell", "", true, List.of(smoke ? tables.counts() : tables.cells())));
     }
 }

@@ -1,5 +1,7 @@
 package dev.pgduel.analysis.report;
 
+import java.util.stream.IntStream;
+import dev.pgduel.analysis.summary.Latency;
 import java.util.ArrayList;
 import dev.pgduel.analysis.summary.Cell;
 import java.util.Comparator;
@@ -30,11 +32,12 @@ final class Tables {
     Table cells() {
         List<Table.Column<Cell>> columns = place(Cell::contender, Cell::point);
         columns.addAll(List.of(
-                figure("score", cell -> cell.score() == null ? "" : Numbers.plain(cell.score().score())),
-                number("error", cell -> cell.score() == null ? null : cell.score().scoreError()),
+                figure("score", cell -> cell.score() == null ? "" : Numbers.precise(cell.score().score())),
+                number("JMH error", cell -> cell.score() == null ? null : cell.score().scoreError()),
                 text("unit", cell -> cell.score() == null ? "" : cell.score().unit()),
                 number("calls/s", cell -> cell.perSecond() == null ? null : cell.perSecond().estimate()),
                 figure("95% interval", cell -> cell.perSecond() == null ? "" : cell.perSecond().range(Numbers::plain)),
+                number("mean us", cell -> summary.source().equals("http") ? cell.figures().latency().meanMicros() : null),
                 number("p50 us", cell -> cell.figures().latency().p50Micros()),
                 number("p99 us", cell -> cell.figures().latency().p99Micros()),
                 number("p99.9 us", cell -> cell.figures().latency().p999Micros()),
@@ -42,6 +45,22 @@ final class Tables {
                 number("CPU us/call", cell -> cell.figures().cost().cpuMicrosPerCall()),
                 number("bytes/call", cell -> cell.figures().cost().bytesPerCall()),
                 number("errors", cell -> cell.figures().errors())));
+        return Table.of(summary.cells(), columns);
+    }
+
+    /** The columns of JMeter's dashboard. */
+    Table labels() {
+        List<Table.Column<Cell>> columns = new ArrayList<>(List.of(
+                text("label", Cell::contender),
+                number("count", cell -> cell.figures().calls()),
+                number("errors", cell -> cell.figures().errors()),
+                figure("per second", cell -> cell.perSecond() == null ? "" : Numbers.precise(cell.perSecond().estimate())),
+                figure("95% interval", cell -> cell.perSecond() == null ? "" : cell.perSecond().range(Numbers::plain))));
+        List<Table.Reading<Latency>> readings = List.of(
+                Latency::meanMicros, Latency::minMicros, Latency::p50Micros, Latency::p90Micros, Latency::p95Micros, Latency::p99Micros, Latency::maxMicros);
+        List<String> names = List.of("mean", "min", "p50", "p90", "p95", "p99", "max");
+        IntStream.range(0, names.size()).forEach(i -> columns.add(figure(names.get(i) + " ms", cell ->
+                Optional.ofNullable(readings.get(i).of(cell.figures().latency())).map(micros -> Numbers.precise(micros.doubleValue() / 1e3)).orElse("-"))));
         return Table.of(summary.cells(), columns);
     }
 
@@ -60,9 +79,10 @@ final class Tables {
                 figure("95% interval", each -> requireRatio(each, ratio -> ratio.range(Numbers::ratio))),
                 text("verdict", each -> each.verdict().toString()),
                 number("more rounds to settle", Comparison::moreRounds)));
+        List<String> labels = summary.labels();
         List<Comparison> rows = summary.comparisons().stream()
                 .filter(each -> each.ratio() != null && (each.threads() == null) == overall)
-                .sorted(Comparator.comparingInt(each -> summary.labels().indexOf(each.contender())))
+                .sorted(Comparator.comparingInt(each -> labels.indexOf(each.contender())))
                 .toList();
         return Table.of(rows, columns);
     }
@@ -103,6 +123,7 @@ final class Tables {
             columns.add(number("delay ms", item -> Optional.ofNullable(point.apply(item).delayMicros()).map(micros -> micros / 1e3).orElse(null)));
             columns.add(number("pool", item -> point.apply(item).pool()));
             columns.add(number("offered/s", item -> point.apply(item).rate()));
+            columns.add(text("case", item -> requireNonNullElse(point.apply(item).variant(), "")));
         }
         columns.add(number("threads", item -> point.apply(item).threads()));
         return columns;

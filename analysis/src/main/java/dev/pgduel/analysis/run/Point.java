@@ -13,13 +13,23 @@ import static java.util.Objects.requireNonNullElse;
  * @param pool the pool that was asked for; null where each library kept its own
  * @param delayMicros the round-trip time that was added
  * @param rate the calls offered each second; null for a closed loop
+ * @param variant whatever else sets cells apart, such as a JMH row's parameters
  */
-public record Point(@Nullable Integer threads, @Nullable Integer pool, @Nullable Long delayMicros, @Nullable Integer rate) {
+public record Point(@Nullable Integer threads, @Nullable Integer pool, @Nullable Long delayMicros, @Nullable Integer rate, @Nullable String variant) {
     public static final Point NONE = new Point(null, null, null, null);
     public static final Comparator<Point> ORDER = Comparator.<Point>comparingLong(point -> requireNonNullElse(point.delayMicros, 0L))
             .thenComparingInt(point -> requireNonNullElse(point.pool, 0))
             .thenComparingInt(point -> requireNonNullElse(point.rate, 0))
+            .thenComparing(point -> requireNonNullElse(point.variant, ""))
             .thenComparingInt(point -> requireNonNullElse(point.threads, 0));
+
+    public Point(@Nullable Integer threads, @Nullable Integer pool, @Nullable Long delayMicros, @Nullable Integer rate) {
+        this(threads, pool, delayMicros, rate, null);
+    }
+
+    public Point withVariant(String name) {
+        return new Point(threads, pool, delayMicros, rate, name);
+    }
 
     public static Point ofThreads(int threads) {
         return new Point(threads, null, null, null);
@@ -27,11 +37,11 @@ public record Point(@Nullable Integer threads, @Nullable Integer pool, @Nullable
 
     /** These conditions over all thread counts. */
     public Point overall() {
-        return new Point(null, pool, delayMicros, rate);
+        return new Point(null, pool, delayMicros, rate, variant);
     }
 
     public Point withPool(@Nullable Integer connections) {
-        return new Point(threads, connections, delayMicros, rate);
+        return new Point(threads, connections, delayMicros, rate, variant);
     }
 
     /** Everything but the threads, in words. */
@@ -45,6 +55,9 @@ public record Point(@Nullable Integer threads, @Nullable Integer pool, @Nullable
         }
         if (rate != null) {
             parts.add(Numbers.plain(rate) + " calls a second offered");
+        }
+        if (variant != null) {
+            parts.add(variant);
         }
         return Numbers.list(parts);
     }

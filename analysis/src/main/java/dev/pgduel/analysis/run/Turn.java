@@ -63,6 +63,15 @@ public record Turn(
         return errors.values().stream().mapToLong(Long::longValue).sum();
     }
 
+    /** The window's share, by calls, of something that was used over the whole turn. */
+    public long windowShare(long used) {
+        return (long) (used * (calls / (double) Math.max(1, calls + discardedCalls)));
+    }
+
+    public Turn withJvm(JvmUse use) {
+        return new Turn(round, contender, point, nanos, calls, discardedCalls, errors, latency, use, others);
+    }
+
     public Turn withOthers(OtherUse use) {
         return new Turn(round, contender, point, nanos, calls, discardedCalls, errors, latency, jvm, use);
     }

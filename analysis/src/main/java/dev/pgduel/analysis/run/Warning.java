@@ -16,7 +16,16 @@ public record Warning(Kind kind, String message) {
         PASSWORD_IN_URL,
         PRECISION_MISSED,
         TOO_FEW_SAMPLES,
-        TRUNCATED;
+        TRUNCATED,
+        HTTP_LIMIT,
+        JMETER_LIMIT,
+        BELOW_RESOLUTION,
+        EPHEMERAL_PORTS,
+        SAME_JVM,
+        CORRELATED_ROWS,
+        NOT_UTF8,
+        SEPARATE_RUNS,
+        CONDITIONS_DIFFER;
 
         @JsonValue
         @Override

@@ -11,7 +11,7 @@ public record Interval(double estimate, @Nullable Double low, @Nullable Double h
 
     /** The geometric mean, with a t interval on the logarithms. Values that include a zero give their plain mean. */
     public static Interval ofSamples(double[] values) {
-        return Arrays.stream(values).allMatch(value -> value > 0)
+        return values.length > 1 && Arrays.stream(values).allMatch(value -> value > 0)
                 ? Difference.ofMean(Arrays.stream(values).map(Math::log).toArray()).ratio()
                 : point(Arrays.stream(values).average().orElse(0));
     }
@@ -28,5 +28,10 @@ public record Interval(double estimate, @Nullable Double low, @Nullable Double h
     /** The two ends, or a dash. */
     public String range(DoubleFunction<String> format) {
         return low == null || high == null ? "-" : format.apply(low) + " to " + format.apply(high);
+    }
+
+    /** An interval as wide, in proportion, around another estimate. */
+    public Interval around(double other) {
+        return low == null || high == null ? point(other) : new Interval(other, other * low / estimate, other * high / estimate);
     }
 }

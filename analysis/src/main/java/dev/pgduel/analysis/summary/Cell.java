@@ -25,16 +25,16 @@ public record Cell(
         @JsonUnwrapped @Nullable Score score,
         List<Round> rounds) {
 
-    /** One sample of a cell: a round, a JMH fork or a table's row. It has a rate, or else a time as its score. */
+    /** One sample of a cell: a round, a JMH fork or a table's row. It has a rate, or else a mean time. */
     public record Round(int round, @Nullable Double perSecond, @Nullable Double score, @JsonUnwrapped Figures figures) {
         /** A number that is larger for a faster contender. */
         public double speed() {
-            return perSecond != null ? perSecond : 1 / requireNonNull(score);
+            return perSecond != null ? perSecond : 1e6 / requireNonNull(figures.latency().meanMicros());
         }
     }
 
     /** A JMH result in the file's own terms. */
-    public record Score(String benchmark, String mode, Map<String, String> params, double score, @Nullable Double scoreError, String unit) {}
+    public record Score(String benchmark, String mode, Map<String, String> params, double score, @Nullable Double scoreError, String unit, @Nullable String jvm) {}
 
     /** A cell whose rate is estimated from its rounds. */
     public static Cell ofRounds(String contender, Point point, @Nullable Integer pool, Figures figures, List<Round> rounds) {
@@ -55,5 +55,14 @@ public record Cell(
     @JsonProperty
     public @Nullable Integer rate() {
         return point.rate();
+    }
+
+    @JsonProperty
+    public @Nullable String variant() {
+        return point.variant();
+    }
+
+    public Cell at(Point other) {
+        return new Cell(contender, other, pool, perSecond, figures, score, rounds);
     }
 }

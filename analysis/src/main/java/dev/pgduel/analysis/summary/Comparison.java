@@ -55,4 +55,13 @@ public record Comparison(
     public @Nullable Integer rate() {
         return point.rate();
     }
+
+    @JsonProperty
+    public @Nullable String variant() {
+        return point.variant();
+    }
+
+    public Comparison at(Point other) {
+        return new Comparison(contender, baseline, other, ratio, verdict, samples, moreRounds, regression);
+    }
 }

@@ -36,4 +36,8 @@ public record Figures(@Nullable Long calls, @Nullable Long errors, @JsonUnwrappe
         long calls = turns.stream().filter(turn -> used.apply(turn).isPresent()).mapToLong(Turn::calls).sum();
         return calls == 0 ? null : turns.stream().mapToLong(turn -> used.apply(turn).orElse(0L)).sum() / unit / calls;
     }
+
+    public Figures with(Latency other) {
+        return new Figures(calls, errors, other, cost);
+    }
 }

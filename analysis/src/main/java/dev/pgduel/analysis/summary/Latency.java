@@ -16,11 +16,12 @@ public record Latency(
     public static final int LEAST_CALLS_BEYOND = 100;
 
     public static Latency of(Histogram micros) {
-        long calls = micros.getTotalCount();
-        return calls == 0
-                ? NONE
-                : of(micros.getMean(), (double) micros.getMinValue(), (double) micros.getMaxValue(), percentile ->
-                        calls * (100 - percentile) / 100 + 1e-6 < LEAST_CALLS_BEYOND ? null : (Double) (double) micros.getValueAtPercentile(percentile));
+        return micros.getTotalCount() == 0 ? NONE : of(micros.getMean(), (double) micros.getMinValue(), (double) micros.getMaxValue(), percentiles(micros));
+    }
+
+    /** A histogram's percentiles, as far as it has the calls for them. */
+    public static Percentiles percentiles(Histogram micros) {
+        return percentile -> micros.getTotalCount() * (100 - percentile) / 100 + 1e-6 < LEAST_CALLS_BEYOND ? null : Double.valueOf((double) micros.getValueAtPercentile(percentile));
     }
 
     public static Latency of(double mean, @Nullable Double min, @Nullable Double max, Percentiles at) {

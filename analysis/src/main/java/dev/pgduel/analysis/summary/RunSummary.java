@@ -37,6 +37,9 @@ public final class RunSummary {
         List<Comparison> comparisons = all.against(baseline);
         List<Comparison> controls = all.against(manifest.baseline()).stream().filter(each -> each.contender().equals(Manifest.CONTROL)).toList();
         List<Warning> warnings = RunWarnings.of(run, cold, controls);
+        if (manifest.command().equals("http")) {
+            warnings.addAll(HttpWarnings.of(run, cells));
+        }
         if (manifest.quick()) {
             comparisons = comparisons.stream().map(Comparison::withoutRatio).toList();
         }
@@ -88,7 +91,7 @@ public final class RunSummary {
                     .stream()
                     .map(RunSummary::round)
                     .toList();
-            Integer pool = entry.pool() != null ? entry.pool() : cell.getKey().pool();
+            Integer pool = entry.pool() != null ? entry.pool() : entry.name().matches(NO_DATABASE + "|target") ? null : cell.getKey().pool();
             return Cell.ofRounds(entry.label(), cell.getKey(), pool, Figures.of(cell.getValue()), rounds);
         });
     }

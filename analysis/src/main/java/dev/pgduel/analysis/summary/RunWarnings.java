@@ -19,7 +19,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toList;
 /** Finds what is wrong with a run's own measurements. */
-final class RunWarnings {
+public final class RunWarnings {
     /** A JVM that compiles for more than this share of its measured time was not warm, whatever its warm-up showed. */
     private static final double BUSY_JIT_SHARE = 0.25;
     /** The share of one core that a waiting JVM may use. */
@@ -27,7 +27,8 @@ final class RunWarnings {
 
     private RunWarnings() {}
 
-    static Set<String> stillWarming(StoredRun run) {
+    /** The contenders whose JVM was not warm in some round. */
+    public static Set<String> stillWarming(StoredRun run) {
         Set<String> cold = new LinkedHashSet<>();
         run.manifest().progress().jvms().stream().filter(life -> !life.warm()).forEach(life -> cold.add(life.contender()));
         byContender(run).forEach((contender, turns) -> {

@@ -1,5 +1,7 @@
 package dev.pgduel.analysis.summary;
 
+import dev.pgduel.analysis.run.Manifest;
+import java.util.stream.Stream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import java.util.Optional;
@@ -26,6 +28,21 @@ public record Summary(
 
     /** What a contender's JVM took as a whole, at its most over the rounds. */
     public record Footprint(String contender, boolean pipelined, @Nullable Integer peakThreads, @Nullable Long residentBytes) {}
+
+    /** A summary that ranks nobody. */
+    public static Summary of(String source, @Nullable String baseline, List<Cell> cells, List<Comparison> comparisons, List<Warning> warnings) {
+        return new Summary(FORMAT, source, baseline, cells, comparisons, List.of(), List.of(), List.of(), warnings);
+    }
+
+    public Summary with(Warning warning) {
+        List<Warning> all = Stream.concat(warnings.stream(), Stream.of(warning)).toList();
+        return new Summary(format, source, baseline, cells, comparisons, leads, unpipelinedLeads, contenders, all);
+    }
+
+    /** A contender's place in the palette, which is the same in every chart. The control has none. */
+    public int colour(String label) {
+        return label.equals(Manifest.CONTROL) ? -1 : labels().indexOf(label);
+    }
 
     /** The contenders' labels, in the order that gives them their colours. */
     public List<String> labels() {

@@ -56,22 +56,21 @@ final class JmhEntrant implements Entrant {
 
     @Override
     public Turn prime(Point point, Duration length) {
-        return work(point, length, Optional.empty());
+        return work(point, length);
     }
 
     @Override
     public Turn take(Point point, Duration length) {
-        return work(point, length, server.cpuTimes());
+        Optional<Probes.CpuTimes> before = server.cpuTimes();
+        Turn turn = work(point, length);
+        return turn.withOthers(new Turn.OtherUse(before.map(earlier -> turn.windowShare(server.cpuTimes().orElseThrow().nanosSince(earlier))).orElse(null), null));
     }
 
-    private Turn work(Point point, Duration length, Optional<Probes.CpuTimes> before) {
+    private Turn work(Point point, Duration length) {
         Order order = new Order.Turn(scenario.targets().indexOf(Scenario.target(point)), requireNonNull(point.threads()), length);
         Reply.Measured reply = fork.ask(order, Reply.Measured.class, length.plus(PATIENCE));
         peakThreads = reply.peakThreads();
         long calls = reply.latencyMicros().getTotalCount();
-        // The server's CPU is read around the whole turn, so the window gets its share by calls.
-        Long postgresCpuNanos = before.map(earlier -> (long) (server.cpuTimes().orElseThrow().nanosSince(earlier) * (calls / (double) Math.max(1, calls + reply.discarded()))))
-                .orElse(null);
         // The meter is read just outside the window, and late if the fork's cores are busy.
         double scale = (double) length.toNanos() / reply.used().nanos();
         Map<String, Long> errors = new TreeMap<>();
@@ -88,7 +87,7 @@ final class JmhEntrant implements Entrant {
                 new Turn.JvmUse(
                         (long) (reply.used().cpuNanos() * scale), (long) (reply.used().bytes() * scale), reply.used().jitMillis(),
                         reply.waiting().nanos(), reply.waiting().cpuNanos()),
-                new Turn.OtherUse(postgresCpuNanos, null));
+                null);
     }
 
     @Override

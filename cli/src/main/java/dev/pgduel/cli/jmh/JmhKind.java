@@ -22,7 +22,7 @@ public final class JmhKind implements Rig.Kind {
     public Scenario.Defaults defaults() {
         return new Scenario.Defaults(
                 Home.catalog().defaults().stream().map(builtIn -> Contender.parse(builtIn.name())).toList(),
-                new Scenario.Pace(Duration.ofMillis(280), 5, Duration.ofSeconds(60)),
+                new Scenario.Pace(Duration.ofMillis(320), 4, Duration.ofSeconds(60)),
                 new Scenario.Pace(TURN, 1, Duration.ZERO),
                 TURN,
                 List.of(5, 10, 20, 30, 40, 50));

@@ -1,5 +1,7 @@
 package dev.pgduel.cli.jmh;
 
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.cli.scenario.Lineup;
 import dev.pgduel.api.catalog.Contender;
 import dev.pgduel.cli.run.Entrant;
 import java.util.HashMap;
@@ -20,6 +22,9 @@ final class JmhRig implements Rig {
     JmhRig(Stage stage) {
         this.stage = stage;
         Scenario scenario = stage.scenario();
+        if (!scenario.contenders().stream().allMatch(Lineup::hasDriver)) {
+            throw new BadInputException("The contender none has no driver to measure. It belongs to pgduel http.");
+        }
         scenario.contenders().forEach(contender -> libraries.put(contender, Libraries.of(contender, stage.catalog())));
         int connections = libraries.values().stream().mapToInt(each -> each.connections(scenario.targets())).sum();
         server = Server.open(scenario.database(), scenario.pgBin(), connections, stage.abort());

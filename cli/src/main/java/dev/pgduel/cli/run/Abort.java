@@ -24,6 +24,11 @@ public final class Abort implements AutoCloseable {
 
     private Abort() {}
 
+    /** An abort that only a process's end or a call triggers. */
+    public static Abort manual() {
+        return new Abort();
+    }
+
     /** An abort that Ctrl-C triggers too. The JVM then waits for {@link #close()}, so that the run is stored. */
     public static Abort onInterrupt() {
         Abort abort = new Abort();

@@ -1,5 +1,6 @@
 package dev.pgduel.cli.run;
 
+import dev.pgduel.analysis.UnusableFileException;
 import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.cli.Home;
 import java.io.IOException;
@@ -71,7 +72,7 @@ public final class Duel {
             }
             rig.finish();
             return null;
-        } catch (RunException | IOException e) {
+        } catch (RunException | UnusableFileException | IOException e) {
             return abort.causeOr(String.valueOf(e.getMessage()));
         }
     }

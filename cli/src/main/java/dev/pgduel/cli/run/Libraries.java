@@ -1,5 +1,6 @@
 package dev.pgduel.cli.run;
 
+import dev.pgduel.cli.scenario.Lineup;
 import java.util.ArrayList;
 import dev.pgduel.api.catalog.BuiltIn;
 import dev.pgduel.api.catalog.Catalog;
@@ -31,15 +32,22 @@ public record Libraries(Contender contender, String driver, List<Path> jars, Map
     private static final int SHIPPED_POOL = 10;
 
     public static Libraries of(Contender contender, Catalog catalog) {
+        if (!Lineup.hasDriver(contender)) {
+            return new Libraries(contender, contender.name(), List.of(), contender.options());
+        }
         BuiltIn builtIn = catalog.named(contender.name());
         return new Libraries(contender, builtIn.driver(), jars(builtIn, contender.version()), builtIn.optionsWith(contender.options()));
     }
 
     /** The built-in jars, or another release of the library with what that needs in their place. */
     private static List<Path> jars(BuiltIn builtIn, @Nullable String version) {
+        return firstOfEach(Stream.concat(version == null ? Stream.empty() : MavenRepository.fetch(builtIn.library() + ":" + version).stream(), builtIn.jars().stream()));
+    }
+
+    /** Of jars that differ only in their version, the first. */
+    public static List<Path> firstOfEach(Stream<Path> jars) {
         Map<String, Path> byArtifact = new LinkedHashMap<>();
-        Stream.concat(version == null ? Stream.empty() : MavenRepository.fetch(builtIn.library() + ":" + version).stream(), builtIn.jars().stream())
-                .forEach(jar -> byArtifact.putIfAbsent(String.valueOf(jar.getFileName()).replaceFirst("-\\d[\\w.]*?((-[a-z][\\w-]*)?\\.jar)$", "$1"), jar));
+        jars.forEach(jar -> byArtifact.putIfAbsent(String.valueOf(jar.getFileName()).replaceFirst("-\\d[\\w.]*?((-[a-z][\\w-]*)?\\.jar)$", "$1"), jar));
         return List.copyOf(byArtifact.values());
     }
 
@@ -50,7 +58,7 @@ public record Libraries(Contender contender, String driver, List<Path> jars, Map
                 .mapToInt(option -> Integer.parseInt(option.getValue()))
                 .max()
                 .orElse(0);
-        return targets.stream().mapToInt(target -> Math.max(own, requireNonNullElse(target.pool(), SHIPPED_POOL))).sum();
+        return jars.isEmpty() ? 0 : targets.stream().mapToInt(target -> Math.max(own, requireNonNullElse(target.pool(), SHIPPED_POOL))).sum();
     }
 
     /** The contender as it really ran. Its pool is recorded where that is not the one asked for. */
@@ -58,7 +66,7 @@ public record Libraries(Contender contender, String driver, List<Path> jars, Map
         Map<String, String> settings = new TreeMap<>(setup.details());
         settings.putAll(contender.options());
         settings.putAll(more);
-        Integer pool = Objects.equals(askedPool, setup.pool()) ? null : setup.pool();
+        Integer pool = Objects.equals(askedPool, setup.pool()) || jars.isEmpty() ? null : setup.pool();
         return new Manifest.Entry(contender.label(), contender.name(), driver, pool, setup.pipelined(), settings, loaded);
     }
 

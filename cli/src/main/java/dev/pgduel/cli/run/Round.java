@@ -46,9 +46,10 @@ final class Round implements AutoCloseable {
         start();
         warm(random);
         measure(random);
-        for (Entrant entrant : entrants.values()) {
+        together(entrants.values(), entrant -> {
             entrant.finish();
-        }
+            return entrant;
+        });
     }
 
     private void start() throws IOException {

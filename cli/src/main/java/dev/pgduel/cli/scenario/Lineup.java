@@ -1,5 +1,6 @@
 package dev.pgduel.cli.scenario;
 
+import java.util.Set;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.catalog.Catalog;
 import dev.pgduel.api.catalog.Contender;
@@ -12,7 +13,10 @@ import dev.pgduel.analysis.summary.RunSummary;
 import java.util.stream.Stream;
 import dev.pgduel.analysis.run.Warning;
 /** The contenders that can run, and the one among them that is the baseline. */
-record Lineup(List<Contender> contenders, Contender baseline) {
+public record Lineup(List<Contender> contenders, Contender baseline) {
+    /** The name of a contender that is an echo server somewhere else. */
+    public static final String TARGET = "target";
+
     private static final int MOST_CONTENDERS = 15;
 
     static Lineup of(List<Contender> asked, @Nullable String baseline, Catalog catalog, Jdk jdk, List<Warning> warnings) {
@@ -24,7 +28,7 @@ record Lineup(List<Contender> contenders, Contender baseline) {
             if (contender.label().equals(Manifest.CONTROL)) {
                 throw new BadInputException("The label \"control\" belongs to the baseline's second copy, which every run has. Choose another.");
             }
-            int leastJdk = contender.name().equals(RunSummary.NO_DATABASE) ? 0 : catalog.named(contender.name()).leastJdk();
+            int leastJdk = hasDriver(contender) ? catalog.named(contender.name()).leastJdk() : 0;
             if (leastJdk > jdk.feature()) {
                 String why = contender.label() + " needs JDK " + leastJdk + " or later, and this is JDK " + jdk.feature()
                         + ". To include it, point --jdk or JAVA_HOME at a newer one.";
@@ -44,6 +48,11 @@ record Lineup(List<Contender> contenders, Contender baseline) {
             throw BadInputException.unknown("baseline", String.valueOf(baseline), runnable.keySet());
         }
         return new Lineup(List.copyOf(runnable.values()), first);
+    }
+
+    /** False for the contenders that only an HTTP run has: the one with no database, and a target. */
+    public static boolean hasDriver(Contender contender) {
+        return !contender.name().equals(RunSummary.NO_DATABASE) && !(contender.name().equals(TARGET) && contender.options().keySet().equals(Set.of("host", "port")));
     }
 
     List<Contender> withControl() {

@@ -1,5 +1,6 @@
 package dev.pgduel.cli.scenario;
 
+import java.util.function.Consumer;
 import java.util.ArrayList;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.catalog.Catalog;
@@ -25,12 +26,12 @@ import picocli.CommandLine.Option;
 /** The options that make up a scenario. {@link #resolve} fills the defaults in, so that they are stored too. */
 public final class ScenarioOptions {
     /** Options that answer the same question. One given on the command line overrides all of them in a file. */
-    static final List<Set<String>> ALTERNATIVES = List.of(Set.of("--rounds", "--precision", "--quick"), Set.of("--db", "--pg-bin"));
+    static final List<Set<String>> ALTERNATIVES = List.of(Set.of("--rounds", "--precision", "--quick"), Set.of("--db", "--pg-bin"), Set.of("--contender", "--target"));
 
     private static final List<Integer> THREADS = List.of(5, 10, 20, 30, 40, 50);
     private static final int MAX_ROUNDS = 30;
     private static final int MOST_CELLS = 2_000;
-    private static final List<String> JVM_ARGUMENTS =
+    public static final List<String> JVM_ARGUMENTS =
             List.of("-Xms256m", "-Xmx256m", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch", "--enable-native-access=ALL-UNNAMED");
 
     @Option(names = "--contender", paramLabel = "[LABEL=]NAME[,OPTION=VALUE...]", converter = Converters.ToContender.class,
@@ -52,7 +53,7 @@ public final class ScenarioOptions {
     @Option(names = "--rounds", paramLabel = "N", converter = Converters.Count.class, description = "Fresh JVMs for each contender. Default: 3, the fewest for a verdict.")
     private @Nullable Integer rounds;
 
-    @Option(names = "--precision", paramLabel = "3%", converter = Converters.Percent.Reader.class, description = "Add rounds until every overall interval is this narrow.")
+    @Option(names = "--precision", paramLabel = "PERCENT", converter = Converters.Percent.Reader.class, description = "Add rounds until every overall interval is this narrow.")
     private Converters.@Nullable Percent precision;
 
     @Option(names = "--max-rounds", paramLabel = "N", converter = Converters.Count.class, description = "The cap on --precision. Default: " + MAX_ROUNDS + ".")
@@ -94,24 +95,23 @@ public final class ScenarioOptions {
         List<Warning> warnings = new ArrayList<>();
         Jdk jdk = Jdk.at(jdkHome);
         Lineup lineup = Lineup.of(contenders.isEmpty() ? defaults.contenders() : contenders, baseline, catalog, jdk, warnings);
-        contenders = lineup.contenders();
+        // A target is stored under its own option.
+        contenders = lineup.contenders().stream().filter(contender -> !contender.name().equals(Lineup.TARGET)).toList();
         baseline = lineup.baseline().label();
         seed = requireNonNullElse(seed, (long) new SecureRandom().nextInt(Integer.MAX_VALUE));
-        Database database = database(warnings);
+        Database database = db == null ? null : database(db, warnings::add);
+        db = database == null ? null : database.url();
         return new Scenario(
                 lineup.withControl(), baseline, settings, points(defaults), pace(defaults), rounds(), quick, seed, jdk, JVM_ARGUMENTS, database, pgBin, warnings);
     }
 
-    private @Nullable Database database(List<Warning> warnings) {
-        if (db == null) {
-            return null;
-        }
+    /** Reads the value of {@code --db}. */
+    public static Database database(String db, Consumer<Warning> warn) {
         Database database = Database.parse(db);
         if (Database.holdsPassword(db)) {
-            warnings.add(new Warning(Warning.Kind.PASSWORD_IN_URL, "The password inside --db is not stored, but others on this machine can see"
+            warn.accept(new Warning(Warning.Kind.PASSWORD_IN_URL, "The password inside --db is not stored, but others on this machine can see"
                     + " it in the process list and the shell's history. Use PGPASSWORD or ~/.pgpass."));
         }
-        db = database.url();
         return database;
     }
 

@@ -13,16 +13,25 @@ public final class Lifecycle {
     /** How long each step of closing may take. */
     public static final Duration CLOSE_STEP = Duration.ofSeconds(2);
 
+    /** The first call loads the library's classes, which on a busy machine can outlast a short deadline. */
+    private static final int FIRST_CALL_ATTEMPTS = 4;
+    private static final Duration FIRST_CALL_PATIENCE = Duration.ofSeconds(15);
+
     private Lifecycle() {}
 
     /** Proves the login with one query. A client that fails it is closed. */
     public static <C extends Client> C probed(C client, Database database) {
-        try {
-            client.call(Query.Statement.of(Echo.SQL.numbered(), "pgduel"));
-            return client;
-        } catch (DatabaseException e) {
-            client.close();
-            throw e.onOpening(database);
+        long giveUp = System.nanoTime() + FIRST_CALL_PATIENCE.toNanos();
+        for (int attempt = 1; ; attempt++) {
+            try {
+                client.call(Query.Statement.of(Echo.SQL.numbered(), "pgduel"));
+                return client;
+            } catch (DatabaseException e) {
+                if (!e.reason().equals(DatabaseException.DEADLINE) || attempt == FIRST_CALL_ATTEMPTS || System.nanoTime() > giveUp) {
+                    client.close();
+                    throw e.onOpening(database);
+                }
+            }
         }
     }
 

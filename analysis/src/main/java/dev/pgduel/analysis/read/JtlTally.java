@@ -1,0 +1,76 @@
+package dev.pgduel.analysis.read;
+
+import java.util.Arrays;
+import dev.pgduel.analysis.summary.Figures;
+import java.util.stream.IntStream;
+import dev.pgduel.analysis.summary.Latency;
+import org.jspecify.annotations.Nullable;
+import org.apache.commons.math3.util.OpenIntToDoubleHashMap;
+
+/** The statistics of JMeter's dashboard for one label. Times are whole milliseconds, so counting each is exact and small. */
+final class JtlTally {
+    private final OpenIntToDoubleHashMap countByMillis = new OpenIntToDoubleHashMap(0.0);
+    private long samples;
+    private long errors;
+    private double totalMillis;
+    long firstStart = Long.MAX_VALUE;
+    long lastEnd = Long.MIN_VALUE;
+
+    /** Counts a sample, and says whether its time is a new one. */
+    boolean add(long startMillis, JtlSample sample) {
+        samples++;
+        errors += sample.success() ? 0 : 1;
+        totalMillis += sample.elapsedMillis();
+        firstStart = Math.min(firstStart, startMillis);
+        lastEnd = Math.max(lastEnd, startMillis + sample.elapsedMillis());
+        return count(sample.elapsedMillis(), 1);
+    }
+
+    void addAll(JtlTally other) {
+        samples += other.samples;
+        errors += other.errors;
+        totalMillis += other.totalMillis;
+        firstStart = Math.min(firstStart, other.firstStart);
+        lastEnd = Math.max(lastEnd, other.lastEnd);
+        Arrays.stream(other.times()).forEach(millis -> count(millis, other.countByMillis.get(millis)));
+    }
+
+    private boolean count(int millis, double more) {
+        double before = countByMillis.get(millis);
+        countByMillis.put(millis, before + more);
+        return before == 0;
+    }
+
+    /** Samples over the time from the first start to the last end, or null if no time passed. */
+    @Nullable Double perSecond() {
+        return lastEnd > firstStart ? samples * 1e3 / (lastEnd - firstStart) : null;
+    }
+
+    Figures figures() {
+        int[] times = times();
+        Latency latency = Latency.of(totalMillis * 1e3 / samples, times[0] * 1e3, times[times.length - 1] * 1e3, percentile -> {
+            // JMeter interpolates between the two samples around rank p(n + 1).
+            double rank = Math.max(1, Math.min((double) samples, percentile * (samples + 1) / 100));
+            double below = atRank(times, Math.floor(rank));
+            return Math.rint(1e6 * (below + (rank - Math.floor(rank)) * (atRank(times, Math.ceil(rank)) - below))) / 1e3;
+        });
+        return new Figures(samples, errors, latency, Figures.Cost.NONE);
+    }
+
+    private int atRank(int[] times, double rank) {
+        int i = 0;
+        for (double seen = countByMillis.get(times[0]); seen < rank; ) {
+            seen += countByMillis.get(times[++i]);
+        }
+        return times[i];
+    }
+
+    private int[] times() {
+        IntStream.Builder times = IntStream.builder();
+        for (OpenIntToDoubleHashMap.Iterator each = countByMillis.iterator(); each.hasNext(); ) {
+            each.advance();
+            times.add(each.key());
+        }
+        return times.build().sorted().toArray();
+    }
+}

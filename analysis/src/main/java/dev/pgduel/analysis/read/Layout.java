@@ -1,0 +1,95 @@
+package dev.pgduel.analysis.read;
+
+import java.util.Arrays;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+/**
+ * What a file holds, told from its first lines and never from its name.
+ *
+ * @param firstLine the line, counted from 1, where its header or data starts, below any title
+ */
+record Layout(Path path, Kind kind, char separator, int firstLine) {
+    private static final int HEAD_CHARACTERS = 65_536;
+    private static final String SEPARATORS = "\t;|,";
+    private static final Pattern PGBENCH = Pattern.compile("\\d+ \\d+ (\\d+|[a-z]+)( -?\\d+){3,12}");
+
+    /** The kinds of file. Those with the same source can be reported together. */
+    enum Kind {
+        JMH_JSON("jmh-file"),
+        JMH_CSV("jmh-file"),
+        JTL_XML("jtl"),
+        JTL_CSV("jtl"),
+        JTL_BARE("jtl"),
+        PGBENCH("pgbench-log"),
+        TABLE("table");
+
+        final String source;
+
+        Kind(String source) {
+            this.source = source;
+        }
+    }
+
+    static Layout of(Path path) throws IOException {
+        try (TextFile file = new TextFile(path)) {
+            char[] buffer = new char[HEAD_CHARACTERS];
+            String head = new String(buffer, 0, org.apache.commons.io.IOUtils.read(file, buffer));
+            if (head.isBlank()) {
+                throw file.problem("the file is empty. Check that the tool finished writing it.");
+            }
+            if (head.stripLeading().matches("(?s)\\[\\s*([{\\[\\]].*)?|\\{.*")) {
+                return new Layout(path, Kind.JMH_JSON, ' ', 1);
+            }
+            if (head.stripLeading().matches("(?s)<[?!a-zA-Z].*") && head.matches("(?s).*<(\\?xml|testResults).*")) {
+                return new Layout(path, Kind.JTL_XML, ' ', 1);
+            }
+            Optional<Layout> found = ofLines(path, head.lines().toList());
+            if (found.isEmpty() && head.lines().count() == 1) {
+                file.skip(2L * TextFile.LONGEST_LINE); // Refuses by the limit, if that is what is wrong.
+            }
+            return found.orElseThrow(() -> file.problem("its first lines are not those of a JMH result (JSON or CSV), a JMeter JTL, a pgbench log, or a"
+                    + " table with a header such as \"threads,one,other\" above rows of numbers. Name such a file, or a run's folder."));
+        }
+    }
+
+    private static Optional<Layout> ofLines(Path path, List<String> lines) {
+        int above = -1;
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i).strip();
+            if (PGBENCH.matcher(line.replaceAll("\\s+", " ")).matches()) {
+                return Optional.of(new Layout(path, Kind.PGBENCH, ' ', i + 1));
+            }
+            for (char separator : SEPARATORS.toCharArray()) {
+                List<String> fields = fields(line, separator);
+                Kind kind = fields.containsAll(List.of("timestamp", "elapsed")) ? Kind.JTL_CSV
+                        : fields.containsAll(List.of("benchmark", "mode", "score")) ? Kind.JMH_CSV
+                        : fields.size() >= 3 && fields.get(0).matches("\\d{13}|\\d{4}[-/].*:.*") ? Kind.JTL_BARE
+                        : null;
+                if (kind != null) {
+                    return Optional.of(new Layout(path, kind, separator, i + 1));
+                }
+                if (above >= 0 && startsTable(fields(lines.get(above), separator), fields)) {
+                    return Optional.of(new Layout(path, Kind.TABLE, separator, above + 1));
+                }
+            }
+            above = line.matches("[\\h,;|\"]*") || (line.startsWith("#") && above >= 0 && !line.contains("hreads")) ? above : i;
+        }
+        return Optional.empty();
+    }
+
+    private static boolean startsTable(List<String> header, List<String> row) {
+        return header.size() >= 2 && row.size() >= 2 && !header.get(0).matches("[\\d.,]+") && row.get(0).matches("[\\d.,]+");
+    }
+
+    /** A rough split, good enough to recognise a header. */
+    private static List<String> fields(String line, char separator) {
+        return Arrays.stream(line.split(Pattern.quote(String.valueOf(separator)), -1))
+                .map(field -> Records.clean(field.replace("\"", "")).toLowerCase(Locale.ROOT))
+                .filter(field -> !field.isEmpty())
+                .toList();
+    }
+}

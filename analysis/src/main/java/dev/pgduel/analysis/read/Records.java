@@ -1,0 +1,126 @@
+package dev.pgduel.analysis.read;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.io.UncheckedIOException;
+import dev.pgduel.analysis.UnusableFileException;
+import dev.pgduel.analysis.run.Warning;
+import static java.util.Objects.requireNonNullElse;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+
+/** The records of a delimited file, from its header on, without the empty ones. */
+final class Records implements Closeable {
+    final TextFile file;
+    private final Iterator<CsvRecord> records;
+    private final int firstLine;
+    private boolean cutOff;
+
+    /** One record, with the line that it starts on. */
+    record Row(CsvRecord record) {
+        long line() {
+            return record.getStartingLineNumber();
+        }
+
+        int size() {
+            return record.getFieldCount();
+        }
+
+        /** A field without the space around it, or nothing where the column is absent. */
+        String get(int column) {
+            return column < 0 || column >= size() ? "" : clean(record.getField(column));
+        }
+
+        List<String> fields() {
+            return IntStream.range(0, size()).mapToObj(this::get).toList();
+        }
+
+        /** Where a heading stands, in any letter case, or -1. */
+        int find(String heading) {
+            return IntStream.range(0, size()).filter(column -> get(column).equalsIgnoreCase(heading)).findFirst().orElse(-1);
+        }
+
+        /** The fields up to the last that holds anything. */
+        int filled() {
+            int filled = size();
+            while (filled > 0 && get(filled - 1).isEmpty()) {
+                filled--;
+            }
+            return filled;
+        }
+    }
+
+    Records(Layout layout) throws IOException {
+        file = new TextFile(layout.path());
+        firstLine = layout.firstLine();
+        boolean byHand = layout.kind() == Layout.Kind.TABLE || layout.kind() == Layout.Kind.JMH_CSV;
+        records = CsvReader.builder()
+                .fieldSeparator(layout.separator())
+                .allowExtraFields(true)
+                .allowMissingFields(true)
+                .allowExtraCharsAfterClosingQuote(!byHand)
+                .trimWhitespacesAroundQuotes(byHand) // This takes a slower parser, which a JTL cannot afford.
+                .ofCsvRecord(file)
+                .iterator();
+    }
+
+    /** The next record, or null at the end. */
+    @Nullable Row next() {
+        try {
+            while (records.hasNext()) {
+                Row row = new Row(records.next());
+                file.nextRecord();
+                if (row.line() >= firstLine && row.filled() > 0 && (row.line() == firstLine || !row.get(0).startsWith("#"))) {
+                    return row;
+                }
+            }
+            return null;
+        } catch (CsvParseException | UncheckedIOException e) {
+            if (e.getCause() instanceof UnusableFileException refusal) {
+                throw refusal;
+            }
+            if (file.endedInMidLine()) {
+                cutOff = true;
+                return null;
+            }
+            throw file.problem("it cannot be read as CSV. " + e.getMessage() + ": " + requireNonNullElse(e.getCause(), e).getMessage() + ". Mend that record.");
+        }
+    }
+
+    Row header() {
+        return Optional.ofNullable(next()).orElseThrow(() -> file.problem(firstLine, "a quote above this line is never closed. Remove it."));
+    }
+
+    /** Whether the record just read is the last, with no line break after it. */
+    boolean atUnfinishedEnd() {
+        return file.endedInMidLine();
+    }
+
+    /** Leaves a bad record out if the file was cut off in it, and otherwise refuses the file. */
+    void reject(Row row, String what) {
+        if (!atUnfinishedEnd() || row.record.getFields().stream().anyMatch(field -> field.lines().count() > 100)) {
+            throw file.problem(row.line(), what);
+        }
+        cutOff = true;
+    }
+
+    List<Warning> warnings() {
+        return cutOff || file.zipCutOff() ? List.of(file.cutOff()) : List.of();
+    }
+
+    static String clean(String field) {
+        String stripped = field.strip();
+        return stripped.indexOf('\u00A0') < 0 ? stripped : stripped.replace('\u00A0', ' ').strip();
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

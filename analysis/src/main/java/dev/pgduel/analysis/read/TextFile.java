@@ -1,0 +1,117 @@
+package dev.pgduel.analysis.read;
+
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.nio.file.Files;
+import java.util.zip.GZIPInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import dev.pgduel.analysis.Numbers;
+import java.nio.file.Path;
+import dev.pgduel.analysis.render.PlainText;
+import java.io.Reader;
+import dev.pgduel.analysis.UnusableFileException;
+import dev.pgduel.analysis.run.Warning;
+import org.apache.commons.io.input.XmlStreamReader;
+
+/** A user's file as text, unzipped, with a limit on how much of it one record may take. */
+final class TextFile extends Reader {
+    static final int LONGEST_LINE = 1 << 20;
+
+    private static final int CHUNK = 8_192;
+
+    private final Path path;
+    private final Reader text;
+    private long allowance = LONGEST_LINE;
+    private String unit = "line";
+    private long taken;
+    private char last = '\n';
+    private boolean ended;
+    private boolean zipCutOff;
+
+    TextFile(Path path) throws IOException {
+        this.path = path;
+        InputStream bytes = new BufferedInputStream(Files.newInputStream(path));
+        bytes.mark(2);
+        boolean zipped = (bytes.read() | bytes.read() << 8) == GZIPInputStream.GZIP_MAGIC;
+        bytes.reset();
+        // Despite its name, this reads any text: by its byte order mark or XML declaration, and otherwise as UTF-8.
+        text = XmlStreamReader.builder().setInputStream(zipped ? unzipped(bytes) : bytes).setLenient(true).get();
+    }
+
+    private InputStream unzipped(InputStream bytes) throws IOException {
+        return new GZIPInputStream(bytes, 65_536) {
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                try {
+                    return zipCutOff ? -1 : super.read(buffer, offset, length);
+                } catch (EOFException e) {
+                    zipCutOff = true;
+                    return -1;
+                }
+            }
+        };
+    }
+
+    /** Sets what one record is called, and how long it may be. */
+    TextFile limit(String record, long characters) {
+        unit = record;
+        allowance = characters;
+        return this;
+    }
+
+    /** A record has been read whole, so the next one gets the full allowance. */
+    void nextRecord() {
+        taken = 0;
+    }
+
+    @Override
+    public int read(char[] buffer, int offset, int length) throws IOException {
+        int count = text.read(buffer, offset, Math.min(length, CHUNK));
+        if (count > 0) {
+            last = buffer[offset + count - 1];
+            taken += count;
+        }
+        ended = count < 0;
+        if (taken > allowance + CHUNK) {
+            throw problem("one " + unit + " is over the limit of " + Numbers.plain((double) allowance) + " characters. Look for a quote that is never closed, or name a result file.");
+        }
+        return count;
+    }
+
+    /** Whether the reader has met the end, so that a parser's complaint means a file that was cut off. */
+    boolean ended() {
+        return ended;
+    }
+
+    /** Whether the file has ended without a line break, as one that was cut off does. */
+    boolean endedInMidLine() {
+        return ended && last != '\n' && last != '\r';
+    }
+
+    boolean zipCutOff() {
+        return zipCutOff;
+    }
+
+    UnusableFileException problem(String what) {
+        return new UnusableFileException(path + ": " + what);
+    }
+
+    UnusableFileException problem(long line, String what) {
+        return new UnusableFileException(path + ", line " + line + ": " + what);
+    }
+
+    Warning cutOff() {
+        return new Warning(Warning.Kind.TRUNCATED, path.getFileName() + " is cut off. What is whole was read, and the unfinished end is left out.");
+    }
+
+    /** A value from the file, short and harmless enough for a message. */
+    static String quoted(String value) {
+        return "\"" + PlainText.oneLine(value.length() > 60 ? value.substring(0, 60) + "..." : value) + "\"";
+    }
+
+    @Override
+    public void close() throws IOException {
+        text.close();
+    }
+}

@@ -1,0 +1,139 @@
+package dev.pgduel.cli.http;
+
+import dev.pgduel.cli.run.Abort;
+import java.util.ArrayList;
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.catalog.Catalog;
+import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.api.Database;
+import java.time.Duration;
+import dev.pgduel.api.Durations;
+import java.io.File;
+import java.nio.file.Files;
+import dev.pgduel.cli.Home;
+import java.io.IOException;
+import java.io.InputStream;
+import dev.pgduel.cli.scenario.Jdk;
+import dev.pgduel.analysis.Json;
+import dev.pgduel.cli.run.Libraries;
+import java.util.List;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.pgduel.testbed.Programs;
+import dev.pgduel.cli.run.RunException;
+import dev.pgduel.api.meter.ServerState;
+import dev.pgduel.api.Settings;
+import java.net.URI;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
+/** An echo server in a JVM of its own, which ends when this program does. */
+public final class EchoProcess implements AutoCloseable {
+    private static final Duration START_DEADLINE = Duration.ofMinutes(5);
+    private static final Duration STOP_DEADLINE = Duration.ofSeconds(15);
+    private static final int MANAGEMENT_MILLIS = 30_000;
+    /** Spring's report of a failed start, which is how the server refuses its settings. */
+    private static final Pattern REFUSAL = Pattern.compile("\nDescription:\\s+(.+)");
+
+    /** What to run. The database is null for the contender that has none. */
+    public record Launch(Jdk jdk, List<String> jvmArguments, Libraries libraries, @Nullable Database database, Settings settings, @Nullable Integer pool) {}
+
+    /** Where to listen. The management port is always on loopback. */
+    public record Address(String host, int port, int managementPort) {}
+
+    private final String label;
+    private final Address address;
+    private final Path log;
+    private final Abort abort;
+    private final Process process;
+    private volatile boolean stopping;
+
+    public EchoProcess(Launch launch, Address address, Path log, Abort abort) throws IOException {
+        Contender contender = launch.libraries().contender();
+        this.label = contender.label();
+        this.address = address;
+        this.log = log;
+        this.abort = abort;
+        List<String> arguments = new ArrayList<>(launch.jvmArguments());
+        arguments.addAll(List.of(
+                "-Djava.io.tmpdir=" + log.getParent(), "-D" + Catalog.PROPERTY + "=" + Home.file("drivers"),
+                "-jar", Home.file("echo-server.jar").toString(),
+                "--server.address=" + address.host(), "--server.port=" + address.port(), "--management.server.port=" + address.managementPort(),
+                "--pgduel.contender=" + new Contender(contender.name(), contender.name(), null, contender.options()),
+                "--pgduel.settings=" + launch.settings(),
+                "--pgduel.jars=" + launch.libraries().jars().stream().map(Path::toString).collect(joining(File.pathSeparator))));
+        Optional.ofNullable(launch.pool()).ifPresent(pool -> arguments.add("--pgduel.pool=" + pool));
+        Optional<Database> database = Optional.ofNullable(launch.database());
+        database.ifPresent(given -> arguments.add("--pgduel.db=" + given.url()));
+        ProcessBuilder command = launch.jdk().command(arguments);
+        database.ifPresent(given -> command.environment().put("PGPASSWORD", given.password().reveal()));
+        command.environment().put("PGDUEL_SUPERVISED", "true");
+        process = abort.start(command.directory(requireNonNull(log.getParent()).toFile()).redirectErrorStream(true).redirectOutput(log.toFile()), this::lost);
+    }
+
+    public ServerState awaitReady() throws IOException {
+        long deadline = System.nanoTime() + START_DEADLINE.toNanos();
+        while (System.nanoTime() < deadline) {
+            boolean ended = Programs.awaitExit(process.toHandle(), Duration.ofMillis(200));
+            String said = new String(Files.readAllBytes(log), UTF_8);
+            Matcher refusal = REFUSAL.matcher(said);
+            if (refusal.find()) {
+                throw new BadInputException(label + ": " + refusal.group(1));
+            }
+            if (ended) {
+                throw new RunException(lost());
+            }
+            if (said.contains(" is listening on port ")) {
+                return state();
+            }
+        }
+        throw new RunException("The server of " + label + " did not start within " + Durations.format(START_DEADLINE) + ". See " + log);
+    }
+
+    ServerState state() {
+        try {
+            java.net.URLConnection request = URI.create("http://127.0.0.1:" + address.managementPort() + "/actuator/contender").toURL().openConnection(java.net.Proxy.NO_PROXY);
+            request.setConnectTimeout(MANAGEMENT_MILLIS);
+            request.setReadTimeout(MANAGEMENT_MILLIS);
+            request.setRequestProperty("Accept", "application/json");
+            try (InputStream reply = request.getInputStream()) {
+                return Json.MAPPER.readValue(reply, ServerState.class);
+            }
+        } catch (IOException e) {
+            throw new RunException("The server of " + label + " does not answer on its management port: " + e.getMessage(), e);
+        }
+    }
+
+    long pid() {
+        return process.pid();
+    }
+
+    /** Waits for as long as the server runs, and throws if it ends unasked. */
+    public void awaitEnd() {
+        // Ctrl-C reaches the server too, which then shuts down in good order by itself.
+        int status = process.onExit().join().exitValue();
+        if (!stopping && status != 130) {
+            throw new RunException(lost());
+        }
+    }
+
+    public void stopGracefully() {
+        stopping = true;
+        abort.release(process);
+        process.toHandle().destroy();
+        Programs.awaitExit(process.toHandle(), STOP_DEADLINE);
+    }
+
+    private String lost() {
+        return "The server of " + label + " crashed or was killed. Its log ends:\n" + Programs.tail(log);
+    }
+
+    @Override
+    public void close() {
+        abort.release(process);
+        Programs.kill(process.toHandle());
+    }
+}

@@ -1,0 +1,150 @@
+package dev.pgduel.cli.http;
+
+import dev.pgduel.api.catalog.Contender;
+import java.time.Duration;
+import dev.pgduel.cli.run.Entrant;
+import java.nio.file.Files;
+import dev.pgduel.cli.Home;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import dev.pgduel.api.meter.JvmMeter;
+import dev.pgduel.cli.run.Libraries;
+import dev.pgduel.cli.scenario.Lineup;
+import java.util.List;
+import dev.pgduel.analysis.run.Manifest;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.testbed.Probes;
+import dev.pgduel.testbed.Programs;
+import dev.pgduel.cli.run.Rig;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.cli.run.Server;
+import dev.pgduel.api.meter.ServerState;
+import java.util.stream.Stream;
+import dev.pgduel.analysis.run.Turn;
+import static java.util.Objects.requireNonNull;
+/** A contender behind HTTP: an echo server that this run started, or a target that runs elsewhere. */
+final class HttpEntrant implements Entrant {
+    private final Scenario scenario;
+    private final HttpRig rig;
+    private final Libraries libraries;
+    private final int round;
+    private final InetSocketAddress address;
+    private final @Nullable EchoProcess server;
+    private @Nullable ServerState rested;
+    private boolean measuring;
+
+    HttpEntrant(Rig.Stage stage, HttpRig rig, Libraries libraries, int round) throws IOException {
+        this.scenario = stage.scenario();
+        this.rig = rig;
+        this.libraries = libraries;
+        this.round = round;
+        Contender contender = libraries.contender();
+        if (contender.name().equals(Lineup.TARGET)) {
+            address = InetSocketAddress.createUnresolved(contender.options().get("host"), Integer.parseInt(contender.options().get("port")));
+            server = null;
+            return;
+        }
+        address = new InetSocketAddress("127.0.0.1", Programs.freePort());
+        server = new EchoProcess(
+                new EchoProcess.Launch(scenario.jdk(), scenario.jvmArguments(), libraries, rig.server().map(Server::database).orElse(null), scenario.settings(), askedPool()),
+                new EchoProcess.Address(address.getHostString(), address.getPort(), Programs.freePort()),
+                stage.folder().raw("round-" + round).resolve(Libraries.fileName(contender, scenario) + ".log"),
+                stage.abort());
+    }
+
+    private @Nullable Integer askedPool() {
+        return scenario.targets().get(0).pool();
+    }
+
+    @Override
+    public Manifest.Entry awaitReady() throws IOException {
+        if (server == null) {
+            Contender target = libraries.contender();
+            return new Manifest.Entry(target.label(), target.name(), target.name(), null, false, target.options(), List.of());
+        }
+        ServerState state = server.awaitReady();
+        rested = state;
+        // The server's own libraries come first on the class path, so its Netty and Reactor are the ones that run.
+        List<Path> loaded;
+        try (Stream<Path> own = Files.list(Home.file("echo-server-lib"))) {
+            loaded = Libraries.firstOfEach(Stream.concat(own.sorted(), libraries.jars().stream()));
+        }
+        return libraries.entry(state.setup(), askedPool(), Map.of("stack", state.stack()), Libraries.hashed(loaded));
+    }
+
+    @Override
+    public Turn prime(Point point, Duration length) throws IOException {
+        return turn(point, length, server == null ? () -> JtlWindow.ofCalls(0) : () -> JtlWindow.ofCalls(Primer.load(address, requireNonNull(point.threads()), length)));
+    }
+
+    @Override
+    public Turn take(Point point, Duration length) throws IOException {
+        Jmeter jmeter = rig.jmeter(address);
+        int threads = requireNonNull(point.threads());
+        Optional<Probes.CpuTimes> jmeterBefore = jmeter.cpuTimes();
+        Optional<Probes.CpuTimes> postgresBefore = rig.server().flatMap(Server::cpuTimes);
+        Turn turn = turn(point, length, () -> {
+            Path jtl = jmeter.run(address, threads, length.plus(jmeter.ramp(threads)));
+            if (measuring) {
+                rig.archive().add(libraries.contender(), point, jtl);
+            }
+            return JtlWindow.read(jtl, libraries.contender().label(), jmeter.ramp(threads), length);
+        });
+        return turn.withOthers(new Turn.OtherUse(
+                postgresBefore.map(before -> turn.windowShare(rig.server().flatMap(Server::cpuTimes).orElseThrow().nanosSince(before))).orElse(null),
+                jmeterBefore.map(before -> turn.windowShare(jmeter.cpuTimes().orElseThrow().nanosSince(before))).orElse(null)));
+    }
+
+    private interface Load {
+        JtlWindow run() throws IOException;
+    }
+
+    /** The server's meter is read around the whole load, so the window gets its share by calls. */
+    private Turn turn(Point point, Duration length, Load load) throws IOException {
+        ServerState before = server == null ? null : server.state();
+        JtlWindow window = load.run();
+        Turn turn = new Turn(round, libraries.contender().label(), point, length.toNanos(), window.latencyMicros().getTotalCount(), window.discarded(),
+                window.errors(), Turn.encode(window.latencyMicros()), null, null);
+        if (server == null || before == null) {
+            return turn;
+        }
+        JvmMeter.Reading waiting = before.used().since(requireNonNull(rested).used());
+        rested = server.state();
+        JvmMeter.Reading used = rested.used().since(before.used());
+        return turn.withJvm(new Turn.JvmUse(
+                turn.windowShare(used.cpuNanos()), turn.windowShare(used.bytes()), used.jitMillis() * length.toNanos() / used.nanos(), waiting.nanos(), waiting.cpuNanos()));
+    }
+
+    @Override
+    public void endWarmup() {
+        measuring = true;
+    }
+
+    @Override
+    public @Nullable Integer peakThreads() {
+        return rested == null ? null : rested.peakThreads();
+    }
+
+    @Override
+    public @Nullable Long residentBytes() {
+        return server == null ? null : Probes.residentBytes(server.pid());
+    }
+
+    @Override
+    public void finish() {
+        if (server != null) {
+            server.stopGracefully();
+        }
+    }
+
+    @Override
+    public void close() {
+        if (server != null) {
+            server.close();
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.pgduel.cli.http;
+
+import dev.pgduel.api.catalog.Contender;
+import java.time.Duration;
+import dev.pgduel.cli.run.Entrant;
+import java.util.HashMap;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import dev.pgduel.cli.run.Libraries;
+import dev.pgduel.cli.scenario.Lineup;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.pgduel.cli.run.Rig;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.cli.run.Server;
+import dev.pgduel.analysis.run.Warning;
+import static java.util.Objects.requireNonNull;
+/** Gives each contender an echo server, and loads them in turn from one JMeter. */
+final class HttpRig implements Rig {
+    /** JMeter's own compiler needs about this long at full load. */
+    private static final Duration JMETER_WARMUP = Duration.ofSeconds(25);
+
+    private final Stage stage;
+    private final boolean dashboard;
+    private final Map<Contender, Libraries> libraries = new HashMap<>();
+    private final @Nullable Server server;
+    private final Jmeter jmeter;
+    private final JtlArchive archive;
+    private boolean jmeterIsWarm;
+
+    HttpRig(Stage stage, RemoteEngines remotes, boolean dashboard) throws IOException {
+        this.stage = stage;
+        this.dashboard = dashboard;
+        Scenario scenario = stage.scenario();
+        scenario.contenders().forEach(contender -> libraries.put(contender, Libraries.of(contender, stage.catalog())));
+        int connections = libraries.values().stream().mapToInt(each -> each.connections(scenario.targets())).sum();
+        archive = new JtlArchive(stage);
+        server = connections == 0 ? null : Server.open(scenario.database(), scenario.pgBin(), connections, stage.abort());
+        jmeter = new Jmeter(stage, remotes);
+        jmeterIsWarm = scenario.quick() || scenario.pace().maxWarmup().compareTo(JMETER_WARMUP) < 0;
+    }
+
+    @Override
+    public Optional<Server> server() {
+        return Optional.ofNullable(server);
+    }
+
+    @Override
+    public Entrant start(Contender contender, int round, int turns) throws IOException {
+        return new HttpEntrant(stage, this, requireNonNull(libraries.get(contender)), round);
+    }
+
+    /** JMeter, which is first warmed against whichever server asks. */
+    Jmeter jmeter(InetSocketAddress against) throws IOException {
+        for (int run = 0; !jmeterIsWarm && run < 5; run++) {
+            jmeter.run(against, 2, JMETER_WARMUP.dividedBy(5).minusSeconds(1));
+        }
+        jmeterIsWarm = true;
+        return jmeter;
+    }
+
+    JtlArchive archive() {
+        return archive;
+    }
+
+    @Override
+    public List<Warning> warnings() {
+        return stage.scenario().contenders().get(0).name().equals(Lineup.TARGET)
+                ? List.of(new Warning(Warning.Kind.SAME_JVM, "A --target is the same JVM in every round, so the intervals leave out how one JVM"
+                        + " differs from the next. Its warm-up is judged by its rate alone, and its CPU and memory are not known."))
+                : List.of();
+    }
+
+    @Override
+    public void finish() throws IOException {
+        jmeter.close();
+        if (dashboard) {
+            archive.buildDashboard();
+        }
+    }
+
+    @Override
+    public void close() {
+        jmeter.close();
+        if (server != null) {
+            server.close();
+        }
+    }
+}

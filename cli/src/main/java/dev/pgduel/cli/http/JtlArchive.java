@@ -1,0 +1,78 @@
+package dev.pgduel.cli.http;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import dev.pgduel.api.catalog.Contender;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import dev.pgduel.cli.Home;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import dev.pgduel.cli.run.Libraries;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.testbed.Programs;
+import dev.pgduel.cli.run.Rig;
+import dev.pgduel.cli.run.RunException;
+import java.nio.file.StandardOpenOption;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** Keeps the measured turns' JTLs, compressed, one file for each cell. */
+final class JtlArchive {
+    private static final Duration DASHBOARD_DEADLINE = Duration.ofMinutes(30);
+
+    private final Rig.Stage stage;
+    private final Map<Path, String> labelsByFile = new LinkedHashMap<>();
+
+    JtlArchive(Rig.Stage stage) {
+        this.stage = stage;
+    }
+
+    /** Appends a turn as one more member of the gzip file, so the file is whole after every turn. */
+    void add(Contender contender, Point point, Path jtl) throws IOException {
+        String name = Libraries.fileName(contender, stage.scenario()) + "-threads-" + point.threads();
+        Path file = stage.folder().raw("jtl").resolve(name + ".jtl.gz");
+        boolean first = labelsByFile.put(file, name) == null;
+        try (InputStream in = new BufferedInputStream(Files.newInputStream(jtl));
+                OutputStream out = new GZIPOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND), 65_536)) {
+            for (int read = first ? '\n' : in.read(); read >= 0 && read != '\n'; ) {
+                read = in.read(); // The header stands only once.
+            }
+            in.transferTo(out);
+        }
+    }
+
+    /** Builds JMeter's dashboard over every cell, with each cell's name as its label. */
+    void buildDashboard() throws IOException {
+        Path raw = stage.folder().raw("jmeter");
+        Path all = raw.resolve("all.jtl");
+        try (BufferedWriter out = Files.newBufferedWriter(all)) {
+            int headers = 0;
+            for (Map.Entry<Path, String> cell : labelsByFile.entrySet()) {
+                try (BufferedReader in = new BufferedReader(new InputStreamReader(new GZIPInputStream(Files.newInputStream(cell.getKey())), UTF_8))) {
+                    for (String line = in.readLine(); line != null; line = in.readLine()) {
+                        if (!line.startsWith("timeStamp") || headers++ == 0) {
+                            out.write(line.replace(",echo,", "," + cell.getValue() + ",") + "\n");
+                        }
+                    }
+                }
+            }
+        }
+        try {
+            ProcessBuilder jmeter = new ProcessBuilder(Home.file("bin/jmeter").toString(), "-g", all.toString(), "-o", raw.resolveSibling("dashboard").toString());
+            jmeter.environment().put("JAVA_HOME", System.getProperty("java.home"));
+            Programs.Outcome outcome = Programs.run(jmeter.directory(raw.toFile()), "", DASHBOARD_DEADLINE);
+            if (outcome.status() != 0) {
+                throw new RunException("Every round is stored, but JMeter could not build its dashboard. See " + raw.resolve("jmeter.log"));
+            }
+        } finally {
+            Files.delete(all);
+        }
+    }
+}

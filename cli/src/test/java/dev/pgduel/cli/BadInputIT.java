@@ -1,0 +1,29 @@
+package dev.pgduel.cli;
+
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+class BadInputIT {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        jmh --contender vertex                        | Did you mean "vertx"
+        jmh --contender vertx --contender vertx       | Two contenders are labelled
+        jmh --threads 0                               | not a whole number from 1
+        jmh --precision 0.03                          | as in 3%
+        jmh --quick --rounds 3                        | Give one of them
+        jmh --baseline nobody                         | Unknown baseline
+        jmh --jdk /nowhere                            | the folder of a JDK
+        jmh --pg-bin /nowhere                         | no initdb and postgres
+        jmh --db mysql://u:hunter2@localhost/d        | not PostgreSQL
+        jmh --bd postgres://u:hunter2@localhost/d     | Unknown option
+        report nowhere                                | nowhere
+        """)
+    void isRefusedWithItsCauseAndNoPassword(String line, String cause) throws Exception {
+        assertThat(Pgduel.run(folder, 2, line).err()).contains(cause).doesNotContain("hunter2");
+    }
+}

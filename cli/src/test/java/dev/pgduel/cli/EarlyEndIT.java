@@ -1,0 +1,85 @@
+package dev.pgduel.cli;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.pgduel.testbed.PrivateServer;
+import dev.pgduel.testbed.Programs;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.util.concurrent.TimeUnit;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+/** However a run ends, its finished turns stay readable and its processes go. */
+class EarlyEndIT {
+    @TempDir
+    Path folder;
+
+    private Pgduel run;
+    private List<ProcessHandle> family;
+
+    @BeforeEach
+    void startAndAwaitTurns() throws IOException {
+        run = Pgduel.start(folder, Map.of(), "jmh --contender pgjdbc --threads 4 --rounds 1 --turns 500 --max-warmup 0 --out run");
+        Path turns = folder.resolve("run/turns.jsonl");
+        await().atMost(Duration.ofMinutes(2)).until(() -> Files.exists(turns) && Files.readAllLines(turns).size() > 2);
+        family = run.process.descendants().toList();
+    }
+
+    @AfterEach
+    void checkWhatIsLeft() throws Exception {
+        run.close();
+        await().untilAsserted(() -> assertThat(family).noneMatch(EarlyEndIT::runs));
+        JsonNode report = Pgduel.run(folder, 0, "report run --format json").json();
+        assertThat(report.at("/cells/0/calls").asLong()).isPositive();
+        assertThat(report.at("/warnings/0/kind").asText()).isEqualTo("incomplete");
+    }
+
+    @Test
+    void anInterrupt() throws Exception {
+        run.process.destroy();
+        endsSoonSaying("interrupted");
+    }
+
+    @Test
+    void aCrashedFork() throws Exception {
+        member("ForkedMain").destroyForcibly();
+        endsSoonSaying("crashed or was killed");
+    }
+
+    @Test
+    void aLostServer() throws Exception {
+        Programs.kill(member("pgduel-server-"));
+        endsSoonSaying("server was lost");
+    }
+
+    @Test
+    void aSigkillLeavesOnlyTheServerWhichTheNextRunClears() {
+        ProcessHandle server = member("pgduel-server-");
+        run.process.destroyForcibly();
+        await().until(() -> family.stream().noneMatch(process -> Programs.commandLine(process).contains("benchmarks.jar")));
+        assertThat(runs(server)).isTrue();
+        PrivateServer.start().close();
+        assertThat(runs(server)).isFalse();
+    }
+
+    private void endsSoonSaying(String cause) throws Exception {
+        assertThat(run.process.waitFor(15, TimeUnit.SECONDS)).isTrue();
+        assertThat(run.endsWith(3).err()).contains(cause);
+    }
+
+    private ProcessHandle member(String word) {
+        return family.stream().filter(process -> Programs.commandLine(process).contains(word)).findFirst().orElseThrow();
+    }
+
+    /** A dead process that nothing has reaped still counts as alive, but has no command line. */
+    private static boolean runs(ProcessHandle process) {
+        return process.isAlive() && !Programs.commandLine(process).isEmpty();
+    }
+}

@@ -1,0 +1,68 @@
+package dev.pgduel.cli;
+
+import java.util.Arrays;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.pgduel.analysis.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.pgduel.testbed.Programs;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+import static org.assertj.core.api.Assertions.assertThat;
+/** The built distribution's command, as a user runs it. */
+final class Pgduel implements AutoCloseable {
+    static final Path HOME = Path.of("target/dist/pgduel").toAbsolutePath();
+
+    final Process process;
+    private final Path out;
+    private final Path err;
+
+    Pgduel(Path launcher, Path folder, Map<String, String> variables, List<String> arguments) throws IOException {
+        out = Files.createTempFile(folder, "out", ".txt");
+        err = Files.createTempFile(folder, "err", ".txt");
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(launcher.toString()), arguments.stream()).toList());
+        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        builder.environment().putAll(variables);
+        process = builder.directory(folder.toFile()).redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+    }
+
+    /** Starts a command line that is split at spaces, followed by arguments that are not. */
+    static Pgduel start(Path folder, Map<String, String> variables, String line, String... more) throws IOException {
+        return new Pgduel(HOME.resolve("bin/pgduel"), folder, variables, Stream.concat(Arrays.stream(line.split(" ", -1)), Arrays.stream(more)).toList());
+    }
+
+    static Pgduel run(Path folder, int status, String line, String... more) throws IOException, InterruptedException {
+        return start(folder, Map.of(), line, more).endsWith(status);
+    }
+
+    Pgduel endsWith(int status) throws IOException, InterruptedException {
+        if (!process.waitFor(5, TimeUnit.MINUTES)) {
+            close();
+        }
+        assertThat(process.exitValue()).as(err()).isEqualTo(status);
+        assertThat(err()).doesNotContain("\tat ", "WARNING", "SLF4J", "\u001b");
+        return this;
+    }
+
+    String out() throws IOException {
+        return Files.readString(out);
+    }
+
+    String err() throws IOException {
+        return Files.readString(err);
+    }
+
+    JsonNode json() throws IOException {
+        return Json.MAPPER.readTree(out());
+    }
+
+    @Override
+    public void close() {
+        process.destroy();
+        Programs.awaitExit(process.toHandle(), Duration.ofSeconds(20));
+    }
+}

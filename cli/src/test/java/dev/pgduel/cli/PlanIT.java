@@ -1,0 +1,71 @@
+package dev.pgduel.cli;
+
+import java.util.ArrayList;
+import java.time.Duration;
+import java.io.IOException;
+import dev.pgduel.analysis.read.Jtl;
+import dev.pgduel.analysis.read.JtlSample;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.pgduel.testbed.Programs;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+/** The plan under real JMeter, as the README runs it. */
+class PlanIT {
+    @TempDir
+    Path folder;
+
+    private final List<JtlSample> samples = new ArrayList<>();
+
+    private String jmeter(int port, String... more) {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of("../jmeter-plans/bin/jmeter").toAbsolutePath().toString(), "-n", "-t", Path.of("../plans/echo.jmx").toAbsolutePath().toString(),
+                "-l", "out.jtl", "-Jport=" + port, "-Jjmeterengine.nongui.port=0"));
+        command.addAll(List.of(more));
+        String output = Programs.run(new ProcessBuilder(command).directory(folder.toFile()), "", Duration.ofMinutes(2)).orThrow("JMeter failed");
+        Jtl.read(folder.resolve("out.jtl"), samples::add);
+        return output;
+    }
+
+    @Test
+    void runsAgainstTheRealServerAndGivesItsDashboard() throws Exception {
+        int port = Programs.freePort();
+        List<ProcessHandle> family;
+        try (Pgduel serve = Pgduel.start(folder, Map.of(), "serve --contender vertx --port " + port)) {
+            await().atMost(Duration.ofMinutes(2)).until(() -> serve.out().contains("Serving vertx on webflux") || !serve.process.isAlive());
+            assertThat(Pgduel.run(folder, 2, "serve --port " + port).err()).contains("Cannot listen on");
+            jmeter(port, "-Jthreads=3", "-Jloops=40", "-e", "-o", "dashboard");
+            family = serve.process.descendants().toList();
+        }
+        assertThat(samples).hasSize(120).allMatch(JtlSample::success);
+        assertThat(folder.resolve("dashboard/index.html")).exists();
+        assertThat(family).isNotEmpty().allMatch(process -> Programs.commandLine(process).isEmpty());
+    }
+
+    @Test
+    void failsEveryRequestOfAServerThatReturnsAWrongValue() throws IOException {
+        try (MadeEcho wrong = new MadeEcho(value -> value + "0")) {
+            jmeter(wrong.port(), "-Jthreads=2", "-Jloops=10");
+            assertThat(samples).hasSize(20).noneMatch(JtlSample::success);
+            assertThat(wrong.values).doesNotHaveDuplicates();
+            assertThat(wrong.connections).hasSize(2);
+        }
+    }
+
+    @Test
+    void keepsToARate() throws IOException {
+        try (MadeEcho echo = new MadeEcho(value -> value)) {
+            jmeter(echo.port(), "-Jrate=10", "-Jduration=4");
+            assertThat(samples).hasSizeBetween(10, 50).allMatch(JtlSample::success);
+        }
+    }
+
+    @Test
+    void withNoServerItStopsAndSaysHowToStartOne() {
+        assertThat(jmeter(Programs.freePort())).containsOnlyOnce("pgduel serve --contender vertx");
+        assertThat(samples).hasSizeLessThan(200);
+    }
+}

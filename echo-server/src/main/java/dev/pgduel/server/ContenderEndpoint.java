@@ -1,0 +1,24 @@
+package dev.pgduel.server;
+
+import dev.pgduel.api.meter.JvmMeter;
+import dev.pgduel.api.meter.ServerState;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.stereotype.Component;
+
+/** {@code /actuator/contender}: what this process serves, and what it has used so far. */
+@Component
+@Endpoint(id = "contender")
+final class ContenderEndpoint {
+    private final Backend backend;
+    private final JvmMeter meter = new JvmMeter();
+
+    ContenderEndpoint(Backend backend) {
+        this.backend = backend;
+    }
+
+    @ReadOperation
+    ServerState state() {
+        return new ServerState(backend.contender().name(), backend.contender().stack(), backend.setup(), meter.read(), meter.peakThreads());
+    }
+}

@@ -1,0 +1,34 @@
+package dev.pgduel.server;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import dev.pgduel.api.adapter.Threads;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+
+/** Starts the server. */
+@SpringBootApplication(proxyBeanMethods = false)
+@EnableConfigurationProperties(EchoProperties.class)
+public final class EchoServer {
+    /** Set by a program that starts the server and holds its standard input, so that it never outlives that program. */
+    private static final String SUPERVISED = "PGDUEL_SUPERVISED";
+
+    private EchoServer() {}
+
+    public static void main(String[] arguments) {
+        if (System.getenv(SUPERVISED) != null) {
+            Threads.factory("pgduel-supervisor", false).newThread(EchoServer::exitWhenInputEnds).start();
+        }
+        SpringApplication.run(EchoServer.class, arguments);
+    }
+
+    private static void exitWhenInputEnds() {
+        try {
+            System.in.transferTo(OutputStream.nullOutputStream());
+        } catch (IOException e) {
+            // A broken pipe is an end too.
+        }
+        System.exit(0);
+    }
+}

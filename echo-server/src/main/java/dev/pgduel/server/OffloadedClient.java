@@ -1,0 +1,76 @@
+package dev.pgduel.server;
+
+import dev.pgduel.api.Callback;
+import dev.pgduel.api.Client;
+import dev.pgduel.api.DatabaseException;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import dev.pgduel.api.Query;
+import dev.pgduel.api.Setup;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import dev.pgduel.api.adapter.Threads;
+import java.util.concurrent.TimeUnit;
+import dev.pgduel.api.adapter.Watchdog;
+/**
+ * Keeps a blocking driver off the event loops. It has one thread for each connection, since more would only queue
+ * inside the pool, or a virtual thread for each call.
+ */
+final class OffloadedClient implements Client.Async {
+    private final Client.Blocking client;
+    private final Executor threads;
+    private final Watchdog watchdog;
+    private final long deadlineNanos;
+
+    OffloadedClient(Client.Blocking client, Duration deadline) {
+        this.client = client;
+        this.watchdog = new Watchdog(deadline);
+        this.deadlineNanos = deadline.toNanos();
+        ThreadFactory factory = Threads.factory("pgduel-offload", client.virtualThreads());
+        if (client.virtualThreads()) {
+            threads = task -> factory.newThread(task).start();
+        } else {
+            // A transfer queue takes no lock, which an event loop could otherwise have to wait for.
+            int size = client.setup().pool();
+            ThreadPoolExecutor pool = new ThreadPoolExecutor(size, size, 0, TimeUnit.SECONDS, new java.util.concurrent.LinkedTransferQueue<>(), factory);
+            pool.prestartAllCoreThreads();
+            threads = pool;
+        }
+    }
+
+    @Override
+    public void execute(Query query, Callback callback) {
+        Callback call = watchdog.watch(callback);
+        if (call != null) {
+            long queued = System.nanoTime();
+            threads.execute(() -> run(query, call, queued));
+        }
+    }
+
+    private void run(Query query, Callback call, long queuedNanos) {
+        if (System.nanoTime() - queuedNanos > deadlineNanos) {
+            call.failed(new DatabaseException(DatabaseException.DEADLINE, "No thread was free in time", null));
+            return;
+        }
+        try {
+            call.succeeded(client.execute(query));
+        } catch (DatabaseException e) {
+            call.failed(e);
+        }
+    }
+
+    @Override
+    public Setup setup() {
+        return client.setup();
+    }
+
+    @Override
+    public void close() {
+        watchdog.close();
+        if (threads instanceof ExecutorService pool) {
+            pool.shutdownNow();
+        }
+        client.close();
+    }
+}

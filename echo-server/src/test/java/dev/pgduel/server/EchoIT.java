@@ -1,0 +1,98 @@
+package dev.pgduel.server;
+
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import java.util.HashMap;
+import java.net.http.HttpResponse;
+import java.net.InetAddress;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.pgduel.testbed.PrivateServer;
+import java.net.Socket;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.provider.ValueSource;
+import dev.pgduel.testbed.proxy.WireProxy;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.assertj.core.api.Assertions.catchThrowable;
+class EchoIT {
+    private static PrivateServer postgres;
+
+    @BeforeAll
+    static void startPostgres() {
+        postgres = PrivateServer.start();
+    }
+
+    @AfterAll
+    static void stopPostgres() {
+        postgres.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"vertx", "r2dbc", "pgjdbc", "none", "pgjdbc,stack=mvc", "vertx,stack=mvc"})
+    void everyValueComesBackExactlyAsPlainText(String contender) {
+        try (RunningServer server = new RunningServer(contender, postgres.database())) {
+            Map<String, String> values = new HashMap<>(Map.of(
+                    "a%2Fb", "a/b", "a%5Cb", "a\\b", "two%20words%20", "two words ", "%F0%9F%90%98", "🐘", "%3Cscript%3E", "<script>", "100%25", "100%",
+                    "%C3%A9".repeat(2_048), "é".repeat(2_048), "..%2F..", "../.."));
+            Stream.of("a;b", ";", "a;jsessionid=1", "a.json", "a.html", ".", "a+b", "error", "actuator", "favicon.ico", "WEB-INF").forEach(same -> values.put(same, same));
+            values.forEach((path, value) -> {
+                for (String accept : List.of("text/html", "text/plain;charset=ISO-8859-1", "application/json", "nonsense")) {
+                    HttpResponse<String> reply = server.send("/" + path, accept).join();
+                    assertPlain(reply, 200);
+                    assertThat(reply.body()).isEqualTo(value);
+                }
+            });
+            Map.of("/%ff", 400, "/a%C3", 400, "/a;%ff", 400, "/%ED%A0%80", 400, "/a%00", 400, "/" + "x".repeat(4_097), 414, "/actuator/health", 404)
+                    .forEach((path, status) -> assertPlain(server.get(path), status));
+            assertThat(server.get("/" + "x".repeat(40_000)).statusCode()).isEqualTo(414);
+            assertThat(server.manage("health").body()).contains("UP");
+            assertThat(server.manage("prometheus").body()).contains("http_server_requests_seconds_count");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"vertx-pipelined", "r2dbc", "pgjdbc", "pgjdbc,stack=mvc"})
+    void aStalledOrLostDatabaseGets503AndThenItRecovers(String contender) {
+        try (WireProxy proxy = new WireProxy(postgres.database());
+                RunningServer server = new RunningServer(contender, proxy.database(), "--pgduel.deadline=2s", "--pgduel.max-in-flight=5", "--pgduel.pool=2")) {
+            assertPlain(server.get("/before"), 200);
+            proxy.stall();
+            List<CompletableFuture<HttpResponse<String>>> swamp = IntStream.range(0, 20).mapToObj(i -> server.send("/" + i, "*/*")).toList();
+            swamp.forEach(reply -> assertPlain(reply.join(), 503));
+            assertThat(swamp).anyMatch(reply -> reply.join().body().contains("already waiting")).anyMatch(reply -> reply.join().body().contains("deadline"));
+            assertThat(server.manage("health").statusCode()).isEqualTo(503);
+            proxy.cut();
+            proxy.resume();
+            await().atMost(Duration.ofSeconds(30)).until(() -> server.get("/after").body().equals("after"));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"vertx", "pgjdbc,stack=mvc"})
+    void aRequestInFlightIsAnsweredBeforeShutdown(String contender) throws InterruptedException {
+        try (WireProxy proxy = new WireProxy(postgres.database())) {
+            RunningServer server = new RunningServer(contender, proxy.database(), "--pgduel.deadline=20s", "--pgduel.max-in-flight=1");
+            proxy.stall();
+            List<CompletableFuture<HttpResponse<String>>> two = List.of(server.send("/last", "*/*"), server.send("/last", "*/*"));
+            await().until(() -> two.stream().anyMatch(CompletableFuture::isDone)); // One is refused, so the other is in flight.
+            int port = server.port();
+            Thread closing = new Thread(server::close);
+            closing.start();
+            await().until(() -> catchThrowable(() -> new Socket(InetAddress.getLoopbackAddress(), port).close()) != null);
+            proxy.resume();
+            assertThat(two).extracting(reply -> reply.join().statusCode()).containsExactlyInAnyOrder(200, 503);
+            closing.join();
+        }
+    }
+
+    private static void assertPlain(HttpResponse<String> reply, int status) {
+        assertThat(reply.statusCode()).as("%.60s", reply.uri()).isEqualTo(status);
+        assertThat(reply.headers().allValues("Content-Type")).as("%.60s", reply.uri()).containsExactly("text/plain;charset=UTF-8");
+        assertThat(reply.headers().allValues("X-Content-Type-Options")).containsExactly("nosniff");
+    }
+}

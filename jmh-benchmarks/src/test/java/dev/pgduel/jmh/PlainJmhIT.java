@@ -1,0 +1,44 @@
+package dev.pgduel.jmh;
+
+import dev.pgduel.api.catalog.BuiltIn;
+import dev.pgduel.api.catalog.Catalog;
+import dev.pgduel.api.Client;
+import dev.pgduel.api.catalog.DriverLoader;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import dev.pgduel.api.Options;
+import java.nio.file.Path;
+import dev.pgduel.testbed.PrivateServer;
+import dev.pgduel.testbed.Programs;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+class PlainJmhIT {
+    @Test
+    void runsOnItsOwnAndCountsOneOperationForEachCall(@TempDir Path folder) throws IOException {
+        Path result = folder.resolve("result.csv");
+        Programs.run(List.of(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Duser.language=en", "-Djmh.ignoreLock=true", "-jar", "target/benchmarks.jar",
+                        "-p", "contender=vertx,noop-async", "-prof", "gc", "-f", "1", "-wi", "1", "-w", "2", "-i", "1", "-r", "1", "-rff", result.toString()))
+                .orThrow("JMH failed");
+        List<Double> bytesPerCall = Files.readAllLines(result).stream()
+                .filter(line -> line.contains("gc.alloc.rate.norm"))
+                .map(line -> Double.valueOf(line.split(",", -1)[4]))
+                .toList();
+        assertThat(bytesPerCall).hasSize(2);
+        assertThat(bytesPerCall.get(0)).isBetween(1_000.0, 6_000.0);
+        assertThat(bytesPerCall.get(1)).isBetween(24.0, 100.0);
+    }
+
+    @Test
+    void aDriverSeesNothingOfTheProgramThatLoadedIt() {
+        BuiltIn vertx = Catalog.near(Path.of("target/benchmarks.jar")).named("vertx");
+        try (PrivateServer server = PrivateServer.start();
+                Client client = DriverLoader.isolated(vertx.jars()).open(server.database(), Options.defaults())) {
+            assertThat(client.echo("x").toCompletableFuture().join()).isEqualTo("x");
+            assertThatThrownBy(() -> client.getClass().getClassLoader().loadClass("org.postgresql.Driver")).isInstanceOf(ClassNotFoundException.class);
+        }
+    }
+}
