@@ -51,6 +51,12 @@
       <version>1.5.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>tools.profiler</groupId>
+      <artifactId>async-profiler</artifactId>
+      <version>4.6</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- These two only order the build: the distribution holds what they make. -->
     <dependency>
       <groupId>dev.pgduel</groupId>

@@ -1,24 +1,26 @@
 package dev.pgduel.analysis;
 
-import java.util.List;
-import java.nio.file.Files;
-import dev.pgduel.analysis.render.Html;
-import java.io.IOException;
-import dev.pgduel.analysis.render.JmhJson;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.pgduel.analysis.render.Markdown;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.pgduel.analysis.render.PlainText;
-import dev.pgduel.analysis.report.Report;
-import dev.pgduel.analysis.render.ResultsCsv;
-import dev.pgduel.analysis.report.RunReport;
-import dev.pgduel.analysis.summary.RunSummary;
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.summary.Summary;
-import dev.pgduel.analysis.render.Svg;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pgduel.analysis.render.Html;
+import dev.pgduel.analysis.render.JmhJson;
+import dev.pgduel.analysis.render.Markdown;
+import dev.pgduel.analysis.render.PlainText;
+import dev.pgduel.analysis.render.ResultsCsv;
+import dev.pgduel.analysis.render.Svg;
+import dev.pgduel.analysis.report.Report;
+import dev.pgduel.analysis.report.RunReport;
+import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.analysis.summary.RunSummary;
+import dev.pgduel.analysis.summary.Summary;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A summary with its report, ready to be printed or stored.
  *
@@ -35,7 +37,8 @@ public record Analysis(Summary summary, Report report, Map<String, String> extra
 
     public static Analysis of(StoredRun run, @Nullable String baseline) {
         Summary summary = RunSummary.of(run, baseline);
-        Map<String, String> extra = summary.source().equals("jmh") ? Map.of("jmh-result.json", JmhJson.of(run, summary)) : Map.of();
+        Map<String, String> extra =
+                summary.source().equals("jmh") ? Map.of("jmh-result.json", JmhJson.of(run)) : Map.of();
         return new Analysis(summary, RunReport.of(run, summary), extra);
     }
 
@@ -67,7 +70,8 @@ public record Analysis(Summary summary, Report report, Map<String, String> extra
             for (Path source : sources) {
                 for (String name : files.keySet()) {
                     if (Files.exists(folder.resolve(name)) && Files.isSameFile(source, folder.resolve(name))) {
-                        throw new UnusableFileException("The report's " + name + " would replace " + source + ". Give --out another folder.");
+                        throw new UnusableFileException(
+                                "The report's " + name + " would replace " + source + ". Give --out another folder.");
                     }
                 }
             }

@@ -1,11 +1,12 @@
 package dev.pgduel.analysis;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.math.MathContext;
 import org.jspecify.annotations.Nullable;
+
 /** Numbers as people read them, the same in every locale. */
 public final class Numbers {
     private Numbers() {}
@@ -17,12 +18,20 @@ public final class Numbers {
         }
         return Math.abs(value) >= 100
                 ? String.format(Locale.ROOT, "%,.0f", value)
-                : BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros().toPlainString();
+                : BigDecimal.valueOf(value)
+                        .round(new MathContext(3))
+                        .stripTrailingZeros()
+                        .toPlainString();
     }
 
     /** Five significant digits, for figures that a reader will check against another tool's. */
     public static String precise(double value) {
-        return !Double.isFinite(value) || Math.abs(value) >= 10_000 ? plain(value) : BigDecimal.valueOf(value).round(new MathContext(5)).stripTrailingZeros().toPlainString();
+        return !Double.isFinite(value) || Math.abs(value) >= 10_000
+                ? plain(value)
+                : BigDecimal.valueOf(value)
+                        .round(new MathContext(5))
+                        .stripTrailingZeros()
+                        .toPlainString();
     }
 
     /** As {@link #plain}, with a dash for what was not measured. */
@@ -55,6 +64,8 @@ public final class Numbers {
     public static String list(Collection<?> items) {
         List<String> words = items.stream().map(String::valueOf).toList();
         int last = words.size() - 1;
-        return last < 1 ? String.join("", words) : String.join(", ", words.subList(0, last)) + " and " + words.get(last);
+        return last < 1
+                ? String.join("", words)
+                : String.join(", ", words.subList(0, last)) + " and " + words.get(last);
     }
 }

@@ -1,9 +1,10 @@
 package dev.pgduel.analysis;
 
-import java.nio.file.AccessDeniedException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+
 /** A file or folder that the user named cannot be used. The message names the cause and the remedy. */
 public final class UnusableFileException extends RuntimeException {
     private static final long serialVersionUID = 1;

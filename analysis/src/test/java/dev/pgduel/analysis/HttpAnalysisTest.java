@@ -1,18 +1,21 @@
 package dev.pgduel.analysis;
 
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgduel.analysis.read.Sources;
+import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.summary.HttpWarnings;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.pgduel.analysis.read.Sources;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import dev.pgduel.analysis.run.Warning;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 class HttpAnalysisTest {
-    private final MadeRun http = new MadeRun().with("base", 5_000).with("fast", 5_500).with("none", 6_000);
+    private final MadeRun http =
+            new MadeRun().with("base", 5_000).with("fast", 5_500).with("none", 6_000);
 
     @BeforeEach
     void overHttp() {
@@ -24,13 +27,18 @@ class HttpAnalysisTest {
         http.errors = Map.of(HttpWarnings.NO_PORTS, 3L);
         Analysis analysis = Analysis.of(http.build(), null);
         assertThat(analysis.report().answer().get(0)).startsWith("fast is the fastest");
-        assertThat(analysis.summary().warnings()).extracting(Warning::kind).contains(Warning.Kind.HTTP_LIMIT, Warning.Kind.BELOW_RESOLUTION);
+        assertThat(analysis.summary().warnings())
+                .extracting(Warning::kind)
+                .contains(Warning.Kind.HTTP_LIMIT, Warning.Kind.BELOW_RESOLUTION);
         assertThat(analysis.print(Analysis.Format.TEXT)).contains("net.ipv4.ip_local_port_range");
     }
 
     @Test
     void twoRunsStandSideBySide(@TempDir Path folder) throws IOException {
-        List<Path> runs = List.of(http.store(folder.resolve("http")), new MadeRun().with("base", 10_000).with("fast", 30_000).store(folder.resolve("jmh")));
-        assertThat(new Sources(null, false).read(runs).report().answer().get(1)).matches("fast: alone (2\\.99|3\\.00).*; behind HTTP 1\\.(09|10).*");
+        List<Path> runs = List.of(
+                http.store(folder.resolve("http")),
+                new MadeRun().with("base", 10_000).with("fast", 30_000).store(folder.resolve("jmh")));
+        assertThat(new Sources(null, false).read(runs).report().answer().get(1))
+                .matches("fast: alone (2\\.99|3\\.00).*; behind HTTP 1\\.(09|10).*");
     }
 }

@@ -1,18 +1,20 @@
 package dev.pgduel.analysis;
 
-import java.util.ArrayList;
-import org.HdrHistogram.Histogram;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.pgduel.analysis.run.Manifest;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.pgduel.analysis.run.Point;
-import java.util.Random;
 import dev.pgduel.analysis.run.RunFolder;
 import dev.pgduel.analysis.run.StoredRun;
 import dev.pgduel.analysis.run.Turn;
+import dev.pgduel.analysis.run.Why;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.HdrHistogram.Histogram;
+
 /** Makes runs whose right answer is known. */
 public final class MadeRun {
     private final Map<String, Double> rates = new LinkedHashMap<>();
@@ -36,23 +38,53 @@ public final class MadeRun {
         List<Manifest.Life> lives = new ArrayList<>();
         for (int round = 1; round <= rounds; round++) {
             for (Map.Entry<String, Double> contender : rates.entrySet()) {
-                lives.add(new Manifest.Life(round, contender.getKey(), !contender.getKey().equals(cold),
-                        List.of(new Manifest.WarmupStep(1, 900, 0.5), new Manifest.WarmupStep(2, 1_000, 0)), 1_900, 20, 300L << 20));
+                lives.add(new Manifest.Life(
+                        round,
+                        contender.getKey(),
+                        !contender.getKey().equals(cold),
+                        List.of(new Manifest.WarmupStep(1, 900, 0.5), new Manifest.WarmupStep(2, 1_000, 0)),
+                        1_900,
+                        20,
+                        300L << 20));
                 for (int threads : List.of(5, 20)) {
                     long calls = Math.round(contender.getValue() * (1 + 0.002 * random.nextGaussian()));
                     Histogram latency = new Histogram(2);
                     latency.recordValueWithCount(100, calls);
-                    turns.add(new Turn(round, contender.getKey(), new Point(threads, 10, 0L, null), 1_000_000_000, calls, 0, errors, Turn.encode(latency),
-                            new Turn.JvmUse(calls * 20_000, calls * 1_500, 0, 4_000_000_000L, waitingCpuNanos), null));
+                    turns.add(new Turn(
+                            round,
+                            contender.getKey(),
+                            new Point(threads, 10, 0L, null),
+                            1_000_000_000,
+                            calls,
+                            0,
+                            errors,
+                            Turn.encode(latency),
+                            new Turn.JvmUse(calls * 20_000, calls * 1_500, 0, 4_000_000_000L, waitingCpuNanos),
+                            null,
+                            null,
+                            null));
                 }
             }
         }
         List<Manifest.Entry> entries = rates.keySet().stream()
-                .map(label -> new Manifest.Entry(label, label, "made", null, label.endsWith("piped"), Map.of("note", label), List.of()))
+                .map(label -> new Manifest.Entry(
+                        label, label, "made", null, label.endsWith("piped"), Map.of("note", label), List.of()))
                 .toList();
-        Manifest manifest = new Manifest(1, "test", command, "2026-01-01T00:00:00Z", 5, quick, "echo", "equal", entries.get(0).label(),
-                new Manifest.Machine("Linux", "made", 2, 1L << 30), new Manifest.Jvm("17", "made", "made", List.of()),
-                new Manifest.Server("15", "made", Map.of()), new Manifest.Progress(true, rounds, 1, null, entries, lives, List.of()));
+        Manifest manifest = new Manifest(
+                1,
+                "test",
+                command,
+                "2026-01-01T00:00:00Z",
+                5,
+                quick,
+                null,
+                "echo",
+                "equal",
+                entries.get(0).label(),
+                new Manifest.Machine("Linux", "made", 2, 1L << 30),
+                new Manifest.Jvm("17", "made", "made", List.of()),
+                new Manifest.Server("15", "made", Map.of()),
+                new Manifest.Progress(true, rounds, 1, null, entries, lives, List.of(), Why.NOTHING));
         return new StoredRun("rounds: " + rounds + "\n", manifest, List.copyOf(turns), false);
     }
 

@@ -1,24 +1,31 @@
 package dev.pgduel.analysis;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.pgduel.analysis.report.Report;
-import dev.pgduel.analysis.run.RunFolder;
-import java.nio.file.StandardOpenOption;
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.summary.Summary;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.pgduel.analysis.stats.Verdict;
-import dev.pgduel.analysis.run.Warning;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.analysis.report.Report;
+import dev.pgduel.analysis.run.RunFolder;
+import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.analysis.summary.Summary;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class RunAnalysisTest {
-    private final MadeRun made = new MadeRun().with("base", 10_000).with("slow", 5_000).with("good", 12_000).with("piped", 20_000).with("control", 10_000);
+    private final MadeRun made = new MadeRun()
+            .with("base", 10_000)
+            .with("slow", 5_000)
+            .with("good", 12_000)
+            .with("piped", 20_000)
+            .with("control", 10_000);
 
     private Analysis analysis() {
         return Analysis.of(made.build(), null);
@@ -27,27 +34,60 @@ class RunAnalysisTest {
     @Test
     void namesTheWinnerAndTheBestWithoutPipelining() {
         Report report = analysis().report();
-        assertThat(report.answer().get(0)).matches("piped is the fastest, at (1\\.99|2\\.00)\\dx \\(95% interval .*\\) the rate of base\\.");
+        assertThat(report.answer().get(0))
+                .matches("piped is the fastest, at (1\\.99|2\\.00)\\dx \\(95% interval .*\\) the rate of base\\.");
         assertThat(report.answer().get(1)).startsWith("Without pipelining, good is the fastest");
         assertThat(report.answer().get(2)).contains("one slow query delays all those behind it");
         assertThat(String.join("\n", report.findings()))
-                .contains("slow is slower than base", "CPU 20 us a call", "1,500 bytes", "300 MB resident", "p99 at 20 threads 100 us", "The control", "queueing for the pool");
+                .contains(
+                        "slow is slower than base",
+                        "CPU 20 us a call",
+                        "1,500 bytes",
+                        "300 MB resident",
+                        "p99 at 20 threads 100 us",
+                        "The control",
+                        "queueing for the pool");
         assertThat(report.warnings()).isEmpty();
     }
 
     @Test
     void namesNoWinnerAmongEquals() {
-        assertThat(Analysis.of(new MadeRun().with("a", 1e4).with("b", 1e4).with("control", 1e4).build(), null).report().answer())
-                .singleElement().asString().contains("no clear winner");
+        assertThat(Analysis.of(
+                                new MadeRun()
+                                        .with("a", 1e4)
+                                        .with("b", 1e4)
+                                        .with("control", 1e4)
+                                        .build(),
+                                null)
+                        .report()
+                        .answer())
+                .singleElement()
+                .asString()
+                .contains("no clear winner");
     }
 
     @Test
     void jsonHasTheContractedFields() throws IOException {
         JsonNode json = Json.MAPPER.readTree(analysis().print(Analysis.Format.JSON));
         JsonNode cell = json.at("/cells/0");
-        assertThat(cell.fieldNames()).toIterable().contains(
-                "contender", "threads", "pool", "delayMicros", "calls", "errors", "perSecond", "meanMicros", "p50Micros", "p99Micros", "bytesPerCall", "cpuMicrosPerCall");
-        assertThat(cell.has("p999Micros")).as("only 30 of 30,000 calls lie beyond it").isFalse();
+        assertThat(cell.fieldNames())
+                .toIterable()
+                .contains(
+                        "contender",
+                        "threads",
+                        "pool",
+                        "delayMicros",
+                        "calls",
+                        "errors",
+                        "perSecond",
+                        "meanMicros",
+                        "p50Micros",
+                        "p99Micros",
+                        "bytesPerCall",
+                        "cpuMicrosPerCall");
+        assertThat(cell.has("p999Micros"))
+                .as("only 30 of 30,000 calls lie beyond it")
+                .isFalse();
         assertThat(cell.at("/perSecond/estimate").asDouble()).isCloseTo(10_000, withinPercentage(1));
         assertThat(json.at("/comparisons/0/threads").isNull()).isTrue();
         assertThat(json.at("/comparisons/0/ratio/estimate").asDouble()).isCloseTo(0.5, withinPercentage(1));
@@ -59,27 +99,34 @@ class RunAnalysisTest {
         made.cold = "slow";
         Summary summary = analysis().summary();
         assertThat(summary.has(Warning.Kind.STILL_WARMING)).isTrue();
-        assertThat(summary.comparisons()).allMatch(each -> (each.verdict() == Verdict.INCONCLUSIVE) == each.contender().equals("slow"));
+        assertThat(summary.comparisons())
+                .allMatch(each -> (each.verdict() == Verdict.INCONCLUSIVE)
+                        == each.contender().equals("slow"));
     }
 
     @Test
     void warnsOfErrorsABusyWaitAndAControlThatDiffers() {
         made.with("control", 8_000).errors = Map.of("57P01", 2L);
         made.waitingCpuNanos = 1_000_000_000;
-        assertThat(analysis().summary().warnings()).extracting(Warning::kind).contains(Warning.Kind.ERRORS, Warning.Kind.NOT_IDLE, Warning.Kind.CONTROL_DIFFERS);
+        assertThat(analysis().summary().warnings())
+                .extracting(Warning::kind)
+                .contains(Warning.Kind.ERRORS, Warning.Kind.NOT_IDLE, Warning.Kind.CONTROL_DIFFERS);
         assertThat(analysis().report().answer().get(0)).startsWith("Do not act on this run");
     }
 
     @Test
     void aSmokeTestGivesNoRatioOrRank() {
         made.quick = true;
-        assertThat(analysis().print(Analysis.Format.TEXT)).contains("smoke test").doesNotContainPattern("fastest|faster|ratio|\\dx");
+        assertThat(analysis().print(Analysis.Format.TEXT))
+                .contains("smoke test")
+                .doesNotContainPattern("fastest|faster|ratio|\\dx");
         assertThat(analysis().summary().comparisons()).isNotEmpty().allMatch(each -> each.ratio() == null);
     }
 
     @Test
     void aRunCutOffInMidLineKeepsItsWholeTurns(@TempDir Path folder) throws IOException {
-        Files.writeString(made.store(folder).resolve(StoredRun.TURNS), "{\"round\":4,\"conte", StandardOpenOption.APPEND);
+        Files.writeString(
+                made.store(folder).resolve(StoredRun.TURNS), "{\"round\":4,\"conte", StandardOpenOption.APPEND);
         StoredRun run = StoredRun.read(folder);
         assertThat(run.turns()).isEqualTo(made.build().turns());
         assertThat(Analysis.of(run, null).summary().has(Warning.Kind.TRUNCATED)).isTrue();

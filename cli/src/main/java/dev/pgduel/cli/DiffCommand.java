@@ -1,14 +1,14 @@
 package dev.pgduel.cli;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import dev.pgduel.cli.scenario.Converters;
 import dev.pgduel.analysis.diff.Diff;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.pgduel.analysis.read.Sources;
 import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.cli.scenario.Converters;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -19,13 +19,22 @@ import picocli.CommandLine.Spec;
 /** {@code pgduel diff}. */
 @Command(
         name = "diff",
-        description = "Compares new results with old ones, cell by cell. It exits 2 if there are too few samples to judge.",
+        description =
+                "Compares new results with old ones, cell by cell. It exits 2 if there are too few samples to judge.",
         footer = "%nExample: pgduel diff main.json branch.json --fail-over 5%%")
 final class DiffCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "OLD NEW", arity = "2", hideParamSyntax = true, description = "Each is a run, a result file, or a folder of result files.")
+    @Parameters(
+            paramLabel = "OLD NEW",
+            arity = "2",
+            hideParamSyntax = true,
+            description = "Each is a run, a result file, or a folder of result files.")
     private List<Path> paths = new ArrayList<>();
 
-    @Option(names = "--fail-over", paramLabel = "PERCENT", converter = Converters.Percent.Reader.class, description = "Exit 1 if a cell is surely slower by more than this.")
+    @Option(
+            names = "--fail-over",
+            paramLabel = "PERCENT",
+            converter = Converters.Percent.Reader.class,
+            description = "Exit 1 if a cell is surely slower by more than this.")
     private Converters.@Nullable Percent failOver;
 
     @Mixin
@@ -37,13 +46,22 @@ final class DiffCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Sources sources = options.sources(null);
-        Diff diff = Diff.of(Diff.Side.read(paths.get(0), sources), Diff.Side.read(paths.get(1), sources), failOver == null ? null : failOver.share());
-        spec.commandLine().getOut().append(diff.analysis().print(options.format)).flush();
+        Diff diff = Diff.of(
+                Diff.Side.read(paths.get(0), sources),
+                Diff.Side.read(paths.get(1), sources),
+                failOver == null ? null : failOver.share());
+        spec.commandLine()
+                .getOut()
+                .append(diff.analysis().print(options.format))
+                .flush();
         return switch (diff.outcome()) {
             case PASSED -> ExitStatus.DONE;
             case FAILED -> ExitStatus.GATE_FAILED;
             case TOO_FEW_SAMPLES -> {
-                spec.commandLine().getErr().println("There are too few samples to judge. Each side needs " + Verdict.LEAST_SAMPLES + " rounds, forks or rows.");
+                spec.commandLine()
+                        .getErr()
+                        .println("There are too few samples to judge. Each side needs " + Verdict.LEAST_SAMPLES
+                                + " rounds, forks or rows.");
                 yield ExitStatus.BAD_INPUT;
             }
         };

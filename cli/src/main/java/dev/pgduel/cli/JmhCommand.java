@@ -12,6 +12,6 @@ import picocli.CommandLine.Command;
 final class JmhCommand extends RunCommand {
     @Override
     Rig.Kind kind() {
-        return new JmhKind();
+        return new JmhKind("jmh");
     }
 }

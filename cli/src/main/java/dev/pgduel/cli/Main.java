@@ -1,12 +1,14 @@
 package dev.pgduel.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pgduel.analysis.Passwords;
+import dev.pgduel.analysis.UnusableFileException;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.DatabaseException;
-import java.io.PrintWriter;
 import dev.pgduel.cli.run.RunException;
 import dev.pgduel.testbed.TestbedException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.pgduel.analysis.UnusableFileException;
+import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -15,7 +17,8 @@ import picocli.CommandLine.ScopeType;
 /** The {@code pgduel} command. It turns every failure into one message and an exit status. */
 @Command(
         name = "pgduel",
-        description = "Tells you which PostgreSQL driver for the JVM is fastest for cheap queries, and how sure that is.",
+        description =
+                "Tells you which PostgreSQL driver for the JVM is fastest for cheap queries, and how sure that is.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
@@ -23,7 +26,14 @@ import picocli.CommandLine.ScopeType;
         abbreviateSynopsis = true,
         usageHelpWidth = 110,
         footer = "%nExample: pgduel jmh --quick%nExit status: 0 done, 1 a gate failed, 2 bad input, 3 the run failed.",
-        subcommands = {JmhCommand.class, HttpCommand.class, ServeCommand.class, ReportCommand.class, DiffCommand.class})
+        subcommands = {
+            JmhCommand.class,
+            HttpCommand.class,
+            ExplainCommand.class,
+            ServeCommand.class,
+            ReportCommand.class,
+            DiffCommand.class
+        })
 public final class Main {
     private Main() {}
 
@@ -43,7 +53,7 @@ public final class Main {
 
     private static int misused(ParameterException failure) {
         PrintWriter err = failure.getCommandLine().getErr();
-        err.println(withoutPasswords(String.valueOf(failure.getMessage())));
+        err.println(Passwords.hide(String.valueOf(failure.getMessage())));
         CommandLine.UnmatchedArgumentException.printSuggestions(failure, err);
         err.println("See " + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
         return ExitStatus.BAD_INPUT;
@@ -51,19 +61,19 @@ public final class Main {
 
     private static int failed(Exception failure, PrintWriter err) {
         boolean badInput = failure instanceof BadInputException || failure instanceof UnusableFileException;
-        boolean expected = badInput || failure instanceof RunException || failure instanceof TestbedException || failure instanceof DatabaseException;
-        err.println(withoutPasswords(expected
-                ? String.valueOf(failure.getMessage())
-                : "pgduel met a fault of its own: " + failure + ". Please report it, with the output of PGDUEL_DEBUG=1."));
+        boolean expected = badInput
+                || failure instanceof RunException
+                || failure instanceof TestbedException
+                || failure instanceof DatabaseException;
+        err.println(Passwords.hide(
+                expected
+                        ? String.valueOf(failure.getMessage())
+                        : "pgduel met a fault of its own: " + failure
+                                + ". Please report it, with the output of PGDUEL_DEBUG=1."));
         if (System.getenv("PGDUEL_DEBUG") != null) {
             failure.printStackTrace(err);
         }
         return badInput ? ExitStatus.BAD_INPUT : ExitStatus.RUN_FAILED;
-    }
-
-    /** A connection string given to the wrong option comes back in that option's error. */
-    static String withoutPasswords(String message) {
-        return message.replaceAll("(:/+[^:/@\\s]*:)\\S*@", "$1****@").replaceAll("(?i)(password\\s*=\\s*)('[^']*'|[^\\s&']+)", "$1****");
     }
 
     static final class Version implements CommandLine.IVersionProvider {

@@ -1,13 +1,13 @@
 package dev.pgduel.cli;
 
 import dev.pgduel.analysis.Analysis;
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.nio.file.Files;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.pgduel.analysis.run.StoredRun;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -18,16 +18,27 @@ import picocli.CommandLine.Spec;
 /** {@code pgduel report}. */
 @Command(
         name = "report",
-        description = "Reports a stored run, a JMH run beside an HTTP run, or the result files of JMH, JMeter or pgbench, or a plain table.",
+        description =
+                "Reports a stored run, a JMH run beside an HTTP run, or the result files of JMH, JMeter or pgbench, or a plain table.",
         footer = "%nExample: pgduel report results.jtl --out report")
 final class ReportCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "PATH", arity = "1..*", description = "A run's folder, or result files of one kind, plain or gzipped.")
+    @Parameters(
+            paramLabel = "PATH",
+            arity = "1..*",
+            description = "A run's folder, or result files of one kind, plain or gzipped.")
     private List<Path> paths = new ArrayList<>();
 
-    @Option(names = "--baseline", paramLabel = "LABEL", description = "The contender to compare the others with. Default: the first.")
+    @Option(
+            names = "--baseline",
+            paramLabel = "LABEL",
+            description = "The contender to compare the others with. Default: the first.")
     private @Nullable String baseline;
 
-    @Option(names = "--out", paramLabel = "DIR", description = "Write report.html, report.md, the charts, results.csv and summary.json here. A run's own are remade without it.")
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description =
+                    "Write report.html, report.md, the charts, results.csv and summary.json here. A run's own are remade without it.")
     private @Nullable Path out;
 
     @Mixin
@@ -41,12 +52,21 @@ final class ReportCommand implements Callable<Integer> {
         Analysis analysis = options.sources(baseline).read(paths);
         Path first = paths.get(0);
         // Another baseline is another view of a run, and must not replace the run's own report.
-        Path folder = out != null ? out : paths.size() == 1 && baseline == null && StoredRun.isRun(first) && Files.isWritable(first) ? first : null;
+        Path folder = out != null
+                ? out
+                : paths.size() == 1 && baseline == null && StoredRun.isRun(first) && Files.isWritable(first)
+                        ? first
+                        : null;
         if (folder != null) {
             analysis.store(folder, paths);
         }
         spec.commandLine().getOut().append(analysis.print(options.format)).flush();
-        spec.commandLine().getErr().println(folder != null ? "The page is " + folder.resolve("report.html") : "For the page and the charts, add --out DIR.");
+        spec.commandLine()
+                .getErr()
+                .println(
+                        folder != null
+                                ? "The page is " + folder.resolve("report.html")
+                                : "For the page and the charts, add --out DIR.");
         return ExitStatus.DONE;
     }
 }

@@ -1,26 +1,26 @@
 package dev.pgduel.cli;
 
-import java.util.List;
-import dev.pgduel.cli.run.Abort;
 import dev.pgduel.analysis.Analysis;
-import java.util.concurrent.Callable;
-import java.time.format.DateTimeFormatter;
+import dev.pgduel.analysis.run.RunFolder;
+import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.cli.run.Abort;
 import dev.pgduel.cli.run.Duel;
-import java.time.Instant;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.io.PrintWriter;
 import dev.pgduel.cli.run.Progress;
 import dev.pgduel.cli.run.Rig;
-import dev.pgduel.analysis.run.RunFolder;
 import dev.pgduel.cli.scenario.Scenario;
 import dev.pgduel.cli.scenario.ScenarioFile;
 import dev.pgduel.cli.scenario.ScenarioOptions;
-import dev.pgduel.analysis.run.StoredRun;
-import java.util.UUID;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -31,10 +31,16 @@ abstract class RunCommand implements Callable<Integer> {
     @Mixin
     final ScenarioOptions options = new ScenarioOptions();
 
-    @Option(names = "--scenario", paramLabel = "FILE", description = "A YAML file of these options. Options given here override it.")
+    @Option(
+            names = "--scenario",
+            paramLabel = "FILE",
+            description = "A YAML file of these options. Options given here override it.")
     private @Nullable Path scenarioFile;
 
-    @Option(names = "--out", paramLabel = "DIR", description = "The run's own folder. Default: results/<scenario>/<run id>.")
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "The run's own folder. Default: results/<scenario>/<run id>.")
     private @Nullable Path out;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (default), markdown, json or csv.")
@@ -69,7 +75,8 @@ abstract class RunCommand implements Callable<Integer> {
                 if (failure.isEmpty()) {
                     spec.commandLine().getOut().append(analysis.print(format)).flush();
                 }
-                err.println("\nThe run is stored in " + folder.path() + ". Open report.html there, or print it again with pgduel report.");
+                err.println("\nThe run is stored in " + folder.path()
+                        + ". Open report.html there, or print it again with pgduel report.");
             }
             failure.ifPresent(cause -> err.println("The run failed. " + cause));
             return failure.isEmpty() ? ExitStatus.DONE : ExitStatus.RUN_FAILED;
@@ -79,7 +86,10 @@ abstract class RunCommand implements Callable<Integer> {
     private Path newFolder() {
         String file = scenarioFile == null ? StoredRun.SCENARIO : String.valueOf(scenarioFile.getFileName());
         String name = file.equals(StoredRun.SCENARIO) ? spec.name() : file.replaceFirst("(?<=.)\\.ya?ml$", "");
-        String time = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC).format(Instant.now());
-        return Path.of("results", name, time + "-" + UUID.randomUUID().toString().substring(0, 6));
+        String time = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT)
+                .withZone(ZoneOffset.UTC)
+                .format(Instant.now());
+        return Path.of(
+                "results", name, time + "-" + UUID.randomUUID().toString().substring(0, 6));
     }
 }

@@ -1,61 +1,78 @@
 package dev.pgduel.cli;
 
-import dev.pgduel.cli.run.Abort;
-import dev.pgduel.api.BadInputException;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import dev.pgduel.api.catalog.Contender;
-import dev.pgduel.cli.scenario.Converters;
-import dev.pgduel.api.Database;
-import dev.pgduel.cli.http.EchoProcess;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import dev.pgduel.cli.scenario.Jdk;
-import dev.pgduel.cli.run.Libraries;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pgduel.analysis.run.Point;
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Settings;
+import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.api.meter.ServerState;
+import dev.pgduel.cli.http.EchoProcess;
+import dev.pgduel.cli.run.Abort;
+import dev.pgduel.cli.run.Libraries;
+import dev.pgduel.cli.scenario.Converters;
+import dev.pgduel.cli.scenario.Jdk;
+import dev.pgduel.cli.scenario.ScenarioOptions;
+import dev.pgduel.cli.server.Access;
+import dev.pgduel.cli.server.Server;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
-import dev.pgduel.cli.scenario.ScenarioOptions;
+import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
-import dev.pgduel.api.meter.ServerState;
-import dev.pgduel.api.Settings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNullElse;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** {@code pgduel serve}. */
-@Command(name = "serve", description = "Runs the echo server with one contender, until Ctrl-C.", footer = "%nExample: pgduel serve --contender pgjdbc,stack=mvc")
+@Command(
+        name = "serve",
+        description = "Runs the echo server with one contender, until Ctrl-C.",
+        footer = "%nExample: pgduel serve --contender pgjdbc,stack=mvc")
 final class ServeCommand implements Callable<Integer> {
-    private static final int SPARE_CONNECTIONS = 40;
-
-    @Option(names = "--contender", paramLabel = "NAME[,OPTION=VALUE...]", converter = Converters.ToContender.class,
-            description = "A built-in contender, or none for no database. It also takes stack=webflux or stack=mvc. Default: vertx.")
+    @Option(
+            names = "--contender",
+            paramLabel = "NAME[,OPTION=VALUE...]",
+            converter = Converters.ToContender.class,
+            description =
+                    "A built-in contender, or none for no database. It also takes stack=webflux or stack=mvc. Default: vertx.")
     private Contender contender = Contender.parse("vertx");
 
     @Option(names = "--port", paramLabel = "PORT", description = "Default: 8080.")
     private int port = 8080;
 
-    @Option(names = "--management-port", paramLabel = "PORT", description = "For health and metrics. Default: the next port, if that is free.")
+    @Option(
+            names = "--management-port",
+            paramLabel = "PORT",
+            description = "For health and metrics. Default: the next port, if that is free.")
     private @Nullable Integer managementPort;
 
-    @Option(names = "--bind", paramLabel = "ADDRESS", description = "The address to serve the echo on. Default: 127.0.0.1.")
+    @Option(
+            names = "--bind",
+            paramLabel = "ADDRESS",
+            description = "The address to serve the echo on. Default: 127.0.0.1.")
     private String bind = "127.0.0.1";
 
     @Option(names = "--settings", paramLabel = "equal|shipped", description = "Default: equal.")
     private Settings settings = Settings.EQUAL;
 
-    @Option(names = "--pool", paramLabel = "N", converter = Converters.Count.class, description = "Connections in the pool. Default: 10.")
+    @Option(
+            names = "--pool",
+            paramLabel = "N",
+            converter = Converters.Count.class,
+            description = "Connections in the pool. Default: 10.")
     private @Nullable Integer pool;
 
     @Option(names = "--db", paramLabel = "URL", description = "An existing server. Default: a private one.")
@@ -73,32 +90,59 @@ final class ServeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         if (!isFree(bind, port)) {
-            throw new BadInputException("Cannot listen on " + bind + ":" + port + ". Stop what is using it, or give another --port or --bind.");
+            throw new BadInputException("Cannot listen on " + bind + ":" + port
+                    + ". Stop what is using it, or give another --port or --bind.");
         }
-        int management = requireNonNullElse(managementPort, isFree("127.0.0.1", port + 1) ? port + 1 : Programs.freePort());
+        int management =
+                requireNonNullElse(managementPort, isFree("127.0.0.1", port + 1) ? port + 1 : Programs.freePort());
         Libraries libraries = Libraries.of(contender, Home.catalog());
         Jdk jdk = Jdk.at(jdkHome);
-        Database given = db == null ? null : ScenarioOptions.database(db, warning -> spec.commandLine().getErr().println("Warning: " + warning.message()));
-        int connections = libraries.connections(List.of(Point.NONE.withPool(pool))) + SPARE_CONNECTIONS;
+        Access given = db == null
+                ? null
+                : Access.inspect(
+                        ScenarioOptions.database(
+                                db, warning -> spec.commandLine().getErr().println("Warning: " + warning.message())),
+                        settings);
+        int connections = libraries.connections(List.of(Point.NONE.withPool(pool))) + Server.SPARE_CONNECTIONS;
         Path scratch = Files.createTempDirectory("pgduel-serve-");
         CompletableFuture<Boolean> stopped = new CompletableFuture<>();
         try (PrivateServer own = given != null || libraries.jars().isEmpty()
                         ? null
-                        : PrivateServer.start(PostgresBinaries.find(pgBin), Map.of("max_connections", Integer.toString(connections))).withoutExitHook();
+                        : PrivateServer.start(
+                                        PostgresBinaries.find(pgBin),
+                                        Map.of("max_connections", Integer.toString(connections)))
+                                .withoutExitHook();
                 Abort abort = Abort.manual();
                 EchoProcess server = new EchoProcess(
-                        new EchoProcess.Launch(jdk, ScenarioOptions.JVM_ARGUMENTS, libraries, own != null ? own.database() : given, settings, pool),
-                        new EchoProcess.Address(bind, port, management), scratch.resolve("server.log"), abort)) {
+                        new EchoProcess.Launch(
+                                jdk,
+                                ScenarioOptions.JVM_ARGUMENTS,
+                                libraries,
+                                own != null ? Access.direct(own.database()) : given,
+                                settings,
+                                pool),
+                        new EchoProcess.Address(bind, port, management),
+                        scratch.resolve("server.log"),
+                        abort)) {
             // The echo server finishes its requests first, and only then does its database go.
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 server.stopGracefully();
                 stopped.completeOnTimeout(false, 10, TimeUnit.SECONDS).join();
             }));
             ServerState state = server.awaitReady();
-            spec.commandLine().getOut().printf(Locale.ROOT,
-                    "Serving %s on %s at http://%s:%d/{val}%nHealth and metrics: http://127.0.0.1:%d/actuator/health and /actuator/prometheus%n"
-                            + "Load it with: jmeter -n -t plans/echo.jmx%s%nCtrl-C stops it.%n",
-                    state.contender(), state.stack(), bind, port, management, port == 8080 ? "" : " -Jport=" + port).flush();
+            spec.commandLine()
+                    .getOut()
+                    .printf(
+                            Locale.ROOT,
+                            "Serving %s on %s at http://%s:%d/{val}%nHealth and metrics: http://127.0.0.1:%d/actuator/health and /actuator/prometheus%n"
+                                    + "Load it with: jmeter -n -t plans/echo.jmx%s%nCtrl-C stops it.%n",
+                            state.contender(),
+                            state.stack(),
+                            bind,
+                            port,
+                            management,
+                            port == 8080 ? "" : " -Jport=" + port)
+                    .flush();
             server.awaitEnd();
             return ExitStatus.DONE;
         } finally {

@@ -1,8 +1,8 @@
 package dev.pgduel.cli;
 
 import dev.pgduel.analysis.Analysis;
-import org.jspecify.annotations.Nullable;
 import dev.pgduel.analysis.read.Sources;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of the commands that read results. */
@@ -13,7 +13,10 @@ final class SourceOptions {
         END
     }
 
-    @Option(names = "--timestamps", paramLabel = "start|end", description = "What a JTL's timestamps mark. Default: start.")
+    @Option(
+            names = "--timestamps",
+            paramLabel = "start|end",
+            description = "What a JTL's timestamps mark. Default: start.")
     private Timestamps timestamps = Timestamps.START;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (default), markdown, json or csv.")

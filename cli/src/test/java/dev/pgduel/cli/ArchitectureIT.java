@@ -1,17 +1,17 @@
 package dev.pgduel.cli;
 
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Holds each module to the table in docs/architecture.md. */
 class ArchitectureIT {
@@ -19,34 +19,65 @@ class ArchitectureIT {
 
     @BeforeAll
     static void importEveryModule() throws IOException {
-        try (Stream<Path> folders = Files.find(Path.of(".."), 4, (path, attributes) -> path.endsWith("target/classes"))) {
+        try (Stream<Path> folders =
+                Files.find(Path.of(".."), 4, (path, attributes) -> path.endsWith("target/classes"))) {
             classes = new ClassFileImporter().importPaths(folders.toList());
         }
     }
 
     @ParameterizedTest
     @CsvSource({
-        "api, ''", "tck, api testbed", "pgjdbc, api", "r2dbc, api", "vertx, api", "jmh, api testbed", "server, api", "jmeter, ''",
-        "testbed, api", "analysis, ''", "cli, api testbed analysis jmh"
+        "api, ''",
+        "tck, api testbed",
+        "pgjdbc, api",
+        "r2dbc, api",
+        "vertx, api",
+        "jmh, api testbed",
+        "server, api",
+        "jmeter, ''",
+        "testbed, api",
+        "analysis, ''",
+        "cli, api testbed analysis jmh"
     })
     void aModuleUsesOnlyThoseThatTheTableAllows(String module, String allowed) {
         String others = "dev\\.pgduel\\.(?!(" + (module + " " + allowed).strip().replace(' ', '|') + ")\\.).*";
-        noClasses().that().resideInAPackage("dev.pgduel." + module + "..").should().dependOnClassesThat().haveNameMatching(others).check(classes);
+        noClasses()
+                .that()
+                .resideInAPackage("dev.pgduel." + module + "..")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(others)
+                .check(classes);
     }
 
     @ParameterizedTest
     @CsvSource({
-        "org.postgresql.., pgjdbc|testbed", "com.zaxxer.., pgjdbc", "io.r2dbc.., r2dbc", "io.vertx.., vertx", "org.openjdk.jmh.., jmh",
-        "org.springframework.., server", "org.apache.jmeter.., jmeter"
+        "org.postgresql.., pgjdbc|testbed",
+        "com.zaxxer.., pgjdbc",
+        "io.r2dbc.., r2dbc",
+        "io.vertx.., vertx",
+        "org.openjdk.jmh.., jmh",
+        "org.springframework.., server",
+        "org.apache.jmeter.., jmeter"
     })
     void aLibraryStaysInItsModule(String library, String modules) {
-        noClasses().that().haveNameNotMatching("dev\\.pgduel\\.(" + modules + ")\\..*").should().dependOnClassesThat().resideInAPackage(library).check(classes);
+        noClasses()
+                .that()
+                .haveNameNotMatching("dev\\.pgduel\\.(" + modules + ")\\..*")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library)
+                .check(classes);
     }
 
     @Test
     void theInterfaceNeedsOnlyTheJdk() {
-        noClasses().that().resideInAPackage("dev.pgduel.api..")
-                .should().dependOnClassesThat().resideOutsideOfPackages("dev.pgduel.api..", "java..", "com.sun.management", "org.jspecify..")
+        noClasses()
+                .that()
+                .resideInAPackage("dev.pgduel.api..")
+                .should()
+                .dependOnClassesThat()
+                .resideOutsideOfPackages("dev.pgduel.api..", "java..", "com.sun.management", "org.jspecify..")
                 .check(classes);
     }
 }

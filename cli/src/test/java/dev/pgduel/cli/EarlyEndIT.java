@@ -1,21 +1,23 @@
 package dev.pgduel.cli;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.pgduel.testbed.PrivateServer;
-import dev.pgduel.testbed.Programs;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.testbed.PrivateServer;
+import dev.pgduel.testbed.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** However a run ends, its finished turns stay readable and its processes go. */
 class EarlyEndIT {
     @TempDir
@@ -26,9 +28,11 @@ class EarlyEndIT {
 
     @BeforeEach
     void startAndAwaitTurns() throws IOException {
-        run = Pgduel.start(folder, Map.of(), "jmh --contender pgjdbc --threads 4 --rounds 1 --turns 500 --max-warmup 0 --out run");
+        run = Pgduel.start(
+                folder, Map.of(), "jmh --contender pgjdbc --threads 4 --rounds 1 --turns 500 --max-warmup 0 --out run");
         Path turns = folder.resolve("run/turns.jsonl");
-        await().atMost(Duration.ofMinutes(2)).until(() -> Files.exists(turns) && Files.readAllLines(turns).size() > 2);
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> Files.exists(turns) && Files.readAllLines(turns).size() > 2);
         family = run.process.descendants().toList();
     }
 
@@ -63,7 +67,8 @@ class EarlyEndIT {
     void aSigkillLeavesOnlyTheServerWhichTheNextRunClears() {
         ProcessHandle server = member("pgduel-server-");
         run.process.destroyForcibly();
-        await().until(() -> family.stream().noneMatch(process -> Programs.commandLine(process).contains("benchmarks.jar")));
+        await().until(() -> family.stream()
+                .noneMatch(process -> Programs.commandLine(process).contains("benchmarks.jar")));
         assertThat(runs(server)).isTrue();
         PrivateServer.start().close();
         assertThat(runs(server)).isFalse();
@@ -75,7 +80,10 @@ class EarlyEndIT {
     }
 
     private ProcessHandle member(String word) {
-        return family.stream().filter(process -> Programs.commandLine(process).contains(word)).findFirst().orElseThrow();
+        return family.stream()
+                .filter(process -> Programs.commandLine(process).contains(word))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** A dead process that nothing has reaped still counts as alive, but has no command line. */

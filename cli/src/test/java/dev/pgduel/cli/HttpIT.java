@@ -1,71 +1,139 @@
 package dev.pgduel.cli;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.zip.GZIPInputStream;
-import java.io.InputStream;
-import dev.pgduel.analysis.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.pgduel.testbed.Programs;
-import dev.pgduel.analysis.run.StoredRun;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.analysis.Json;
+import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.testbed.Programs;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class HttpIT {
     @TempDir
     Path folder;
 
     @Test
     void measuresRealServersAndKeepsWhatJmeterWrote() throws Exception {
-        JsonNode summary = Pgduel.run(folder, 0, "http --quick --contender mvc=pgjdbc,stack=mvc --contender r2dbc --threads 4 --dashboard --out run --format json").json();
+        JsonNode summary = Pgduel.run(
+                        folder,
+                        0,
+                        "http --quick --contender mvc=pgjdbc,stack=mvc --contender r2dbc --threads 4 --dashboard --out run --format json")
+                .json();
         assertThat(summary.get("cells")).hasSize(3).allSatisfy(cell -> {
             assertThat(cell.get("errors").asInt()).isZero();
-            Stream.of("calls", "bytesPerCall", "cpuMicrosPerCall", "postgresCpuMicrosPerCall", "generatorCpuMicrosPerCall")
-                    .forEach(figure -> assertThat(cell.path(figure).asDouble()).as(figure).isPositive());
+            Stream.of(
+                            "calls",
+                            "bytesPerCall",
+                            "cpuMicrosPerCall",
+                            "postgresCpuMicrosPerCall",
+                            "generatorCpuMicrosPerCall")
+                    .forEach(figure ->
+                            assertThat(cell.path(figure).asDouble()).as(figure).isPositive());
         });
         StoredRun run = StoredRun.read(folder.resolve("run"));
-        long requests = run.turns().stream().mapToLong(turn -> turn.calls() + turn.discardedCalls()).sum();
-        assertThat(Json.MAPPER.readTree(folder.resolve("run/raw/dashboard/statistics.json").toFile()).at("/Total/sampleCount").asLong()).isEqualTo(requests);
-        assertThat(Pgduel.run(folder, 0, "report run/raw/jtl --format json").json().at("/cells/1/calls").asLong()).isEqualTo(requests);
-        assertThat(run.manifest().progress().contenders().get(1).jars()).filteredOn(jar -> jar.name().matches("netty-transport-\\d.*")).singleElement()
-                .matches(jar -> Files.exists(Pgduel.HOME.resolve("echo-server-lib").resolve(jar.name())));
+        long requests = run.turns().stream()
+                .mapToLong(turn -> turn.calls() + turn.discardedCalls())
+                .sum();
+        assertThat(Json.MAPPER
+                        .readTree(folder.resolve("run/raw/dashboard/statistics.json")
+                                .toFile())
+                        .at("/Total/sampleCount")
+                        .asLong())
+                .isEqualTo(requests);
+        assertThat(Pgduel.run(folder, 0, "report run/raw/jtl --format json")
+                        .json()
+                        .at("/cells/1/calls")
+                        .asLong())
+                .isEqualTo(requests);
+        assertThat(run.manifest().progress().contenders().get(1).jars())
+                .filteredOn(jar -> jar.name().matches("netty-transport-\\d.*"))
+                .singleElement()
+                .matches(jar ->
+                        Files.exists(Pgduel.HOME.resolve("echo-server-lib").resolve(jar.name())));
     }
 
     @Test
     void aFailedAssertionFailsTheRun() throws Exception {
         try (MadeEcho wrong = new MadeEcho(value -> "same")) {
-            assertThat(Pgduel.run(folder, 3, "http --quick --threads 2 --target http://127.0.0.1:" + wrong.port()).err()).contains("failed an assertion");
+            assertThat(Pgduel.run(folder, 3, "http --quick --threads 2 --target http://127.0.0.1:" + wrong.port())
+                            .err())
+                    .contains("failed an assertion");
         }
     }
 
     @Test
     void twoRemoteEnginesShareTheLoadOverTls() throws Exception {
-        Programs.run(List.of(Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-genkeypair", "-keyalg", "RSA", "-alias", "rmi", "-dname", "CN=rmi",
-                        "-storetype", "JKS", "-storepass", "changeit", "-keypass", "changeit", "-keystore", folder.resolve("rmi_keystore.jks").toString()))
+        Programs.run(List.of(
+                        Path.of(System.getProperty("java.home"), "bin", "keytool")
+                                .toString(),
+                        "-genkeypair",
+                        "-keyalg",
+                        "RSA",
+                        "-alias",
+                        "rmi",
+                        "-dname",
+                        "CN=rmi",
+                        "-storetype",
+                        "JKS",
+                        "-storepass",
+                        "changeit",
+                        "-keypass",
+                        "changeit",
+                        "-keystore",
+                        folder.resolve("rmi_keystore.jks").toString()))
                 .orThrow("keytool failed");
         List<Integer> ports = List.of(Programs.freePort(), Programs.freePort());
         List<Pgduel> engines = new ArrayList<>();
         try (MadeEcho echo = new MadeEcho(value -> value)) {
             for (int port : ports) {
-                engines.add(new Pgduel(Pgduel.HOME.resolve("bin/jmeter"), folder, Map.of(), List.of(
-                        "-s", "-j", port + ".log", "-Dserver_port=" + port, "-Jserver.rmi.localport=" + Programs.freePort(), "-Djava.rmi.server.hostname=127.0.0.1")));
+                engines.add(new Pgduel(
+                        Pgduel.HOME.resolve("bin/jmeter"),
+                        folder,
+                        Map.of(),
+                        List.of(
+                                "-s",
+                                "-j",
+                                port + ".log",
+                                "-Dserver_port=" + port,
+                                "-Jserver.rmi.localport=" + Programs.freePort(),
+                                "-Djava.rmi.server.hostname=127.0.0.1")));
             }
             for (int port : ports) {
-                await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(() -> Files.readString(folder.resolve(port + ".log")).contains("Bound to RMI registry"));
+                await().atMost(Duration.ofMinutes(1))
+                        .ignoreExceptions()
+                        .until(() ->
+                                Files.readString(folder.resolve(port + ".log")).contains("Bound to RMI registry"));
             }
-            Pgduel.run(folder, 0, "http --quick --threads 3 --out run --target far=http://127.0.0.1:" + echo.port()
-                    + " --engines 127.0.0.1:" + ports.get(0) + ",127.0.0.1:" + ports.get(1));
-            assertThat(StoredRun.read(folder.resolve("run")).turns()).hasSize(2).allMatch(turn -> turn.calls() > 0 && turn.errorCount() == 0);
-            try (InputStream jtl = new GZIPInputStream(Files.newInputStream(folder.resolve("run/raw/jtl/1-far-threads-3.jtl.gz")))) {
-                assertThat(new String(jtl.readAllBytes(), UTF_8).lines().skip(1).map(line -> line.split(",", -1)[5]).distinct())
-                        .hasSize(3).anyMatch(thread -> thread.contains(":" + ports.get(0))).anyMatch(thread -> thread.contains(":" + ports.get(1)));
+            Pgduel.run(
+                    folder,
+                    0,
+                    "http --quick --threads 3 --out run --target far=http://127.0.0.1:" + echo.port()
+                            + " --engines 127.0.0.1:" + ports.get(0) + ",127.0.0.1:" + ports.get(1));
+            assertThat(StoredRun.read(folder.resolve("run")).turns())
+                    .hasSize(2)
+                    .allMatch(turn -> turn.calls() > 0 && turn.errorCount() == 0);
+            try (InputStream jtl =
+                    new GZIPInputStream(Files.newInputStream(folder.resolve("run/raw/jtl/1-far-threads-3.jtl.gz")))) {
+                assertThat(new String(jtl.readAllBytes(), UTF_8)
+                                .lines()
+                                .skip(1)
+                                .map(line -> line.split(",", -1)[5])
+                                .distinct())
+                        .hasSize(3)
+                        .anyMatch(thread -> thread.contains(":" + ports.get(0)))
+                        .anyMatch(thread -> thread.contains(":" + ports.get(1)));
             }
         } finally {
             engines.forEach(Pgduel::close);

@@ -1,36 +1,38 @@
 package dev.pgduel.cli;
 
-import dev.pgduel.analysis.Analysis;
-import dev.pgduel.api.catalog.Catalog;
-import java.nio.file.DirectoryStream;
-import dev.pgduel.api.Driver;
-import java.time.Duration;
-import java.io.File;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import dev.pgduel.cli.scenario.Jdk;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.Json;
-import java.util.List;
 import dev.pgduel.analysis.run.Manifest;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
+import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.api.Driver;
+import dev.pgduel.api.catalog.Catalog;
+import dev.pgduel.cli.scenario.Jdk;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.ServerSession;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.summary.Summary;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.withinPercentage;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class JmhIT {
     @TempDir
     Path folder;
@@ -39,34 +41,43 @@ class JmhIT {
     void theZipRunsEveryBuiltInContenderFromAnywhere() throws Exception {
         Path unpacked = Files.createDirectory(folder.resolve("with space"));
         try (DirectoryStream<Path> zips = Files.newDirectoryStream(Path.of("target"), "pgduel-*.zip")) {
-            new org.apache.commons.compress.archivers.examples.Expander().expand(zips.iterator().next(), unpacked);
+            new org.apache.commons.compress.archivers.examples.Expander()
+                    .expand(zips.iterator().next(), unpacked);
         }
         Path launcher = unpacked.resolve("pgduel/bin/pgduel");
         assertThat(launcher.toFile().setExecutable(true)).isTrue();
         Path link = Files.createSymbolicLink(folder.resolve("link"), launcher);
-        Pgduel run = new Pgduel(link, folder, Map.of(), List.of("jmh", "--quick", "--threads", "2,12", "--out", "run")).endsWith(0);
+        Pgduel run = new Pgduel(link, folder, Map.of(), List.of("jmh", "--quick", "--threads", "2,12", "--out", "run"))
+                .endsWith(0);
 
         assertThat(run.out()).contains("smoke test", "PostgreSQL", "pgjdbc", "r2dbc", "vertx-pipelined", "control");
         assertThat(run.err()).contains(" left)");
         assertThat(Pgduel.run(folder, 0, "report run").out()).isEqualTo(run.out());
-        Summary summary = Analysis.of(StoredRun.read(folder.resolve("run")), null).summary();
-        assertThat(summary.cells()).hasSize(Runtime.version().feature() >= 21 ? 12 : 10).allSatisfy(cell -> {
-            assertThat(cell.figures().errors()).isZero();
-            assertThat(cell.figures().cost().bytesPerCall()).isGreaterThan(500);
-        });
+        Summary summary =
+                Analysis.of(StoredRun.read(folder.resolve("run")), null).summary();
+        assertThat(summary.cells())
+                .hasSize(Runtime.version().feature() >= 21 ? 12 : 10)
+                .allSatisfy(cell -> {
+                    assertThat(cell.figures().errors()).isZero();
+                    assertThat(cell.figures().cost().bytesPerCall()).isGreaterThan(500);
+                });
         assertThat(summary.contenders()).allMatch(each -> each.peakThreads() > 5 && each.residentBytes() > 256L << 20);
-        assertThat(Json.MAPPER.readTree(folder.resolve("run/jmh-result.json").toFile())).hasSameSizeAs(summary.cells());
+        assertThat(Json.MAPPER.readTree(folder.resolve("run/jmh-result.json").toFile()))
+                .hasSameSizeAs(summary.cells());
         assertThat(folder.resolve("run/raw/round-1/1-pgjdbc.json")).content().contains("TurnBenchmark.turn");
         assertThat(folder.resolve("run/report.md")).content().contains("(rate.svg)");
     }
 
     @Test
     void theCallsCountedAgreeWithTheServersOwnCountAndThePasswordIsNowhere() throws Exception {
-        try (PrivateServer server = PrivateServer.start(PostgresBinaries.find(null), Map.of("shared_preload_libraries", "pg_stat_statements"));
+        try (PrivateServer server = PrivateServer.start(
+                        PostgresBinaries.find(null), Map.of("shared_preload_libraries", "pg_stat_statements"));
                 ServerSession session = ServerSession.open(server.database())) {
             session.query("create extension pg_stat_statements");
             String password = server.database().password().reveal();
-            Pgduel run = Pgduel.start(folder, Map.of("PGPASSWORD", password),
+            Pgduel run = Pgduel.start(
+                    folder,
+                    Map.of("PGPASSWORD", password),
                     "jmh --contender pgjdbc --contender r2dbc --contender vertx-pipelined --threads 3,20 --rounds 1 --turns 2 --max-warmup 1s --out run --db",
                     server.database().url());
             Set<String> commandLines = new HashSet<>();
@@ -76,31 +87,54 @@ class JmhIT {
             run.endsWith(0);
 
             StoredRun stored = StoredRun.read(folder.resolve("run"));
-            long counted = stored.turns().stream().mapToLong(turn -> turn.calls() + turn.discardedCalls()).sum()
-                    + stored.manifest().progress().jvms().stream().mapToLong(Manifest.Life::warmupCalls).sum();
-            assertThat(counted).isCloseTo(session.number("select sum(calls) from pg_stat_statements where query = 'select $1 as t'"), withinPercentage(1));
-            assertThat(commandLines).anyMatch(line -> line.contains("ForkedMain")).noneMatch(line -> line.contains(password));
-            assertThat(FileUtils.listFiles(folder.toFile(), null, true)).allSatisfy(file -> assertThat(file).content(ISO_8859_1).doesNotContain(password));
+            long counted = stored.turns().stream()
+                            .mapToLong(turn -> turn.calls() + turn.discardedCalls())
+                            .sum()
+                    + stored.manifest().progress().jvms().stream()
+                            .mapToLong(Manifest.Life::warmupCalls)
+                            .sum();
+            assertThat(counted)
+                    .isCloseTo(
+                            session.number("select sum(calls) from pg_stat_statements where query = 'select $1 as t'"),
+                            withinPercentage(1));
+            assertThat(commandLines)
+                    .anyMatch(line -> line.contains("ForkedMain"))
+                    .noneMatch(line -> line.contains(password));
+            assertThat(FileUtils.listFiles(folder.toFile(), null, true))
+                    .allSatisfy(file -> assertThat(file).content(ISO_8859_1).doesNotContain(password));
         }
     }
 
     @Test
     void anUnknownOptionIsRefusedByNameAndLeavesNoFolder() throws Exception {
-        assertThat(Pgduel.run(folder, 2, "jmh --quick --contender vertx,maxSiz=3 --out run").err()).contains("\"maxSiz\"", "Did you mean \"maxSize\"");
+        assertThat(Pgduel.run(folder, 2, "jmh --quick --contender vertx,maxSiz=3 --out run")
+                        .err())
+                .contains("\"maxSiz\"", "Did you mean \"maxSize\"");
         assertThat(folder.resolve("run")).doesNotExist();
     }
 
     @Test
     void theReadmesExampleCompilesAndRuns() throws IOException {
-        Matcher example = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL).matcher(Files.readString(Path.of("../README.md")));
+        Matcher example =
+                Pattern.compile("```java\n(.*?)```", Pattern.DOTALL).matcher(Files.readString(Path.of("../README.md")));
         assertThat(example.find()).isTrue();
         assertThat(example.group(1).lines()).hasSizeLessThanOrEqualTo(10);
         Path source = Files.writeString(folder.resolve("Example.java"), example.group(1));
         try (PrivateServer server = PrivateServer.start()) {
-            String classPath = Catalog.jarOf(Driver.class) + File.pathSeparator + Pgduel.HOME.resolve("drivers/pgduel-vertx") + "/*";
-            ProcessBuilder java = Jdk.at(null).command(List.of("--enable-native-access=ALL-UNNAMED", "-cp", classPath, source.toString(), server.database().url()));
+            String classPath = Catalog.jarOf(Driver.class) + File.pathSeparator
+                    + Pgduel.HOME.resolve("drivers/pgduel-vertx") + "/*";
+            ProcessBuilder java = Jdk.at(null)
+                    .command(List.of(
+                            "--enable-native-access=ALL-UNNAMED",
+                            "-cp",
+                            classPath,
+                            source.toString(),
+                            server.database().url()));
             java.environment().put("PGPASSWORD", server.database().password().reveal());
-            assertThat(Programs.run(java, "", Duration.ofMinutes(1)).orThrow("The example failed").lines()).contains("hello");
+            assertThat(Programs.run(java, "", Duration.ofMinutes(1))
+                            .orThrow("The example failed")
+                            .lines())
+                    .contains("hello");
         }
     }
 }

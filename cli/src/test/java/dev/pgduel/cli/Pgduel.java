@@ -1,18 +1,20 @@
 package dev.pgduel.cli;
 
-import java.util.Arrays;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.pgduel.analysis.Json;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.analysis.Json;
+import dev.pgduel.testbed.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.pgduel.testbed.Programs;
-import java.util.stream.Stream;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Stream;
+
 /** The built distribution's command, as a user runs it. */
 final class Pgduel implements AutoCloseable {
     static final Path HOME = Path.of("target/dist/pgduel").toAbsolutePath();
@@ -24,15 +26,24 @@ final class Pgduel implements AutoCloseable {
     Pgduel(Path launcher, Path folder, Map<String, String> variables, List<String> arguments) throws IOException {
         out = Files.createTempFile(folder, "out", ".txt");
         err = Files.createTempFile(folder, "err", ".txt");
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(launcher.toString()), arguments.stream()).toList());
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(launcher.toString()), arguments.stream())
+                .toList());
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         builder.environment().putAll(variables);
-        process = builder.directory(folder.toFile()).redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+        process = builder.directory(folder.toFile())
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile())
+                .start();
     }
 
     /** Starts a command line that is split at spaces, followed by arguments that are not. */
     static Pgduel start(Path folder, Map<String, String> variables, String line, String... more) throws IOException {
-        return new Pgduel(HOME.resolve("bin/pgduel"), folder, variables, Stream.concat(Arrays.stream(line.split(" ", -1)), Arrays.stream(more)).toList());
+        return new Pgduel(
+                HOME.resolve("bin/pgduel"),
+                folder,
+                variables,
+                Stream.concat(Arrays.stream(line.split(" ", -1)), Arrays.stream(more))
+                        .toList());
     }
 
     static Pgduel run(Path folder, int status, String line, String... more) throws IOException, InterruptedException {

@@ -1,18 +1,20 @@
 package dev.pgduel.cli;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.io.IOException;
-import dev.pgduel.analysis.read.Jtl;
-import dev.pgduel.analysis.read.JtlSample;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.pgduel.testbed.Programs;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.pgduel.analysis.read.Jtl;
+import dev.pgduel.analysis.read.JtlSample;
+import dev.pgduel.testbed.Programs;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** The plan under real JMeter, as the README runs it. */
 class PlanIT {
     @TempDir
@@ -22,10 +24,17 @@ class PlanIT {
 
     private String jmeter(int port, String... more) {
         List<String> command = new ArrayList<>(List.of(
-                Path.of("../jmeter-plans/bin/jmeter").toAbsolutePath().toString(), "-n", "-t", Path.of("../plans/echo.jmx").toAbsolutePath().toString(),
-                "-l", "out.jtl", "-Jport=" + port, "-Jjmeterengine.nongui.port=0"));
+                Path.of("../jmeter-plans/bin/jmeter").toAbsolutePath().toString(),
+                "-n",
+                "-t",
+                Path.of("../plans/echo.jmx").toAbsolutePath().toString(),
+                "-l",
+                "out.jtl",
+                "-Jport=" + port,
+                "-Jjmeterengine.nongui.port=0"));
         command.addAll(List.of(more));
-        String output = Programs.run(new ProcessBuilder(command).directory(folder.toFile()), "", Duration.ofMinutes(2)).orThrow("JMeter failed");
+        String output = Programs.run(new ProcessBuilder(command).directory(folder.toFile()), "", Duration.ofMinutes(2))
+                .orThrow("JMeter failed");
         Jtl.read(folder.resolve("out.jtl"), samples::add);
         return output;
     }
@@ -35,14 +44,17 @@ class PlanIT {
         int port = Programs.freePort();
         List<ProcessHandle> family;
         try (Pgduel serve = Pgduel.start(folder, Map.of(), "serve --contender vertx --port " + port)) {
-            await().atMost(Duration.ofMinutes(2)).until(() -> serve.out().contains("Serving vertx on webflux") || !serve.process.isAlive());
+            await().atMost(Duration.ofMinutes(2))
+                    .until(() -> serve.out().contains("Serving vertx on webflux") || !serve.process.isAlive());
             assertThat(Pgduel.run(folder, 2, "serve --port " + port).err()).contains("Cannot listen on");
             jmeter(port, "-Jthreads=3", "-Jloops=40", "-e", "-o", "dashboard");
             family = serve.process.descendants().toList();
         }
         assertThat(samples).hasSize(120).allMatch(JtlSample::success);
         assertThat(folder.resolve("dashboard/index.html")).exists();
-        assertThat(family).isNotEmpty().allMatch(process -> Programs.commandLine(process).isEmpty());
+        assertThat(family)
+                .isNotEmpty()
+                .allMatch(process -> Programs.commandLine(process).isEmpty());
     }
 
     @Test

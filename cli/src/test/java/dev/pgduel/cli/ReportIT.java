@@ -1,20 +1,24 @@
 package dev.pgduel.cli;
 
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class ReportIT {
     @TempDir
     Path folder;
 
     private void table(String name, int... rates) throws IOException {
-        Files.writeString(folder.resolve(name), Arrays.stream(rates).mapToObj(rate -> "5," + rate + "\n").collect(joining("", "threads,a\n", "")));
+        Files.writeString(
+                folder.resolve(name),
+                Arrays.stream(rates).mapToObj(rate -> "5," + rate + "\n").collect(joining("", "threads,a\n", "")));
     }
 
     @Test
@@ -23,14 +27,21 @@ class ReportIT {
         table("slow.csv", 800, 816, 784, 800);
         table("few.csv", 800);
         Pgduel.run(folder, 0, "diff old.csv old.csv --fail-over 5%");
-        assertThat(Pgduel.run(folder, 1, "diff old.csv slow.csv --fail-over 5%").out()).contains("0.800", "Slower by more than 5.0%");
-        assertThat(Pgduel.run(folder, 2, "diff old.csv few.csv --fail-over 5%").err()).contains("too few samples");
+        assertThat(Pgduel.run(folder, 1, "diff old.csv slow.csv --fail-over 5%").out())
+                .contains("0.800", "Slower by more than 5.0%");
+        assertThat(Pgduel.run(folder, 2, "diff old.csv few.csv --fail-over 5%").err())
+                .contains("too few samples");
     }
 
     @Test
     void aReportReadsTheSameInAnyLocaleAndNeverReplacesItsSource() throws Exception {
         table("results.csv", 1_500, 1_520, 1_480);
-        assertThat(Pgduel.start(folder, Map.of("JAVA_OPTS", "-Duser.language=de -Duser.country=DE"), "report results.csv --out page").endsWith(0).out())
+        assertThat(Pgduel.start(
+                                folder,
+                                Map.of("JAVA_OPTS", "-Duser.language=de -Duser.country=DE"),
+                                "report results.csv --out page")
+                        .endsWith(0)
+                        .out())
                 .isEqualTo(Pgduel.run(folder, 0, "report results.csv").out())
                 .contains("1,500");
         assertThat(folder.resolve("page/report.html")).exists();

@@ -1,9 +1,10 @@
 package dev.pgduel.server;
 
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -14,8 +15,10 @@ record Answer(int status, String text) {
     static final int LONGEST_VALUE_BYTES = 4_096;
     static final MediaType TYPE = new MediaType(MediaType.TEXT_PLAIN, UTF_8);
     static final String SNIFFING_HEADER = "X-Content-Type-Options";
-    static final Answer TOO_LONG = new Answer(414, "A value may be " + LONGEST_VALUE_BYTES + " bytes of UTF-8 at most. Send a shorter one.");
-    static final Answer MALFORMED = new Answer(400, "The value is not percent-encoded UTF-8, or holds a NUL, which PostgreSQL text cannot.");
+    static final Answer TOO_LONG =
+            new Answer(414, "A value may be " + LONGEST_VALUE_BYTES + " bytes of UTF-8 at most. Send a shorter one.");
+    static final Answer MALFORMED =
+            new Answer(400, "The value is not percent-encoded UTF-8, or holds a NUL, which PostgreSQL text cannot.");
 
     static Answer echo(String value) {
         return new Answer(200, value);
@@ -47,7 +50,9 @@ record Answer(int status, String text) {
     }
 
     ResponseEntity<byte[]> entity() {
-        return ResponseEntity.status(status).headers(describe(new HttpHeaders())).body(text.getBytes(UTF_8));
+        return ResponseEntity.status(status)
+                .headers(describe(new HttpHeaders()))
+                .body(text.getBytes(UTF_8));
     }
 
     static HttpHeaders describe(HttpHeaders headers) {

@@ -1,23 +1,23 @@
 package dev.pgduel.server;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.api.catalog.BuiltIn;
 import dev.pgduel.api.Client;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.Options;
+import dev.pgduel.api.Setup;
+import dev.pgduel.api.catalog.BuiltIn;
 import dev.pgduel.api.catalog.DriverLoader;
-import java.time.Duration;
 import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
-import dev.pgduel.api.Options;
-import java.nio.file.Path;
-import dev.pgduel.api.Setup;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
@@ -39,15 +39,29 @@ final class Backend implements DisposableBean {
 
     private Client open(BuiltIn builtIn, EchoProperties properties, Environment environment) {
         if (properties.db() == null) {
-            throw new BadInputException("No database is set. Give --pgduel.db=postgres://user@host:port/name with PGPASSWORD,"
-                    + " or run pgduel serve, which starts a private one.");
+            throw new BadInputException(
+                    "No database is set. Give --pgduel.db=postgres://user@host:port/name with PGPASSWORD,"
+                            + " or run pgduel serve, which starts a private one.");
         }
         // pgduel names the jars itself where it has fetched another release.
         String named = environment.getProperty("pgduel.jars");
-        List<Path> jars = named == null ? builtIn.jars() : Arrays.stream(named.split(File.pathSeparator, -1)).map(Path::of).toList();
+        List<Path> jars = named == null
+                ? builtIn.jars()
+                : Arrays.stream(named.split(File.pathSeparator, -1))
+                        .map(Path::of)
+                        .toList();
         Client opened = DriverLoader.over(jars, Backend.class.getClassLoader())
-                .open(Database.parse(properties.db()), new Options(properties.settings(), properties.pool(), properties.deadline(), contender.options()));
-        return opened instanceof Client.Blocking blocking && !contender.mvc() ? new OffloadedClient(blocking, properties.deadline()) : opened;
+                .open(
+                        Database.parse(properties.db()),
+                        new Options(
+                                properties.settings(),
+                                properties.pool(),
+                                properties.deadline(),
+                                contender.options(),
+                                properties.namedStatements()));
+        return opened instanceof Client.Blocking blocking && !contender.mvc()
+                ? new OffloadedClient(blocking, properties.deadline())
+                : opened;
     }
 
     ServedContender contender() {

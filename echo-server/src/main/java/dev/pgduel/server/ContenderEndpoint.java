@@ -19,6 +19,11 @@ final class ContenderEndpoint {
 
     @ReadOperation
     ServerState state() {
-        return new ServerState(backend.contender().name(), backend.contender().stack(), backend.setup(), meter.read(), meter.peakThreads());
+        return new ServerState(
+                backend.contender().name(),
+                backend.contender().stack(),
+                backend.setup(),
+                meter.read(),
+                meter.peakThreads());
     }
 }

@@ -16,6 +16,8 @@ final class DatabaseHealth implements HealthIndicator {
     @Override
     public Health health() {
         Answer answer = backend.answer("/health").join();
-        return answer.isEcho() ? Health.up().build() : Health.down().withDetail("cause", answer.text()).build();
+        return answer.isEcho()
+                ? Health.up().build()
+                : Health.down().withDetail("cause", answer.text()).build();
     }
 }

@@ -1,8 +1,8 @@
 package dev.pgduel.server;
 
+import dev.pgduel.api.Settings;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import dev.pgduel.api.Settings;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -13,6 +13,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param db the server, as for {@code --db}
  * @param deadline how long a request may wait for a connection, and how long for its reply
  * @param maxInFlight the requests that may be waiting at once; more get 503
+ * @param namedStatements false behind a pooler that loses prepared statements
  */
 @ConfigurationProperties("pgduel")
 record EchoProperties(
@@ -21,7 +22,8 @@ record EchoProperties(
         @DefaultValue("equal") Settings settings,
         @Nullable Integer pool,
         @DefaultValue("4s") Duration deadline,
-        @DefaultValue("1000") int maxInFlight) {
+        @DefaultValue("1000") int maxInFlight,
+        @DefaultValue("true") boolean namedStatements) {
     static final String DEFAULT_CONTENDER = "vertx";
 
     @Override

@@ -1,8 +1,8 @@
 package dev.pgduel.server;
 
+import dev.pgduel.api.adapter.Threads;
 import java.io.IOException;
 import java.io.OutputStream;
-import dev.pgduel.api.adapter.Threads;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -18,7 +18,9 @@ public final class EchoServer {
 
     public static void main(String[] arguments) {
         if (System.getenv(SUPERVISED) != null) {
-            Threads.factory("pgduel-supervisor", false).newThread(EchoServer::exitWhenInputEnds).start();
+            Threads.factory("pgduel-supervisor", false)
+                    .newThread(EchoServer::exitWhenInputEnds)
+                    .start();
         }
         SpringApplication.run(EchoServer.class, arguments);
     }

@@ -1,11 +1,11 @@
 package dev.pgduel.server;
 
-import java.util.concurrent.CompletableFuture;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.concurrent.CompletableFuture;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.context.request.async.DeferredResult;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.context.request.async.DeferredResult;
 
 /** The echo on Spring MVC. */
 @RestController

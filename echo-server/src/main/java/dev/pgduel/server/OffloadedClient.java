@@ -3,16 +3,17 @@ package dev.pgduel.server;
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.Query;
+import dev.pgduel.api.Setup;
+import dev.pgduel.api.adapter.Threads;
+import dev.pgduel.api.adapter.Watchdog;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import dev.pgduel.api.Query;
-import dev.pgduel.api.Setup;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
-import dev.pgduel.api.adapter.Threads;
 import java.util.concurrent.TimeUnit;
-import dev.pgduel.api.adapter.Watchdog;
+
 /**
  * Keeps a blocking driver off the event loops. It has one thread for each connection, since more would only queue
  * inside the pool, or a virtual thread for each call.
@@ -33,7 +34,8 @@ final class OffloadedClient implements Client.Async {
         } else {
             // A transfer queue takes no lock, which an event loop could otherwise have to wait for.
             int size = client.setup().pool();
-            ThreadPoolExecutor pool = new ThreadPoolExecutor(size, size, 0, TimeUnit.SECONDS, new java.util.concurrent.LinkedTransferQueue<>(), factory);
+            ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                    size, size, 0, TimeUnit.SECONDS, new java.util.concurrent.LinkedTransferQueue<>(), factory);
             pool.prestartAllCoreThreads();
             threads = pool;
         }

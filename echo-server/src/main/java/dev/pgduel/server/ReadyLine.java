@@ -12,9 +12,14 @@ final class ReadyLine implements ApplicationListener<ApplicationReadyEvent> {
     @Override
     public void onApplicationEvent(ApplicationReadyEvent event) {
         Environment environment = event.getApplicationContext().getEnvironment();
-        ServedContender contender = event.getApplicationContext().getBean(Backend.class).contender();
-        LoggerFactory.getLogger(EchoServer.class).info(
-                "{} on {} is listening on port {}, with management on port {}",
-                contender.name(), contender.stack(), environment.getProperty("local.server.port"), environment.getProperty("local.management.port"));
+        ServedContender contender =
+                event.getApplicationContext().getBean(Backend.class).contender();
+        LoggerFactory.getLogger(EchoServer.class)
+                .info(
+                        "{} on {} is listening on port {}, with management on port {}",
+                        contender.name(),
+                        contender.stack(),
+                        environment.getProperty("local.server.port"),
+                        environment.getProperty("local.management.port"));
     }
 }

@@ -11,8 +11,16 @@ final class StackChoice implements EnvironmentPostProcessor {
     @Override
     public void postProcessEnvironment(ConfigurableEnvironment environment, SpringApplication application) {
         ServedContender contender = ServedContender.of(environment);
-        environment.getPropertySources().addLast(new MapPropertySource("pgduel-stack", Map.of(
-                "spring.main.web-application-type", contender.mvc() ? "servlet" : "reactive",
-                "spring.threads.virtual.enabled", contender.mvc() && Boolean.parseBoolean(contender.options().get("virtualThreads")))));
+        environment
+                .getPropertySources()
+                .addLast(new MapPropertySource(
+                        "pgduel-stack",
+                        Map.of(
+                                "spring.main.web-application-type",
+                                contender.mvc() ? "servlet" : "reactive",
+                                "spring.threads.virtual.enabled",
+                                contender.mvc()
+                                        && Boolean.parseBoolean(
+                                                contender.options().get("virtualThreads")))));
     }
 }

@@ -1,12 +1,12 @@
 package dev.pgduel.server;
 
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.io.Writer;
 import jakarta.servlet.ServletException;
+import java.io.IOException;
+import java.io.Writer;
 import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
 import org.apache.catalina.valves.ErrorReportValve;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
@@ -24,7 +24,8 @@ final class TomcatPaths {
                 connector.setEncodedSolidusHandling("passthrough");
                 connector.setEncodedReverseSolidusHandling("passthrough");
             });
-            factory.addContextCustomizers(context -> context.getParent().getPipeline().addValve(new PlainRefusals()));
+            factory.addContextCustomizers(
+                    context -> context.getParent().getPipeline().addValve(new PlainRefusals()));
         };
     }
 
@@ -42,10 +43,14 @@ final class TomcatPaths {
             if (response.getStatus() < 400 || response.getContentWritten() > 0 || !response.setErrorReported()) {
                 return;
             }
-            boolean lineTooLong = request.getRequestURI() == null && failure != null && String.valueOf(failure.getMessage()).contains("too large");
+            boolean lineTooLong = request.getRequestURI() == null
+                    && failure != null
+                    && String.valueOf(failure.getMessage()).contains("too large");
             Answer answer = lineTooLong
                     ? Answer.TOO_LONG
-                    : response.getStatus() == 400 ? Answer.MALFORMED : new Answer(response.getStatus(), "The only route is GET /{val}.");
+                    : response.getStatus() == 400
+                            ? Answer.MALFORMED
+                            : new Answer(response.getStatus(), "The only route is GET /{val}.");
             response.setSuspended(false);
             response.setStatus(answer.status());
             response.setContentType(Answer.TYPE.toString());

@@ -1,6 +1,7 @@
 package dev.pgduel.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpResponse;
@@ -22,11 +23,12 @@ final class WebFluxEcho {
     @GetMapping("/**")
     Mono<Void> echo(ServerHttpRequest request, ServerHttpResponse response) {
         // A client that hangs up must not cancel the stage, which frees its place among the waiting.
-        return Mono.fromFuture(backend.answer(request.getURI().getRawPath()), true).flatMap(answer -> {
-            byte[] body = answer.text().getBytes(UTF_8);
-            response.setRawStatusCode(answer.status());
-            Answer.describe(response.getHeaders()).setContentLength(body.length);
-            return response.writeWith(Mono.just(response.bufferFactory().wrap(body)));
-        });
+        return Mono.fromFuture(backend.answer(request.getURI().getRawPath()), true)
+                .flatMap(answer -> {
+                    byte[] body = answer.text().getBytes(UTF_8);
+                    response.setRawStatusCode(answer.status());
+                    Answer.describe(response.getHeaders()).setContentLength(body.length);
+                    return response.writeWith(Mono.just(response.bufferFactory().wrap(body)));
+                });
     }
 }

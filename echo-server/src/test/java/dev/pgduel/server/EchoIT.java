@@ -1,24 +1,26 @@
 package dev.pgduel.server;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.concurrent.CompletableFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
+
+import dev.pgduel.testbed.PrivateServer;
+import dev.pgduel.testbed.proxy.WireProxy;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.HashMap;
-import java.net.http.HttpResponse;
-import java.net.InetAddress;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.pgduel.testbed.PrivateServer;
-import java.net.Socket;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.pgduel.testbed.proxy.WireProxy;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static org.assertj.core.api.Assertions.catchThrowable;
+
 class EchoIT {
     private static PrivateServer postgres;
 
@@ -37,17 +39,58 @@ class EchoIT {
     void everyValueComesBackExactlyAsPlainText(String contender) {
         try (RunningServer server = new RunningServer(contender, postgres.database())) {
             Map<String, String> values = new HashMap<>(Map.of(
-                    "a%2Fb", "a/b", "a%5Cb", "a\\b", "two%20words%20", "two words ", "%F0%9F%90%98", "🐘", "%3Cscript%3E", "<script>", "100%25", "100%",
-                    "%C3%A9".repeat(2_048), "é".repeat(2_048), "..%2F..", "../.."));
-            Stream.of("a;b", ";", "a;jsessionid=1", "a.json", "a.html", ".", "a+b", "error", "actuator", "favicon.ico", "WEB-INF").forEach(same -> values.put(same, same));
+                    "a%2Fb",
+                    "a/b",
+                    "a%5Cb",
+                    "a\\b",
+                    "two%20words%20",
+                    "two words ",
+                    "%F0%9F%90%98",
+                    "🐘",
+                    "%3Cscript%3E",
+                    "<script>",
+                    "100%25",
+                    "100%",
+                    "%C3%A9".repeat(2_048),
+                    "é".repeat(2_048),
+                    "..%2F..",
+                    "../.."));
+            Stream.of(
+                            "a;b",
+                            ";",
+                            "a;jsessionid=1",
+                            "a.json",
+                            "a.html",
+                            ".",
+                            "a+b",
+                            "error",
+                            "actuator",
+                            "favicon.ico",
+                            "WEB-INF")
+                    .forEach(same -> values.put(same, same));
             values.forEach((path, value) -> {
-                for (String accept : List.of("text/html", "text/plain;charset=ISO-8859-1", "application/json", "nonsense")) {
+                for (String accept :
+                        List.of("text/html", "text/plain;charset=ISO-8859-1", "application/json", "nonsense")) {
                     HttpResponse<String> reply = server.send("/" + path, accept).join();
                     assertPlain(reply, 200);
                     assertThat(reply.body()).isEqualTo(value);
                 }
             });
-            Map.of("/%ff", 400, "/a%C3", 400, "/a;%ff", 400, "/%ED%A0%80", 400, "/a%00", 400, "/" + "x".repeat(4_097), 414, "/actuator/health", 404)
+            Map.of(
+                            "/%ff",
+                            400,
+                            "/a%C3",
+                            400,
+                            "/a;%ff",
+                            400,
+                            "/%ED%A0%80",
+                            400,
+                            "/a%00",
+                            400,
+                            "/" + "x".repeat(4_097),
+                            414,
+                            "/actuator/health",
+                            404)
                     .forEach((path, status) -> assertPlain(server.get(path), status));
             assertThat(server.get("/" + "x".repeat(40_000)).statusCode()).isEqualTo(414);
             assertThat(server.manage("health").body()).contains("UP");
@@ -59,16 +102,26 @@ class EchoIT {
     @ValueSource(strings = {"vertx-pipelined", "r2dbc", "pgjdbc", "pgjdbc,stack=mvc"})
     void aStalledOrLostDatabaseGets503AndThenItRecovers(String contender) {
         try (WireProxy proxy = new WireProxy(postgres.database());
-                RunningServer server = new RunningServer(contender, proxy.database(), "--pgduel.deadline=2s", "--pgduel.max-in-flight=5", "--pgduel.pool=2")) {
+                RunningServer server = new RunningServer(
+                        contender,
+                        proxy.database(),
+                        "--pgduel.deadline=2s",
+                        "--pgduel.max-in-flight=5",
+                        "--pgduel.pool=2")) {
             assertPlain(server.get("/before"), 200);
             proxy.stall();
-            List<CompletableFuture<HttpResponse<String>>> swamp = IntStream.range(0, 20).mapToObj(i -> server.send("/" + i, "*/*")).toList();
+            List<CompletableFuture<HttpResponse<String>>> swamp = IntStream.range(0, 20)
+                    .mapToObj(i -> server.send("/" + i, "*/*"))
+                    .toList();
             swamp.forEach(reply -> assertPlain(reply.join(), 503));
-            assertThat(swamp).anyMatch(reply -> reply.join().body().contains("already waiting")).anyMatch(reply -> reply.join().body().contains("deadline"));
+            assertThat(swamp)
+                    .anyMatch(reply -> reply.join().body().contains("already waiting"))
+                    .anyMatch(reply -> reply.join().body().contains("deadline"));
             assertThat(server.manage("health").statusCode()).isEqualTo(503);
             proxy.cut();
             proxy.resume();
-            await().atMost(Duration.ofSeconds(30)).until(() -> server.get("/after").body().equals("after"));
+            await().atMost(Duration.ofSeconds(30))
+                    .until(() -> server.get("/after").body().equals("after"));
         }
     }
 
@@ -76,14 +129,18 @@ class EchoIT {
     @ValueSource(strings = {"vertx", "pgjdbc,stack=mvc"})
     void aRequestInFlightIsAnsweredBeforeShutdown(String contender) throws InterruptedException {
         try (WireProxy proxy = new WireProxy(postgres.database())) {
-            RunningServer server = new RunningServer(contender, proxy.database(), "--pgduel.deadline=20s", "--pgduel.max-in-flight=1");
+            RunningServer server =
+                    new RunningServer(contender, proxy.database(), "--pgduel.deadline=20s", "--pgduel.max-in-flight=1");
             proxy.stall();
-            List<CompletableFuture<HttpResponse<String>>> two = List.of(server.send("/last", "*/*"), server.send("/last", "*/*"));
-            await().until(() -> two.stream().anyMatch(CompletableFuture::isDone)); // One is refused, so the other is in flight.
+            List<CompletableFuture<HttpResponse<String>>> two =
+                    List.of(server.send("/last", "*/*"), server.send("/last", "*/*"));
+            await().until(() ->
+                    two.stream().anyMatch(CompletableFuture::isDone)); // One is refused, so the other is in flight.
             int port = server.port();
             Thread closing = new Thread(server::close);
             closing.start();
-            await().until(() -> catchThrowable(() -> new Socket(InetAddress.getLoopbackAddress(), port).close()) != null);
+            await().until(() ->
+                    catchThrowable(() -> new Socket(InetAddress.getLoopbackAddress(), port).close()) != null);
             proxy.resume();
             assertThat(two).extracting(reply -> reply.join().statusCode()).containsExactlyInAnyOrder(200, 503);
             closing.join();
@@ -92,7 +149,9 @@ class EchoIT {
 
     private static void assertPlain(HttpResponse<String> reply, int status) {
         assertThat(reply.statusCode()).as("%.60s", reply.uri()).isEqualTo(status);
-        assertThat(reply.headers().allValues("Content-Type")).as("%.60s", reply.uri()).containsExactly("text/plain;charset=UTF-8");
+        assertThat(reply.headers().allValues("Content-Type"))
+                .as("%.60s", reply.uri())
+                .containsExactly("text/plain;charset=UTF-8");
         assertThat(reply.headers().allValues("X-Content-Type-Options")).containsExactly("nosniff");
     }
 }

@@ -1,15 +1,16 @@
 package dev.pgduel.server;
 
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.stream.IntStream;
-import java.util.concurrent.locks.LockSupport;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.pgduel.testbed.PrivateServer;
-import java.util.Queue;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgduel.testbed.PrivateServer;
+import java.util.Arrays;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import reactor.blockhound.BlockHound;
 import reactor.netty.http.HttpResources;
 
@@ -18,9 +19,10 @@ class EventLoopIT {
 
     @BeforeAll
     static void watchTheEventLoops() {
-        BlockHound.install(builder -> builder
-                .nonBlockingThreadPredicate(others -> others.or(thread -> thread.getName().startsWith("vert.x-eventloop")))
-                .blockingMethodCallback(method -> BLOCKED.add(method + " in " + Arrays.toString(new Throwable().getStackTrace()))));
+        BlockHound.install(builder -> builder.nonBlockingThreadPredicate(
+                        others -> others.or(thread -> thread.getName().startsWith("vert.x-eventloop")))
+                .blockingMethodCallback(
+                        method -> BLOCKED.add(method + " in " + Arrays.toString(new Throwable().getStackTrace()))));
     }
 
     @ParameterizedTest
@@ -34,14 +36,22 @@ class EventLoopIT {
             load(server);
             assertThat(BLOCKED).isEmpty();
 
-            HttpResources.get().onServer(true).submit(() -> LockSupport.parkNanos(1)).get();
-            assertThat(BLOCKED).as("the watch sees a block that is planted on the server's own loop").isNotEmpty();
+            HttpResources.get()
+                    .onServer(true)
+                    .submit(() -> LockSupport.parkNanos(1))
+                    .get();
+            assertThat(BLOCKED)
+                    .as("the watch sees a block that is planted on the server's own loop")
+                    .isNotEmpty();
         }
     }
 
     private static void load(RunningServer server) {
         for (int wave = 0; wave < 10; wave++) {
-            assertThat(IntStream.range(0, 30).mapToObj(i -> server.send("/v" + i, "*/*")).toList()).allMatch(reply -> reply.join().statusCode() == 200);
+            assertThat(IntStream.range(0, 30)
+                            .mapToObj(i -> server.send("/v" + i, "*/*"))
+                            .toList())
+                    .allMatch(reply -> reply.join().statusCode() == 200);
         }
     }
 }

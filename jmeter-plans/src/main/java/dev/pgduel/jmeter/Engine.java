@@ -1,19 +1,20 @@
 package dev.pgduel.jmeter;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedReader;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.io.File;
-import java.util.HashSet;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.net.URLDecoder;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
 import java.util.Set;
-import java.net.URLDecoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.apache.jmeter.JMeter;
 import org.apache.jmeter.engine.ClientJMeterEngine;
 import org.apache.jmeter.engine.JMeterEngine;
@@ -52,7 +53,9 @@ public final class Engine {
         ExecutorService turns = Executors.newSingleThreadExecutor();
         System.out.println("pgduel:ready");
         // Read apart from the turn, so that the load stops at once when the other end dies.
-        new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().forEach(line -> turns.execute(() -> engine.answer(line)));
+        new BufferedReader(new InputStreamReader(System.in, UTF_8))
+                .lines()
+                .forEach(line -> turns.execute(() -> engine.answer(line)));
         Runtime.getRuntime().halt(0);
     }
 
@@ -70,7 +73,8 @@ public final class Engine {
         }
     }
 
-    private void run(Properties properties) throws IOException, JMeterEngineException, java.rmi.NotBoundException, InterruptedException {
+    private void run(Properties properties)
+            throws IOException, JMeterEngineException, java.rmi.NotBoundException, InterruptedException {
         lastProperties.forEach(JMeterUtils.getJMeterProperties()::remove);
         lastProperties.addAll(properties.stringPropertyNames());
         JMeterUtils.getJMeterProperties().putAll(properties);

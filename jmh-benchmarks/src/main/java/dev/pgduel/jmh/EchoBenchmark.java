@@ -1,23 +1,23 @@
 package dev.pgduel.jmh;
 
 import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Client;
+import dev.pgduel.api.Echo;
+import dev.pgduel.api.Options;
+import dev.pgduel.api.Settings;
 import dev.pgduel.api.catalog.BuiltIn;
 import dev.pgduel.api.catalog.Catalog;
-import dev.pgduel.api.Client;
 import dev.pgduel.api.catalog.Contender;
 import dev.pgduel.api.catalog.DriverLoader;
-import java.time.Duration;
-import dev.pgduel.api.Echo;
 import dev.pgduel.jmh.load.LoadException;
 import dev.pgduel.jmh.load.LoadLoop;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.pgduel.api.Options;
+import dev.pgduel.jmh.load.Tally;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
-import dev.pgduel.api.Settings;
-import dev.pgduel.jmh.load.Tally;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Level;
@@ -36,7 +36,9 @@ import org.openjdk.jmh.infra.Control;
  * the calls, and JMH's thread only waits for them: a JMH thread blocked on each call would cripple an async driver.
  */
 @State(Scope.Thread)
-@Fork(value = 3, jvmArgsPrepend = {"-Xms256m", "-Xmx256m", "-XX:+UseG1GC", "--enable-native-access=ALL-UNNAMED"})
+@Fork(
+        value = 3,
+        jvmArgsPrepend = {"-Xms256m", "-Xmx256m", "-XX:+UseG1GC", "--enable-native-access=ALL-UNNAMED"})
 @Warmup(iterations = 8, time = 5)
 @Measurement(iterations = 5, time = 2)
 public class EchoBenchmark {
@@ -73,8 +75,10 @@ public class EchoBenchmark {
             throw new BadInputException("Plain JMH runs the built-in releases. Use pgduel jmh for " + chosen + ".");
         }
         BuiltIn builtIn = Catalog.near(Catalog.jarOf(EchoBenchmark.class)).named(chosen.name());
-        Options options = new Options(Settings.EQUAL, pool, Options.defaults().deadline(), builtIn.optionsWith(chosen.options()));
-        PrivateServer started = PrivateServer.start(PostgresBinaries.find(null), Map.of("max_connections", Integer.toString(pool + 20)));
+        Options options =
+                new Options(Settings.EQUAL, pool, Options.defaults().deadline(), builtIn.optionsWith(chosen.options()));
+        PrivateServer started = PrivateServer.start(
+                PostgresBinaries.find(null), Map.of("max_connections", Integer.toString(pool + 20)));
         server = started;
         return DriverLoader.isolated(builtIn.jars()).open(started.database(), options);
     }
@@ -99,7 +103,7 @@ public class EchoBenchmark {
     public void drain() throws InterruptedException {
         Tally tally = loop.drain();
         if (!tally.errors().isEmpty()) {
-            throw new LoadException("Calls failed: " + tally.errors() + " " + tally.errorMessages());
+            throw new LoadException("Calls failed: " + tally.errors());
         }
     }
 

@@ -1,8 +1,9 @@
 package dev.pgduel.jmh;
 
-import java.util.ArrayList;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+
 /** JMH's own command line, with the benchmark that only pgduel can drive left out, and errors made fatal. */
 public final class Main {
     private Main() {}

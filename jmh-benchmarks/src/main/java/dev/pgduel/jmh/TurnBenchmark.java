@@ -1,10 +1,10 @@
 package dev.pgduel.jmh;
 
-import java.io.IOException;
 import dev.pgduel.jmh.link.Inbox;
 import dev.pgduel.jmh.link.Link;
 import dev.pgduel.jmh.link.Order;
 import dev.pgduel.jmh.link.Reply;
+import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -44,11 +44,7 @@ public class TurnBenchmark {
         try {
             taker = new TurnTaker((Order.Open) inbox.take());
             link.send(taker.opened());
-            while (inbox.take() instanceof Order.Turn order) {
-                TurnTaker.Started warming = taker.start(order);
-                warming.measure();
-                link.send(warming.drain());
-            }
+            takeUncountedTurns();
         } catch (RuntimeException e) {
             throw reported(e);
         }
@@ -75,9 +71,17 @@ public class TurnBenchmark {
 
     /** A fork that closed its clients as soon as its own turns were over would disturb the others' last turns. */
     @TearDown
-    public void close() throws InterruptedException {
-        inbox.take();
+    public void close() throws IOException, InterruptedException {
+        takeUncountedTurns();
         taker.close();
+    }
+
+    private void takeUncountedTurns() throws IOException, InterruptedException {
+        while (inbox.take() instanceof Order.Turn order) {
+            TurnTaker.Started uncounted = taker.start(order);
+            uncounted.measure();
+            link.send(uncounted.drain());
+        }
     }
 
     private RuntimeException reported(RuntimeException failure) throws IOException {

@@ -1,37 +1,42 @@
 package dev.pgduel.jmh;
 
-import java.util.ArrayList;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.Driver;
 import dev.pgduel.api.catalog.DriverLoader;
-import java.time.Duration;
-import dev.pgduel.api.Echo;
 import dev.pgduel.api.meter.JvmMeter;
-import java.util.List;
-import dev.pgduel.jmh.load.LoadLoop;
 import dev.pgduel.jmh.link.Order;
-import java.nio.file.Path;
 import dev.pgduel.jmh.link.Reply;
+import dev.pgduel.jmh.load.LoadLoop;
 import dev.pgduel.jmh.load.Tally;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
 /** One contender's clients, and the three steps of a turn on them. */
 final class TurnTaker implements AutoCloseable {
     private final JvmMeter meter = new JvmMeter();
     private final List<Client> clients = new ArrayList<>();
     private final List<LoadLoop> loops = new ArrayList<>();
+    private final Duration slowestCall;
     private JvmMeter.Reading rested = meter.read();
 
     TurnTaker(Order.Open order) {
-        Driver driver = DriverLoader.isolated(order.jars().stream().map(Path::of).toList());
+        slowestCall = order.workload().slowestCall();
+        Driver driver =
+                DriverLoader.isolated(order.jars().stream().map(Path::of).toList());
         for (Order.Target target : order.targets()) {
             Client client = driver.open(Database.parse(target.url()), target.options());
             clients.add(client);
-            loops.add(new LoadLoop(client, new Echo()));
+            loops.add(new LoadLoop(client, order.workload().build(order.seed() + loops.size())));
         }
     }
 
     Reply opened() {
-        return new Reply.Opened(ProcessHandle.current().pid(), clients.stream().map(Client::setup).toList());
+        return new Reply.Opened(
+                ProcessHandle.current().pid(),
+                clients.stream().map(Client::setup).toList());
     }
 
     /** Ramps the load up, and gives the turn ready to be measured. */
@@ -51,7 +56,11 @@ final class TurnTaker implements AutoCloseable {
             loop = loops.get(order.target());
             length = order.length();
             answeredBefore = loop.answered();
-            loop.rampUp(order.threads());
+            if (order.rate() == null) {
+                loop.rampUp(order.threads(), slowestCall);
+            } else {
+                loop.rampUpAtRate(order.threads(), order.rate(), length);
+            }
         }
 
         void measure() {
@@ -63,9 +72,8 @@ final class TurnTaker implements AutoCloseable {
         Reply drain() throws InterruptedException {
             Tally tally = loop.drain();
             rested = meter.read();
-            long discarded = loop.answered() - answeredBefore - tally.latencyMicros().getTotalCount();
-            return new Reply.Measured(
-                    tally.latencyMicros(), discarded, tally.errors(), tally.errorMessages(), used, waiting, meter.peakThreads());
+            long discarded = loop.answered() - answeredBefore - tally.calls();
+            return new Reply.Measured(tally, discarded, used, waiting, meter.peakThreads());
         }
     }
 

@@ -1,27 +1,48 @@
 package dev.pgduel.jmh;
 
-import dev.pgduel.api.catalog.BuiltIn;
-import dev.pgduel.api.catalog.Catalog;
-import dev.pgduel.api.Client;
-import dev.pgduel.api.catalog.DriverLoader;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.pgduel.api.Options;
-import java.nio.file.Path;
-import dev.pgduel.testbed.PrivateServer;
-import dev.pgduel.testbed.Programs;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pgduel.api.Client;
+import dev.pgduel.api.Options;
+import dev.pgduel.api.catalog.BuiltIn;
+import dev.pgduel.api.catalog.Catalog;
+import dev.pgduel.api.catalog.DriverLoader;
+import dev.pgduel.testbed.PrivateServer;
+import dev.pgduel.testbed.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class PlainJmhIT {
     @Test
     void runsOnItsOwnAndCountsOneOperationForEachCall(@TempDir Path folder) throws IOException {
         Path result = folder.resolve("result.csv");
         Programs.run(List.of(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Duser.language=en", "-Djmh.ignoreLock=true", "-jar", "target/benchmarks.jar",
-                        "-p", "contender=vertx,noop-async", "-prof", "gc", "-f", "1", "-wi", "1", "-w", "2", "-i", "1", "-r", "1", "-rff", result.toString()))
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Duser.language=en",
+                        "-Djmh.ignoreLock=true",
+                        "-jar",
+                        "target/benchmarks.jar",
+                        "-p",
+                        "contender=vertx,noop-async",
+                        "-prof",
+                        "gc",
+                        "-f",
+                        "1",
+                        "-wi",
+                        "1",
+                        "-w",
+                        "2",
+                        "-i",
+                        "1",
+                        "-r",
+                        "1",
+                        "-rff",
+                        result.toString()))
                 .orThrow("JMH failed");
         List<Double> bytesPerCall = Files.readAllLines(result).stream()
                 .filter(line -> line.contains("gc.alloc.rate.norm"))
@@ -38,7 +59,8 @@ class PlainJmhIT {
         try (PrivateServer server = PrivateServer.start();
                 Client client = DriverLoader.isolated(vertx.jars()).open(server.database(), Options.defaults())) {
             assertThat(client.echo("x").toCompletableFuture().join()).isEqualTo("x");
-            assertThatThrownBy(() -> client.getClass().getClassLoader().loadClass("org.postgresql.Driver")).isInstanceOf(ClassNotFoundException.class);
+            assertThatThrownBy(() -> client.getClass().getClassLoader().loadClass("org.postgresql.Driver"))
+                    .isInstanceOf(ClassNotFoundException.class);
         }
     }
 }

@@ -1,12 +1,13 @@
 package dev.pgduel.testbed;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Who the server's programs run as. PostgreSQL refuses to run as root.
  *
@@ -29,12 +30,19 @@ record Account(List<String> prefix, @Nullable String owner) {
             return new Account(List.of(), null);
         }
         return FOR_ROOT.stream()
-                .filter(account -> Programs.run(account.command(
-                                        List.of("test", "-x", binaries.program("postgres").toString(), "-a", "-x", folder.toString())))
-                                .status() == 0)
+                .filter(account -> Programs.run(account.command(List.of(
+                                        "test",
+                                        "-x",
+                                        binaries.program("postgres").toString(),
+                                        "-a",
+                                        "-x",
+                                        folder.toString())))
+                                .status()
+                        == 0)
                 .findFirst()
-                .orElseThrow(() -> new TestbedException("PostgreSQL does not run as root, and none of setpriv, unshare"
-                        + " and sudo could run " + binaries.folder() + " as another user. Run as a plain user, or give --db."));
+                .orElseThrow(() -> new TestbedException(
+                        "PostgreSQL does not run as root, and none of setpriv, unshare" + " and sudo could run "
+                                + binaries.folder() + " as another user. Run as a plain user, or give --db."));
     }
 
     List<String> command(List<String> words) {
@@ -43,9 +51,11 @@ record Account(List<String> prefix, @Nullable String owner) {
 
     /** Makes a file this account's own, and no one else's. */
     void take(Path file) throws IOException {
-        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(Files.isDirectory(file) ? "rwx------" : "rw-------"));
+        Files.setPosixFilePermissions(
+                file, PosixFilePermissions.fromString(Files.isDirectory(file) ? "rwx------" : "rw-------"));
         if (owner != null) {
-            Files.setOwner(file, file.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(owner));
+            Files.setOwner(
+                    file, file.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(owner));
         }
     }
 }

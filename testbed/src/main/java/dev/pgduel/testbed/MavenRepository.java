@@ -1,12 +1,12 @@
 package dev.pgduel.testbed;
 
 import dev.pgduel.api.BadInputException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import eu.maveniverse.maven.mima.context.Context;
 import eu.maveniverse.maven.mima.context.ContextOverrides;
 import eu.maveniverse.maven.mima.context.Runtimes;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.eclipse.aether.RepositoryException;
 import org.eclipse.aether.artifact.DefaultArtifact;
 import org.eclipse.aether.collection.CollectRequest;
@@ -26,8 +26,11 @@ public final class MavenRepository {
                 .build();
         try (Context maven = Runtimes.INSTANCE.getRuntime().create(settings)) {
             CollectRequest graph = new CollectRequest(
-                    List.of(new Dependency(new DefaultArtifact(coordinates), "runtime")), null, maven.remoteRepositories());
-            return maven.repositorySystem()
+                    List.of(new Dependency(new DefaultArtifact(coordinates), "runtime")),
+                    null,
+                    maven.remoteRepositories());
+            return maven
+                    .repositorySystem()
                     .resolveDependencies(
                             maven.repositorySystemSession(),
                             new DependencyRequest(graph, DependencyFilterUtils.classpathFilter("runtime")))

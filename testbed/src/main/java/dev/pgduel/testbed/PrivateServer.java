@@ -1,20 +1,22 @@
 package dev.pgduel.testbed;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.pgduel.api.Password;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** A PostgreSQL of one's own: on loopback and a free port, with a generated password and durable settings. */
 public final class PrivateServer implements AutoCloseable {
     private static final String USER = "pgduel";
@@ -60,7 +62,8 @@ public final class PrivateServer implements AutoCloseable {
                 throw e;
             }
         } catch (IOException e) {
-            throw new TestbedException("Cannot make a private server in " + parent + " (" + e + "). Free that folder, or give --db.", e);
+            throw new TestbedException(
+                    "Cannot make a private server in " + parent + " (" + e + "). Free that folder, or give --db.", e);
         }
     }
 
@@ -84,10 +87,29 @@ public final class PrivateServer implements AutoCloseable {
     private void create() throws IOException {
         account.take(Files.createDirectory(folder.data()));
         // No login works until the password is set, and that reaches the server through a pipe, never a file.
-        Programs.run(program("initdb", "--username", USER, "--auth=reject", "--encoding=UTF8", "--locale=C", "--no-sync"), "", START_DEADLINE)
-                .orThrow("initdb from " + binaries.folder() + " failed. Give --pg-bin another PostgreSQL, or give --db.");
         Programs.run(
-                        program("postgres", "--single", "-c", "password_encryption=scram-sha-256", "-c", "log_min_error_statement=panic", "-c", "exit_on_error=on"),
+                        program(
+                                "initdb",
+                                "--username",
+                                USER,
+                                "--auth=reject",
+                                "--encoding=UTF8",
+                                "--locale=C",
+                                "--no-sync"),
+                        "",
+                        START_DEADLINE)
+                .orThrow("initdb from " + binaries.folder()
+                        + " failed. Give --pg-bin another PostgreSQL, or give --db.");
+        Programs.run(
+                        program(
+                                "postgres",
+                                "--single",
+                                "-c",
+                                "password_encryption=scram-sha-256",
+                                "-c",
+                                "log_min_error_statement=panic",
+                                "-c",
+                                "exit_on_error=on"),
                         "alter role " + USER + " password '" + password.reveal() + "'\n",
                         START_DEADLINE)
                 .orThrow("Cannot set the private server's password. It needs PostgreSQL 10 or later.");
@@ -100,7 +122,9 @@ public final class PrivateServer implements AutoCloseable {
             port = Programs.freePort();
             ProcessBuilder command = program("postgres", "-p", Integer.toString(port), "-h", "127.0.0.1", "-k", "");
             settings.forEach((name, value) -> command.command().addAll(List.of("-c", name + "=" + value)));
-            postmaster = command.redirectErrorStream(true).redirectOutput(log().toFile()).start();
+            postmaster = command.redirectErrorStream(true)
+                    .redirectOutput(log().toFile())
+                    .start();
             if (becomesReady(postmaster)) {
                 return;
             }
@@ -129,7 +153,8 @@ public final class PrivateServer implements AutoCloseable {
         if (words.contains("--single")) {
             words.add("postgres");
         }
-        ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(account.command(words))).directory(folder.path().toFile());
+        ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(account.command(words)))
+                .directory(folder.path().toFile());
         builder.environment().keySet().removeIf(variable -> variable.startsWith("PG"));
         builder.environment().put("LC_ALL", "C");
         return builder;

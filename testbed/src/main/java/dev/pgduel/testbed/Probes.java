@@ -2,8 +2,8 @@ package dev.pgduel.testbed;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import oshi.SystemInfo;
 import oshi.software.os.OSProcess;
 
@@ -14,7 +14,11 @@ public final class Probes {
     private Probes() {}
 
     public static String processor() {
-        return SYSTEM.getHardware().getProcessor().getProcessorIdentifier().getName().strip();
+        return SYSTEM.getHardware()
+                .getProcessor()
+                .getProcessorIdentifier()
+                .getName()
+                .strip();
     }
 
     public static long memoryBytes() {
@@ -30,8 +34,9 @@ public final class Probes {
     /** The CPU time so far of a process and each of its descendants. */
     public static CpuTimes cpuTimes(ProcessHandle root) {
         Map<Long, Long> nanos = new HashMap<>();
-        Stream.concat(Stream.of(root), root.descendants()).forEach(process ->
-                process.info().totalCpuDuration().ifPresent(time -> nanos.put(process.pid(), time.toNanos())));
+        Stream.concat(Stream.of(root), root.descendants())
+                .forEach(process ->
+                        process.info().totalCpuDuration().ifPresent(time -> nanos.put(process.pid(), time.toNanos())));
         return new CpuTimes(nanos);
     }
 

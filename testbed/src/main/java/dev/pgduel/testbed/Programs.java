@@ -1,26 +1,28 @@
 package dev.pgduel.testbed;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
-import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import dev.pgduel.api.Durations;
-import java.util.concurrent.ExecutionException;
 import java.io.File;
-import java.nio.file.Files;
-import java.util.concurrent.Future;
 import java.io.IOException;
+import java.io.Writer;
 import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.net.ServerSocket;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.Writer;
-import static java.util.stream.Collectors.joining;
+
 /** Runs and ends other programs, always by a deadline. */
 public final class Programs {
     private static final Duration DEADLINE = Duration.ofMinutes(2);
@@ -96,7 +98,8 @@ public final class Programs {
     /** A process's command line. The JDK gives none for another user's process where it cannot read its executable. */
     public static String commandLine(ProcessHandle process) {
         try {
-            return new String(Files.readAllBytes(Path.of("/proc/" + process.pid() + "/cmdline")), UTF_8).replace('\0', ' ');
+            return new String(Files.readAllBytes(Path.of("/proc/" + process.pid() + "/cmdline")), UTF_8)
+                    .replace('\0', ' ');
         } catch (IOException e) {
             return process.info().commandLine().orElse("");
         }
@@ -120,8 +123,13 @@ public final class Programs {
     }
 
     private static String tail(String output) {
-        List<String> lines = output.lines().filter(line -> !line.isBlank() && !line.matches("\\s+(at|\\.\\.\\.) .*")).toList();
-        return lines.stream().skip(Math.max(0, lines.size() - TAIL_LINES)).map(line -> "  " + line).collect(joining("\n"));
+        List<String> lines = output.lines()
+                .filter(line -> !line.isBlank() && !line.matches("\\s+(at|\\.\\.\\.) .*"))
+                .toList();
+        return lines.stream()
+                .skip(Math.max(0, lines.size() - TAIL_LINES))
+                .map(line -> "  " + line)
+                .collect(joining("\n"));
     }
 
     /** A loopback port that was free a moment ago. */

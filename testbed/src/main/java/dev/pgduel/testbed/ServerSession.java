@@ -1,17 +1,20 @@
 package dev.pgduel.testbed;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
-import java.util.List;
-import java.util.Map;
+import dev.pgduel.api.SslMode;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.pgduel.api.SslMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNullElse;
-import java.sql.Connection;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** One plain connection for looking after a server. It is never measured, and never reaches a contender. */
@@ -19,7 +22,14 @@ public final class ServerSession implements AutoCloseable {
     private static final int DEADLINE_SECONDS = 30;
     private static final int LOGIN_SECONDS = 5;
     private static final List<String> RECORDED_SETTINGS = List.of(
-            "fsync", "synchronous_commit", "full_page_writes", "wal_level", "shared_buffers", "max_connections", "ssl", "jit");
+            "fsync",
+            "synchronous_commit",
+            "full_page_writes",
+            "wal_level",
+            "shared_buffers",
+            "max_connections",
+            "ssl",
+            "jit");
 
     private final Connection connection;
 
@@ -54,9 +64,49 @@ public final class ServerSession implements AutoCloseable {
         }
     }
 
+    /** Runs SQL as it stands. */
+    public void execute(String sql) {
+        try (java.sql.Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(sql);
+        } catch (SQLException e) {
+            throw DatabaseException.of(e.getSQLState(), e);
+        }
+    }
+
+    /** Does some work in a transaction that is rolled back. Behind a pooler, all of it reaches one backend. */
+    public <T> T inTransaction(Supplier<T> work) {
+        execute("begin");
+        try {
+            return work.get();
+        } finally {
+            execute("rollback");
+        }
+    }
+
+    /** Whether a pooler is in between, which gives its clients a process id of its own making. */
+    public boolean isPooled() {
+        try {
+            return connection.unwrap(org.postgresql.PGConnection.class).getBackendPID()
+                    != number("select pg_backend_pid()");
+        } catch (SQLException e) {
+            throw DatabaseException.of(e.getSQLState(), e);
+        }
+    }
+
     /** Runs SQL with {@code ?} placeholders, and gives its first column as text. */
-    public List<String> query(String sql, Object... values) {
+    public List<String> query(String sql, @Nullable Object... values) {
+        return run(sql, 0, values);
+    }
+
+    /** As {@link #query}, through a named statement. */
+    List<String> queryPrepared(String sql) {
+        return run(sql, 1);
+    }
+
+    private List<String> run(String sql, int prepareThreshold, @Nullable Object... values) {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            statement.unwrap(org.postgresql.PGStatement.class).setPrepareThreshold(prepareThreshold);
             for (int i = 0; i < values.length; i++) {
                 statement.setObject(i + 1, values[i]);
             }
@@ -85,7 +135,8 @@ public final class ServerSession implements AutoCloseable {
     public Map<String, String> settings() {
         Map<String, String> settings = new TreeMap<>();
         for (String name : RECORDED_SETTINGS) {
-            query("select current_setting(name) from pg_settings where name = ?", name).forEach(value -> settings.put(name, value));
+            query("select current_setting(name) from pg_settings where name = ?", name)
+                    .forEach(value -> settings.put(name, value));
         }
         return settings;
     }

@@ -1,14 +1,16 @@
 package dev.pgduel.testbed;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
+
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class PrivateServerTest {
     @Test
     void eachServerIsItsOwnDurableAndLocked() {
@@ -18,9 +20,11 @@ class PrivateServerTest {
                 PrivateServer two = PrivateServer.start(PostgresBinaries.find(null), Map.of("max_connections", "123"));
                 ServerSession session = ServerSession.open(two.database())) {
             assertThat(one.database().port()).isNotEqualTo(two.database().port());
-            assertThat(session.settings()).contains(entry("fsync", "on"), entry("synchronous_commit", "on"), entry("max_connections", "123"));
+            assertThat(session.settings())
+                    .contains(entry("fsync", "on"), entry("synchronous_commit", "on"), entry("max_connections", "123"));
             assertThat(session.setting("listen_addresses")).isEqualTo("127.0.0.1");
-            assertThatThrownBy(() -> ServerSession.open(one.database().withLogin("pgduel", two.database().password())))
+            assertThatThrownBy(() -> ServerSession.open(
+                            one.database().withLogin("pgduel", two.database().password())))
                     .hasFieldOrPropertyWithValue("reason", "28P01");
             postmaster = one.process();
             log = one.log();
@@ -31,14 +35,20 @@ class PrivateServerTest {
 
     @Test
     void runsTheBinariesFromMavenCentral() {
-        try (PrivateServer server = PrivateServer.start(PostgresBinaries.fetch(PostgresBinaries.FETCHED_VERSION), Map.of());
+        try (PrivateServer server =
+                        PrivateServer.start(PostgresBinaries.fetch(PostgresBinaries.FETCHED_VERSION), Map.of());
                 ServerSession session = ServerSession.open(server.database())) {
             assertThat(session.setting("server_version")).isEqualTo("18.6");
         }
     }
 
     @ParameterizedTest
-    @CsvSource({"Linux, amd64, linux-amd64", "Linux, aarch64, linux-arm64v8", "Mac OS X, x86_64, darwin-amd64", "Mac OS X, aarch64, darwin-arm64v8"})
+    @CsvSource({
+        "Linux, amd64, linux-amd64",
+        "Linux, aarch64, linux-arm64v8",
+        "Mac OS X, x86_64, darwin-amd64",
+        "Mac OS X, aarch64, darwin-arm64v8"
+    })
     void namesEachPlatformAsItIsPublished(String os, String architecture, String published) {
         assertThat(PostgresBinaries.platform(os, architecture)).isEqualTo(published);
     }

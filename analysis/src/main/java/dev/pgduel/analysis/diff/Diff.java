@@ -1,39 +1,39 @@
 package dev.pgduel.analysis.diff;
 
-import dev.pgduel.analysis.Analysis;
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.pgduel.analysis.summary.Cell;
-import dev.pgduel.analysis.summary.Comparison;
-import dev.pgduel.analysis.stats.Difference;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.pgduel.analysis.run.Manifest;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.pgduel.analysis.Numbers;
-import java.util.Objects;
-import java.nio.file.Path;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.report.Report;
-import dev.pgduel.analysis.report.RunReport;
-import dev.pgduel.analysis.summary.RunSummary;
-import dev.pgduel.analysis.summary.RunWarnings;
-import java.util.Set;
-import dev.pgduel.analysis.read.Sources;
-import dev.pgduel.analysis.run.StoredRun;
-import java.util.stream.Stream;
-import dev.pgduel.analysis.summary.Summary;
-import dev.pgduel.analysis.report.Table;
-import dev.pgduel.analysis.UnusableFileException;
-import dev.pgduel.analysis.stats.Verdict;
-import dev.pgduel.analysis.run.Warning;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static dev.pgduel.analysis.report.Table.Column.figure;
 import static dev.pgduel.analysis.report.Table.Column.text;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.UnusableFileException;
+import dev.pgduel.analysis.read.Sources;
+import dev.pgduel.analysis.report.Report;
+import dev.pgduel.analysis.report.RunReport;
+import dev.pgduel.analysis.report.Table;
+import dev.pgduel.analysis.run.Manifest;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.analysis.stats.Difference;
+import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.Comparison;
+import dev.pgduel.analysis.summary.RunSummary;
+import dev.pgduel.analysis.summary.RunWarnings;
+import dev.pgduel.analysis.summary.Summary;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Each cell's new speed over its old one. The two sides were not measured together, so it takes Welch's test. */
 public record Diff(Outcome outcome, Analysis analysis) {
@@ -60,7 +60,9 @@ public record Diff(Outcome outcome, Analysis analysis) {
     /** Compares the sides. With a share to fail over, the gate fails if any cell is surely slower by more than that. */
     public static Diff of(Side old, Side fresh, @Nullable Double failOver) {
         Map<Object, Cell> before = new LinkedHashMap<>();
-        old.summary.cells().stream().filter(cell -> cell.score() == null || !cell.rounds().isEmpty()).forEach(cell -> before.put(key(cell), cell));
+        old.summary.cells().stream()
+                .filter(cell -> cell.score() == null || !cell.rounds().isEmpty())
+                .forEach(cell -> before.put(key(cell), cell));
         List<Change> changes = new ArrayList<>();
         List<String> unmatched = new ArrayList<>();
         for (Cell cell : fresh.summary.cells()) {
@@ -69,76 +71,132 @@ public record Diff(Outcome outcome, Analysis analysis) {
                 unmatched.add(name(cell) + " (new)");
             } else if (!cell.rounds().isEmpty() && !earlier.rounds().isEmpty()) {
                 Difference found = Difference.welch(logs(cell), logs(earlier));
-                boolean cold = old.stillWarming.contains(cell.contender()) || fresh.stillWarming.contains(cell.contender());
+                boolean cold =
+                        old.stillWarming.contains(cell.contender()) || fresh.stillWarming.contains(cell.contender());
                 changes.add(new Change(cell, cold ? new Difference(found.mean(), 0, 0, 0) : found));
             }
         }
         before.values().forEach(cell -> unmatched.add(name(cell) + " (old)"));
         if (changes.isEmpty()) {
-            throw new UnusableFileException("The two have no cell in common, so there is nothing to judge. Give results of the same contenders under the same conditions.");
+            throw new UnusableFileException(
+                    "The two have no cell in common, so there is nothing to judge. Give results of the same contenders under the same conditions.");
         }
 
         double bound = Math.log(1 - requireNonNullElse(failOver, 0.0));
-        boolean[] rejected = Verdict.holm(changes.stream().mapToDouble(change -> isJudged(change) ? change.difference.pBelow(bound) : 1).toArray());
-        List<Change> failed = IntStream.range(0, changes.size()).filter(i -> rejected[i]).mapToObj(changes::get).toList();
+        boolean[] rejected = Verdict.holm(changes.stream()
+                .mapToDouble(change -> isJudged(change) ? change.difference.pBelow(bound) : 1)
+                .toArray());
+        List<Change> failed = IntStream.range(0, changes.size())
+                .filter(i -> rejected[i])
+                .mapToObj(changes::get)
+                .toList();
         long unjudged = changes.stream().filter(change -> !isJudged(change)).count();
-        Outcome outcome = failOver != null && !failed.isEmpty() ? Outcome.FAILED : unjudged > 0 ? Outcome.TOO_FEW_SAMPLES : Outcome.PASSED;
+        Outcome outcome = failOver != null && !failed.isEmpty()
+                ? Outcome.FAILED
+                : unjudged > 0 ? Outcome.TOO_FEW_SAMPLES : Outcome.PASSED;
 
         String by = failOver == null ? "" : " by more than " + Numbers.percent(failOver);
         List<String> answer = new ArrayList<>();
         if (!failed.isEmpty()) {
-            answer.add("Slower" + by + ", with 95% confidence: " + shortList(failed.stream().map(change -> name(change.cell)).toList()) + ".");
+            answer.add("Slower" + by + ", with 95% confidence: "
+                    + shortList(failed.stream().map(change -> name(change.cell)).toList()) + ".");
         } else if (unjudged == 0) {
-            long open = changes.stream().filter(change -> change.difference.ratio().estimate() < Math.exp(bound)).count();
-            answer.add("No cell is shown to be slower" + by + "." + (open == 0 || failOver == null ? "" : " But " + open + " of " + changes.size()
-                    + " measured slower than that, within their noise: more samples would settle it."));
+            long open = changes.stream()
+                    .filter(change -> change.difference.ratio().estimate() < Math.exp(bound))
+                    .count();
+            answer.add("No cell is shown to be slower" + by + "."
+                    + (open == 0 || failOver == null
+                            ? ""
+                            : " But " + open + " of " + changes.size()
+                                    + " measured slower than that, within their noise: more samples would settle it."));
         }
         if (unjudged > 0) {
-            answer.add("Too few samples to judge " + unjudged + " of " + Numbers.count(changes.size(), "cell") + ". Each side needs " + Verdict.LEAST_SAMPLES
-                    + " warmed rounds, forks or rows; for JTLs and pgbench logs, name a folder that holds that many tests.");
+            answer.add(
+                    "Too few samples to judge " + unjudged + " of " + Numbers.count(changes.size(), "cell")
+                            + ". Each side needs " + Verdict.LEAST_SAMPLES
+                            + " warmed rounds, forks or rows; for JTLs and pgbench logs, name a folder that holds that many tests.");
         }
         return new Diff(outcome, analysis(old, fresh, changes, answer, unmatched));
     }
 
-    private static Analysis analysis(Side old, Side fresh, List<Change> changes, List<String> answer, List<String> unmatched) {
-        List<Verdict> verdicts = Verdict.ofFamily(changes.stream().map(Change::difference).toList());
+    private static Analysis analysis(
+            Side old, Side fresh, List<Change> changes, List<String> answer, List<String> unmatched) {
+        List<Verdict> verdicts =
+                Verdict.ofFamily(changes.stream().map(Change::difference).toList());
         List<Comparison> comparisons = IntStream.range(0, changes.size())
-                .mapToObj(i -> new Comparison(changes.get(i).cell.contender(), "old", changes.get(i).cell.point(), changes.get(i).difference.ratio(), verdicts.get(i),
-                        changes.get(i).difference.samples(), null, null))
+                .mapToObj(i -> new Comparison(
+                        changes.get(i).cell.contender(),
+                        "old",
+                        changes.get(i).cell.point(),
+                        changes.get(i).difference.ratio(),
+                        verdicts.get(i),
+                        changes.get(i).difference.samples(),
+                        null,
+                        null))
                 .toList();
-        List<Warning> warnings = new ArrayList<>(List.of(new Warning(Warning.Kind.SEPARATE_RUNS, "Separate runs carry the machine's drift between them, which no"
-                + " interval here includes. Where you can, compare two versions as contenders in one run.")));
+        List<Warning> warnings = new ArrayList<>(List.of(new Warning(
+                Warning.Kind.SEPARATE_RUNS,
+                "Separate runs carry the machine's drift between them, which no"
+                        + " interval here includes. Where you can, compare two versions as contenders in one run.")));
         if (!unmatched.isEmpty()) {
-            warnings.add(new Warning(Warning.Kind.SKIPPED, "Only one side has these cells: " + shortList(unmatched) + "."));
+            warnings.add(
+                    new Warning(Warning.Kind.SKIPPED, "Only one side has these cells: " + shortList(unmatched) + "."));
         }
-        Stream.of(old, fresh).forEach(side -> side.summary.warnings().forEach(warning ->
-                warnings.add(new Warning(warning.kind(), (side == old ? "Old: " : "New: ") + warning.message()))));
+        old.summary.warnings().forEach(warning -> warnings.add(warning.about("Old")));
+        fresh.summary.warnings().forEach(warning -> warnings.add(warning.about("New")));
         Map<String, String> oldFacts = facts(old);
         Map<String, String> newFacts = facts(fresh);
         Table differences = RunReport.differences(oldFacts, newFacts, "old", "new");
-        differences.rows().forEach(row -> warnings.add(new Warning(Warning.Kind.CONDITIONS_DIFFER, "Also changed, " + row.get(0) + ": " + row.get(1) + " -> " + row.get(2))));
-        Table table = Table.of(comparisons, List.of(
-                text("cell", each -> name(each.contender(), each.point())),
-                figure("new / old speed", each -> Numbers.ratio(requireNonNull(each.ratio()).estimate())),
-                figure("95% interval", each -> requireNonNull(each.ratio()).range(Numbers::ratio)),
-                text("verdict", each -> each.verdict().toString())));
-        Report report = new Report("pgduel diff", Numbers.count(changes.size(), "cell") + " in common, by Welch's test with Holm's correction",
-                answer, List.of(), warnings, List.of(new Report.Section("New against old", "", true, List.of(table))));
-        return new Analysis(Summary.of("diff", "old", changes.stream().map(Change::cell).toList(), comparisons, warnings), report, Map.of());
+        differences
+                .rows()
+                .forEach(row -> warnings.add(new Warning(
+                        Warning.Kind.CONDITIONS_DIFFER,
+                        "Also changed, " + row.get(0) + ": " + row.get(1) + " -> " + row.get(2))));
+        Table table = Table.of(
+                comparisons,
+                List.of(
+                        text("cell", each -> name(each.contender(), each.point())),
+                        figure(
+                                "new / old speed",
+                                each -> Numbers.ratio(
+                                        requireNonNull(each.ratio()).estimate())),
+                        figure(
+                                "95% interval",
+                                each -> requireNonNull(each.ratio()).range(Numbers::ratio)),
+                        text("verdict", each -> each.verdict().toString())));
+        Report report = new Report(
+                "pgduel diff",
+                Numbers.count(changes.size(), "cell") + " in common, by Welch's test with Holm's correction",
+                answer,
+                List.of(),
+                warnings,
+                List.of(new Report.Section("New against old", "", true, List.of(table))));
+        return new Analysis(
+                Summary.of("diff", "old", changes.stream().map(Change::cell).toList(), comparisons, warnings),
+                report,
+                Map.of());
     }
 
     private static Map<String, String> facts(Side side) {
         if (side.manifest != null) {
             return RunReport.factsWithJars(side.manifest);
         }
-        String jvms = side.summary.cells().stream().map(Cell::score).filter(Objects::nonNull).map(Cell.Score::jvm).filter(Objects::nonNull).distinct().collect(joining(", "));
+        String jvms = side.summary.cells().stream()
+                .map(Cell::score)
+                .filter(Objects::nonNull)
+                .map(Cell.Score::jvm)
+                .filter(Objects::nonNull)
+                .distinct()
+                .collect(joining(", "));
         return jvms.isEmpty() ? Map.of() : Map.of("JVM", jvms);
     }
 
     /** A JMH row is known by what the file calls it, for its label depends on the other rows beside it. */
     private static Object key(Cell cell) {
         Cell.Score score = cell.score();
-        return score == null ? List.of(cell.contender(), cell.point()) : Arrays.asList(score.benchmark(), score.mode(), score.params(), cell.threads());
+        return score == null
+                ? List.of(cell.contender(), cell.point())
+                : Arrays.asList(score.benchmark(), score.mode(), score.params(), cell.threads());
     }
 
     private static boolean isJudged(Change change) {
@@ -147,7 +205,9 @@ public record Diff(Outcome outcome, Analysis analysis) {
 
     /** A round in which no call succeeded counts as very slow, not as missing. */
     private static double[] logs(Cell cell) {
-        return cell.rounds().stream().mapToDouble(round -> Math.log(Math.max(round.speed(), 1e-9))).toArray();
+        return cell.rounds().stream()
+                .mapToDouble(round -> Math.log(Math.max(round.speed(), 1e-9)))
+                .toArray();
     }
 
     private static String name(Cell cell) {
@@ -155,10 +215,13 @@ public record Diff(Outcome outcome, Analysis analysis) {
     }
 
     private static String name(String contender, Point point) {
-        return contender + (point.threads() == null ? "" : " at " + Numbers.count(point.threads(), "thread")) + (point.conditions().isEmpty() ? "" : " with " + point.conditions());
+        return contender
+                + (point.threads() == null ? "" : " at " + Numbers.count(point.threads(), "thread"))
+                + (point.conditions().isEmpty() ? "" : " with " + point.conditions());
     }
 
     private static String shortList(List<String> names) {
-        return String.join("; ", names.subList(0, Math.min(8, names.size()))) + (names.size() > 8 ? "; and " + (names.size() - 8) + " more" : "");
+        return String.join("; ", names.subList(0, Math.min(8, names.size())))
+                + (names.size() > 8 ? "; and " + (names.size() - 8) + " more" : "");
     }
 }

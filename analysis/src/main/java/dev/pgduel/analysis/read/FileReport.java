@@ -1,29 +1,31 @@
 package dev.pgduel.analysis.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.analysis.Analysis;
-import java.util.ArrayList;
+import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.UnusableFileException;
 import dev.pgduel.analysis.report.Block;
+import dev.pgduel.analysis.report.Report;
+import dev.pgduel.analysis.report.Sentences;
+import dev.pgduel.analysis.report.SummarySections;
+import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.Comparisons;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Lead;
+import dev.pgduel.analysis.summary.RunSummary;
+import dev.pgduel.analysis.summary.Summary;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.report.Report;
-import dev.pgduel.analysis.summary.RunSummary;
-import dev.pgduel.analysis.report.Sentences;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.pgduel.analysis.summary.Summary;
-import dev.pgduel.analysis.report.SummarySections;
 import java.util.function.UnaryOperator;
-import dev.pgduel.analysis.UnusableFileException;
-import dev.pgduel.analysis.stats.Verdict;
-import dev.pgduel.analysis.run.Warning;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** What the readers share in going from cells to a summary and a report. */
 final class FileReport {
     private FileReport() {}
@@ -31,40 +33,76 @@ final class FileReport {
     /** The chosen contender, or the first. It also refuses files that held no result. */
     static String baseline(List<Layout> files, List<Cell> cells, @Nullable String chosen) {
         if (cells.isEmpty()) {
-            throw new UnusableFileException(names(files) + " holds no whole result. Check that the tool ran, and finished writing it.");
+            throw new UnusableFileException(
+                    names(files) + " holds no whole result. Check that the tool ran, and finished writing it.");
         }
-        return chosen == null ? cells.get(0).contender() : RunSummary.baseline(chosen, cells.stream().map(Cell::contender).distinct().toList());
+        return chosen == null
+                ? cells.get(0).contender()
+                : RunSummary.baseline(
+                        chosen, cells.stream().map(Cell::contender).distinct().toList());
     }
 
     /** Compares contenders, and says so where they have too few samples for a verdict. */
-    static Summary compared(String source, List<Cell> cells, boolean paired, String baseline, String samples, List<Warning> warnings, UnaryOperator<Comparison> finish) {
+    static Summary compared(
+            String source,
+            List<Cell> cells,
+            boolean paired,
+            String baseline,
+            String samples,
+            List<Warning> warnings,
+            UnaryOperator<Comparison> finish) {
         Comparisons all = new Comparisons(cells, paired, Set.of());
-        List<Comparison> comparisons = all.against(baseline).stream().map(finish).toList();
-        List<Cell> sampled = cells.stream().filter(cell -> !cell.rounds().isEmpty()).toList();
-        long few = sampled.stream().filter(cell -> cell.rounds().size() < Verdict.LEAST_SAMPLES).count();
+        List<Comparison> comparisons =
+                all.against(baseline).stream().map(finish).toList();
+        List<Cell> sampled =
+                cells.stream().filter(cell -> !cell.rounds().isEmpty()).toList();
+        long few = sampled.stream()
+                .filter(cell -> cell.rounds().size() < Verdict.LEAST_SAMPLES)
+                .count();
         List<String> labels = sampled.stream().map(Cell::contender).distinct().toList();
         // Ranking takes every pair, which is slow and says little past a few dozen contenders.
         List<Lead> leads = few > 0 || labels.size() < 2 || labels.size() > 50
                 ? List.of()
-                : all.points().stream().flatMap(point -> Lead.among(labels, point, all, comparisons).stream()).toList();
-        Summary summary = new Summary(Summary.FORMAT, source, baseline, cells, comparisons, leads, List.of(), List.of(), warnings);
-        return few == 0 ? summary : summary.with(new Warning(Warning.Kind.TOO_FEW_SAMPLES, few + " of " + Numbers.count(sampled.size(), "cell") + " have too few "
-                + samples + " for a verdict, which needs " + Verdict.LEAST_SAMPLES + "."));
+                : all.points().stream()
+                        .flatMap(point -> Lead.among(labels, point, all, comparisons).stream())
+                        .toList();
+        Summary summary = new Summary(
+                Summary.FORMAT, source, baseline, cells, comparisons, leads, List.of(), List.of(), null, warnings);
+        return few == 0
+                ? summary
+                : summary.with(new Warning(
+                        Warning.Kind.TOO_FEW_SAMPLES,
+                        few + " of " + Numbers.count(sampled.size(), "cell") + " have too few " + samples
+                                + " for a verdict, which needs " + Verdict.LEAST_SAMPLES + "."));
     }
 
     /** The report of a source whose contenders are compared. */
-    static Analysis of(List<Layout> files, Summary read, String rateNote, String latencyNote, List<Report.Section> first) {
+    static Analysis of(
+            List<Layout> files, Summary read, String rateNote, String latencyNote, List<Report.Section> first) {
         Summary summary = checkNames(read);
         Sentences sentences = new Sentences(summary);
         List<String> answer = sentences.answer();
         if (answer.isEmpty()) {
-            answer = List.of(summary.has(Warning.Kind.TOO_FEW_SAMPLES)
-                    ? "There is no verdict: the file has too few samples to tell a difference from noise."
-                    : summary.comparisons().isEmpty() ? "There is one contender, so there is nothing to compare." : "Each contender is compared with " + summary.baseline() + " below.");
+            answer = List.of(
+                    summary.has(Warning.Kind.TOO_FEW_SAMPLES)
+                            ? "There is no verdict: the file has too few samples to tell a difference from noise."
+                            : summary.comparisons().isEmpty()
+                                    ? "There is one contender, so there is nothing to compare."
+                                    : "Each contender is compared with " + summary.baseline() + " below.");
         }
-        List<Report.Section> sections = Stream.concat(first.stream(), SummarySections.of(summary, rateNote, latencyNote).stream()).toList();
-        return new Analysis(summary, new Report("pgduel report: " + names(files), Numbers.count(summary.cells().size(), "cell") + "; baseline " + summary.baseline(),
-                answer, sentences.findings(), summary.warnings(), sections), Map.of());
+        List<Report.Section> sections = Stream.concat(
+                        first.stream(), SummarySections.of(summary, rateNote, latencyNote).stream())
+                .toList();
+        return new Analysis(
+                summary,
+                new Report(
+                        "pgduel report: " + names(files),
+                        Numbers.count(summary.cells().size(), "cell") + "; baseline " + summary.baseline(),
+                        answer,
+                        sentences.findings(),
+                        summary.warnings(),
+                        sections),
+                Map.of());
     }
 
     /** The report of a load tool's log, whose labels are parts of one test and not rivals. */
@@ -73,21 +111,40 @@ final class FileReport {
         Cell total = summary.cells().get(summary.cells().size() - 1);
         Figures figures = total.figures();
         String answer = total.contender() + ": " + Numbers.count(requireNonNull(figures.calls()), call)
-                + (total.perSecond() == null ? "" : " at " + Numbers.plain(total.perSecond().estimate()) + " a second")
+                + (total.perSecond() == null
+                        ? ""
+                        : " at " + Numbers.plain(total.perSecond().estimate()) + " a second")
                 + ", with " + Numbers.count(requireNonNull(figures.errors()), "error")
-                + (figures.latency().meanMicros() == null ? "" : " and a mean of " + Numbers.micros(figures.latency().meanMicros())) + ".";
+                + (figures.latency().meanMicros() == null
+                        ? ""
+                        : " and a mean of " + Numbers.micros(figures.latency().meanMicros()))
+                + ".";
         String sure = total.rounds().size() > 1
-                ? "The files are " + total.rounds().size() + " separate tests, which are the samples behind each interval."
+                ? "The files are " + total.rounds().size()
+                        + " separate tests, which are the samples behind each interval."
                 : "One test is one sample, so there is no interval and no verdict. To compare, put three or more tests on each side of pgduel diff.";
-        List<Report.Section> sections = new ArrayList<>(List.of(new Report.Section("Over time", "The first and last points may cover only part of their interval.", false, overTime)));
+        List<Report.Section> sections = new ArrayList<>(List.of(new Report.Section(
+                "Over time", "The first and last points may cover only part of their interval.", false, overTime)));
         sections.addAll(SummarySections.ofLog(summary, note));
-        return new Analysis(summary, new Report("pgduel report: " + names(files), note, List.of(answer, sure), List.of(), summary.warnings(), sections), Map.of());
+        return new Analysis(
+                summary,
+                new Report(
+                        "pgduel report: " + names(files),
+                        note,
+                        List.of(answer, sure),
+                        List.of(),
+                        summary.warnings(),
+                        sections),
+                Map.of());
     }
 
     private static Summary checkNames(Summary summary) {
         return summary.labels().stream().noneMatch(label -> label.contains("\uFFFD"))
                 ? summary
-                : summary.with(new Warning(Warning.Kind.NOT_UTF8, "Some names are not UTF-8, and show \uFFFD for what could not be read. Save the file as UTF-8."));
+                : summary.with(
+                        new Warning(
+                                Warning.Kind.NOT_UTF8,
+                                "Some names are not UTF-8, and show \uFFFD for what could not be read. Save the file as UTF-8."));
     }
 
     private static String names(List<Layout> files) {

@@ -1,32 +1,34 @@
 package dev.pgduel.analysis.read;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import dev.pgduel.analysis.Analysis;
-import java.util.ArrayList;
+import dev.pgduel.analysis.Numbers;
 import dev.pgduel.analysis.report.Block;
-import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.report.Chart;
-import dev.pgduel.analysis.summary.Figures;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
+import dev.pgduel.analysis.report.Report;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.stats.Interval;
+import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Latency;
+import dev.pgduel.analysis.summary.Summary;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.pgduel.analysis.Numbers;
 import java.util.Objects;
 import java.util.Optional;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.report.Report;
-import java.util.stream.Stream;
-import dev.pgduel.analysis.summary.Summary;
 import java.util.TreeMap;
-import dev.pgduel.analysis.run.Warning;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toList;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Works JMH results out. One thing tells the contenders apart: a parameter named {@code contender}, else the benchmark,
  * else a parameter. Rows are compared only where their mode and all their other parameters agree.
@@ -39,21 +41,32 @@ final class JmhAnalysis {
     private final List<Warning> warnings = new ArrayList<>();
     private final boolean methodsDiffer;
     private final boolean oneBenchmark;
+    private final List<String> varying;
     private final String dimension;
 
     private JmhAnalysis(List<Layout> files, @Nullable String baseline) throws IOException {
         for (Layout file : files) {
             warnings.addAll(JmhRows.read(file, rows));
         }
-        List<String> benchmarks = rows.stream().map(row -> row.score().benchmark()).distinct().toList();
-        methodsDiffer = benchmarks.stream().map(name -> lastParts(name, 1)).distinct().count() == benchmarks.size();
-        oneBenchmark = benchmarks.stream().map(name -> name.replaceFirst(":.*", "")).distinct().count() == 1;
-        List<String> varying = rows.stream().flatMap(row -> row.score().params().keySet().stream()).distinct()
+        List<String> benchmarks =
+                rows.stream().map(row -> row.score().benchmark()).distinct().toList();
+        methodsDiffer =
+                benchmarks.stream().map(name -> lastParts(name, 1)).distinct().count() == benchmarks.size();
+        oneBenchmark = benchmarks.stream()
+                        .map(name -> name.replaceFirst(":.*", ""))
+                        .distinct()
+                        .count()
+                == 1;
+        varying = rows.stream()
+                .flatMap(row -> row.score().params().keySet().stream())
+                .distinct()
                 .filter(name -> !name.equals("threads") && values(name).count() > 1)
                 .toList();
         dimension = Stream.of(
-                        varying.stream().filter(name -> values(name).anyMatch(value -> value.equalsIgnoreCase(baseline))),
-                        Stream.of("contender").filter(name -> values(name).findAny().isPresent()),
+                        varying.stream()
+                                .filter(name -> values(name).anyMatch(value -> value.equalsIgnoreCase(baseline))),
+                        Stream.of("contender")
+                                .filter(name -> values(name).findAny().isPresent()),
                         Stream.of(BENCHMARK).filter(name -> !oneBenchmark),
                         varying.stream().filter(name -> values(name).anyMatch(value -> !value.matches("[\\d.]+"))),
                         varying.stream())
@@ -70,7 +83,9 @@ final class JmhAnalysis {
         Map<List<Object>, Integer> seen = new HashMap<>();
         List<Cell> cells = new ArrayList<>();
         for (JmhRow row : rows) {
-            String label = dimension.equals(BENCHMARK) ? name(row) : row.score().params().getOrDefault(dimension, name(row));
+            String label = dimension.equals(BENCHMARK)
+                    ? name(row)
+                    : row.score().params().getOrDefault(dimension, name(row));
             Point point = point(row);
             int repeat = seen.merge(List.of(label, point), 1, Integer::sum);
             cells.add(cell(row, repeat == 1 ? label : label + " (" + repeat + ")", point));
@@ -80,22 +95,43 @@ final class JmhAnalysis {
                 .mapToObj(i -> cells.get(i).contender())
                 .findFirst()
                 .orElse(chosen);
-        Summary summary = FileReport.compared("jmh-file", cells, false, FileReport.baseline(files, cells, wanted), "forks", warnings, comparison -> comparison);
+        Summary summary = FileReport.compared(
+                "jmh-file",
+                cells,
+                false,
+                FileReport.baseline(files, cells, wanted),
+                "forks",
+                warnings,
+                comparison -> comparison);
         if (files.stream().anyMatch(file -> file.kind() == Layout.Kind.JMH_CSV)) {
-            summary = summary.with(new Warning(Warning.Kind.TOO_FEW_SAMPLES, "JMH's CSV keeps one score for all forks. Have JMH write JSON (-rf json) for a verdict."));
+            summary = summary.with(new Warning(
+                    Warning.Kind.TOO_FEW_SAMPLES,
+                    "JMH's CSV keeps one score for all forks. Have JMH write JSON (-rf json) for a verdict."));
         }
-        return FileReport.of(files, summary, "Each dot is one fork.", "", List.of(new Report.Section(
-                "Scores", "Whiskers are 95% intervals with forks as the samples. JMH's own error counts every iteration as one, and is too narrow.", false, bars(summary))));
+        return FileReport.of(
+                files,
+                summary,
+                "Each dot is one fork.",
+                "",
+                List.of(new Report.Section(
+                        "Scores",
+                        "Whiskers are 95% intervals with forks as the samples. JMH's own error counts every iteration as one, and is too narrow.",
+                        false,
+                        bars(summary))));
     }
 
     private Point point(JmhRow row) {
         Map<String, String> params = new TreeMap<>(row.score().params());
         params.remove(dimension);
-        int threads = params.getOrDefault("threads", "").matches("\\d{1,6}") ? Integer.parseInt(params.remove("threads")) : row.threads();
+        int threads = params.getOrDefault("threads", "").matches("\\d{1,6}")
+                ? Integer.parseInt(params.remove("threads"))
+                : row.threads();
         List<String> parts = new ArrayList<>();
-        if (!dimension.equals(BENCHMARK) && (!oneBenchmark || row.score().benchmark().contains(":"))) {
+        if (!dimension.equals(BENCHMARK)
+                && (!oneBenchmark || row.score().benchmark().contains(":"))) {
             parts.add(name(row));
         }
+        params.keySet().retainAll(varying);
         params.forEach((name, value) -> parts.add(name + "=" + value));
         parts.add(row.score().mode());
         return Point.ofThreads(threads).withVariant(String.join(", ", parts));
@@ -103,48 +139,84 @@ final class JmhAnalysis {
 
     private static Cell cell(JmhRow row, String label, Point point) {
         double score = row.score().score();
-        List<Double> samples = (row.forks().isEmpty() ? List.of(score) : row.forks()).stream().filter(value -> value > 0 && Double.isFinite(value)).toList();
+        List<Double> samples = (row.forks().isEmpty() ? List.of(score) : row.forks())
+                .stream().filter(value -> value > 0 && Double.isFinite(value)).toList();
         List<Cell.Round> rounds = new ArrayList<>();
         for (double sample : samples) {
             Double micros = row.micros(sample);
             if (micros != null || row.perSecond(sample) != null) {
-                rounds.add(new Cell.Round(rounds.size() + 1, row.perSecond(sample), sample, Figures.NONE.with(micros == null ? Latency.NONE : Latency.of(micros, null, null, at -> null))));
+                rounds.add(new Cell.Round(
+                        rounds.size() + 1,
+                        row.perSecond(sample),
+                        sample,
+                        Figures.NONE.with(micros == null ? Latency.NONE : Latency.of(micros, null, null, at -> null))));
             }
         }
-        Latency.Percentiles percentiles = at -> Optional.ofNullable(row.percentiles().get(at)).map(row::micros).orElse(null);
+        Latency.Percentiles percentiles = at ->
+                Optional.ofNullable(row.percentiles().get(at)).map(row::micros).orElse(null);
         Double mean = row.micros(score);
-        Latency latency = mean == null || mean.isNaN() ? Latency.NONE : Latency.of(mean, percentiles.micros(0), percentiles.micros(100), percentiles);
+        Latency latency = mean == null || mean.isNaN()
+                ? Latency.NONE
+                : Latency.of(mean, percentiles.micros(0), percentiles.micros(100), percentiles);
         Double rate = rounds.isEmpty() ? null : row.perSecond(score);
         Interval perSecond = rate == null ? null : spread(rounds).around(rate);
-        return new Cell(label, point, null, perSecond, new Figures(null, null, latency, new Figures.Cost(row.bytesPerOperation(), null, null, null)), row.score(), rounds);
+        return new Cell(
+                label,
+                point,
+                null,
+                perSecond,
+                new Figures(null, null, latency, new Figures.Cost(row.bytesPerOperation(), null, null, null)),
+                row.score(),
+                rounds);
     }
 
     private static Interval spread(List<Cell.Round> rounds) {
-        return Interval.ofSamples(rounds.stream().mapToDouble(round -> requireNonNull(round.score())).toArray());
+        return Interval.ofSamples(rounds.stream()
+                .mapToDouble(round -> requireNonNull(round.score()))
+                .toArray());
     }
 
     /** A chart for each set of rows that can be compared, in the file's own unit. */
     private static List<Block> bars(Summary summary) {
         Map<List<Object>, List<Cell>> groups = summary.cells().stream()
                 .filter(cell -> !cell.rounds().isEmpty())
-                .collect(groupingBy(cell -> List.of(cell.point(), requireNonNull(cell.score()).unit()), LinkedHashMap::new, toList()));
+                .collect(groupingBy(
+                        cell -> List.of(
+                                cell.point(), requireNonNull(cell.score()).unit()),
+                        LinkedHashMap::new,
+                        toList()));
         List<Block> charts = new ArrayList<>();
         for (List<Cell> group : groups.values().stream().limit(MOST_CHARTS).toList()) {
             List<Cell> cells = group.stream().limit(MOST_CHARTS * 2).toList();
             Cell first = cells.get(0);
             List<Chart.Series> series = IntStream.range(0, cells.size())
-                    .mapToObj(i -> new Chart.Series(cells.get(i).contender(), summary.colour(cells.get(i).contender()),
-                            List.of(new Chart.Mark(i, spread(cells.get(i).rounds()).around(requireNonNull(cells.get(i).score()).score()))), List.of()))
+                    .mapToObj(i -> new Chart.Series(
+                            cells.get(i).contender(),
+                            summary.colour(cells.get(i).contender()),
+                            List.of(new Chart.Mark(
+                                    i,
+                                    spread(cells.get(i).rounds())
+                                            .around(requireNonNull(cells.get(i).score())
+                                                    .score()))),
+                            List.of()))
                     .toList();
-            charts.add(new Chart("score-" + (charts.size() + 1), first.point().conditions() + ", " + Numbers.count(requireNonNull(first.threads()), "thread"), Chart.Kind.BAR,
+            charts.add(new Chart(
+                    "score-" + (charts.size() + 1),
+                    first.point().conditions() + ", " + Numbers.count(requireNonNull(first.threads()), "thread"),
+                    Chart.Kind.BAR,
                     Chart.Axis.of("", cells.stream().map(Cell::contender).toList()),
-                    Chart.Axis.linear(requireNonNull(first.score()).unit() + (first.perSecond() == null ? " (less is faster)" : " (more is faster)")), series));
+                    Chart.Axis.linear(requireNonNull(first.score()).unit()
+                            + (first.perSecond() == null ? " (less is faster)" : " (more is faster)")),
+                    series));
         }
         return charts;
     }
 
     private Stream<String> values(String param) {
-        return rows.stream().map(row -> row.score().params().get(param)).filter(Objects::nonNull).distinct();
+        return rows.stream()
+                .map(row -> row.score().params().get(param))
+                .filter(Objects::nonNull)
+                .distinct();
     }
 
     private String name(JmhRow row) {
@@ -155,6 +227,7 @@ final class JmhAnalysis {
     private static String lastParts(String benchmark, int count) {
         String[] nameAndFigure = benchmark.split(":", 2);
         List<String> parts = List.of(nameAndFigure[0].split("\\.", -1));
-        return String.join(".", parts.subList(Math.max(0, parts.size() - count), parts.size())) + (nameAndFigure.length > 1 ? ":" + nameAndFigure[1] : "");
+        return String.join(".", parts.subList(Math.max(0, parts.size() - count), parts.size()))
+                + (nameAndFigure.length > 1 ? ":" + nameAndFigure[1] : "");
     }
 }

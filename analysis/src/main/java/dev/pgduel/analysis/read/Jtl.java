@@ -1,17 +1,18 @@
 package dev.pgduel.analysis.read;
 
-import java.util.function.Consumer;
-import java.time.format.DateTimeFormatter;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.function.UnaryOperator;
-import dev.pgduel.analysis.UnusableFileException;
-import dev.pgduel.analysis.run.Warning;
-import java.time.ZoneOffset;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.analysis.UnusableFileException;
+import dev.pgduel.analysis.run.Warning;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
@@ -23,10 +24,14 @@ public final class Jtl {
 
     /** A saved response may be large. */
     private static final int LONGEST_ELEMENT = 16 << 20;
-    private static final List<String> COLUMNS = List.of("timeStamp", "elapsed", "label", "success", "responseCode", "responseMessage");
+
+    private static final List<String> COLUMNS =
+            List.of("timeStamp", "elapsed", "label", "success", "responseCode", "responseMessage");
     /** Where JMeter puts those columns by default, for a file with no header. */
     private static final int[] DEFAULT_PLACES = {0, 1, 2, 7, 3, 4};
-    private static final DateTimeFormatter WRITTEN_TIME = DateTimeFormatter.ISO_LOCAL_DATE_TIME.withZone(ZoneOffset.UTC);
+
+    private static final DateTimeFormatter WRITTEN_TIME =
+            DateTimeFormatter.ISO_LOCAL_DATE_TIME.withZone(ZoneOffset.UTC);
 
     private Jtl() {}
 
@@ -47,9 +52,12 @@ public final class Jtl {
         try (Records records = new Records(layout)) {
             Records.Row first = records.header();
             boolean bare = layout.kind() == Layout.Kind.JTL_BARE;
-            int[] at = bare ? DEFAULT_PLACES : COLUMNS.stream().mapToInt(first::find).toArray();
+            int[] at = bare
+                    ? DEFAULT_PLACES
+                    : COLUMNS.stream().mapToInt(first::find).toArray();
             if (at[2] < 0 || at[3] < 0) {
-                throw records.file.problem(first.line(), "a JTL needs the columns label and success. Have JMeter save them.");
+                throw records.file.problem(
+                        first.line(), "a JTL needs the columns label and success. Have JMeter save them.");
             }
             int width = bare ? Math.max(first.filled(), at[3] + 1) : first.filled();
             for (Records.Row row = bare ? first : records.next(); row != null; row = records.next()) {
@@ -59,11 +67,23 @@ public final class Jtl {
                 JtlSample sample;
                 try {
                     if (row.size() < width || (row.size() > first.size() && !bare && row.filled() > first.size())) {
-                        throw new IllegalArgumentException("it has " + row.size() + " values where " + width + " are due");
+                        throw new IllegalArgumentException(
+                                "it has " + row.size() + " values where " + width + " are due");
                     }
-                    sample = sample(row.get(at[0]), row.get(at[1]), row.get(at[2]), row.get(at[3]), row.get(at[4]), row.get(at[5]));
+                    sample = sample(
+                            row.get(at[0]),
+                            row.get(at[1]),
+                            row.get(at[2]),
+                            row.get(at[3]),
+                            row.get(at[4]),
+                            row.get(at[5]));
                 } catch (IllegalArgumentException e) {
-                    records.reject(row, e.getMessage() + (bare ? ". With no header, JMeter's default columns are assumed: add the header line." : ". Mend the line, or remove it."));
+                    records.reject(
+                            row,
+                            e.getMessage()
+                                    + (bare
+                                            ? ". With no header, JMeter's default columns are assumed: add the header line."
+                                            : ". Mend the line, or remove it."));
                     continue;
                 }
                 sink.accept(sample);
@@ -87,8 +107,11 @@ public final class Jtl {
                 if (file.ended()) {
                     return List.of(file.cutOff());
                 }
-                throw file.problem(e.getLocation() == null ? 1 : e.getLocation().getLineNumber(),
-                        "this is not well-formed XML (" + String.valueOf(e.getMessage()).replaceFirst("(?s).*Message: ", "") + "). Mend it, or have JMeter write it again.");
+                throw file.problem(
+                        e.getLocation() == null ? 1 : e.getLocation().getLineNumber(),
+                        "this is not well-formed XML ("
+                                + String.valueOf(e.getMessage()).replaceFirst("(?s).*Message: ", "")
+                                + "). Mend it, or have JMeter write it again.");
             }
         }
     }
@@ -101,15 +124,27 @@ public final class Jtl {
             int event = xml.next();
             file.nextRecord();
             if (event == XMLStreamConstants.DTD) {
-                throw file.problem("it has a DOCTYPE, which JMeter never writes and which could pull in other files. Remove it.");
+                throw file.problem(
+                        "it has a DOCTYPE, which JMeter never writes and which could pull in other files. Remove it.");
             } else if (event == XMLStreamConstants.START_ELEMENT && ++depth > DEEPEST_NESTING) {
-                throw file.problem(xml.getLocation().getLineNumber(), "its nesting is deeper than the limit of " + DEEPEST_NESTING + ".");
+                throw file.problem(
+                        xml.getLocation().getLineNumber(),
+                        "its nesting is deeper than the limit of " + DEEPEST_NESTING + ".");
             } else if (event == XMLStreamConstants.START_ELEMENT && depth == 2) {
-                UnaryOperator<String> attribute = name -> requireNonNullElse(xml.getAttributeValue(null, name), "").strip();
+                UnaryOperator<String> attribute = name -> requireNonNullElse(xml.getAttributeValue(null, name), "")
+                        .strip();
                 try {
-                    open = sample(attribute.apply("ts"), attribute.apply("t"), attribute.apply("lb"), attribute.apply("s"), attribute.apply("rc"), attribute.apply("rm"));
+                    open = sample(
+                            attribute.apply("ts"),
+                            attribute.apply("t"),
+                            attribute.apply("lb"),
+                            attribute.apply("s"),
+                            attribute.apply("rc"),
+                            attribute.apply("rm"));
                 } catch (IllegalArgumentException e) {
-                    throw file.problem(xml.getLocation().getLineNumber(), e.getMessage() + ". A sample needs the attributes ts, t and s.");
+                    throw file.problem(
+                            xml.getLocation().getLineNumber(),
+                            e.getMessage() + ". A sample needs the attributes ts, t and s.");
                 }
             } else if (event == XMLStreamConstants.END_ELEMENT && depth-- == 2) {
                 sink.accept(requireNonNull(open));
@@ -117,14 +152,16 @@ public final class Jtl {
         }
     }
 
-    private static JtlSample sample(String timestamp, String elapsed, String label, String success, String code, String message) {
+    private static JtlSample sample(
+            String timestamp, String elapsed, String label, String success, String code, String message) {
         boolean succeeded = success.equalsIgnoreCase("true");
         if (!succeeded && !success.equalsIgnoreCase("false")) {
             throw new IllegalArgumentException("its success is " + TextFile.quoted(success) + ", not true or false");
         }
         long millis = digits(elapsed);
         if (millis < 0 || millis > Integer.MAX_VALUE) {
-            throw new IllegalArgumentException("its elapsed time is " + TextFile.quoted(elapsed) + ", not whole milliseconds");
+            throw new IllegalArgumentException(
+                    "its elapsed time is " + TextFile.quoted(elapsed) + ", not whole milliseconds");
         }
         return new JtlSample(epochMillis(timestamp), (int) millis, label, succeeded, code, message);
     }
@@ -132,15 +169,25 @@ public final class Jtl {
     private static long epochMillis(String timestamp) {
         long millis = digits(timestamp);
         try {
-            return millis >= 0 ? millis : Instant.from(WRITTEN_TIME.parse(timestamp.replace('/', '-').replace(' ', 'T').replace("Z", ""))).toEpochMilli();
+            return millis >= 0
+                    ? millis
+                    : Instant.from(WRITTEN_TIME.parse(timestamp
+                                    .replace('/', '-')
+                                    .replace(' ', 'T')
+                                    .replace("Z", "")))
+                            .toEpochMilli();
         } catch (java.time.DateTimeException | ArithmeticException e) {
-            throw new IllegalArgumentException("its timestamp is " + TextFile.quoted(timestamp)
-                    + ", neither milliseconds since 1970 (which a spreadsheet may have rounded) nor yyyy/MM/dd HH:mm:ss.SSS", e);
+            throw new IllegalArgumentException(
+                    "its timestamp is " + TextFile.quoted(timestamp)
+                            + ", neither milliseconds since 1970 (which a spreadsheet may have rounded) nor yyyy/MM/dd HH:mm:ss.SSS",
+                    e);
         }
     }
 
     /** A number of up to 15 plain digits, or -1. */
     private static long digits(String text) {
-        return text.isEmpty() || text.length() > 15 || !text.chars().allMatch(c -> c >= '0' && c <= '9') ? -1 : Long.parseLong(text);
+        return text.isEmpty() || text.length() > 15 || !text.chars().allMatch(c -> c >= '0' && c <= '9')
+                ? -1
+                : Long.parseLong(text);
     }
 }

@@ -1,25 +1,27 @@
 package dev.pgduel.analysis.read;
 
 import dev.pgduel.analysis.Analysis;
-import java.util.ArrayList;
-import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.Passwords;
+import dev.pgduel.analysis.UnusableFileException;
 import dev.pgduel.analysis.report.Chart;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.Summary;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.pgduel.analysis.Numbers;
 import java.util.Objects;
 import java.util.Optional;
-import dev.pgduel.analysis.run.Point;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.pgduel.analysis.summary.Summary;
-import dev.pgduel.analysis.UnusableFileException;
-import dev.pgduel.analysis.run.Warning;
+import org.jspecify.annotations.Nullable;
+
 /** Works JTLs out. Files that overlap in time are parts of one test; files that do not are its rounds. */
 final class JtlAnalysis {
     static final String TOTAL = "Total";
@@ -45,11 +47,24 @@ final class JtlAnalysis {
             warnings.addAll(Jtl.read(file, sample -> jtl.add(file, tallies, sample)));
             jtl.byFile.add(tallies);
         }
-        List<Cell> cells = Stream.concat(jtl.labels.stream(), Stream.of(TOTAL)).flatMap(label -> jtl.cell(label).stream()).toList();
+        List<Cell> cells = Stream.concat(jtl.labels.stream(), Stream.of(TOTAL))
+                .flatMap(label -> jtl.cell(label).stream())
+                .toList();
         FileReport.baseline(files, cells, baseline);
-        Chart overTime = jtl.timeline.chart("throughput", "Requests over time", "requests a second", Chart.Kind.LINE, label -> label.equals(TOTAL) ? cells.size() - 1 : Chart.GREY);
-        return FileReport.ofLog(files, Summary.of("jtl", null, cells, List.of(), warnings), "sample", "Percentiles are over all samples, failed ones too, in whole"
-                + " milliseconds. Timestamps were read as " + (timestampsAreEnds ? "ends." : "starts; give --timestamps end if JMeter wrote ends."), List.of(overTime));
+        Chart overTime = jtl.timeline.chart(
+                "throughput",
+                "Requests over time",
+                "requests a second",
+                Chart.Kind.LINE,
+                label -> label.equals(TOTAL) ? cells.size() - 1 : Chart.GREY);
+        return FileReport.ofLog(
+                files,
+                Summary.of("jtl", null, cells, List.of(), warnings),
+                "sample",
+                "Percentiles are over all samples, failed ones too, in whole"
+                        + " milliseconds. Timestamps were read as "
+                        + (timestampsAreEnds ? "ends." : "starts; give --timestamps end if JMeter wrote ends."),
+                List.of(overTime));
     }
 
     private void add(Layout file, Map<String, JtlTally> tallies, JtlSample sample) {
@@ -63,7 +78,8 @@ final class JtlAnalysis {
                     + " distinct labels of up to 4,096 characters. Name samplers without the values that vary.");
         }
         if (tallies.computeIfAbsent(label, absent -> new JtlTally()).add(start, sample) && ++times > MOST_TIMES) {
-            throw new UnusableFileException(file.path() + ": it is past the limit of " + Numbers.plain(MOST_TIMES) + " distinct pairs of label and time. Split it by label.");
+            throw new UnusableFileException(file.path() + ": it is past the limit of " + Numbers.plain(MOST_TIMES)
+                    + " distinct pairs of label and time. Split it by label.");
         }
         if (!sample.isTransaction()) {
             tallies.computeIfAbsent(TOTAL, absent -> new JtlTally()).add(start, sample);
@@ -76,7 +92,11 @@ final class JtlAnalysis {
     }
 
     private Optional<Cell> cell(String label) {
-        List<JtlTally> parts = byFile.stream().map(tallies -> tallies.get(label)).filter(Objects::nonNull).sorted(Comparator.comparingLong(part -> part.firstStart)).toList();
+        List<JtlTally> parts = byFile.stream()
+                .map(tallies -> tallies.get(label))
+                .filter(Objects::nonNull)
+                .sorted(Comparator.comparingLong(part -> part.firstStart))
+                .toList();
         if (parts.isEmpty()) {
             return Optional.empty();
         }
@@ -92,6 +112,6 @@ final class JtlAnalysis {
                 rounds.add(new Cell.Round(rounds.size() + 1, part.perSecond(), null, part.figures()));
             }
         }
-        return Optional.of(Cell.ofRounds(label, Point.NONE, null, whole.figures(), rounds));
+        return Optional.of(Cell.ofRounds(Passwords.hide(label), Point.NONE, null, whole.figures(), rounds));
     }
 }

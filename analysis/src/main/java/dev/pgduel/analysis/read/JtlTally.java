@@ -1,11 +1,11 @@
 package dev.pgduel.analysis.read;
 
-import java.util.Arrays;
 import dev.pgduel.analysis.summary.Figures;
-import java.util.stream.IntStream;
 import dev.pgduel.analysis.summary.Latency;
-import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.apache.commons.math3.util.OpenIntToDoubleHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The statistics of JMeter's dashboard for one label. Times are whole milliseconds, so counting each is exact and small. */
 final class JtlTally {
@@ -42,18 +42,22 @@ final class JtlTally {
     }
 
     /** Samples over the time from the first start to the last end, or null if no time passed. */
-    @Nullable Double perSecond() {
+    @Nullable
+    Double perSecond() {
         return lastEnd > firstStart ? samples * 1e3 / (lastEnd - firstStart) : null;
     }
 
     Figures figures() {
         int[] times = times();
-        Latency latency = Latency.of(totalMillis * 1e3 / samples, times[0] * 1e3, times[times.length - 1] * 1e3, percentile -> {
-            // JMeter interpolates between the two samples around rank p(n + 1).
-            double rank = Math.max(1, Math.min((double) samples, percentile * (samples + 1) / 100));
-            double below = atRank(times, Math.floor(rank));
-            return Math.rint(1e6 * (below + (rank - Math.floor(rank)) * (atRank(times, Math.ceil(rank)) - below))) / 1e3;
-        });
+        Latency latency =
+                Latency.of(totalMillis * 1e3 / samples, times[0] * 1e3, times[times.length - 1] * 1e3, percentile -> {
+                    // JMeter interpolates between the two samples around rank p(n + 1).
+                    double rank = Math.max(1, Math.min((double) samples, percentile * (samples + 1) / 100));
+                    double below = atRank(times, Math.floor(rank));
+                    return Math.rint(1e6
+                                    * (below + (rank - Math.floor(rank)) * (atRank(times, Math.ceil(rank)) - below)))
+                            / 1e3;
+                });
         return new Figures(samples, errors, latency, Figures.Cost.NONE);
     }
 

@@ -1,12 +1,14 @@
 package dev.pgduel.analysis.read;
 
-import java.util.Arrays;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
+
 /**
  * What a file holds, told from its first lines and never from its name.
  *
@@ -14,7 +16,7 @@ import java.util.regex.Pattern;
  */
 record Layout(Path path, Kind kind, char separator, int firstLine) {
     private static final int HEAD_CHARACTERS = 65_536;
-    private static final String SEPARATORS = "\t;|,";
+    private static final List<Character> SEPARATORS = List.of('\t', ';', '|', ',');
     private static final Pattern PGBENCH = Pattern.compile("\\d+ \\d+ (\\d+|[a-z]+)( -?\\d+){3,12}");
 
     /** The kinds of file. Those with the same source can be reported together. */
@@ -51,8 +53,25 @@ record Layout(Path path, Kind kind, char separator, int firstLine) {
             if (found.isEmpty() && head.lines().count() == 1) {
                 file.skip(2L * TextFile.LONGEST_LINE); // Refuses by the limit, if that is what is wrong.
             }
-            return found.orElseThrow(() -> file.problem("its first lines are not those of a JMH result (JSON or CSV), a JMeter JTL, a pgbench log, or a"
-                    + " table with a header such as \"threads,one,other\" above rows of numbers. Name such a file, or a run's folder."));
+            return found.orElseThrow(
+                    () -> file.problem(
+                            "its first lines are not those of a JMH result (JSON or CSV), a JMeter JTL, a pgbench log, or a"
+                                    + " table with a header such as \"threads,one,other\" above rows of numbers. Name such a file, or a run's folder."));
+        }
+    }
+
+    /** A file of so many columns, whose header is the first line that has that many. */
+    static Layout ofColumns(Path path, int columns) throws IOException {
+        try (BufferedReader file = new BufferedReader(new TextFile(path))) {
+            List<String> lines = file.lines().limit(20).toList();
+            for (int i = 0; i < lines.size(); i++) {
+                for (char separator : SEPARATORS) {
+                    if (fields(lines.get(i), separator).size() == columns) {
+                        return new Layout(path, Kind.TABLE, separator, i + 1);
+                    }
+                }
+            }
+            return new Layout(path, Kind.TABLE, ',', 1);
         }
     }
 
@@ -63,12 +82,15 @@ record Layout(Path path, Kind kind, char separator, int firstLine) {
             if (PGBENCH.matcher(line.replaceAll("\\s+", " ")).matches()) {
                 return Optional.of(new Layout(path, Kind.PGBENCH, ' ', i + 1));
             }
-            for (char separator : SEPARATORS.toCharArray()) {
+            for (char separator : SEPARATORS) {
                 List<String> fields = fields(line, separator);
-                Kind kind = fields.containsAll(List.of("timestamp", "elapsed")) ? Kind.JTL_CSV
-                        : fields.containsAll(List.of("benchmark", "mode", "score")) ? Kind.JMH_CSV
-                        : fields.size() >= 3 && fields.get(0).matches("\\d{13}|\\d{4}[-/].*:.*") ? Kind.JTL_BARE
-                        : null;
+                Kind kind = fields.containsAll(List.of("timestamp", "elapsed"))
+                        ? Kind.JTL_CSV
+                        : fields.containsAll(List.of("benchmark", "mode", "score"))
+                                ? Kind.JMH_CSV
+                                : fields.size() >= 3 && fields.get(0).matches("\\d{13}|\\d{4}[-/].*:.*")
+                                        ? Kind.JTL_BARE
+                                        : null;
                 if (kind != null) {
                     return Optional.of(new Layout(path, kind, separator, i + 1));
                 }
@@ -76,13 +98,18 @@ record Layout(Path path, Kind kind, char separator, int firstLine) {
                     return Optional.of(new Layout(path, Kind.TABLE, separator, above + 1));
                 }
             }
-            above = line.matches("[\\h,;|\"]*") || (line.startsWith("#") && above >= 0 && !line.contains("hreads")) ? above : i;
+            above = line.matches("[\\h,;|\"]*") || (line.startsWith("#") && above >= 0 && !line.contains("hreads"))
+                    ? above
+                    : i;
         }
         return Optional.empty();
     }
 
     private static boolean startsTable(List<String> header, List<String> row) {
-        return header.size() >= 2 && row.size() >= 2 && !header.get(0).matches("[\\d.,]+") && row.get(0).matches("[\\d.,]+");
+        return header.size() >= 2
+                && row.size() >= 2
+                && !header.get(0).matches("[\\d.,]+")
+                && row.get(0).matches("[\\d.,]+");
     }
 
     /** A rough split, good enough to recognise a header. */

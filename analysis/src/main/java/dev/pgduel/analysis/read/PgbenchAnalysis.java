@@ -1,25 +1,27 @@
 package dev.pgduel.analysis.read;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pgduel.analysis.Analysis;
-import java.util.ArrayList;
+import dev.pgduel.analysis.UnusableFileException;
 import dev.pgduel.analysis.report.Block;
-import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.report.Chart;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.Summary;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Objects;
-import java.util.regex.Pattern;
-import dev.pgduel.analysis.run.Point;
 import java.util.SortedMap;
-import dev.pgduel.analysis.summary.Summary;
 import java.util.TreeMap;
-import dev.pgduel.analysis.UnusableFileException;
-import dev.pgduel.analysis.run.Warning;
-import static java.util.Objects.requireNonNullElse;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
 /** Works pgbench logs out. pgbench names them {@code prefix.pid} and {@code prefix.pid.job}, and each pid is a round. */
 final class PgbenchAnalysis {
     private static final Pattern NAME = Pattern.compile("(.*?\\.\\d+)(?:\\.(\\d{1,4}))?(?:\\.gz)?");
@@ -32,33 +34,68 @@ final class PgbenchAnalysis {
         for (Layout file : files) {
             Matcher name = NAME.matcher(String.valueOf(file.path().getFileName()));
             boolean named = name.matches();
-            SortedMap<Integer, PgbenchLog> jobs = runs.computeIfAbsent(named ? file.path().resolveSibling(name.group(1)).toString() : "", absent -> new TreeMap<>());
+            SortedMap<Integer, PgbenchLog> jobs = runs.computeIfAbsent(
+                    named ? file.path().resolveSibling(name.group(1)).toString() : "", absent -> new TreeMap<>());
             int job = named ? Integer.parseInt(requireNonNullElse(name.group(2), "0")) : jobs.size();
             PgbenchLog log = new PgbenchLog(file);
             if (jobs.put(job, log) != null) {
-                throw new UnusableFileException(file.path() + " is a second log of job " + job + " in one run. Name only one of them.");
+                throw new UnusableFileException(
+                        file.path() + " is a second log of job " + job + " in one run. Name only one of them.");
             }
             warnings.addAll(log.warnings);
         }
-        List<Integer> jobs = runs.values().stream().flatMap(run -> run.keySet().stream()).distinct().sorted().toList();
+        List<Integer> jobs = runs.values().stream()
+                .flatMap(run -> run.keySet().stream())
+                .distinct()
+                .sorted()
+                .toList();
         List<Cell> cells = new ArrayList<>();
-        jobs.forEach(job -> cells.add(cell("job " + job, runs.values().stream().map(run -> run.get(job)).filter(Objects::nonNull).toList())));
-        cells.add(cell(JtlAnalysis.TOTAL, runs.values().stream().map(run -> PgbenchLog.sum(run.values())).toList()));
+        jobs.forEach(job -> cells.add(cell(
+                "job " + job,
+                runs.values().stream()
+                        .map(run -> run.get(job))
+                        .filter(Objects::nonNull)
+                        .toList())));
+        cells.add(cell(
+                JtlAnalysis.TOTAL,
+                runs.values().stream().map(run -> PgbenchLog.sum(run.values())).toList()));
         Summary summary = Summary.of("pgbench-log", null, cells, List.of(), warnings);
 
         List<Block> charts = new ArrayList<>();
         for (SortedMap<Integer, PgbenchLog> run : runs.values()) {
-            Timeline timeline = new Timeline(run.values().stream().mapToLong(log -> log.intervalSeconds).max().orElseThrow());
+            Timeline timeline = new Timeline(run.values().stream()
+                    .mapToLong(log -> log.intervalSeconds)
+                    .max()
+                    .orElseThrow());
             run.forEach((job, log) -> log.counts.forEach((second, count) -> timeline.add("job " + job, second, count)));
             String round = runs.size() == 1 ? "" : "-" + (charts.size() + 1);
-            charts.add(timeline.chart("tps" + round, "TPS over time, stacked by job" + round.replace("-", ", round "), "transactions a second", Chart.Kind.STACK, summary::colour));
+            charts.add(timeline.chart(
+                    "tps" + round,
+                    "TPS over time, stacked by job" + round.replace("-", ", round "),
+                    "transactions a second",
+                    Chart.Kind.STACK,
+                    summary::colour));
         }
-        return FileReport.ofLog(files, summary, "transaction", "Errors are failed and skipped transactions. An aggregated log has no percentiles.", charts);
+        return FileReport.ofLog(
+                files,
+                summary,
+                "transaction",
+                "Errors are failed and skipped transactions. An aggregated log has no percentiles.",
+                charts);
     }
 
     private static Cell cell(String label, List<PgbenchLog> rounds) {
-        return Cell.ofRounds(label, Point.NONE, null, PgbenchLog.sum(rounds).figures(), IntStream.range(0, rounds.size())
-                .mapToObj(i -> new Cell.Round(i + 1, rounds.get(i).perSecond(), null, rounds.get(i).figures()))
-                .toList());
+        return Cell.ofRounds(
+                label,
+                Point.NONE,
+                null,
+                PgbenchLog.sum(rounds).figures(),
+                IntStream.range(0, rounds.size())
+                        .mapToObj(i -> new Cell.Round(
+                                i + 1,
+                                rounds.get(i).perSecond(),
+                                null,
+                                rounds.get(i).figures()))
+                        .toList());
     }
 }

@@ -1,26 +1,29 @@
 package dev.pgduel.analysis.read;
 
+import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.analysis.summary.Figures;
+import dev.pgduel.analysis.summary.Latency;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
-import dev.pgduel.analysis.summary.Figures;
-import org.HdrHistogram.Histogram;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.pgduel.analysis.summary.Latency;
 import java.util.List;
 import java.util.NavigableMap;
-import dev.pgduel.analysis.Numbers;
 import java.util.TreeMap;
-import dev.pgduel.analysis.run.Warning;
+import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
+
 /** One job's pgbench log: a line for each transaction, or for each interval with six or up to fifteen columns. */
 final class PgbenchLog {
     /** A first column past this is a time in seconds since 1970, and not a client's number. */
     private static final long EARLIEST_SECOND = 100_000_000;
+
     private static final int MOST_INTERVALS = 2_000_000;
 
     final List<Warning> warnings = new ArrayList<>();
     /** Transactions by the second that they ended in, or that their interval began in. */
     final NavigableMap<Long, Long> counts = new TreeMap<>();
+
     private final Histogram micros = new Histogram(3);
     private long transactions;
     private long failures;
@@ -38,15 +41,20 @@ final class PgbenchLog {
             int width = 0;
             boolean aggregated = false;
             for (Records.Row row = records.next(); row != null; row = records.next()) {
-                List<String> fields = row.fields().stream().filter(field -> !field.isEmpty()).toList();
+                List<String> fields =
+                        row.fields().stream().filter(field -> !field.isEmpty()).toList();
                 if (width == 0) {
                     width = fields.size();
-                    aggregated = fields.get(0).length() >= Long.toString(EARLIEST_SECOND).length();
+                    aggregated = fields.get(0).length()
+                            >= Long.toString(EARLIEST_SECOND).length();
                 }
                 try {
                     // pgbench ends every line, so one with no line break has lost its end.
                     if (fields.size() != width || width < 6 || records.atUnfinishedEnd()) {
-                        records.reject(row, "it has " + fields.size() + " columns, and the first line has " + width + ". Give each log a file of its own.");
+                        records.reject(
+                                row,
+                                "it has " + fields.size() + " columns, and the first line has " + width
+                                        + ". Give each log a file of its own.");
                     } else if (aggregated) {
                         addInterval(fields);
                     } else {
@@ -56,7 +64,8 @@ final class PgbenchLog {
                     records.reject(row, "a value is not a whole number from 0. Mend the line, or remove it.");
                 }
                 if (counts.size() > MOST_INTERVALS) {
-                    throw records.file.problem("it covers more seconds than the limit of " + Numbers.plain(MOST_INTERVALS) + ". Split it.");
+                    throw records.file.problem("it covers more seconds than the limit of "
+                            + Numbers.plain(MOST_INTERVALS) + ". Split it.");
                 }
             }
             if (aggregated) {
@@ -80,15 +89,26 @@ final class PgbenchLog {
     }
 
     private void addInterval(List<String> fields) {
-        add(whole(fields.get(0)), whole(fields.get(1)), (double) whole(fields.get(2)), (double) whole(fields.get(4)), (double) whole(fields.get(5)));
+        add(
+                whole(fields.get(0)),
+                whole(fields.get(1)),
+                (double) whole(fields.get(2)),
+                (double) whole(fields.get(4)),
+                (double) whole(fields.get(5)));
         // Skipped transactions, and in the newer form serialization and deadlock failures.
-        failures += IntStream.of(10, 13, 14).filter(column -> column < fields.size()).mapToLong(column -> whole(fields.get(column))).sum();
+        failures += IntStream.of(10, 13, 14)
+                .filter(column -> column < fields.size())
+                .mapToLong(column -> whole(fields.get(column)))
+                .sum();
     }
 
     private void closeIntervals(TextFile file) {
         List<Long> starts = List.copyOf(counts.keySet());
-        intervalSeconds = IntStream.range(1, starts.size()).mapToLong(i -> starts.get(i) - starts.get(i - 1)).min().orElseThrow(() ->
-                file.problem("one interval does not show how long it was. Run pgbench for at least two."));
+        intervalSeconds = IntStream.range(1, starts.size())
+                .mapToLong(i -> starts.get(i) - starts.get(i - 1))
+                .min()
+                .orElseThrow(() ->
+                        file.problem("one interval does not show how long it was. Run pgbench for at least two."));
         span((double) counts.firstKey(), (double) (counts.lastKey() + intervalSeconds));
     }
 
@@ -132,7 +152,11 @@ final class PgbenchLog {
     Figures figures() {
         Latency latency = transactions == 0
                 ? Latency.NONE
-                : Latency.of(totalMicros / transactions, minMicros, maxMicros, micros.getTotalCount() == transactions ? Latency.percentiles(micros) : at -> null);
+                : Latency.of(
+                        totalMicros / transactions,
+                        minMicros,
+                        maxMicros,
+                        micros.getTotalCount() == transactions ? Latency.percentiles(micros) : at -> null);
         return new Figures(transactions, failures, latency, Figures.Cost.NONE);
     }
 }

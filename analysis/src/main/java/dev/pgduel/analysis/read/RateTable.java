@@ -1,22 +1,23 @@
 package dev.pgduel.analysis.read;
 
-import java.util.ArrayList;
+import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Figures;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.pgduel.analysis.Numbers;
-import java.util.regex.Pattern;
-import dev.pgduel.analysis.run.Point;
 import java.util.Set;
-import java.util.function.ToIntFunction;
 import java.util.TreeMap;
-import dev.pgduel.analysis.run.Warning;
+import java.util.function.ToIntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
 /** A plain table: threads, then a rate for each contender, with a row for each round. */
 final class RateTable {
     static final int MOST_ROWS = 100_000;
@@ -31,23 +32,35 @@ final class RateTable {
     List<Warning> read(Layout layout) throws IOException {
         try (Records records = new Records(layout)) {
             Records.Row header = records.header();
-            int threads = header.find("threads") >= 0 ? header.find("threads") : named(header).get(0);
+            int threads = header.find("threads") >= 0
+                    ? header.find("threads")
+                    : named(header).get(0);
             List<Integer> contenders = contenders(records.file, header, threads);
             List<Records.Row> rows = rows(records, header);
-            Decimals decimals = new Decimals(records.file, layout.separator(), rows.stream()
-                    .flatMap(row -> named(header).stream().map(column -> new Decimals.Written(row.get(column), row.line())))
-                    .toList());
+            Decimals decimals = new Decimals(
+                    records.file,
+                    layout.separator(),
+                    rows.stream()
+                            .flatMap(row -> named(header).stream()
+                                    .map(column -> new Decimals.Written(row.get(column), row.line())))
+                            .toList());
             for (Records.Row row : rows) {
                 double count = decimals.read(new Decimals.Written(row.get(threads), row.line()));
                 if (count < 1 || count > 1e6 || count != Math.rint(count)) {
-                    throw records.file.problem(row.line(), TextFile.quoted(row.get(threads)) + " is not a thread count. The first column holds whole numbers from 1.");
+                    throw records.file.problem(
+                            row.line(),
+                            TextFile.quoted(row.get(threads))
+                                    + " is not a thread count. The first column holds whole numbers from 1.");
                 }
                 int round = rowsByThreads.merge((int) count, 1, Integer::sum);
                 for (int column : contenders) {
                     if (!MISSING.matcher(row.get(column)).matches()) {
                         double rate = decimals.read(new Decimals.Written(row.get(column), row.line()));
                         if (rate <= 0) {
-                            throw records.file.problem(row.line(), TextFile.quoted(row.get(column)) + " is not a rate above zero. Empty that cell if the round failed.");
+                            throw records.file.problem(
+                                    row.line(),
+                                    TextFile.quoted(row.get(column))
+                                            + " is not a rate above zero. Empty that cell if the round failed.");
                         }
                         rates.computeIfAbsent(header.get(column), absent -> new TreeMap<>())
                                 .computeIfAbsent((int) count, absent -> new ArrayList<>())
@@ -60,18 +73,26 @@ final class RateTable {
     }
 
     private static List<Integer> named(Records.Row header) {
-        return IntStream.range(0, header.size()).filter(column -> !header.get(column).isEmpty()).boxed().toList();
+        return IntStream.range(0, header.size())
+                .filter(column -> !header.get(column).isEmpty())
+                .boxed()
+                .toList();
     }
 
     private List<Integer> contenders(TextFile file, Records.Row header, int threads) {
-        List<Integer> columns = named(header).stream().filter(column -> column != threads).toList();
+        List<Integer> columns =
+                named(header).stream().filter(column -> column != threads).toList();
         if (columns.size() > MOST_CONTENDERS) {
-            throw file.problem(header.line(), "there are more contenders than the limit of " + MOST_CONTENDERS + ". Split the table.");
+            throw file.problem(
+                    header.line(),
+                    "there are more contenders than the limit of " + MOST_CONTENDERS + ". Split the table.");
         }
         Set<String> labels = new HashSet<>();
         for (int column : columns) {
             if (!labels.add(header.get(column))) {
-                throw file.problem(header.line(), "two columns are headed " + TextFile.quoted(header.get(column)) + ". Rename one.");
+                throw file.problem(
+                        header.line(),
+                        "two columns are headed " + TextFile.quoted(header.get(column)) + ". Rename one.");
             }
             rates.putIfAbsent(header.get(column), new TreeMap<>());
         }
@@ -82,15 +103,22 @@ final class RateTable {
         List<Records.Row> rows = new ArrayList<>();
         for (Records.Row row = records.next(); row != null; row = records.next()) {
             if (row.filled() > header.filled()) {
-                throw records.file.problem(row.line(), "it has " + row.filled() + " values under " + header.filled()
-                        + " headings. If its numbers hold commas, quote them or separate the columns with semicolons.");
-            } else if (row.size() < header.filled() || (records.atUnfinishedEnd() && endsShort(row, rows, header.filled() - 1))) {
-                records.reject(row, "it has " + Numbers.count(row.size(), "value") + " under " + header.filled() + " headings. Complete the line, or remove it.");
+                throw records.file.problem(
+                        row.line(),
+                        "it has " + row.filled() + " values under " + header.filled()
+                                + " headings. If its numbers hold commas, quote them or separate the columns with semicolons.");
+            } else if (row.size() < header.filled()
+                    || (records.atUnfinishedEnd() && endsShort(row, rows, header.filled() - 1))) {
+                records.reject(
+                        row,
+                        "it has " + Numbers.count(row.size(), "value") + " under " + header.filled()
+                                + " headings. Complete the line, or remove it.");
             } else if (!row.fields().equals(header.fields())) {
                 rows.add(row);
             }
             if (rows.size() > MOST_ROWS) {
-                throw records.file.problem("it has more rows than the limit of " + Numbers.plain(MOST_ROWS) + ". A row is a round, not a call.");
+                throw records.file.problem("it has more rows than the limit of " + Numbers.plain(MOST_ROWS)
+                        + ". A row is a round, not a call.");
             }
         }
         return rows;
@@ -100,22 +128,32 @@ final class RateTable {
     private static boolean endsShort(Records.Row last, List<Records.Row> above, int column) {
         String value = last.get(column);
         List<String> others = above.stream().map(row -> row.get(column)).toList();
-        ToIntFunction<String> wholeDigits = text -> text.replaceFirst("[.,]\\d*$", "").length();
+        ToIntFunction<String> wholeDigits =
+                text -> text.replaceFirst("[.,]\\d*$", "").length();
         ToIntFunction<String> decimals = text -> text.length() - wholeDigits.applyAsInt(text);
         if (others.isEmpty() || value.isEmpty() || value.matches(".*[.,]")) {
             return !others.isEmpty();
         }
-        int fewestWhole = others.stream().skip(Math.max(0, others.size() - 3)).mapToInt(wholeDigits).min().orElseThrow();
-        boolean evenDecimals = others.size() > 2 && others.stream().mapToInt(decimals).distinct().count() == 1;
+        int fewestWhole = others.stream()
+                .skip(Math.max(0, others.size() - 3))
+                .mapToInt(wholeDigits)
+                .min()
+                .orElseThrow();
+        boolean evenDecimals = others.size() > 2
+                && others.stream().mapToInt(decimals).distinct().count() == 1;
         // 950 below 1040 is a digit shorter, and whole; 104 is not.
-        boolean lostDigits = decimals.applyAsInt(value) == 0 && wholeDigits.applyAsInt(value) < fewestWhole
-                && (wholeDigits.applyAsInt(value) < fewestWhole - 1 || value.charAt(0) < '5' || others.get(others.size() - 1).charAt(0) >= '2');
+        boolean lostDigits = decimals.applyAsInt(value) == 0
+                && wholeDigits.applyAsInt(value) < fewestWhole
+                && (wholeDigits.applyAsInt(value) < fewestWhole - 1
+                        || value.charAt(0) < '5'
+                        || others.get(others.size() - 1).charAt(0) >= '2');
         return lostDigits || (evenDecimals && decimals.applyAsInt(value) < decimals.applyAsInt(others.get(0)));
     }
 
     List<Cell> cells() {
         List<Cell> cells = new ArrayList<>();
-        rates.forEach((label, byThreads) -> byThreads.forEach((threads, rounds) -> cells.add(Cell.ofRounds(label, Point.ofThreads(threads), null, Figures.NONE, rounds))));
+        rates.forEach((label, byThreads) -> byThreads.forEach((threads, rounds) ->
+                cells.add(Cell.ofRounds(label, Point.ofThreads(threads), null, Figures.NONE, rounds))));
         return cells;
     }
 }

@@ -1,19 +1,20 @@
 package dev.pgduel.analysis.read;
 
-import java.io.Closeable;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.Iterator;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.io.UncheckedIOException;
-import dev.pgduel.analysis.UnusableFileException;
-import dev.pgduel.analysis.run.Warning;
 import static java.util.Objects.requireNonNullElse;
+
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.pgduel.analysis.UnusableFileException;
+import dev.pgduel.analysis.run.Warning;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The records of a delimited file, from its header on, without the empty ones. */
 final class Records implements Closeable {
@@ -43,7 +44,10 @@ final class Records implements Closeable {
 
         /** Where a heading stands, in any letter case, or -1. */
         int find(String heading) {
-            return IntStream.range(0, size()).filter(column -> get(column).equalsIgnoreCase(heading)).findFirst().orElse(-1);
+            return IntStream.range(0, size())
+                    .filter(column -> get(column).equalsIgnoreCase(heading))
+                    .findFirst()
+                    .orElse(-1);
         }
 
         /** The fields up to the last that holds anything. */
@@ -71,12 +75,17 @@ final class Records implements Closeable {
     }
 
     /** The next record, or null at the end. */
-    @Nullable Row next() {
+    @Nullable
+    Row next() {
         try {
             while (records.hasNext()) {
                 Row row = new Row(records.next());
                 file.nextRecord();
-                if (row.line() >= firstLine && row.filled() > 0 && (row.line() == firstLine || !row.get(0).startsWith("#"))) {
+                if (row.line() >= firstLine
+                        && row.filled() > 0
+                        && (row.line() == firstLine
+                                || row.filled() > 1
+                                || !row.get(0).startsWith("# "))) {
                     return row;
                 }
             }
@@ -89,12 +98,14 @@ final class Records implements Closeable {
                 cutOff = true;
                 return null;
             }
-            throw file.problem("it cannot be read as CSV. " + e.getMessage() + ": " + requireNonNullElse(e.getCause(), e).getMessage() + ". Mend that record.");
+            throw file.problem("it cannot be read as CSV. " + e.getMessage() + ": "
+                    + requireNonNullElse(e.getCause(), e).getMessage() + ". Mend that record.");
         }
     }
 
     Row header() {
-        return Optional.ofNullable(next()).orElseThrow(() -> file.problem(firstLine, "a quote above this line is never closed. Remove it."));
+        return Optional.ofNullable(next())
+                .orElseThrow(() -> file.problem(firstLine, "a quote above this line is never closed. Remove it."));
     }
 
     /** Whether the record just read is the last, with no line break after it. */
@@ -104,7 +115,9 @@ final class Records implements Closeable {
 
     /** Leaves a bad record out if the file was cut off in it, and otherwise refuses the file. */
     void reject(Row row, String what) {
-        if (!atUnfinishedEnd() || row.record.getFields().stream().anyMatch(field -> field.lines().count() > 100)) {
+        if (!atUnfinishedEnd()
+                || row.record.getFields().stream()
+                        .anyMatch(field -> field.lines().count() > 100)) {
             throw file.problem(row.line(), what);
         }
         cutOff = true;
@@ -116,7 +129,9 @@ final class Records implements Closeable {
 
     static String clean(String field) {
         String stripped = field.strip();
-        return stripped.indexOf('\u00A0') < 0 ? stripped : stripped.replace('\u00A0', ' ').strip();
+        return stripped.indexOf('\u00A0') < 0
+                ? stripped
+                : stripped.replace('\u00A0', ' ').strip();
     }
 
     @Override

@@ -1,19 +1,20 @@
 package dev.pgduel.analysis.read;
 
 import dev.pgduel.analysis.Analysis;
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.pgduel.analysis.Numbers;
-import java.nio.file.Path;
+import dev.pgduel.analysis.UnusableFileException;
 import dev.pgduel.analysis.report.SideBySide;
 import dev.pgduel.analysis.run.StoredRun;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
-import dev.pgduel.analysis.UnusableFileException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads whatever the user names: runs, result files, or folders of result files.
  *
@@ -34,7 +35,8 @@ public record Sources(@Nullable String baseline, boolean timestampsAreEnds) {
                 current = path;
                 for (Path file : Files.isDirectory(path) ? list(path) : List.of(path)) {
                     if (Files.exists(file) && !Files.isRegularFile(file)) {
-                        throw new UnusableFileException(file + " is a pipe or a device, and a result is read twice. Save it to a file first.");
+                        throw new UnusableFileException(
+                                file + " is a pipe or a device, and a result is read twice. Save it to a file first.");
                     }
                     files.add(Layout.of(file));
                 }
@@ -50,20 +52,28 @@ public record Sources(@Nullable String baseline, boolean timestampsAreEnds) {
             return Analysis.of(StoredRun.read(paths.get(0)), baseline);
         }
         Map<String, StoredRun> byCommand = new HashMap<>();
-        paths.stream().filter(StoredRun::isRun).map(StoredRun::read).forEach(run -> byCommand.put(run.manifest().command(), run));
+        paths.stream()
+                .filter(StoredRun::isRun)
+                .map(StoredRun::read)
+                .forEach(run -> byCommand.put(run.manifest().command(), run));
         StoredRun jmh = byCommand.get("jmh");
         StoredRun http = byCommand.get("http");
         if (paths.size() > 2 || jmh == null || http == null) {
-            throw new UnusableFileException("Name one run, or one JMH run and one HTTP run. To compare two of a kind, use pgduel diff.");
+            throw new UnusableFileException(
+                    "Name one run, or one JMH run and one HTTP run. To compare two of a kind, use pgduel diff.");
         }
         return SideBySide.of(jmh, http, baseline);
     }
 
     private Analysis ofFiles(List<Layout> files) throws IOException {
         Layout first = files.get(0);
-        files.stream().filter(file -> !file.kind().source.equals(first.kind().source)).findFirst().ifPresent(other -> {
-            throw new UnusableFileException(first.path() + " and " + other.path() + " come from different tools. Report each kind on its own.");
-        });
+        files.stream()
+                .filter(file -> !file.kind().source.equals(first.kind().source))
+                .findFirst()
+                .ifPresent(other -> {
+                    throw new UnusableFileException(first.path() + " and " + other.path()
+                            + " come from different tools. Report each kind on its own.");
+                });
         return switch (first.kind()) {
             case JMH_JSON, JMH_CSV -> JmhAnalysis.of(files, baseline);
             case JTL_XML, JTL_CSV, JTL_BARE -> JtlAnalysis.of(files, baseline, timestampsAreEnds);
@@ -74,9 +84,14 @@ public record Sources(@Nullable String baseline, boolean timestampsAreEnds) {
 
     private static List<Path> list(Path folder) throws IOException {
         try (Stream<Path> entries = Files.list(folder)) {
-            List<Path> files = entries.filter(file -> Files.isRegularFile(file) && !String.valueOf(file.getFileName()).startsWith(".")).limit(MOST_FILES + 1).sorted().toList();
+            List<Path> files = entries.filter(file -> Files.isRegularFile(file)
+                            && !String.valueOf(file.getFileName()).startsWith("."))
+                    .limit(MOST_FILES + 1)
+                    .sorted()
+                    .toList();
             if (files.isEmpty() || files.size() > MOST_FILES) {
-                throw new UnusableFileException(folder + " is neither a run, which has a " + StoredRun.MANIFEST + ", nor a folder of 1 to " + Numbers.plain(MOST_FILES)
+                throw new UnusableFileException(folder + " is neither a run, which has a " + StoredRun.MANIFEST
+                        + ", nor a folder of 1 to " + Numbers.plain(MOST_FILES)
                         + " result files. Name a run's own folder, such as results/jmh/<run id>.");
             }
             return files;

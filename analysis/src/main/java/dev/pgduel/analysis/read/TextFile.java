@@ -1,17 +1,17 @@
 package dev.pgduel.analysis.read;
 
+import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.UnusableFileException;
+import dev.pgduel.analysis.render.PlainText;
+import dev.pgduel.analysis.run.Warning;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
-import java.nio.file.Files;
-import java.util.zip.GZIPInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.pgduel.analysis.Numbers;
-import java.nio.file.Path;
-import dev.pgduel.analysis.render.PlainText;
 import java.io.Reader;
-import dev.pgduel.analysis.UnusableFileException;
-import dev.pgduel.analysis.run.Warning;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.input.XmlStreamReader;
 
 /** A user's file as text, unzipped, with a limit on how much of it one record may take. */
@@ -36,7 +36,10 @@ final class TextFile extends Reader {
         boolean zipped = (bytes.read() | bytes.read() << 8) == GZIPInputStream.GZIP_MAGIC;
         bytes.reset();
         // Despite its name, this reads any text: by its byte order mark or XML declaration, and otherwise as UTF-8.
-        text = XmlStreamReader.builder().setInputStream(zipped ? unzipped(bytes) : bytes).setLenient(true).get();
+        text = XmlStreamReader.builder()
+                .setInputStream(zipped ? unzipped(bytes) : bytes)
+                .setLenient(true)
+                .get();
     }
 
     private InputStream unzipped(InputStream bytes) throws IOException {
@@ -74,7 +77,8 @@ final class TextFile extends Reader {
         }
         ended = count < 0;
         if (taken > allowance + CHUNK) {
-            throw problem("one " + unit + " is over the limit of " + Numbers.plain((double) allowance) + " characters. Look for a quote that is never closed, or name a result file.");
+            throw problem("one " + unit + " is over the limit of " + Numbers.plain((double) allowance)
+                    + " characters. Look for a quote that is never closed, or name a result file.");
         }
         return count;
     }
@@ -102,7 +106,9 @@ final class TextFile extends Reader {
     }
 
     Warning cutOff() {
-        return new Warning(Warning.Kind.TRUNCATED, path.getFileName() + " is cut off. What is whole was read, and the unfinished end is left out.");
+        return new Warning(
+                Warning.Kind.TRUNCATED,
+                path.getFileName() + " is cut off. What is whole was read, and the unfinished end is left out.");
     }
 
     /** A value from the file, short and harmless enough for a message. */

@@ -1,15 +1,15 @@
 package dev.pgduel.analysis.render;
 
-import java.util.ArrayList;
-import dev.pgduel.analysis.report.Chart;
-import java.util.DoubleSummaryStatistics;
-import java.util.List;
-import java.util.Locale;
 import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.report.Chart;
 import java.awt.Graphics2D;
 import java.awt.geom.Rectangle2D;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Locale;
 import org.jfree.chart.axis.AxisState;
 import org.jfree.chart.axis.LogAxis;
 import org.jfree.chart.axis.NumberAxis;
@@ -28,7 +28,11 @@ final class Axes {
     static ValueAxis of(Chart.Axis axis, DoubleSummaryStatistics values, int longestName) {
         ValueAxis made;
         if (!axis.categories().isEmpty()) {
-            SymbolAxis symbols = new SymbolAxis(axis.title(), axis.categories().stream().map(name -> shorten(name, longestName)).toArray(String[]::new));
+            SymbolAxis symbols = new SymbolAxis(
+                    axis.title(),
+                    axis.categories().stream()
+                            .map(name -> shorten(name, longestName))
+                            .toArray(String[]::new));
             symbols.setGridBandsVisible(false);
             symbols.setRange(-0.5, axis.categories().size() - 0.5);
             made = symbols;
@@ -37,7 +41,8 @@ final class Axes {
             made.setRange(values.getMin() / 1.08, values.getMax() * 1.08);
         } else {
             NumberAxis linear = new NumberAxis(axis.title());
-            linear.setNumberFormatOverride(new DecimalFormat("#,##0.######", DecimalFormatSymbols.getInstance(Locale.ROOT)));
+            linear.setNumberFormatOverride(
+                    new DecimalFormat("#,##0.######", DecimalFormatSymbols.getInstance(Locale.ROOT)));
             linear.setRange(0, values.getMax() > 0 ? values.getMax() * 1.05 : 1);
             made = linear;
         }
@@ -69,18 +74,31 @@ final class Axes {
         }
 
         @Override
-        public List<NumberTick> refreshTicks(Graphics2D graphics, AxisState state, Rectangle2D area, RectangleEdge edge) {
+        public List<NumberTick> refreshTicks(
+                Graphics2D graphics, AxisState state, Rectangle2D area, RectangleEdge edge) {
             double span = getUpperBound() / getLowerBound();
-            double[] steps = span > 2_000 ? new double[] {1}
-                    : span > 12 ? new double[] {1, 2, 5}
-                    : span > 2.5 ? new double[] {1, 1.5, 2, 3, 5, 7}
-                    : new double[] {1, 1.05, 1.1, 1.2, 1.3, 1.5, 1.75, 2, 2.5, 3, 4, 5, 6, 7, 8, 9, 9.5};
+            double[] steps = span > 2_000
+                    ? new double[] {1}
+                    : span > 12
+                            ? new double[] {1, 2, 5}
+                            : span > 2.5
+                                    ? new double[] {1, 1.5, 2, 3, 5, 7}
+                                    : new double[] {1, 1.05, 1.1, 1.2, 1.3, 1.5, 1.75, 2, 2.5, 3, 4, 5, 6, 7, 8, 9, 9.5
+                                    };
             List<NumberTick> ticks = new ArrayList<>();
-            for (int power = (int) Math.floor(Math.log10(getLowerBound())); Math.pow(10, power) <= getUpperBound(); power++) {
+            for (int power = (int) Math.floor(Math.log10(getLowerBound()));
+                    Math.pow(10, power) <= getUpperBound();
+                    power++) {
                 for (double step : steps) {
                     double value = step * Math.pow(10, power);
                     if (getRange().contains(value)) {
-                        ticks.add(new NumberTick(TickType.MAJOR, value, Numbers.plain(value), TextAnchor.CENTER_RIGHT, TextAnchor.CENTER, 0));
+                        ticks.add(new NumberTick(
+                                TickType.MAJOR,
+                                value,
+                                Numbers.plain(value),
+                                TextAnchor.CENTER_RIGHT,
+                                TextAnchor.CENTER,
+                                0));
                     }
                 }
             }

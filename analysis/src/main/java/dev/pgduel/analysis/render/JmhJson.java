@@ -1,19 +1,20 @@
 package dev.pgduel.analysis.render;
 
-import dev.pgduel.analysis.summary.Cell;
-import java.util.Collection;
-import dev.pgduel.analysis.Json;
-import java.util.List;
-import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.summary.Summary;
-import java.util.TreeMap;
-import dev.pgduel.analysis.run.Turn;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pgduel.analysis.Json;
+import dev.pgduel.analysis.run.Manifest;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.analysis.run.Turn;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeMap;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 
@@ -23,12 +24,21 @@ public final class JmhJson {
 
     private JmhJson() {}
 
-    public static String of(StoredRun run, Summary summary) {
+    public static String of(StoredRun run) {
         ArrayNode rows = Json.MAPPER.createArrayNode();
         Manifest.Jvm jvm = run.manifest().jvm();
-        for (Cell cell : summary.cells()) {
-            List<Turn> turns = run.turns().stream().filter(turn -> turn.contender().equals(cell.contender()) && turn.point().equals(cell.point())).toList();
-            Collection<List<Double>> forks = turns.stream().collect(groupingBy(Turn::round, TreeMap::new, mapping(Turn::perSecond, toList()))).values();
+        List<String> labels = run.manifest().progress().contenders().stream()
+                .map(Manifest.Entry::label)
+                .toList();
+        Comparator<Turn> order = Comparator.<Turn>comparingInt(turn -> labels.indexOf(turn.contender()))
+                .thenComparing(Turn::point, Point.ORDER);
+        for (List<Turn> turns : run.turns().stream()
+                .collect(groupingBy(turn -> turn, () -> new TreeMap<>(order), toList()))
+                .values()) {
+            Turn cell = turns.get(0);
+            Collection<List<Double>> forks = turns.stream()
+                    .collect(groupingBy(Turn::round, TreeMap::new, mapping(Turn::perSecond, toList())))
+                    .values();
             ObjectNode row = rows.addObject()
                     .put("jmhVersion", "1.37")
                     .put("benchmark", "dev.pgduel.jmh.TurnBenchmark.turn")
@@ -47,8 +57,14 @@ public final class JmhJson {
                     .put("measurementTime", turns.get(0).nanos() / 1_000_000 + " ms")
                     .put("measurementBatchSize", 1);
             ObjectNode params = row.putObject("params").put("contender", cell.contender());
-            Json.MAPPER.valueToTree(cell.point()).properties().forEach(part -> params.put(part.getKey(), part.getValue().asText()));
-            metric(row.putObject("primaryMetric"), turns.stream().mapToDouble(Turn::perSecond).toArray()).putPOJO("rawData", forks);
+            Json.MAPPER
+                    .valueToTree(cell.point())
+                    .properties()
+                    .forEach(part -> params.put(part.getKey(), part.getValue().asText()));
+            metric(
+                            row.putObject("primaryMetric"),
+                            turns.stream().mapToDouble(Turn::perSecond).toArray())
+                    .putPOJO("rawData", forks);
             row.putObject("secondaryMetrics");
         }
         return Json.pretty(rows);
@@ -59,12 +75,14 @@ public final class JmhJson {
         DescriptiveStatistics all = new DescriptiveStatistics(rates);
         double error = rates.length <= 2
                 ? Double.NaN
-                : new TDistribution(null, rates.length - 1).inverseCumulativeProbability(0.9995) * Math.sqrt(all.getVariance() / rates.length);
+                : new TDistribution(null, rates.length - 1).inverseCumulativeProbability(0.9995)
+                        * Math.sqrt(all.getVariance() / rates.length);
         metric.put("score", all.getMean()).put("scoreError", error);
         metric.putArray("scoreConfidence").add(all.getMean() - error).add(all.getMean() + error);
         ObjectNode percentiles = metric.putObject("scorePercentiles");
         for (double percentile : PERCENTILES) {
-            percentiles.put(Double.toString(percentile), percentile == 0 ? all.getMin() : all.getPercentile(percentile));
+            percentiles.put(
+                    Double.toString(percentile), percentile == 0 ? all.getMin() : all.getPercentile(percentile));
         }
         return metric.put("scoreUnit", "ops/s");
     }

@@ -1,14 +1,16 @@
 package dev.pgduel.analysis.render;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
 import dev.pgduel.analysis.report.Block;
 import dev.pgduel.analysis.report.Chart;
+import dev.pgduel.analysis.report.Report;
+import dev.pgduel.analysis.report.Table;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import dev.pgduel.analysis.report.Report;
 import java.util.stream.Stream;
-import dev.pgduel.analysis.report.Table;
-import static java.util.stream.Collectors.joining;
+
 /** Writes a report as GitHub's Markdown. */
 public final class Markdown {
     private Markdown() {}
@@ -17,10 +19,16 @@ public final class Markdown {
     public static String of(Report report, boolean withCharts) {
         List<String> parts = new ArrayList<>(List.of("# " + escape(report.title()), escape(report.conditions())));
         report.answer().forEach(sentence -> parts.add("**" + escape(sentence) + "**"));
-        report.warnings().forEach(warning -> parts.add("> **Warning (" + warning.kind() + "):** " + escape(warning.message())));
-        parts.add(report.findings().stream().map(finding -> "- " + escape(finding)).collect(joining("\n")));
+        report.warnings()
+                .forEach(warning -> parts.add("> **Warning (" + warning.kind() + "):** " + escape(warning.message())));
+        parts.add(report.findings().stream()
+                .map(finding -> "- " + escape(finding))
+                .collect(joining("\n")));
         for (Report.Section section : report.sections()) {
-            List<String> blocks = section.blocks().stream().filter(block -> withCharts || !(block instanceof Chart)).map(Markdown::block).toList();
+            List<String> blocks = section.blocks().stream()
+                    .filter(block -> withCharts || !(block instanceof Chart))
+                    .map(Markdown::block)
+                    .toList();
             if (!blocks.isEmpty()) {
                 parts.addAll(List.of("## " + escape(section.title()), escape(section.note())));
                 parts.addAll(blocks);
@@ -34,14 +42,21 @@ public final class Markdown {
             return "![" + escape(chart.title()) + "](" + chart.name() + ".svg)";
         }
         if (block instanceof Block.Code code) {
-            int longestRun = Pattern.compile("`+").matcher(code.text()).results().mapToInt(run -> run.group().length()).max().orElse(0);
+            int longestRun = Pattern.compile("`+")
+                    .matcher(code.text())
+                    .results()
+                    .mapToInt(run -> run.group().length())
+                    .max()
+                    .orElse(0);
             String fence = "`".repeat(Math.max(3, longestRun + 1));
             return fence + "\n" + code.text().strip() + "\n" + fence;
         }
         Table table = (Table) block;
         return row(table.headings().stream().map(heading -> escape(heading.text())))
                 + "\n" + row(table.headings().stream().map(heading -> heading.numeric() ? "---:" : "---"))
-                + table.rows().stream().map(row -> "\n" + row(row.stream().map(Markdown::escape))).collect(joining());
+                + table.rows().stream()
+                        .map(row -> "\n" + row(row.stream().map(Markdown::escape)))
+                        .collect(joining());
     }
 
     private static String row(Stream<String> cells) {

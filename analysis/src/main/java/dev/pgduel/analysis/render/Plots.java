@@ -1,23 +1,24 @@
 package dev.pgduel.analysis.render;
 
-import java.util.Arrays;
-import dev.pgduel.analysis.report.Chart;
-import java.util.stream.Collectors;
-import java.util.stream.DoubleStream;
-import java.util.DoubleSummaryStatistics;
-import java.util.function.Function;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import dev.pgduel.analysis.stats.Interval;
-import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.ToDoubleFunction;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.pgduel.analysis.report.Chart;
+import dev.pgduel.analysis.stats.Interval;
 import java.awt.BasicStroke;
 import java.awt.geom.Ellipse2D;
 import java.awt.geom.Rectangle2D;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.math3.analysis.UnivariateFunction;
 import org.apache.commons.math3.analysis.interpolation.AkimaSplineInterpolator;
 import org.jfree.chart.LegendItem;
@@ -72,7 +73,8 @@ final class Plots {
         plot.setFixedLegendItems(legend());
         switch (chart.kind()) {
             case CURVE -> curves();
-            case LINE -> add(lines(marks().count() / chart.series().size() <= MOST_MARKS_WITH_SHAPES), Chart.Series::marks);
+            case LINE ->
+                add(lines(marks().count() / chart.series().size() <= MOST_MARKS_WITH_SHAPES), Chart.Series::marks);
             case RATIO -> ratios();
             case BAR -> bars();
             case STACK -> stack();
@@ -81,16 +83,25 @@ final class Plots {
     }
 
     private Stream<Chart.Mark> marks() {
-        return chart.series().stream().flatMap(series -> Stream.concat(series.marks().stream(), series.dots().stream()));
+        return chart.series().stream()
+                .flatMap(series -> Stream.concat(series.marks().stream(), series.dots().stream()));
     }
 
     private DoubleSummaryStatistics heights() {
         if (chart.kind() == Chart.Kind.STACK) {
-            return marks().collect(groupingBy(Chart.Mark::x, Collectors.summingDouble(mark -> mark.y().estimate()))).values().stream()
-                    .mapToDouble(Double::doubleValue).summaryStatistics();
+            return marks()
+                    .collect(groupingBy(
+                            Chart.Mark::x,
+                            Collectors.summingDouble(mark -> mark.y().estimate())))
+                    .values()
+                    .stream()
+                    .mapToDouble(Double::doubleValue)
+                    .summaryStatistics();
         }
         DoubleSummaryStatistics heights = marks().map(Chart.Mark::y)
-                .flatMapToDouble(y -> DoubleStream.of(Math.max(low(y), y.estimate() / FURTHEST_REACH), Math.min(high(y), y.estimate() * FURTHEST_REACH)))
+                .flatMapToDouble(y -> DoubleStream.of(
+                        Math.max(low(y), y.estimate() / FURTHEST_REACH),
+                        Math.min(high(y), y.estimate() * FURTHEST_REACH)))
                 .summaryStatistics();
         if (chart.kind() == Chart.Kind.RATIO) {
             heights.accept(1);
@@ -104,7 +115,12 @@ final class Plots {
         for (Chart.Series series : chart.series()) {
             if (chart.kind() != Chart.Kind.BAR && listed.add(series.label())) {
                 items.add(new LegendItem(
-                        Axes.shorten(series.label(), LONGEST_LEGEND), null, null, null, new Rectangle2D.Double(-6, -3, 12, 6), Palette.colour(series.colour())));
+                        Axes.shorten(series.label(), LONGEST_LEGEND),
+                        null,
+                        null,
+                        null,
+                        new Rectangle2D.Double(-6, -3, 12, 6),
+                        Palette.colour(series.colour())));
             }
         }
         return items;
@@ -129,9 +145,12 @@ final class Plots {
     private void ratios() {
         plot.addRangeMarker(new ValueMarker(1, Palette.INK, new BasicStroke(1)));
         int count = chart.series().size();
-        add(whiskers(), series -> series.marks().stream()
-                .map(mark -> new Chart.Mark(mark.x() + 0.7 * ((chart.series().indexOf(series) + 0.5) / count - 0.5), mark.y()))
-                .toList());
+        add(
+                whiskers(),
+                series -> series.marks().stream()
+                        .map(mark -> new Chart.Mark(
+                                mark.x() + 0.7 * ((chart.series().indexOf(series) + 0.5) / count - 0.5), mark.y()))
+                        .toList());
     }
 
     private void bars() {
@@ -168,7 +187,14 @@ final class Plots {
         XYIntervalSeriesCollection data = new XYIntervalSeriesCollection();
         for (Chart.Series series : chart.series()) {
             XYIntervalSeries values = new XYIntervalSeries(data.getSeriesCount());
-            marks.apply(series).forEach(mark -> values.add(mark.x(), mark.x() - 0.35, mark.x() + 0.35, mark.y().estimate(), low(mark.y()), high(mark.y())));
+            marks.apply(series)
+                    .forEach(mark -> values.add(
+                            mark.x(),
+                            mark.x() - 0.35,
+                            mark.x() + 0.35,
+                            mark.y().estimate(),
+                            low(mark.y()),
+                            high(mark.y())));
             data.addSeries(values);
         }
         add(renderer, data);
@@ -191,13 +217,28 @@ final class Plots {
         if (x.length < LEAST_MARKS_TO_SMOOTH || x.length < marks.size()) {
             return marks;
         }
-        List<UnivariateFunction> splines = Stream.<ToDoubleFunction<Interval>>of(Interval::estimate, Plots::low, Plots::high)
-                .<UnivariateFunction>map(part -> new AkimaSplineInterpolator().interpolate(x, marks.stream().map(Chart.Mark::y).mapToDouble(part).toArray()))
+        List<UnivariateFunction> splines = Stream.<ToDoubleFunction<Interval>>of(
+                        Interval::estimate, Plots::low, Plots::high)
+                .<UnivariateFunction>map(part -> new AkimaSplineInterpolator()
+                        .interpolate(
+                                x,
+                                marks.stream()
+                                        .map(Chart.Mark::y)
+                                        .mapToDouble(part)
+                                        .toArray()))
                 .toList();
         double last = x[x.length - 1];
-        return DoubleStream.concat(Arrays.stream(x), IntStream.range(0, SMOOTH_STEPS).mapToDouble(step -> x[0] + (last - x[0]) * step / SMOOTH_STEPS))
+        return DoubleStream.concat(
+                        Arrays.stream(x),
+                        IntStream.range(0, SMOOTH_STEPS)
+                                .mapToDouble(step -> x[0] + (last - x[0]) * step / SMOOTH_STEPS))
                 .sorted()
-                .mapToObj(at -> new Chart.Mark(at, new Interval(splines.get(0).value(at), splines.get(1).value(at), splines.get(2).value(at))))
+                .mapToObj(at -> new Chart.Mark(
+                        at,
+                        new Interval(
+                                splines.get(0).value(at),
+                                splines.get(1).value(at),
+                                splines.get(2).value(at))))
                 .toList();
     }
 

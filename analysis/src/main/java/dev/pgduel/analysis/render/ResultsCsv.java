@@ -1,22 +1,44 @@
 package dev.pgduel.analysis.render;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import dev.pgduel.analysis.Json;
+import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.Summary;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import dev.pgduel.analysis.summary.Cell;
-import dev.pgduel.analysis.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import dev.pgduel.analysis.summary.Summary;
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
 
 /** Writes {@code results.csv}: one row for each contender, cell and round. */
 public final class ResultsCsv {
     private static final List<String> HEADER = List.of(
-            "contender", "threads", "pool", "delayMicros", "rate", "variant", "round", "perSecond", "calls", "errors", "meanMicros", "p50Micros", "p90Micros",
-            "p95Micros", "p99Micros", "p999Micros", "maxMicros", "bytesPerCall", "cpuMicrosPerCall", "postgresCpuMicrosPerCall",
-            "generatorCpuMicrosPerCall", "score", "unit");
+            "contender",
+            "threads",
+            "pool",
+            "delayMicros",
+            "rate",
+            "variant",
+            "round",
+            "perSecond",
+            "calls",
+            "errors",
+            "meanMicros",
+            "p50Micros",
+            "p90Micros",
+            "p95Micros",
+            "p99Micros",
+            "p999Micros",
+            "maxMicros",
+            "fastP50Micros",
+            "fastP99Micros",
+            "bytesPerCall",
+            "cpuMicrosPerCall",
+            "postgresCpuMicrosPerCall",
+            "generatorCpuMicrosPerCall",
+            "score",
+            "unit");
 
     private ResultsCsv() {}
 
@@ -27,7 +49,9 @@ public final class ResultsCsv {
             for (Cell cell : summary.cells()) {
                 JsonNode whole = Json.MAPPER.valueToTree(cell);
                 for (JsonNode sample : cell.rounds().isEmpty() ? List.of(whole) : whole.path("rounds")) {
-                    csv.writeRecord(HEADER.stream().map(name -> field(name, whole, sample)).toList());
+                    csv.writeRecord(HEADER.stream()
+                            .map(name -> field(name, whole, sample))
+                            .toList());
                 }
             }
         } catch (IOException e) {
@@ -42,7 +66,9 @@ public final class ResultsCsv {
         JsonNode value = (ofCell ? cell : sample).path(name);
         value = value.isObject() ? value.path("estimate") : value;
         if (value.isNumber()) {
-            return Double.isFinite(value.asDouble()) ? value.decimalValue().stripTrailingZeros().toPlainString() : "";
+            return Double.isFinite(value.asDouble())
+                    ? value.decimalValue().stripTrailingZeros().toPlainString()
+                    : "";
         }
         // A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
         return value.asText("").replaceFirst("^(?=\\s*[=+\\-@]|[\\t\\r])", "'");

@@ -1,17 +1,17 @@
 package dev.pgduel.analysis.render;
 
 import dev.pgduel.analysis.report.Chart;
-import java.io.StringWriter;
 import java.awt.Font;
 import java.awt.geom.Rectangle2D;
+import java.io.StringWriter;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.transform.OutputKeys;
 import javax.xml.transform.Transformer;
 import javax.xml.transform.TransformerException;
 import javax.xml.transform.TransformerFactory;
 import javax.xml.transform.dom.DOMSource;
 import javax.xml.transform.stream.StreamResult;
-import javax.xml.parsers.DocumentBuilderFactory;
-import javax.xml.parsers.ParserConfigurationException;
 import org.apache.batik.svggen.SVGGeneratorContext;
 import org.apache.batik.svggen.SVGGraphics2D;
 import org.apache.batik.svggen.SVGIDGenerator;
@@ -45,7 +45,10 @@ public final class Svg {
     /** Whether this JVM can lay out text, which needs the system's font libraries and one font. */
     public static boolean canDraw() {
         try {
-            return Palette.FONT.getStringBounds("x", new java.awt.font.FontRenderContext(null, true, true)).getWidth() > 0;
+            return Palette.FONT
+                            .getStringBounds("x", new java.awt.font.FontRenderContext(null, true, true))
+                            .getWidth()
+                    > 0;
         } catch (LinkageError | InternalError | RuntimeException e) {
             return false;
         }
@@ -53,7 +56,10 @@ public final class Svg {
 
     public static String of(Chart chart, Size size) {
         JFreeChart drawing = new JFreeChart(
-                Axes.shorten(chart.title(), 120), Palette.FONT.deriveFont(Font.BOLD, 14), Plots.of(chart, size.longestName), true);
+                Axes.shorten(chart.title(), 120),
+                Palette.FONT.deriveFont(Font.BOLD, 14),
+                Plots.of(chart, size.longestName),
+                true);
         drawing.setBackgroundPaint(Palette.PAPER);
         drawing.getTitle().setPaint(Palette.INK);
         drawing.getTitle().setHorizontalAlignment(HorizontalAlignment.LEFT);
@@ -62,9 +68,13 @@ public final class Svg {
         drawing.getLegend().setItemPaint(Palette.INK);
         drawing.getLegend().setItemFont(Palette.FONT);
         drawing.getLegend().setItemLabelPadding(new org.jfree.chart.ui.RectangleInsets(2, 3, 2, 10));
-        int height = chart.kind() == Chart.Kind.BAR ? 100 + BAR_PIXELS * chart.x().categories().size() : size.height;
+        int height = chart.kind() == Chart.Kind.BAR
+                ? 100 + BAR_PIXELS * chart.x().categories().size()
+                : size.height;
         try {
-            Document document = DocumentBuilderFactory.newDefaultInstance().newDocumentBuilder().newDocument();
+            Document document = DocumentBuilderFactory.newDefaultInstance()
+                    .newDocumentBuilder()
+                    .newDocument();
             SVGGraphics2D canvas = canvas(document, chart.name() + "-" + size.width + "-");
             drawing.draw(canvas, new Rectangle2D.Double(0, 0, size.width, height));
             Element root = canvas.getRoot();
@@ -74,7 +84,8 @@ public final class Svg {
             root.setAttribute("role", "img");
             root.setAttribute("aria-label", PlainText.oneLine(chart.title()));
             root.setAttribute("font-family", "sans-serif");
-            root.appendChild(document.createElementNS(root.getNamespaceURI(), "style")).setTextContent(Palette.DARK_STYLE);
+            root.appendChild(document.createElementNS(root.getNamespaceURI(), "style"))
+                    .setTextContent(Palette.DARK_STYLE);
             StringWriter text = new StringWriter();
             Transformer writer = TransformerFactory.newDefaultInstance().newTransformer();
             writer.setOutputProperty(OutputKeys.OMIT_XML_DECLARATION, "yes");

@@ -2,6 +2,7 @@ package dev.pgduel.analysis.report;
 
 import dev.pgduel.analysis.stats.Interval;
 import java.util.List;
+
 /**
  * What a chart shows, apart from how it is drawn.
  *

@@ -1,20 +1,21 @@
 package dev.pgduel.analysis.report;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.run.Manifest;
+import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.Figures;
-import java.util.function.Function;
 import dev.pgduel.analysis.summary.Latency;
-import java.util.List;
-import dev.pgduel.analysis.run.Manifest;
-import org.jspecify.annotations.Nullable;
-import dev.pgduel.analysis.Numbers;
-import java.util.Objects;
-import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.summary.Summary;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
 /** The charts of a summary. */
 final class Charts {
     private static final String THREADS = "threads (calls in flight)";
@@ -28,35 +29,56 @@ final class Charts {
     }
 
     Chart rate(Point conditions) {
-        return chart("rate", "Rate against threads", conditions, Chart.Kind.CURVE, Chart.Axis.linear(THREADS), Chart.Axis.linear("calls a second"), label -> {
-            List<Chart.Mark> marks = new ArrayList<>();
-            List<Chart.Mark> dots = new ArrayList<>();
-            for (Cell cell : summary.cellsOf(label, conditions)) {
-                if (cell.threads() != null && cell.perSecond() != null) {
-                    int threads = cell.threads();
-                    marks.add(new Chart.Mark(threads, cell.perSecond()));
-                    cell.rounds().forEach(round -> dots.add(Chart.Mark.at(threads, round.speed())));
-                }
-            }
-            return new Chart.Series(label, summary.colour(label), marks, dots);
-        });
+        return chart(
+                "rate",
+                "Rate against threads",
+                conditions,
+                Chart.Kind.CURVE,
+                Chart.Axis.linear(THREADS),
+                Chart.Axis.linear("calls a second"),
+                label -> {
+                    List<Chart.Mark> marks = new ArrayList<>();
+                    List<Chart.Mark> dots = new ArrayList<>();
+                    for (Cell cell : summary.cellsOf(label, conditions)) {
+                        if (cell.threads() != null && cell.perSecond() != null) {
+                            int threads = cell.threads();
+                            marks.add(new Chart.Mark(threads, cell.perSecond()));
+                            cell.rounds().forEach(round -> dots.add(Chart.Mark.at(threads, round.speed())));
+                        }
+                    }
+                    return new Chart.Series(label, summary.colour(label), marks, dots);
+                });
     }
 
     Chart ratios(Point conditions, boolean byThreads) {
         List<Point> points = summary.comparisons().stream()
                 .map(Comparison::point)
+                .filter(point -> point.rate() == null)
                 .filter(point -> (byThreads ? point.overall() : point).equals(conditions))
                 .distinct()
                 .sorted(Point.ORDER)
                 .toList();
-        Chart.Axis x = Chart.Axis.of(THREADS, points.stream().map(point -> Objects.toString(point.threads(), "all")).toList());
-        return chart("ratio", "Ratio to " + summary.baseline(), conditions, Chart.Kind.RATIO, x, Chart.Axis.log("speed over the baseline's"), label -> {
-            List<Chart.Mark> marks = new ArrayList<>();
-            for (Point point : points) {
-                summary.comparison(label, point).map(Comparison::ratio).ifPresent(ratio -> marks.add(new Chart.Mark(points.indexOf(point), ratio)));
-            }
-            return new Chart.Series(label, summary.colour(label), marks, List.of());
-        });
+        Chart.Axis x = Chart.Axis.of(
+                THREADS,
+                points.stream()
+                        .map(point -> Objects.toString(point.threads(), "all"))
+                        .toList());
+        return chart(
+                "ratio",
+                "Ratio to " + summary.baseline(),
+                conditions,
+                Chart.Kind.RATIO,
+                x,
+                Chart.Axis.log("speed over the baseline's"),
+                label -> {
+                    List<Chart.Mark> marks = new ArrayList<>();
+                    for (Point point : points) {
+                        summary.comparison(label, point)
+                                .map(Comparison::ratio)
+                                .ifPresent(ratio -> marks.add(new Chart.Mark(points.indexOf(point), ratio)));
+                    }
+                    return new Chart.Series(label, summary.colour(label), marks, List.of());
+                });
     }
 
     /** Latency by percentile at one point. */
@@ -64,49 +86,85 @@ final class Charts {
         String at = point.threads() == null ? "" : " at " + Numbers.count(point.threads(), "thread");
         Chart.Axis x = Chart.Axis.of("percentile", List.of("50", "90", "95", "99", "99.9", "max"));
         String name = "latency" + (point.threads() == null ? "" : "-t" + point.threads());
-        return chart(name, "Latency" + at, point.overall(), Chart.Kind.LINE, x, Chart.Axis.log("milliseconds"), label -> {
-            List<Chart.Mark> marks = new ArrayList<>();
-            summary.cellsOf(label, point.overall()).stream().filter(cell -> cell.point().equals(point)).findFirst().ifPresent(cell -> {
-                Latency latency = cell.figures().latency();
-                List<@Nullable Double> micros = Arrays.asList(
-                        latency.p50Micros(), latency.p90Micros(), latency.p95Micros(), latency.p99Micros(), latency.p999Micros(), latency.maxMicros());
-                for (int i = 0; i < micros.size(); i++) {
-                    Double value = micros.get(i);
-                    if (value != null && value > 0) {
-                        marks.add(Chart.Mark.at(i, value / 1_000));
-                    }
-                }
-            });
-            return new Chart.Series(label, summary.colour(label), marks, List.of());
-        });
+        return chart(
+                name, "Latency" + at, point.overall(), Chart.Kind.LINE, x, Chart.Axis.log("milliseconds"), label -> {
+                    List<Chart.Mark> marks = new ArrayList<>();
+                    summary.cellsOf(label, point.overall()).stream()
+                            .filter(cell -> cell.point().equals(point))
+                            .findFirst()
+                            .ifPresent(cell -> {
+                                Latency latency = cell.figures().latency();
+                                List<@Nullable Double> micros = Arrays.asList(
+                                        latency.p50Micros(),
+                                        latency.p90Micros(),
+                                        latency.p95Micros(),
+                                        latency.p99Micros(),
+                                        latency.p999Micros(),
+                                        latency.maxMicros());
+                                for (int i = 0; i < micros.size(); i++) {
+                                    Double value = micros.get(i);
+                                    if (value != null && value > 0) {
+                                        marks.add(Chart.Mark.at(i, value / 1_000));
+                                    }
+                                }
+                            });
+                    return new Chart.Series(label, summary.colour(label), marks, List.of());
+                });
     }
 
     Chart cost(String name, String title, String unit, Point conditions, Table.Reading<Figures.Cost> figure) {
-        return chart(name, title, conditions, Chart.Kind.LINE, Chart.Axis.linear(THREADS), Chart.Axis.linear(unit), label -> {
-            List<Chart.Mark> marks = new ArrayList<>();
-            for (Cell cell : summary.cellsOf(label, conditions)) {
-                Number value = figure.of(cell.figures().cost());
-                if (value != null && cell.threads() != null) {
-                    marks.add(Chart.Mark.at(cell.threads(), value.doubleValue()));
-                }
-            }
-            return new Chart.Series(label, summary.colour(label), marks, List.of());
-        });
+        return chart(
+                name,
+                title,
+                conditions,
+                Chart.Kind.LINE,
+                Chart.Axis.linear(THREADS),
+                Chart.Axis.linear(unit),
+                label -> {
+                    List<Chart.Mark> marks = new ArrayList<>();
+                    for (Cell cell : summary.cellsOf(label, conditions)) {
+                        Number value = figure.of(cell.figures().cost());
+                        if (value != null && cell.threads() != null) {
+                            marks.add(Chart.Mark.at(cell.threads(), value.doubleValue()));
+                        }
+                    }
+                    return new Chart.Series(label, summary.colour(label), marks, List.of());
+                });
     }
 
     /** A line for each JVM of each round. */
-    Chart warmup(String name, String title, String unit, List<Manifest.Life> lives, ToDoubleFunction<Manifest.WarmupStep> figure) {
+    Chart warmup(
+            String name,
+            String title,
+            String unit,
+            List<Manifest.Life> lives,
+            ToDoubleFunction<Manifest.WarmupStep> figure) {
         List<Chart.Series> series = lives.stream()
                 .map(life -> new Chart.Series(
                         life.contender(),
                         summary.colour(life.contender()),
-                        life.warmup().stream().map(step -> Chart.Mark.at(step.seconds(), figure.applyAsDouble(step))).toList(),
+                        life.warmup().stream()
+                                .map(step -> Chart.Mark.at(step.seconds(), figure.applyAsDouble(step)))
+                                .toList(),
                         List.of()))
                 .toList();
-        return new Chart(name, title, Chart.Kind.LINE, Chart.Axis.linear("seconds of warm-up alone"), Chart.Axis.linear(unit), series);
+        return new Chart(
+                name,
+                title,
+                Chart.Kind.LINE,
+                Chart.Axis.linear("seconds of warm-up alone"),
+                Chart.Axis.linear(unit),
+                series);
     }
 
-    private Chart chart(String name, String title, Point conditions, Chart.Kind kind, Chart.Axis x, Chart.Axis y, Function<String, Chart.Series> series) {
+    private Chart chart(
+            String name,
+            String title,
+            Point conditions,
+            Chart.Kind kind,
+            Chart.Axis x,
+            Chart.Axis y,
+            Function<String, Chart.Series> series) {
         List<Point> all = summary.conditions();
         boolean several = all.size() > 1;
         return new Chart(
@@ -117,5 +175,4 @@ final class Charts {
                 y,
                 summary.labels().stream().limit(MOST_SERIES).map(series).toList());
     }
-
 }

@@ -1,8 +1,9 @@
 package dev.pgduel.analysis.report;
 
+import dev.pgduel.analysis.run.Warning;
 import java.util.ArrayList;
 import java.util.List;
-import dev.pgduel.analysis.run.Warning;
+
 /**
  * A document, before it has a format. All its strings are plain text.
  *
@@ -10,9 +11,16 @@ import dev.pgduel.analysis.run.Warning;
  * @param answer the conclusion, in a few sentences
  * @param findings the sentences behind it
  */
-public record Report(String title, String conditions, List<String> answer, List<String> findings, List<Warning> warnings, List<Section> sections) {
+public record Report(
+        String title,
+        String conditions,
+        List<String> answer,
+        List<String> findings,
+        List<Warning> warnings,
+        List<Section> sections) {
     public Report {
-        sections = sections.stream().filter(section -> !section.blocks().isEmpty()).toList();
+        sections =
+                sections.stream().filter(section -> !section.blocks().isEmpty()).toList();
     }
 
     /**
@@ -26,7 +34,10 @@ public record Report(String title, String conditions, List<String> answer, List<
         }
 
         public List<Chart> charts() {
-            return blocks.stream().filter(Chart.class::isInstance).map(Chart.class::cast).toList();
+            return blocks.stream()
+                    .filter(Chart.class::isInstance)
+                    .map(Chart.class::cast)
+                    .toList();
         }
     }
 
@@ -37,9 +48,24 @@ public record Report(String title, String conditions, List<String> answer, List<
     /** This report for a JVM that cannot draw, with a warning that says how to get the charts. */
     public Report withoutCharts() {
         List<Warning> all = new ArrayList<>(warnings);
-        all.add(new Warning(Warning.Kind.SKIPPED, "The charts are missing, because this JVM finds no fonts. Install fontconfig and a font, then run pgduel report again."));
-        return new Report(title, conditions, answer, findings, all, sections.stream()
-                .map(section -> new Section(section.title, section.note, section.brief, section.blocks.stream().filter(block -> !(block instanceof Chart)).toList()))
-                .toList());
+        all.add(
+                new Warning(
+                        Warning.Kind.SKIPPED,
+                        "The charts are missing, because this JVM finds no fonts. Install fontconfig and a font, then run pgduel report again."));
+        return new Report(
+                title,
+                conditions,
+                answer,
+                findings,
+                all,
+                sections.stream()
+                        .map(section -> new Section(
+                                section.title,
+                                section.note,
+                                section.brief,
+                                section.blocks.stream()
+                                        .filter(block -> !(block instanceof Chart))
+                                        .toList()))
+                        .toList());
     }
 }

@@ -1,26 +1,28 @@
 package dev.pgduel.analysis.report;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.run.Manifest;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.analysis.stats.Interval;
+import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
-import java.util.EnumMap;
 import dev.pgduel.analysis.summary.Figures;
-import java.util.function.Function;
-import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.summary.Lead;
+import dev.pgduel.analysis.summary.Summary;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
-import dev.pgduel.analysis.run.Manifest;
 import java.util.Map;
-import dev.pgduel.analysis.Numbers;
 import java.util.Objects;
 import java.util.Optional;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.summary.Summary;
-import dev.pgduel.analysis.stats.Verdict;
-import dev.pgduel.analysis.run.Warning;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Function;
+
 /** Says in plain words what a summary shows, and no more than it shows. */
 public final class Sentences {
     private static final int MOST_SENTENCES = 40;
@@ -37,14 +39,18 @@ public final class Sentences {
         boolean pipeliningLeads = false;
         for (Lead lead : overall(summary.leads())) {
             sentences.add(under(lead.point(), lead(lead)));
-            if (summary.footprint(lead.leader()).filter(Summary.Footprint::pipelined).isPresent()) {
+            if (summary.footprint(lead.leader())
+                    .filter(Summary.Footprint::pipelined)
+                    .isPresent()) {
                 pipeliningLeads = true;
                 summary.unpipelinedLeads().stream()
                         .filter(other -> other.point().equals(lead.point()))
                         .forEach(other -> sentences.add("Without pipelining, " + lead(other)));
             }
         }
-        if (sentences.isEmpty() && !summary.leads().isEmpty() && !summary.contenders().isEmpty()) {
+        if (sentences.isEmpty()
+                && !summary.leads().isEmpty()
+                && !summary.contenders().isEmpty()) {
             sentences.add(lead(summary.leads().get(0)));
         }
         if (pipeliningLeads) {
@@ -58,7 +64,10 @@ public final class Sentences {
     }
 
     private static List<Lead> overall(List<Lead> leads) {
-        return leads.stream().filter(lead -> lead.point().threads() == null && lead.overNext() != null).limit(MOST_SENTENCES).toList();
+        return leads.stream()
+                .filter(lead -> lead.point().threads() == null && lead.overNext() != null)
+                .limit(MOST_SENTENCES)
+                .toList();
     }
 
     private String lead(Lead lead) {
@@ -67,8 +76,9 @@ public final class Sentences {
             return lead.leader() + " is the only contender.";
         }
         if (!lead.tiedWith().isEmpty()) {
-            return lead.leader() + " measured highest, but is not shown to be faster than " + Numbers.list(lead.tiedWith())
-                    + ": there is no clear winner. Against " + next.baseline() + " it ran at " + ratio(next) + ".";
+            return lead.leader() + " measured highest, but is not shown to be faster than "
+                    + Numbers.list(lead.tiedWith()) + ": there is no clear winner. Against " + next.baseline()
+                    + " it ran at " + ratio(next) + ".";
         }
         Comparison shown = summary.comparison(lead.leader(), lead.point()).orElse(next);
         return lead.leader() + " is the fastest, at " + ratio(shown) + " the rate of " + shown.baseline() + ".";
@@ -79,45 +89,74 @@ public final class Sentences {
         List<String> sentences = new ArrayList<>();
         for (Comparison overall : summary.comparisons()) {
             // Under three samples there is no verdict to put into words, and the table has the ratio.
-            if (overall.threads() == null && overall.ratio() != null && overall.samples() >= Verdict.LEAST_SAMPLES && sentences.size() < MOST_SENTENCES) {
-                sentences.add(under(overall.point(), overall.contender().equals(Manifest.CONTROL)
-                        ? control(overall)
-                        : compared(overall) + byThreads(overall) + regression(overall) + cost(overall)));
+            if (overall.threads() == null
+                    && overall.rate() == null
+                    && overall.ratio() != null
+                    && overall.samples() >= Verdict.LEAST_SAMPLES
+                    && sentences.size() < MOST_SENTENCES) {
+                sentences.add(under(
+                        overall.point(),
+                        overall.contender().equals(Manifest.CONTROL)
+                                ? control(overall)
+                                : compared(overall) + byThreads(overall) + regression(overall) + cost(overall)));
             }
         }
         summary.cells().stream()
-                .filter(cell -> cell.threads() != null && cell.pool() != null && cell.threads() > cell.pool())
+                .filter(cell -> cell.rate() == null
+                        && cell.threads() != null
+                        && cell.pool() != null
+                        && cell.threads() > cell.pool())
                 .findFirst()
-                .ifPresent(cell -> sentences.add("Threads beyond the pool size"
-                        + (summary.cells().stream().map(Cell::pool).filter(Objects::nonNull).distinct().count() == 1 ? " of " + cell.pool() : "")
-                        + " measure queueing for the pool, not more work at the server, unless the contender pipelines."));
+                .ifPresent(
+                        cell -> sentences.add(
+                                "Threads beyond the pool size"
+                                        + (summary.cells().stream()
+                                                                .map(Cell::pool)
+                                                                .filter(Objects::nonNull)
+                                                                .distinct()
+                                                                .count()
+                                                        == 1
+                                                ? " of " + cell.pool()
+                                                : "")
+                                        + " measure queueing for the pool, not more work at the server, unless the contender pipelines."));
         return sentences;
     }
 
     private static String compared(Comparison overall) {
         String ratio = ratio(overall);
         return switch (overall.verdict()) {
-            case FASTER, SLOWER -> overall.contender() + " is " + overall.verdict() + " than " + overall.baseline() + " overall: " + ratio + ".";
-            case EQUIVALENT -> overall.contender() + " is equivalent to " + overall.baseline() + " overall, within 5%: " + ratio + ".";
-            case INCONCLUSIVE -> overall.contender() + " against " + overall.baseline() + " is inconclusive overall: " + ratio + "."
-                    + (overall.moreRounds() == null ? "" : " About " + Numbers.count(overall.moreRounds(), "more round") + " would settle it.");
+            case FASTER, SLOWER ->
+                overall.contender() + " is " + overall.verdict() + " than " + overall.baseline() + " overall: " + ratio
+                        + ".";
+            case EQUIVALENT ->
+                overall.contender() + " is equivalent to " + overall.baseline() + " overall, within 5%: " + ratio + ".";
+            case INCONCLUSIVE ->
+                overall.contender() + " against " + overall.baseline() + " is inconclusive overall: " + ratio + "."
+                        + (overall.moreRounds() == null
+                                ? ""
+                                : " About " + Numbers.count(overall.moreRounds(), "more round") + " would settle it.");
         };
     }
 
     private String byThreads(Comparison overall) {
         Map<Verdict, List<Integer>> threads = new EnumMap<>(Verdict.class);
         for (Comparison each : summary.comparisons()) {
-            if (each.threads() != null && each.contender().equals(overall.contender()) && each.point().overall().equals(overall.point())) {
-                threads.computeIfAbsent(each.verdict(), absent -> new ArrayList<>()).add(each.threads());
+            if (each.threads() != null
+                    && each.contender().equals(overall.contender())
+                    && each.point().overall().equals(overall.point())) {
+                threads.computeIfAbsent(each.verdict(), absent -> new ArrayList<>())
+                        .add(each.threads());
             }
         }
         if (threads.values().stream().mapToInt(List::size).sum() < 2) {
             return "";
         }
-        Function<Verdict, String> word = verdict -> verdict == Verdict.INCONCLUSIVE ? "no clear difference" : verdict.toString();
+        Function<Verdict, String> word =
+                verdict -> verdict == Verdict.INCONCLUSIVE ? "no clear difference" : verdict.toString();
         return " By thread count: "
                 + threads.entrySet().stream()
-                        .map(group -> word.apply(group.getKey()) + " at " + (threads.size() == 1 ? "each" : Numbers.list(group.getValue())))
+                        .map(group -> word.apply(group.getKey()) + " at "
+                                + (threads.size() == 1 ? "each" : Numbers.list(group.getValue())))
                         .collect(joining("; "))
                 + ".";
     }
@@ -126,10 +165,16 @@ public final class Sentences {
         Comparison.Regression line = overall.regression();
         return line == null
                 ? ""
-                : String.format(Locale.ROOT, " A regression over all rows gives %s = %.2f + %.4f x %s, which reads as %s %s; but a"
+                : String.format(
+                        Locale.ROOT,
+                        " A regression over all rows gives %s = %.2f + %.4f x %s, which reads as %s %s; but a"
                                 + " slope ignores its intercept, so the paired ratio is the figure to quote.",
-                        overall.contender(), line.intercept(), line.slope(), overall.baseline(),
-                        Numbers.percent(Math.abs(line.slope() - 1)), line.slope() >= 1 ? "faster" : "slower");
+                        overall.contender(),
+                        line.intercept(),
+                        line.slope(),
+                        overall.baseline(),
+                        Numbers.percent(Math.abs(line.slope() - 1)),
+                        line.slope() >= 1 ? "faster" : "slower");
     }
 
     private String cost(Comparison overall) {
@@ -138,15 +183,19 @@ public final class Sentences {
         List<String> parts = new ArrayList<>();
         double cpu = Tables.mean(own, Figures.Cost::cpuMicrosPerCall);
         if (!Double.isNaN(cpu)) {
-            parts.add("CPU " + Numbers.micros(cpu) + " a call against " + Numbers.micros(Tables.mean(base, Figures.Cost::cpuMicrosPerCall)));
+            parts.add("CPU " + Numbers.micros(cpu) + " a call against "
+                    + Numbers.micros(Tables.mean(base, Figures.Cost::cpuMicrosPerCall)));
             parts.add(Numbers.plain(Tables.mean(own, Figures.Cost::bytesPerCall)) + " bytes a call against "
                     + Numbers.plain(Tables.mean(base, Figures.Cost::bytesPerCall)));
         }
-        resident(overall.contender()).ifPresent(memory -> resident(overall.baseline()).ifPresent(other -> parts.add(memory + " resident against " + other)));
+        resident(overall.contender())
+                .ifPresent(memory -> resident(overall.baseline())
+                        .ifPresent(other -> parts.add(memory + " resident against " + other)));
         Cell busiest = own.get(own.size() - 1);
         Double tail = busiest.figures().latency().p99Micros();
         if (tail != null && busiest.threads() != null) {
-            String at = "p99 at " + Numbers.count(busiest.threads(), "thread") + " " + Numbers.micros(tail) + " against ";
+            String at =
+                    "p99 at " + Numbers.count(busiest.threads(), "thread") + " " + Numbers.micros(tail) + " against ";
             base.stream()
                     .filter(cell -> cell.point().equals(busiest.point()))
                     .map(cell -> cell.figures().latency().p99Micros())
@@ -157,12 +206,14 @@ public final class Sentences {
     }
 
     private Optional<String> resident(String contender) {
-        return summary.footprint(contender).map(Summary.Footprint::residentBytes).map(Numbers::megabytes);
+        return summary.footprint(contender)
+                .map(Summary.Footprint::residentBytes)
+                .map(Numbers::megabytes);
     }
 
     private String control(Comparison control) {
-        return "The control, a second copy of the run's baseline, ran at " + ratio(control) + " the rate of " + control.baseline()
-                + (control.verdict().differs() ? "." : ": a gap of that size is noise.");
+        return "The control, a second copy of the run's baseline, ran at " + ratio(control) + " the rate of "
+                + control.baseline() + (control.verdict().differs() ? "." : ": a gap of that size is noise.");
     }
 
     private String under(Point conditions, String sentence) {
@@ -171,6 +222,7 @@ public final class Sentences {
 
     static String ratio(Comparison comparison) {
         Interval ratio = requireNonNull(comparison.ratio());
-        return Numbers.ratio(ratio.estimate()) + "x" + (ratio.low() == null ? "" : " (95% interval " + ratio.range(Numbers::ratio) + ")");
+        return Numbers.ratio(ratio.estimate()) + "x"
+                + (ratio.low() == null ? "" : " (95% interval " + ratio.range(Numbers::ratio) + ")");
     }
 }

@@ -1,9 +1,10 @@
 package dev.pgduel.analysis.report;
 
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.pgduel.analysis.Numbers;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Rows of text under headings. */
 public record Table(List<Heading> headings, List<List<String>> rows) implements Block {
     private static final String ABSENT = "-";
@@ -28,17 +29,23 @@ public record Table(List<Heading> headings, List<List<String>> rows) implements 
 
     /** A number that an item may lack. */
     public interface Reading<T> {
-        @Nullable Number of(T item);
+        @Nullable
+        Number of(T item);
     }
 
     /** A row for each item. A column that no item has a value for is left out. */
     public static <T> Table of(List<T> items, List<Column<T>> columns) {
         List<Column<T>> filled = columns.stream()
-                .filter(column -> items.stream().map(column.value).anyMatch(value -> !value.isEmpty() && !value.equals(ABSENT)))
+                .filter(column ->
+                        items.stream().map(column.value).anyMatch(value -> !value.isEmpty() && !value.equals(ABSENT)))
                 .toList();
         return new Table(
                 filled.stream().map(Column::heading).toList(),
-                items.stream().map(item -> filled.stream().map(column -> column.value.apply(item)).toList()).toList());
+                items.stream()
+                        .map(item -> filled.stream()
+                                .map(column -> column.value.apply(item))
+                                .toList())
+                        .toList());
     }
 
     @Override

@@ -1,25 +1,26 @@
 package dev.pgduel.analysis.report;
 
-import java.util.stream.IntStream;
-import dev.pgduel.analysis.summary.Latency;
-import java.util.ArrayList;
-import dev.pgduel.analysis.summary.Cell;
-import java.util.Comparator;
-import dev.pgduel.analysis.summary.Comparison;
-import dev.pgduel.analysis.summary.Figures;
-import java.util.function.Function;
-import dev.pgduel.analysis.stats.Interval;
-import java.util.List;
-import dev.pgduel.analysis.Numbers;
-import java.util.Objects;
-import java.util.Optional;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.summary.Summary;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static dev.pgduel.analysis.report.Table.Column.figure;
 import static dev.pgduel.analysis.report.Table.Column.number;
 import static dev.pgduel.analysis.report.Table.Column.text;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.stats.Interval;
+import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.Comparison;
+import dev.pgduel.analysis.summary.Figures;
+import dev.pgduel.analysis.summary.Latency;
+import dev.pgduel.analysis.summary.Summary;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** The tables of a summary. */
 final class Tables {
@@ -32,16 +33,34 @@ final class Tables {
     Table cells() {
         List<Table.Column<Cell>> columns = place(Cell::contender, Cell::point);
         columns.addAll(List.of(
-                figure("score", cell -> cell.score() == null ? "" : Numbers.precise(cell.score().score())),
-                number("JMH error", cell -> cell.score() == null ? null : cell.score().scoreError()),
+                figure(
+                        "score",
+                        cell -> cell.score() == null
+                                ? ""
+                                : Numbers.precise(cell.score().score())),
+                number(
+                        "JMH error",
+                        cell -> cell.score() == null ? null : cell.score().scoreError()),
                 text("unit", cell -> cell.score() == null ? "" : cell.score().unit()),
-                number("calls/s", cell -> cell.perSecond() == null ? null : cell.perSecond().estimate()),
-                figure("95% interval", cell -> cell.perSecond() == null ? "" : cell.perSecond().range(Numbers::plain)),
-                number("mean us", cell -> summary.source().equals("http") ? cell.figures().latency().meanMicros() : null),
+                number(
+                        "calls/s",
+                        cell -> cell.perSecond() == null
+                                ? null
+                                : cell.perSecond().estimate()),
+                figure(
+                        "95% interval",
+                        cell -> cell.perSecond() == null ? "" : cell.perSecond().range(Numbers::plain)),
+                number(
+                        "mean us",
+                        cell -> summary.source().equals("http")
+                                ? cell.figures().latency().meanMicros()
+                                : null),
                 number("p50 us", cell -> cell.figures().latency().p50Micros()),
                 number("p99 us", cell -> cell.figures().latency().p99Micros()),
                 number("p99.9 us", cell -> cell.figures().latency().p999Micros()),
                 number("max us", cell -> cell.figures().latency().maxMicros()),
+                number("fast p50 us", cell -> cell.figures().fastP50Micros()),
+                number("fast p99 us", cell -> cell.figures().fastP99Micros()),
                 number("CPU us/call", cell -> cell.figures().cost().cpuMicrosPerCall()),
                 number("bytes/call", cell -> cell.figures().cost().bytesPerCall()),
                 number("errors", cell -> cell.figures().errors())));
@@ -54,13 +73,30 @@ final class Tables {
                 text("label", Cell::contender),
                 number("count", cell -> cell.figures().calls()),
                 number("errors", cell -> cell.figures().errors()),
-                figure("per second", cell -> cell.perSecond() == null ? "" : Numbers.precise(cell.perSecond().estimate())),
-                figure("95% interval", cell -> cell.perSecond() == null ? "" : cell.perSecond().range(Numbers::plain))));
+                figure(
+                        "per second",
+                        cell -> cell.perSecond() == null
+                                ? ""
+                                : Numbers.precise(cell.perSecond().estimate())),
+                figure(
+                        "95% interval",
+                        cell -> cell.perSecond() == null ? "" : cell.perSecond().range(Numbers::plain))));
         List<Table.Reading<Latency>> readings = List.of(
-                Latency::meanMicros, Latency::minMicros, Latency::p50Micros, Latency::p90Micros, Latency::p95Micros, Latency::p99Micros, Latency::maxMicros);
+                Latency::meanMicros,
+                Latency::minMicros,
+                Latency::p50Micros,
+                Latency::p90Micros,
+                Latency::p95Micros,
+                Latency::p99Micros,
+                Latency::maxMicros);
         List<String> names = List.of("mean", "min", "p50", "p90", "p95", "p99", "max");
-        IntStream.range(0, names.size()).forEach(i -> columns.add(figure(names.get(i) + " ms", cell ->
-                Optional.ofNullable(readings.get(i).of(cell.figures().latency())).map(micros -> Numbers.precise(micros.doubleValue() / 1e3)).orElse("-"))));
+        IntStream.range(0, names.size())
+                .forEach(i -> columns.add(figure(
+                        names.get(i) + " ms",
+                        cell -> Optional.ofNullable(
+                                        readings.get(i).of(cell.figures().latency()))
+                                .map(micros -> Numbers.precise(micros.doubleValue() / 1e3))
+                                .orElse("-"))));
         return Table.of(summary.cells(), columns);
     }
 
@@ -81,25 +117,33 @@ final class Tables {
                 number("more rounds to settle", Comparison::moreRounds)));
         List<String> labels = summary.labels();
         List<Comparison> rows = summary.comparisons().stream()
-                .filter(each -> each.ratio() != null && (each.threads() == null) == overall)
+                .filter(each -> each.ratio() != null && each.rate() == null && (each.threads() == null) == overall)
                 .sorted(Comparator.comparingInt(each -> labels.indexOf(each.contender())))
                 .toList();
         return Table.of(rows, columns);
     }
 
     Table footprints() {
-        return Table.of(summary.contenders(), List.of(
-                text("contender", Summary.Footprint::contender),
-                figure("JVM us/call", each -> meanCost(each, Figures.Cost::cpuMicrosPerCall)),
-                figure("PostgreSQL us/call", each -> meanCost(each, Figures.Cost::postgresCpuMicrosPerCall)),
-                figure("JMeter us/call", each -> meanCost(each, Figures.Cost::generatorCpuMicrosPerCall)),
-                figure("bytes/call", each -> meanCost(each, Figures.Cost::bytesPerCall)),
-                number("peak threads", Summary.Footprint::peakThreads),
-                figure("resident", each -> each.residentBytes() == null ? "-" : Numbers.megabytes(each.residentBytes()))));
+        return Table.of(
+                summary.contenders(),
+                List.of(
+                        text("contender", Summary.Footprint::contender),
+                        figure("JVM us/call", each -> meanCost(each, Figures.Cost::cpuMicrosPerCall)),
+                        figure("PostgreSQL us/call", each -> meanCost(each, Figures.Cost::postgresCpuMicrosPerCall)),
+                        figure("JMeter us/call", each -> meanCost(each, Figures.Cost::generatorCpuMicrosPerCall)),
+                        figure("bytes/call", each -> meanCost(each, Figures.Cost::bytesPerCall)),
+                        number("peak threads", Summary.Footprint::peakThreads),
+                        figure(
+                                "resident",
+                                each -> each.residentBytes() == null ? "-" : Numbers.megabytes(each.residentBytes()))));
     }
 
     private String meanCost(Summary.Footprint of, Table.Reading<Figures.Cost> figure) {
-        return Numbers.plain(mean(summary.cells().stream().filter(cell -> cell.contender().equals(of.contender())).toList(), figure));
+        return Numbers.plain(mean(
+                summary.cells().stream()
+                        .filter(cell -> cell.contender().equals(of.contender()))
+                        .toList(),
+                figure));
     }
 
     /** A cost averaged over cells; not a number where none has it. */
@@ -120,10 +164,15 @@ final class Tables {
     <T> List<Table.Column<T>> place(Function<T, String> contender, Function<T, Point> point) {
         List<Table.Column<T>> columns = new ArrayList<>(List.of(text("contender", contender)));
         if (summary.conditions().size() > 1) {
-            columns.add(number("delay ms", item -> Optional.ofNullable(point.apply(item).delayMicros()).map(micros -> micros / 1e3).orElse(null)));
+            columns.add(number(
+                    "delay ms",
+                    item -> Optional.ofNullable(point.apply(item).delayMicros())
+                            .map(micros -> micros / 1e3)
+                            .orElse(null)));
             columns.add(number("pool", item -> point.apply(item).pool()));
             columns.add(number("offered/s", item -> point.apply(item).rate()));
-            columns.add(text("case", item -> requireNonNullElse(point.apply(item).variant(), "")));
+            columns.add(
+                    text("case", item -> requireNonNullElse(point.apply(item).variant(), "")));
         }
         columns.add(number("threads", item -> point.apply(item).threads()));
         return columns;

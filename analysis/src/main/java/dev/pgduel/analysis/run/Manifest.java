@@ -1,14 +1,18 @@
 package dev.pgduel.analysis.run;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The content of {@code manifest.json}: what was run, on what, and how far it got.
  *
- * @param command {@code jmh} or {@code http}
+ * @param command {@code jmh}, {@code http} or {@code explain}
+ * @param p99TargetMicros the target whose highest rate was searched for, if any
  * @param workload the workload in words
  * @param server null where the database belongs to an echo server that runs elsewhere
  */
@@ -19,6 +23,7 @@ public record Manifest(
         String startedAt,
         long seed,
         boolean quick,
+        @Nullable Long p99TargetMicros,
         String workload,
         String settings,
         String baseline,
@@ -30,7 +35,8 @@ public record Manifest(
     public static final String CONTROL = "control";
 
     public Manifest {
-        Stream.of(command, startedAt, workload, baseline, machine, jvm, progress).forEach(part -> requireNonNull(part, "a part is missing"));
+        Stream.of(command, startedAt, workload, baseline, machine, jvm, progress)
+                .forEach(part -> requireNonNull(part, "a part is missing"));
     }
 
     /** The machine that made the load. */
@@ -55,11 +61,13 @@ public record Manifest(
             @Nullable String failure,
             List<Entry> contenders,
             List<Life> jvms,
-            List<Warning> warnings) {
+            List<Warning> warnings,
+            Why why) {
         public Progress {
             contenders = List.copyOf(contenders);
             jvms = List.copyOf(jvms);
             warnings = List.copyOf(warnings);
+            why = requireNonNullElse(why, Why.NOTHING);
         }
     }
 
@@ -70,7 +78,13 @@ public record Manifest(
      * @param pool its pool where that is not the one asked for
      */
     public record Entry(
-            String label, String name, String driver, @Nullable Integer pool, boolean pipelined, Map<String, String> settings, List<Jar> jars) {}
+            String label,
+            String name,
+            String driver,
+            @Nullable Integer pool,
+            boolean pipelined,
+            Map<String, String> settings,
+            List<Jar> jars) {}
 
     /** A jar that was loaded. Its name holds its version. */
     public record Jar(String name, String sha256) {}
@@ -81,12 +95,32 @@ public record Manifest(
      * @param warm false if it was still warming when measuring began
      */
     public record Life(
-            int round, String contender, boolean warm, List<WarmupStep> warmup, long warmupCalls, @Nullable Integer peakThreads, @Nullable Long residentBytes) {}
+            int round,
+            String contender,
+            boolean warm,
+            List<WarmupStep> warmup,
+            long warmupCalls,
+            @Nullable Integer peakThreads,
+            @Nullable Long residentBytes) {}
 
     /** The rate over one pass through the thread counts, and the JIT's share of that time. */
     public record WarmupStep(double seconds, double perSecond, double jitShare) {}
 
     public Manifest with(Progress now) {
-        return new Manifest(format, pgduel, command, startedAt, seed, quick, workload, settings, baseline, machine, jvm, server, now);
+        return new Manifest(
+                format,
+                pgduel,
+                command,
+                startedAt,
+                seed,
+                quick,
+                p99TargetMicros,
+                workload,
+                settings,
+                baseline,
+                machine,
+                jvm,
+                server,
+                now);
     }
 }

@@ -1,11 +1,13 @@
 package dev.pgduel.analysis.run;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.analysis.Numbers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.pgduel.analysis.Numbers;
-import static java.util.Objects.requireNonNullElse;
+
 /**
  * The conditions of a cell. A part is null where the source does not have it.
  *
@@ -15,15 +17,22 @@ import static java.util.Objects.requireNonNullElse;
  * @param rate the calls offered each second; null for a closed loop
  * @param variant whatever else sets cells apart, such as a JMH row's parameters
  */
-public record Point(@Nullable Integer threads, @Nullable Integer pool, @Nullable Long delayMicros, @Nullable Integer rate, @Nullable String variant) {
+public record Point(
+        @Nullable Integer threads,
+        @Nullable Integer pool,
+        @Nullable Long delayMicros,
+        @Nullable Integer rate,
+        @Nullable String variant) {
     public static final Point NONE = new Point(null, null, null, null);
-    public static final Comparator<Point> ORDER = Comparator.<Point>comparingLong(point -> requireNonNullElse(point.delayMicros, 0L))
+    public static final Comparator<Point> ORDER = Comparator.<Point>comparingLong(
+                    point -> requireNonNullElse(point.delayMicros, 0L))
             .thenComparingInt(point -> requireNonNullElse(point.pool, 0))
             .thenComparingInt(point -> requireNonNullElse(point.rate, 0))
             .thenComparing(point -> requireNonNullElse(point.variant, ""))
             .thenComparingInt(point -> requireNonNullElse(point.threads, 0));
 
-    public Point(@Nullable Integer threads, @Nullable Integer pool, @Nullable Long delayMicros, @Nullable Integer rate) {
+    public Point(
+            @Nullable Integer threads, @Nullable Integer pool, @Nullable Long delayMicros, @Nullable Integer rate) {
         this(threads, pool, delayMicros, rate, null);
     }
 
@@ -38,6 +47,14 @@ public record Point(@Nullable Integer threads, @Nullable Integer pool, @Nullable
     /** These conditions over all thread counts. */
     public Point overall() {
         return new Point(null, pool, delayMicros, rate, variant);
+    }
+
+    public Point withThreads(@Nullable Integer count) {
+        return new Point(count, pool, delayMicros, rate, variant);
+    }
+
+    public Point withRate(@Nullable Integer perSecond) {
+        return new Point(threads, pool, delayMicros, perSecond, variant);
     }
 
     public Point withPool(@Nullable Integer connections) {

@@ -1,15 +1,16 @@
 package dev.pgduel.analysis.run;
 
-import java.nio.file.FileAlreadyExistsException;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.pgduel.analysis.Json;
+import dev.pgduel.analysis.UnusableFileException;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.stream.Stream;
-import dev.pgduel.analysis.UnusableFileException;
+import org.apache.commons.io.FileUtils;
+
 /** Writes a run as it goes, so that whatever ends it leaves every finished turn readable. */
 public final class RunFolder {
     private final Path path;
@@ -28,7 +29,8 @@ public final class RunFolder {
             Files.writeString(path.resolve(StoredRun.SCENARIO), scenario);
             return new RunFolder(path);
         } catch (FileAlreadyExistsException e) {
-            throw new UnusableFileException(path + " is in use, and a run never overwrites. Give --out a new or empty folder.", e);
+            throw new UnusableFileException(
+                    path + " is in use, and a run never overwrites. Give --out a new or empty folder.", e);
         } catch (IOException e) {
             throw UnusableFileException.of("write to", path, e);
         }
@@ -44,7 +46,8 @@ public final class RunFolder {
     }
 
     public void append(Turn turn) throws IOException {
-        Files.writeString(path.resolve(StoredRun.TURNS), Json.MAPPER.writeValueAsString(turn) + "\n", StandardOpenOption.APPEND);
+        Files.writeString(
+                path.resolve(StoredRun.TURNS), Json.MAPPER.writeValueAsString(turn) + "\n", StandardOpenOption.APPEND);
     }
 
     public void write(Manifest manifest) throws IOException {
@@ -54,7 +57,8 @@ public final class RunFolder {
 
     /** Removes a run that was refused before it measured anything, so that its folder can be named again. */
     public void discard() {
-        Stream.of("raw", StoredRun.MANIFEST, StoredRun.SCENARIO, StoredRun.TURNS).forEach(name -> FileUtils.deleteQuietly(path.resolve(name).toFile()));
+        Stream.of("raw", StoredRun.MANIFEST, StoredRun.SCENARIO, StoredRun.TURNS)
+                .forEach(name -> FileUtils.deleteQuietly(path.resolve(name).toFile()));
         path.toFile().delete(); // Only if it is empty now.
     }
 }

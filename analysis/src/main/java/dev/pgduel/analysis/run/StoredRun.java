@@ -1,17 +1,18 @@
 package dev.pgduel.analysis.run;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.analysis.Json;
+import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.UnusableFileException;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.pgduel.analysis.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import dev.pgduel.analysis.Numbers;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.pgduel.analysis.UnusableFileException;
-import com.fasterxml.jackson.core.JacksonException;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * A run as its folder holds it.
@@ -31,7 +32,8 @@ public record StoredRun(String scenario, Manifest manifest, List<Turn> turns, bo
 
     public static StoredRun read(Path folder) {
         if (!isRun(folder)) {
-            throw new UnusableFileException(folder + " is not a run: it has no " + MANIFEST + ". Name a run's own folder, such as results/jmh/<run id>.");
+            throw new UnusableFileException(folder + " is not a run: it has no " + MANIFEST
+                    + ". Name a run's own folder, such as results/jmh/<run id>.");
         }
         Manifest manifest = manifest(folder.resolve(MANIFEST));
         Path file = folder.resolve(TURNS);
@@ -42,14 +44,20 @@ public record StoredRun(String scenario, Manifest manifest, List<Turn> turns, bo
             try {
                 if (!lines.get(i).isBlank()) {
                     Turn turn = Json.MAPPER.readValue(lines.get(i), Turn.class);
-                    if (turn == null || turn.nanos() <= 0 || turn.latencyMicros().getTotalCount() > turn.calls()) {
+                    if (turn == null
+                            || turn.nanos() <= 0
+                            || turn.fastLatencyMicros().getTotalCount()
+                                    > turn.latencyMicros().getTotalCount()) {
                         throw new IllegalArgumentException("its figures disagree");
                     }
                     turns.add(turn);
                 }
             } catch (IOException | IllegalArgumentException e) {
                 if (i < lines.size() - 1) {
-                    throw new UnusableFileException("Line " + (i + 1) + " of " + file + " is not a turn. Restore the file, or delete that line.", e);
+                    throw new UnusableFileException(
+                            "Line " + (i + 1) + " of " + file
+                                    + " is not a turn. Restore the file, or delete that line.",
+                            e);
                 }
                 cutOff = true;
             }
@@ -62,19 +70,24 @@ public record StoredRun(String scenario, Manifest manifest, List<Turn> turns, bo
             JsonNode tree = Json.MAPPER.readTree(text(file));
             int format = tree.path("format").asInt();
             if (format < 1 || format > Manifest.FORMAT) {
-                throw new UnusableFileException(file + " has format " + tree.path("format").asText("none") + ", and this pgduel reads format "
-                        + Manifest.FORMAT + ". Use the pgduel that made it, or a newer one.");
+                throw new UnusableFileException(
+                        file + " has format " + tree.path("format").asText("none") + ", and this pgduel reads format "
+                                + Manifest.FORMAT + ". Use the pgduel that made it, or a newer one.");
             }
             return Json.MAPPER.treeToValue(tree, Manifest.class);
         } catch (JacksonException e) {
-            throw new UnusableFileException(file + " is damaged (" + e.getOriginalMessage() + "). Restore it from a copy.", e);
+            throw new UnusableFileException(
+                    file + " is damaged (" + e.getOriginalMessage() + "). Restore it from a copy.", e);
         }
     }
 
     private static String text(Path file) {
-        try (InputStream in = org.apache.commons.io.input.BOMInputStream.builder().setPath(file).get()) {
+        try (InputStream in = org.apache.commons.io.input.BOMInputStream.builder()
+                .setPath(file)
+                .get()) {
             if (Files.size(file) > LARGEST_FILE_BYTES) {
-                throw new UnusableFileException(file + " is over the limit of " + Numbers.megabytes(LARGEST_FILE_BYTES) + " for a run's file.");
+                throw new UnusableFileException(
+                        file + " is over the limit of " + Numbers.megabytes(LARGEST_FILE_BYTES) + " for a run's file.");
             }
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {

@@ -1,12 +1,15 @@
 package dev.pgduel.analysis.run;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
-import java.nio.ByteBuffer;
-import org.HdrHistogram.Histogram;
 import java.util.Map;
+import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /**
  * One line of {@code turns.jsonl}.
  *
@@ -16,6 +19,8 @@ import static java.util.Objects.requireNonNull;
  * @param errors the failed calls, by cause
  * @param latency an HdrHistogram of microseconds, compressed, in Base64
  * @param jvm what the contender's JVM used; null where it ran elsewhere
+ * @param fastLatency the same without the calls that are slow on purpose, where there are any
+ * @param lateP99Micros at a fixed rate, how late the generator sent the calls that had a free lane
  */
 public record Turn(
         int round,
@@ -27,7 +32,9 @@ public record Turn(
         Map<String, Long> errors,
         String latency,
         @Nullable JvmUse jvm,
-        @Nullable OtherUse others) {
+        @Nullable OtherUse others,
+        @Nullable String fastLatency,
+        @Nullable Long lateP99Micros) {
     public Turn {
         requireNonNull(contender, "contender");
         requireNonNull(point, "point");
@@ -39,7 +46,8 @@ public record Turn(
     public record JvmUse(long cpuNanos, long bytes, long jitMillis, long waitingNanos, long waitingCpuNanos) {}
 
     /** The CPU of PostgreSQL and of the load generator over a stretch as long as the window, where it can be read. */
-    public record OtherUse(@Nullable Long postgresCpuNanos, @Nullable Long generatorCpuNanos) {}
+    public record OtherUse(
+            @Nullable Long postgresCpuNanos, @Nullable Long generatorCpuNanos) {}
 
     public static String encode(Histogram latencyMicros) {
         ByteBuffer buffer = ByteBuffer.allocate(latencyMicros.getNeededByteBufferCapacity());
@@ -48,8 +56,28 @@ public record Turn(
     }
 
     public Histogram latencyMicros() {
+        return decode(latency);
+    }
+
+    public Histogram fastLatencyMicros() {
+        return decode(requireNonNullElse(fastLatency, latency));
+    }
+
+    /** Whether it answered as many calls as were offered, give or take a Poisson schedule's own spread. */
+    public boolean keptUp() {
+        double offered = requireNonNullElse(point.rate(), 0) * (nanos / 1e9);
+        return calls >= 0.97 * offered - 4 * Math.sqrt(offered);
+    }
+
+    /** Whether a turn at a fixed rate met a target for its p99, with no call lost. */
+    public boolean holds(long p99Micros) {
+        return errors.isEmpty() && calls > 0 && keptUp() && fastLatencyMicros().getValueAtPercentile(99) <= p99Micros;
+    }
+
+    private static Histogram decode(String encoded) {
         try {
-            return Histogram.decodeFromCompressedByteBuffer(ByteBuffer.wrap(Base64.getDecoder().decode(latency)), 0);
+            return Histogram.decodeFromCompressedByteBuffer(
+                    ByteBuffer.wrap(Base64.getDecoder().decode(encoded)), 0);
         } catch (java.util.zip.DataFormatException | RuntimeException e) {
             throw new IllegalArgumentException("its histogram is damaged", e);
         }
@@ -69,10 +97,34 @@ public record Turn(
     }
 
     public Turn withJvm(JvmUse use) {
-        return new Turn(round, contender, point, nanos, calls, discardedCalls, errors, latency, use, others);
+        return new Turn(
+                round,
+                contender,
+                point,
+                nanos,
+                calls,
+                discardedCalls,
+                errors,
+                latency,
+                use,
+                others,
+                fastLatency,
+                lateP99Micros);
     }
 
     public Turn withOthers(OtherUse use) {
-        return new Turn(round, contender, point, nanos, calls, discardedCalls, errors, latency, jvm, use);
+        return new Turn(
+                round,
+                contender,
+                point,
+                nanos,
+                calls,
+                discardedCalls,
+                errors,
+                latency,
+                jvm,
+                use,
+                fastLatency,
+                lateP99Micros);
     }
 }

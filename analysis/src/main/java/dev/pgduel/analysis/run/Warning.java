@@ -2,6 +2,7 @@ package dev.pgduel.analysis.run;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
+
 /** Something that a reader must know before acting on the figures. The terminal, the page and the JSON all show it. */
 public record Warning(Kind kind, String message) {
     /** What the warning is about. In JSON it is written in lower case with hyphens. */
@@ -17,6 +18,10 @@ public record Warning(Kind kind, String message) {
         PRECISION_MISSED,
         TOO_FEW_SAMPLES,
         TRUNCATED,
+        UNEQUAL_WORK,
+        DELAY_DIFFERS,
+        GENERATOR_BEHIND,
+        RATE_MISSED,
         HTTP_LIMIT,
         JMETER_LIMIT,
         BELOW_RESOLUTION,
@@ -32,5 +37,10 @@ public record Warning(Kind kind, String message) {
         public String toString() {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');
         }
+    }
+
+    /** This warning in a report that covers several results, with the one that it is about. */
+    public Warning about(String which) {
+        return new Warning(kind, which + ": " + message);
     }
 }

@@ -1,8 +1,8 @@
 package dev.pgduel.analysis.stats;
 
-import org.jspecify.annotations.Nullable;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.StatUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An estimated difference of logarithms, which is the logarithm of a ratio.
@@ -30,7 +30,8 @@ public record Difference(double mean, double standardError, double degrees, int 
         double degrees = first + second == 0
                 ? one.degrees + other.degrees
                 : Math.pow(first + second, 2) / (first * first / one.degrees + second * second / other.degrees);
-        return new Difference(one.mean - other.mean, Math.sqrt(first + second), degrees, Math.min(one.samples, other.samples));
+        return new Difference(
+                one.mean - other.mean, Math.sqrt(first + second), degrees, Math.min(one.samples, other.samples));
     }
 
     public Interval ratio() {
@@ -63,7 +64,8 @@ public record Difference(double mean, double standardError, double degrees, int 
     /** How many more rounds would give a verdict if the estimate and the spread held, or null if hundreds would not. */
     public @Nullable Integer moreRounds(double alpha) {
         for (int n = Math.max(samples + 1, Verdict.LEAST_SAMPLES); samples > 1 && n <= MOST_ROUNDS_SUGGESTED; n++) {
-            Difference then = new Difference(mean, standardError * Math.sqrt((double) samples / n), degrees * (n - 1) / (samples - 1), n);
+            Difference then = new Difference(
+                    mean, standardError * Math.sqrt((double) samples / n), degrees * (n - 1) / (samples - 1), n);
             if (then.p() < alpha || then.isEquivalent()) {
                 return n - samples;
             }

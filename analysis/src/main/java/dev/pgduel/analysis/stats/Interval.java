@@ -3,8 +3,10 @@ package dev.pgduel.analysis.stats;
 import java.util.Arrays;
 import java.util.function.DoubleFunction;
 import org.jspecify.annotations.Nullable;
+
 /** An estimate with its 95% interval. One sample gives no interval. */
-public record Interval(double estimate, @Nullable Double low, @Nullable Double high) {
+public record Interval(
+        double estimate, @Nullable Double low, @Nullable Double high) {
     public static Interval point(double estimate) {
         return new Interval(estimate, null, null);
     }
@@ -12,7 +14,8 @@ public record Interval(double estimate, @Nullable Double low, @Nullable Double h
     /** The geometric mean, with a t interval on the logarithms. Values that include a zero give their plain mean. */
     public static Interval ofSamples(double[] values) {
         return values.length > 1 && Arrays.stream(values).allMatch(value -> value > 0)
-                ? Difference.ofMean(Arrays.stream(values).map(Math::log).toArray()).ratio()
+                ? Difference.ofMean(Arrays.stream(values).map(Math::log).toArray())
+                        .ratio()
                 : point(Arrays.stream(values).average().orElse(0));
     }
 
@@ -32,6 +35,8 @@ public record Interval(double estimate, @Nullable Double low, @Nullable Double h
 
     /** An interval as wide, in proportion, around another estimate. */
     public Interval around(double other) {
-        return low == null || high == null ? point(other) : new Interval(other, other * low / estimate, other * high / estimate);
+        return low == null || high == null
+                ? point(other)
+                : new Interval(other, other * low / estimate, other * high / estimate);
     }
 }

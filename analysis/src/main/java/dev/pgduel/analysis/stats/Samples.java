@@ -1,13 +1,14 @@
 package dev.pgduel.analysis.stats;
 
-import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNull;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.StatUtils;
 
 /**
@@ -49,13 +50,17 @@ public record Samples(Map<String, Map<Integer, Double>> logs, boolean paired) {
                     ? Optional.empty()
                     : Optional.of(Difference.welch(values(contender), values(baseline)));
         }
-        List<Integer> rounds = of(contender).keySet().stream().filter(of(baseline)::containsKey).toList();
+        List<Integer> rounds = of(contender).keySet().stream()
+                .filter(of(baseline)::containsKey)
+                .toList();
         if (rounds.isEmpty()) {
             return Optional.empty();
         }
         double[] own = at(of(contender), rounds);
         double[] base = at(of(baseline), rounds);
-        Difference pair = Difference.ofMean(IntStream.range(0, own.length).mapToDouble(i -> own[i] - base[i]).toArray());
+        Difference pair = Difference.ofMean(IntStream.range(0, own.length)
+                .mapToDouble(i -> own[i] - base[i])
+                .toArray());
         List<double[]> field = logs.values().stream()
                 .filter(byRound -> byRound.keySet().containsAll(rounds))
                 .map(byRound -> at(byRound, rounds))
@@ -65,11 +70,14 @@ public record Samples(Map<String, Map<Integer, Double>> logs, boolean paired) {
         }
         // Pooling alone understates a noisy contender, and a pair alone has too few degrees: take the larger error.
         double pooled = Math.sqrt(2 * residualVariance(field) / rounds.size());
-        return Optional.of(new Difference(pair.mean(), Math.max(pair.standardError(), pooled), 2 * pair.degrees(), pair.samples()));
+        return Optional.of(new Difference(
+                pair.mean(), Math.max(pair.standardError(), pooled), 2 * pair.degrees(), pair.samples()));
     }
 
     private static double[] at(Map<Integer, Double> byRound, List<Integer> rounds) {
-        return rounds.stream().mapToDouble(round -> requireNonNull(byRound.get(round))).toArray();
+        return rounds.stream()
+                .mapToDouble(round -> requireNonNull(byRound.get(round)))
+                .toArray();
     }
 
     /** What is left of the spread once each contender's level and each round's drift are taken out. */
@@ -77,8 +85,9 @@ public record Samples(Map<String, Map<Integer, Double>> logs, boolean paired) {
         double[] levels = field.stream().mapToDouble(StatUtils::mean).toArray();
         int rounds = field.get(0).length;
         return IntStream.range(0, rounds)
-                        .mapToDouble(round -> StatUtils.variance(
-                                IntStream.range(0, levels.length).mapToDouble(i -> field.get(i)[round] - levels[i]).toArray()))
+                        .mapToDouble(round -> StatUtils.variance(IntStream.range(0, levels.length)
+                                .mapToDouble(i -> field.get(i)[round] - levels[i])
+                                .toArray()))
                         .sum()
                 / (rounds - 1);
     }

@@ -1,10 +1,11 @@
 package dev.pgduel.analysis.stats;
 
-import java.util.Comparator;
-import java.util.stream.IntStream;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
+
 /** What a comparison shows. */
 public enum Verdict {
     FASTER,
@@ -18,14 +19,19 @@ public enum Verdict {
     /** Judges a family of differences together, so that the chance of any false difference among them is 5%. */
     public static List<Verdict> ofFamily(List<Difference> family) {
         boolean[] rejected = holm(family.stream().mapToDouble(Difference::p).toArray());
-        return IntStream.range(0, family.size()).mapToObj(i -> of(family.get(i), rejected[i])).toList();
+        return IntStream.range(0, family.size())
+                .mapToObj(i -> of(family.get(i), rejected[i]))
+                .toList();
     }
 
     /** Which p-values Holm's step-down procedure rejects. */
     public static boolean[] holm(double[] p) {
         boolean[] rejected = new boolean[p.length];
         int left = p.length;
-        for (int i : IntStream.range(0, p.length).boxed().sorted(Comparator.comparingDouble(j -> p[j])).toList()) {
+        for (int i : IntStream.range(0, p.length)
+                .boxed()
+                .sorted(Comparator.comparingDouble(j -> p[j]))
+                .toList()) {
             if (p[i] > Difference.ALPHA / left--) {
                 break;
             }

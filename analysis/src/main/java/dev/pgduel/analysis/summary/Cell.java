@@ -1,14 +1,16 @@
 package dev.pgduel.analysis.summary;
 
-import dev.pgduel.analysis.stats.Interval;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.stats.Interval;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.pgduel.analysis.run.Point;
-import static java.util.Objects.requireNonNull;
+
 /**
  * One contender under one set of conditions.
  *
@@ -26,19 +28,35 @@ public record Cell(
         List<Round> rounds) {
 
     /** One sample of a cell: a round, a JMH fork or a table's row. It has a rate, or else a mean time. */
-    public record Round(int round, @Nullable Double perSecond, @Nullable Double score, @JsonUnwrapped Figures figures) {
+    public record Round(
+            int round,
+            @Nullable Double perSecond,
+            @Nullable Double score,
+            @JsonUnwrapped Figures figures) {
         /** A number that is larger for a faster contender. */
         public double speed() {
-            return perSecond != null ? perSecond : 1e6 / requireNonNull(figures.latency().meanMicros());
+            return perSecond != null
+                    ? perSecond
+                    : 1e6 / requireNonNull(figures.latency().meanMicros());
         }
     }
 
     /** A JMH result in the file's own terms. */
-    public record Score(String benchmark, String mode, Map<String, String> params, double score, @Nullable Double scoreError, String unit, @Nullable String jvm) {}
+    public record Score(
+            String benchmark,
+            String mode,
+            Map<String, String> params,
+            double score,
+            @Nullable Double scoreError,
+            String unit,
+            @Nullable String jvm) {}
 
     /** A cell whose rate is estimated from its rounds. */
-    public static Cell ofRounds(String contender, Point point, @Nullable Integer pool, Figures figures, List<Round> rounds) {
-        Interval rate = rounds.isEmpty() ? null : Interval.ofSamples(rounds.stream().mapToDouble(Round::speed).toArray());
+    public static Cell ofRounds(
+            String contender, Point point, @Nullable Integer pool, Figures figures, List<Round> rounds) {
+        Interval rate = rounds.isEmpty()
+                ? null
+                : Interval.ofSamples(rounds.stream().mapToDouble(Round::speed).toArray());
         return new Cell(contender, point, pool, rate, figures, null, rounds);
     }
 

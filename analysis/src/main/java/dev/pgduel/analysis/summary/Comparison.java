@@ -1,12 +1,13 @@
 package dev.pgduel.analysis.summary;
 
-import dev.pgduel.analysis.stats.Interval;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import org.jspecify.annotations.Nullable;
 import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.stats.Verdict;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A contender's speed over the baseline's.
  *

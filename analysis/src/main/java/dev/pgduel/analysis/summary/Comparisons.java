@@ -1,23 +1,25 @@
 package dev.pgduel.analysis.summary;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.stats.Difference;
+import dev.pgduel.analysis.stats.Samples;
+import dev.pgduel.analysis.stats.Verdict;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import dev.pgduel.analysis.stats.Difference;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.stats.Samples;
 import java.util.Set;
 import java.util.TreeMap;
-import dev.pgduel.analysis.stats.Verdict;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toList;
+
 /** Compares the cells of one source with each other. */
 public final class Comparisons {
     private final Map<Point, Samples> samples = new TreeMap<>(Point.ORDER);
@@ -35,7 +37,9 @@ public final class Comparisons {
             cell.rounds().stream()
                     .filter(round -> round.speed() > 0 && Double.isFinite(round.speed()))
                     .forEach(round -> logs.put(round.round(), Math.log(round.speed())));
-            samples.computeIfAbsent(cell.point(), absent -> new Samples(new LinkedHashMap<>(), paired)).logs().put(cell.contender(), logs);
+            samples.computeIfAbsent(cell.point(), absent -> new Samples(new LinkedHashMap<>(), paired))
+                    .logs()
+                    .put(cell.contender(), logs);
         }
         samples.keySet().stream()
                 .collect(groupingBy(Point::overall, mapping(samples::get, toList())))
@@ -48,7 +52,8 @@ public final class Comparisons {
         for (boolean overall : List.of(true, false)) {
             all.addAll(judge(samples.keySet().stream()
                     .filter(point -> (point.threads() == null) == overall)
-                    .flatMap(point -> contenders.stream().flatMap(contender -> pair(contender, baseline, point).stream()))
+                    .flatMap(point ->
+                            contenders.stream().flatMap(contender -> pair(contender, baseline, point).stream()))
                     .toList()));
         }
         return all;
@@ -59,7 +64,8 @@ public final class Comparisons {
         Samples at = requireNonNull(samples.get(point));
         return candidates.stream()
                 .filter(contender -> !at.of(contender).isEmpty())
-                .sorted(Comparator.comparingDouble(contender -> -Difference.ofMean(at.values(contender)).mean()))
+                .sorted(Comparator.comparingDouble(
+                        contender -> -Difference.ofMean(at.values(contender)).mean()))
                 .toList();
     }
 
@@ -71,7 +77,9 @@ public final class Comparisons {
                 pair(ranked.get(i), slower, point).ifPresent(pairs::add);
             }
         }
-        return judge(pairs).stream().filter(comparison -> comparison.contender().equals(ranked.get(0))).toList();
+        return judge(pairs).stream()
+                .filter(comparison -> comparison.contender().equals(ranked.get(0)))
+                .toList();
     }
 
     public Set<Point> points() {
@@ -81,12 +89,18 @@ public final class Comparisons {
     private Optional<Pair> pair(String contender, String baseline, Point point) {
         return contender.equals(baseline)
                 ? Optional.empty()
-                : requireNonNull(samples.get(point)).compare(contender, baseline).map(difference -> new Pair(contender, baseline, point, difference));
+                : requireNonNull(samples.get(point))
+                        .compare(contender, baseline)
+                        .map(difference -> new Pair(contender, baseline, point, difference));
     }
 
     private List<Comparison> judge(List<Pair> family) {
-        List<Verdict> verdicts = Verdict.ofFamily(family.stream().map(Pair::difference).toList());
-        double alpha = Difference.ALPHA / Math.max(1, verdicts.stream().filter(verdict -> !verdict.differs()).count());
+        List<Verdict> verdicts =
+                Verdict.ofFamily(family.stream().map(Pair::difference).toList());
+        double alpha = Difference.ALPHA
+                / Math.max(
+                        1,
+                        verdicts.stream().filter(verdict -> !verdict.differs()).count());
         List<Comparison> judged = new ArrayList<>();
         for (int i = 0; i < family.size(); i++) {
             Pair pair = family.get(i);
@@ -94,7 +108,14 @@ public final class Comparisons {
             Verdict verdict = trusted ? verdicts.get(i) : Verdict.INCONCLUSIVE;
             Integer more = trusted && verdict == Verdict.INCONCLUSIVE ? pair.difference.moreRounds(alpha) : null;
             judged.add(new Comparison(
-                    pair.contender, pair.baseline, pair.point, pair.difference.ratio(), verdict, pair.difference.samples(), more, null));
+                    pair.contender,
+                    pair.baseline,
+                    pair.point,
+                    pair.difference.ratio(),
+                    verdict,
+                    pair.difference.samples(),
+                    more,
+                    null));
         }
         return judged;
     }

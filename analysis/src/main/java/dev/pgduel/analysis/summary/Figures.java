@@ -1,14 +1,21 @@
 package dev.pgduel.analysis.summary;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.pgduel.analysis.run.Turn;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.HdrHistogram.Histogram;
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.pgduel.analysis.run.Turn;
+
 /** What was counted over some turns. A figure is null where the source does not have it. */
-public record Figures(@Nullable Long calls, @Nullable Long errors, @JsonUnwrapped Latency latency, @JsonUnwrapped Cost cost) {
+public record Figures(
+        @Nullable Long calls,
+        @Nullable Long errors,
+        @JsonUnwrapped Latency latency,
+        @JsonUnwrapped Cost cost,
+        @Nullable Double fastP50Micros,
+        @Nullable Double fastP99Micros) {
     public static final Figures NONE = new Figures(null, null, Latency.NONE, Cost.NONE);
 
     /** What one call cost the contender's JVM, PostgreSQL and the load generator. */
@@ -20,21 +27,42 @@ public record Figures(@Nullable Long calls, @Nullable Long errors, @JsonUnwrappe
         public static final Cost NONE = new Cost(null, null, null, null);
     }
 
+    public Figures(@Nullable Long calls, @Nullable Long errors, Latency latency, Cost cost) {
+        this(calls, errors, latency, cost, null, null);
+    }
+
     public static Figures of(List<Turn> turns) {
         Histogram latency = new Histogram(2);
         turns.forEach(turn -> latency.add(turn.latencyMicros()));
+        Histogram fast = new Histogram(2);
+        if (turns.stream().anyMatch(turn -> turn.fastLatency() != null)) {
+            turns.forEach(turn -> fast.add(turn.fastLatencyMicros()));
+        }
         Cost cost = new Cost(
                 perCall(turns, 1, turn -> Optional.ofNullable(turn.jvm()).map(Turn.JvmUse::bytes)),
                 perCall(turns, 1_000, turn -> Optional.ofNullable(turn.jvm()).map(Turn.JvmUse::cpuNanos)),
                 perCall(turns, 1_000, turn -> Optional.ofNullable(turn.others()).map(Turn.OtherUse::postgresCpuNanos)),
-                perCall(turns, 1_000, turn -> Optional.ofNullable(turn.others()).map(Turn.OtherUse::generatorCpuNanos)));
+                perCall(
+                        turns,
+                        1_000,
+                        turn -> Optional.ofNullable(turn.others()).map(Turn.OtherUse::generatorCpuNanos)));
         return new Figures(
-                turns.stream().mapToLong(Turn::calls).sum(), turns.stream().mapToLong(Turn::errorCount).sum(), Latency.of(latency), cost);
+                turns.stream().mapToLong(Turn::calls).sum(),
+                turns.stream().mapToLong(Turn::errorCount).sum(),
+                Latency.of(latency),
+                cost,
+                Latency.of(fast).p50Micros(),
+                Latency.of(fast).p99Micros());
     }
 
     private static @Nullable Double perCall(List<Turn> turns, double unit, Function<Turn, Optional<Long>> used) {
-        long calls = turns.stream().filter(turn -> used.apply(turn).isPresent()).mapToLong(Turn::calls).sum();
-        return calls == 0 ? null : turns.stream().mapToLong(turn -> used.apply(turn).orElse(0L)).sum() / unit / calls;
+        long calls = turns.stream()
+                .filter(turn -> used.apply(turn).isPresent())
+                .mapToLong(Turn::calls)
+                .sum();
+        return calls == 0
+                ? null
+                : turns.stream().mapToLong(turn -> used.apply(turn).orElse(0L)).sum() / unit / calls;
     }
 
     public Figures with(Latency other) {

@@ -2,6 +2,7 @@ package dev.pgduel.analysis.summary;
 
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
+
 /** The latency of a cell's calls. A percentile is null where too few calls lie beyond it. */
 public record Latency(
         @Nullable Double meanMicros,
@@ -16,12 +17,20 @@ public record Latency(
     public static final int LEAST_CALLS_BEYOND = 100;
 
     public static Latency of(Histogram micros) {
-        return micros.getTotalCount() == 0 ? NONE : of(micros.getMean(), (double) micros.getMinValue(), (double) micros.getMaxValue(), percentiles(micros));
+        return micros.getTotalCount() == 0
+                ? NONE
+                : of(
+                        micros.getMean(),
+                        (double) micros.getMinValue(),
+                        (double) micros.getMaxValue(),
+                        percentiles(micros));
     }
 
     /** A histogram's percentiles, as far as it has the calls for them. */
     public static Percentiles percentiles(Histogram micros) {
-        return percentile -> micros.getTotalCount() * (100 - percentile) / 100 + 1e-6 < LEAST_CALLS_BEYOND ? null : Double.valueOf((double) micros.getValueAtPercentile(percentile));
+        return percentile -> micros.getTotalCount() * (100 - percentile) / 100 + 1e-6 < LEAST_CALLS_BEYOND
+                ? null
+                : Double.valueOf((double) micros.getValueAtPercentile(percentile));
     }
 
     public static Latency of(double mean, @Nullable Double min, @Nullable Double max, Percentiles at) {
@@ -30,6 +39,7 @@ public record Latency(
 
     /** Where a source's percentiles come from. */
     public interface Percentiles {
-        @Nullable Double micros(double percentile);
+        @Nullable
+        Double micros(double percentile);
     }
 }

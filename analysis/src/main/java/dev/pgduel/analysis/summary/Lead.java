@@ -1,12 +1,13 @@
 package dev.pgduel.analysis.summary;
 
-import java.util.Collection;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.pgduel.analysis.run.Point;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Who is fastest under one set of conditions.
  *
@@ -14,9 +15,14 @@ import java.util.Set;
  * @param tiedWith those that were not shown to be slower than the leader
  * @param overNext the leader against the second fastest
  */
-public record Lead(@JsonUnwrapped Point point, String leader, List<String> tiedWith, @Nullable Comparison overNext) {
+public record Lead(
+        @JsonUnwrapped Point point,
+        String leader,
+        List<String> tiedWith,
+        @Nullable Comparison overNext) {
     /** Finds the lead among some contenders. Where a pair has a published comparison, that one's verdict stands. */
-    public static Optional<Lead> among(Collection<String> candidates, Point point, Comparisons all, List<Comparison> published) {
+    public static Optional<Lead> among(
+            Collection<String> candidates, Point point, Comparisons all, List<Comparison> published) {
         List<String> ranked = all.ranked(point, candidates);
         if (ranked.isEmpty()) {
             return Optional.empty();
@@ -25,7 +31,8 @@ public record Lead(@JsonUnwrapped Point point, String leader, List<String> tiedW
         List<String> tied = others.stream()
                 .filter(own -> !published.stream()
                         .filter(other -> other.point().equals(point)
-                                && Set.of(other.contender(), other.baseline()).equals(Set.of(own.contender(), own.baseline())))
+                                && Set.of(other.contender(), other.baseline())
+                                        .equals(Set.of(own.contender(), own.baseline())))
                         .findFirst()
                         .orElse(own)
                         .verdict()

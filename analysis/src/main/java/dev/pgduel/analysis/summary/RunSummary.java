@@ -1,21 +1,26 @@
 package dev.pgduel.analysis.summary;
 
-import java.util.List;
-import dev.pgduel.analysis.run.Manifest;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.pgduel.analysis.run.Point;
-import java.util.Set;
-import dev.pgduel.analysis.run.StoredRun;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import dev.pgduel.analysis.run.Turn;
-import dev.pgduel.analysis.UnusableFileException;
-import dev.pgduel.analysis.stats.Verdict;
-import dev.pgduel.analysis.run.Warning;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
+
+import dev.pgduel.analysis.UnusableFileException;
+import dev.pgduel.analysis.run.Manifest;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.analysis.run.Turn;
+import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.analysis.stats.Verdict;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Works a stored run out into its summary. */
 public final class RunSummary {
     /** The contender that answers over HTTP with no database. It is a ceiling, and never a winner. */
@@ -30,13 +35,20 @@ public final class RunSummary {
         List<Cell> cells = entries.stream().flatMap(entry -> cells(run, entry)).toList();
         String baseline = chosenBaseline == null
                 ? manifest.baseline()
-                : baseline(chosenBaseline, entries.stream().map(Manifest.Entry::label).toList());
+                : baseline(
+                        chosenBaseline,
+                        entries.stream().map(Manifest.Entry::label).toList());
 
         Set<String> cold = RunWarnings.stillWarming(run);
         Comparisons all = new Comparisons(cells, true, cold);
         List<Comparison> comparisons = all.against(baseline);
-        List<Comparison> controls = all.against(manifest.baseline()).stream().filter(each -> each.contender().equals(Manifest.CONTROL)).toList();
+        List<Comparison> controls = all.against(manifest.baseline()).stream()
+                .filter(each -> each.contender().equals(Manifest.CONTROL))
+                .toList();
         List<Warning> warnings = RunWarnings.of(run, cold, controls);
+        Causes causes = Causes.of(run, cells);
+        warnings.addAll(causes.warnings());
+        warnings.addAll(FixedRates.warnings(run, cells));
         if (manifest.command().equals("http")) {
             warnings.addAll(HttpWarnings.of(run, cells));
         }
@@ -46,8 +58,12 @@ public final class RunSummary {
 
         List<Manifest.Entry> rivals = manifest.quick() || manifest.progress().rounds() < Verdict.LEAST_SAMPLES
                 ? List.of()
-                : entries.stream().filter(entry -> !entry.label().equals(Manifest.CONTROL) && !entry.name().equals(NO_DATABASE)).toList();
-        List<Manifest.Entry> unpipelined = rivals.stream().filter(entry -> !entry.pipelined()).toList();
+                : entries.stream()
+                        .filter(entry -> !entry.label().equals(Manifest.CONTROL)
+                                && !entry.name().equals(NO_DATABASE))
+                        .toList();
+        List<Manifest.Entry> unpipelined =
+                rivals.stream().filter(entry -> !entry.pipelined()).toList();
         return new Summary(
                 Summary.FORMAT,
                 manifest.command(),
@@ -57,6 +73,7 @@ public final class RunSummary {
                 leads(rivals, all, comparisons),
                 unpipelined.size() < rivals.size() ? leads(unpipelined, all, comparisons) : List.of(),
                 entries.stream().map(entry -> footprint(manifest, entry)).toList(),
+                causes,
                 warnings);
     }
 
@@ -64,8 +81,11 @@ public final class RunSummary {
     public static String baseline(String chosen, List<String> labels) {
         return labels.contains(chosen)
                 ? chosen
-                : labels.stream().filter(chosen::equalsIgnoreCase).findFirst().orElseThrow(() -> new UnusableFileException(
-                        "There is no contender \"" + chosen + "\". Give --baseline one of: " + String.join(", ", labels)));
+                : labels.stream()
+                        .filter(chosen::equalsIgnoreCase)
+                        .findFirst()
+                        .orElseThrow(() -> new UnusableFileException("There is no contender \"" + chosen
+                                + "\". Give --baseline one of: " + String.join(", ", labels)));
     }
 
     private static List<Lead> leads(List<Manifest.Entry> rivals, Comparisons all, List<Comparison> published) {
@@ -78,35 +98,70 @@ public final class RunSummary {
     }
 
     private static Stream<Cell> cells(StoredRun run, Manifest.Entry entry) {
+        Long target = run.manifest().p99TargetMicros();
         Map<Point, List<Turn>> byPoint = run.turns().stream()
                 .filter(turn -> turn.contender().equals(entry.label()))
-                .collect(groupingBy(Turn::point, () -> new TreeMap<>(Point.ORDER), toList()));
+                .collect(groupingBy(
+                        turn -> target == null ? turn.point() : turn.point().withRate(null),
+                        () -> new TreeMap<>(Point.ORDER),
+                        toList()));
         // Turns of a round that was cut short are shown, but are no sample: the others may not have had theirs.
         int whole = Math.max(1, run.manifest().progress().rounds());
         return byPoint.entrySet().stream().map(cell -> {
-            List<Cell.Round> rounds = cell.getValue().stream()
+            Collection<List<Turn>> byRound = cell.getValue().stream()
                     .filter(turn -> turn.round() <= whole)
                     .collect(groupingBy(Turn::round, TreeMap::new, toList()))
-                    .values()
-                    .stream()
-                    .map(RunSummary::round)
+                    .values();
+            List<Cell.Round> rounds = byRound.stream()
+                    .map(turns -> target == null ? round(turns) : searched(turns, target))
                     .toList();
-            Integer pool = entry.pool() != null ? entry.pool() : entry.name().matches(NO_DATABASE + "|target") ? null : cell.getKey().pool();
-            return Cell.ofRounds(entry.label(), cell.getKey(), pool, Figures.of(cell.getValue()), rounds);
+            List<Turn> shown = target == null
+                    ? cell.getValue()
+                    : byRound.stream()
+                            .flatMap(turns -> FixedRates.highestHeld(turns, target).stream())
+                            .toList();
+            Integer pool = entry.pool() != null
+                    ? entry.pool()
+                    : entry.name().matches(NO_DATABASE + "|target")
+                            ? null
+                            : cell.getKey().pool();
+            return Cell.ofRounds(entry.label(), cell.getKey(), pool, Figures.of(shown), rounds);
         });
     }
 
+    /** A round of a search stands for the highest rate that held the target. */
+    private static Cell.Round searched(List<Turn> turns, long targetMicros) {
+        Optional<Turn> best = FixedRates.highestHeld(turns, targetMicros);
+        return new Cell.Round(
+                turns.get(0).round(),
+                best.map(turn -> (double) requireNonNull(turn.point().rate())).orElse(0.0),
+                null,
+                Figures.of(best.stream().toList()));
+    }
+
     private static Cell.Round round(List<Turn> turns) {
-        double perSecond = turns.stream().mapToLong(Turn::calls).sum() * 1e9 / turns.stream().mapToLong(Turn::nanos).sum();
+        double perSecond = turns.stream().mapToLong(Turn::calls).sum()
+                * 1e9
+                / turns.stream().mapToLong(Turn::nanos).sum();
         return new Cell.Round(turns.get(0).round(), perSecond, null, Figures.of(turns));
     }
 
     private static Summary.Footprint footprint(Manifest manifest, Manifest.Entry entry) {
-        List<Manifest.Life> lives = manifest.progress().jvms().stream().filter(life -> life.contender().equals(entry.label())).toList();
+        List<Manifest.Life> lives = manifest.progress().jvms().stream()
+                .filter(life -> life.contender().equals(entry.label()))
+                .toList();
         return new Summary.Footprint(
                 entry.label(),
                 entry.pipelined(),
-                lives.stream().map(Manifest.Life::peakThreads).filter(Objects::nonNull).max(Integer::compare).orElse(null),
-                lives.stream().map(Manifest.Life::residentBytes).filter(Objects::nonNull).max(Long::compare).orElse(null));
+                lives.stream()
+                        .map(Manifest.Life::peakThreads)
+                        .filter(Objects::nonNull)
+                        .max(Integer::compare)
+                        .orElse(null),
+                lives.stream()
+                        .map(Manifest.Life::residentBytes)
+                        .filter(Objects::nonNull)
+                        .max(Long::compare)
+                        .orElse(null));
     }
 }

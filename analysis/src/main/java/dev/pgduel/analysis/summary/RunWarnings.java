@@ -1,23 +1,25 @@
 package dev.pgduel.analysis.summary;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.run.Manifest;
+import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.analysis.run.Turn;
+import dev.pgduel.analysis.run.Warning;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.pgduel.analysis.run.Manifest;
 import java.util.Map;
-import dev.pgduel.analysis.Numbers;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import dev.pgduel.analysis.run.StoredRun;
-import java.util.function.ToLongFunction;
 import java.util.TreeMap;
-import dev.pgduel.analysis.run.Turn;
-import dev.pgduel.analysis.run.Warning;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toList;
+import java.util.function.ToLongFunction;
+
 /** Finds what is wrong with a run's own measurements. */
 public final class RunWarnings {
     /** A JVM that compiles for more than this share of its measured time was not warm, whatever its warm-up showed. */
@@ -30,9 +32,12 @@ public final class RunWarnings {
     /** The contenders whose JVM was not warm in some round. */
     public static Set<String> stillWarming(StoredRun run) {
         Set<String> cold = new LinkedHashSet<>();
-        run.manifest().progress().jvms().stream().filter(life -> !life.warm()).forEach(life -> cold.add(life.contender()));
+        run.manifest().progress().jvms().stream()
+                .filter(life -> !life.warm())
+                .forEach(life -> cold.add(life.contender()));
         byContender(run).forEach((contender, turns) -> {
-            if (sum(turns, Turn.JvmUse::jitMillis) * 1e6 > BUSY_JIT_SHARE * turns.stream().mapToLong(Turn::nanos).sum()) {
+            if (sum(turns, Turn.JvmUse::jitMillis) * 1e6
+                    > BUSY_JIT_SHARE * turns.stream().mapToLong(Turn::nanos).sum()) {
                 cold.add(contender);
             }
         });
@@ -43,37 +48,63 @@ public final class RunWarnings {
         Manifest.Progress progress = run.manifest().progress();
         List<Warning> warnings = new ArrayList<>();
         if (!progress.finished()) {
-            warnings.add(new Warning(Warning.Kind.INCOMPLETE, "The run did not finish. It holds "
-                    + Numbers.count(run.turns().size(), "turn") + " and " + Numbers.count(progress.rounds(), "whole round") + ". "
-                    + requireNonNullElse(progress.failure(), "It was killed, or is still going.")));
+            warnings.add(new Warning(
+                    Warning.Kind.INCOMPLETE,
+                    "The run did not finish. It holds "
+                            + Numbers.count(run.turns().size(), "turn") + " and "
+                            + Numbers.count(progress.rounds(), "whole round") + ". "
+                            + requireNonNullElse(progress.failure(), "It was killed, or is still going.")));
         }
         if (run.cutOff()) {
-            warnings.add(new Warning(Warning.Kind.TRUNCATED, StoredRun.TURNS + " ends in the middle of a line, which is left out."));
+            warnings.add(new Warning(
+                    Warning.Kind.TRUNCATED, StoredRun.TURNS + " ends in the middle of a line, which is left out."));
         }
         if (run.manifest().quick()) {
-            warnings.add(new Warning(Warning.Kind.SMOKE_TEST, "A smoke test does not warm its JVMs, so its rates say nothing about the drivers."));
+            warnings.add(new Warning(
+                    Warning.Kind.SMOKE_TEST,
+                    "A smoke test does not warm its JVMs, so its rates say nothing about the drivers."));
         } else {
-            cold.forEach(contender -> warnings.add(new Warning(Warning.Kind.STILL_WARMING, contender
-                    + " was still warming when it was measured, so its rate is understated and its comparisons are"
-                    + " inconclusive. Raise --max-warmup, or quieten the machine.")));
+            cold.forEach(contender -> warnings.add(new Warning(
+                    Warning.Kind.STILL_WARMING,
+                    contender
+                            + " was still warming when it was measured, so its rate is understated and its comparisons are"
+                            + " inconclusive. Raise --max-warmup, or quieten the machine.")));
             notIdle(run).ifPresent(warnings::add);
         }
-        byContender(run).forEach((contender, turns) -> errors(contender, turns).ifPresent(warnings::add));
-        controls.stream().filter(control -> control.verdict().differs()).findFirst().ifPresent(control ->
-                warnings.add(new Warning(Warning.Kind.CONTROL_DIFFERS, "The control came out " + control.verdict() + " than "
-                        + control.baseline() + (control.threads() == null ? " overall" : " at " + Numbers.count(control.threads(), "thread"))
-                        + ", though it is the same code. Trust no verdict of this run: repeat it on a quieter machine.")));
+        byContender(run)
+                .forEach((contender, turns) -> errors(
+                                contender, turns, run.manifest().p99TargetMicros() != null)
+                        .ifPresent(warnings::add));
+        controls.stream()
+                .filter(control -> control.verdict().differs())
+                .findFirst()
+                .ifPresent(
+                        control -> warnings.add(
+                                new Warning(
+                                        Warning.Kind.CONTROL_DIFFERS,
+                                        "The control came out " + control.verdict() + " than "
+                                                + control.baseline()
+                                                + (control.threads() == null
+                                                        ? " overall"
+                                                        : " at " + Numbers.count(control.threads(), "thread"))
+                                                + ", though it is the same code. Trust no verdict of this run: repeat it on a quieter machine.")));
         warnings.addAll(progress.warnings());
         return warnings;
     }
 
-    private static Optional<Warning> errors(String contender, List<Turn> turns) {
+    private static Optional<Warning> errors(String contender, List<Turn> turns, boolean searching) {
         Map<String, Long> byCause = new TreeMap<>();
         turns.forEach(turn -> turn.errors().forEach((cause, count) -> byCause.merge(cause, count, Long::sum)));
+        // A search overloads its contenders on purpose.
+        byCause.keySet().removeIf(cause -> searching && cause.startsWith("backlog"));
         return byCause.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Warning(Warning.Kind.ERRORS, contender + " had errors, which are not counted in its rate: "
-                        + byCause.entrySet().stream().map(cause -> Numbers.plain(cause.getValue()) + " x " + cause.getKey()).collect(joining("; "))));
+                : Optional.of(new Warning(
+                        Warning.Kind.ERRORS,
+                        contender + " had errors, which are not counted in its rate: "
+                                + byCause.entrySet().stream()
+                                        .map(cause -> Numbers.plain(cause.getValue()) + " x " + cause.getKey())
+                                        .collect(joining("; "))));
     }
 
     private static Optional<Warning> notIdle(StoredRun run) {
@@ -87,12 +118,18 @@ public final class RunWarnings {
         });
         return busy.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Warning(Warning.Kind.NOT_IDLE, "While waiting for its turns, " + Numbers.list(busy)
-                        + " used CPU that the others' turns then lacked."));
+                : Optional.of(new Warning(
+                        Warning.Kind.NOT_IDLE,
+                        "While waiting for its turns, " + Numbers.list(busy)
+                                + " used CPU that the others' turns then lacked."));
     }
 
     private static double sum(List<Turn> turns, ToLongFunction<Turn.JvmUse> figure) {
-        return (double) turns.stream().map(Turn::jvm).filter(Objects::nonNull).mapToLong(figure).sum();
+        return (double) turns.stream()
+                .map(Turn::jvm)
+                .filter(Objects::nonNull)
+                .mapToLong(figure)
+                .sum();
     }
 
     private static Map<String, List<Turn>> byContender(StoredRun run) {

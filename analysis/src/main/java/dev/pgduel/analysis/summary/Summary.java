@@ -1,12 +1,14 @@
 package dev.pgduel.analysis.summary;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgduel.analysis.run.Manifest;
-import java.util.stream.Stream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.run.Warning;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The content of {@code summary.json}.
  *
@@ -23,20 +25,32 @@ public record Summary(
         List<Lead> leads,
         List<Lead> unpipelinedLeads,
         List<Footprint> contenders,
+        @JsonUnwrapped @Nullable Causes causes,
         List<Warning> warnings) {
     public static final int FORMAT = 1;
 
     /** What a contender's JVM took as a whole, at its most over the rounds. */
-    public record Footprint(String contender, boolean pipelined, @Nullable Integer peakThreads, @Nullable Long residentBytes) {}
+    public record Footprint(
+            String contender,
+            boolean pipelined,
+            @Nullable Integer peakThreads,
+            @Nullable Long residentBytes) {}
 
     /** A summary that ranks nobody. */
-    public static Summary of(String source, @Nullable String baseline, List<Cell> cells, List<Comparison> comparisons, List<Warning> warnings) {
-        return new Summary(FORMAT, source, baseline, cells, comparisons, List.of(), List.of(), List.of(), warnings);
+    public static Summary of(
+            String source,
+            @Nullable String baseline,
+            List<Cell> cells,
+            List<Comparison> comparisons,
+            List<Warning> warnings) {
+        return new Summary(
+                FORMAT, source, baseline, cells, comparisons, List.of(), List.of(), List.of(), null, warnings);
     }
 
     public Summary with(Warning warning) {
         List<Warning> all = Stream.concat(warnings.stream(), Stream.of(warning)).toList();
-        return new Summary(format, source, baseline, cells, comparisons, leads, unpipelinedLeads, contenders, all);
+        return new Summary(
+                format, source, baseline, cells, comparisons, leads, unpipelinedLeads, contenders, causes, all);
     }
 
     /** A contender's place in the palette, which is the same in every chart. The control has none. */
@@ -51,19 +65,31 @@ public record Summary(
 
     /** The sets of conditions, apart from the threads. */
     public List<Point> conditions() {
-        return cells.stream().map(cell -> cell.point().overall()).distinct().sorted(Point.ORDER).toList();
+        return cells.stream()
+                .map(cell -> cell.point().overall())
+                .distinct()
+                .sorted(Point.ORDER)
+                .toList();
     }
 
     public List<Cell> cellsOf(String contender, Point conditions) {
-        return cells.stream().filter(cell -> cell.contender().equals(contender) && cell.point().overall().equals(conditions)).toList();
+        return cells.stream()
+                .filter(cell -> cell.contender().equals(contender)
+                        && cell.point().overall().equals(conditions))
+                .toList();
     }
 
     public Optional<Comparison> comparison(String contender, Point point) {
-        return comparisons.stream().filter(each -> each.contender().equals(contender) && each.point().equals(point)).findFirst();
+        return comparisons.stream()
+                .filter(each ->
+                        each.contender().equals(contender) && each.point().equals(point))
+                .findFirst();
     }
 
     public Optional<Footprint> footprint(String contender) {
-        return contenders.stream().filter(each -> each.contender().equals(contender)).findFirst();
+        return contenders.stream()
+                .filter(each -> each.contender().equals(contender))
+                .findFirst();
     }
 
     public boolean has(Warning.Kind kind) {

@@ -1,20 +1,26 @@
 package dev.pgduel.analysis.diff;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pgduel.analysis.Analysis;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.pgduel.analysis.read.MadeFiles;
 import dev.pgduel.analysis.MadeRun;
-import java.nio.file.Path;
-import java.util.Set;
+import dev.pgduel.analysis.read.MadeFiles;
 import dev.pgduel.analysis.read.Sources;
 import dev.pgduel.analysis.run.StoredRun;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 class DiffTest {
     private static Diff.Side forks(double... scores) {
-        return new Diff.Side(MadeFiles.read("[" + MadeFiles.jmhRow("a", "thrpt", "ops/s", scores) + "]").summary(), null, Set.of());
+        return new Diff.Side(
+                MadeFiles.read("[" + MadeFiles.jmhRow("a", "thrpt", "ops/s", scores) + "]")
+                        .summary(),
+                null,
+                Set.of());
     }
 
     @Test
@@ -24,7 +30,9 @@ class DiffTest {
         assertThat(Diff.of(old, forks(80, 82, 78), 0.25).outcome()).isEqualTo(Diff.Outcome.PASSED);
         assertThat(Diff.of(old, forks(80, 82, 78), null).outcome()).isEqualTo(Diff.Outcome.PASSED);
         assertThat(Diff.of(old, forks(120, 122, 118), 0.05).outcome()).isEqualTo(Diff.Outcome.PASSED);
-        assertThat(Diff.of(old, forks(50, 120, 80), 0.05).outcome()).as("slower on average, but not surely").isEqualTo(Diff.Outcome.PASSED);
+        assertThat(Diff.of(old, forks(50, 120, 80), 0.05).outcome())
+                .as("slower on average, but not surely")
+                .isEqualTo(Diff.Outcome.PASSED);
         assertThat(Diff.of(old, forks(10, 11), 0.05).outcome()).isEqualTo(Diff.Outcome.TOO_FEW_SAMPLES);
     }
 
@@ -37,6 +45,8 @@ class DiffTest {
         Sources sources = new Sources(null, false);
         Diff diff = Diff.of(Diff.Side.read(old, sources), Diff.Side.read(fresh, sources), 0.05);
         assertThat(diff.outcome()).isEqualTo(Diff.Outcome.FAILED);
-        assertThat(diff.analysis().print(Analysis.Format.TEXT)).contains("machine's drift", "JVM: made made 17 -> made made 25", "Only one side has", "a at 5 threads");
+        assertThat(diff.analysis().print(Analysis.Format.TEXT))
+                .contains(
+                        "machine's drift", "JVM: made made 17 -> made made 25", "Only one side has", "a at 5 threads");
     }
 }

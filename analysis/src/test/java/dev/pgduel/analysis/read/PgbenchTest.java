@@ -1,20 +1,22 @@
 package dev.pgduel.analysis.read;
 
-import dev.pgduel.analysis.Analysis;
-import dev.pgduel.analysis.summary.Cell;
-import dev.pgduel.analysis.report.Chart;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.pgduel.analysis.summary.Latency;
-import java.util.List;
-import java.util.regex.Matcher;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.report.Chart;
+import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.Latency;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** The fixtures are logs of the real pgbench, each beside what it printed itself. */
 class PgbenchTest {
     private static final Path LOGS = Path.of("src/test/resources/pgbench");
@@ -30,9 +32,12 @@ class PgbenchTest {
         // An aggregated log lacks its last, unfinished interval, or holds it as if it were whole.
         double slack = name.equals("each-transaction") ? 1 : 15;
         assertThat(total.perSecond().estimate()).isCloseTo(figure(printed, "tps = "), withinPercentage(slack));
-        // pgbench derives its average from the rate, so it includes the time that one client waited for the other to end.
-        assertThat(total.figures().latency().meanMicros() / 1e3).isCloseTo(figure(printed, "latency average = "), withinPercentage(5));
-        assertThat((double) total.figures().calls()).isCloseTo(figure(printed, "actually processed: "), withinPercentage(slack - 1));
+        // pgbench derives its average from the rate, so it includes the time that one client waited for the other to
+        // end.
+        assertThat(total.figures().latency().meanMicros() / 1e3)
+                .isCloseTo(figure(printed, "latency average = "), withinPercentage(5));
+        assertThat((double) total.figures().calls())
+                .isCloseTo(figure(printed, "actually processed: "), withinPercentage(slack - 1));
         Chart chart = analysis.report().charts().get(0);
         assertThat(chart.kind()).isEqualTo(Chart.Kind.STACK);
         assertThat(chart.series()).extracting(Chart.Series::label).containsExactly("job 0", "job 1");
@@ -40,12 +45,14 @@ class PgbenchTest {
 
     @Test
     void anIntervalsCountBecomesARate() {
-        Analysis analysis = MadeFiles.read("1700000000 50 9000 1 100 300 0 0 0 0 1 0 0 2 3\n1700000005 150 11000 1 50 200 0 0 0 0 0 0 0 0 0\n");
+        Analysis analysis = MadeFiles.read(
+                "1700000000 50 9000 1 100 300 0 0 0 0 1 0 0 2 3\n1700000005 150 11000 1 50 200 0 0 0 0 0 0 0 0 0\n");
         Cell total = analysis.summary().cells().get(1);
         assertThat(total.perSecond().estimate()).isEqualTo(20);
         assertThat(total.figures().errors()).isEqualTo(6);
         assertThat(total.figures().latency()).isEqualTo(new Latency(100.0, 50.0, null, null, null, null, null, 300.0));
-        assertThat(analysis.report().charts().get(0).series().get(0).marks()).containsExactly(Chart.Mark.at(0, 10), Chart.Mark.at(5, 30));
+        assertThat(analysis.report().charts().get(0).series().get(0).marks())
+                .containsExactly(Chart.Mark.at(0, 10), Chart.Mark.at(5, 30));
     }
 
     private static double figure(String printed, String before) {

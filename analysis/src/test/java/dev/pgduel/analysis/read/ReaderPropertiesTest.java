@@ -1,23 +1,23 @@
 package dev.pgduel.analysis.read;
 
-import dev.pgduel.analysis.Analysis;
-import java.util.Arrays;
-import dev.pgduel.analysis.summary.Cell;
-import dev.pgduel.analysis.summary.Figures;
-import net.jqwik.api.ForAll;
-import java.io.IOException;
-import java.util.List;
-import net.jqwik.api.Property;
-import java.util.Random;
-import dev.pgduel.analysis.summary.Summary;
+import static dev.pgduel.analysis.read.MadeFiles.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.pgduel.analysis.UnusableFileException;
-import dev.pgduel.analysis.run.Warning;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.within;
-import static dev.pgduel.analysis.read.MadeFiles.read;
 
+import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.UnusableFileException;
+import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.Figures;
+import dev.pgduel.analysis.summary.Summary;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
@@ -28,14 +28,17 @@ class ReaderPropertiesTest {
             MadeFiles.TABLE,
             MadeFiles.JTL_HEADER + MadeFiles.jtlRows(TIMES),
             MadeFiles.jtlXml(TIMES),
-            "[" + MadeFiles.jmhRow("a", "thrpt", "ops/s", 1, 2, 3) + ",\n" + MadeFiles.jmhRow("b", "thrpt", "ops/s", 4, 5, 6) + "]",
+            "[" + MadeFiles.jmhRow("a", "thrpt", "ops/s", 1, 2, 3) + ",\n"
+                    + MadeFiles.jmhRow("b", "thrpt", "ops/s", 4, 5, 6) + "]",
             "\"Benchmark\",\"Mode\",\"Threads\",\"Score\",\"Unit\",\"Param: n\"\n\"a.B.c\",\"avgt\",1,1.5,\"ms/op\",1\n\"a.B.c\",\"avgt\",1,2.5,\"ms/op\",2\n",
             "0 1 900 0 1700000000 1000\n0 2 800 0 1700000001 2000\n1 1 700 0 1700000002 3000\n",
             "1700000000 10 9000 8100000 800 1000\n1700000002 20 9000 8100000 400 500\n1700000004 20 9000 8100000 400 500\n");
 
     @Property(seed = "11", tries = 60)
-    void everyFormOfAJtlGivesTheStatisticsOfItsSamples(@ForAll @Size(min = 1, max = 200) List<@IntRange(max = 400_000) Integer> elapsed) throws IOException {
-        DescriptiveStatistics expected = new DescriptiveStatistics(elapsed.stream().mapToDouble(millis -> millis * 1e3).toArray());
+    void everyFormOfAJtlGivesTheStatisticsOfItsSamples(
+            @ForAll @Size(min = 1, max = 200) List<@IntRange(max = 400_000) Integer> elapsed) throws IOException {
+        DescriptiveStatistics expected = new DescriptiveStatistics(
+                elapsed.stream().mapToDouble(millis -> millis * 1e3).toArray());
         String rows = MadeFiles.jtlRows(elapsed);
         List<Cell> cells = read(MadeFiles.JTL_HEADER + rows).summary().cells();
         assertThat(cells).extracting(Cell::contender).containsExactly("a, \"b\"", "Total");
@@ -44,15 +47,25 @@ class ReaderPropertiesTest {
         assertThat(total.latency().meanMicros()).isCloseTo(expected.getMean(), within(0.01));
         assertThat(total.latency().p50Micros()).isCloseTo(expected.getPercentile(50), within(0.01));
         assertThat(total.latency().p99Micros()).isCloseTo(expected.getPercentile(99), within(0.01));
-        for (byte[] other : List.of(rows.getBytes(UTF_8), MadeFiles.jtlXml(elapsed).getBytes(UTF_8), MadeFiles.gzip(rows), MadeFiles.gzip(MadeFiles.jtlXml(elapsed)))) {
+        for (byte[] other : List.of(
+                rows.getBytes(UTF_8),
+                MadeFiles.jtlXml(elapsed).getBytes(UTF_8),
+                MadeFiles.gzip(rows),
+                MadeFiles.gzip(MadeFiles.jtlXml(elapsed)))) {
             assertThat(read(other).summary().cells()).isEqualTo(cells);
         }
     }
 
     @Property(seed = "12", tries = 100)
-    void aJtlCutAnywhereGivesItsWholeLines(@ForAll @IntRange(min = 2, max = 7) int lines, @ForAll @IntRange(min = 1, max = 45) int into, @ForAll boolean xml) {
+    void aJtlCutAnywhereGivesItsWholeLines(
+            @ForAll @IntRange(min = 2, max = 7) int lines,
+            @ForAll @IntRange(min = 1, max = 45) int into,
+            @ForAll boolean xml) {
         String whole = xml ? MadeFiles.jtlXml(TIMES) : MadeFiles.JTL_HEADER + MadeFiles.jtlRows(TIMES);
-        int end = whole.lines().limit(lines + (xml ? 2 : 1)).mapToInt(line -> line.length() + 1).sum();
+        int end = whole.lines()
+                .limit(lines + (xml ? 2 : 1))
+                .mapToInt(line -> line.length() + 1)
+                .sum();
         Summary summary = read(whole.substring(0, end + into)).summary();
         assertThat(summary.cells().get(1).figures().calls()).isEqualTo(lines);
         assertThat(summary.has(Warning.Kind.TRUNCATED)).isTrue();
@@ -64,8 +77,10 @@ class ReaderPropertiesTest {
         StringBuilder text = new StringBuilder(FILES.get(kind));
         for (int damage = 0; damage <= random.nextInt(3); damage++) {
             int at = random.nextInt(text.length());
-            List<String> pieces = List.of("", "\"", ",", "\n", "-", "0", ".", "99999999999", "<", "]", "null", " ", "e", "\0");
-            text.replace(at, Math.min(text.length(), at + random.nextInt(4)), pieces.get(random.nextInt(pieces.size())));
+            List<String> pieces =
+                    List.of("", "\"", ",", "\n", "-", "0", ".", "99999999999", "<", "]", "null", " ", "e", "\0");
+            text.replace(
+                    at, Math.min(text.length(), at + random.nextInt(4)), pieces.get(random.nextInt(pieces.size())));
         }
         Throwable failure = catchThrowable(() -> {
             Analysis analysis = read(text.toString());

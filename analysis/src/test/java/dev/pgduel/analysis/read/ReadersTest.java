@@ -1,29 +1,30 @@
 package dev.pgduel.analysis.read;
 
-import dev.pgduel.analysis.Analysis;
-import dev.pgduel.analysis.summary.Cell;
-import dev.pgduel.analysis.summary.Comparison;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.pgduel.analysis.MadeRun;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.pgduel.analysis.summary.Summary;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.pgduel.analysis.UnusableFileException;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.pgduel.analysis.run.Warning;
+import static dev.pgduel.analysis.read.MadeFiles.read;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
-import static dev.pgduel.analysis.read.MadeFiles.read;
+
+import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.MadeRun;
+import dev.pgduel.analysis.UnusableFileException;
+import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.Comparison;
+import dev.pgduel.analysis.summary.Summary;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReadersTest {
     @Test
@@ -33,13 +34,25 @@ class ReadersTest {
         Summary expected = read(clean).summary();
         assertThat(expected.comparisons().get(0).ratio().estimate()).isCloseTo(2, within(1e-3));
         for (String saved : List.of(
-                european, european.replaceAll("(\\d)(\\d{3}),", "$1.$2,"), european.replaceAll("(\\d)(\\d{3}),", "$1\u00A0$2,"), "sep=;\n" + european,
-                "\uFEFF" + clean.replace("\n", "\r\n"), clean.replace(",", " , "), clean.replace(',', '\t'), clean.replace("threads", "THREADS"),
-                clean.replace("\n", "\n,,\n\n"), "Rates, May 2026\n\n" + clean, clean.replace("\n", ",,\n"), clean.strip(),
-                clean.replaceAll("(\\d+)\\.(\\d+)", " \"$1,$2\""), clean.replaceAll("(?m)^", ","))) {
+                european,
+                european.replaceAll("(\\d)(\\d{3}),", "$1.$2,"),
+                european.replaceAll("(\\d)(\\d{3}),", "$1\u00A0$2,"),
+                "sep=;\n" + european,
+                "\uFEFF" + clean.replace("\n", "\r\n"),
+                clean.replace(",", " , "),
+                clean.replace(',', '\t'),
+                clean.replace("threads", "THREADS"),
+                clean.replace("\n", "\n,,\n\n"),
+                "Rates, May 2026\n\n" + clean,
+                clean.replace("\n", ",,\n"),
+                clean.strip(),
+                clean.replaceAll("(\\d+)\\.(\\d+)", " \"$1,$2\""),
+                clean.replaceAll("(?m)^", ","))) {
             assertThat(read(saved).summary()).as(saved).isEqualTo(expected);
         }
-        assertThat(read(("\uFEFF" + clean).getBytes(java.nio.charset.StandardCharsets.UTF_16LE)).summary()).isEqualTo(expected);
+        assertThat(read(("\uFEFF" + clean).getBytes(java.nio.charset.StandardCharsets.UTF_16LE))
+                        .summary())
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -58,59 +71,104 @@ class ReadersTest {
         []                                 | holds no whole result
         """)
     void whatIsAmbiguousOrWrongIsRefusedWithItsLine(String lines, String cause) {
-        assertThatThrownBy(() -> read(lines.replace('/', '\n'))).isInstanceOf(UnusableFileException.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> read(lines.replace('/', '\n')))
+                .isInstanceOf(UnusableFileException.class)
+                .hasMessageContaining(cause);
     }
 
     @ParameterizedTest
     @ValueSource(ints = {2, 4, 6, 9, 12})
     void aTableCutInItsLastLineLosesThatLineWithAWarning(int cut) {
-        Summary summary = read(MadeFiles.TABLE.substring(0, MadeFiles.TABLE.length() - cut)).summary();
+        Summary summary = read(MadeFiles.TABLE.substring(0, MadeFiles.TABLE.length() - cut))
+                .summary();
         assertThat(summary.cells()).extracting(cell -> cell.rounds().size()).containsExactly(3, 2, 3, 2);
         assertThat(summary.has(Warning.Kind.TRUNCATED)).isTrue();
     }
 
     @ParameterizedTest
-    @CsvSource({"thrpt, ops/ms, faster, 2", "thrpt, ops/min, faster, 2", "avgt, ns/op, slower, 0.5", "ss, ms/op, slower, 0.5", "sample, us/op, slower, 0.5"})
+    @CsvSource({
+        "thrpt, ops/ms, faster, 2",
+        "thrpt, ops/min, faster, 2",
+        "avgt, ns/op, slower, 0.5",
+        "ss, ms/op, slower, 0.5",
+        "sample, us/op, slower, 0.5"
+    })
     void aHigherJmhScoreIsFasterOnlyForARate(String mode, String unit, String verdict, double ratio) {
-        Comparison found = read("[" + MadeFiles.jmhRow("one", mode, unit, 100, 101, 99) + "," + MadeFiles.jmhRow("two", mode, unit, 200, 202, 198) + "]")
-                .summary().comparisons().get(0);
+        Comparison found = read("[" + MadeFiles.jmhRow("one", mode, unit, 100, 101, 99) + ","
+                        + MadeFiles.jmhRow("two", mode, unit, 200, 202, 198) + "]")
+                .summary()
+                .comparisons()
+                .get(0);
         assertThat(found.verdict()).hasToString(verdict);
         assertThat(found.ratio().estimate()).isCloseTo(ratio, within(1e-9));
     }
 
     @Test
     void jmhRowsInDifferentUnitsAreComparedInOne() {
-        assertThat(read("[" + MadeFiles.jmhRow("one", "avgt", "ms/op", 1) + "," + MadeFiles.jmhRow("two", "avgt", "us/op", 250) + "]")
-                        .summary().comparisons().get(0).ratio().estimate())
+        assertThat(read("[" + MadeFiles.jmhRow("one", "avgt", "ms/op", 1) + ","
+                                + MadeFiles.jmhRow("two", "avgt", "us/op", 250) + "]")
+                        .summary()
+                        .comparisons()
+                        .get(0)
+                        .ratio()
+                        .estimate())
                 .isCloseTo(4, within(1e-9));
+    }
+
+    @Test
+    void aPasswordInAJmhParameterIsNotRepeated() {
+        String row = MadeFiles.jmhRow("a", "thrpt", "ops/s", 1)
+                .replace(
+                        "\"threads\"",
+                        "\"params\":{\"url\":\"postgres://u:hunter2@h/d\",\"dbPassword\":\"hunter2\"},\"threads\"");
+        assertThat(read("[" + row + "]").print(Analysis.Format.JSON))
+                .contains("postgres://u:****@h/d")
+                .doesNotContain("hunter2");
     }
 
     @Test
     void aRunsOwnJmhFileReadsBack() {
         Analysis run = Analysis.of(new MadeRun().with("a", 1e4).with("b", 2e4).build(), null);
         Summary back = read(run.extraFiles().get("jmh-result.json")).summary();
-        assertThat(back.cells()).extracting(Cell::contender, Cell::threads).containsExactly(tuple("a", 5), tuple("a", 20), tuple("b", 5), tuple("b", 20));
+        assertThat(back.cells())
+                .extracting(Cell::contender, Cell::threads)
+                .containsExactly(tuple("a", 5), tuple("a", 20), tuple("b", 5), tuple("b", 20));
         assertThat(back.comparisons().get(0).ratio().estimate()).isCloseTo(2, within(0.01));
     }
 
     @Test
     void aTransactionControllerIsNotCountedTwiceInTheTotal() {
-        String controller = "1700000000000,9,checkout,200,\"Number of samples in transaction : 2, number of failing samples : 0\",t,,true,0\n";
-        assertThat(read(MadeFiles.JTL_HEADER + MadeFiles.jtlRows(List.of(4, 5)) + controller).summary().cells())
-                .extracting(cell -> cell.figures().calls()).containsExactly(2L, 1L, 2L);
+        String controller =
+                "1700000000000,9,checkout,200,\"Number of samples in transaction : 2, number of failing samples : 0\",t,,true,0\n";
+        assertThat(read(MadeFiles.JTL_HEADER + MadeFiles.jtlRows(List.of(4, 5)) + controller)
+                        .summary()
+                        .cells())
+                .extracting(cell -> cell.figures().calls())
+                .containsExactly(2L, 1L, 2L);
     }
 
     @Test
     void aFilePastALimitIsRefusedByName(@TempDir Path folder) throws IOException {
         Path secret = Files.writeString(folder.resolve("secret"), "hunter2");
         Map.of(
-                        "x".repeat(3_000_000), "one line is over the limit",
-                        MadeFiles.JTL_HEADER + "1,1,\"" + "x\n".repeat(1_000_000), "one line is over the limit",
-                        "[".repeat(10_000), "nesting may be 64",
-                        "<testResults><s t='1' ts='1' s='true'>" + "<a>".repeat(10_000), "nesting is deeper",
-                        IntStream.range(0, 10_001).mapToObj(i -> "1,1,l" + i + ",200,OK,t,,true,0\n").collect(joining("", MadeFiles.JTL_HEADER, "")), "distinct labels",
-                        "<?xml version='1.0'?><!DOCTYPE t [<!ENTITY e SYSTEM '" + secret.toUri() + "'>]><testResults>&e;</testResults>", "DOCTYPE")
+                        "x".repeat(3_000_000),
+                        "one line is over the limit",
+                        MadeFiles.JTL_HEADER + "1,1,\"" + "x\n".repeat(1_000_000),
+                        "one line is over the limit",
+                        "[".repeat(10_000),
+                        "nesting may be 64",
+                        "<testResults><s t='1' ts='1' s='true'>" + "<a>".repeat(10_000),
+                        "nesting is deeper",
+                        IntStream.range(0, 10_001)
+                                .mapToObj(i -> "1,1,l" + i + ",200,OK,t,,true,0\n")
+                                .collect(joining("", MadeFiles.JTL_HEADER, "")),
+                        "distinct labels",
+                        "<?xml version='1.0'?><!DOCTYPE t [<!ENTITY e SYSTEM '" + secret.toUri()
+                                + "'>]><testResults>&e;</testResults>",
+                        "DOCTYPE")
                 .forEach((text, cause) -> assertThatThrownBy(() -> read(text))
-                        .isInstanceOf(UnusableFileException.class).hasMessageContainingAll("made", cause).hasMessageNotContaining("hunter2"));
+                        .isInstanceOf(UnusableFileException.class)
+                        .hasMessageContainingAll("made", cause)
+                        .hasMessageNotContaining("hunter2"));
     }
 }

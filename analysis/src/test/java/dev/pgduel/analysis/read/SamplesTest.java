@@ -1,26 +1,28 @@
 package dev.pgduel.analysis.read;
 
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.analysis.Json;
+import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
+import dev.pgduel.analysis.summary.Summary;
 import java.io.IOException;
-import dev.pgduel.analysis.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import dev.pgduel.analysis.Numbers;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.summary.Summary;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import dev.pgduel.analysis.stats.Verdict;
-import dev.pgduel.analysis.run.Warning;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.assertj.core.api.Assertions.within;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Public result files, against the values that their own tools and authors gave. */
 class SamplesTest {
     private static final Path SAMPLES = Path.of("../../shared/samples");
@@ -40,9 +42,13 @@ class SamplesTest {
         Comparison overall = summary.comparison("async", Point.NONE).orElseThrow();
         assertThat(overall.regression().slope()).isCloseTo(1.1657, within(5e-5));
         assertThat(overall.regression().intercept()).isCloseTo(-64.85, within(5e-3));
-        assertThat(summary.comparisons()).extracting(each -> Numbers.ratio(each.ratio().estimate()))
+        assertThat(summary.comparisons())
+                .extracting(each -> Numbers.ratio(each.ratio().estimate()))
                 .containsExactly("1.126", "1.103", "1.034", "1.127", "1.201", "1.127", "1.171");
-        assertThat(summary.comparison("async", Point.ofThreads(10)).orElseThrow().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+        assertThat(summary.comparison("async", Point.ofThreads(10))
+                        .orElseThrow()
+                        .verdict())
+                .isEqualTo(Verdict.INCONCLUSIVE);
         assertThat(summary.has(Warning.Kind.CORRELATED_ROWS)).isTrue();
     }
 
@@ -56,9 +62,12 @@ class SamplesTest {
     void aJmhFileGivesACellForEachRow(String file, int rows, String mode, String unit, double score, int forks) {
         Summary summary = read("jmh/" + file, null, false);
         assertThat(summary.cells()).hasSize(rows).allMatch(cell -> cell.rounds().size() == forks);
-        assertThat(summary.cells().get(0).score()).extracting("mode", "unit", "score").containsExactly(mode, unit, score);
+        assertThat(summary.cells().get(0).score())
+                .extracting("mode", "unit", "score")
+                .containsExactly(mode, unit, score);
         assertThat(summary.has(Warning.Kind.TOO_FEW_SAMPLES)).isEqualTo(forks < 3);
-        assertThat(summary.comparisons().stream().allMatch(each -> each.verdict() == Verdict.INCONCLUSIVE)).isEqualTo(forks < 3);
+        assertThat(summary.comparisons().stream().allMatch(each -> each.verdict() == Verdict.INCONCLUSIVE))
+                .isEqualTo(forks < 3);
     }
 
     @ParameterizedTest
@@ -69,7 +78,8 @@ class SamplesTest {
         "multiLineCSV.jtl, false, 2, 1, 1008, 0.976086"
     })
     void aJtlGivesItsTotal(String file, boolean ends, long samples, long errors, double meanMillis, double perSecond) {
-        Cell total = read("jmeter/" + file, null, ends).cellsOf("Total", Point.NONE).get(0);
+        Cell total =
+                read("jmeter/" + file, null, ends).cellsOf("Total", Point.NONE).get(0);
         assertThat(total.figures()).extracting("calls", "errors").containsExactly(samples, errors);
         assertThat(total.figures().latency().meanMicros() / 1e3).isCloseTo(meanMillis, within(5e-3));
         assertThat(total.perSecond().estimate()).isCloseTo(perSecond, within(1e-6));
@@ -77,13 +87,33 @@ class SamplesTest {
 
     @Test
     void everyLabelAgreesWithJmetersDashboard() throws IOException {
-        JsonNode dashboard = Json.MAPPER.readTree(SAMPLES.resolve("jmeter/HTMLReportExpect.json").toFile());
-        assertThat(read("jmeter/HTMLReportTestFile.csv", null, false).cells()).hasSize(3).allSatisfy(cell -> {
-            JsonNode expected = dashboard.get(cell.contender());
-            JsonNode found = Json.MAPPER.valueToTree(cell);
-            Map.of("mean", "meanMicros", "median", "p50Micros", "min", "minMicros", "max", "maxMicros", "pct1", "p90Micros", "pct2", "p95Micros", "pct3", "p99Micros")
-                    .forEach((theirs, ours) -> assertThat(found.get(ours).asDouble() / 1e3).isCloseTo(expected.get(theirs + "ResTime").asDouble(), within(1e-6)));
-            assertThat(cell.perSecond().estimate()).isCloseTo(expected.get("throughput").asDouble(), within(1e-9));
-        });
+        JsonNode dashboard = Json.MAPPER.readTree(
+                SAMPLES.resolve("jmeter/HTMLReportExpect.json").toFile());
+        assertThat(read("jmeter/HTMLReportTestFile.csv", null, false).cells())
+                .hasSize(3)
+                .allSatisfy(cell -> {
+                    JsonNode expected = dashboard.get(cell.contender());
+                    JsonNode found = Json.MAPPER.valueToTree(cell);
+                    Map.of(
+                                    "mean",
+                                    "meanMicros",
+                                    "median",
+                                    "p50Micros",
+                                    "min",
+                                    "minMicros",
+                                    "max",
+                                    "maxMicros",
+                                    "pct1",
+                                    "p90Micros",
+                                    "pct2",
+                                    "p95Micros",
+                                    "pct3",
+                                    "p99Micros")
+                            .forEach((theirs, ours) -> assertThat(
+                                            found.get(ours).asDouble() / 1e3)
+                                    .isCloseTo(expected.get(theirs + "ResTime").asDouble(), within(1e-6)));
+                    assertThat(cell.perSecond().estimate())
+                            .isCloseTo(expected.get("throughput").asDouble(), within(1e-9));
+                });
     }
 }

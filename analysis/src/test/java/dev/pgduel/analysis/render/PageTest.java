@@ -1,21 +1,22 @@
 package dev.pgduel.analysis.render;
 
-import dev.pgduel.analysis.Analysis;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.File;
-import java.nio.file.Files;
-import java.util.List;
-import dev.pgduel.analysis.MadeRun;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.MadeRun;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
@@ -29,15 +30,31 @@ class PageTest {
 
     @BeforeEach
     void storeARunWithAHostileLabel() {
-        Analysis.of(new MadeRun().with("base", 10_000).with(HOSTILE, 20_000).with("control", 10_000).build(), null).store(folder, List.of());
+        Analysis.of(
+                        new MadeRun()
+                                .with("base", 10_000)
+                                .with(HOSTILE, 20_000)
+                                .with("control", 10_000)
+                                .build(),
+                        null)
+                .store(folder, List.of());
     }
 
     @Test
     void aLabelStaysTextInEveryFile() throws Exception {
-        assertThat(folder.resolve("report.md")).content().contains("=1+&lt;img src=x onerror=alert(1)&gt;\\|\\`\\*").doesNotContain("<img");
-        assertThat(Files.readAllLines(folder.resolve("results.csv"))).hasSize(1 + 3 * 2 * 3).filteredOn(line -> line.contains("=1+")).hasSize(6).allMatch(line -> line.startsWith("\"'=1+"));
+        assertThat(folder.resolve("report.md"))
+                .content()
+                .contains("=1+&lt;img src=x onerror=alert(1)&gt;\\|\\`\\*")
+                .doesNotContain("<img");
+        assertThat(Files.readAllLines(folder.resolve("results.csv")))
+                .hasSize(1 + 3 * 2 * 3)
+                .filteredOn(line -> line.contains("=1+"))
+                .hasSize(6)
+                .allMatch(line -> line.startsWith("\"'=1+"));
         assumeTrue(Svg.canDraw(), "this JVM has no fonts to draw with");
-        org.w3c.dom.Document chart = javax.xml.parsers.DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(folder.resolve("rate.svg").toFile());
+        org.w3c.dom.Document chart = javax.xml.parsers.DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(folder.resolve("rate.svg").toFile());
         assertThat(chart.getDocumentElement().getTextContent()).contains(HOSTILE);
     }
 
@@ -47,32 +64,60 @@ class PageTest {
         Optional<File> browser = program("chromium");
         Optional<File> driver = program("chromedriver");
         assumeTrue(browser.isPresent() && driver.isPresent(), "chromium and chromedriver are not on the PATH");
-        ChromeOptions options = new ChromeOptions().setBinary(browser.get()).addArguments(
-                "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-                "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+        ChromeOptions options = new ChromeOptions()
+                .setBinary(browser.get())
+                .addArguments(
+                        "--headless",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--no-first-run",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync",
+                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
         }
-        ChromeDriver page = new ChromeDriver(new ChromeDriverService.Builder().usingDriverExecutable(driver.get()).build(), options);
+        ChromeDriver page = new ChromeDriver(
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(driver.get())
+                        .build(),
+                options);
         try {
-            page.executeCdpCommand("Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", width < 500));
-            page.executeCdpCommand("Emulation.setEmulatedMedia", Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", theme))));
+            page.executeCdpCommand(
+                    "Emulation.setDeviceMetricsOverride",
+                    Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", width < 500));
+            page.executeCdpCommand(
+                    "Emulation.setEmulatedMedia",
+                    Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", theme))));
             page.get(folder.resolve("report.html").toUri().toString());
 
             assertThat(page.findElement(By.id("answer")).getText()).startsWith(HOSTILE + " is the fastest");
-            assertThat((Boolean) page.executeScript("return document.getElementById('answer').getBoundingClientRect().bottom < innerHeight")).isTrue();
-            assertThat(page.executeScript("return document.documentElement.scrollWidth")).matches(found -> (Long) found <= width);
-            assertThat(page.executeScript("return performance.getEntriesByType('resource').length")).isEqualTo(0L);
+            assertThat((Boolean) page.executeScript(
+                            "return document.getElementById('answer').getBoundingClientRect().bottom < innerHeight"))
+                    .isTrue();
+            assertThat(page.executeScript("return document.documentElement.scrollWidth"))
+                    .matches(found -> (Long) found <= width);
+            assertThat(page.executeScript("return performance.getEntriesByType('resource').length"))
+                    .isEqualTo(0L);
             assertThat(page.findElements(By.cssSelector("img, script"))).isEmpty();
-            assertThat(page.findElement(By.tagName("body")).getCssValue("background-color")).isEqualTo(background);
-            assertThat(page.findElements(By.tagName("svg"))).filteredOn(chart -> chart.isDisplayed()).hasSize(8).allMatch(chart -> chart.getSize().width > 300);
-            assertThat(page.findElement(By.cssSelector("svg text")).getCssValue("fill")).isEqualTo(theme.equals("dark") ? "rgb(226, 230, 235)" : "rgb(34, 38, 43)");
+            assertThat(page.findElement(By.tagName("body")).getCssValue("background-color"))
+                    .isEqualTo(background);
+            assertThat(page.findElements(By.tagName("svg")))
+                    .filteredOn(chart -> chart.isDisplayed())
+                    .hasSize(8)
+                    .allMatch(chart -> chart.getSize().width > 300);
+            assertThat(page.findElement(By.cssSelector("svg text")).getCssValue("fill"))
+                    .isEqualTo(theme.equals("dark") ? "rgb(226, 230, 235)" : "rgb(34, 38, 43)");
         } finally {
             page.quit();
         }
     }
 
     private static Optional<File> program(String name) {
-        return Arrays.stream(System.getenv("PATH").split(File.pathSeparator, -1)).map(folder -> new File(folder, name)).filter(File::canExecute).findFirst();
+        return Arrays.stream(System.getenv("PATH").split(File.pathSeparator, -1))
+                .map(folder -> new File(folder, name))
+                .filter(File::canExecute)
+                .findFirst();
     }
 }

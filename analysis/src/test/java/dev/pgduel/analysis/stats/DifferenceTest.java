@@ -1,14 +1,17 @@
 package dev.pgduel.analysis.stats;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
+
 class DifferenceTest {
     @Test
     void aLonePairHasOneDegreeFewerThanItsRounds() {
-        Samples samples = new Samples(Map.of("a", Map.of(1, 1.1, 2, 2.2, 3, 3.3), "b", Map.of(1, 1.0, 2, 2.0, 3, 3.0)), true);
+        Samples samples =
+                new Samples(Map.of("a", Map.of(1, 1.1, 2, 2.2, 3, 3.3), "b", Map.of(1, 1.0, 2, 2.0, 3, 3.0)), true);
         Interval ratio = samples.compare("a", "b").orElseThrow().ratio();
         // The differences are 0.1, 0.2 and 0.3, and the tables give t = 4.3027 for 2 degrees.
         assertThat(Math.log(ratio.estimate())).isCloseTo(0.2, within(1e-9));
@@ -29,7 +32,8 @@ class DifferenceTest {
     void welchAgreesWithAnotherImplementation() {
         double[] one = {1.0, 1.4, 0.9, 1.3};
         double[] other = {0.2, 1.1, 0.5, 0.4, 0.9, 0.1};
-        assertThat(Difference.welch(one, other).p()).isCloseTo(new org.apache.commons.math3.stat.inference.TTest().tTest(one, other), within(1e-9));
+        assertThat(Difference.welch(one, other).p())
+                .isCloseTo(new org.apache.commons.math3.stat.inference.TTest().tTest(one, other), within(1e-9));
     }
 
     @Test
@@ -40,9 +44,13 @@ class DifferenceTest {
     @Test
     void equivalenceWinsOverASmallSureDifferenceAndTwoRoundsSettleNothing() {
         assertThat(Verdict.ofFamily(List.of(
-                        new Difference(0.02, 0.001, 4, 3), new Difference(0.2, 0.01, 4, 3), new Difference(-0.2, 0.01, 4, 3),
-                        new Difference(0.05, 0.04, 4, 3), new Difference(1, 0.0001, 2, 2))))
-                .containsExactly(Verdict.EQUIVALENT, Verdict.FASTER, Verdict.SLOWER, Verdict.INCONCLUSIVE, Verdict.INCONCLUSIVE);
+                        new Difference(0.02, 0.001, 4, 3),
+                        new Difference(0.2, 0.01, 4, 3),
+                        new Difference(-0.2, 0.01, 4, 3),
+                        new Difference(0.05, 0.04, 4, 3),
+                        new Difference(1, 0.0001, 2, 2))))
+                .containsExactly(
+                        Verdict.EQUIVALENT, Verdict.FASTER, Verdict.SLOWER, Verdict.INCONCLUSIVE, Verdict.INCONCLUSIVE);
     }
 
     @Test

@@ -1,19 +1,21 @@
 package dev.pgduel.analysis.summary;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.stats.Verdict;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import dev.pgduel.analysis.run.Point;
 import java.util.Random;
 import java.util.Set;
-import org.junit.jupiter.api.Test;
 import java.util.TreeMap;
-import dev.pgduel.analysis.stats.Verdict;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 /** Checks the verdicts against a world whose truth is known. */
 class SimulationTest {
     private static final int TRIALS = 3_000;
@@ -30,11 +32,21 @@ class SimulationTest {
             comparisons.stream()
                     .filter(each -> each.ratio().low() <= 1 && 1 <= each.ratio().high())
                     .forEach(each -> covered.merge(each.contender() + " at " + each.threads(), 1, Integer::sum));
-            comparisons.stream().filter(each -> each.verdict().differs()).map(each -> each.threads() == null ? 0 : 1).distinct().forEach(family -> falseFamilies[family]++);
+            comparisons.stream()
+                    .filter(each -> each.verdict().differs())
+                    .map(each -> each.threads() == null ? 0 : 1)
+                    .distinct()
+                    .forEach(family -> falseFamilies[family]++);
         }
-        System.out.printf("least coverage %.3f; false families %.3f overall, %.3f by threads%n",
-                Collections.min(covered.values()) / (double) TRIALS, falseFamilies[0] / (double) TRIALS, falseFamilies[1] / (double) TRIALS);
-        assertThat(covered).hasSize(5 * 7).allSatisfy((comparison, count) -> assertThat(count).as(comparison).isGreaterThanOrEqualTo(TRIALS * 93 / 100));
+        System.out.printf(
+                "least coverage %.3f; false families %.3f overall, %.3f by threads%n",
+                Collections.min(covered.values()) / (double) TRIALS,
+                falseFamilies[0] / (double) TRIALS,
+                falseFamilies[1] / (double) TRIALS);
+        assertThat(covered)
+                .hasSize(5 * 7)
+                .allSatisfy((comparison, count) ->
+                        assertThat(count).as(comparison).isGreaterThanOrEqualTo(TRIALS * 93 / 100));
         assertThat(Arrays.stream(falseFamilies)).allMatch(count -> count <= TRIALS * 6 / 100);
     }
 
@@ -43,7 +55,9 @@ class SimulationTest {
         Random random = new Random(2);
         long found = IntStream.range(0, TRIALS / 3)
                 .filter(trial -> simulate(random, 1.25).stream()
-                        .anyMatch(each -> each.contender().equals("b") && each.threads() == null && each.verdict() == Verdict.FASTER))
+                        .anyMatch(each -> each.contender().equals("b")
+                                && each.threads() == null
+                                && each.verdict() == Verdict.FASTER))
                 .count();
         System.out.printf("power %.3f%n", found * 3.0 / TRIALS);
         assertThat(found).isGreaterThanOrEqualTo(TRIALS / 3 * 90 / 100);
@@ -51,15 +65,23 @@ class SimulationTest {
 
     /** Three rounds that drift by 15%, with a level for each JVM and further noise in each of its cells. */
     private static List<Comparison> simulate(Random random, double gap) {
-        double[] drift = DoubleStream.generate(() -> 0.15 * random.nextGaussian()).limit(3).toArray();
+        double[] drift = DoubleStream.generate(() -> 0.15 * random.nextGaussian())
+                .limit(3)
+                .toArray();
         List<Cell> cells = new ArrayList<>();
         for (String contender : CONTENDERS) {
             double noise = contender.equals("noisy") ? 2 * NOISE : NOISE;
-            double[] jvm = DoubleStream.generate(() -> noise * random.nextGaussian()).limit(3).toArray();
+            double[] jvm = DoubleStream.generate(() -> noise * random.nextGaussian())
+                    .limit(3)
+                    .toArray();
             for (int threads : List.of(5, 10, 20, 30, 40, 50)) {
                 double truth = (20_000 + 100 * threads) * (contender.equals("b") ? gap : 1);
                 List<Cell.Round> rounds = IntStream.range(0, 3)
-                        .mapToObj(round -> new Cell.Round(round, truth * Math.exp(drift[round] + jvm[round] + noise * random.nextGaussian()), null, Figures.NONE))
+                        .mapToObj(round -> new Cell.Round(
+                                round,
+                                truth * Math.exp(drift[round] + jvm[round] + noise * random.nextGaussian()),
+                                null,
+                                Figures.NONE))
                         .toList();
                 cells.add(new Cell(contender, Point.ofThreads(threads), null, null, Figures.NONE, null, rounds));
             }

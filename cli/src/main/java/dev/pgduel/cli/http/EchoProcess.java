@@ -1,35 +1,38 @@
 package dev.pgduel.cli.http;
 
-import dev.pgduel.cli.run.Abort;
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.pgduel.analysis.Json;
 import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Database;
+import dev.pgduel.api.Durations;
+import dev.pgduel.api.Settings;
 import dev.pgduel.api.catalog.Catalog;
 import dev.pgduel.api.catalog.Contender;
-import dev.pgduel.api.Database;
-import java.time.Duration;
-import dev.pgduel.api.Durations;
-import java.io.File;
-import java.nio.file.Files;
+import dev.pgduel.api.meter.ServerState;
 import dev.pgduel.cli.Home;
+import dev.pgduel.cli.run.Abort;
+import dev.pgduel.cli.run.Libraries;
+import dev.pgduel.cli.run.RunException;
+import dev.pgduel.cli.scenario.Jdk;
+import dev.pgduel.cli.server.Access;
+import dev.pgduel.testbed.Programs;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.pgduel.cli.scenario.Jdk;
-import dev.pgduel.analysis.Json;
-import dev.pgduel.cli.run.Libraries;
-import java.util.List;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.pgduel.testbed.Programs;
-import dev.pgduel.cli.run.RunException;
-import dev.pgduel.api.meter.ServerState;
-import dev.pgduel.api.Settings;
 import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** An echo server in a JVM of its own, which ends when this program does. */
 public final class EchoProcess implements AutoCloseable {
     private static final Duration START_DEADLINE = Duration.ofMinutes(5);
@@ -38,8 +41,14 @@ public final class EchoProcess implements AutoCloseable {
     /** Spring's report of a failed start, which is how the server refuses its settings. */
     private static final Pattern REFUSAL = Pattern.compile("\nDescription:\\s+(.+)");
 
-    /** What to run. The database is null for the contender that has none. */
-    public record Launch(Jdk jdk, List<String> jvmArguments, Libraries libraries, @Nullable Database database, Settings settings, @Nullable Integer pool) {}
+    /** What to run. The access is null for the contender that has none. */
+    public record Launch(
+            Jdk jdk,
+            List<String> jvmArguments,
+            Libraries libraries,
+            @Nullable Access access,
+            Settings settings,
+            @Nullable Integer pool) {}
 
     /** Where to listen. The management port is always on loopback. */
     public record Address(String host, int port, int managementPort) {}
@@ -59,19 +68,31 @@ public final class EchoProcess implements AutoCloseable {
         this.abort = abort;
         List<String> arguments = new ArrayList<>(launch.jvmArguments());
         arguments.addAll(List.of(
-                "-Djava.io.tmpdir=" + log.getParent(), "-D" + Catalog.PROPERTY + "=" + Home.file("drivers"),
-                "-jar", Home.file("echo-server.jar").toString(),
-                "--server.address=" + address.host(), "--server.port=" + address.port(), "--management.server.port=" + address.managementPort(),
+                "-Djava.io.tmpdir=" + log.getParent(),
+                "-D" + Catalog.PROPERTY + "=" + Home.file("drivers"),
+                "-jar",
+                Home.file("echo-server.jar").toString(),
+                "--server.address=" + address.host(),
+                "--server.port=" + address.port(),
+                "--management.server.port=" + address.managementPort(),
                 "--pgduel.contender=" + new Contender(contender.name(), contender.name(), null, contender.options()),
                 "--pgduel.settings=" + launch.settings(),
-                "--pgduel.jars=" + launch.libraries().jars().stream().map(Path::toString).collect(joining(File.pathSeparator))));
+                "--pgduel.jars="
+                        + launch.libraries().jars().stream().map(Path::toString).collect(joining(File.pathSeparator))));
         Optional.ofNullable(launch.pool()).ifPresent(pool -> arguments.add("--pgduel.pool=" + pool));
-        Optional<Database> database = Optional.ofNullable(launch.database());
+        Optional<Database> database = Optional.ofNullable(launch.access()).map(Access::database);
+        Optional.ofNullable(launch.access())
+                .ifPresent(access -> arguments.add("--pgduel.named-statements=" + access.namedStatements()));
         database.ifPresent(given -> arguments.add("--pgduel.db=" + given.url()));
         ProcessBuilder command = launch.jdk().command(arguments);
-        database.ifPresent(given -> command.environment().put("PGPASSWORD", given.password().reveal()));
+        database.ifPresent(given ->
+                command.environment().put("PGPASSWORD", given.password().reveal()));
         command.environment().put("PGDUEL_SUPERVISED", "true");
-        process = abort.start(command.directory(requireNonNull(log.getParent()).toFile()).redirectErrorStream(true).redirectOutput(log.toFile()), this::lost);
+        process = abort.start(
+                command.directory(requireNonNull(log.getParent()).toFile())
+                        .redirectErrorStream(true)
+                        .redirectOutput(log.toFile()),
+                this::lost);
     }
 
     public ServerState awaitReady() throws IOException {
@@ -90,12 +111,16 @@ public final class EchoProcess implements AutoCloseable {
                 return state();
             }
         }
-        throw new RunException("The server of " + label + " did not start within " + Durations.format(START_DEADLINE) + ". See " + log);
+        throw new RunException("The server of " + label + " did not start within " + Durations.format(START_DEADLINE)
+                + ". See " + log);
     }
 
     ServerState state() {
         try {
-            java.net.URLConnection request = URI.create("http://127.0.0.1:" + address.managementPort() + "/actuator/contender").toURL().openConnection(java.net.Proxy.NO_PROXY);
+            java.net.URLConnection request = URI.create(
+                            "http://127.0.0.1:" + address.managementPort() + "/actuator/contender")
+                    .toURL()
+                    .openConnection(java.net.Proxy.NO_PROXY);
             request.setConnectTimeout(MANAGEMENT_MILLIS);
             request.setReadTimeout(MANAGEMENT_MILLIS);
             request.setRequestProperty("Accept", "application/json");
@@ -103,7 +128,8 @@ public final class EchoProcess implements AutoCloseable {
                 return Json.MAPPER.readValue(reply, ServerState.class);
             }
         } catch (IOException e) {
-            throw new RunException("The server of " + label + " does not answer on its management port: " + e.getMessage(), e);
+            throw new RunException(
+                    "The server of " + label + " does not answer on its management port: " + e.getMessage(), e);
         }
     }
 

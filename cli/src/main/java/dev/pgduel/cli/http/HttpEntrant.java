@@ -1,31 +1,34 @@
 package dev.pgduel.cli.http;
 
-import dev.pgduel.api.catalog.Contender;
-import java.time.Duration;
-import dev.pgduel.cli.run.Entrant;
-import java.nio.file.Files;
-import dev.pgduel.cli.Home;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import dev.pgduel.api.meter.JvmMeter;
-import dev.pgduel.cli.run.Libraries;
-import dev.pgduel.cli.scenario.Lineup;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.analysis.run.Manifest;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.Turn;
+import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.api.meter.JvmMeter;
+import dev.pgduel.api.meter.ServerState;
+import dev.pgduel.cli.Home;
+import dev.pgduel.cli.run.Entrant;
+import dev.pgduel.cli.run.Libraries;
+import dev.pgduel.cli.run.Rig;
+import dev.pgduel.cli.scenario.Lineup;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.cli.server.Server;
 import dev.pgduel.testbed.Probes;
 import dev.pgduel.testbed.Programs;
-import dev.pgduel.cli.run.Rig;
-import dev.pgduel.cli.scenario.Scenario;
-import dev.pgduel.cli.run.Server;
-import dev.pgduel.api.meter.ServerState;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
-import dev.pgduel.analysis.run.Turn;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** A contender behind HTTP: an echo server that this run started, or a target that runs elsewhere. */
 final class HttpEntrant implements Entrant {
     private final Scenario scenario;
@@ -44,13 +47,24 @@ final class HttpEntrant implements Entrant {
         this.round = round;
         Contender contender = libraries.contender();
         if (contender.name().equals(Lineup.TARGET)) {
-            address = InetSocketAddress.createUnresolved(contender.options().get("host"), Integer.parseInt(contender.options().get("port")));
+            address = InetSocketAddress.createUnresolved(
+                    contender.options().get("host"),
+                    Integer.parseInt(contender.options().get("port")));
             server = null;
             return;
         }
-        address = new InetSocketAddress("127.0.0.1", Programs.freePort());
+        address = new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), Programs.freePort());
         server = new EchoProcess(
-                new EchoProcess.Launch(scenario.jdk(), scenario.jvmArguments(), libraries, rig.server().map(Server::database).orElse(null), scenario.settings(), askedPool()),
+                new EchoProcess.Launch(
+                        scenario.jdk(),
+                        scenario.jvmArguments(),
+                        libraries,
+                        rig.server()
+                                .map(postgres ->
+                                        postgres.access(scenario.targets().get(0)))
+                                .orElse(null),
+                        scenario.settings(),
+                        askedPool()),
                 new EchoProcess.Address(address.getHostString(), address.getPort(), Programs.freePort()),
                 stage.folder().raw("round-" + round).resolve(Libraries.fileName(contender, scenario) + ".log"),
                 stage.abort());
@@ -64,7 +78,8 @@ final class HttpEntrant implements Entrant {
     public Manifest.Entry awaitReady() throws IOException {
         if (server == null) {
             Contender target = libraries.contender();
-            return new Manifest.Entry(target.label(), target.name(), target.name(), null, false, target.options(), List.of());
+            return new Manifest.Entry(
+                    target.label(), target.name(), target.name(), null, false, target.options(), List.of());
         }
         ServerState state = server.awaitReady();
         rested = state;
@@ -78,7 +93,12 @@ final class HttpEntrant implements Entrant {
 
     @Override
     public Turn prime(Point point, Duration length) throws IOException {
-        return turn(point, length, server == null ? () -> JtlWindow.ofCalls(0) : () -> JtlWindow.ofCalls(Primer.load(address, requireNonNull(point.threads()), length)));
+        return turn(
+                point,
+                length,
+                server == null
+                        ? () -> JtlWindow.ofCalls(0)
+                        : () -> JtlWindow.ofCalls(Primer.load(address, requireNonNull(point.threads()), length)));
     }
 
     @Override
@@ -95,8 +115,16 @@ final class HttpEntrant implements Entrant {
             return JtlWindow.read(jtl, libraries.contender().label(), jmeter.ramp(threads), length);
         });
         return turn.withOthers(new Turn.OtherUse(
-                postgresBefore.map(before -> turn.windowShare(rig.server().flatMap(Server::cpuTimes).orElseThrow().nanosSince(before))).orElse(null),
-                jmeterBefore.map(before -> turn.windowShare(jmeter.cpuTimes().orElseThrow().nanosSince(before))).orElse(null)));
+                postgresBefore
+                        .map(before -> turn.windowShare(rig.server()
+                                .flatMap(Server::cpuTimes)
+                                .orElseThrow()
+                                .nanosSince(before)))
+                        .orElse(null),
+                jmeterBefore
+                        .map(before ->
+                                turn.windowShare(jmeter.cpuTimes().orElseThrow().nanosSince(before)))
+                        .orElse(null)));
     }
 
     private interface Load {
@@ -107,8 +135,19 @@ final class HttpEntrant implements Entrant {
     private Turn turn(Point point, Duration length, Load load) throws IOException {
         ServerState before = server == null ? null : server.state();
         JtlWindow window = load.run();
-        Turn turn = new Turn(round, libraries.contender().label(), point, length.toNanos(), window.latencyMicros().getTotalCount(), window.discarded(),
-                window.errors(), Turn.encode(window.latencyMicros()), null, null);
+        Turn turn = new Turn(
+                round,
+                libraries.contender().label(),
+                point,
+                length.toNanos(),
+                window.latencyMicros().getTotalCount(),
+                window.discarded(),
+                window.errors(),
+                Turn.encode(window.latencyMicros()),
+                null,
+                null,
+                null,
+                null);
         if (server == null || before == null) {
             return turn;
         }
@@ -116,7 +155,11 @@ final class HttpEntrant implements Entrant {
         rested = server.state();
         JvmMeter.Reading used = rested.used().since(before.used());
         return turn.withJvm(new Turn.JvmUse(
-                turn.windowShare(used.cpuNanos()), turn.windowShare(used.bytes()), used.jitMillis() * length.toNanos() / used.nanos(), waiting.nanos(), waiting.cpuNanos()));
+                turn.windowShare(used.cpuNanos()),
+                turn.windowShare(used.bytes()),
+                used.jitMillis() * length.toNanos() / used.nanos(),
+                waiting.nanos(),
+                waiting.cpuNanos()));
     }
 
     @Override
@@ -130,8 +173,8 @@ final class HttpEntrant implements Entrant {
     }
 
     @Override
-    public @Nullable Long residentBytes() {
-        return server == null ? null : Probes.residentBytes(server.pid());
+    public Optional<Long> pid() {
+        return Optional.ofNullable(server).map(EchoProcess::pid);
     }
 
     @Override

@@ -1,22 +1,24 @@
 package dev.pgduel.cli.http;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.api.catalog.Contender;
-import java.time.Duration;
 import dev.pgduel.cli.run.Entrant;
-import java.util.HashMap;
+import dev.pgduel.cli.run.Libraries;
+import dev.pgduel.cli.run.Rig;
+import dev.pgduel.cli.scenario.Lineup;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.cli.server.Server;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import dev.pgduel.cli.run.Libraries;
-import dev.pgduel.cli.scenario.Lineup;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.pgduel.cli.run.Rig;
-import dev.pgduel.cli.scenario.Scenario;
-import dev.pgduel.cli.run.Server;
-import dev.pgduel.analysis.run.Warning;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** Gives each contender an echo server, and loads them in turn from one JMeter. */
 final class HttpRig implements Rig {
     /** JMeter's own compiler needs about this long at full load. */
@@ -35,9 +37,11 @@ final class HttpRig implements Rig {
         this.dashboard = dashboard;
         Scenario scenario = stage.scenario();
         scenario.contenders().forEach(contender -> libraries.put(contender, Libraries.of(contender, stage.catalog())));
-        int connections = libraries.values().stream().mapToInt(each -> each.connections(scenario.targets())).sum();
+        int connections = libraries.values().stream()
+                .mapToInt(each -> each.connections(scenario.targets()))
+                .sum();
         archive = new JtlArchive(stage);
-        server = connections == 0 ? null : Server.open(scenario.database(), scenario.pgBin(), connections, stage.abort());
+        server = connections == 0 ? null : new Server(stage, connections);
         jmeter = new Jmeter(stage, remotes);
         jmeterIsWarm = scenario.quick() || scenario.pace().maxWarmup().compareTo(JMETER_WARMUP) < 0;
     }
@@ -49,7 +53,12 @@ final class HttpRig implements Rig {
 
     @Override
     public Entrant start(Contender contender, int round, int turns) throws IOException {
-        return new HttpEntrant(stage, this, requireNonNull(libraries.get(contender)), round);
+        return new HttpEntrant(stage, this, libraries(contender), round);
+    }
+
+    @Override
+    public Libraries libraries(Contender contender) {
+        return requireNonNull(libraries.get(contender));
     }
 
     /** JMeter, which is first warmed against whichever server asks. */
@@ -68,8 +77,11 @@ final class HttpRig implements Rig {
     @Override
     public List<Warning> warnings() {
         return stage.scenario().contenders().get(0).name().equals(Lineup.TARGET)
-                ? List.of(new Warning(Warning.Kind.SAME_JVM, "A --target is the same JVM in every round, so the intervals leave out how one JVM"
-                        + " differs from the next. Its warm-up is judged by its rate alone, and its CPU and memory are not known."))
+                ? List.of(
+                        new Warning(
+                                Warning.Kind.SAME_JVM,
+                                "A --target is the same JVM in every round, so the intervals leave out how one JVM"
+                                        + " differs from the next. Its warm-up is judged by its rate alone, and its CPU and memory are not known."))
                 : List.of();
     }
 

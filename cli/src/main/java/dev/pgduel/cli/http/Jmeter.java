@@ -1,30 +1,32 @@
 package dev.pgduel.cli.http;
 
-import dev.pgduel.cli.run.Abort;
-import java.util.ArrayList;
-import java.util.concurrent.BlockingQueue;
-import java.time.Duration;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pgduel.api.Durations;
-import java.io.File;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
+import dev.pgduel.api.adapter.Threads;
 import dev.pgduel.cli.Home;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.pgduel.testbed.Probes;
-import dev.pgduel.testbed.Programs;
+import dev.pgduel.cli.run.Abort;
 import dev.pgduel.cli.run.Rig;
 import dev.pgduel.cli.run.RunException;
-import dev.pgduel.api.adapter.Threads;
-import java.util.concurrent.TimeUnit;
-import java.net.URLEncoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.pgduel.testbed.Probes;
+import dev.pgduel.testbed.Programs;
+import java.io.File;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.net.InetSocketAddress;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.FileUtils;
+
 /** The run's one JMeter, which runs the plan again for each turn so that its own start-up lands on no contender. */
 final class Jmeter implements AutoCloseable {
     private static final String PREFIX = "pgduel:";
@@ -48,20 +50,42 @@ final class Jmeter implements AutoCloseable {
         String home = Home.file("jmeter").toString();
         List<String> arguments = new ArrayList<>(List.of(
                 // This collector does nothing in the background, so JMeter is idle when it waits.
-                "-Xms1g", "-Xmx1g", "-XX:+UseParallelGC", "-XX:+AlwaysPreTouch", "-Djava.awt.headless=true", "--enable-native-access=ALL-UNNAMED",
-                "-cp", String.join(File.pathSeparator, Home.file("jmeter-engine.jar").toString(), home + "/bin/ApacheJMeter.jar", home + "/lib/*", home + "/lib/ext/*")));
+                "-Xms1g",
+                "-Xmx1g",
+                "-XX:+UseParallelGC",
+                "-XX:+AlwaysPreTouch",
+                "-Djava.awt.headless=true",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                String.join(
+                        File.pathSeparator,
+                        Home.file("jmeter-engine.jar").toString(),
+                        home + "/bin/ApacheJMeter.jar",
+                        home + "/lib/*",
+                        home + "/lib/ext/*")));
         arguments.addAll(remotes.jvmArguments());
-        arguments.addAll(List.of("dev.pgduel.jmeter.Engine", home, Home.file("plans/echo.jmx").toString()));
+        arguments.addAll(List.of(
+                "dev.pgduel.jmeter.Engine", home, Home.file("plans/echo.jmx").toString()));
         arguments.addAll(remotes.addresses());
-        ProcessBuilder command = stage.scenario().jdk().command(arguments).directory(raw.toFile()).redirectError(log.toFile());
-        Optional.ofNullable(System.getenv(RemoteEngines.PASSWORD)).ifPresent(password -> command.environment().put(RemoteEngines.PASSWORD, password));
-        process = abort.start(command, () -> "JMeter crashed or was killed. Its log is " + log + ", and ends:\n" + Programs.tail(log));
+        ProcessBuilder command = stage.scenario()
+                .jdk()
+                .command(arguments)
+                .directory(raw.toFile())
+                .redirectError(log.toFile());
+        Optional.ofNullable(System.getenv(RemoteEngines.PASSWORD))
+                .ifPresent(password -> command.environment().put(RemoteEngines.PASSWORD, password));
+        process = abort.start(
+                command,
+                () -> "JMeter crashed or was killed. Its log is " + log + ", and ends:\n" + Programs.tail(log));
         Threads.factory("pgduel-jmeter", false).newThread(this::listen).start();
     }
 
     private void listen() {
         try {
-            process.inputReader(UTF_8).lines().filter(line -> line.startsWith(PREFIX)).forEach(line -> answers.add(line.substring(PREFIX.length())));
+            process.inputReader(UTF_8)
+                    .lines()
+                    .filter(line -> line.startsWith(PREFIX))
+                    .forEach(line -> answers.add(line.substring(PREFIX.length())));
         } catch (UncheckedIOException e) {
             // JMeter has ended, which the abort reports.
         }
@@ -81,8 +105,9 @@ final class Jmeter implements AutoCloseable {
         Files.deleteIfExists(jtl);
         long seconds = length.plusMillis(1_099).toSeconds();
         Writer orders = process.outputWriter(UTF_8);
-        orders.write("host=" + URLEncoder.encode(server.getHostString(), UTF_8) + "&port=" + server.getPort() + "&threads=" + threads
-                + "&duration=" + seconds + "&jtl=" + URLEncoder.encode(jtl.toString(), UTF_8) + "\n");
+        orders.write(
+                "host=" + URLEncoder.encode(server.getHostString(), UTF_8) + "&port=" + server.getPort() + "&threads="
+                        + threads + "&duration=" + seconds + "&jtl=" + URLEncoder.encode(jtl.toString(), UTF_8) + "\n");
         orders.flush();
         awaitAnswer("done", PATIENCE.plusSeconds(seconds));
         return jtl;
@@ -103,7 +128,9 @@ final class Jmeter implements AutoCloseable {
                 abort.check();
                 if (answer != null) {
                     throw new RunException("JMeter could not run the plan: " + answer
-                            + (remotes.addresses().isEmpty() ? "" : " Check that every engine is JMeter 5.6, is idle, and has the same keystore."));
+                            + (remotes.addresses().isEmpty()
+                                    ? ""
+                                    : " Check that every engine is JMeter 5.6, is idle, and has the same keystore."));
                 }
             }
         } catch (InterruptedException e) {

@@ -1,28 +1,30 @@
 package dev.pgduel.cli.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.cli.Home;
+import dev.pgduel.cli.run.Libraries;
+import dev.pgduel.cli.run.Rig;
+import dev.pgduel.cli.run.RunException;
+import dev.pgduel.testbed.Programs;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
-import dev.pgduel.api.catalog.Contender;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
-import dev.pgduel.cli.Home;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import dev.pgduel.cli.run.Libraries;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.testbed.Programs;
-import dev.pgduel.cli.run.Rig;
-import dev.pgduel.cli.run.RunException;
-import java.nio.file.StandardOpenOption;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+
 /** Keeps the measured turns' JTLs, compressed, one file for each cell. */
 final class JtlArchive {
     private static final Duration DASHBOARD_DEADLINE = Duration.ofMinutes(30);
@@ -40,7 +42,8 @@ final class JtlArchive {
         Path file = stage.folder().raw("jtl").resolve(name + ".jtl.gz");
         boolean first = labelsByFile.put(file, name) == null;
         try (InputStream in = new BufferedInputStream(Files.newInputStream(jtl));
-                OutputStream out = new GZIPOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND), 65_536)) {
+                OutputStream out = new GZIPOutputStream(
+                        Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND), 65_536)) {
             for (int read = first ? '\n' : in.read(); read >= 0 && read != '\n'; ) {
                 read = in.read(); // The header stands only once.
             }
@@ -55,7 +58,8 @@ final class JtlArchive {
         try (BufferedWriter out = Files.newBufferedWriter(all)) {
             int headers = 0;
             for (Map.Entry<Path, String> cell : labelsByFile.entrySet()) {
-                try (BufferedReader in = new BufferedReader(new InputStreamReader(new GZIPInputStream(Files.newInputStream(cell.getKey())), UTF_8))) {
+                try (BufferedReader in = new BufferedReader(
+                        new InputStreamReader(new GZIPInputStream(Files.newInputStream(cell.getKey())), UTF_8))) {
                     for (String line = in.readLine(); line != null; line = in.readLine()) {
                         if (!line.startsWith("timeStamp") || headers++ == 0) {
                             out.write(line.replace(",echo,", "," + cell.getValue() + ",") + "\n");
@@ -65,11 +69,17 @@ final class JtlArchive {
             }
         }
         try {
-            ProcessBuilder jmeter = new ProcessBuilder(Home.file("bin/jmeter").toString(), "-g", all.toString(), "-o", raw.resolveSibling("dashboard").toString());
+            ProcessBuilder jmeter = new ProcessBuilder(
+                    Home.file("bin/jmeter").toString(),
+                    "-g",
+                    all.toString(),
+                    "-o",
+                    raw.resolveSibling("dashboard").toString());
             jmeter.environment().put("JAVA_HOME", System.getProperty("java.home"));
             Programs.Outcome outcome = Programs.run(jmeter.directory(raw.toFile()), "", DASHBOARD_DEADLINE);
             if (outcome.status() != 0) {
-                throw new RunException("Every round is stored, but JMeter could not build its dashboard. See " + raw.resolve("jmeter.log"));
+                throw new RunException("Every round is stored, but JMeter could not build its dashboard. See "
+                        + raw.resolve("jmeter.log"));
             }
         } finally {
             Files.delete(all);

@@ -1,15 +1,17 @@
 package dev.pgduel.cli.http;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pgduel.api.adapter.Threads;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.stream.IntStream;
-import java.util.List;
 import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
-import dev.pgduel.api.adapter.Threads;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.IntStream;
+
 /** A load that costs next to nothing to make, which leaves the cores to the servers' compilers. It is never measured. */
 final class Primer {
     private static final int DEADLINE_MILLIS = 30_000;
@@ -20,7 +22,11 @@ final class Primer {
     static long load(InetSocketAddress server, int threads, Duration length) {
         long end = System.nanoTime() + length.toNanos();
         List<CompletableFuture<Long>> lanes = IntStream.range(0, threads)
-                .mapToObj(lane -> CompletableFuture.supplyAsync(() -> lane(server, end), task -> Threads.factory("pgduel-primer", false).newThread(task).start()))
+                .mapToObj(lane -> CompletableFuture.supplyAsync(
+                        () -> lane(server, end),
+                        task -> Threads.factory("pgduel-primer", false)
+                                .newThread(task)
+                                .start()))
                 .toList();
         return lanes.stream().mapToLong(CompletableFuture::join).sum();
     }
@@ -32,9 +38,12 @@ final class Primer {
             socket.setSoTimeout(DEADLINE_MILLIS);
             byte[] buffer = new byte[1_024];
             for (; System.nanoTime() < endNanos; echoed++) {
-                String value = Long.toString(ThreadLocalRandom.current().nextLong(1_000_000_000_000_000_000L, Long.MAX_VALUE));
-                socket.getOutputStream().write(("GET /" + value + " HTTP/1.1\r\nConnection: keep-alive\r\nHost: 127.0.0.1:" + server.getPort()
-                        + "\r\nUser-Agent: pgduel\r\n\r\n").getBytes(UTF_8));
+                String value =
+                        Long.toString(ThreadLocalRandom.current().nextLong(1_000_000_000_000_000_000L, Long.MAX_VALUE));
+                socket.getOutputStream()
+                        .write(("GET /" + value + " HTTP/1.1\r\nConnection: keep-alive\r\nHost: 127.0.0.1:"
+                                        + server.getPort() + "\r\nUser-Agent: pgduel\r\n\r\n")
+                                .getBytes(UTF_8));
                 for (String reply = ""; !reply.endsWith(value); ) {
                     int count = socket.getInputStream().read(buffer);
                     reply += new String(buffer, 0, Math.max(count, 0), UTF_8);

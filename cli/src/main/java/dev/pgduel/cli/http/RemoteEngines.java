@@ -1,16 +1,18 @@
 package dev.pgduel.cli.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pgduel.api.BadInputException;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import java.net.Socket;
-import static java.util.Objects.requireNonNullElse;
+
 /**
  * JMeter engines in other processes, reached by RMI over TLS. There may be none.
  *
@@ -25,20 +27,28 @@ record RemoteEngines(List<String> addresses, Path keystore, InetAddress callback
 
     static RemoteEngines reach(List<String> addresses, Path keystore) {
         if (!addresses.isEmpty() && !Files.isRegularFile(keystore)) {
-            throw new BadInputException("Remote engines need RMI over TLS, and there is no " + keystore + ". Make one with keytool, as"
-                    + " docs/http.md shows, give it to every engine, and name it with --rmi-keystore.");
+            throw new BadInputException(
+                    "Remote engines need RMI over TLS, and there is no " + keystore + ". Make one with keytool, as"
+                            + " docs/http.md shows, give it to every engine, and name it with --rmi-keystore.");
         }
         InetAddress callback = InetAddress.getLoopbackAddress();
         for (String address : addresses) {
             Matcher parts = ADDRESS.matcher(address);
             if (!parts.matches()) {
-                throw new BadInputException("Cannot read the engine \"" + address + "\". Write --engines host:port,host:port.");
+                throw new BadInputException(
+                        "Cannot read the engine \"" + address + "\". Write --engines host:port,host:port.");
             }
             try (Socket socket = new Socket()) {
-                socket.connect(new InetSocketAddress(parts.group(1), Integer.parseInt(requireNonNullElse(parts.group(2), "1099"))), CONNECT_MILLIS);
+                socket.connect(
+                        new InetSocketAddress(
+                                parts.group(1), Integer.parseInt(requireNonNullElse(parts.group(2), "1099"))),
+                        CONNECT_MILLIS);
                 callback = socket.getLocalAddress().isLoopbackAddress() ? callback : socket.getLocalAddress();
             } catch (IOException | IllegalArgumentException e) {
-                throw new BadInputException("No JMeter engine answers at " + address + " (" + e.getMessage() + "). Start one there with jmeter -s.", e);
+                throw new BadInputException(
+                        "No JMeter engine answers at " + address + " (" + e.getMessage()
+                                + "). Start one there with jmeter -s.",
+                        e);
             }
         }
         return new RemoteEngines(addresses, keystore.toAbsolutePath(), callback);
@@ -51,6 +61,9 @@ record RemoteEngines(List<String> addresses, Path keystore, InetAddress callback
     List<String> jvmArguments() {
         return addresses.isEmpty()
                 ? List.of()
-                : List.of("-Djava.rmi.server.hostname=" + callback.getHostAddress(), "-Dserver.rmi.ssl.keystore.file=" + keystore, "-Dserver.rmi.ssl.truststore.file=" + keystore);
+                : List.of(
+                        "-Djava.rmi.server.hostname=" + callback.getHostAddress(),
+                        "-Dserver.rmi.ssl.keystore.file=" + keystore,
+                        "-Dserver.rmi.ssl.truststore.file=" + keystore);
     }
 }

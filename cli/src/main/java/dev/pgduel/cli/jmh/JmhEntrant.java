@@ -1,26 +1,28 @@
 package dev.pgduel.cli.jmh;
 
-import java.time.Duration;
-import dev.pgduel.cli.run.Entrant;
-import java.io.IOException;
-import dev.pgduel.cli.run.Libraries;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.analysis.run.Manifest;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.pgduel.api.Options;
-import dev.pgduel.jmh.link.Order;
-import java.nio.file.Path;
 import dev.pgduel.analysis.run.Point;
-import dev.pgduel.testbed.Probes;
-import dev.pgduel.jmh.link.Reply;
+import dev.pgduel.analysis.run.Turn;
+import dev.pgduel.cli.run.Entrant;
+import dev.pgduel.cli.run.Libraries;
 import dev.pgduel.cli.run.Rig;
 import dev.pgduel.cli.scenario.Scenario;
-import dev.pgduel.cli.run.Server;
-import java.util.TreeMap;
-import dev.pgduel.analysis.run.Turn;
-import static java.util.Objects.requireNonNull;
+import dev.pgduel.cli.server.Server;
+import dev.pgduel.jmh.link.Order;
+import dev.pgduel.jmh.link.Reply;
+import dev.pgduel.jmh.load.Tally;
+import dev.pgduel.testbed.Probes;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** A contender in a JMH fork. */
 final class JmhEntrant implements Entrant {
     /** Longer than a login, or than a turn's ramp-up and drain, can take. */
@@ -39,7 +41,8 @@ final class JmhEntrant implements Entrant {
         this.server = server;
         this.libraries = libraries;
         this.round = round;
-        this.fork = new JmhProcess(stage, libraries.contender(), server.database().password(), round, turns);
+        this.fork = new JmhProcess(
+                stage, libraries.contender(), server.access().database().password(), round, turns);
     }
 
     @Override
@@ -47,11 +50,19 @@ final class JmhEntrant implements Entrant {
         fork.connect();
         List<Order.Target> targets = scenario.targets().stream()
                 .map(target -> new Order.Target(
-                        server.database().url(), new Options(scenario.settings(), target.pool(), Options.defaults().deadline(), libraries.options())))
+                        server.access(target).database().url(),
+                        server.access(target).options(scenario.settings(), target.pool(), libraries.options())))
                 .toList();
-        Reply.Opened opened = fork.ask(new Order.Open(libraries.jars().stream().map(Path::toString).toList(), targets), Reply.Opened.class, PATIENCE);
+        // Each JVM draws its own values, so that one that writes never repeats another's keys.
+        long seed = Objects.hash(scenario.seed(), round, libraries.contender().label());
+        Reply.Opened opened = fork.ask(
+                new Order.Open(
+                        libraries.jars().stream().map(Path::toString).toList(), targets, server.workload(), seed),
+                Reply.Opened.class,
+                PATIENCE);
         pid = opened.pid();
-        return libraries.entry(opened.setups().get(0), scenario.targets().get(0).pool(), Map.of(), Libraries.hashed(libraries.jars()));
+        return libraries.entry(
+                opened.setups().get(0), scenario.targets().get(0).pool(), Map.of(), Libraries.hashed(libraries.jars()));
     }
 
     @Override
@@ -63,31 +74,42 @@ final class JmhEntrant implements Entrant {
     public Turn take(Point point, Duration length) {
         Optional<Probes.CpuTimes> before = server.cpuTimes();
         Turn turn = work(point, length);
-        return turn.withOthers(new Turn.OtherUse(before.map(earlier -> turn.windowShare(server.cpuTimes().orElseThrow().nanosSince(earlier))).orElse(null), null));
+        return turn.withOthers(new Turn.OtherUse(
+                before.map(earlier ->
+                                turn.windowShare(server.cpuTimes().orElseThrow().nanosSince(earlier)))
+                        .orElse(null),
+                null));
     }
 
     private Turn work(Point point, Duration length) {
-        Order order = new Order.Turn(scenario.targets().indexOf(Scenario.target(point)), requireNonNull(point.threads()), length);
+        Order order = new Order.Turn(
+                scenario.targets().indexOf(Scenario.target(point)),
+                requireNonNull(point.threads()),
+                point.rate(),
+                length);
         Reply.Measured reply = fork.ask(order, Reply.Measured.class, length.plus(PATIENCE));
         peakThreads = reply.peakThreads();
-        long calls = reply.latencyMicros().getTotalCount();
+        Tally tally = reply.tally();
         // The meter is read just outside the window, and late if the fork's cores are busy.
         double scale = (double) length.toNanos() / reply.used().nanos();
-        Map<String, Long> errors = new TreeMap<>();
-        reply.errors().forEach((reason, count) -> errors.put(reason + " (" + reply.errorMessages().get(reason) + ")", count));
         return new Turn(
                 round,
                 libraries.contender().label(),
                 point,
                 length.toNanos(),
-                calls,
+                tally.calls(),
                 reply.discarded(),
-                errors,
-                Turn.encode(reply.latencyMicros()),
+                tally.errors(),
+                Turn.encode(tally.latencyMicros()),
                 new Turn.JvmUse(
-                        (long) (reply.used().cpuNanos() * scale), (long) (reply.used().bytes() * scale), reply.used().jitMillis(),
-                        reply.waiting().nanos(), reply.waiting().cpuNanos()),
-                null);
+                        (long) (reply.used().cpuNanos() * scale),
+                        (long) (reply.used().bytes() * scale),
+                        reply.used().jitMillis(),
+                        reply.waiting().nanos(),
+                        reply.waiting().cpuNanos()),
+                null,
+                server.workload().slowestCall().isZero() ? null : Turn.encode(tally.fastLatencyMicros()),
+                point.rate() == null ? null : tally.latenessMicros().getValueAtPercentile(99));
     }
 
     @Override
@@ -101,8 +123,8 @@ final class JmhEntrant implements Entrant {
     }
 
     @Override
-    public @Nullable Long residentBytes() {
-        return Probes.residentBytes(pid);
+    public Optional<Long> pid() {
+        return Optional.of(pid);
     }
 
     @Override

@@ -1,27 +1,35 @@
 package dev.pgduel.cli.jmh;
 
 import dev.pgduel.api.catalog.Contender;
-import java.time.Duration;
 import dev.pgduel.cli.Home;
-import java.util.List;
 import dev.pgduel.cli.run.Rig;
-import dev.pgduel.cli.scenario.Scenario;
 import dev.pgduel.cli.run.Warmup;
+import dev.pgduel.cli.scenario.Scenario;
+import java.time.Duration;
+import java.util.List;
+
 /** The defaults and pace of {@code pgduel jmh}. */
 public final class JmhKind implements Rig.Kind {
     private static final Duration TURN = Duration.ofMillis(200);
 
-    public JmhKind() {}
+    private final String command;
+
+    /** Serves {@code explain} too, which stops before the first round. */
+    public JmhKind(String command) {
+        this.command = command;
+    }
 
     @Override
     public String command() {
-        return "jmh";
+        return command;
     }
 
     @Override
     public Scenario.Defaults defaults() {
         return new Scenario.Defaults(
-                Home.catalog().defaults().stream().map(builtIn -> Contender.parse(builtIn.name())).toList(),
+                Home.catalog().defaults().stream()
+                        .map(builtIn -> Contender.parse(builtIn.name()))
+                        .toList(),
                 new Scenario.Pace(Duration.ofMillis(320), 4, Duration.ofSeconds(60)),
                 new Scenario.Pace(TURN, 1, Duration.ZERO),
                 TURN,
@@ -30,7 +38,7 @@ public final class JmhKind implements Rig.Kind {
 
     @Override
     public Warmup.Rules warmup() {
-        return new Warmup.Rules(TURN, 6, 0.08, 0.25);
+        return new Warmup.Rules(Duration.ofMillis(150), 6, 0.08, 0.25);
     }
 
     @Override

@@ -1,31 +1,32 @@
 package dev.pgduel.cli.jmh;
 
-import dev.pgduel.cli.run.Abort;
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.api.catalog.Contender;
-import java.time.Duration;
 import dev.pgduel.api.Durations;
-import dev.pgduel.cli.Home;
-import java.io.IOException;
-import java.net.InetAddress;
-import dev.pgduel.cli.run.Libraries;
-import dev.pgduel.jmh.link.Link;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.pgduel.jmh.link.Order;
 import dev.pgduel.api.Password;
-import java.nio.file.Path;
-import dev.pgduel.testbed.Programs;
-import dev.pgduel.jmh.link.Reply;
+import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.cli.Home;
+import dev.pgduel.cli.run.Abort;
+import dev.pgduel.cli.run.Libraries;
 import dev.pgduel.cli.run.Rig;
 import dev.pgduel.cli.run.RunException;
 import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.jmh.TurnBenchmark;
+import dev.pgduel.jmh.link.Link;
+import dev.pgduel.jmh.link.Order;
+import dev.pgduel.jmh.link.Reply;
+import dev.pgduel.testbed.Programs;
+import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.SocketTimeoutException;
-import dev.pgduel.jmh.TurnBenchmark;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
-import static java.util.Objects.requireNonNull;
 import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** JMH's own runner with one fork under it, and the link to that fork. */
 final class JmhProcess implements AutoCloseable {
@@ -47,16 +48,33 @@ final class JmhProcess implements AutoCloseable {
         Path raw = stage.folder().raw("round-" + round);
         String name = Libraries.fileName(contender, scenario);
         log = raw.resolve(name + ".log");
-        ProcessBuilder command = scenario.jdk().command(List.of(
-                // The runner only waits, so it is kept small.
-                "-Xmx64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1",
-                "-Djmh.ignoreLock=true", "-Djmh.blackhole.autoDetect=false", "-Djava.io.tmpdir=" + raw,
-                "-cp", Home.file("benchmarks.jar").toString(), "org.openjdk.jmh.Main", TurnBenchmark.class.getSimpleName(),
-                "-i", Integer.toString(turns), "-foe", "true", "-rf", "json", "-rff", name + ".json",
-                "-jvmArgs", String.join(" ", scenario.jvmArguments())));
+        ProcessBuilder command = scenario.jdk()
+                .command(List.of(
+                        // The runner only waits, so it is kept small.
+                        "-Xmx64m",
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-Djmh.ignoreLock=true",
+                        "-Djmh.blackhole.autoDetect=false",
+                        "-Djava.io.tmpdir=" + raw,
+                        "-cp",
+                        Home.file("benchmarks.jar").toString(),
+                        "org.openjdk.jmh.Main",
+                        TurnBenchmark.class.getSimpleName(),
+                        "-i",
+                        Integer.toString(turns),
+                        "-foe",
+                        "true",
+                        "-rf",
+                        "json",
+                        "-rff",
+                        name + ".json",
+                        "-jvmArgs",
+                        String.join(" ", scenario.jvmArguments())));
         command.environment().put(Link.VARIABLE, listener.getLocalPort() + ":" + token);
         command.environment().put("PGPASSWORD", password.reveal());
-        runner = abort.start(command.directory(raw.toFile()).redirectErrorStream(true).redirectOutput(log.toFile()), this::lost);
+        runner = abort.start(
+                command.directory(raw.toFile()).redirectErrorStream(true).redirectOutput(log.toFile()), this::lost);
     }
 
     /** Waits for the fork to call in. */
@@ -69,7 +87,10 @@ final class JmhProcess implements AutoCloseable {
             } catch (SocketTimeoutException e) {
                 abort.check();
                 if (System.nanoTime() > deadline) {
-                    throw new RunException("The fork of " + label + " did not start within " + Durations.format(START_DEADLINE) + ". See " + log, e);
+                    throw new RunException(
+                            "The fork of " + label + " did not start within " + Durations.format(START_DEADLINE)
+                                    + ". See " + log,
+                            e);
                 }
             }
         }
@@ -95,7 +116,9 @@ final class JmhProcess implements AutoCloseable {
             }
             return type.cast(reply);
         } catch (SocketTimeoutException e) {
-            throw new RunException("The fork of " + label + " gave no answer within " + Durations.format(deadline) + ". See " + log, e);
+            throw new RunException(
+                    "The fork of " + label + " gave no answer within " + Durations.format(deadline) + ". See " + log,
+                    e);
         } catch (IOException e) {
             throw new RunException(lost(), e);
         }
@@ -109,7 +132,8 @@ final class JmhProcess implements AutoCloseable {
     }
 
     private String lost() {
-        return "The fork of " + label + " crashed or was killed. Its log is " + log + ", and ends:\n" + Programs.tail(log);
+        return "The fork of " + label + " crashed or was killed. Its log is " + log + ", and ends:\n"
+                + Programs.tail(log);
     }
 
     @Override

@@ -1,18 +1,23 @@
 package dev.pgduel.cli.jmh;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.pgduel.analysis.run.Why;
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.cli.scenario.Lineup;
 import dev.pgduel.api.catalog.Contender;
 import dev.pgduel.cli.run.Entrant;
-import java.util.HashMap;
-import java.io.IOException;
 import dev.pgduel.cli.run.Libraries;
+import dev.pgduel.cli.run.Rig;
+import dev.pgduel.cli.scenario.Lineup;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.cli.server.Server;
+import dev.pgduel.cli.why.PgbenchReference;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.pgduel.cli.run.Rig;
-import dev.pgduel.cli.scenario.Scenario;
-import dev.pgduel.cli.run.Server;
-import static java.util.Objects.requireNonNull;
+
 /** Gives each contender a JMH fork on the one server. */
 final class JmhRig implements Rig {
     private final Stage stage;
@@ -26,8 +31,10 @@ final class JmhRig implements Rig {
             throw new BadInputException("The contender none has no driver to measure. It belongs to pgduel http.");
         }
         scenario.contenders().forEach(contender -> libraries.put(contender, Libraries.of(contender, stage.catalog())));
-        int connections = libraries.values().stream().mapToInt(each -> each.connections(scenario.targets())).sum();
-        server = Server.open(scenario.database(), scenario.pgBin(), connections, stage.abort());
+        int connections = libraries.values().stream()
+                .mapToInt(each -> each.connections(scenario.targets()))
+                .sum();
+        server = new Server(stage, connections);
     }
 
     @Override
@@ -37,7 +44,17 @@ final class JmhRig implements Rig {
 
     @Override
     public Entrant start(Contender contender, int round, int turns) throws IOException {
-        return new JmhEntrant(stage, server, requireNonNull(libraries.get(contender)), round, turns);
+        return new JmhEntrant(stage, server, libraries(contender), round, turns);
+    }
+
+    @Override
+    public Libraries libraries(Contender contender) {
+        return requireNonNull(libraries.get(contender));
+    }
+
+    @Override
+    public List<Why.Reference> references(int round) throws IOException {
+        return PgbenchReference.measure(stage, server, round);
     }
 
     @Override

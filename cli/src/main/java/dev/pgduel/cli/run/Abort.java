@@ -1,19 +1,21 @@
 package dev.pgduel.cli.run;
 
-import java.util.concurrent.atomic.AtomicReference;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.api.adapter.Threads;
+import dev.pgduel.cli.ExitStatus;
+import dev.pgduel.testbed.Programs;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import dev.pgduel.cli.ExitStatus;
-import java.io.IOException;
-import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
-import dev.pgduel.testbed.Programs;
-import java.util.Set;
-import java.util.function.Supplier;
-import dev.pgduel.api.adapter.Threads;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNullElse;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** Ends a run from any thread. It kills the run's processes, which frees whatever is waiting for one of them. */
 public final class Abort implements AutoCloseable {
     private static final Duration GRACE = Duration.ofSeconds(13);
@@ -41,7 +43,9 @@ public final class Abort implements AutoCloseable {
             // Ctrl-C reaches the forks and the server too, and their deaths are not the cause.
             cause.set("It was interrupted.");
             trigger("");
-            wrappedUp.completeOnTimeout(false, GRACE.toMillis(), TimeUnit.MILLISECONDS).join();
+            wrappedUp
+                    .completeOnTimeout(false, GRACE.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
             Runtime.getRuntime().halt(ExitStatus.RUN_FAILED);
         }
     }
@@ -57,7 +61,8 @@ public final class Abort implements AutoCloseable {
         check();
         Process process = builder.start();
         processes.add(process.toHandle());
-        Threads.factory("pgduel-exit", false).newThread(() -> {
+        Threads.factory("pgduel-exit", false)
+                .newThread(() -> {
                     process.onExit().join();
                     if (processes.remove(process.toHandle())) {
                         trigger(causeIfItEnds.get());

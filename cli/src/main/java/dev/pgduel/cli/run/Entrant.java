@@ -1,11 +1,13 @@
 package dev.pgduel.cli.run;
 
-import java.time.Duration;
-import java.io.IOException;
 import dev.pgduel.analysis.run.Manifest;
-import org.jspecify.annotations.Nullable;
 import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.run.Turn;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** One contender's JVM in one round. */
 public interface Entrant extends AutoCloseable {
     /** Waits until it can take turns, and says what it really runs with. */
@@ -20,9 +22,11 @@ public interface Entrant extends AutoCloseable {
     /** The turns from here on are the measured ones. */
     void endWarmup() throws IOException;
 
-    @Nullable Integer peakThreads();
+    @Nullable
+    Integer peakThreads();
 
-    @Nullable Long residentBytes();
+    /** Its process, unless it runs elsewhere. */
+    Optional<Long> pid();
 
     /** Ends in good order after its last turn. */
     void finish() throws IOException;

@@ -1,30 +1,36 @@
 package dev.pgduel.cli.run;
 
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
-import java.util.Collection;
-import dev.pgduel.api.Echo;
+import static java.util.stream.Collectors.joining;
+
+import dev.pgduel.analysis.run.Manifest;
+import dev.pgduel.analysis.run.RunFolder;
+import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.analysis.run.Turn;
+import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.analysis.run.Why;
+import dev.pgduel.analysis.summary.RunSummary;
+import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.api.workload.BuiltInWorkload;
 import dev.pgduel.cli.Home;
-import java.io.IOException;
-import java.time.Instant;
 import dev.pgduel.cli.scenario.Jdk;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.cli.server.Server;
+import dev.pgduel.testbed.Probes;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import dev.pgduel.analysis.run.Manifest;
-import org.jspecify.annotations.Nullable;
-import dev.pgduel.testbed.Probes;
-import dev.pgduel.analysis.run.RunFolder;
-import dev.pgduel.analysis.summary.RunSummary;
-import dev.pgduel.cli.scenario.Scenario;
+import java.util.Optional;
 import java.util.Set;
-import dev.pgduel.analysis.run.StoredRun;
-import java.util.stream.Stream;
-import dev.pgduel.analysis.summary.Summary;
 import java.util.concurrent.TimeUnit;
-import dev.pgduel.analysis.run.Turn;
-import dev.pgduel.analysis.run.Warning;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Keeps a run's folder up to date with everything that has happened. */
 final class Ledger {
     private final RunFolder folder;
@@ -34,26 +40,34 @@ final class Ledger {
     private final List<Manifest.Life> lives = new ArrayList<>();
     private final Set<Warning> warnings = new LinkedHashSet<>();
     private List<Manifest.Entry> entries = List.of();
+    private final List<Why.Reference> references = new ArrayList<>();
+    private final List<String> flames = new ArrayList<>();
+    private List<Why.Explanation> explanations = List.of();
+    private List<Why.Delay> delays = List.of();
     private int rounds;
 
-    Ledger(RunFolder folder, String command, Scenario scenario, Manifest.@Nullable Server server) throws IOException {
+    Ledger(RunFolder folder, String command, Scenario scenario, Optional<Server> server) throws IOException {
         this.folder = folder;
         warnings.addAll(scenario.warnings());
         Jdk jdk = scenario.jdk();
-        String os = Stream.of("os.name", "os.version", "os.arch").map(key -> System.getProperty(key).split("[-+]", 2)[0]).collect(joining(" "));
+        String os = Stream.of("os.name", "os.version", "os.arch")
+                .map(key -> System.getProperty(key).split("[-+]", 2)[0])
+                .collect(joining(" "));
         manifest = new Manifest(
                 Manifest.FORMAT,
                 Home.version(),
                 command,
                 Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
                 scenario.seed(),
-                scenario.quick(),
-                "echo: " + Echo.SQL,
+                scenario.quick() && !command.equals("explain"),
+                scenario.p99() == null ? null : TimeUnit.MICROSECONDS.convert(scenario.p99()),
+                server.map(postgres -> postgres.workload().describe()).orElse(BuiltInWorkload.ECHO.describe()),
                 scenario.settings().name().toLowerCase(Locale.ROOT),
                 scenario.baseline(),
-                new Manifest.Machine(os, Probes.processor(), Runtime.getRuntime().availableProcessors(), Probes.memoryBytes()),
+                new Manifest.Machine(
+                        os, Probes.processor(), Runtime.getRuntime().availableProcessors(), Probes.memoryBytes()),
                 new Manifest.Jvm(jdk.version(), jdk.name(), jdk.vendor(), scenario.jvmArguments()),
-                server,
+                server.map(Server::facts).orElse(null),
                 progress(false, null));
         folder.write(manifest);
     }
@@ -72,6 +86,24 @@ final class Ledger {
         lives.removeIf(life -> life.round() == round);
         lives.addAll(ofRound);
         save();
+    }
+
+    void explain(List<Why.Explanation> watched) {
+        explanations = watched;
+    }
+
+    void refer(List<Why.Reference> more) {
+        references.addAll(more);
+    }
+
+    void delays(List<Why.Delay> latest) {
+        delays = latest;
+    }
+
+    /** Notes a flame graph, and gives the file for it. */
+    Path flame(String name) {
+        flames.add(name);
+        return folder.path().resolve(name);
     }
 
     void warn(Collection<Warning> more) {
@@ -99,6 +131,14 @@ final class Ledger {
 
     private Manifest.Progress progress(boolean finished, @Nullable String failure) {
         long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startNanos);
-        return new Manifest.Progress(finished, rounds, seconds, failure, entries, lives, List.copyOf(warnings));
+        return new Manifest.Progress(
+                finished,
+                rounds,
+                seconds,
+                failure,
+                entries,
+                lives,
+                List.copyOf(warnings),
+                new Why(explanations, List.copyOf(references), delays, List.copyOf(flames)));
     }
 }

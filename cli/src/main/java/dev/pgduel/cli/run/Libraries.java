@@ -1,26 +1,27 @@
 package dev.pgduel.cli.run;
 
-import dev.pgduel.cli.scenario.Lineup;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.analysis.run.Manifest;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.api.Setup;
 import dev.pgduel.api.catalog.BuiltIn;
 import dev.pgduel.api.catalog.Catalog;
 import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.cli.scenario.Lineup;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.testbed.MavenRepository;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.pgduel.analysis.run.Manifest;
 import java.util.Map;
-import dev.pgduel.testbed.MavenRepository;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.nio.file.Path;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.cli.scenario.Scenario;
-import dev.pgduel.api.Setup;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNullElse;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a contender runs on: its driver's jars and its options.
@@ -36,50 +37,66 @@ public record Libraries(Contender contender, String driver, List<Path> jars, Map
             return new Libraries(contender, contender.name(), List.of(), contender.options());
         }
         BuiltIn builtIn = catalog.named(contender.name());
-        return new Libraries(contender, builtIn.driver(), jars(builtIn, contender.version()), builtIn.optionsWith(contender.options()));
+        return new Libraries(
+                contender,
+                builtIn.driver(),
+                jars(builtIn, contender.version()),
+                builtIn.optionsWith(contender.options()));
     }
 
     /** The built-in jars, or another release of the library with what that needs in their place. */
     private static List<Path> jars(BuiltIn builtIn, @Nullable String version) {
-        return firstOfEach(Stream.concat(version == null ? Stream.empty() : MavenRepository.fetch(builtIn.library() + ":" + version).stream(), builtIn.jars().stream()));
+        return firstOfEach(Stream.concat(
+                version == null ? Stream.empty() : MavenRepository.fetch(builtIn.library() + ":" + version).stream(),
+                builtIn.jars().stream()));
     }
 
     /** Of jars that differ only in their version, the first. */
     public static List<Path> firstOfEach(Stream<Path> jars) {
         Map<String, Path> byArtifact = new LinkedHashMap<>();
-        jars.forEach(jar -> byArtifact.putIfAbsent(String.valueOf(jar.getFileName()).replaceFirst("-\\d[\\w.]*?((-[a-z][\\w-]*)?\\.jar)$", "$1"), jar));
+        jars.forEach(jar -> byArtifact.putIfAbsent(
+                String.valueOf(jar.getFileName()).replaceFirst("-\\d[\\w.]*?((-[a-z][\\w-]*)?\\.jar)$", "$1"), jar));
         return List.copyOf(byArtifact.values());
     }
 
     /** The most connections that one JVM may hold. An option may raise its pool above the one that was asked for. */
     public int connections(List<Point> targets) {
         int own = options.entrySet().stream()
-                .filter(option -> option.getKey().matches("(?i)max(imumPool)?Size") && option.getValue().matches("\\d{1,4}"))
+                .filter(option -> option.getKey().matches("(?i)max(imumPool)?Size")
+                        && option.getValue().matches("\\d{1,4}"))
                 .mapToInt(option -> Integer.parseInt(option.getValue()))
                 .max()
                 .orElse(0);
-        return jars.isEmpty() ? 0 : targets.stream().mapToInt(target -> Math.max(own, requireNonNullElse(target.pool(), SHIPPED_POOL))).sum();
+        return jars.isEmpty()
+                ? 0
+                : targets.stream()
+                        .mapToInt(target -> Math.max(own, requireNonNullElse(target.pool(), SHIPPED_POOL)))
+                        .sum();
     }
 
     /** The contender as it really ran. Its pool is recorded where that is not the one asked for. */
-    public Manifest.Entry entry(Setup setup, @Nullable Integer askedPool, Map<String, String> more, List<Manifest.Jar> loaded) {
+    public Manifest.Entry entry(
+            Setup setup, @Nullable Integer askedPool, Map<String, String> more, List<Manifest.Jar> loaded) {
         Map<String, String> settings = new TreeMap<>(setup.details());
         settings.putAll(contender.options());
         settings.putAll(more);
         Integer pool = Objects.equals(askedPool, setup.pool()) || jars.isEmpty() ? null : setup.pool();
-        return new Manifest.Entry(contender.label(), contender.name(), driver, pool, setup.pipelined(), settings, loaded);
+        return new Manifest.Entry(
+                contender.label(), contender.name(), driver, pool, setup.pipelined(), settings, loaded);
     }
 
     public static List<Manifest.Jar> hashed(List<Path> jars) throws IOException {
         List<Manifest.Jar> hashed = new ArrayList<>();
         for (Path jar : jars) {
-            hashed.add(new Manifest.Jar(String.valueOf(jar.getFileName()), new DigestUtils("SHA-256").digestAsHex(jar)));
+            hashed.add(
+                    new Manifest.Jar(String.valueOf(jar.getFileName()), new DigestUtils("SHA-256").digestAsHex(jar)));
         }
         return hashed;
     }
 
     /** A name for a contender's files. A label may hold anything, so its place in the line-up keeps it apart. */
     public static String fileName(Contender contender, Scenario scenario) {
-        return (scenario.contenders().indexOf(contender) + 1) + "-" + contender.label().replaceAll("[^\\w.-]", "_");
+        return (scenario.contenders().indexOf(contender) + 1) + "-"
+                + contender.label().replaceAll("[^\\w.-]", "_");
     }
 }

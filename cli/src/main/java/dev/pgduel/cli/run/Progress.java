@@ -1,16 +1,18 @@
 package dev.pgduel.cli.run;
 
-import dev.pgduel.analysis.summary.Comparison;
-import java.time.Duration;
-import dev.pgduel.analysis.stats.Interval;
-import java.util.List;
-import java.util.Locale;
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.analysis.Numbers;
 import dev.pgduel.analysis.render.PlainText;
-import java.io.PrintWriter;
-import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.analysis.stats.Interval;
+import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.Summary;
-import static java.util.Objects.requireNonNull;
+import dev.pgduel.cli.scenario.Scenario;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+
 /** Tells the user where a run is and how long it has left, in plain lines that read the same in a log. */
 public final class Progress {
     private static final Duration LINE_INTERVAL = Duration.ofSeconds(10);
@@ -41,9 +43,14 @@ public final class Progress {
         expectedRounds = rounds.least();
         int jvms = scenario.contenders().size();
         preparingSeconds = jvms * (3 + FIRST_GUESS * scenario.pace().maxWarmup().toSeconds());
-        measuringSeconds = scenario.pace().turn().plus(turnOverhead).toMillis() / 1e3 * jvms * scenario.points().size() * scenario.pace().turns();
+        measuringSeconds = scenario.pace().turn().plus(turnOverhead).toMillis()
+                / 1e3
+                * jvms
+                * scenario.points().size()
+                * scenario.pace().turns();
         if (rounds.precision() != null) {
-            say("Adding rounds until the overall intervals are within " + Numbers.percent(rounds.precision()) + ", up to " + rounds.most() + " rounds.");
+            say("Adding rounds until the overall intervals are within " + Numbers.percent(rounds.precision())
+                    + ", up to " + rounds.most() + " rounds.");
         }
     }
 
@@ -77,27 +84,44 @@ public final class Progress {
     }
 
     void endRound(Summary standings) {
-        List<Comparison> overall = standings.comparisons().stream().filter(each -> each.threads() == null && each.ratio() != null).toList();
+        List<Comparison> overall = standings.comparisons().stream()
+                .filter(each -> each.threads() == null && each.ratio() != null)
+                .toList();
         if (!overall.isEmpty()) {
             say("Standings after " + Numbers.count(round, "round") + ", as ratios to " + standings.baseline() + ":");
         }
         for (Comparison each : overall) {
             Interval ratio = requireNonNull(each.ratio());
-            say(String.format(Locale.ROOT, "  %-20s %7s  %-16s  %s", each.contender(), Numbers.ratio(ratio.estimate()),
-                    ratio.low() == null ? "" : ratio.range(Numbers::ratio), standings.conditions().size() > 1 ? each.point().conditions() : "").stripTrailing());
+            say(String.format(
+                            Locale.ROOT,
+                            "  %-20s %7s  %-16s  %s",
+                            each.contender(),
+                            Numbers.ratio(ratio.estimate()),
+                            ratio.low() == null ? "" : ratio.range(Numbers::ratio),
+                            standings.conditions().size() > 1 ? each.point().conditions() : "")
+                    .stripTrailing());
         }
         if (rounds.precision() != null && round >= rounds.least()) {
             // An interval narrows with the square root of the rounds.
-            expectedRounds = (int) Math.min(rounds.most(), Math.ceil(round * Math.pow(Duel.widestMargin(standings) / rounds.precision(), 2)));
+            expectedRounds = (int) Math.min(
+                    rounds.most(), Math.ceil(round * Math.pow(Duel.widestMargin(standings) / rounds.precision(), 2)));
         }
     }
 
     private void show(double secondsLeftInRound) {
         if (System.nanoTime() - lastLineNanos >= LINE_INTERVAL.toNanos()) {
             lastLineNanos = System.nanoTime();
-            long left = Math.round(secondsLeftInRound + (expectedRounds - round) * (preparingSeconds + measuringSeconds));
-            say(String.format(Locale.ROOT, "Round %d of %s%d: %s (about %d:%02d left)",
-                    round, rounds.precision() == null ? "" : "perhaps ", expectedRounds, activity, left / 60, left % 60));
+            long left =
+                    Math.round(secondsLeftInRound + (expectedRounds - round) * (preparingSeconds + measuringSeconds));
+            say(String.format(
+                    Locale.ROOT,
+                    "Round %d of %s%d: %s (about %d:%02d left)",
+                    round,
+                    rounds.precision() == null ? "" : "perhaps ",
+                    expectedRounds,
+                    activity,
+                    left / 60,
+                    left % 60));
         }
     }
 

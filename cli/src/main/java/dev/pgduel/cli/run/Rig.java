@@ -1,14 +1,18 @@
 package dev.pgduel.cli.run;
 
+import dev.pgduel.analysis.run.RunFolder;
+import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.analysis.run.Why;
 import dev.pgduel.api.catalog.Catalog;
 import dev.pgduel.api.catalog.Contender;
-import java.time.Duration;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.cli.server.Server;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import dev.pgduel.analysis.run.RunFolder;
-import dev.pgduel.cli.scenario.Scenario;
-import dev.pgduel.analysis.run.Warning;
+import java.util.function.Consumer;
+
 /** One way of putting load on contenders: through JMH, or through HTTP. It lasts for a whole run. */
 public interface Rig extends AutoCloseable {
     /** What is known of a rig before it is set up. */
@@ -27,10 +31,17 @@ public interface Rig extends AutoCloseable {
     }
 
     /** What a rig works with. */
-    record Stage(Scenario scenario, Catalog catalog, RunFolder folder, Abort abort) {}
+    record Stage(Scenario scenario, Catalog catalog, RunFolder folder, Abort abort, Consumer<String> say) {}
 
     /** The database, unless it is out of this run's sight. */
     Optional<Server> server();
+
+    Libraries libraries(Contender contender);
+
+    /** Measures whatever stands beside the contenders, once a round's JVMs have gone. */
+    default List<Why.Reference> references(int round) throws IOException {
+        return List.of();
+    }
 
     /** Starts a contender's JVM for a round of so many turns, without waiting for it. */
     Entrant start(Contender contender, int round, int turns) throws IOException;

@@ -1,29 +1,32 @@
 package dev.pgduel.cli.run;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.pgduel.analysis.run.Manifest;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.Turn;
+import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.cli.server.Server;
+import dev.pgduel.cli.why.Flames;
+import java.io.IOException;
+import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Collections;
-import dev.pgduel.api.catalog.Contender;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.io.IOException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.pgduel.analysis.run.Point;
 import java.util.Random;
-import dev.pgduel.cli.scenario.Scenario;
-import dev.pgduel.api.adapter.Threads;
-import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
+
 /** One fresh JVM for each contender: started, warmed, and then measured in turns. */
 final class Round implements AutoCloseable {
     private static final int CALLS_PER_TURN = 20;
 
+    private static final Duration PROFILED = Duration.ofSeconds(5);
+
+    private final Map<Schedule.Slot, RateSearch> searches = new HashMap<>();
     private final int number;
     private final Scenario scenario;
     private final Rig.Kind kind;
@@ -46,6 +49,9 @@ final class Round implements AutoCloseable {
         start();
         warm(random);
         measure(random);
+        if (scenario.flame() && number == 1) {
+            profile();
+        }
         together(entrants.values(), entrant -> {
             entrant.finish();
             return entrant;
@@ -55,7 +61,10 @@ final class Round implements AutoCloseable {
     private void start() throws IOException {
         progress.preparing("starting " + scenario.contenders().size() + " JVMs");
         for (Contender contender : scenario.contenders()) {
-            Entrant entrant = rig.start(contender, number, scenario.points().size() * scenario.pace().turns());
+            Entrant entrant = rig.start(
+                    contender,
+                    number,
+                    scenario.points().size() * scenario.pace().turns());
             entrants.put(contender.label(), entrant);
             warmups.put(contender.label(), new Warmup(entrant, scenario, kind.warmup()));
         }
@@ -71,6 +80,16 @@ final class Round implements AutoCloseable {
         for (String label : Schedule.shuffled(List.copyOf(warmups.keySet()), random)) {
             requireNonNull(warmups.get(label)).settle(() -> progress.preparing("warming " + label));
         }
+        Duration target = scenario.p99();
+        for (Map.Entry<String, Warmup> warmup : warmups.entrySet()) {
+            for (Point point : scenario.points()) {
+                if (target != null) {
+                    searches.put(
+                            new Schedule.Slot(warmup.getKey(), point),
+                            warmup.getValue().search(point, target));
+                }
+            }
+        }
         recordLives();
         for (Entrant entrant : entrants.values()) {
             entrant.endWarmup();
@@ -78,60 +97,69 @@ final class Round implements AutoCloseable {
     }
 
     private void measure(Random random) throws IOException {
-        List<Schedule.Slot> slots = Schedule.of(List.copyOf(entrants.keySet()), scenario.points(), scenario.pace().turns(), random);
+        List<Schedule.Slot> slots = Schedule.of(
+                List.copyOf(entrants.keySet()),
+                scenario.points(),
+                scenario.pace().turns(),
+                random);
+        rig.server().ifPresent(Server::takeDelays); // Forgets the warm-up's.
         for (int i = 0; i < slots.size(); i++) {
             progress.measuring(i, slots.size());
             Schedule.Slot slot = slots.get(i);
-            ledger.add(requireNonNull(entrants.get(slot.contender())).take(slot.point(), length(slot.point())));
+            RateSearch search = searches.get(slot);
+            Point point = search == null ? slot.point() : slot.point().withRate(search.rate());
+            Turn turn = requireNonNull(entrants.get(slot.contender())).take(point, length(point));
+            ledger.add(turn);
+            if (search != null) {
+                search.learn(turn);
+            }
         }
+        rig.server().ifPresent(server -> ledger.delays(server.takeDelays()));
         recordLives();
+    }
+
+    private void profile() throws IOException {
+        Point busiest = scenario.points().get(scenario.points().size() - 1);
+        for (Contender contender : scenario.contenders()) {
+            Entrant entrant = requireNonNull(entrants.get(contender.label()));
+            if (entrant.pid().isPresent() && !contender.label().equals(Manifest.CONTROL)) {
+                progress.say("Profiling " + contender.label() + ".");
+                Duration length =
+                        Collections.max(List.of(scenario.pace().turn(), scenario.quick() ? Duration.ZERO : PROFILED));
+                Flames.record(
+                        entrant.pid().get(),
+                        ledger.flame("flame-" + Libraries.fileName(contender, scenario) + ".html"),
+                        () -> entrant.take(busiest, length));
+            }
+        }
     }
 
     /** The same for every contender at a point: long enough for the slowest of them. */
     private Duration length(Point point) {
-        Duration slowest = warmups.values().stream().map(warmup -> warmup.expectedCall(point)).max(Duration::compareTo).orElseThrow();
-        Duration needed = slowest.multipliedBy(CALLS_PER_TURN).truncatedTo(ChronoUnit.MILLIS);
-        return scenario.quick() ? scenario.pace().turn() : Collections.max(List.of(scenario.pace().turn(), needed));
+        Duration slowest = warmups.values().stream()
+                .map(warmup -> warmup.expectedCall(point))
+                .max(Duration::compareTo)
+                .orElseThrow();
+        Duration known =
+                rig.server().map(server -> server.workload().slowestCall()).orElse(Duration.ZERO);
+        Duration needed = Collections.max(List.of(slowest, known))
+                .multipliedBy(CALLS_PER_TURN)
+                .truncatedTo(ChronoUnit.MILLIS);
+        return scenario.quick() || point.rate() != null
+                ? scenario.pace().turn()
+                : Collections.max(List.of(scenario.pace().turn(), needed));
     }
 
     private void recordLives() throws IOException {
-        ledger.record(number, warmups.entrySet().stream().map(each -> each.getValue().life(number, each.getKey())).toList());
+        ledger.record(
+                number,
+                warmups.entrySet().stream()
+                        .map(each -> each.getValue().life(number, each.getKey()))
+                        .toList());
     }
 
-    private interface Step<T, R> {
-        R on(T item) throws IOException;
-    }
-
-    /** Takes a step for all at once, and fails as soon as any one does. */
-    private <T, R> List<R> together(Collection<T> items, Step<T, R> step) throws IOException {
-        ExecutorService threads = Executors.newCachedThreadPool(Threads.factory("pgduel-round", false));
-        try {
-            java.util.concurrent.CompletionService<R> ending = new java.util.concurrent.ExecutorCompletionService<>(threads);
-            List<Future<R>> steps = items.stream().map(item -> ending.submit(() -> step.on(item))).toList();
-            for (int left = steps.size(); left > 0; ) {
-                Future<R> ended = ending.poll(1, TimeUnit.SECONDS);
-                progress.tick();
-                if (ended != null) {
-                    ended.get();
-                    left--;
-                }
-            }
-            List<R> results = new ArrayList<>();
-            for (Future<R> ended : steps) {
-                results.add(ended.get());
-            }
-            return results;
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof RuntimeException failure) {
-                throw failure;
-            }
-            throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new RunException("It was interrupted.", e);
-        } finally {
-            threads.shutdownNow();
-        }
+    private <T, R> List<R> together(Collection<T> items, Together.Step<T, R> step) throws IOException {
+        return Together.take(items, step, progress::tick);
     }
 
     @Override

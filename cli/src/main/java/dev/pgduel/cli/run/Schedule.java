@@ -1,10 +1,11 @@
 package dev.pgduel.cli.run;
 
+import dev.pgduel.analysis.run.Point;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import dev.pgduel.analysis.run.Point;
 import java.util.Random;
+
 /** The order of a round's turns. */
 final class Schedule {
     /** One turn to be taken. */

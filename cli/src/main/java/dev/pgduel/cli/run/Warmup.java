@@ -1,23 +1,25 @@
 package dev.pgduel.cli.run;
 
-import java.util.concurrent.locks.LockSupport;
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
 import dev.pgduel.analysis.run.Manifest;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.Turn;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.testbed.Probes;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.cli.scenario.Scenario;
-import dev.pgduel.analysis.run.Turn;
+import java.util.concurrent.locks.LockSupport;
 
 /** Warms one JVM until its JIT is quiet and its rate is level. Neither alone means warm. */
 public final class Warmup {
     private static final int QUIET_PASSES = 2;
     /** The latest pass may be this much faster than the best of those just before it, for noise. */
     private static final double LEVEL = 1.06;
+
     private static final Duration BURST = Duration.ofMillis(200);
     private static final Duration TRICKLE = Duration.ofMillis(800);
     private static final Duration REST = Duration.ofMillis(550);
@@ -56,9 +58,12 @@ public final class Warmup {
     void prime() throws IOException {
         long deadline = System.nanoTime() + scenario.pace().maxWarmup().toNanos();
         for (int quiet = 0; quiet < QUIET_PASSES && System.nanoTime() < deadline; ) {
-            Point point = scenario.points().get(scenario.points().size() - 1 - next++ % scenario.points().size());
-            Turn burst = counted(entrant.prime(new Point(point.threads(), point.pool(), point.delayMicros(), null), BURST));
-            Turn trickle = counted(entrant.prime(new Point(1, point.pool(), point.delayMicros(), null), TRICKLE));
+            Point point = scenario.points()
+                    .get(scenario.points().size()
+                            - 1
+                            - next++ % scenario.points().size());
+            Turn burst = counted(entrant.prime(point.withRate(null), BURST));
+            Turn trickle = counted(entrant.prime(point.withRate(null).withThreads(1), TRICKLE));
             Turn.JvmUse rest = burst.jvm();
             boolean rested = rest == null || rest.waitingCpuNanos() < RESTING_CORE_SHARE * rest.waitingNanos();
             quiet = rested && jitShare(List.of(burst, trickle)) <= rules.primedShare() ? quiet + 1 : 0;
@@ -85,8 +90,12 @@ public final class Warmup {
                 }
             }
             double rate = pass.stream().mapToDouble(Turn::perSecond).average().orElseThrow();
-            steps.add(new Manifest.WarmupStep(Math.rint((System.nanoTime() - start) / 1e7) / 100, Math.rint(rate), Math.rint(jitShare(pass) * 1e3) / 1e3));
-        } while (!isWarm(steps, rules) && System.nanoTime() - start < scenario.pace().maxWarmup().toNanos());
+            steps.add(new Manifest.WarmupStep(
+                    Math.rint((System.nanoTime() - start) / 1e7) / 100,
+                    Math.rint(rate),
+                    Math.rint(jitShare(pass) * 1e3) / 1e3));
+        } while (!isWarm(steps, rules)
+                && System.nanoTime() - start < scenario.pace().maxWarmup().toNanos());
     }
 
     /**
@@ -98,7 +107,10 @@ public final class Warmup {
         if (size < QUIET_PASSES) {
             return false;
         }
-        double before = steps.subList(Math.max(0, size - 3), size - 1).stream().mapToDouble(Manifest.WarmupStep::perSecond).max().orElseThrow();
+        double before = steps.subList(Math.max(0, size - 3), size - 1).stream()
+                .mapToDouble(Manifest.WarmupStep::perSecond)
+                .max()
+                .orElseThrow();
         return steps.subList(size - QUIET_PASSES, size).stream().allMatch(step -> step.jitShare() <= rules.quietShare())
                 && steps.get(size - 1).perSecond() <= LEVEL * before;
     }
@@ -114,19 +126,43 @@ public final class Warmup {
     }
 
     Manifest.Life life(int round, String label) {
-        return new Manifest.Life(round, label, isWarm(steps, rules), steps, calls, entrant.peakThreads(), entrant.residentBytes());
+        return new Manifest.Life(
+                round,
+                label,
+                isWarm(steps, rules),
+                steps,
+                calls,
+                entrant.peakThreads(),
+                entrant.pid().map(Probes::residentBytes).orElse(null));
+    }
+
+    /** Sets a search up with what the cell can do at most, and shows the JIT the paths of a fixed rate. */
+    RateSearch search(Point point, Duration target) throws IOException {
+        RateSearch search = new RateSearch(
+                target,
+                counted(entrant.take(point, scenario.pace().turn().dividedBy(5)))
+                        .perSecond());
+        counted(entrant.take(
+                point.withRate(search.rate()), scenario.pace().turn().dividedBy(2)));
+        return search;
     }
 
     private Turn counted(Turn turn) {
         if (turn.calls() + turn.discardedCalls() == 0 && turn.errorCount() > 0) {
-            throw new RunException("Every call of " + turn.contender() + " failed: " + String.join("; ", turn.errors().keySet()));
+            throw new RunException("Every call of " + turn.contender() + " failed: "
+                    + String.join("; ", turn.errors().keySet()));
         }
         calls += turn.calls() + turn.discardedCalls();
         return turn;
     }
 
     private static double jitShare(List<Turn> turns) {
-        return turns.stream().map(Turn::jvm).filter(Objects::nonNull).mapToLong(Turn.JvmUse::jitMillis).sum() * 1e6
+        return turns.stream()
+                        .map(Turn::jvm)
+                        .filter(Objects::nonNull)
+                        .mapToLong(Turn.JvmUse::jitMillis)
+                        .sum()
+                * 1e6
                 / turns.stream().mapToLong(Turn::nanos).sum();
     }
 }

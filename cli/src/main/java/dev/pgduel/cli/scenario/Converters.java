@@ -1,10 +1,10 @@
 package dev.pgduel.cli.scenario;
 
 import dev.pgduel.api.BadInputException;
-import java.math.BigDecimal;
-import dev.pgduel.api.catalog.Contender;
-import java.time.Duration;
 import dev.pgduel.api.Durations;
+import dev.pgduel.api.catalog.Contender;
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.function.Function;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
@@ -35,6 +35,18 @@ public final class Converters {
         }
     }
 
+    /** Calls a second. */
+    public static final class Rate implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            if (!text.strip().matches("[1-9]\\d{0,6}")) {
+                throw new TypeConversionException(
+                        "\"" + text + "\" is not a rate. Give whole calls a second, from 1 to 9999999.");
+            }
+            return Integer.valueOf(text.strip());
+        }
+    }
+
     /** A duration with its unit, up to a day. */
     public static final class Time implements ITypeConverter<Duration> {
         @Override
@@ -51,7 +63,10 @@ public final class Converters {
     public record Percent(double share) {
         @Override
         public String toString() {
-            return BigDecimal.valueOf(share).movePointRight(2).stripTrailingZeros().toPlainString() + "%";
+            return BigDecimal.valueOf(share)
+                            .movePointRight(2)
+                            .stripTrailingZeros()
+                            .toPlainString() + "%";
         }
 
         /** Reads one. */
@@ -59,9 +74,12 @@ public final class Converters {
             @Override
             public Percent convert(String text) {
                 if (!text.strip().matches("\\d{1,2}(\\.\\d+)?\\s*%")) {
-                    throw new TypeConversionException("\"" + text + "\" is not a percentage under 100. Write it with its sign, as in 3%.");
+                    throw new TypeConversionException(
+                            "\"" + text + "\" is not a percentage under 100. Write it with its sign, as in 3%.");
                 }
-                return new Percent(new BigDecimal(text.replace("%", "").strip()).movePointLeft(2).doubleValue());
+                return new Percent(new BigDecimal(text.replace("%", "").strip())
+                        .movePointLeft(2)
+                        .doubleValue());
             }
         }
     }

@@ -1,17 +1,18 @@
 package dev.pgduel.cli.scenario;
 
-import java.util.Set;
+import dev.pgduel.analysis.run.Manifest;
+import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.catalog.Catalog;
 import dev.pgduel.api.catalog.Contender;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.pgduel.analysis.run.Manifest;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.pgduel.analysis.summary.RunSummary;
+import java.util.Set;
 import java.util.stream.Stream;
-import dev.pgduel.analysis.run.Warning;
+import org.jspecify.annotations.Nullable;
+
 /** The contenders that can run, and the one among them that is the baseline. */
 public record Lineup(List<Contender> contenders, Contender baseline) {
     /** The name of a contender that is an echo server somewhere else. */
@@ -19,29 +20,35 @@ public record Lineup(List<Contender> contenders, Contender baseline) {
 
     private static final int MOST_CONTENDERS = 15;
 
-    static Lineup of(List<Contender> asked, @Nullable String baseline, Catalog catalog, Jdk jdk, List<Warning> warnings) {
+    static Lineup of(
+            List<Contender> asked, @Nullable String baseline, Catalog catalog, Jdk jdk, List<Warning> warnings) {
         if (asked.size() > MOST_CONTENDERS) {
-            throw new BadInputException("A run holds at most " + MOST_CONTENDERS + " contenders, for all are alive at once. Split it.");
+            throw new BadInputException(
+                    "A run holds at most " + MOST_CONTENDERS + " contenders, for all are alive at once. Split it.");
         }
         Map<String, Contender> runnable = new LinkedHashMap<>();
         for (Contender contender : asked) {
             if (contender.label().equals(Manifest.CONTROL)) {
-                throw new BadInputException("The label \"control\" belongs to the baseline's second copy, which every run has. Choose another.");
+                throw new BadInputException(
+                        "The label \"control\" belongs to the baseline's second copy, which every run has. Choose another.");
             }
-            int leastJdk = hasDriver(contender) ? catalog.named(contender.name()).leastJdk() : 0;
+            int leastJdk =
+                    hasDriver(contender) ? catalog.named(contender.name()).leastJdk() : 0;
             if (leastJdk > jdk.feature()) {
-                String why = contender.label() + " needs JDK " + leastJdk + " or later, and this is JDK " + jdk.feature()
-                        + ". To include it, point --jdk or JAVA_HOME at a newer one.";
+                String why = contender.label() + " needs JDK " + leastJdk + " or later, and this is JDK "
+                        + jdk.feature() + ". To include it, point --jdk or JAVA_HOME at a newer one.";
                 if (asked.size() == 1 || contender.label().equals(baseline)) {
                     throw new BadInputException(why);
                 }
                 warnings.add(new Warning(Warning.Kind.SKIPPED, "Skipped: " + why));
             } else if (runnable.put(contender.label(), contender) != null) {
-                throw new BadInputException("Two contenders are labelled \"" + contender.label() + "\". Label one, as in --contender other=" + contender.name() + ".");
+                throw new BadInputException("Two contenders are labelled \"" + contender.label()
+                        + "\". Label one, as in --contender other=" + contender.name() + ".");
             }
         }
         if (runnable.isEmpty()) {
-            throw new BadInputException("None of these contenders runs on JDK " + jdk.feature() + ". Point --jdk or JAVA_HOME at a newer one.");
+            throw new BadInputException("None of these contenders runs on JDK " + jdk.feature()
+                    + ". Point --jdk or JAVA_HOME at a newer one.");
         }
         Contender first = baseline == null ? runnable.values().iterator().next() : runnable.get(baseline);
         if (first == null) {
@@ -52,10 +59,13 @@ public record Lineup(List<Contender> contenders, Contender baseline) {
 
     /** False for the contenders that only an HTTP run has: the one with no database, and a target. */
     public static boolean hasDriver(Contender contender) {
-        return !contender.name().equals(RunSummary.NO_DATABASE) && !(contender.name().equals(TARGET) && contender.options().keySet().equals(Set.of("host", "port")));
+        return !contender.name().equals(RunSummary.NO_DATABASE)
+                && !(contender.name().equals(TARGET)
+                        && contender.options().keySet().equals(Set.of("host", "port")));
     }
 
     List<Contender> withControl() {
-        return Stream.concat(contenders.stream(), Stream.of(baseline.labelled(Manifest.CONTROL))).toList();
+        return Stream.concat(contenders.stream(), Stream.of(baseline.labelled(Manifest.CONTROL)))
+                .toList();
     }
 }

@@ -1,18 +1,20 @@
 package dev.pgduel.cli.scenario;
 
-import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.api.Database;
+import dev.pgduel.api.Settings;
+import dev.pgduel.api.catalog.Contender;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.api.Settings;
-import dev.pgduel.analysis.run.Warning;
+
 /**
  * Everything that was asked for, with the defaults filled in.
  *
  * @param contenders with the control last
+ * @param p99 the latency target whose highest rate is searched for
  * @param database null for a private server
  * @param warnings what the user should know about the choices made for them
  */
@@ -20,7 +22,10 @@ public record Scenario(
         List<Contender> contenders,
         String baseline,
         Settings settings,
+        WorkloadChoice workload,
         List<Point> points,
+        @Nullable Duration p99,
+        boolean flame,
         Pace pace,
         Rounds rounds,
         boolean quick,
@@ -43,7 +48,12 @@ public record Scenario(
     public record Rounds(int least, int most, @Nullable Double precision) {}
 
     /** What a command chooses where the user does not. */
-    public record Defaults(List<Contender> contenders, Pace pace, Pace quickPace, Duration shortestTurn, List<Integer> quickThreads) {}
+    public record Defaults(
+            List<Contender> contenders, Pace pace, Pace quickPace, Duration shortestTurn, List<Integer> quickThreads) {}
+
+    public boolean atFixedRates() {
+        return p99 != null || points.get(0).rate() != null;
+    }
 
     /** The distinct pools and delays. Each needs a client of its own. */
     public List<Point> targets() {

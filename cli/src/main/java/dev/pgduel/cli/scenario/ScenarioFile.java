@@ -1,20 +1,21 @@
 package dev.pgduel.cli.scenario;
 
+import dev.pgduel.analysis.UnusableFileException;
 import dev.pgduel.api.BadInputException;
-import java.time.Duration;
 import dev.pgduel.api.Durations;
-import java.nio.file.Files;
-import java.util.HashSet;
 import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.io.Reader;
 import java.util.Set;
-import dev.pgduel.analysis.UnusableFileException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -50,7 +51,8 @@ public final class ScenarioFile {
     public static void load(Path file, CommandSpec command) {
         ScenarioFile reader = new ScenarioFile(file, command);
         if (!(reader.compose() instanceof MappingNode root)) {
-            throw new BadInputException(file + " is not a scenario. Write one option on each line, as in \"threads: [5, 10]\".");
+            throw new BadInputException(
+                    file + " is not a scenario. Write one option on each line, as in \"threads: [5, 10]\".");
         }
         root.getValue().forEach(reader::apply);
     }
@@ -60,7 +62,10 @@ public final class ScenarioFile {
         Map<String, Object> values = new LinkedHashMap<>();
         for (OptionSpec option : command.options()) {
             Object value = option.getValue();
-            if (value != null && !NOT_STORED.contains(option.longestName()) && !value.equals(false) && !value.equals(List.of())) {
+            if (value != null
+                    && !NOT_STORED.contains(option.longestName())
+                    && !value.equals(false)
+                    && !value.equals(List.of())) {
                 values.put(option.longestName().substring(2), plain(value));
             }
         }
@@ -92,9 +97,15 @@ public final class ScenarioFile {
             return new Yaml(limits).compose(reader);
         } catch (MarkedYAMLException e) {
             // Not the parser's own message, which quotes the line, and so perhaps a password.
-            throw mistake(e.getProblemMark().getLine(), "this is not YAML (" + e.getProblem() + "). Write \"option: value\", indent with spaces, and quote a value that holds \": \".");
+            throw mistake(
+                    e.getProblemMark().getLine(),
+                    "this is not YAML (" + e.getProblem()
+                            + "). Write \"option: value\", indent with spaces, and quote a value that holds \": \".");
         } catch (YAMLException e) {
-            throw new BadInputException("Cannot read " + file + " (" + e.getMessage() + "). A scenario is a UTF-8 text file of at most 1 MB.", e);
+            throw new BadInputException(
+                    "Cannot read " + file + " (" + e.getMessage()
+                            + "). A scenario is a UTF-8 text file of at most 1 MB.",
+                    e);
         } catch (IOException e) {
             throw UnusableFileException.of("read", file, e);
         }
@@ -103,34 +114,50 @@ public final class ScenarioFile {
     private void apply(NodeTuple entry) {
         int line = entry.getKeyNode().getStartMark().getLine();
         String key = scalar(entry.getKeyNode()).toLowerCase(Locale.ROOT).replaceFirst("^--", "");
-        List<String> keys = command.options().stream().map(option -> option.longestName().substring(2))
-                .filter(name -> !name.matches("scenario|help|version")).toList();
+        List<String> keys = command.options().stream()
+                .map(option -> option.longestName().substring(2))
+                .filter(name -> !name.matches("scenario|help|version"))
+                .toList();
         if (!keys.contains(key)) {
-            throw mistake(line, String.valueOf(BadInputException.unknown("option of pgduel " + command.name(), key, keys).getMessage()));
+            throw mistake(
+                    line,
+                    String.valueOf(BadInputException.unknown("option of pgduel " + command.name(), key, keys)
+                            .getMessage()));
         }
         if (!seen.add(key)) {
             throw mistake(line, key + " is given twice. Keep one, or write a list as [a, b].");
         }
         String name = "--" + key;
-        List<Node> values = entry.getValueNode() instanceof SequenceNode list ? list.getValue() : List.of(entry.getValueNode());
+        List<Node> values =
+                entry.getValueNode() instanceof SequenceNode list ? list.getValue() : List.of(entry.getValueNode());
         // A second copy of the command converts the values, so the file and the command line accept the same.
         for (Node value : values) {
             parse(name, List.of(value), value.getStartMark().getLine());
         }
         Object value = parse(name, values, line);
-        Set<String> rivals = ScenarioOptions.ALTERNATIVES.stream().filter(group -> group.contains(name)).findFirst().orElse(Set.of(name));
-        if (rivals.stream().noneMatch(command.commandLine().getParseResult()::hasMatchedOption)) {
+        Set<String> rivals = ScenarioOptions.ALTERNATIVES.stream()
+                .filter(group -> group.contains(name))
+                .findFirst()
+                .orElse(Set.of(name));
+        // The file's parameters belong to the file's statement, so another workload overrides all three.
+        Stream<String> overriding = Stream.concat(
+                rivals.stream(),
+                name.matches("--(workload|sql|param)") ? Stream.of("--workload", "--sql") : Stream.empty());
+        if (overriding.noneMatch(command.commandLine().getParseResult()::hasMatchedOption)) {
             command.findOption(name).setValue(value);
         }
     }
 
     private Object parse(String name, List<Node> values, int line) {
-        CommandLine copy = new CommandLine(command.userObject().getClass()).setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+        CommandLine copy = new CommandLine(command.userObject().getClass())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false);
         try {
             if (values.isEmpty()) {
                 throw mistake(line, "the list is empty. Give it a value, or remove the line.");
             }
-            copy.parseArgs(values.stream().map(value -> name + "=" + scalar(value)).toArray(String[]::new));
+            copy.parseArgs(
+                    values.stream().map(value -> name + "=" + scalar(value)).toArray(String[]::new));
         } catch (CommandLine.ParameterException e) {
             throw mistake(line, String.valueOf(e.getMessage()));
         }
@@ -141,7 +168,8 @@ public final class ScenarioFile {
         if (node instanceof ScalarNode scalar && !scalar.getValue().isBlank()) {
             return scalar.getValue().strip();
         }
-        throw mistake(node.getStartMark().getLine(), "give a value, or a list of them, written as on the command line.");
+        throw mistake(
+                node.getStartMark().getLine(), "give a value, or a list of them, written as on the command line.");
     }
 
     private BadInputException mistake(int lineFromZero, String problem) {

@@ -1,14 +1,16 @@
 package dev.pgduel.cli.http;
 
-import java.time.Duration;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pgduel.analysis.summary.HttpWarnings;
 import java.io.IOException;
-import java.util.Map;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
+import java.time.Duration;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 class JtlWindowTest {
     @Test
     void countsOnlyWhatEndedInsideTheWindowAndErrorsByCause(@TempDir Path folder) throws IOException {

@@ -1,11 +1,13 @@
 package dev.pgduel.api;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.Locale;
 import java.util.Set;
-import static java.util.stream.Collectors.toSet;
+import java.util.stream.IntStream;
+
 /** Something that the user gave cannot be used. The message names the cause and the remedy. */
 public final class BadInputException extends IllegalArgumentException {
     private static final long serialVersionUID = 1;
@@ -41,6 +43,8 @@ public final class BadInputException extends IllegalArgumentException {
 
     private static Set<String> pairs(String name) {
         String padded = " " + name.toLowerCase(Locale.ROOT) + " ";
-        return IntStream.range(1, padded.length()).mapToObj(i -> padded.substring(i - 1, i + 1)).collect(toSet());
+        return IntStream.range(1, padded.length())
+                .mapToObj(i -> padded.substring(i - 1, i + 1))
+                .collect(toSet());
     }
 }

@@ -1,6 +1,7 @@
 package dev.pgduel.api;
 
 import java.util.concurrent.CompletableFuture;
+
 /** Receives the outcome of one async call. */
 public interface Callback {
     void succeeded(Rows rows);

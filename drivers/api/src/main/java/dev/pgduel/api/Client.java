@@ -3,6 +3,7 @@ package dev.pgduel.api;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+
 /**
  * An open pool of one driver, safe to share between threads. Every call ends by {@link Options#deadline()}, give or
  * take the wait for a connection. A call that missed its deadline may still run on the server.

@@ -1,14 +1,16 @@
 package dev.pgduel.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.net.URLDecoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
+
 /** Splits a connection string into libpq's keywords. No message quotes the string, for it may hold a password. */
 final class ConnectionString {
     private static final String FORM = "Write postgres://user@host:port/name, with special characters percent-encoded.";
@@ -21,8 +23,19 @@ final class ConnectionString {
     private static final Pattern PAIR =
             Pattern.compile("\\G\\s*(\\w+)\\s*=\\s*(?:'((?:[^'\\\\]++|\\\\.)*+)'|((?:[^\\s'\\\\]++|\\\\.)*+))");
     private static final List<String> KEYWORDS = List.of(
-            "host", "port", "dbname", "user", "password", "passfile", "sslmode", "sslrootcert", "options",
-            "currentschema", "application_name", "connect_timeout", "ssl");
+            "host",
+            "port",
+            "dbname",
+            "user",
+            "password",
+            "passfile",
+            "sslmode",
+            "sslrootcert",
+            "options",
+            "currentschema",
+            "application_name",
+            "connect_timeout",
+            "ssl");
     private static final Map<String, String> SYNONYMS = Map.of(
             "applicationname", "application_name", "connecttimeout", "connect_timeout", "schema", "currentschema");
 

@@ -1,16 +1,18 @@
 package dev.pgduel.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.util.TreeMap;
-import java.net.URLEncoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Where a server is and how to log in. It is parsed once, so no library ever sees a URL with a password.
  *
@@ -80,7 +82,8 @@ public record Database(
     /** The session settings as the {@code options} start-up parameter. */
     public String sessionOptions() {
         return session.entrySet().stream()
-                .map(setting -> "-c " + setting.getKey() + "=" + setting.getValue().replaceAll("[\\\\ ]", "\\\\$0"))
+                .map(setting ->
+                        "-c " + setting.getKey() + "=" + setting.getValue().replaceAll("[\\\\ ]", "\\\\$0"))
                 .collect(joining(" "));
     }
 

@@ -1,7 +1,9 @@
 package dev.pgduel.api;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
+
+import org.jspecify.annotations.Nullable;
+
 /** A call or a login failed, in the same terms whichever library it went through. */
 public final class DatabaseException extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -33,15 +35,18 @@ public final class DatabaseException extends RuntimeException {
     public DatabaseException onOpening(Database database) {
         String login = "Cannot log in to " + database.address() + " as \"" + database.user() + "\": ";
         String detail = requireNonNullElse(getMessage(), reason).replaceFirst("\\.?\\s*$", ". ");
-        String message =
-                switch (reason) {
-                    case "28P01", "28000", "08004" -> login + detail
-                            + "Set PGPASSWORD, or add a line to ~/.pgpass (which is read only with mode 600).";
-                    case "3D000" -> login + "there is no database \"" + database.name() + "\". Name one that exists.";
-                    case "53300" -> login + detail + "Use a smaller pool, or raise max_connections.";
-                    default -> "Cannot connect to " + database.address() + ": " + detail
-                            + "Check the host, the port and sslmode, and that the server is running.";
-                };
+        String message = switch (detail.matches("(?is).*(password|authentication failed).*") ? "28P01" : reason) {
+            case "28P01", "28000" ->
+                login + detail + "Set PGPASSWORD, or add a line to ~/.pgpass (which is read only with mode 600).";
+            case "3D000" -> login + "there is no database \"" + database.name() + "\". Name one that exists.";
+            case "53300" -> login + detail + "Use a smaller pool, or raise max_connections.";
+            default ->
+                detail.contains("unsupported startup parameter")
+                        ? login + detail
+                                + "Add it to the pooler's ignore_startup_parameters, or set it on the role in place of the URL."
+                        : "Cannot connect to " + database.address() + ": " + detail
+                                + "Check the host, the port and sslmode, and that the server is running.";
+        };
         return new DatabaseException(reason, message, this);
     }
 }

@@ -3,6 +3,7 @@ package dev.pgduel.api;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
+
 /** An adapter for one client library, found by {@link ServiceLoader}. */
 public interface Driver {
     /** The name that users type, such as {@code vertx}. */

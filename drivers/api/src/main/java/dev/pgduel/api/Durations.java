@@ -1,12 +1,13 @@
 package dev.pgduel.api;
 
 import java.math.BigDecimal;
-import java.time.temporal.ChronoUnit;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.concurrent.TimeUnit;
+
 /** Reads and writes durations as people type them: {@code 250us}, {@code 1.5ms}, {@code 10s}, {@code 2m}. */
 public final class Durations {
     private static final Pattern FORM = Pattern.compile("(\\d{1,7}(?:\\.\\d{1,6})?)\\s*(us|µs|ms|s|m|min|h)");
@@ -19,16 +20,16 @@ public final class Durations {
         }
         Matcher form = FORM.matcher(text.strip().toLowerCase(Locale.ROOT));
         if (!form.matches()) {
-            throw new BadInputException("\"" + text + "\" is not a duration. Give a number and a unit, as in 5ms or 10s.");
+            throw new BadInputException(
+                    "\"" + text + "\" is not a duration. Give a number and a unit, as in 5ms or 10s.");
         }
-        long microsPerUnit =
-                switch (form.group(2)) {
-                    case "h" -> 3_600_000_000L;
-                    case "m", "min" -> 60_000_000;
-                    case "s" -> 1_000_000;
-                    case "ms" -> 1_000;
-                    default -> 1;
-                };
+        long microsPerUnit = switch (form.group(2)) {
+            case "h" -> 3_600_000_000L;
+            case "m", "min" -> 60_000_000;
+            case "s" -> 1_000_000;
+            case "ms" -> 1_000;
+            default -> 1;
+        };
         return Duration.of(Math.round(Double.parseDouble(form.group(1)) * microsPerUnit), ChronoUnit.MICROS);
     }
 

@@ -1,8 +1,10 @@
 package dev.pgduel.api;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
+
 /** The cheapest query there is: a bound string comes straight back. */
 public final class Echo implements Workload {
     public static final Sql SQL = Sql.parse("select $1 as t");

@@ -1,21 +1,39 @@
 package dev.pgduel.api;
 
-import java.nio.file.Files;
-import java.util.HashMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import java.nio.file.attribute.PosixFilePermissions;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.IntStream;
+
 /** Fills in what a connection string leaves out, from the variables and files that libpq reads. */
 final class LibpqDefaults {
     private static final Map<String, String> VARIABLES = Map.of(
-            "host", "PGHOST", "port", "PGPORT", "dbname", "PGDATABASE", "user", "PGUSER", "password", "PGPASSWORD",
-            "passfile", "PGPASSFILE", "sslmode", "PGSSLMODE", "sslrootcert", "PGSSLROOTCERT", "options", "PGOPTIONS");
+            "host",
+            "PGHOST",
+            "port",
+            "PGPORT",
+            "dbname",
+            "PGDATABASE",
+            "user",
+            "PGUSER",
+            "password",
+            "PGPASSWORD",
+            "passfile",
+            "PGPASSFILE",
+            "sslmode",
+            "PGSSLMODE",
+            "sslrootcert",
+            "PGSSLROOTCERT",
+            "options",
+            "PGOPTIONS");
     private static final Pattern OPTION =
             Pattern.compile("\\G\\s*(?:-c\\s*|--)([\\w.-]+)=((?:[^\\s\\\\]++|\\\\.)*+)\\s*");
     private static final String FIELD = "((?:[^:\\\\]++|\\\\.)*+)";
@@ -35,12 +53,14 @@ final class LibpqDefaults {
         String name = all.getOrDefault("dbname", user);
         String password = all.get("password");
         if (password == null) {
-            Path file = Path.of(all.getOrDefault("passfile", home.resolve(".pgpass").toString()));
+            Path file =
+                    Path.of(all.getOrDefault("passfile", home.resolve(".pgpass").toString()));
             password = fromPassfile(file, List.of(host, Integer.toString(port), name, user));
         }
 
         SslMode mode = all.containsKey("sslmode") ? SslMode.parse(all.get("sslmode")) : null;
-        Path root = Path.of(all.getOrDefault("sslrootcert", home.resolve(".postgresql/root.crt").toString()));
+        Path root = Path.of(all.getOrDefault(
+                "sslrootcert", home.resolve(".postgresql/root.crt").toString()));
         if (mode == SslMode.REQUIRE && (all.containsKey("sslrootcert") || Files.exists(root))) {
             mode = SslMode.VERIFY_CA; // As in libpq: with a root certificate at hand, "require" checks against it.
         }
@@ -91,14 +111,17 @@ final class LibpqDefaults {
         }
         try {
             // libpq ignores a file that others can read. A refused login says so.
-            if (!PosixFilePermissions.toString(Files.getPosixFilePermissions(file)).endsWith("------")) {
+            if (!PosixFilePermissions.toString(Files.getPosixFilePermissions(file))
+                    .endsWith("------")) {
                 return "";
             }
-            for (String line : new String(Files.readAllBytes(file), UTF_8).lines().toList()) {
+            for (String line :
+                    new String(Files.readAllBytes(file), UTF_8).lines().toList()) {
                 Matcher fields = PASSFILE_LINE.matcher(line);
                 if (fields.matches()
-                        && IntStream.range(0, 4).allMatch(i -> fields.group(i + 1).equals("*")
-                                || unescape(fields.group(i + 1)).equals(login.get(i)))) {
+                        && IntStream.range(0, 4)
+                                .allMatch(i -> fields.group(i + 1).equals("*")
+                                        || unescape(fields.group(i + 1)).equals(login.get(i)))) {
                     return unescape(fields.group(5));
                 }
             }

@@ -1,18 +1,25 @@
 package dev.pgduel.api;
 
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
+
 /**
  * How to open a client.
  *
  * @param pool the connections, or null for what the settings give
  * @param deadline how long a call may wait for a connection, and how long for its reply
  * @param library options of the library itself, under the library's names; they win over everything else
+ * @param namedStatements false behind a pooler that loses them, which turns every statement cache off
  */
-public record Options(Settings settings, @Nullable Integer pool, Duration deadline, Map<String, String> library)
+public record Options(
+        Settings settings,
+        @Nullable Integer pool,
+        Duration deadline,
+        Map<String, String> library,
+        boolean namedStatements)
         implements Serializable {
     public static final int EQUAL_POOL = 10;
 
@@ -27,6 +34,10 @@ public record Options(Settings settings, @Nullable Integer pool, Duration deadli
         library = Map.copyOf(library);
     }
 
+    public Options(Settings settings, @Nullable Integer pool, Duration deadline, Map<String, String> library) {
+        this(settings, pool, deadline, library, true);
+    }
+
     /** Equal settings, a pool of 10 and a deadline of 10 s. */
     public static Options defaults() {
         return of(Settings.EQUAL);
@@ -37,17 +48,17 @@ public record Options(Settings settings, @Nullable Integer pool, Duration deadli
     }
 
     public Options withPool(int connections) {
-        return new Options(settings, connections, deadline, library);
+        return new Options(settings, connections, deadline, library, namedStatements);
     }
 
     public Options withDeadline(Duration limit) {
-        return new Options(settings, pool, limit, library);
+        return new Options(settings, pool, limit, library, namedStatements);
     }
 
     /** Adds one option of the library, such as {@code prepareThreshold}. */
     public Options with(String name, String value) {
         Map<String, String> more = new HashMap<>(library);
         more.put(name, value);
-        return new Options(settings, pool, deadline, more);
+        return new Options(settings, pool, deadline, more, namedStatements);
     }
 }

@@ -3,6 +3,7 @@ package dev.pgduel.api;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** What one call asks of the server. Its lists are not copied: leave them alone until the call has ended. */
 public sealed interface Query {
     /** One statement in a transaction of its own. */

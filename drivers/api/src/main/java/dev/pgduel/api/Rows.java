@@ -1,8 +1,9 @@
 package dev.pgduel.api;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A reply, with every column of every row decoded.
  *

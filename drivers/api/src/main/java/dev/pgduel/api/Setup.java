@@ -1,9 +1,10 @@
 package dev.pgduel.api;
 
+import java.io.Serializable;
 import java.util.Collections;
 import java.util.Map;
-import java.io.Serializable;
 import java.util.TreeMap;
+
 /**
  * The settings that a client really has, read back from its library.
  *

@@ -1,12 +1,13 @@
 package dev.pgduel.api;
 
-import java.util.Locale;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Set;
+
 /** One statement, parsed once into both placeholder styles so that no call pays for the translation. */
 public final class Sql {
     private static final int MAX_PARAMETERS = 32_767;

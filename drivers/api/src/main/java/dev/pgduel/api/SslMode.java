@@ -2,6 +2,7 @@ package dev.pgduel.api;
 
 import java.util.Arrays;
 import java.util.Locale;
+
 /** The values of libpq's {@code sslmode}. */
 public enum SslMode {
     DISABLE,
@@ -17,7 +18,9 @@ public enum SslMode {
                 .filter(mode -> mode.toString().equals(wanted))
                 .findFirst()
                 .orElseThrow(() -> BadInputException.unknown(
-                        "sslmode", text, Arrays.stream(values()).map(SslMode::toString).toList()));
+                        "sslmode",
+                        text,
+                        Arrays.stream(values()).map(SslMode::toString).toList()));
     }
 
     @Override

@@ -12,5 +12,10 @@ public interface Workload {
 
         /** Whether this is a right reply to the latest {@link #next()}. */
         boolean accepts(Rows rows);
+
+        /** Whether the latest {@link #next()} is slow on purpose, so that the others' latency can be kept apart. */
+        default boolean isSlow() {
+            return false;
+        }
     }
 }

@@ -1,12 +1,14 @@
 package dev.pgduel.api;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class SqlTest {
     @Test
     void translatesEitherStyleIntoBoth() {
@@ -18,7 +20,18 @@ class SqlTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"'$1 ?;'", "'it''s ?'", "E'\\'?'", "1 as \"?\"", "$$ ? $1 $$", "$q$ $$ ? $q$", "1 /* ? /* $1 */ ? */", "1 -- ?", "a$1"})
+    @ValueSource(
+            strings = {
+                "'$1 ?;'",
+                "'it''s ?'",
+                "E'\\'?'",
+                "1 as \"?\"",
+                "$$ ? $1 $$",
+                "$q$ $$ ? $q$",
+                "1 /* ? /* $1 */ ? */",
+                "1 -- ?",
+                "a$1"
+            })
     void leavesQuotedTextAndCommentsAlone(String text) {
         Sql sql = Sql.parse("select " + text);
         assertThat(sql.parameters()).isZero();
@@ -40,7 +53,8 @@ class SqlTest {
     @ParameterizedTest
     @CsvSource({
         "select 1 for update, true", "with w as (delete from t returning 1) select 1, true", "values (1), true",
-        "insert into t values (1) returning id, true", "insert into t select 1, false", "with w as (select 1) DELETE from t, false"
+        "insert into t values (1) returning id, true", "insert into t select 1, false",
+                "with w as (select 1) DELETE from t, false"
     })
     void knowsWhetherRowsComeBack(String text, boolean rows) {
         assertThat(Sql.parse(text).returnsRows()).isEqualTo(rows);

@@ -1,26 +1,27 @@
 package dev.pgduel.pgjdbc;
 
-import java.util.concurrent.CompletableFuture;
-import dev.pgduel.api.adapter.Threads;
-import java.util.ArrayList;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
+import com.zaxxer.hikari.HikariDataSource;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
-import dev.pgduel.api.adapter.Lifecycle;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.sql.PreparedStatement;
 import dev.pgduel.api.Query;
-import java.sql.ResultSet;
 import dev.pgduel.api.Rows;
-import java.sql.SQLException;
 import dev.pgduel.api.Setup;
-import java.net.SocketTimeoutException;
 import dev.pgduel.api.Sql;
-import static java.util.Objects.requireNonNull;
-import com.zaxxer.hikari.HikariDataSource;
+import dev.pgduel.api.adapter.Lifecycle;
+import dev.pgduel.api.adapter.Threads;
+import java.net.SocketTimeoutException;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Borrows a connection for each call, as an application would. */
 final class PgjdbcClient implements Client.Blocking {
@@ -50,7 +51,8 @@ final class PgjdbcClient implements Client.Blocking {
     }
 
     private static Rows run(Connection connection, Query.Statement statement) throws SQLException {
-        try (PreparedStatement prepared = connection.prepareStatement(statement.sql().jdbc())) {
+        try (PreparedStatement prepared =
+                connection.prepareStatement(statement.sql().jdbc())) {
             bind(prepared, statement.sql(), statement.values());
             if (!prepared.execute()) {
                 return new Rows(prepared.getUpdateCount(), List.of());
@@ -81,13 +83,16 @@ final class PgjdbcClient implements Client.Blocking {
     }
 
     private static Rows run(Connection connection, Query.Batch batch) throws SQLException {
-        try (PreparedStatement prepared = connection.prepareStatement(batch.sql().jdbc())) {
+        try (PreparedStatement prepared =
+                connection.prepareStatement(batch.sql().jdbc())) {
             for (List<?> values : batch.rows()) {
                 bind(prepared, batch.sql(), values);
                 prepared.addBatch();
             }
             // A rewritten insert reports no count for its rows, each of which is one.
-            int affected = Arrays.stream(prepared.executeBatch()).map(count -> count < 0 ? 1 : count).sum();
+            int affected = Arrays.stream(prepared.executeBatch())
+                    .map(count -> count < 0 ? 1 : count)
+                    .sum();
             return new Rows(affected, List.of());
         }
     }
@@ -115,7 +120,10 @@ final class PgjdbcClient implements Client.Blocking {
 
     @Override
     public void close() {
-        // HikariCP waits out a login to a stalled server. It is left to finish that alone: interrupted, it leaks a thread.
-        Lifecycle.awaitClosing(CompletableFuture.runAsync(connections::close, task -> Threads.factory("pgduel-close", false).newThread(task).start()));
+        // HikariCP waits out a login to a stalled server. It is left to finish that alone: interrupted, it leaks a
+        // thread.
+        Lifecycle.awaitClosing(CompletableFuture.runAsync(
+                connections::close,
+                task -> Threads.factory("pgduel-close", false).newThread(task).start()));
     }
 }

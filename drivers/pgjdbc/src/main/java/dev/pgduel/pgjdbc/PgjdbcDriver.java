@@ -1,21 +1,22 @@
 package dev.pgduel.pgjdbc;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Driver;
-import dev.pgduel.api.adapter.LibraryOptions;
-import dev.pgduel.api.adapter.Lifecycle;
-import java.util.Map;
 import dev.pgduel.api.Options;
-import java.sql.SQLException;
 import dev.pgduel.api.Settings;
 import dev.pgduel.api.Setup;
 import dev.pgduel.api.SslMode;
-import static java.util.Objects.requireNonNullElse;
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
-import com.zaxxer.hikari.pool.HikariPool;
+import dev.pgduel.api.adapter.LibraryOptions;
+import dev.pgduel.api.adapter.Lifecycle;
+import java.sql.SQLException;
+import java.util.Map;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** Opens pgjdbc behind HikariCP. Options are the properties of either, and {@code virtualThreads}. */
@@ -46,14 +47,19 @@ public final class PgjdbcDriver implements Driver {
         try {
             connections = new HikariDataSource(pool);
         } catch (HikariPool.PoolInitializationException e) {
-            throw (e.getCause() instanceof SQLException cause ? PgjdbcClient.failure(cause) : DatabaseException.of(null, e))
+            throw (e.getCause() instanceof SQLException cause
+                            ? PgjdbcClient.failure(cause)
+                            : DatabaseException.of(null, e))
                     .onOpening(database);
         }
         int threshold = source.getPrepareThreshold();
-        Setup setup = new Setup(connections.getMaximumPoolSize(), false, Map.of(
-                "tls", requireNonNullElse(source.getSslMode(), "prefer"),
-                "statement cache", threshold == 0 ? "off" : "from use " + Math.abs(threshold),
-                "callers", virtual ? "virtual threads" : "platform threads"));
+        Setup setup = new Setup(
+                connections.getMaximumPoolSize(),
+                false,
+                Map.of(
+                        "tls", requireNonNullElse(source.getSslMode(), "prefer"),
+                        "statement cache", threshold == 0 ? "off" : "from use " + Math.abs(threshold),
+                        "callers", virtual ? "virtual threads" : "platform threads"));
         return Lifecycle.probed(new PgjdbcClient(connections, virtual, setup), database);
     }
 
@@ -80,7 +86,9 @@ public final class PgjdbcDriver implements Driver {
         if (!database.session().isEmpty()) {
             source.setOptions(database.sessionOptions());
         }
-        if (options.settings() == Settings.EQUAL) {
+        if (!options.namedStatements()) {
+            source.setPrepareThreshold(0);
+        } else if (options.settings() == Settings.EQUAL) {
             source.setPrepareThreshold(1);
         }
         return source;

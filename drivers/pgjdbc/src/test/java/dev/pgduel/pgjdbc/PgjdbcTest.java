@@ -2,6 +2,7 @@ package dev.pgduel.pgjdbc;
 
 import dev.pgduel.api.Driver;
 import dev.pgduel.tck.DriverKit;
+
 class PgjdbcTest extends DriverKit {
     @Override
     protected Driver driver() {

@@ -1,19 +1,16 @@
 package dev.pgduel.r2dbc;
 
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import dev.pgduel.api.Sql;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
-import java.time.Duration;
-import dev.pgduel.api.adapter.Lifecycle;
-import java.util.List;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
+import dev.pgduel.api.Sql;
+import dev.pgduel.api.adapter.Lifecycle;
 import dev.pgduel.api.adapter.Watchdog;
-import static java.util.Objects.requireNonNullElse;
 import io.r2dbc.pool.ConnectionPool;
 import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.Parameters;
@@ -22,6 +19,10 @@ import io.r2dbc.spi.Result;
 import io.r2dbc.spi.Row;
 import io.r2dbc.spi.RowMetadata;
 import io.r2dbc.spi.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.resources.LoopResources;
@@ -51,7 +52,8 @@ final class R2dbcClient implements Client.Async {
 
     private static Mono<Rows> run(Connection connection, Query query) {
         if (query instanceof Query.Statement statement) {
-            return read(bind(connection.createStatement(statement.sql().numbered()), statement.values()), statement.sql());
+            return read(
+                    bind(connection.createStatement(statement.sql().numbered()), statement.values()), statement.sql());
         }
         if (query instanceof Query.Transaction transaction) {
             // The pool rolls back a transaction that is still open when its connection returns.
@@ -116,6 +118,7 @@ final class R2dbcClient implements Client.Async {
     public void close() {
         watchdog.close();
         Lifecycle.awaitClosing(connections.disposeLater().toFuture());
-        Lifecycle.awaitClosing(loops.disposeLater(Duration.ZERO, Lifecycle.CLOSE_STEP).toFuture());
+        Lifecycle.awaitClosing(
+                loops.disposeLater(Duration.ZERO, Lifecycle.CLOSE_STEP).toFuture());
     }
 }

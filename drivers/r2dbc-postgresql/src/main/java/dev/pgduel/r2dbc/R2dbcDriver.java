@@ -1,23 +1,24 @@
 package dev.pgduel.r2dbc;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.Driver;
-import dev.pgduel.api.adapter.LibraryOptions;
-import dev.pgduel.api.adapter.Lifecycle;
-import java.util.Map;
 import dev.pgduel.api.Options;
 import dev.pgduel.api.Setup;
 import dev.pgduel.api.SslMode;
-import java.util.TreeMap;
+import dev.pgduel.api.adapter.LibraryOptions;
+import dev.pgduel.api.adapter.Lifecycle;
 import dev.pgduel.api.adapter.Watchdog;
-import static java.util.Objects.requireNonNullElse;
 import io.r2dbc.pool.ConnectionPool;
 import io.r2dbc.pool.ConnectionPoolConfiguration;
 import io.r2dbc.pool.PoolMetrics;
 import io.r2dbc.postgresql.PostgresqlConnectionConfiguration;
 import io.r2dbc.postgresql.PostgresqlConnectionFactory;
 import io.r2dbc.postgresql.client.SSLMode;
+import java.util.Map;
+import java.util.TreeMap;
 import reactor.netty.resources.LoopResources;
 
 /** Opens r2dbc-postgresql behind r2dbc-pool. Options are the methods of either's configuration builder. */
@@ -52,14 +53,18 @@ public final class R2dbcDriver implements Driver {
         if (database.rootCertificate() != null) {
             connection.sslRootCert(database.rootCertificate().toString());
         }
+        if (!options.namedStatements()) {
+            connection.preparedStatementCacheQueries(0);
+        }
         ConnectionPoolConfiguration.Builder pool = ConnectionPoolConfiguration.builder();
         if (options.pool() != null) {
             pool.initialSize(options.pool()).maxSize(options.pool());
         }
         new LibraryOptions(name(), options).applyTo(connection, pool);
 
-        ConnectionPool connections = new ConnectionPool(
-                pool.connectionFactory(new PostgresqlConnectionFactory(connection.build())).build());
+        ConnectionPool connections =
+                new ConnectionPool(pool.connectionFactory(new PostgresqlConnectionFactory(connection.build()))
+                        .build());
         // The library has no getters for these, so they are what it was given.
         Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         given.putAll(options.library());
@@ -67,8 +72,15 @@ public final class R2dbcDriver implements Driver {
                 connections.getMetrics().map(PoolMetrics::getMaxAllocatedSize).orElseThrow(),
                 false,
                 Map.of(
-                        "tls", given.getOrDefault("sslMode", requireNonNullElse(sslMode, SslMode.DISABLE).toString()),
-                        "statement cache", "0".equals(given.get("preparedStatementCacheQueries")) ? "off" : "from use 1"));
+                        "tls",
+                        given.getOrDefault(
+                                "sslMode",
+                                requireNonNullElse(sslMode, SslMode.DISABLE).toString()),
+                        "statement cache",
+                        given.getOrDefault("preparedStatementCacheQueries", options.namedStatements() ? "-1" : "0")
+                                        .equals("0")
+                                ? "off"
+                                : "from use 1"));
         return Lifecycle.probed(new R2dbcClient(connections, loops, new Watchdog(options.deadline()), setup), database);
     }
 }

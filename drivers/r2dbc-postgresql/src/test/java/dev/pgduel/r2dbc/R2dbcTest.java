@@ -2,6 +2,7 @@ package dev.pgduel.r2dbc;
 
 import dev.pgduel.api.Driver;
 import dev.pgduel.tck.DriverKit;
+
 class R2dbcTest extends DriverKit {
     @Override
     protected Driver driver() {

@@ -1,40 +1,42 @@
 package dev.pgduel.tck;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
+
 import dev.pgduel.api.BadInputException;
-import org.junit.jupiter.api.BeforeAll;
 import dev.pgduel.api.Client;
-import java.util.concurrent.CompletableFuture;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Driver;
-import java.time.Duration;
 import dev.pgduel.api.Echo;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import dev.pgduel.api.Options;
 import dev.pgduel.api.Password;
-import java.io.PrintWriter;
-import dev.pgduel.testbed.PrivateServer;
-import dev.pgduel.testbed.Programs;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
-import dev.pgduel.testbed.ServerSession;
-import java.util.Set;
 import dev.pgduel.api.Settings;
 import dev.pgduel.api.Sql;
+import dev.pgduel.testbed.PrivateServer;
+import dev.pgduel.testbed.Programs;
+import dev.pgduel.testbed.ServerSession;
+import dev.pgduel.testbed.proxy.WireProxy;
+import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
-import dev.pgduel.testbed.proxy.WireProxy;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
-import static org.assertj.core.api.Assertions.catchThrowable;
+
 /** What every driver must do, against a real server with SCRAM logins. Extend it once for each contender. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Timeout(value = 90, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -84,9 +86,12 @@ public abstract class DriverKit {
 
     @Test
     final void echoesAnyText() {
-        assertThat(admin.query("select rolpassword from pg_authid where rolname = user").get(0)).startsWith("SCRAM");
+        assertThat(admin.query("select rolpassword from pg_authid where rolname = user")
+                        .get(0))
+                .startsWith("SCRAM");
         try (Client client = open()) {
-            for (String value : List.of("", " ", "žluťoučký 東京 🐘", "it's \"q\"; -- $1 ? \\ %s\n", "é1".repeat(350_000))) {
+            for (String value :
+                    List.of("", " ", "žluťoučký 東京 🐘", "it's \"q\"; -- $1 ? \\ %s\n", "é1".repeat(350_000))) {
                 assertThat(echo(client, value)).isEqualTo(value);
             }
         }
@@ -119,10 +124,14 @@ public abstract class DriverKit {
     final void decodesEveryColumnOfEveryRow() {
         try (Client client = open()) {
             Rows rows = client.call(Query.Statement.of(
-                    "select n, $2::text || n, null::text, $1::int8 from generate_series(1, $1::int8::int) n", 2L, "row "));
+                    "select n, $2::text || n, null::text, $1::int8 from generate_series(1, $1::int8::int) n",
+                    2L,
+                    "row "));
             assertThat(rows).isEqualTo(new Rows(2, Arrays.asList(1, "row 1", null, 2L, 2, "row 2", null, 2L)));
             assertThat(client.call(Query.Statement.of("select 1 where false"))).isEqualTo(new Rows(0, List.of()));
-            assertThat(client.call(Query.Statement.of("select ?::int is null", (Object) null)).get(0, 0)).isEqualTo(true);
+            assertThat(client.call(Query.Statement.of("select ?::int is null", (Object) null))
+                            .get(0, 0))
+                    .isEqualTo(true);
         }
     }
 
@@ -132,10 +141,12 @@ public abstract class DriverKit {
         String insert = "insert into entries values (?)";
         try (Client client = driver().open(server.database(), options().withPool(1))) {
             Rows last = client.call(new Query.Transaction(List.of(
-                    Query.Statement.of(insert, 1), Query.Statement.of(insert, 2), Query.Statement.of("select count(*) from entries"))));
+                    Query.Statement.of(insert, 1),
+                    Query.Statement.of(insert, 2),
+                    Query.Statement.of("select count(*) from entries"))));
             assertThat(last.get(0, 0)).isEqualTo(2L);
-            assertThatThrownBy(() -> client.call(
-                            new Query.Transaction(List.of(Query.Statement.of(insert, 3), Query.Statement.of(insert, 1)))))
+            assertThatThrownBy(() -> client.call(new Query.Transaction(
+                            List.of(Query.Statement.of(insert, 3), Query.Statement.of(insert, 1)))))
                     .hasFieldOrPropertyWithValue("reason", "23505");
             assertThat(client.call(Query.Statement.of(insert, 4)).count()).isEqualTo(1);
         }
@@ -148,16 +159,20 @@ public abstract class DriverKit {
         try (Client client = open()) {
             Rows rows = client.call(new Query.Batch(
                     Sql.parse("insert into pairs values ($1, $2)"),
-                    IntStream.rangeClosed(1, 300).mapToObj(id -> List.of(id, "n" + id)).toList()));
+                    IntStream.rangeClosed(1, 300)
+                            .mapToObj(id -> List.of(id, "n" + id))
+                            .toList()));
             assertThat(rows.count()).isEqualTo(300);
         }
-        assertThat(admin.number("select sum(id) from pairs where name = 'n' || id")).isEqualTo(45_150);
+        assertThat(admin.number("select sum(id) from pairs where name = 'n' || id"))
+                .isEqualTo(45_150);
     }
 
     @Test
     final void givesEveryConnectionTheSessionSettings() {
         try (Client client = driver().open(server.database().withSession("search_path", "sales, public"), options())) {
-            assertThat(client.call(Query.Statement.of("select current_setting('search_path')")).get(0, 0))
+            assertThat(client.call(Query.Statement.of("select current_setting('search_path')"))
+                            .get(0, 0))
                     .isEqualTo("sales, public");
         }
     }
@@ -166,7 +181,8 @@ public abstract class DriverKit {
     final void cachesStatementsUnderEqualSettings() {
         try (Client client = driver().open(server.database(), options().withPool(1))) {
             assertThat(client.call(Query.Statement.of(
-                                    "select count(*) from pg_prepared_statements where statement = $1", Echo.SQL.numbered()))
+                                    "select count(*) from pg_prepared_statements where statement = $1",
+                                    Echo.SQL.numbered()))
                             .get(0, 0))
                     .isEqualTo(1L);
         }
@@ -174,7 +190,8 @@ public abstract class DriverKit {
 
     @Test
     final void sizesItsPoolBySettingsAndOptions() {
-        Options shipped = new Options(Settings.SHIPPED, null, options().deadline(), options().library());
+        Options shipped = new Options(
+                Settings.SHIPPED, null, options().deadline(), options().library());
         Map.of(options(), 10, shipped, shippedPool(), options().with(poolOption(), "12"), 12)
                 .forEach((given, pool) -> {
                     try (Client client = driver().open(server.database(), given)) {
@@ -184,7 +201,8 @@ public abstract class DriverKit {
         awaitNoBackends();
         try (Client client = driver().open(server.database(), options().withPool(3))) {
             inParallel(30, lane -> client.call(Query.Statement.of("select 1 from pg_sleep(0.02)")));
-            assertThat(admin.number("select count(*)" + BACKENDS)).isBetween(client.setup().pipelined() ? 1L : 3L, 3L);
+            assertThat(admin.number("select count(*)" + BACKENDS))
+                    .isBetween(client.setup().pipelined() ? 1L : 3L, 3L);
         }
     }
 
@@ -210,20 +228,26 @@ public abstract class DriverKit {
                     assertThat(failure).isInstanceOf(DatabaseException.class).hasMessageContaining(cause);
                     StringWriter trace = new StringWriter();
                     failure.printStackTrace(new PrintWriter(trace));
-                    assertThat(trace.toString()).doesNotContain(database.password().reveal());
+                    assertThat(trace.toString())
+                            .doesNotContain(database.password().reveal());
                 });
     }
 
     @Test
     final void failsTheCallOfAKilledBackendAndRecovers() {
         try (Client client = open()) {
-            CompletableFuture<Rows> sleeping =
-                    CompletableFuture.supplyAsync(() -> client.call(Query.Statement.of("select 1 from pg_sleep(?)", 60.0)));
+            CompletableFuture<Rows> sleeping = CompletableFuture.supplyAsync(
+                    () -> client.call(Query.Statement.of("select 1 from pg_sleep(?)", 60.0)));
             await().until(() -> admin.number("select count(*)" + BACKENDS + " and wait_event = 'PgSleep'") == 1);
             admin.query("select pg_terminate_backend(pid)" + BACKENDS);
-            assertThat(catchThrowable(sleeping::join)).cause().isInstanceOf(DatabaseException.class)
-                    .extracting("reason").isNotEqualTo(DatabaseException.DEADLINE);
-            await().atMost(Duration.ofSeconds(30)).ignoreExceptions().until(() -> echo(client, "again").equals("again"));
+            assertThat(catchThrowable(sleeping::join))
+                    .cause()
+                    .isInstanceOf(DatabaseException.class)
+                    .extracting("reason")
+                    .isNotEqualTo(DatabaseException.DEADLINE);
+            await().atMost(Duration.ofSeconds(30))
+                    .ignoreExceptions()
+                    .until(() -> echo(client, "again").equals("again"));
         }
     }
 
@@ -231,13 +255,16 @@ public abstract class DriverKit {
     final void endsCallsAndCloseByADeadlineWhenTheServerStalls() {
         Set<Thread> before = Thread.getAllStackTraces().keySet();
         try (WireProxy proxy = new WireProxy(server.database())) {
-            Client client = driver().open(proxy.database(), options().withPool(2).withDeadline(SHORT_DEADLINE.multipliedBy(2)));
+            Client client =
+                    driver().open(proxy.database(), options().withPool(2).withDeadline(SHORT_DEADLINE.multipliedBy(2)));
             proxy.stall();
             assertThat(inParallel(6, lane -> catchThrowable(() -> client.call(Query.Statement.of("select 1")))))
                     .extracting("reason")
                     .containsOnly(DatabaseException.DEADLINE);
-            CompletableFuture<Throwable> waiting = CompletableFuture.supplyAsync(() -> catchThrowable(() -> echo(client, "x")));
-            assertThat(CompletableFuture.runAsync(client::close, task -> new Thread(task).start())).succeedsWithin(Duration.ofSeconds(15));
+            CompletableFuture<Throwable> waiting =
+                    CompletableFuture.supplyAsync(() -> catchThrowable(() -> echo(client, "x")));
+            assertThat(CompletableFuture.runAsync(client::close, task -> new Thread(task).start()))
+                    .succeedsWithin(Duration.ofSeconds(15));
             assertThat(waiting.join()).hasCauseInstanceOf(DatabaseException.class);
             assertThatThrownBy(() -> driver().open(proxy.database(), options().withDeadline(SHORT_DEADLINE)))
                     .isInstanceOf(DatabaseException.class);
@@ -258,14 +285,18 @@ public abstract class DriverKit {
     }
 
     private void awaitNoBackends() {
-        await().untilAsserted(() -> assertThat(admin.number("select count(*)" + BACKENDS)).isZero());
+        await().untilAsserted(() ->
+                assertThat(admin.number("select count(*)" + BACKENDS)).isZero());
     }
 
     private void awaitNoThreadsBut(Set<Thread> before) {
-        await().atMost(Duration.ofSeconds(20)).untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
-                .filteredOn(thread -> !before.contains(thread))
-                .extracting(Thread::getName)
-                .allMatch(name -> name.matches("awaitility.*|CompletableFutureDelayScheduler|pgduel-proxy.*|ForkJoinPool.*|" + sharedThreads())));
+        await().atMost(Duration.ofSeconds(20))
+                .untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
+                        .filteredOn(thread -> !before.contains(thread))
+                        .extracting(Thread::getName)
+                        .allMatch(name -> name.matches(
+                                "awaitility.*|CompletableFutureDelayScheduler|pgduel-proxy.*|ForkJoinPool.*|"
+                                        + sharedThreads())));
     }
 
     private Client open() {
@@ -278,7 +309,8 @@ public abstract class DriverKit {
 
     private static <T> List<T> inParallel(int lanes, IntFunction<T> work) {
         List<CompletableFuture<T>> results = IntStream.range(0, lanes)
-                .mapToObj(lane -> CompletableFuture.supplyAsync(() -> work.apply(lane), task -> new Thread(task).start()))
+                .mapToObj(
+                        lane -> CompletableFuture.supplyAsync(() -> work.apply(lane), task -> new Thread(task).start()))
                 .toList();
         return results.stream().map(CompletableFuture::join).toList();
     }

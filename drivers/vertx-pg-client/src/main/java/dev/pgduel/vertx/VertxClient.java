@@ -1,16 +1,12 @@
 package dev.pgduel.vertx;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.ArrayList;
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
-import dev.pgduel.api.adapter.Lifecycle;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
+import dev.pgduel.api.adapter.Lifecycle;
 import dev.pgduel.api.adapter.Watchdog;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -21,6 +17,10 @@ import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
 import io.vertx.sqlclient.Tuple;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps its connections and its calls on one context, as a verticle would, so a reply never changes thread. */
 final class VertxClient implements Client.Async {

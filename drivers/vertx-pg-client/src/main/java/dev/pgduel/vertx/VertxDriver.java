@@ -3,13 +3,12 @@ package dev.pgduel.vertx;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.Driver;
-import dev.pgduel.api.adapter.LibraryOptions;
-import dev.pgduel.api.adapter.Lifecycle;
-import java.util.Map;
 import dev.pgduel.api.Options;
 import dev.pgduel.api.Settings;
 import dev.pgduel.api.Setup;
 import dev.pgduel.api.SslMode;
+import dev.pgduel.api.adapter.LibraryOptions;
+import dev.pgduel.api.adapter.Lifecycle;
 import dev.pgduel.api.adapter.Watchdog;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -21,6 +20,7 @@ import io.vertx.pgclient.PgConnectOptions;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.PoolOptions;
 import io.vertx.sqlclient.SqlClient;
+import java.util.Map;
 
 /**
  * Opens vertx-pg-client. Options are the properties of its connect, pool, TCP and Vert.x options, and
@@ -42,7 +42,8 @@ public final class VertxDriver implements Driver {
         if (options.pool() != null) {
             pooling.setMaxSize(options.pool());
         }
-        NetClientOptions tcp = new NetClientOptions().setConnectTimeout((int) options.deadline().toMillis());
+        NetClientOptions tcp = new NetClientOptions()
+                .setConnectTimeout((int) options.deadline().toMillis());
         VertxOptions runtime = new VertxOptions();
         LibraryOptions own = new LibraryOptions(name(), options);
         boolean pipelined = own.flag("pipelined");
@@ -50,15 +51,29 @@ public final class VertxDriver implements Driver {
 
         Vertx vertx = Vertx.vertx(runtime);
         // Both connect on first use. Only client() pipelines, and only pool() lends a connection for a transaction.
-        Pool pool = PgBuilder.pool().with(pooling).with(tcp).connectingTo(connect).using(vertx).build();
+        Pool pool = PgBuilder.pool()
+                .with(pooling)
+                .with(tcp)
+                .connectingTo(connect)
+                .using(vertx)
+                .build();
         SqlClient client = pipelined
-                ? PgBuilder.client().with(pooling).with(tcp).connectingTo(connect).using(vertx).build()
+                ? PgBuilder.client()
+                        .with(pooling)
+                        .with(tcp)
+                        .connectingTo(connect)
+                        .using(vertx)
+                        .build()
                 : pool;
-        Setup setup = new Setup(pooling.getMaxSize(), pipelined && connect.getPipeliningLimit() > 1, Map.of(
-                "tls", SslMode.valueOf(connect.getSslMode().name()).toString(),
-                "statement cache", connect.getCachePreparedStatements() ? "from use 1" : "off",
-                "pipelining", pipelined ? "up to " + connect.getPipeliningLimit() + " deep" : "off"));
-        return Lifecycle.probed(new VertxClient(vertx, client, pool, new Watchdog(options.deadline()), setup), database);
+        Setup setup = new Setup(
+                pooling.getMaxSize(),
+                pipelined && connect.getPipeliningLimit() > 1,
+                Map.of(
+                        "tls", SslMode.valueOf(connect.getSslMode().name()).toString(),
+                        "statement cache", connect.getCachePreparedStatements() ? "from use 1" : "off",
+                        "pipelining", pipelined ? "up to " + connect.getPipeliningLimit() + " deep" : "off"));
+        return Lifecycle.probed(
+                new VertxClient(vertx, client, pool, new Watchdog(options.deadline()), setup), database);
     }
 
     private static PgConnectOptions connectOptions(Database database, Options options) {
@@ -78,10 +93,13 @@ public final class VertxDriver implements Driver {
                 .setHostnameVerificationAlgorithm(sslMode == SslMode.VERIFY_FULL ? "HTTPS" : "")
                 .setTrustAll(sslMode != SslMode.VERIFY_CA && sslMode != SslMode.VERIFY_FULL);
         if (database.rootCertificate() != null) {
-            tls.setTrustOptions(new PemTrustOptions().addCertPath(database.rootCertificate().toString()));
+            tls.setTrustOptions(
+                    new PemTrustOptions().addCertPath(database.rootCertificate().toString()));
         }
         connect.setSslOptions(tls);
-        if (options.settings() == Settings.EQUAL) {
+        if (!options.namedStatements()) {
+            connect.setUseLayer7Proxy(true);
+        } else if (options.settings() == Settings.EQUAL) {
             connect.setCachePreparedStatements(true);
         }
         return connect;

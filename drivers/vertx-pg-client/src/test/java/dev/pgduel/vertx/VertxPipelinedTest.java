@@ -1,6 +1,7 @@
 package dev.pgduel.vertx;
 
 import dev.pgduel.api.Options;
+
 class VertxPipelinedTest extends VertxTest {
     @Override
     protected Options options() {

@@ -2,6 +2,7 @@ package dev.pgduel.vertx;
 
 import dev.pgduel.api.Driver;
 import dev.pgduel.tck.DriverKit;
+
 class VertxTest extends DriverKit {
     @Override
     protected Driver driver() {

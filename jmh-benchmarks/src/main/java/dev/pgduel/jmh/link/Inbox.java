@@ -1,10 +1,11 @@
 package dev.pgduel.jmh.link;
 
-import java.util.concurrent.BlockingQueue;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.concurrent.LinkedBlockingQueue;
 import dev.pgduel.api.adapter.Threads;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+
 /** Reads a fork's orders on a thread of its own, so that the fork ends at once if their sender dies in mid-turn. */
 public final class Inbox {
     private final BlockingQueue<Order> orders = new LinkedBlockingQueue<>();

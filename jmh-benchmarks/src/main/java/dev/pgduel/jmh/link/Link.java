@@ -1,19 +1,21 @@
 package dev.pgduel.jmh.link;
 
-import java.io.Closeable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pgduel.api.BadInputException;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import java.time.Duration;
+import java.io.Closeable;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.security.MessageDigest;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.security.MessageDigest;
+import java.time.Duration;
+
 /** A loopback connection that carries orders one way and replies the other. */
 public final class Link implements Closeable {
     /** The variable that tells a fork where to connect, and the token that it proves itself with. */
@@ -35,7 +37,8 @@ public final class Link implements Closeable {
     public static Link connect() throws IOException {
         String address = System.getenv(VARIABLE);
         if (address == null) {
-            throw new BadInputException("Only pgduel jmh can drive this benchmark. Under plain JMH, run EchoBenchmark.");
+            throw new BadInputException(
+                    "Only pgduel jmh can drive this benchmark. Under plain JMH, run EchoBenchmark.");
         }
         String[] portAndToken = address.split(":", 2);
         Socket socket = new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(portAndToken[0]));

@@ -1,11 +1,11 @@
 package dev.pgduel.jmh.link;
 
-import org.HdrHistogram.Histogram;
-import dev.pgduel.api.meter.JvmMeter;
-import java.util.List;
-import java.util.Map;
-import java.io.Serializable;
 import dev.pgduel.api.Setup;
+import dev.pgduel.api.meter.JvmMeter;
+import dev.pgduel.jmh.load.Tally;
+import java.io.Serializable;
+import java.util.List;
+
 /** What a fork answers. */
 public sealed interface Reply extends Serializable {
     /** The clients are open, with one setup for each target. */
@@ -18,14 +18,7 @@ public sealed interface Reply extends Serializable {
      * @param used what the JVM used inside the window
      * @param waiting what it used since its last turn
      */
-    record Measured(
-            Histogram latencyMicros,
-            long discarded,
-            Map<String, Long> errors,
-            Map<String, String> errorMessages,
-            JvmMeter.Reading used,
-            JvmMeter.Reading waiting,
-            int peakThreads)
+    record Measured(Tally tally, long discarded, JvmMeter.Reading used, JvmMeter.Reading waiting, int peakThreads)
             implements Reply {}
 
     /** The fork cannot go on. */

@@ -1,13 +1,14 @@
 package dev.pgduel.jmh.load;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Rows;
+import dev.pgduel.api.Workload;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import dev.pgduel.api.Workload;
+import java.util.concurrent.atomic.AtomicInteger;
+
 /** A lane that is a chain of callbacks: each reply sends the next call from the thread that it arrived on. */
 final class AsyncLane extends Lane implements Callback {
     private final Client.Async client;
@@ -40,15 +41,31 @@ final class AsyncLane extends Lane implements Callback {
     }
 
     private void sendOne() {
+        long wait = claim();
+        if (wait < 0) {
+            loop.laneRests();
+        } else if (wait == 0) {
+            execute();
+        } else {
+            later(wait, () -> {
+                stillToWait();
+                execute();
+            });
+        }
+    }
+
+    private void execute() {
         try {
-            if (loop.running()) {
-                client.execute(next(), this);
-                return;
-            }
+            client.execute(next(), this);
         } catch (RuntimeException | LinkageError e) {
             loop.fail("Its driver threw " + e);
+            loop.laneRests();
         }
-        loop.laneRests();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A task reports its own failures to the loop.
+    private void later(long nanos, Runnable task) {
+        starter.schedule(task, nanos, TimeUnit.NANOSECONDS);
     }
 
     @Override
@@ -58,9 +75,8 @@ final class AsyncLane extends Lane implements Callback {
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures to the loop.
     public void failed(DatabaseException failure) {
         record(failure);
-        starter.schedule(this::resume, PAUSE_AFTER_ERROR.toNanos(), TimeUnit.NANOSECONDS);
+        later(PAUSE_AFTER_ERROR.toNanos(), this::resume);
     }
 }

@@ -2,10 +2,11 @@ package dev.pgduel.jmh.load;
 
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
-import java.util.concurrent.locks.LockSupport;
+import dev.pgduel.api.Workload;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
-import dev.pgduel.api.Workload;
+import java.util.concurrent.locks.LockSupport;
+
 /** A lane that is one thread, kept from turn to turn as an application's would be. */
 final class BlockingLane extends Lane {
     private final Client.Blocking client;
@@ -29,7 +30,10 @@ final class BlockingLane extends Lane {
             while (true) {
                 go.acquire();
                 resetClock();
-                while (loop.running()) {
+                for (long wait = claim(); wait >= 0; wait = claim()) {
+                    for (; wait > 0; wait = stillToWait()) {
+                        LockSupport.parkNanos(wait);
+                    }
                     call();
                 }
                 loop.laneRests();

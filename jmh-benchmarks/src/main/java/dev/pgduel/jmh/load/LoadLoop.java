@@ -1,21 +1,24 @@
 package dev.pgduel.jmh.load;
 
-import java.util.ArrayList;
 import dev.pgduel.api.Client;
+import dev.pgduel.api.Durations;
+import dev.pgduel.api.Workload;
+import dev.pgduel.api.adapter.Threads;
 import java.time.Duration;
-import java.util.concurrent.Executors;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
-import dev.pgduel.api.adapter.Threads;
 import java.util.concurrent.TimeUnit;
-import dev.pgduel.api.Workload;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
 /** Keeps a number of calls in flight on one client. One thread drives it: start, open, close, drain. */
 public final class LoadLoop implements AutoCloseable {
     private static final Duration RAMP = Duration.ofMillis(30);
+    private static final Duration RAMP_AT_RATE = Duration.ofMillis(300);
     private static final Duration LONGEST_RAMP = Duration.ofSeconds(2);
     /** Enough calls for each lane that every connection of the turn has been used before the window opens. */
     private static final int RAMP_CALLS_PER_LANE = 4;
@@ -30,6 +33,7 @@ public final class LoadLoop implements AutoCloseable {
     private final List<Lane> lanes = new ArrayList<>();
     private final Semaphore resting = new Semaphore(0);
     private int active;
+    private volatile @Nullable Arrivals arrivals;
     private volatile boolean running;
     private volatile long opensNanos = Long.MAX_VALUE;
     private volatile long closesNanos = Long.MAX_VALUE;
@@ -41,23 +45,49 @@ public final class LoadLoop implements AutoCloseable {
         this.threads = Threads.factory("pgduel-lane", client instanceof Client.Blocking b && b.virtualThreads());
     }
 
+    /** Starts a closed loop: each reply sends the next call. */
     public void start(int inFlight) {
+        prepare(inFlight);
+        arrivals = null;
+        opensNanos = Long.MAX_VALUE;
+        go();
+    }
+
+    /**
+     * Starts a Poisson schedule with at most so many calls in flight, and waits for its ramp-up to pass. Its window is
+     * fixed from the start, for lanes take their calls ahead of time.
+     */
+    public void rampUpAtRate(int inFlight, int perSecond, Duration length) {
+        prepare(inFlight);
+        long now = System.nanoTime();
+        arrivals = new Arrivals(perSecond, now, RAMP_AT_RATE.plus(length), now);
+        closesNanos = now + RAMP_AT_RATE.plus(length).toNanos();
+        opensNanos = now + RAMP_AT_RATE.toNanos();
+        go();
+        awaitClock(opensNanos);
+    }
+
+    private void prepare(int inFlight) {
         while (lanes.size() < inFlight) {
             Workload.Calls calls = workload.calls(lanes.size());
-            lanes.add(client instanceof Client.Async async
-                    ? new AsyncLane(this, calls, async, starter)
-                    : new BlockingLane(this, calls, (Client.Blocking) client, threads));
+            lanes.add(
+                    client instanceof Client.Async async
+                            ? new AsyncLane(this, calls, async, starter)
+                            : new BlockingLane(this, calls, (Client.Blocking) client, threads));
         }
         active = inFlight;
-        opensNanos = Long.MAX_VALUE;
+    }
+
+    private void go() {
         running = true;
         lanes.subList(0, active).forEach(Lane::start);
     }
 
-    /** Starts the load, and waits until it is steady. */
-    public void rampUp(int inFlight) {
+    /** Starts a closed loop, and waits until it is steady, which takes a few of the workload's slowest calls. */
+    public void rampUp(int inFlight, Duration slowestCall) {
         long enough = answered() + (long) RAMP_CALLS_PER_LANE * inFlight;
         start(inFlight);
+        awaitClock(System.nanoTime() + 3 * slowestCall.toNanos());
         long giveUp = System.nanoTime() + LONGEST_RAMP.toNanos();
         do {
             LockSupport.parkNanos(RAMP.toNanos());
@@ -69,23 +99,39 @@ public final class LoadLoop implements AutoCloseable {
      * clock readings with its ends, so it is exact however late this thread wakes.
      */
     public void count(Duration length) {
-        long now = System.nanoTime();
-        closesNanos = now + length.toNanos();
-        opensNanos = now;
-        for (; running && now < closesNanos; now = System.nanoTime()) {
-            LockSupport.parkNanos(closesNanos - now);
+        if (arrivals == null) {
+            long now = System.nanoTime();
+            closesNanos = now + length.toNanos();
+            opensNanos = now;
+        }
+        awaitClock(closesNanos);
+    }
+
+    private void awaitClock(long nanos) {
+        for (long now = System.nanoTime(); running && now < nanos; now = System.nanoTime()) {
+            LockSupport.parkNanos(nanos - now);
         }
     }
 
     /** Stops sending, waits for the calls in flight, and gives what the window held. */
     public Tally drain() throws InterruptedException {
-        running = false;
+        // A schedule ends by itself, and its backlog is still sent: those calls' latency is what it is there to show.
+        Arrivals schedule = arrivals;
+        if (schedule == null) {
+            running = false;
+        }
         if (!resting.tryAcquire(active, LONGEST_DRAIN.toSeconds(), TimeUnit.SECONDS)) {
             fail("Its calls were still in flight " + LONGEST_DRAIN.toSeconds() + " s after the last was sent.");
         }
         check();
-        Tally total = Tally.empty();
+        Tally total = new Tally();
         lanes.subList(0, active).forEach(lane -> lane.tally.drainInto(total));
+        if (schedule != null && schedule.dropped() > 0) {
+            total.count(
+                    "backlog",
+                    "Dropped after waiting " + Durations.format(Arrivals.LONGEST_BACKLOG) + " to be sent",
+                    schedule.dropped());
+        }
         return total;
     }
 
@@ -104,6 +150,11 @@ public final class LoadLoop implements AutoCloseable {
         if (cause != null) {
             throw new LoadException(cause);
         }
+    }
+
+    @Nullable
+    Arrivals arrivals() {
+        return arrivals;
     }
 
     boolean running() {

@@ -1,34 +1,53 @@
 package dev.pgduel.testbed.proxy;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import dev.pgduel.api.Database;
+import dev.pgduel.api.SslMode;
+import dev.pgduel.api.adapter.Threads;
+import dev.pgduel.testbed.TestbedException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.io.InputStream;
-import java.util.List;
-import java.io.OutputStream;
 import java.net.ServerSocket;
-import java.util.Set;
 import java.net.Socket;
-import dev.pgduel.testbed.TestbedException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
-import dev.pgduel.api.adapter.Threads;
+import java.util.concurrent.locks.LockSupport;
+import org.HdrHistogram.Histogram;
 import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Forwards loopback connections to a server. */
 public final class WireProxy implements AutoCloseable {
     private static final int CONNECT_MILLIS = 5_000;
+    /** A local server can answer between two messages that were sent together, which would look like a round trip. */
+    private static final Duration WATCHED_REPLY_PAUSE = Duration.ofMillis(2);
+
     private static final ThreadFactory THREADS = Threads.factory("pgduel-proxy", false);
 
     private final Database target;
+    private final Duration hold;
+    private final @Nullable WireTap tap;
     private final ServerSocket listener;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final Histogram heldMicros = new org.HdrHistogram.ConcurrentHistogram(3);
     private volatile CountDownLatch flowing = new CountDownLatch(0);
 
+    /** A proxy that only forwards. */
     public WireProxy(Database target) {
+        this(target, Duration.ZERO, null);
+    }
+
+    private WireProxy(Database target, Duration hold, @Nullable WireTap tap) {
         this.target = target;
+        this.hold = hold;
+        this.tap = tap;
         try {
             listener = new ServerSocket(0, 1024, InetAddress.getLoopbackAddress());
         } catch (IOException e) {
@@ -37,9 +56,31 @@ public final class WireProxy implements AutoCloseable {
         THREADS.newThread(this::accept).start();
     }
 
-    /** The same database, reached through this proxy. */
+    /** A proxy that holds every reply back. One delay on the way back costs half the wake-ups of one each way. */
+    public static WireProxy delaying(Database target, Duration hold) {
+        return new WireProxy(target, hold, null);
+    }
+
+    /** A proxy that shows a tap what passes. Its clients speak in the clear, and it does any TLS to the server itself. */
+    public static WireProxy watching(Database target, WireTap tap) {
+        return new WireProxy(target, Duration.ZERO, tap);
+    }
+
+    /** The same database, reached through this proxy. The certificate names the server, so its name is not checked. */
     public Database database() {
-        return target.withAddress(listener.getInetAddress().getHostAddress(), listener.getLocalPort());
+        Database through = target.withAddress(listener.getInetAddress().getHostAddress(), listener.getLocalPort());
+        return tap != null
+                ? through.withSsl(SslMode.DISABLE, null)
+                : target.sslMode() == SslMode.VERIFY_FULL
+                        ? through.withSsl(SslMode.VERIFY_CA, target.rootCertificate())
+                        : through;
+    }
+
+    /** The median time that replies were really held since the last call, which grows when the cores are busy. */
+    public Duration takeMedianHold() {
+        Duration median = Duration.of(heldMicros.getValueAtPercentile(50), ChronoUnit.MICROS);
+        heldMicros.reset();
+        return median;
     }
 
     /** Holds every byte back, as a server that has stopped would, while connections stay open. */
@@ -59,44 +100,59 @@ public final class WireProxy implements AutoCloseable {
     private void accept() {
         while (!listener.isClosed()) {
             try {
-                connect(listener.accept());
+                Socket client = listener.accept();
+                THREADS.newThread(() -> serve(client)).start();
             } catch (IOException e) {
-                // The listener was closed, or this one client has been dropped.
+                // The listener was closed.
             }
         }
     }
 
-    private void connect(Socket client) throws IOException {
-        Socket server = new Socket();
-        sockets.addAll(List.of(client, server));
+    private void serve(Socket client) {
+        Socket plain = new Socket();
+        sockets.addAll(List.of(client, plain));
+        Runnable dropBoth = () -> List.of(client, plain).forEach(this::drop);
         try {
-            server.connect(new InetSocketAddress(target.host(), target.port()), CONNECT_MILLIS);
+            plain.connect(new InetSocketAddress(target.host(), target.port()), CONNECT_MILLIS);
             client.setTcpNoDelay(true);
-            server.setTcpNoDelay(true);
+            plain.setTcpNoDelay(true);
+            Socket server = tap == null ? plain : UpstreamTls.over(plain, target);
+            WireTap.Conversation conversation = tap == null ? null : tap.follow();
+            OutputStream toServer = server.getOutputStream();
+            THREADS.newThread(() -> pump(client, toServer, true, conversation, dropBoth))
+                    .start();
+            OutputStream toClient = hold.isZero()
+                    ? client.getOutputStream()
+                    : new DelayLine(
+                            client.getOutputStream(), hold, nanos -> heldMicros.recordValue(nanos / 1_000), THREADS);
+            pump(server, toClient, false, conversation, dropBoth);
         } catch (IOException e) {
-            drop(client);
-            drop(server);
-            throw e;
+            dropBoth.run();
         }
-        THREADS.newThread(() -> pump(client, server)).start();
-        THREADS.newThread(() -> pump(server, client)).start();
     }
 
-    private void pump(Socket from, Socket to) {
+    private void pump(
+            Socket from,
+            OutputStream to,
+            boolean toServer,
+            WireTap.@Nullable Conversation conversation,
+            Runnable dropBoth) {
         byte[] buffer = new byte[65_536];
-        try {
+        try (to) {
             InputStream in = from.getInputStream();
-            OutputStream out = to.getOutputStream();
             for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
                 flowing.await();
-                out.write(buffer, 0, count);
+                if (conversation != null) {
+                    LockSupport.parkNanos(toServer ? 0 : WATCHED_REPLY_PAUSE.toNanos());
+                    conversation.pass(toServer, buffer, count);
+                }
+                to.write(buffer, 0, count);
             }
             flowing.await();
         } catch (IOException | InterruptedException e) {
             // One side has gone, so the other is dropped below.
         } finally {
-            drop(from);
-            drop(to);
+            dropBoth.run();
         }
     }
 

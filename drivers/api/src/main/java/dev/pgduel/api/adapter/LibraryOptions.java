@@ -1,21 +1,23 @@
 package dev.pgduel.api.adapter;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pgduel.api.BadInputException;
-import java.util.Comparator;
-import java.time.Duration;
 import dev.pgduel.api.Durations;
-import java.util.function.Function;
-import java.util.Map;
+import dev.pgduel.api.Options;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Map;
 import java.util.Optional;
-import dev.pgduel.api.Options;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNullElse;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 /** Sets a user's options on a library's own configuration objects, through their setters or builder methods. */
 public final class LibraryOptions {
     private static final Map<Class<?>, Function<String, Object>> READERS = Map.of(
@@ -59,7 +61,10 @@ public final class LibraryOptions {
                     return;
                 }
             }
-            Arrays.stream(targets).flatMap(LibraryOptions::setters).map(LibraryOptions::optionName).forEach(known::add);
+            Arrays.stream(targets)
+                    .flatMap(LibraryOptions::setters)
+                    .map(LibraryOptions::optionName)
+                    .forEach(known::add);
             throw BadInputException.unknown(driver + " option", name, known);
         });
     }
@@ -69,7 +74,8 @@ public final class LibraryOptions {
         return Arrays.stream(type.getMethods())
                 .filter(method -> method.getParameterCount() == 1 && !Modifier.isStatic(method.getModifiers()))
                 .filter(method -> method.getName().startsWith("set") || method.getReturnType() == type)
-                .filter(method -> READERS.containsKey(parameter(method)) || parameter(method).isEnum())
+                .filter(method -> READERS.containsKey(parameter(method))
+                        || parameter(method).isEnum())
                 .sorted(Comparator.comparing(Method::toString));
     }
 
@@ -93,7 +99,8 @@ public final class LibraryOptions {
 
     private BadInputException refused(String name, String value, Throwable cause) {
         String why = cause instanceof NumberFormatException ? "Give a whole number." : cause.getMessage();
-        return new BadInputException("The " + driver + " option " + name + " cannot be \"" + value + "\". " + why, cause);
+        return new BadInputException(
+                "The " + driver + " option " + name + " cannot be \"" + value + "\". " + why, cause);
     }
 
     private static Boolean readBoolean(String text) {

@@ -1,13 +1,14 @@
 package dev.pgduel.api.adapter;
 
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.TimeUnit;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
-import java.time.Duration;
 import dev.pgduel.api.Echo;
 import dev.pgduel.api.Query;
+import java.time.Duration;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+
 /** Opens and closes clients so that every library fails at the same moment, and none hangs. */
 public final class Lifecycle {
     /** How long each step of closing may take. */
@@ -15,6 +16,7 @@ public final class Lifecycle {
 
     /** The first call loads the library's classes, which on a busy machine can outlast a short deadline. */
     private static final int FIRST_CALL_ATTEMPTS = 4;
+
     private static final Duration FIRST_CALL_PATIENCE = Duration.ofSeconds(15);
 
     private Lifecycle() {}
@@ -27,7 +29,9 @@ public final class Lifecycle {
                 client.call(Query.Statement.of(Echo.SQL.numbered(), "pgduel"));
                 return client;
             } catch (DatabaseException e) {
-                if (!e.reason().equals(DatabaseException.DEADLINE) || attempt == FIRST_CALL_ATTEMPTS || System.nanoTime() > giveUp) {
+                if (!e.reason().equals(DatabaseException.DEADLINE)
+                        || attempt == FIRST_CALL_ATTEMPTS
+                        || System.nanoTime() > giveUp) {
                     client.close();
                     throw e.onOpening(database);
                 }

@@ -1,8 +1,9 @@
 package dev.pgduel.api.adapter;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.pgduel.api.BadInputException;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
+
 /** Threads for calling a blocking client. */
 public final class Threads {
     private Threads() {}
@@ -19,11 +20,13 @@ public final class Threads {
         }
         try {
             Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-            return (ThreadFactory) Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);
+            return (ThreadFactory) Class.forName("java.lang.Thread$Builder")
+                    .getMethod("factory")
+                    .invoke(builder);
         } catch (ReflectiveOperationException e) {
             throw new BadInputException(
-                    "Virtual threads need JDK 21 or later, and this is JDK " + Runtime.version().feature()
-                            + ". Point --jdk or JAVA_HOME at a newer one.",
+                    "Virtual threads need JDK 21 or later, and this is JDK "
+                            + Runtime.version().feature() + ". Point --jdk or JAVA_HOME at a newer one.",
                     e);
         }
     }

@@ -1,15 +1,16 @@
 package dev.pgduel.api.adapter;
 
+import dev.pgduel.api.Callback;
+import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.Durations;
+import dev.pgduel.api.Rows;
+import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
-import dev.pgduel.api.Callback;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import dev.pgduel.api.DatabaseException;
-import java.time.Duration;
-import dev.pgduel.api.Durations;
 import org.jspecify.annotations.Nullable;
-import java.util.Queue;
-import dev.pgduel.api.Rows;
+
 /**
  * Gives async calls a deadline. The libraries' own timers cost a scheduled task for each call, which would be charged
  * to the library; this costs one entry in a lock-free queue, which one thread sweeps ten times a second.
@@ -61,7 +62,8 @@ public final class Watchdog implements AutoCloseable {
                 int now = sweep;
                 calls.removeIf(call -> call.callback == null
                         || (now - call.startSweep > allowed
-                                && call.expire(DatabaseException.DEADLINE, "No reply within " + Durations.format(deadline))));
+                                && call.expire(
+                                        DatabaseException.DEADLINE, "No reply within " + Durations.format(deadline))));
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

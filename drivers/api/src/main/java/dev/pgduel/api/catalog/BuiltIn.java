@@ -1,9 +1,10 @@
 package dev.pgduel.api.catalog;
 
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
+
 /**
  * A contender that a driver offers by name.
  *
@@ -24,6 +25,8 @@ public record BuiltIn(
 
     /** The driver's class path. */
     public List<Path> jars() {
-        return Catalog.list(folder).stream().filter(file -> file.toString().endsWith(".jar")).toList();
+        return Catalog.list(folder).stream()
+                .filter(file -> file.toString().endsWith(".jar"))
+                .toList();
     }
 }

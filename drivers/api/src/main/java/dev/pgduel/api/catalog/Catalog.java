@@ -1,18 +1,19 @@
 package dev.pgduel.api.catalog;
 
-import java.util.ArrayList;
 import dev.pgduel.api.BadInputException;
-import java.util.Comparator;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Properties;
-import java.io.Reader;
 import java.util.stream.Stream;
-import java.net.URI;
-import java.io.UncheckedIOException;
+
 /** The built-in contenders, read from the {@code driver.properties} in each driver's folder. It loads no adapter. */
 public final class Catalog {
     /** The system property that names the folder of drivers. */
@@ -44,7 +45,8 @@ public final class Catalog {
 
     /** The jar or folder that a class was loaded from. */
     public static Path jarOf(Class<?> type) {
-        return Path.of(URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()));
+        return Path.of(URI.create(
+                type.getProtectionDomain().getCodeSource().getLocation().toString()));
     }
 
     public BuiltIn named(String name) {
@@ -72,7 +74,9 @@ public final class Catalog {
             builtIns.add(new BuiltIn(
                     name,
                     file.getProperty("driver"),
-                    options == null ? Map.of() : Contender.parse(name + "," + options).options(),
+                    options == null
+                            ? Map.of()
+                            : Contender.parse(name + "," + options).options(),
                     Integer.parseInt(file.getProperty(name + ".jdk", "17")),
                     Integer.parseInt(file.getProperty(name + ".rank", "0")),
                     file.getProperty("library"),

@@ -1,14 +1,16 @@
 package dev.pgduel.api.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import dev.pgduel.api.BadInputException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A labelled driver, version and options, as the user writes it: {@code [LABEL=]NAME[@VERSION][,OPTION=VALUE…]}.
  *
@@ -55,7 +57,8 @@ public record Contender(String label, String name, @Nullable String version, Map
     @Override
     public String toString() {
         String head = version == null ? name : name + "@" + version;
-        return (label.equals(head) ? "" : label + "=") + head
+        return (label.equals(head) ? "" : label + "=")
+                + head
                 + options.entrySet().stream().map(option -> "," + option).collect(joining());
     }
 }

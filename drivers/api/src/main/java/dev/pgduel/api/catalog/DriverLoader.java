@@ -1,17 +1,21 @@
 package dev.pgduel.api.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.Driver;
-import java.util.List;
-import java.net.MalformedURLException;
 import dev.pgduel.api.Options;
-import java.nio.file.Path;
-import java.util.ServiceLoader;
+import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+
 /** Loads one driver from its own jars. */
 public final class DriverLoader {
     private DriverLoader() {}
@@ -29,10 +33,9 @@ public final class DriverLoader {
 
     /** Loads a driver that shares the parent's libraries, as it would share Netty and Reactor in an application. */
     public static Driver over(List<Path> jars, ClassLoader parent) {
-        ClassLoader loader = new URLClassLoader(jars.stream().map(DriverLoader::url).toArray(URL[]::new), parent);
-        Driver driver = ServiceLoader.load(Driver.class, loader)
-                .findFirst()
-                .orElseThrow(() -> new BadInputException("None of these jars holds a driver: " + jars));
+        ClassLoader loader =
+                new URLClassLoader(jars.stream().map(DriverLoader::url).toArray(URL[]::new), parent);
+        Driver driver = find(loader, jars);
         return new Driver() {
             @Override
             public String name() {
@@ -48,13 +51,30 @@ public final class DriverLoader {
                 try {
                     return driver.open(database, options);
                 } catch (LinkageError e) {
-                    throw new BadInputException("This release of the library does not fit the " + name()
-                            + " adapter (" + e + "). Choose a release nearer to the built-in one.", e);
+                    throw unfit(e);
                 } finally {
                     thread.setContextClassLoader(before);
                 }
             }
         };
+    }
+
+    private static Driver find(ClassLoader loader, List<Path> jars) {
+        try {
+            return ServiceLoader.load(Driver.class, loader)
+                    .findFirst()
+                    .orElseThrow(() -> new BadInputException("None of these jars holds a driver: " + jars));
+        } catch (LinkageError | ServiceConfigurationError e) {
+            throw unfit(requireNonNullElse(e.getCause(), e));
+        }
+    }
+
+    private static BadInputException unfit(Throwable cause) {
+        return new BadInputException(
+                "This release of the library does not fit its adapter ("
+                        + cause.toString().lines().findFirst().orElse("")
+                        + "). Choose a release nearer to the built-in one.",
+                cause);
     }
 
     private static URL url(Path jar) {

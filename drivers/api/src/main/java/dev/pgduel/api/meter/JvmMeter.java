@@ -1,11 +1,11 @@
 package dev.pgduel.api.meter;
 
-import java.util.HashMap;
-import java.lang.management.ManagementFactory;
-import java.util.Map;
-import java.io.Serializable;
 import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.ThreadMXBean;
+import java.io.Serializable;
+import java.lang.management.ManagementFactory;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Running totals for the whole JVM, so that a driver's own threads, the collector and the compiler all count. */
 public final class JvmMeter {
@@ -17,7 +17,11 @@ public final class JvmMeter {
     /** Totals since the JVM began, or the difference of two such readings. */
     public record Reading(long nanos, long cpuNanos, long bytes, long jitMillis) implements Serializable {
         public Reading since(Reading earlier) {
-            return new Reading(nanos - earlier.nanos, cpuNanos - earlier.cpuNanos, bytes - earlier.bytes, jitMillis - earlier.jitMillis);
+            return new Reading(
+                    nanos - earlier.nanos,
+                    cpuNanos - earlier.cpuNanos,
+                    bytes - earlier.bytes,
+                    jitMillis - earlier.jitMillis);
         }
     }
 

@@ -1,20 +1,25 @@
 package dev.pgduel.api.adapter;
 
-import dev.pgduel.api.Callback;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.List;
-import dev.pgduel.api.Rows;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.pgduel.api.Callback;
+import dev.pgduel.api.Rows;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 class WatchdogTest {
     @Test
     void refusesNewCallsWhileTooManyAreOverdueAndThenRecovers() {
         try (Watchdog watchdog = new Watchdog(Duration.ofMillis(500))) {
-            List<CompletableFuture<Rows>> replies = Stream.generate(CompletableFuture<Rows>::new).limit(1_000).toList();
-            List<Callback> sent = replies.stream().map(reply -> watchdog.watch(Callback.completing(reply))).toList();
+            List<CompletableFuture<Rows>> replies =
+                    Stream.generate(CompletableFuture<Rows>::new).limit(1_000).toList();
+            List<Callback> sent = replies.stream()
+                    .map(reply -> watchdog.watch(Callback.completing(reply)))
+                    .toList();
             await().until(() -> replies.stream().allMatch(CompletableFuture::isCompletedExceptionally));
 
             CompletableFuture<Rows> refused = new CompletableFuture<>();

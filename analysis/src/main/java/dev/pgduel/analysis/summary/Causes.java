@@ -1,0 +1,82 @@
+package dev.pgduel.analysis.summary;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.run.Manifest;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.analysis.run.Why;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Why a run came out as it did. */
+public record Causes(@JsonUnwrapped Why why, List<Limit> limits) {
+    static Causes of(StoredRun run, List<Cell> cells) {
+        Manifest manifest = run.manifest();
+        Why why = manifest.progress().why();
+        List<Limit> limits = new ArrayList<>();
+        for (Manifest.Entry entry : manifest.progress().contenders()) {
+            if (manifest.quick()
+                    || manifest.p99TargetMicros() != null
+                    || entry.label().equals(Manifest.CONTROL)) {
+                continue;
+            }
+            double roundTrips = why.explanations().stream()
+                    .filter(each -> each.contender().equals(entry.label()))
+                    .mapToDouble(Why.Explanation::roundTrips)
+                    .findFirst()
+                    .orElse(0);
+            Map<Point, Cell> busiest = new TreeMap<>(Point.ORDER);
+            cells.stream()
+                    .filter(cell -> cell.contender().equals(entry.label()))
+                    .forEach(cell -> busiest.put(cell.point().overall(), cell));
+            busiest.values()
+                    .forEach(cell -> Limit.of(
+                                    cell,
+                                    entry.pipelined(),
+                                    roundTrips,
+                                    manifest.machine().cores())
+                            .ifPresent(limits::add));
+        }
+        return new Causes(why, limits);
+    }
+
+    List<Warning> warnings() {
+        List<Warning> warnings = new ArrayList<>();
+        Map<String, List<String>> byWork = why.explanations().stream()
+                .collect(groupingBy(
+                        each -> Numbers.count(Math.round(each.roundTrips()), "round trip") + " and "
+                                + Numbers.count(Math.round(each.parses()), "parse"),
+                        LinkedHashMap::new,
+                        mapping(Why.Explanation::contender, toList())));
+        if (byWork.size() > 1) {
+            warnings.add(new Warning(
+                    Warning.Kind.UNEQUAL_WORK,
+                    "The contenders did unequal work for a call: "
+                            + byWork.entrySet().stream()
+                                    .map(work -> work.getKey() + " for " + Numbers.list(work.getValue()))
+                                    .collect(joining("; "))
+                            + ". Their ratios compare that as well as the libraries."));
+        }
+        for (Why.Delay delay : why.delays()) {
+            if (Math.max(delay.measuredMicros(), delay.heldMicros()) > 1.1 * delay.askedMicros() + 300
+                    || delay.measuredMicros() < 0.9 * delay.askedMicros() - 300) {
+                warnings.add(new Warning(
+                        Warning.Kind.DELAY_DIFFERS,
+                        "The proxy was asked for " + Numbers.micros((double) delay.askedMicros()) + ", but added "
+                                + Numbers.micros((double) delay.measuredMicros()) + " when idle and held replies "
+                                + Numbers.micros((double) delay.heldMicros()) + " under load."));
+            }
+        }
+        return warnings;
+    }
+}

@@ -1,0 +1,70 @@
+package dev.pgduel.analysis.summary;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.run.Point;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/**
+ * What held a contender back at its most threads.
+ *
+ * @param layer {@code client}, {@code server}, {@code pool}, {@code network}, or over HTTP {@code jmeter}
+ */
+public record Limit(String contender, @JsonUnwrapped Point point, String layer, String evidence) {
+    private static final double SATURATED = 0.75;
+    private static final double MOSTLY = 0.6;
+
+    /** The limit of a cell in a closed loop, if the cell has the figures to show one. */
+    static Optional<Limit> of(Cell cell, boolean pipelined, double roundTrips, int cores) {
+        Figures.Cost cost = cell.figures().cost();
+        if (cell.perSecond() == null
+                || cell.threads() == null
+                || cost.cpuMicrosPerCall() == null
+                || cell.rate() != null) {
+            return Optional.empty();
+        }
+        double perMicro = cell.perSecond().estimate() / 1e6;
+        BiFunction<String, String, Optional<Limit>> found =
+                (layer, evidence) -> Optional.of(new Limit(cell.contender(), cell.point(), layer, evidence));
+        boolean queued = !pipelined && cell.pool() != null && cell.threads() > cell.pool();
+        int working = queued ? requireNonNull(cell.pool()) : cell.threads();
+
+        double onTheWire = perMicro * roundTrips * requireNonNullElse(cell.delayMicros(), 0L) / working;
+        if (onTheWire >= MOSTLY) {
+            return queued
+                    ? found.apply(
+                            "pool",
+                            "its " + working + " connections wait on the network " + Numbers.percent(onTheWire)
+                                    + " of the time, while other calls queue")
+                    : found.apply("network", "a call spends " + Numbers.percent(onTheWire) + " of its time there");
+        }
+        Map<String, Double> used = new LinkedHashMap<>(Map.of("client", perMicro * cost.cpuMicrosPerCall()));
+        Optional.ofNullable(cost.postgresCpuMicrosPerCall()).ifPresent(micros -> used.put("server", perMicro * micros));
+        Optional.ofNullable(cost.generatorCpuMicrosPerCall())
+                .ifPresent(micros -> used.put("jmeter", perMicro * micros));
+        String cpu = "cores used, of " + cores + ": "
+                + used.entrySet().stream()
+                        .map(each -> each.getKey() + " " + String.format(Locale.ROOT, "%.2f", each.getValue()))
+                        .collect(joining(", "));
+        Map.Entry<String, Double> busiest = Collections.max(used.entrySet(), Map.Entry.comparingByValue());
+        if (used.values().stream().mapToDouble(Double::doubleValue).sum() >= SATURATED * cores) {
+            return found.apply(busiest.getKey(), "the machine is busy; " + cpu);
+        }
+        // One event loop or one backend can use one core at most, however many there are.
+        if (busiest.getValue() >= SATURATED && busiest.getValue() <= 1.1) {
+            return found.apply(busiest.getKey(), "it fills about one core, as a single thread would; " + cpu);
+        }
+        return queued
+                ? found.apply("pool", "calls queue for a connection while cores are free; " + cpu)
+                : found.apply("server", "calls wait for the server or the network to it while cores are free; " + cpu);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.pgduel.analysis.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ValueRowsTest {
+    private static List<List<String>> read(String text, int columns) {
+        return ValueRows.read(MadeFiles.write(text.getBytes(UTF_8)), columns).stream()
+                .map(ValueRows.Row::values)
+                .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id,name\n1,\"a, b\"\n2,\n",
+                "\uFEFFid;name\r\n1;a, b\r\n\r\n2;",
+                "Customers\nid\tname\n1\ta, b\n2\t\n"
+            })
+    void aFileAsPeopleSaveItGivesTheSameRows(String text) {
+        assertThat(read(text, 2)).containsExactly(List.of("1", "a, b"), Arrays.asList("2", null));
+    }
+
+    @Test
+    void aRowOfAnotherWidthIsRefusedWithItsLine() {
+        assertThatThrownBy(() -> read("id,name\n1,a\n2,b,c\n", 2)).hasMessageContaining("line 3: it has 3 columns");
+    }
+}

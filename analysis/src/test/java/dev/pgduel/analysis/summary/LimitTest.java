@@ -1,0 +1,24 @@
+package dev.pgduel.analysis.summary;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.stats.Interval;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LimitTest {
+    @ParameterizedTest
+    @CsvSource({
+        "50, 5000, 790, 40, 30, pool", "4, 5000, 790, 40, 30, network", "50, 0, 40000, 30, 15, client",
+        "50, 0, 10000, 20, 170, server", "50, 0, 100, 40, 30, pool", "2, 0, 100, 40, 30, server"
+    })
+    void namesWhatHeldACellBack(
+            int threads, long delayMicros, double perSecond, double clientMicros, double serverMicros, String layer) {
+        Figures figures = new Figures(1L, 0L, Latency.NONE, new Figures.Cost(1.0, clientMicros, serverMicros, null));
+        Cell cell = new Cell(
+                "a", new Point(threads, 4, delayMicros, null), 4, Interval.point(perSecond), figures, null, List.of());
+        assertThat(Limit.of(cell, false, 1, 2).orElseThrow().layer()).isEqualTo(layer);
+    }
+}

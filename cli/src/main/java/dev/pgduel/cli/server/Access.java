@@ -1,0 +1,59 @@
+package dev.pgduel.cli.server;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Database;
+import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.Options;
+import dev.pgduel.api.Settings;
+import dev.pgduel.testbed.Inspection;
+import dev.pgduel.testbed.ServerSession;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How every contender is to reach a server.
+ *
+ * @param pooled whether a pooler is in between
+ * @param namedStatements false where that pooler would lose them
+ */
+public record Access(Database database, boolean pooled, boolean namedStatements) {
+    /** Looks at the user's server. A login that it refuses is bad input. */
+    public static Access inspect(Database given, Settings settings) {
+        try {
+            Database database = Inspection.settleTls(given, settings);
+            try (ServerSession session = ServerSession.open(database)) {
+                boolean pooled = session.isPooled();
+                return new Access(database, pooled, !pooled || Inspection.poolerKeepsStatements(session));
+            }
+        } catch (DatabaseException e) {
+            throw new BadInputException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    public static Access direct(Database database) {
+        return new Access(database, false, true);
+    }
+
+    public Access through(Database other) {
+        return new Access(other, pooled, namedStatements);
+    }
+
+    public Options options(Settings settings, @Nullable Integer pool, Map<String, String> library) {
+        return new Options(settings, pool, Options.defaults().deadline(), library, namedStatements);
+    }
+
+    /** Refuses a server that has too few connections left. */
+    void requireConnections(int needed) {
+        long free;
+        try (ServerSession session = ServerSession.open(database)) {
+            free = pooled ? Inspection.connectionsAccepted(database, needed) : Inspection.freeConnections(session);
+        }
+        if (free < needed) {
+            throw new BadInputException("This run needs " + needed
+                    + " connections, since every contender and the control keep their pools open, and "
+                    + database.address() + " has " + Math.max(0, free)
+                    + " free. Use a smaller --pool or fewer contenders, or raise "
+                    + (pooled ? "the pooler's max_client_conn." : "max_connections or the role's connection limit."));
+        }
+    }
+}

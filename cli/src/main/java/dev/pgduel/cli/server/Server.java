@@ -1,0 +1,164 @@
+package dev.pgduel.cli.server;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.analysis.run.Manifest;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.Why;
+import dev.pgduel.api.Database;
+import dev.pgduel.api.workload.WorkloadSpec;
+import dev.pgduel.cli.run.Rig;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.testbed.PostgresBinaries;
+import dev.pgduel.testbed.PrivateServer;
+import dev.pgduel.testbed.Probes;
+import dev.pgduel.testbed.Programs;
+import dev.pgduel.testbed.ServerSession;
+import dev.pgduel.testbed.proxy.AddedDelay;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The PostgreSQL that a run uses, private or the user's own, with its workload and its delaying proxies. */
+public final class Server implements AutoCloseable {
+    /** For the watch, the superuser's reserve, and connections that are slow to close between rounds. */
+    public static final int SPARE_CONNECTIONS = 40;
+
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+    private final Map<Long, AddedDelay> delays = new TreeMap<>();
+    private final @Nullable PrivateServer own;
+    private final Access access;
+    private final WorkloadSpec workload;
+    private final Manifest.Server facts;
+
+    /** Checks the user's server, or starts a private one, for so many connections. */
+    public Server(Rig.Stage stage, int connections) {
+        Scenario scenario = stage.scenario();
+        Database given = scenario.database();
+        own = given != null
+                ? null
+                : PrivateServer.start(
+                        PostgresBinaries.find(scenario.pgBin()),
+                        Map.of("max_connections", Integer.toString(connections + SPARE_CONNECTIONS)));
+        Optional.ofNullable(own).ifPresent(server -> closers.push(server::close));
+        try {
+            Access reached = given != null
+                    ? Access.inspect(given, scenario.settings())
+                    : Access.direct(requireNonNull(own).database());
+            facts = facts(reached);
+            stage.say().accept("Server: PostgreSQL " + facts.version() + ", " + facts.origin() + ".");
+            if (given != null) {
+                // One more for the watch.
+                reached.requireConnections(connections + 1);
+                stage.say().accept(load(scenario, connections));
+            }
+            PreparedWorkload prepared =
+                    new PreparedWorkload(scenario.workload(), reached.database(), own != null, stage.say());
+            closers.push(prepared::close);
+            workload = prepared.spec();
+            // A pooler would pass the setting on to its other clients, so there the trial above is the only guard.
+            boolean readOnly =
+                    scenario.workload().sql() != null && !scenario.workload().allowWrites() && !reached.pooled();
+            access = readOnly
+                    ? reached.through(reached.database().withSession("default_transaction_read_only", "on"))
+                    : reached;
+            scenario.targets().stream()
+                    .map(Point::delayMicros)
+                    .filter(micros -> micros != null && micros > 0)
+                    .distinct()
+                    .forEach(micros -> {
+                        AddedDelay delay = new AddedDelay(access.database(), Duration.of(micros, ChronoUnit.MICROS));
+                        closers.push(delay::close);
+                        delays.put(micros, delay);
+                    });
+            closers.push(
+                    new ServerWatch(
+                                    reached.database(),
+                                    cause -> stage.abort()
+                                            .trigger(cause + (own == null ? "" : "\n" + Programs.tail(own.log()))))
+                            ::close);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    private Manifest.Server facts(Access reached) {
+        String pooler = !reached.pooled()
+                ? ""
+                : reached.namedStatements()
+                        ? " behind a pooler"
+                        : " behind a pooler that loses prepared statements, so statement caches are off for all";
+        try (ServerSession session = ServerSession.open(reached.database())) {
+            return new Manifest.Server(
+                    session.setting("server_version"),
+                    own != null
+                            ? "private, " + own.binaries().origin()
+                            : "at " + reached.database().address() + pooler,
+                    session.settings());
+        }
+    }
+
+    private static String load(Scenario scenario, int connections) {
+        int threads = scenario.points().stream()
+                .mapToInt(point -> requireNonNull(point.threads()))
+                .max()
+                .orElseThrow();
+        return "This run will hold up to " + (connections + 1) + " connections there, and keep up to " + threads
+                + " calls in flight as fast as the server answers," + " from each JVM at once while warming. "
+                + (scenario.workload().allowWrites() ? "It may write." : "It only reads.") + " Ctrl-C stops it.";
+    }
+
+    /** The way to the server with no delay. */
+    public Access access() {
+        return access;
+    }
+
+    /** The way to the server with a point's delay. */
+    public Access access(Point point) {
+        AddedDelay delay = delays.get(requireNonNullElse(point.delayMicros(), 0L));
+        return delay == null ? access : access.through(delay.proxy().database());
+    }
+
+    public WorkloadSpec workload() {
+        return workload;
+    }
+
+    public Manifest.Server facts() {
+        return facts;
+    }
+
+    public Optional<PostgresBinaries> binaries() {
+        return Optional.ofNullable(own).map(PrivateServer::binaries);
+    }
+
+    /** The delays that were really given, with the holds since the last call. */
+    public List<Why.Delay> takeDelays() {
+        return delays.entrySet().stream()
+                .map(each -> new Why.Delay(
+                        each.getKey(),
+                        TimeUnit.MICROSECONDS.convert(each.getValue().measured()),
+                        TimeUnit.MICROSECONDS.convert(each.getValue().proxy().takeMedianHold())))
+                .toList();
+    }
+
+    /** The server's CPU time so far, which can be read only for a private one. */
+    public Optional<Probes.CpuTimes> cpuTimes() {
+        return Optional.ofNullable(own).map(server -> Probes.cpuTimes(server.process()));
+    }
+
+    @Override
+    public void close() {
+        while (!closers.isEmpty()) {
+            closers.pop().run();
+        }
+    }
+}

@@ -1,0 +1,147 @@
+package dev.pgduel.cli.why;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgduel.analysis.run.Manifest;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.Why;
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Client;
+import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.Rows;
+import dev.pgduel.api.Workload;
+import dev.pgduel.api.catalog.DriverLoader;
+import dev.pgduel.cli.run.Libraries;
+import dev.pgduel.cli.run.RunException;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.cli.server.Server;
+import dev.pgduel.jmh.load.LoadException;
+import dev.pgduel.jmh.load.LoadLoop;
+import dev.pgduel.testbed.proxy.Traffic;
+import dev.pgduel.testbed.proxy.WireProxy;
+import dev.pgduel.testbed.proxy.WireTap;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * One contender, watched through the proxy. Nothing here is timed, so it runs in pgduel's own JVM.
+ *
+ * @param replies its replies to the same few calls, before and after the rest
+ */
+public record Observation(Why.Explanation explanation, List<List<Rows>> replies) {
+    private static final int CHECKED_CALLS = 5;
+    private static final int WATCHED_CALLS = 30;
+    /** A slow query gets fewer calls. */
+    private static final Duration LONGEST_STEP = Duration.ofSeconds(2);
+    /** A library may answer its caller before the server's last message has passed. */
+    private static final Duration TRAILING = Duration.ofMillis(50);
+
+    public static Observation of(Libraries libraries, Scenario scenario, Server server) throws InterruptedIOException {
+        String label = libraries.contender().label();
+        String named = label.equals(Manifest.CONTROL) ? scenario.baseline() : label;
+        Map<String, String> options = new HashMap<>(libraries.options());
+        // These belong to the echo server or to the caller, and change nothing on the wire.
+        options.keySet().removeAll(Set.of("stack", "handicap", "virtualThreads"));
+        Point busiest = Collections.max(scenario.points(), Point.ORDER);
+        WireTap tap = new WireTap();
+        try (WireProxy proxy = WireProxy.watching(server.access().database(), tap);
+                Client client = DriverLoader.isolated(libraries.jars())
+                        .open(
+                                proxy.database(),
+                                server.access().options(scenario.settings(), busiest.pool(), options))) {
+            // Calls that may write must differ from every other's, and so cannot be compared.
+            Workload own = server.workload().build(Objects.hash(scenario.seed(), label));
+            Supplier<List<Rows>> check = () -> scenario.workload().mayWrite()
+                    ? List.of()
+                    : call(client, server.workload().build(scenario.seed()).calls(0), CHECKED_CALLS, false);
+            List<Rows> before = check.get();
+            Traffic loaded = load(client, own, requireNonNull(busiest.threads()), tap);
+            Workload.Calls calls = own.calls(requireNonNull(busiest.threads()));
+            call(client, calls, WATCHED_CALLS, true);
+            settled(tap);
+            int count = call(client, calls, WATCHED_CALLS, true).size();
+            Traffic alone = settled(tap);
+            call(client, calls, 1, true);
+            Why.Explanation explanation = new Why.Explanation(
+                    label,
+                    each(alone.roundTrips(), count),
+                    inOrder(settled(tap).latestMessages()),
+                    each(alone.bytesSent(), count),
+                    each(alone.bytesReceived(), count),
+                    each(alone.parses(), count),
+                    String.join(" and ", alone.parameterFormats()),
+                    alone.resultFormats().isEmpty() ? "text" : String.join(" and ", alone.resultFormats()),
+                    loaded.pipelineDepth(),
+                    loaded.backends());
+            return new Observation(explanation, List.of(before, check.get()));
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException(named + ": " + e.getMessage(), e);
+        } catch (DatabaseException | LoadException | LinkageError e) {
+            if (libraries.contender().version() != null) {
+                throw new BadInputException(
+                        named + ": this release does not work with its adapter or this server (" + e.getMessage()
+                                + "). Choose one nearer to the built-in release.",
+                        e);
+            }
+            throw new RunException(named + ": " + e.getMessage(), e);
+        } catch (InterruptedException e) {
+            throw new InterruptedIOException("It was interrupted.");
+        }
+    }
+
+    private static List<Rows> call(Client client, Workload.Calls calls, int most, boolean mayStopEarly) {
+        List<Rows> replies = new ArrayList<>();
+        long end = System.nanoTime() + LONGEST_STEP.toNanos();
+        do {
+            Rows rows = client.call(calls.next());
+            if (!calls.accepts(rows)) {
+                throw new LoadException("It got a wrong reply, so no figure of it can be trusted.");
+            }
+            replies.add(rows);
+        } while (replies.size() < most && !(mayStopEarly && System.nanoTime() > end));
+        return replies;
+    }
+
+    private static Traffic load(Client client, Workload workload, int threads, WireTap tap)
+            throws InterruptedException {
+        try (LoadLoop loop = new LoadLoop(client, workload)) {
+            loop.rampUp(threads, Duration.ZERO);
+            tap.take();
+            loop.count(Duration.ofMillis(400));
+            loop.drain();
+            return tap.take();
+        }
+    }
+
+    private static Traffic settled(WireTap tap) throws InterruptedException {
+        Thread.sleep(TRAILING.toMillis());
+        return tap.take();
+    }
+
+    private static double each(long total, int calls) {
+        return Math.rint(10.0 * total / calls) / 10;
+    }
+
+    /** Writes a direction only where it changes, and a repeated message once with its count. */
+    static String inOrder(List<String> messages) {
+        List<String> words = new ArrayList<>();
+        int start = 0;
+        for (int i = 1; i <= messages.size(); i++) {
+            if (i == messages.size() || !messages.get(i).equals(messages.get(start))) {
+                String message = messages.get(start);
+                boolean turns = start == 0 || messages.get(start - 1).charAt(0) != message.charAt(0);
+                words.add(message.substring(turns ? 0 : 2) + (i - start > 1 ? " x" + (i - start) : ""));
+                start = i;
+            }
+        }
+        return String.join(" ", words);
+    }
+}

@@ -1,0 +1,142 @@
+package dev.pgduel.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.analysis.run.Manifest;
+import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.analysis.run.Why;
+import dev.pgduel.api.catalog.Catalog;
+import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.cli.scenario.Scenario;
+import dev.pgduel.cli.scenario.ScenarioFile;
+import dev.pgduel.cli.scenario.ScenarioOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Other workloads, delays, rates and releases, on a private server. */
+class ConditionsIT {
+    @TempDir
+    Path folder;
+
+    @Test
+    void explainTellsVertxWithItsCacheFromVertxWithout() throws Exception {
+        JsonNode summary = Pgduel.run(
+                        folder,
+                        0,
+                        "explain --contender vertx --contender bare=vertx,cachePreparedStatements=false --contender vertx-pipelined --format json")
+                .json();
+        JsonNode seen = summary.get("explanations");
+        assertThat(seen)
+                .extracting(
+                        each -> each.get("roundTrips").asDouble(),
+                        each -> each.get("parses").asDouble())
+                .containsExactly(tuple(1.0, 0.0), tuple(2.0, 1.0), tuple(1.0, 0.0));
+        assertThat(seen.at("/0/messages").asText())
+                .isEqualTo("> Bind Execute Sync < BindComplete DataRow CommandComplete ReadyForQuery");
+        assertThat(seen.at("/0/resultFormat").asText()).isEqualTo("binary");
+        assertThat(seen)
+                .extracting(
+                        each -> each.get("backends").asInt(),
+                        each -> each.get("pipelineDepth").asInt() > 1)
+                .containsExactly(tuple(10, false), tuple(10, false), tuple(1, true));
+        assertThat(summary.findValuesAsText("kind")).contains("unequal-work");
+    }
+
+    @Test
+    void everyDriverDecodesTheSameThousandRowsInAnyRelease() throws Exception {
+        Pgduel run = Pgduel.run(
+                folder,
+                0,
+                "explain --workload rows --threads 2 --contender pgjdbc --contender pgjdbc@42.2.5 --contender r2dbc --contender vertx");
+        assertThat(run.err()).contains("every contender gets the same rows.");
+        assertThat(run.out()).contains("DataRow x1000", "pgjdbc@42.2.5");
+    }
+
+    @Test
+    void aReleaseThatDoesNotFitGetsAMessage() throws Exception {
+        assertThat(Pgduel.run(folder, 2, "explain --contender vertx@4.5.7").err())
+                .contains("does not fit its adapter");
+    }
+
+    @Test
+    void aScenarioMapsDelayAndPoolAndItsOwnCopyRepeatsIt() throws Exception {
+        Files.writeString(
+                folder.resolve("far.yaml"),
+                "contender: [old=pgjdbc@42.2.5, vertx-pipelined]\ndelay: [0, 10ms]\npool: [1, 2]\nthreads: 99\nrounds: 9\nflame: true\n");
+        Pgduel run = Pgduel.run(folder, 0, "jmh --scenario far.yaml --quick --threads 20 --out run");
+        assertThat(run.err()).contains("delay: [0, 10ms]", "threads: [20]");
+        StoredRun stored = StoredRun.read(folder.resolve("run"));
+        // A connection that is not pipelined cannot answer more than once in each round trip.
+        assertThat(stored.turns())
+                .hasSize(12)
+                .filteredOn(turn -> turn.point().delayMicros() > 0)
+                .allMatch(turn -> (turn.perSecond() <= 125 * turn.point().pool())
+                        != turn.contender().equals("vertx-pipelined"));
+        assertThat(stored.manifest().progress().contenders().get(0).jars())
+                .extracting(Manifest.Jar::name)
+                .contains("postgresql-42.2.5.jar")
+                .noneMatch(name -> name.startsWith("postgresql-42.7"));
+        assertThat(stored.manifest().progress().why().delays())
+                .extracting(Why.Delay::askedMicros)
+                .containsExactly(10_000L);
+        assertThat(folder.resolve("run/flame-2-vertx-pipelined.html")).content().contains("netty");
+        Pgduel.run(folder, 0, "explain --scenario run/scenario.yaml --out again");
+        assertThat(folder.resolve("again/scenario.yaml")).hasSameTextualContentAs(folder.resolve("run/scenario.yaml"));
+    }
+
+    @Test
+    void aFixedRateIsOfferedAndTheFastCallsAreKeptApart() throws Exception {
+        JsonNode cells = Pgduel.run(
+                        folder,
+                        0,
+                        "jmh --quick --contender vertx --workload mixed --rate 300 --threads 20 --turn 2s --format json")
+                .json()
+                .get("cells");
+        assertThat(cells).hasSize(2).allSatisfy(cell -> {
+            assertThat(cell.get("rate").asInt()).isEqualTo(300);
+            assertThat(cell.get("calls").asInt()).isBetween(300, 900);
+            assertThat(cell.has("fastP50Micros")).isTrue();
+        });
+    }
+
+    @Test
+    void aSearchGivesTheHighestRateThatHeld() throws Exception {
+        JsonNode cell = Pgduel.run(
+                        folder,
+                        0,
+                        "jmh --quick --contender vertx --p99 2s --delay 20ms --pool 2 --threads 4 --turn 1s --turns 3 --out run --format json")
+                .json()
+                .at("/cells/0");
+        assertThat(StoredRun.read(folder.resolve("run")).turns())
+                .filteredOn(turn -> turn.contender().equals("vertx"))
+                .hasSize(3)
+                .anyMatch(turn ->
+                        turn.point().rate() == cell.at("/perSecond/estimate").asInt() && turn.holds(2_000_000));
+    }
+
+    @Test
+    void everyShippedScenarioLoads() throws IOException {
+        assertThat(FileUtils.listFiles(Pgduel.HOME.resolve("scenarios").toFile(), null, false))
+                .hasSizeGreaterThan(2)
+                .allSatisfy(file -> {
+                    picocli.CommandLine command = new picocli.CommandLine(new ScenarioOptions());
+                    command.parseArgs();
+                    ScenarioFile.load(file.toPath(), command.getCommandSpec());
+                    Scenario.Pace pace = new Scenario.Pace(Duration.ofSeconds(1), 1, Duration.ZERO);
+                    Scenario.Defaults defaults = new Scenario.Defaults(
+                            List.of(Contender.parse("vertx")), pace, pace, Duration.ZERO, List.of(1));
+                    assertThat(command.<ScenarioOptions>getCommand()
+                                    .resolve(defaults, new Catalog(Pgduel.HOME.resolve("drivers")))
+                                    .points())
+                            .isNotEmpty();
+                });
+    }
+}

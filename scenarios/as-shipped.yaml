@@ -1,0 +1,3 @@
+# Which driver is fastest if nobody changes a setting?
+settings: shipped
+threads: [10, 50]

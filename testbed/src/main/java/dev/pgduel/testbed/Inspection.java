@@ -1,0 +1,111 @@
+package dev.pgduel.testbed;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Database;
+import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.Query;
+import dev.pgduel.api.Settings;
+import dev.pgduel.api.Sql;
+import dev.pgduel.api.SslMode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** What a run must know of the user's server before it loads it. Nothing here needs a superuser or outlasts its transaction. */
+public final class Inspection {
+    private Inspection() {}
+
+    /** The database with a TLS mode that leaves no choice, so that it means the same to every library. */
+    public static Database settleTls(Database database, Settings settings) {
+        SslMode mode = database.sslMode(settings);
+        Path root = database.rootCertificate();
+        if (root != null && !Files.isReadable(root)) {
+            throw new BadInputException("sslmode=" + mode + " needs a root certificate, and " + root
+                    + " cannot be read. Name one with sslrootcert.");
+        }
+        if (mode != SslMode.PREFER && mode != SslMode.ALLOW) {
+            return root == null ? database : database.withSsl(mode, root.toAbsolutePath());
+        }
+        Database secure = database.withSsl(SslMode.REQUIRE, null);
+        Database clear = database.withSsl(SslMode.DISABLE, null);
+        try {
+            ServerSession.open(mode == SslMode.PREFER ? secure : clear).close();
+            return mode == SslMode.PREFER ? secure : clear;
+        } catch (DatabaseException e) {
+            if (e.reason().equals("28P01")) {
+                throw e;
+            }
+            return mode == SslMode.PREFER ? clear : secure;
+        }
+    }
+
+    /** Whether named statements survive a pooler: one that tracks them gives them names of its own. */
+    public static boolean poolerKeepsStatements(ServerSession session) {
+        String probe = "select name from pg_prepared_statements where statement like '%pgduel probe%'";
+        try {
+            return session.inTransaction(() -> {
+                List<String> names = session.queryPrepared(probe);
+                boolean tracked = names.stream().anyMatch(name -> name.startsWith("PGBOUNCER"));
+                if (!tracked) {
+                    names.forEach(name -> session.execute("deallocate \"" + name + "\""));
+                }
+                return tracked;
+            });
+        } catch (DatabaseException e) {
+            return false; // Another client's statement of the same name was in the way, so they are not tracked.
+        }
+    }
+
+    /** How many more connections this user can open to this database. */
+    public static long freeConnections(ServerSession session) {
+        return session.number("""
+                select least(
+                  (select sum(setting::int * case name when 'max_connections' then 1 else -1 end) from pg_settings
+                    where name in ('max_connections', 'superuser_reserved_connections', 'reserved_connections'))
+                    - (select count(*) from pg_stat_activity where datname is not null),
+                  (select nullif(rolconnlimit, -1) from pg_roles where rolname = session_user and not rolsuper)
+                    - (select count(*) from pg_stat_activity where usename = session_user),
+                  (select nullif(datconnlimit, -1) from pg_database where datname = current_database())
+                    - (select count(*) from pg_stat_activity where datname = current_database()))""");
+    }
+
+    /** How many of so many connections a pooler lets in. Its own limit cannot be read, so they are opened. */
+    public static int connectionsAccepted(Database pooler, int wanted) {
+        List<ServerSession> open = new ArrayList<>();
+        try {
+            while (open.size() < wanted) {
+                open.add(ServerSession.open(pooler));
+            }
+        } catch (DatabaseException e) {
+            // That is the limit.
+        }
+        open.forEach(ServerSession::close);
+        return open.size();
+    }
+
+    /** The types that the server expects at a statement's placeholders. */
+    public static List<String> parameterTypes(ServerSession session, Sql sql) {
+        return session.inTransaction(() -> {
+            session.execute("prepare pgduel_types as " + sql.numbered());
+            List<String> types = session.query(
+                    "select unnest(parameter_types)::text from pg_prepared_statements where name = 'pgduel_types'");
+            session.execute("deallocate pgduel_types");
+            return types;
+        });
+    }
+
+    /** Runs a statement once in a read-only transaction, where the server refuses any write. */
+    public static void tryReadOnly(ServerSession session, Query.Statement statement) {
+        Sql sql = statement.sql();
+        session.inTransaction(() -> {
+            session.execute("set transaction read only");
+            return session.query(
+                    sql.jdbc(),
+                    IntStream.range(0, sql.placeholders())
+                            .mapToObj(at -> statement.values().get(sql.parameterAt(at)))
+                            .toArray());
+        });
+    }
+}

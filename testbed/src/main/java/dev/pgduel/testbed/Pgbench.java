@@ -1,0 +1,53 @@
+package dev.pgduel.testbed;
+
+import dev.pgduel.api.Database;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** PostgreSQL's own benchmark client, which has no JVM and no pool, as a reference. */
+public record Pgbench(Path program) {
+    /** The one beside the server's binaries, else any that is installed. */
+    public static Optional<Pgbench> find(Optional<PostgresBinaries> server) {
+        return Stream.of(server, PostgresBinaries.installed())
+                .flatMap(Optional::stream)
+                .map(binaries -> binaries.program("pgbench"))
+                .filter(Files::isExecutable)
+                .findFirst()
+                .or(() -> Programs.onPath("pgbench"))
+                .map(Pgbench::new);
+    }
+
+    /** Runs a script with so many connections, and gives its transactions a second. */
+    public double rate(Database database, Path script, int connections, boolean prepared, Duration length) {
+        int jobs = Math.min(connections, Runtime.getRuntime().availableProcessors());
+        ProcessBuilder command = new ProcessBuilder(
+                program.toString(),
+                "-n",
+                "-M",
+                prepared ? "prepared" : "extended",
+                "-f",
+                script.toString(),
+                "-c",
+                Integer.toString(connections),
+                "-j",
+                Integer.toString(jobs),
+                "-T",
+                Long.toString(length.toSeconds()),
+                database.url());
+        command.environment().keySet().removeIf(variable -> variable.startsWith("PG"));
+        command.environment().putAll(Map.of("PGPASSWORD", database.password().reveal(), "LC_ALL", "C"));
+        String output = Programs.run(command, "", length.plusMinutes(1)).orThrow("pgbench failed:");
+        // Older releases print two, and the last leaves the time to connect out.
+        return Pattern.compile("tps = ([\\d.]+)")
+                .matcher(output)
+                .results()
+                .map(found -> Double.valueOf(found.group(1)))
+                .reduce((first, last) -> last)
+                .orElseThrow(() -> new TestbedException("pgbench printed no rate."));
+    }
+}

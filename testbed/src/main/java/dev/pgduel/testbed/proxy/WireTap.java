@@ -1,0 +1,165 @@
+package dev.pgduel.testbed.proxy;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Follows PostgreSQL's protocol on a proxy's connections, and counts what it sees. */
+public final class WireTap {
+    private static final int MOST_REMEMBERED = 20_000;
+    private static final Map<Character, String> FROM_CLIENT = Map.of(
+            'P',
+            "Parse",
+            'B',
+            "Bind",
+            'D',
+            "Describe",
+            'E',
+            "Execute",
+            'S',
+            "Sync",
+            'H',
+            "Flush",
+            'C',
+            "Close",
+            'Q',
+            "Query",
+            'X',
+            "Terminate");
+    private static final Map<Character, String> FROM_SERVER = Map.ofEntries(
+            Map.entry('1', "ParseComplete"),
+            Map.entry('2', "BindComplete"),
+            Map.entry('3', "CloseComplete"),
+            Map.entry('t', "ParameterDescription"),
+            Map.entry('T', "RowDescription"),
+            Map.entry('n', "NoData"),
+            Map.entry('D', "DataRow"),
+            Map.entry('C', "CommandComplete"),
+            Map.entry('Z', "ReadyForQuery"),
+            Map.entry('E', "Error"),
+            Map.entry('N', "Notice"),
+            Map.entry('I', "EmptyQuery"),
+            Map.entry('s', "PortalSuspended"));
+
+    private final Deque<String> latest = new ArrayDeque<>();
+    private final Set<String> parameterFormats = new TreeSet<>();
+    private final Set<String> resultFormats = new TreeSet<>();
+    private final Set<Conversation> working = new HashSet<>();
+    private long roundTrips;
+    private long messages;
+    private long bytesSent;
+    private long bytesReceived;
+    private long parses;
+    private int depth;
+
+    public WireTap() {}
+
+    /** What has passed since the last call. */
+    public synchronized Traffic take() {
+        Traffic traffic = new Traffic(
+                roundTrips,
+                messages,
+                List.copyOf(latest),
+                bytesSent,
+                bytesReceived,
+                parses,
+                new TreeSet<>(parameterFormats),
+                new TreeSet<>(resultFormats),
+                depth,
+                working.size());
+        Stream.of(latest, parameterFormats, resultFormats, working).forEach(Collection::clear);
+        roundTrips = 0;
+        messages = 0;
+        bytesSent = 0;
+        bytesReceived = 0;
+        parses = 0;
+        depth = 0;
+        return traffic;
+    }
+
+    Conversation follow() {
+        return new Conversation();
+    }
+
+    /** One connection. */
+    final class Conversation {
+        private final Frames fromClient = new Frames(true, this::sent);
+        private final Frames fromServer = new Frames(false, this::received);
+        private int unanswered;
+
+        void pass(boolean toServer, byte[] bytes, int length) {
+            synchronized (WireTap.this) {
+                bytesSent += toServer ? length : 0;
+                bytesReceived += toServer ? 0 : length;
+                (toServer ? fromClient : fromServer).accept(bytes, length);
+            }
+        }
+
+        private void sent(char type, ByteBuffer body) {
+            remember("> " + FROM_CLIENT.getOrDefault(type, "other"));
+            // A Query is parsed every time, but one that only begins or ends a transaction is not the statement.
+            boolean statement = type == 'P'
+                    || (type == 'Q' && !UTF_8.decode(body).toString().matches("(?is)(begin|commit|rollback|\\x00).*"));
+            parses += statement ? 1 : 0;
+            if (type == 'B') {
+                formats(body);
+            } else if (type == 'S' || type == 'Q') {
+                roundTrips += unanswered == 0 ? 1 : 0;
+                depth = Math.max(depth, ++unanswered);
+                working.add(this);
+            }
+        }
+
+        private void received(char type, ByteBuffer body) {
+            remember("< " + FROM_SERVER.getOrDefault(type, "other"));
+            unanswered = type == 'Z' ? Math.max(0, unanswered - 1) : unanswered;
+        }
+    }
+
+    private void remember(String message) {
+        messages++;
+        latest.add(message);
+        if (latest.size() > MOST_REMEMBERED) {
+            latest.remove();
+        }
+    }
+
+    /** A Bind is two names, the parameters' formats, the parameters, and the results' formats. */
+    private void formats(ByteBuffer bind) {
+        try {
+            for (int names = 0; names < 2; ) {
+                names += bind.get() == 0 ? 1 : 0;
+            }
+            Set<String> ofParameters = codes(bind);
+            int parameters = bind.getShort();
+            for (int i = 0; i < parameters; i++) {
+                int length = bind.getInt();
+                bind.position(bind.position() + Math.max(length, 0));
+            }
+            parameterFormats.addAll(parameters == 0 ? Set.of() : ofParameters);
+            resultFormats.addAll(codes(bind));
+        } catch (java.nio.BufferUnderflowException | IllegalArgumentException e) {
+            // Only the start of a huge message is kept, so this one's formats are not known.
+        }
+    }
+
+    private static Set<String> codes(ByteBuffer bind) {
+        int count = bind.getShort();
+        return count == 0
+                ? Set.of("text")
+                : IntStream.range(0, count)
+                        .mapToObj(i -> bind.getShort() == 0 ? "text" : "binary")
+                        .collect(toSet());
+    }
+}
