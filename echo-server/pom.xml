@@ -67,7 +67,7 @@
     <dependency>
       <groupId>io.projectreactor.tools</groupId>
       <artifactId>blockhound</artifactId>
-      <version>1.0.13.RELEASE</version>
+      <version>1.0.15.RELEASE</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

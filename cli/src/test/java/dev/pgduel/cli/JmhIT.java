@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.Json;
+import dev.pgduel.analysis.render.Svg;
 import dev.pgduel.analysis.run.Manifest;
 import dev.pgduel.analysis.run.StoredRun;
 import dev.pgduel.analysis.summary.Summary;
@@ -65,7 +66,19 @@ class JmhIT {
         assertThat(Json.MAPPER.readTree(folder.resolve("run/jmh-result.json").toFile()))
                 .hasSameSizeAs(summary.cells());
         assertThat(folder.resolve("run/raw/round-1/1-pgjdbc.json")).content().contains("TurnBenchmark.turn");
-        assertThat(folder.resolve("run/report.md")).content().contains("(rate.svg)");
+        assertThat(folder.resolve("run/report.md")).content().contains(Svg.canDraw() ? "(rate.svg)" : "finds no fonts");
+    }
+
+    @Test
+    void precisionAddsRoundsUpToItsCap() throws Exception {
+        Pgduel run = Pgduel.run(
+                folder,
+                0,
+                "jmh --contender pgjdbc --threads 2 --turns 1 --max-warmup 0 --precision 0.001% --max-rounds 4 --out run");
+        assertThat(run.err()).contains("Standings after 1 round,", "Standings after 4 rounds");
+        assertThat(run.out()).contains("precision-missed", "still-warming", "inconclusive");
+        assertThat(StoredRun.read(folder.resolve("run")).manifest().progress().rounds())
+                .isEqualTo(4);
     }
 
     @Test
@@ -79,10 +92,20 @@ class JmhIT {
                     folder,
                     Map.of("PGPASSWORD", password),
                     "jmh --contender pgjdbc --contender r2dbc --contender vertx-pipelined --threads 3,20 --rounds 1 --turns 2 --max-warmup 1s --out run --db",
-                    server.database().url());
+                    // With a text parameter, pgbench does not run the same statement afterwards.
+                    server.database().url(),
+                    "--sql",
+                    "select $1 as t",
+                    "--param",
+                    "text:12");
             Set<String> commandLines = new HashSet<>();
-            while (!run.process.waitFor(200, TimeUnit.MILLISECONDS)) {
+            while (!run.process.waitFor(50, TimeUnit.MILLISECONDS)) {
+                boolean started = commandLines.stream().anyMatch(line -> line.contains("TurnBenchmark"));
                 run.process.descendants().map(Programs::commandLine).forEach(commandLines::add);
+                if (!started && commandLines.stream().anyMatch(line -> line.contains("TurnBenchmark"))) {
+                    session.execute(
+                            "select pg_stat_statements_reset()"); // Leaves out the calls that were only watched.
+                }
             }
             run.endsWith(0);
 

@@ -5,16 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.MediaType;
-import org.springframework.http.ResponseEntity;
+import java.util.Map;
 import org.springframework.web.util.UriUtils;
 
 /** A reply, which is plain text whatever it holds and whatever the request would accept. */
 record Answer(int status, String text) {
     static final int LONGEST_VALUE_BYTES = 4_096;
-    static final MediaType TYPE = new MediaType(MediaType.TEXT_PLAIN, UTF_8);
-    static final String SNIFFING_HEADER = "X-Content-Type-Options";
+    static final Map<String, String> HEADERS =
+            Map.of("Content-Type", "text/plain;charset=UTF-8", "X-Content-Type-Options", "nosniff");
     static final Answer TOO_LONG =
             new Answer(414, "A value may be " + LONGEST_VALUE_BYTES + " bytes of UTF-8 at most. Send a shorter one.");
     static final Answer MALFORMED =
@@ -47,17 +45,5 @@ record Answer(int status, String text) {
 
     boolean isEcho() {
         return status == 200;
-    }
-
-    ResponseEntity<byte[]> entity() {
-        return ResponseEntity.status(status)
-                .headers(describe(new HttpHeaders()))
-                .body(text.getBytes(UTF_8));
-    }
-
-    static HttpHeaders describe(HttpHeaders headers) {
-        headers.setContentType(TYPE);
-        headers.set(SNIFFING_HEADER, "nosniff");
-        return headers;
     }
 }

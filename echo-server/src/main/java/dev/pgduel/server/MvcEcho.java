@@ -1,11 +1,15 @@
 package dev.pgduel.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.servlet.AsyncContext;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
-import org.springframework.web.context.request.async.DeferredResult;
 
 /** The echo on Spring MVC. */
 @RestController
@@ -17,16 +21,39 @@ final class MvcEcho {
         this.backend = backend;
     }
 
-    /** Gives the entity where the answer is in, as a blocking driver's is, and otherwise frees the thread until it is. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The backend's stage never fails.
+    /**
+     * A blocking driver's answer is in at once, and for any other the thread is freed. It writes the reply itself: a
+     * returned future would be dispatched again by its path, which Tomcat refuses for a value such as {@code ../..}.
+     */
     @GetMapping("/**")
-    Object echo(HttpServletRequest request) {
+    @SuppressWarnings("FutureReturnValueIgnored") // The backend's stage never fails.
+    void echo(HttpServletRequest request, HttpServletResponse response) {
         CompletableFuture<Answer> answer = backend.answer(request.getRequestURI());
         if (answer.isDone()) {
-            return answer.join().entity();
+            write(answer.join(), response);
+            return;
         }
-        DeferredResult<Object> later = new DeferredResult<>();
-        answer.thenAccept(arrived -> later.setResult(arrived.entity()));
-        return later;
+        AsyncContext later = request.startAsync();
+        later.setTimeout(0); // The driver keeps the deadline.
+        answer.thenAccept(arrived -> later.start(() -> {
+            write(arrived, (HttpServletResponse) later.getResponse());
+            later.complete();
+        }));
+    }
+
+    static void describe(Answer answer, HttpServletResponse response) {
+        response.setStatus(answer.status());
+        Answer.HEADERS.forEach(response::setHeader);
+    }
+
+    private static void write(Answer answer, HttpServletResponse response) {
+        byte[] body = answer.text().getBytes(UTF_8);
+        describe(answer, response);
+        response.setContentLength(body.length);
+        try {
+            response.getOutputStream().write(body);
+        } catch (IOException e) {
+            // The client has gone.
+        }
     }
 }

@@ -52,9 +52,7 @@ final class TomcatPaths {
                             ? Answer.MALFORMED
                             : new Answer(response.getStatus(), "The only route is GET /{val}.");
             response.setSuspended(false);
-            response.setStatus(answer.status());
-            response.setContentType(Answer.TYPE.toString());
-            response.setHeader(Answer.SNIFFING_HEADER, "nosniff");
+            MvcEcho.describe(answer, response);
             try {
                 Writer body = response.getReporter();
                 if (body != null) {

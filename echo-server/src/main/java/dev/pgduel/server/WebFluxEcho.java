@@ -27,7 +27,8 @@ final class WebFluxEcho {
                 .flatMap(answer -> {
                     byte[] body = answer.text().getBytes(UTF_8);
                     response.setRawStatusCode(answer.status());
-                    Answer.describe(response.getHeaders()).setContentLength(body.length);
+                    Answer.HEADERS.forEach(response.getHeaders()::set);
+                    response.getHeaders().setContentLength(body.length);
                     return response.writeWith(Mono.just(response.bufferFactory().wrap(body)));
                 });
     }

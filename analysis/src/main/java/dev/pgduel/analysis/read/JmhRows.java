@@ -162,6 +162,9 @@ final class JmhRows {
                             line,
                             "it has " + line.size() + " values under " + header.filled()
                                     + " headings. Quote numbers that hold commas, or remove the line.");
+                } else if (line.get(header.find("Mode")).isEmpty()
+                        || line.get(unit).isEmpty()) {
+                    records.reject(line, "it has no mode or no unit, so it is not a result. Remove the line.");
                 } else if (!line.fields().equals(header.fields())) {
                     lines.add(line);
                 }

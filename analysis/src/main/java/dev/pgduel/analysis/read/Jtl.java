@@ -184,8 +184,9 @@ public final class Jtl {
         }
     }
 
-    /** A number of up to 15 plain digits, or -1. */
-    private static long digits(String text) {
+    /** A whole number of up to 15 digits, or -1. A data frame may have saved it with ".0". */
+    private static long digits(String written) {
+        String text = written.endsWith(".0") ? written.substring(0, written.length() - 2) : written;
         return text.isEmpty() || text.length() > 15 || !text.chars().allMatch(c -> c >= '0' && c <= '9')
                 ? -1
                 : Long.parseLong(text);

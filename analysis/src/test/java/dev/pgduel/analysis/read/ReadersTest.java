@@ -65,6 +65,7 @@ class ReadersTest {
         threads,a,b/2.5,1,2/               | line 2: "2.5" is not a thread count
         threads,a,a/5,1,2/                 | line 1: two columns
         timeStamp,elapsed,label,success/1.7E+12,5,a,true/ | line 2: its timestamp
+        Benchmark,Mode,Score,Unit/a.b,ss,1,s/Total,,1,/ | line 3: it has no mode
         some prose/and more/               | not those of a JMH result
         [1]/                               | not those of a JMH result
         [{"a":1}]                          | not a JMH result
@@ -134,6 +135,13 @@ class ReadersTest {
                 .extracting(Cell::contender, Cell::threads)
                 .containsExactly(tuple("a", 5), tuple("a", 20), tuple("b", 5), tuple("b", 20));
         assertThat(back.comparisons().get(0).ratio().estimate()).isCloseTo(2, within(0.01));
+    }
+
+    @Test
+    void aJtlSavedByADataFrameGivesTheSameResult() {
+        String clean = MadeFiles.JTL_HEADER + MadeFiles.jtlRows(List.of(4, 5));
+        assertThat(read(clean.replaceAll("(?m)^(\\d+),(\\d+)", "$1.0,$2.0")).summary())
+                .isEqualTo(read(clean).summary());
     }
 
     @Test

@@ -70,7 +70,7 @@ final class Jmeter implements AutoCloseable {
         ProcessBuilder command = stage.scenario()
                 .jdk()
                 .command(arguments)
-                .directory(raw.toFile())
+                .directory(remotes.workingFolder().orElse(raw).toFile())
                 .redirectError(log.toFile());
         Optional.ofNullable(System.getenv(RemoteEngines.PASSWORD))
                 .ifPresent(password -> command.environment().put(RemoteEngines.PASSWORD, password));

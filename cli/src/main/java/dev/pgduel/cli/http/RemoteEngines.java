@@ -10,6 +10,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -58,12 +59,17 @@ record RemoteEngines(List<String> addresses, Path keystore, InetAddress callback
         return callback.isLoopbackAddress();
     }
 
+    /** Each side of JMeter's RMI opens the keystore by the path that the other side uses, so that is a bare name. */
+    Optional<Path> workingFolder() {
+        return addresses.isEmpty() ? Optional.empty() : Optional.ofNullable(keystore.getParent());
+    }
+
     List<String> jvmArguments() {
         return addresses.isEmpty()
                 ? List.of()
                 : List.of(
                         "-Djava.rmi.server.hostname=" + callback.getHostAddress(),
-                        "-Dserver.rmi.ssl.keystore.file=" + keystore,
-                        "-Dserver.rmi.ssl.truststore.file=" + keystore);
+                        "-Dserver.rmi.ssl.keystore.file=" + keystore.getFileName(),
+                        "-Dserver.rmi.ssl.truststore.file=" + keystore.getFileName());
     }
 }

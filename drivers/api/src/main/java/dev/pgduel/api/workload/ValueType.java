@@ -79,7 +79,7 @@ public enum ValueType {
     }
 
     private static long whole(Object value) {
-        return value instanceof Number number ? number.longValue() : Long.parseLong(value.toString());
+        return value instanceof Number number ? number.longValue() : new BigDecimal(value.toString()).longValueExact();
     }
 
     private static Boolean truth(String text) {
