@@ -2,6 +2,7 @@ package dev.pgduel.analysis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgduel.analysis.render.Html;
 import dev.pgduel.analysis.render.JmhJson;
 import dev.pgduel.analysis.render.Markdown;
@@ -52,7 +53,7 @@ public record Analysis(Summary summary, Report report, Map<String, String> extra
     }
 
     private String json() {
-        com.fasterxml.jackson.databind.node.ObjectNode tree = Json.MAPPER.valueToTree(summary);
+        ObjectNode tree = Json.MAPPER.valueToTree(summary);
         return Json.pretty(tree.putPOJO("answer", report.answer()));
     }
 

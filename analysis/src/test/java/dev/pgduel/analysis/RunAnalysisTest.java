@@ -2,10 +2,12 @@ package dev.pgduel.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgduel.analysis.report.Report;
+import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.run.RunFolder;
 import dev.pgduel.analysis.run.StoredRun;
 import dev.pgduel.analysis.run.Warning;
@@ -130,6 +132,19 @@ class RunAnalysisTest {
         StoredRun run = StoredRun.read(folder);
         assertThat(run.turns()).isEqualTo(made.build().turns());
         assertThat(Analysis.of(run, null).summary().has(Warning.Kind.TRUNCATED)).isTrue();
+    }
+
+    @Test
+    void aRealRunInTheFirstFormatOpensWhole() {
+        StoredRun run = StoredRun.read(Path.of("src/test/resources/runs/format-1"));
+        Summary summary = Analysis.of(run, null).summary();
+        assertThat(run.turns()).hasSize(5 * 2 * 2 * 3);
+        assertThat(summary.comparison("vertx-pipelined", new Point(null, 4, 5_000L, null))
+                        .orElseThrow()
+                        .ratio()
+                        .estimate())
+                .isCloseTo(12.719, within(1e-3));
+        assertThat(summary.causes().why().explanations()).hasSize(4);
     }
 
     @Test

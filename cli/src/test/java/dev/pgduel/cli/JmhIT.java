@@ -30,6 +30,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.compress.archivers.examples.Expander;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,8 +43,7 @@ class JmhIT {
     void theZipRunsEveryBuiltInContenderFromAnywhere() throws Exception {
         Path unpacked = Files.createDirectory(folder.resolve("with space"));
         try (DirectoryStream<Path> zips = Files.newDirectoryStream(Path.of("target"), "pgduel-*.zip")) {
-            new org.apache.commons.compress.archivers.examples.Expander()
-                    .expand(zips.iterator().next(), unpacked);
+            new Expander().expand(zips.iterator().next(), unpacked);
         }
         Path launcher = unpacked.resolve("pgduel/bin/pgduel");
         assertThat(launcher.toFile().setExecutable(true)).isTrue();

@@ -10,6 +10,7 @@ import dev.pgduel.api.adapter.Watchdog;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -34,8 +35,8 @@ final class OffloadedClient implements Client.Async {
         } else {
             // A transfer queue takes no lock, which an event loop could otherwise have to wait for.
             int size = client.setup().pool();
-            ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                    size, size, 0, TimeUnit.SECONDS, new java.util.concurrent.LinkedTransferQueue<>(), factory);
+            ThreadPoolExecutor pool =
+                    new ThreadPoolExecutor(size, size, 0, TimeUnit.SECONDS, new LinkedTransferQueue<>(), factory);
             pool.prestartAllCoreThreads();
             threads = pool;
         }

@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.URLDecoder;
+import java.rmi.NotBoundException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -74,7 +75,7 @@ public final class Engine {
     }
 
     private void run(Properties properties)
-            throws IOException, JMeterEngineException, java.rmi.NotBoundException, InterruptedException {
+            throws IOException, JMeterEngineException, NotBoundException, InterruptedException {
         lastProperties.forEach(JMeterUtils.getJMeterProperties()::remove);
         lastProperties.addAll(properties.stringPropertyNames());
         JMeterUtils.getJMeterProperties().putAll(properties);

@@ -1,5 +1,6 @@
 package dev.pgduel.testbed;
 
+import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +22,7 @@ record Account(List<String> prefix, @Nullable String owner) {
             new Account(List.of("sudo", "-n", "-u", "nobody"), "nobody"));
 
     static boolean isRoot() {
-        return new com.sun.security.auth.module.UnixSystem().getUid() == 0;
+        return new UnixSystem().getUid() == 0;
     }
 
     /** The first account that can run the binaries and enter the folder. */

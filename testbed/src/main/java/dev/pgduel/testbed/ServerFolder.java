@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
 
 /** The folder of one private server. Its owner holds a lock in it, so a folder with a free lock is an orphan. */
 final class ServerFolder implements AutoCloseable {
@@ -102,7 +103,7 @@ final class ServerFolder implements AutoCloseable {
     @Override
     public void close() {
         clear(path);
-        org.apache.commons.io.IOUtils.closeQuietly(lock);
+        IOUtils.closeQuietly(lock);
         OWN.remove(path);
     }
 }

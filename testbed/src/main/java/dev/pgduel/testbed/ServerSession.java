@@ -9,12 +9,15 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.PGStatement;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** One plain connection for looking after a server. It is never measured, and never reaches a contender. */
@@ -66,7 +69,7 @@ public final class ServerSession implements AutoCloseable {
 
     /** Runs SQL as it stands. */
     public void execute(String sql) {
-        try (java.sql.Statement statement = connection.createStatement()) {
+        try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             statement.execute(sql);
         } catch (SQLException e) {
@@ -87,8 +90,7 @@ public final class ServerSession implements AutoCloseable {
     /** Whether a pooler is in between, which gives its clients a process id of its own making. */
     public boolean isPooled() {
         try {
-            return connection.unwrap(org.postgresql.PGConnection.class).getBackendPID()
-                    != number("select pg_backend_pid()");
+            return connection.unwrap(PGConnection.class).getBackendPID() != number("select pg_backend_pid()");
         } catch (SQLException e) {
             throw DatabaseException.of(e.getSQLState(), e);
         }
@@ -106,7 +108,7 @@ public final class ServerSession implements AutoCloseable {
 
     private List<String> run(String sql, int prepareThreshold, @Nullable Object... values) {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            statement.unwrap(org.postgresql.PGStatement.class).setPrepareThreshold(prepareThreshold);
+            statement.unwrap(PGStatement.class).setPrepareThreshold(prepareThreshold);
             for (int i = 0; i < values.length; i++) {
                 statement.setObject(i + 1, values[i]);
             }

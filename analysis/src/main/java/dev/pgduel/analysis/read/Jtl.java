@@ -7,6 +7,7 @@ import dev.pgduel.analysis.UnusableFileException;
 import dev.pgduel.analysis.run.Warning;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -176,7 +177,7 @@ public final class Jtl {
                                     .replace(' ', 'T')
                                     .replace("Z", "")))
                             .toEpochMilli();
-        } catch (java.time.DateTimeException | ArithmeticException e) {
+        } catch (DateTimeException | ArithmeticException e) {
             throw new IllegalArgumentException(
                     "its timestamp is " + TextFile.quoted(timestamp)
                             + ", neither milliseconds since 1970 (which a spreadsheet may have rounded) nor yyyy/MM/dd HH:mm:ss.SSS",

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
 
 /**
  * What a file holds, told from its first lines and never from its name.
@@ -39,7 +40,7 @@ record Layout(Path path, Kind kind, char separator, int firstLine) {
     static Layout of(Path path) throws IOException {
         try (TextFile file = new TextFile(path)) {
             char[] buffer = new char[HEAD_CHARACTERS];
-            String head = new String(buffer, 0, org.apache.commons.io.IOUtils.read(file, buffer));
+            String head = new String(buffer, 0, IOUtils.read(file, buffer));
             if (head.isBlank()) {
                 throw file.problem("the file is empty. Check that the tool finished writing it.");
             }

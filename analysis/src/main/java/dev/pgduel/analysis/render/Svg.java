@@ -2,6 +2,7 @@ package dev.pgduel.analysis.render;
 
 import dev.pgduel.analysis.report.Chart;
 import java.awt.Font;
+import java.awt.font.FontRenderContext;
 import java.awt.geom.Rectangle2D;
 import java.io.StringWriter;
 import javax.xml.parsers.DocumentBuilderFactory;
@@ -17,6 +18,7 @@ import org.apache.batik.svggen.SVGGraphics2D;
 import org.apache.batik.svggen.SVGIDGenerator;
 import org.jfree.chart.JFreeChart;
 import org.jfree.chart.ui.HorizontalAlignment;
+import org.jfree.chart.ui.RectangleInsets;
 import org.w3c.dom.Document;
 import org.w3c.dom.Element;
 
@@ -46,7 +48,7 @@ public final class Svg {
     public static boolean canDraw() {
         try {
             return Palette.FONT
-                            .getStringBounds("x", new java.awt.font.FontRenderContext(null, true, true))
+                            .getStringBounds("x", new FontRenderContext(null, true, true))
                             .getWidth()
                     > 0;
         } catch (LinkageError | InternalError | RuntimeException e) {
@@ -67,7 +69,7 @@ public final class Svg {
         drawing.getLegend().setBackgroundPaint(null);
         drawing.getLegend().setItemPaint(Palette.INK);
         drawing.getLegend().setItemFont(Palette.FONT);
-        drawing.getLegend().setItemLabelPadding(new org.jfree.chart.ui.RectangleInsets(2, 3, 2, 10));
+        drawing.getLegend().setItemLabelPadding(new RectangleInsets(2, 3, 2, 10));
         int height = chart.kind() == Chart.Kind.BAR
                 ? 100 + BAR_PIXELS * chart.x().categories().size()
                 : size.height;

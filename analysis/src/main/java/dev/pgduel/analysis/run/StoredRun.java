@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.input.BOMInputStream;
 
 /**
  * A run as its folder holds it.
@@ -82,9 +83,7 @@ public record StoredRun(String scenario, Manifest manifest, List<Turn> turns, bo
     }
 
     private static String text(Path file) {
-        try (InputStream in = org.apache.commons.io.input.BOMInputStream.builder()
-                .setPath(file)
-                .get()) {
+        try (InputStream in = BOMInputStream.builder().setPath(file).get()) {
             if (Files.size(file) > LARGEST_FILE_BYTES) {
                 throw new UnusableFileException(
                         file + " is over the limit of " + Numbers.megabytes(LARGEST_FILE_BYTES) + " for a run's file.");

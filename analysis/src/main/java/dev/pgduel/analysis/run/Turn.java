@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Map;
+import java.util.zip.DataFormatException;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -78,7 +79,7 @@ public record Turn(
         try {
             return Histogram.decodeFromCompressedByteBuffer(
                     ByteBuffer.wrap(Base64.getDecoder().decode(encoded)), 0);
-        } catch (java.util.zip.DataFormatException | RuntimeException e) {
+        } catch (DataFormatException | RuntimeException e) {
             throw new IllegalArgumentException("its histogram is damaged", e);
         }
     }

@@ -25,7 +25,8 @@ public record Cell(
         @Nullable Interval perSecond,
         @JsonUnwrapped Figures figures,
         @JsonUnwrapped @Nullable Score score,
-        List<Round> rounds) {
+        List<Round> rounds)
+        implements AtPoint {
 
     /** One sample of a cell: a round, a JMH fork or a table's row. It has a rate, or else a mean time. */
     public record Round(
@@ -63,21 +64,6 @@ public record Cell(
     @JsonProperty(index = 1)
     public @Nullable Integer threads() {
         return point.threads();
-    }
-
-    @JsonProperty
-    public @Nullable Long delayMicros() {
-        return point.delayMicros();
-    }
-
-    @JsonProperty
-    public @Nullable Integer rate() {
-        return point.rate();
-    }
-
-    @JsonProperty
-    public @Nullable String variant() {
-        return point.variant();
     }
 
     public Cell at(Point other) {

@@ -23,7 +23,8 @@ public record Comparison(
         Verdict verdict,
         int samples,
         @Nullable Integer moreRounds,
-        @Nullable Regression regression) {
+        @Nullable Regression regression)
+        implements AtPoint {
 
     /** The least-squares line of the contender's rates on the baseline's. Its slope is not a ratio. */
     public record Regression(double slope, double intercept) {}
@@ -45,21 +46,6 @@ public record Comparison(
     @JsonProperty
     public @Nullable Integer pool() {
         return point.pool();
-    }
-
-    @JsonProperty
-    public @Nullable Long delayMicros() {
-        return point.delayMicros();
-    }
-
-    @JsonProperty
-    public @Nullable Integer rate() {
-        return point.rate();
-    }
-
-    @JsonProperty
-    public @Nullable String variant() {
-        return point.variant();
     }
 
     public Comparison at(Point other) {

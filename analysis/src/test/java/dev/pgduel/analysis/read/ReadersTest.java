@@ -15,6 +15,7 @@ import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.Summary;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -50,8 +51,7 @@ class ReadersTest {
                 clean.replaceAll("(?m)^", ","))) {
             assertThat(read(saved).summary()).as(saved).isEqualTo(expected);
         }
-        assertThat(read(("\uFEFF" + clean).getBytes(java.nio.charset.StandardCharsets.UTF_16LE))
-                        .summary())
+        assertThat(read(("\uFEFF" + clean).getBytes(StandardCharsets.UTF_16LE)).summary())
                 .isEqualTo(expected);
     }
 

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,6 +22,7 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.w3c.dom.Document;
 
 class PageTest {
     private static final String HOSTILE = "=1+<img src=x onerror=alert(1)>|`*\"";
@@ -52,7 +54,7 @@ class PageTest {
                 .hasSize(6)
                 .allMatch(line -> line.startsWith("\"'=1+"));
         assumeTrue(Svg.canDraw(), "this JVM has no fonts to draw with");
-        org.w3c.dom.Document chart = javax.xml.parsers.DocumentBuilderFactory.newInstance()
+        Document chart = DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()
                 .parse(folder.resolve("rate.svg").toFile());
         assertThat(chart.getDocumentElement().getTextContent()).contains(HOSTILE);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.math3.stat.inference.TTest;
 import org.junit.jupiter.api.Test;
 
 class DifferenceTest {
@@ -32,8 +33,7 @@ class DifferenceTest {
     void welchAgreesWithAnotherImplementation() {
         double[] one = {1.0, 1.4, 0.9, 1.3};
         double[] other = {0.2, 1.1, 0.5, 0.4, 0.9, 0.1};
-        assertThat(Difference.welch(one, other).p())
-                .isCloseTo(new org.apache.commons.math3.stat.inference.TTest().tTest(one, other), within(1e-9));
+        assertThat(Difference.welch(one, other).p()).isCloseTo(new TTest().tTest(one, other), within(1e-9));
     }
 
     @Test

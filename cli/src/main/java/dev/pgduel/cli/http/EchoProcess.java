@@ -22,7 +22,9 @@ import dev.pgduel.testbed.Programs;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.Proxy;
 import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -117,10 +119,9 @@ public final class EchoProcess implements AutoCloseable {
 
     ServerState state() {
         try {
-            java.net.URLConnection request = URI.create(
-                            "http://127.0.0.1:" + address.managementPort() + "/actuator/contender")
+            URLConnection request = URI.create("http://127.0.0.1:" + address.managementPort() + "/actuator/contender")
                     .toURL()
-                    .openConnection(java.net.Proxy.NO_PROXY);
+                    .openConnection(Proxy.NO_PROXY);
             request.setConnectTimeout(MANAGEMENT_MILLIS);
             request.setReadTimeout(MANAGEMENT_MILLIS);
             request.setRequestProperty("Accept", "application/json");

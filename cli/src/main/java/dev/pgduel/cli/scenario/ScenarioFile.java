@@ -26,6 +26,7 @@ import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -73,7 +74,7 @@ public final class ScenarioFile {
         style.setDefaultFlowStyle(DumperOptions.FlowStyle.AUTO);
         style.setSplitLines(false);
         Yaml yaml = new Yaml(style);
-        return yaml.dumpAs(values, org.yaml.snakeyaml.nodes.Tag.MAP, DumperOptions.FlowStyle.AUTO);
+        return yaml.dumpAs(values, Tag.MAP, DumperOptions.FlowStyle.AUTO);
     }
 
     private static Object plain(Object value) {

@@ -4,9 +4,11 @@ import dev.pgduel.analysis.Numbers;
 import dev.pgduel.api.Rows;
 import dev.pgduel.cli.run.RunException;
 import java.math.BigDecimal;
+import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -94,12 +96,12 @@ public final class SameRows {
             return Double.isFinite(number.doubleValue())
                     ? new BigDecimal(number.toString()).stripTrailingZeros()
                     : (Object) number.doubleValue();
-        } else if (value instanceof java.sql.Timestamp timestamp) {
+        } else if (value instanceof Timestamp timestamp) {
             return timestamp.toInstant();
         } else if (value instanceof OffsetDateTime time) {
             return time.toInstant();
         } else if (value instanceof LocalDateTime time) {
-            return time.atZone(java.time.ZoneId.systemDefault()).toInstant();
+            return time.atZone(ZoneId.systemDefault()).toInstant();
         }
         return value instanceof java.sql.Date date ? date.toLocalDate() : OWN_TYPE;
     }

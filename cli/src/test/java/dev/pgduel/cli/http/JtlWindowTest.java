@@ -21,7 +21,7 @@ class JtlWindowTest {
                 2200,4,echo,200,OK,true
                 2299,4,echo,200,OK,true
                 1500,4,echo,503,Unavailable,false
-                1500,1,echo,Non HTTP response code: java.net.BindException,Non HTTP response message: Cannot assign requested address,false
+                1500,1,echo,Non HTTP response code: BindException,Non HTTP response message: Cannot assign requested address,false
                 """);
         JtlWindow window = JtlWindow.read(jtl, "a", Duration.ofMillis(300), Duration.ofSeconds(1));
         assertThat(window.latencyMicros().getTotalCount()).isEqualTo(2);

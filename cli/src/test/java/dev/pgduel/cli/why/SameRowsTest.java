@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pgduel.analysis.run.Why;
 import dev.pgduel.api.Rows;
 import java.math.BigDecimal;
+import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -20,7 +21,7 @@ class SameRowsTest {
 
     @Test
     void theSameValueInAnotherJavaTypeIsTheSame() {
-        Observation base = seen("a", new BigDecimal("1.50"), java.sql.Timestamp.from(Instant.EPOCH));
+        Observation base = seen("a", new BigDecimal("1.50"), Timestamp.from(Instant.EPOCH));
         assertThat(SameRows.check(List.of(base, seen("b", 1.5, Instant.EPOCH.atOffset(ZoneOffset.ofHours(2))), base)))
                 .endsWith("gets the same rows.");
     }

@@ -5,11 +5,13 @@ import dev.pgduel.testbed.ServerSession;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.HdrHistogram.Histogram;
 
 /** A proxy that adds a round-trip time, with the delay that it really gives. */
 public final class AddedDelay implements AutoCloseable {
-    private static final Duration SAMPLING = Duration.ofMillis(400);
+    private static final Duration SAMPLING = Duration.ofMillis(800);
+    private static final Duration LONGEST_TRIAL = Duration.ofMillis(20);
     private static final int LEAST_SAMPLES = 5;
 
     private final WireProxy proxy;
@@ -17,14 +19,16 @@ public final class AddedDelay implements AutoCloseable {
 
     /** The proxy's hop and its timer take time of their own, so that is measured first and taken off the hold. */
     public AddedDelay(Database target, Duration wanted) {
-        Duration trial = Duration.ofNanos(Math.min(wanted.toNanos(), 1_000_000));
+        try (WireProxy warming = WireProxy.delaying(target, Duration.ofNanos(1_000))) {
+            median(warming.database(), Duration.ZERO); // Warms the proxy's code.
+        }
+        Duration trial = Collections.min(List.of(wanted, LONGEST_TRIAL));
         Duration overhead;
         try (WireProxy first = WireProxy.delaying(target, trial)) {
-            added(target, first); // Warms the proxy's code.
-            overhead = added(target, first).minus(trial);
+            overhead = added(target, first, trial).minus(trial);
         }
         proxy = WireProxy.delaying(target, Collections.max(List.of(Duration.ZERO, wanted.minus(overhead))));
-        measured = added(target, proxy);
+        measured = added(target, proxy, trial);
     }
 
     public WireProxy proxy() {
@@ -36,15 +40,17 @@ public final class AddedDelay implements AutoCloseable {
         return measured;
     }
 
-    private static Duration added(Database target, WireProxy proxy) {
-        return median(proxy.database()).minus(median(target));
+    /** Cores that have idled answer slower, behind a real network too, so the direct queries get as long a pause. */
+    private static Duration added(Database target, WireProxy proxy, Duration pause) {
+        return median(proxy.database(), Duration.ZERO).minus(median(target, pause));
     }
 
-    private static Duration median(Database database) {
+    private static Duration median(Database database, Duration pause) {
         try (ServerSession session = ServerSession.open(database)) {
             Histogram nanos = new Histogram(3);
             for (long end = System.nanoTime() + SAMPLING.toNanos();
                     System.nanoTime() < end || nanos.getTotalCount() < LEAST_SAMPLES; ) {
+                LockSupport.parkNanos(pause.toNanos());
                 long start = System.nanoTime();
                 session.query("select 1");
                 nanos.recordValue(System.nanoTime() - start);

@@ -9,6 +9,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongConsumer;
 
 /** Passes bytes on a fixed time after they came. Each chunk has its own time, so a pipeline's messages never queue. */
 final class DelayLine extends OutputStream {
@@ -25,14 +26,14 @@ final class DelayLine extends OutputStream {
     private volatile boolean broken;
 
     /** Each chunk's real time in the line goes to the listener, in nanoseconds. */
-    DelayLine(OutputStream out, Duration hold, java.util.function.LongConsumer held, ThreadFactory threads) {
+    DelayLine(OutputStream out, Duration hold, LongConsumer held, ThreadFactory threads) {
         this.out = out;
         this.holdNanos = hold.toNanos();
         this.sender = threads.newThread(() -> send(held));
         sender.start();
     }
 
-    private void send(java.util.function.LongConsumer held) {
+    private void send(LongConsumer held) {
         try {
             for (Chunk chunk = chunks.take(); chunk.bytes.length > 0; chunk = chunks.take()) {
                 for (long left; (left = chunk.cameNanos + holdNanos - System.nanoTime()) > 0; ) {

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Properties;
 import javax.net.ssl.SSLSocket;
 import org.postgresql.ssl.LibPQFactory;
+import org.postgresql.ssl.PGjdbcHostnameVerifier;
 
 /** Puts TLS on a proxy's connection to the server, checked as the database's mode says. */
 final class UpstreamTls {
@@ -47,8 +48,7 @@ final class UpstreamTls {
             SSLSocket tls =
                     (SSLSocket) new LibPQFactory(settings).createSocket(plain, server.host(), server.port(), true);
             tls.startHandshake();
-            if (mode == SslMode.VERIFY_FULL
-                    && !new org.postgresql.ssl.PGjdbcHostnameVerifier().verify(server.host(), tls.getSession())) {
+            if (mode == SslMode.VERIFY_FULL && !new PGjdbcHostnameVerifier().verify(server.host(), tls.getSession())) {
                 throw new IOException("The certificate is not for " + server.host());
             }
             return tls;

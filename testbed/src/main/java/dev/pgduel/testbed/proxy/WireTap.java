@@ -3,6 +3,7 @@ package dev.pgduel.testbed.proxy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -57,7 +58,6 @@ public final class WireTap {
     private final Set<String> resultFormats = new TreeSet<>();
     private final Set<Conversation> working = new HashSet<>();
     private long roundTrips;
-    private long messages;
     private long bytesSent;
     private long bytesReceived;
     private long parses;
@@ -69,7 +69,6 @@ public final class WireTap {
     public synchronized Traffic take() {
         Traffic traffic = new Traffic(
                 roundTrips,
-                messages,
                 List.copyOf(latest),
                 bytesSent,
                 bytesReceived,
@@ -80,7 +79,6 @@ public final class WireTap {
                 working.size());
         Stream.of(latest, parameterFormats, resultFormats, working).forEach(Collection::clear);
         roundTrips = 0;
-        messages = 0;
         bytesSent = 0;
         bytesReceived = 0;
         parses = 0;
@@ -128,7 +126,6 @@ public final class WireTap {
     }
 
     private void remember(String message) {
-        messages++;
         latest.add(message);
         if (latest.size() > MOST_REMEMBERED) {
             latest.remove();
@@ -149,7 +146,7 @@ public final class WireTap {
             }
             parameterFormats.addAll(parameters == 0 ? Set.of() : ofParameters);
             resultFormats.addAll(codes(bind));
-        } catch (java.nio.BufferUnderflowException | IllegalArgumentException e) {
+        } catch (BufferUnderflowException | IllegalArgumentException e) {
             // Only the start of a huge message is kept, so this one's formats are not known.
         }
     }

@@ -2,6 +2,7 @@ package dev.pgduel.api.workload;
 
 import dev.pgduel.api.BadInputException;
 import java.io.Serializable;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -33,7 +34,7 @@ public sealed interface Generator extends Serializable {
                             ValueType.instant(ends[1]).getEpochSecond());
                 default -> throw new IllegalArgumentException();
             };
-        } catch (IllegalArgumentException | java.time.DateTimeException e) {
+        } catch (IllegalArgumentException | DateTimeException e) {
             throw new BadInputException(
                     "Cannot read --param " + text + ". Write one of " + FORMS
                             + ", with the lower end first and text of at most 1,000,000 letters.",

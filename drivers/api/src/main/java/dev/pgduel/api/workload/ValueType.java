@@ -2,6 +2,7 @@ package dev.pgduel.api.workload;
 
 import dev.pgduel.api.BadInputException;
 import java.math.BigDecimal;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -70,7 +71,7 @@ public enum ValueType {
                                     ? value
                                     : instant(value).atOffset(ZoneOffset.UTC);
                     };
-        } catch (IllegalArgumentException | ArithmeticException | java.time.DateTimeException e) {
+        } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
             throw new BadInputException(
                     "\"" + value + "\" is not a value of type " + this
                             + ". Write values as PostgreSQL prints them, or cast the placeholder.",

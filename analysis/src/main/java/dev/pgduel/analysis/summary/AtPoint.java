@@ -1,0 +1,25 @@
+package dev.pgduel.analysis.summary;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.pgduel.analysis.run.Point;
+import org.jspecify.annotations.Nullable;
+
+/** Something under a set of conditions, which JSON shows as fields of its own. */
+public interface AtPoint {
+    Point point();
+
+    @JsonProperty
+    default @Nullable Long delayMicros() {
+        return point().delayMicros();
+    }
+
+    @JsonProperty
+    default @Nullable Integer rate() {
+        return point().rate();
+    }
+
+    @JsonProperty
+    default @Nullable String variant() {
+        return point().variant();
+    }
+}
