@@ -30,6 +30,8 @@
     <!-- Failsafe does not heed skipTests by itself. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
+    <!-- The phase that adds sources and Javadoc to the library. A comparison has no need of them. -->
+    <pgduel.attach>verify</pgduel.attach>
     <pgduel.root>${maven.multiModuleProjectDirectory}</pgduel.root>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <jmh.version>1.37</jmh.version>
@@ -132,12 +134,20 @@
           </configuration>
         </plugin>
         <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.3.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -154,6 +164,10 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/*/java/**/*.java</include>
+                <include>examples/*/src/*/java/**/*.java</include>
+              </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
               </palantirJavaFormat>
@@ -234,12 +248,14 @@
       <id>jmeter</id>
       <properties>
         <skipTests>true</skipTests>
+        <pgduel.attach>none</pgduel.attach>
       </properties>
     </profile>
     <profile>
       <id>jmh</id>
       <properties>
         <skipTests>true</skipTests>
+        <pgduel.attach>none</pgduel.attach>
       </properties>
     </profile>
   </profiles>

@@ -21,6 +21,39 @@
     <module>bundle</module>
   </modules>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>${pgduel.attach}</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <quiet>true</quiet>
+          <doclint>all,-missing</doclint>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <excludePackageNames>dev.pgduel.api.internal:dev.pgduel.api.internal.*</excludePackageNames>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>${pgduel.attach}</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <!-- Any module with a driver.properties is an adapter: lay out its own class path in target/layout. -->
     <profile>

@@ -25,6 +25,8 @@
         <include>LICENSE</include>
         <include>docs/**</include>
         <include>scenarios/**</include>
+        <include>results/published/*/report.md</include>
+        <include>results/published/*/*.svg</include>
       </includes>
     </fileSet>
     <fileSet>

@@ -14,7 +14,7 @@ import dev.pgduel.analysis.render.WindowsCsv;
 import dev.pgduel.analysis.report.Report;
 import dev.pgduel.analysis.report.RunReport;
 import dev.pgduel.analysis.report.SustainedReport;
-import dev.pgduel.analysis.run.Stacks;
+import dev.pgduel.analysis.run.FlameSlice;
 import dev.pgduel.analysis.run.StoredRun;
 import dev.pgduel.analysis.run.SustainedRun;
 import dev.pgduel.analysis.summary.RunSummary;
@@ -63,8 +63,8 @@ public record Analysis(Summary summary, Report report, Map<String, String> extra
         Summary summary = SustainedSummary.of(run);
         return new Analysis(
                 summary,
-                SustainedReport.of(run, summary, Stacks.in(folder)),
-                Map.of(WindowsCsv.FILE, WindowsCsv.of(run)));
+                SustainedReport.of(run, summary, FlameSlice.in(folder)),
+                Map.of(ResultsCsv.FILE, WindowsCsv.of(run)));
     }
 
     public String print(Format format) {
@@ -77,7 +77,7 @@ public record Analysis(Summary summary, Report report, Map<String, String> extra
     }
 
     private String csv() {
-        return requireNonNullElseGet(extraFiles.get(WindowsCsv.FILE), () -> ResultsCsv.of(summary));
+        return requireNonNullElseGet(extraFiles.get(ResultsCsv.FILE), () -> ResultsCsv.of(summary));
     }
 
     private String json() {
@@ -90,7 +90,7 @@ public record Analysis(Summary summary, Report report, Map<String, String> extra
         Report drawn = Svg.canDraw() ? report : report.withoutCharts();
         Map<String, String> files = new LinkedHashMap<>(extraFiles);
         files.put("summary.json", json());
-        files.put(WindowsCsv.FILE, csv());
+        files.put(ResultsCsv.FILE, csv());
         files.put("report.md", Markdown.of(drawn, true));
         drawn.charts().forEach(chart -> files.put(chart.name() + ".svg", Svg.of(chart, Svg.Size.WIDE)));
         files.put("report.html", Html.of(drawn));

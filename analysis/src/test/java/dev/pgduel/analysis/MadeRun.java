@@ -35,10 +35,10 @@ public final class MadeRun {
     public StoredRun build() {
         Random random = new Random(5);
         turns.clear();
-        List<Manifest.Life> lives = new ArrayList<>();
+        List<Manifest.JvmOfRound> jvms = new ArrayList<>();
         for (int round = 1; round <= rounds; round++) {
             for (Map.Entry<String, Double> contender : rates.entrySet()) {
-                lives.add(new Manifest.Life(
+                jvms.add(new Manifest.JvmOfRound(
                         round,
                         contender.getKey(),
                         !contender.getKey().equals(cold),
@@ -84,7 +84,7 @@ public final class MadeRun {
                 new Manifest.Machine("Linux", "made", 2, 1L << 30),
                 new Manifest.Jvm("17", "made", "made", List.of()),
                 new Manifest.Server("15", "made", Map.of()),
-                new Manifest.Progress(true, rounds, 1, null, entries, lives, List.of(), Why.NOTHING));
+                new Manifest.Progress(true, rounds, 1, null, entries, jvms, List.of(), Why.NOTHING));
         return new StoredRun("rounds: " + rounds + "\n", manifest, List.copyOf(turns), false);
     }
 

@@ -3,7 +3,7 @@ package dev.pgduel.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pgduel.api.catalog.Catalog;
+import dev.pgduel.api.internal.catalog.Catalog;
 import java.nio.file.Path;
 
 /** The distribution that this program runs from. */

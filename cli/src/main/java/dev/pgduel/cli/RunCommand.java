@@ -1,9 +1,9 @@
 package dev.pgduel.cli;
 
 import dev.pgduel.analysis.run.Warning;
-import dev.pgduel.cli.run.Duel;
 import dev.pgduel.cli.run.Progress;
 import dev.pgduel.cli.run.Rig;
+import dev.pgduel.cli.run.RunOfRounds;
 import dev.pgduel.cli.scenario.Scenario;
 import dev.pgduel.cli.scenario.ScenarioOptions;
 import java.util.List;
@@ -23,6 +23,6 @@ abstract class RunCommand extends StoringCommand {
         Rig.Kind kind = kind();
         Scenario scenario = options.resolve(kind.defaults(), Home.catalog());
         warnings.addAll(scenario.warnings());
-        return (folder, abort, say) -> new Duel(scenario, kind, folder, abort, new Progress(say)).run();
+        return (folder, abort, say) -> new RunOfRounds(scenario, kind, folder, abort, new Progress(say)).run();
     }
 }

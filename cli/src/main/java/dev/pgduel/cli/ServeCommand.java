@@ -5,15 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgduel.analysis.run.Point;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Settings;
-import dev.pgduel.api.catalog.Contender;
-import dev.pgduel.api.meter.ServerState;
+import dev.pgduel.api.internal.catalog.Contender;
+import dev.pgduel.api.internal.meter.ServerState;
 import dev.pgduel.cli.http.EchoProcess;
 import dev.pgduel.cli.run.Abort;
 import dev.pgduel.cli.run.Libraries;
 import dev.pgduel.cli.scenario.Converters;
 import dev.pgduel.cli.scenario.Jdk;
 import dev.pgduel.cli.scenario.JdkOption;
-import dev.pgduel.cli.scenario.ScenarioOptions;
 import dev.pgduel.cli.scenario.ServerChoice;
 import dev.pgduel.cli.scenario.ServerOptions;
 import dev.pgduel.cli.server.Access;
@@ -107,12 +106,7 @@ final class ServeCommand implements Callable<Integer> {
                 Abort abort = Abort.manual();
                 EchoProcess server = new EchoProcess(
                         new EchoProcess.Launch(
-                                jdk,
-                                ScenarioOptions.JVM_ARGUMENTS,
-                                libraries,
-                                own != null ? Access.direct(own.database()) : given,
-                                settings,
-                                pool),
+                                jdk, libraries, own != null ? Access.direct(own.database()) : given, settings, pool),
                         new EchoProcess.Address(bind, port, management),
                         scratch.resolve("server.log"),
                         abort)) {
@@ -127,12 +121,13 @@ final class ServeCommand implements Callable<Integer> {
                     .printf(
                             Locale.ROOT,
                             "Serving %s on %s at http://%s:%d/{val}%nHealth and metrics: http://127.0.0.1:%d/actuator/health and /actuator/prometheus%n"
-                                    + "Load it with: jmeter -n -t plans/echo.jmx%s%nCtrl-C stops it.%n",
+                                    + "Load it with: %s%s%nCtrl-C stops it.%n",
                             state.contender(),
                             state.stack(),
                             bind,
                             port,
                             management,
+                            loadCommand(),
                             port == 8080 ? "" : " -Jport=" + port)
                     .flush();
             server.awaitEnd();
@@ -141,6 +136,17 @@ final class ServeCommand implements Callable<Integer> {
             FileUtils.deleteQuietly(scratch.toFile());
             stopped.complete(true);
         }
+    }
+
+    /** The short form works in a checkout with JMeter installed, and the distribution's own files work anywhere. */
+    private static String loadCommand() {
+        String plan = "plans/echo.jmx";
+        return (Programs.onPath("jmeter").isPresent()
+                        ? "jmeter"
+                        : Shell.quoted(Home.file("bin/jmeter").toString())) + " -n -t "
+                + (Files.exists(Path.of(plan))
+                        ? plan
+                        : Shell.quoted(Home.file(plan).toString()));
     }
 
     private static boolean isFree(String address, int port) {

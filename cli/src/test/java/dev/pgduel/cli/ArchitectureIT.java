@@ -4,6 +4,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.pgduel.api.Driver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds each module to the table in docs/architecture.md. */
 class ArchitectureIT {
@@ -19,8 +21,10 @@ class ArchitectureIT {
 
     @BeforeAll
     static void importEveryModule() throws IOException {
-        try (Stream<Path> folders =
-                Files.find(Path.of(".."), 4, (path, attributes) -> path.endsWith("target/classes"))) {
+        try (Stream<Path> folders = Files.find(
+                Path.of(".."),
+                4,
+                (path, attributes) -> path.endsWith("target/classes") && !path.startsWith("../examples"))) {
             classes = new ClassFileImporter().importPaths(folders.toList());
         }
     }
@@ -29,10 +33,6 @@ class ArchitectureIT {
     @CsvSource({
         "api, ''",
         "tck, api testbed",
-        "pgjdbc, api",
-        "r2dbc, api",
-        "vertx, api",
-        "pgadba, api",
         "jmh, api testbed",
         "server, api",
         "jmeter, ''",
@@ -68,6 +68,45 @@ class ArchitectureIT {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage(library)
+                .check(classes);
+    }
+
+    static Stream<String> adapters() {
+        return classes.stream()
+                .filter(type -> type.isAssignableTo(Driver.class) && type.isTopLevelClass() && !type.isInterface())
+                .map(type -> type.getPackageName());
+    }
+
+    @ParameterizedTest
+    @MethodSource("adapters")
+    void anAdapterUsesOnlyThePromisedInterfaceAndShowsOnlyItsDriver(String adapter) {
+        noClasses()
+                .that()
+                .resideInAPackage(adapter)
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("dev\\.pgduel\\.api\\.internal\\..*|(?!dev\\.pgduel\\.api\\.|" + adapter
+                        + "\\.)dev\\.pgduel\\..*")
+                .check(classes);
+        noClasses()
+                .that()
+                .resideInAPackage(adapter)
+                .and()
+                .areNotAssignableTo(Driver.class)
+                .should()
+                .bePublic()
+                .allowEmptyShould(true)
+                .check(classes);
+    }
+
+    @Test
+    void thePromisedInterfaceNeedsNoneOfTheHarness() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.pgduel.api", "dev.pgduel.api.adapter")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("..internal.*")
                 .check(classes);
     }
 

@@ -14,7 +14,11 @@ class BadInputIT {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         jmh --contender vertex                        | Did you mean "vertx"
-        jmh --contender vertx --contender vertx       | Two contenders are labelled
+        jhm                                           | Did you mean "jmh"
+            jmh --treads 5                                | Did you mean "--threads"
+            jmh --threads 5 10                            | "10" belongs to no option
+            sustain --workload batch                      | Did you mean "batch-insert"
+            jmh --contender vertx --contender vertx       | Two contenders are labelled
         jmh --threads 0                               | not a whole number from 1
         jmh --precision 0.03                          | as in 3%
         jmh --quick --rounds 3                        | Give one of them

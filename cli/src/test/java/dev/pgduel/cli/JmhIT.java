@@ -11,7 +11,7 @@ import dev.pgduel.analysis.run.Manifest;
 import dev.pgduel.analysis.run.StoredRun;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.api.Driver;
-import dev.pgduel.api.catalog.Catalog;
+import dev.pgduel.api.internal.catalog.Catalog;
 import dev.pgduel.cli.scenario.Jdk;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
@@ -114,7 +114,7 @@ class JmhIT {
                             .mapToLong(turn -> turn.calls() + turn.discardedCalls())
                             .sum()
                     + stored.manifest().progress().jvms().stream()
-                            .mapToLong(Manifest.Life::warmupCalls)
+                            .mapToLong(Manifest.JvmOfRound::warmupCalls)
                             .sum();
             assertThat(counted)
                     .isCloseTo(

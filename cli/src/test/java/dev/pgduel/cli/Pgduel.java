@@ -30,7 +30,8 @@ final class Pgduel implements AutoCloseable {
                 .toList());
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         // A short-lived pgduel starts sooner without the optimising compiler. Measured JVMs never inherit this.
-        builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+        // The locale has digits of its own, so a number that followed it would fail any test.
+        builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Duser.language=ar -Duser.country=SA");
         builder.environment().putAll(variables);
         process = builder.directory(folder.toFile())
                 .redirectOutput(out.toFile())

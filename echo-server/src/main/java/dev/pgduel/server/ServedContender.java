@@ -3,10 +3,10 @@ package dev.pgduel.server;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.api.Durations;
-import dev.pgduel.api.catalog.BuiltIn;
-import dev.pgduel.api.catalog.Catalog;
-import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.api.internal.Durations;
+import dev.pgduel.api.internal.catalog.BuiltIn;
+import dev.pgduel.api.internal.catalog.Catalog;
+import dev.pgduel.api.internal.catalog.Contender;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

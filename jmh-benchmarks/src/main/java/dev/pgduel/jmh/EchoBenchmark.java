@@ -2,13 +2,13 @@ package dev.pgduel.jmh;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Client;
-import dev.pgduel.api.Echo;
 import dev.pgduel.api.Options;
 import dev.pgduel.api.Settings;
-import dev.pgduel.api.catalog.BuiltIn;
-import dev.pgduel.api.catalog.Catalog;
-import dev.pgduel.api.catalog.Contender;
-import dev.pgduel.api.catalog.DriverLoader;
+import dev.pgduel.api.internal.catalog.BuiltIn;
+import dev.pgduel.api.internal.catalog.Catalog;
+import dev.pgduel.api.internal.catalog.Contender;
+import dev.pgduel.api.internal.catalog.DriverLoader;
+import dev.pgduel.api.internal.workload.EchoWorkload;
 import dev.pgduel.jmh.load.LoadException;
 import dev.pgduel.jmh.load.LoadLoop;
 import dev.pgduel.jmh.load.Tally;
@@ -66,7 +66,7 @@ public class EchoBenchmark {
     @Setup
     public void open() {
         client = NoopClients.named(contender).orElseGet(this::connect);
-        loop = new LoadLoop(client, new Echo());
+        loop = new LoadLoop(client, new EchoWorkload());
     }
 
     private Client connect() {
@@ -75,8 +75,8 @@ public class EchoBenchmark {
             throw new BadInputException("Plain JMH runs the built-in releases. Use pgduel jmh for " + chosen + ".");
         }
         BuiltIn builtIn = Catalog.near(Catalog.jarOf(EchoBenchmark.class)).named(chosen.name());
-        Options options =
-                new Options(Settings.EQUAL, pool, Options.defaults().deadline(), builtIn.optionsWith(chosen.options()));
+        Options options = new Options(
+                Settings.EQUAL, pool, Options.defaults().deadline(), builtIn.optionsWith(chosen.options()), true);
         PrivateServer started = PrivateServer.start(
                 PostgresBinaries.find(null), Map.of("max_connections", Integer.toString(pool + 20)));
         server = started;

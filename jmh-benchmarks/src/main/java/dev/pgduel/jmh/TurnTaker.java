@@ -3,8 +3,8 @@ package dev.pgduel.jmh;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.Driver;
-import dev.pgduel.api.catalog.DriverLoader;
-import dev.pgduel.api.meter.JvmMeter;
+import dev.pgduel.api.internal.catalog.DriverLoader;
+import dev.pgduel.api.internal.meter.JvmMeter;
 import dev.pgduel.jmh.link.Order;
 import dev.pgduel.jmh.link.Reply;
 import dev.pgduel.jmh.load.LoadLoop;
@@ -26,8 +26,8 @@ final class TurnTaker implements AutoCloseable {
         slowestCall = order.workload().slowestCall();
         Driver driver =
                 DriverLoader.isolated(order.jars().stream().map(Path::of).toList());
-        for (Order.Target target : order.targets()) {
-            Client client = driver.open(Database.parse(target.url()), target.options());
+        for (Order.Route route : order.routes()) {
+            Client client = driver.open(Database.parse(route.url()), route.options());
             clients.add(client);
             loops.add(new LoadLoop(client, order.workload().build(order.seed() + loops.size())));
         }
@@ -53,7 +53,7 @@ final class TurnTaker implements AutoCloseable {
         private JvmMeter.Reading used = new JvmMeter.Reading(0, 0, 0, 0);
 
         private Started(Order.Turn order) {
-            loop = loops.get(order.target());
+            loop = loops.get(order.route());
             length = order.length();
             answeredBefore = loop.answered();
             if (order.rate() == null) {

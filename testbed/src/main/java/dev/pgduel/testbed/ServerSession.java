@@ -84,7 +84,7 @@ public final class ServerSession implements AutoCloseable {
     }
 
     /** Does some work in a transaction that is rolled back. Behind a pooler, all of it reaches one backend. */
-    public <T> T inTransaction(Supplier<T> work) {
+    <T> T inTransaction(Supplier<T> work) {
         execute("begin");
         try {
             return work.get();

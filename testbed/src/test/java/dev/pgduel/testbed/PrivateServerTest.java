@@ -38,7 +38,7 @@ class PrivateServerTest {
     @Test
     void runsTheBinariesFromMavenCentral() {
         try (PrivateServer server =
-                        PrivateServer.start(PostgresBinaries.fetch(PostgresBinaries.FETCHED_VERSION), Map.of());
+                        PrivateServer.start(PostgresDownload.fetch(PostgresDownload.DEFAULT_RELEASE), Map.of());
                 ServerSession session = ServerSession.open(server.database())) {
             assertThat(session.setting("server_version")).isEqualTo("18.6");
         }
@@ -52,7 +52,7 @@ class PrivateServerTest {
         "Mac OS X, aarch64, darwin-arm64v8"
     })
     void namesEachPlatformAsItIsPublished(String os, String architecture, String published) {
-        assertThat(PostgresBinaries.platform(os, architecture)).isEqualTo(published);
+        assertThat(PostgresDownload.platform(os, architecture)).isEqualTo(published);
     }
 
     @Test
@@ -62,9 +62,9 @@ class PrivateServerTest {
 
     @Test
     void aReleaseMayBeNamedInPart() {
-        assertThat(Stream.of("13", "10.5", "10.5.0-1").map(PostgresBinaries::range))
+        assertThat(Stream.of("13", "10.5", "10.5.0-1").map(PostgresDownload::range))
                 .containsExactly("[13,14)", "[10.5,10.6)", "10.5.0-1");
-        assertThatThrownBy(() -> PostgresBinaries.fetch("../9.6"))
+        assertThatThrownBy(() -> PostgresDownload.fetch("../9.6"))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("from 10 on");
     }

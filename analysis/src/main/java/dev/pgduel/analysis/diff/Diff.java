@@ -1,27 +1,17 @@
 package dev.pgduel.analysis.diff;
 
-import static dev.pgduel.analysis.report.Table.Column.figure;
-import static dev.pgduel.analysis.report.Table.Column.text;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.Numbers;
 import dev.pgduel.analysis.UnusableFileException;
 import dev.pgduel.analysis.read.Sources;
-import dev.pgduel.analysis.report.Report;
-import dev.pgduel.analysis.report.RunFacts;
-import dev.pgduel.analysis.report.Table;
 import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.run.StoredRun;
 import dev.pgduel.analysis.run.SustainedRun;
-import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.stats.Difference;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
-import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.analysis.summary.RunWarnings;
 import dev.pgduel.analysis.summary.Summary;
@@ -31,7 +21,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +50,7 @@ public record Diff(Outcome outcome, Analysis analysis) {
         }
     }
 
-    private record Change(Cell cell, Difference difference) {}
+    record Change(Cell cell, Difference difference) {}
 
     /** Compares the sides. With a share to fail over, the gate fails if any cell is surely slower by more than that. */
     public static Diff of(Side old, Side fresh, @Nullable Double failOver) {
@@ -74,7 +63,7 @@ public record Diff(Outcome outcome, Analysis analysis) {
         for (Cell cell : fresh.summary.cells()) {
             Cell earlier = before.remove(key(cell));
             if (earlier == null) {
-                unmatched.add(name(cell) + " (new)");
+                unmatched.add(DiffReport.name(cell) + " (new)");
             } else if (!cell.rounds().isEmpty() && !earlier.rounds().isEmpty()) {
                 Difference found = Difference.welch(logs(cell), logs(earlier));
                 boolean cold =
@@ -82,7 +71,7 @@ public record Diff(Outcome outcome, Analysis analysis) {
                 changes.add(new Change(cell, cold ? new Difference(found.mean(), 0, 0, 0) : found));
             }
         }
-        before.values().forEach(cell -> unmatched.add(name(cell) + " (old)"));
+        before.values().forEach(cell -> unmatched.add(DiffReport.name(cell) + " (old)"));
         if (changes.isEmpty()) {
             throw new UnusableFileException(
                     "The two have no cell in common, so there is nothing to judge. Give results of the same contenders under the same conditions.");
@@ -105,7 +94,9 @@ public record Diff(Outcome outcome, Analysis analysis) {
         List<String> answer = new ArrayList<>();
         if (!failed.isEmpty()) {
             answer.add("Slower" + by + ", with 95% confidence: "
-                    + shortList(failed.stream().map(change -> name(change.cell)).toList()) + ".");
+                    + DiffReport.shortList(failed.stream()
+                            .map(change -> DiffReport.name(change.cell))
+                            .toList()) + ".");
         } else if (unjudged == 0) {
             long open = changes.stream()
                     .filter(change -> change.difference.ratio().estimate() < Math.exp(bound))
@@ -122,79 +113,7 @@ public record Diff(Outcome outcome, Analysis analysis) {
                             + ". Each side needs " + Verdict.LEAST_SAMPLES
                             + " warmed rounds, forks or rows; for JTLs and pgbench logs, name a folder that holds that many tests.");
         }
-        return new Diff(outcome, analysis(old, fresh, changes, answer, unmatched));
-    }
-
-    private static Analysis analysis(
-            Side old, Side fresh, List<Change> changes, List<String> answer, List<String> unmatched) {
-        List<Verdict> verdicts =
-                Verdict.ofFamily(changes.stream().map(Change::difference).toList());
-        List<Comparison> comparisons = IntStream.range(0, changes.size())
-                .mapToObj(i -> new Comparison(
-                        changes.get(i).cell.contender(),
-                        "old",
-                        changes.get(i).cell.point(),
-                        changes.get(i).difference.ratio(),
-                        verdicts.get(i),
-                        changes.get(i).difference.samples(),
-                        null,
-                        null))
-                .toList();
-        List<Warning> warnings = new ArrayList<>(List.of(new Warning(
-                Warning.Kind.SEPARATE_RUNS,
-                "Separate runs carry the machine's drift between them, which no"
-                        + " interval here includes. Where you can, compare two versions as contenders in one run.")));
-        if (!unmatched.isEmpty()) {
-            warnings.add(
-                    new Warning(Warning.Kind.SKIPPED, "Only one side has these cells: " + shortList(unmatched) + "."));
-        }
-        old.summary.warnings().forEach(warning -> warnings.add(warning.about("Old")));
-        fresh.summary.warnings().forEach(warning -> warnings.add(warning.about("New")));
-        Map<String, String> oldFacts = facts(old);
-        Map<String, String> newFacts = facts(fresh);
-        Table differences = RunFacts.differences(oldFacts, newFacts, "old", "new");
-        differences
-                .rows()
-                .forEach(row -> warnings.add(new Warning(
-                        Warning.Kind.CONDITIONS_DIFFER,
-                        "Also changed, " + row.get(0) + ": " + row.get(1) + " -> " + row.get(2))));
-        Table table = Table.of(
-                comparisons,
-                List.of(
-                        text("cell", each -> name(each.contender(), each.point())),
-                        figure(
-                                "new / old speed",
-                                each -> Numbers.ratio(
-                                        requireNonNull(each.ratio()).estimate())),
-                        figure(
-                                "95% interval",
-                                each -> requireNonNull(each.ratio()).range(Numbers::ratio)),
-                        text("verdict", each -> each.verdict().toString())));
-        Report report = new Report(
-                "pgduel diff",
-                Numbers.count(changes.size(), "cell") + " in common, by Welch's test with Holm's correction",
-                answer,
-                List.of(),
-                warnings,
-                List.of(new Report.Section("New against old", "", true, List.of(table))));
-        return new Analysis(
-                Summary.of("diff", "old", changes.stream().map(Change::cell).toList(), comparisons, warnings),
-                report,
-                Map.of());
-    }
-
-    private static Map<String, String> facts(Side side) {
-        if (side.manifest != null) {
-            return RunFacts.factsWithJars(side.manifest);
-        }
-        String jvms = side.summary.cells().stream()
-                .map(Cell::score)
-                .filter(Objects::nonNull)
-                .map(Cell.Score::jvm)
-                .filter(Objects::nonNull)
-                .distinct()
-                .collect(joining(", "));
-        return jvms.isEmpty() ? Map.of() : Map.of("JVM", jvms);
+        return new Diff(outcome, DiffReport.of(old, fresh, changes, answer, unmatched));
     }
 
     /** A JMH row is known by what the file calls it, for its label depends on the other rows beside it. */
@@ -214,20 +133,5 @@ public record Diff(Outcome outcome, Analysis analysis) {
         return cell.rounds().stream()
                 .mapToDouble(round -> Math.log(Math.max(round.speed(), 1e-9)))
                 .toArray();
-    }
-
-    private static String name(Cell cell) {
-        return name(cell.contender(), cell.point());
-    }
-
-    private static String name(String contender, Point point) {
-        return contender
-                + (point.threads() == null ? "" : " at " + Numbers.count(point.threads(), "thread"))
-                + (point.conditions().isEmpty() ? "" : " with " + point.conditions());
-    }
-
-    private static String shortList(List<String> names) {
-        return String.join("; ", names.subList(0, Math.min(8, names.size())))
-                + (names.size() > 8 ? "; and " + (names.size() - 8) + " more" : "");
     }
 }

@@ -46,7 +46,10 @@ final class JmhAnalysis {
 
     private JmhAnalysis(List<Layout> files, @Nullable String baseline) throws IOException {
         for (Layout file : files) {
-            warnings.addAll(JmhRows.read(file, rows));
+            warnings.addAll(
+                    file.kind() == Layout.Kind.JMH_JSON
+                            ? JmhJsonRows.read(file.path(), rows)
+                            : JmhCsvRows.read(file, rows));
         }
         List<String> benchmarks =
                 rows.stream().map(row -> row.score().benchmark()).distinct().toList();

@@ -1,5 +1,6 @@
 package dev.pgduel.analysis.read;
 
+import dev.pgduel.analysis.Numbers;
 import dev.pgduel.analysis.summary.Cell;
 import java.util.List;
 import java.util.Locale;
@@ -44,5 +45,12 @@ record JmhRow(
 
     private String unit() {
         return score.unit().toLowerCase(Locale.ROOT);
+    }
+
+    static void add(TextFile file, List<JmhRow> rows, JmhRow row) {
+        if (rows.size() >= MOST_ROWS) {
+            throw file.problem("it has more rows than the limit of " + Numbers.plain(MOST_ROWS) + ". Split the file.");
+        }
+        rows.add(row);
     }
 }

@@ -13,6 +13,8 @@ import java.util.List;
 
 /** Writes {@code results.csv}: one row for each contender, cell and round. */
 public final class ResultsCsv {
+    public static final String FILE = "results.csv";
+
     private static final List<String> HEADER = List.of(
             "contender",
             "threads",

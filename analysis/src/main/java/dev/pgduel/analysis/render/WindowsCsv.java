@@ -15,7 +15,7 @@ import java.util.List;
 
 /** Writes the {@code results.csv} of a sustained run: one row for each window. */
 public final class WindowsCsv {
-    public static final String FILE = "results.csv";
+
     public static final String HEADER = "leg,contender,row,seconds,windowRows,windowSeconds,perSecond\n";
 
     private WindowsCsv() {}

@@ -6,8 +6,8 @@ import dev.pgduel.analysis.Numbers;
 import dev.pgduel.analysis.diagnosis.Curve;
 import dev.pgduel.analysis.diagnosis.Slowdown;
 import dev.pgduel.analysis.diagnosis.Span;
+import dev.pgduel.analysis.run.FlameSlice;
 import dev.pgduel.analysis.run.Leg;
-import dev.pgduel.analysis.run.Stacks;
 import dev.pgduel.analysis.run.Turn;
 import dev.pgduel.analysis.run.Window;
 import dev.pgduel.analysis.summary.Latency;
@@ -101,14 +101,14 @@ record BeforeAndAfter(Leg leg, String firstName, Span first, String lastName, Sp
     }
 
     /** The last slice that is wholly before, and the first that is wholly after. */
-    List<Block> flames(List<Stacks> ofRun) {
-        List<Stacks> slices =
+    List<Block> flames(List<FlameSlice> ofRun) {
+        List<FlameSlice> slices =
                 ofRun.stream().filter(slice -> slice.leg() == leg.number()).toList();
-        Optional<Stacks> before = slices.stream()
+        Optional<FlameSlice> before = slices.stream()
                 .filter(slice -> slice.toSeconds() <= first.to())
                 .reduce((earlier, later) -> later)
                 .or(() -> slices.stream().findFirst());
-        Optional<Stacks> after = slices.stream()
+        Optional<FlameSlice> after = slices.stream()
                 .filter(slice -> slice.fromSeconds() >= last.from())
                 .findFirst()
                 .or(() -> slices.stream().reduce((earlier, later) -> later));
@@ -118,7 +118,7 @@ record BeforeAndAfter(Leg leg, String firstName, Span first, String lastName, Sp
                 .toList();
     }
 
-    private static Block flame(String name, Stacks slice) {
+    private static Block flame(String name, FlameSlice slice) {
         return Flame.of(
                 name + ": the slice from " + slice.fromSeconds() + " s to " + slice.toSeconds() + " s",
                 slice.samples());

@@ -112,7 +112,7 @@ final class Charts {
                 });
     }
 
-    Chart cost(String name, String title, String unit, Point conditions, Table.Reading<Figures.Cost> figure) {
+    Chart cost(String name, String title, String unit, Point conditions, Table.NumberOf<Figures.Cost> figure) {
         return chart(
                 name,
                 title,
@@ -137,13 +137,13 @@ final class Charts {
             String name,
             String title,
             String unit,
-            List<Manifest.Life> lives,
+            List<Manifest.JvmOfRound> jvms,
             ToDoubleFunction<Manifest.WarmupStep> figure) {
-        List<Chart.Series> series = lives.stream()
-                .map(life -> new Chart.Series(
-                        life.contender(),
-                        summary.colour(life.contender()),
-                        life.warmup().stream()
+        List<Chart.Series> series = jvms.stream()
+                .map(jvm -> new Chart.Series(
+                        jvm.contender(),
+                        summary.colour(jvm.contender()),
+                        jvm.warmup().stream()
                                 .map(step -> Chart.Mark.at(step.seconds(), figure.applyAsDouble(step)))
                                 .toList(),
                         List.of()))

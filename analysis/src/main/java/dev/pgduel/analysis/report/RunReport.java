@@ -19,7 +19,7 @@ public final class RunReport {
         Manifest manifest = run.manifest();
         Sentences sentences = new Sentences(summary);
         Charts charts = new Charts(summary);
-        List<Manifest.Life> lives = manifest.progress().jvms();
+        List<Manifest.JvmOfRound> jvms = manifest.progress().jvms();
         List<Report.Section> sections = new ArrayList<>(SummarySections.of(
                 summary,
                 manifest.quick()
@@ -55,13 +55,13 @@ public final class RunReport {
                                 "warmup-rate",
                                 "Rate while warming",
                                 "calls a second",
-                                lives,
+                                jvms,
                                 Manifest.WarmupStep::perSecond),
                         charts.warmup(
                                 "warmup-jit",
                                 "Compiling while warming",
                                 "JIT time, % of the clock",
-                                lives,
+                                jvms,
                                 step -> 100 * step.jitShare()))));
         sections.addAll(RunFacts.sections(run));
         return new Report(

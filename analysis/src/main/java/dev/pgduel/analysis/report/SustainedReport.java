@@ -9,11 +9,11 @@ import static java.util.stream.Collectors.joining;
 import dev.pgduel.analysis.Numbers;
 import dev.pgduel.analysis.diagnosis.Diagnosis;
 import dev.pgduel.analysis.diagnosis.Stretch;
+import dev.pgduel.analysis.run.FlameSlice;
 import dev.pgduel.analysis.run.Leg;
 import dev.pgduel.analysis.run.Manifest;
 import dev.pgduel.analysis.run.Probe;
 import dev.pgduel.analysis.run.Reading;
-import dev.pgduel.analysis.run.Stacks;
 import dev.pgduel.analysis.run.SustainedRun;
 import dev.pgduel.analysis.summary.Summary;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ public final class SustainedReport {
 
     private SustainedReport() {}
 
-    public static Report of(SustainedRun run, Summary summary, List<Stacks> slices) {
+    public static Report of(SustainedRun run, Summary summary, List<FlameSlice> slices) {
         Diagnosis diagnosis = requireNonNull(summary.diagnosis());
         DiagnosisSentences sentences = new DiagnosisSentences(diagnosis, run.noun());
         List<Traces> traces =
@@ -84,7 +84,7 @@ public final class SustainedReport {
     }
 
     private static List<Report.Section> ofLeg(
-            SustainedRun run, Leg leg, Traces traces, Diagnosis diagnosis, List<Stacks> slices) {
+            SustainedRun run, Leg leg, Traces traces, Diagnosis diagnosis, List<FlameSlice> slices) {
         String of = run.legs().size() > 1 ? leg.number() + ". " + leg.label() + ": " : "";
         List<Block> linedUp = new ArrayList<>(List.of(traces.timePerRow()));
         STRIPS.forEach(strip -> linedUp.add(traces.strip(strip.getKey(), strip.getValue())));

@@ -22,13 +22,13 @@ public record Table(List<Heading> headings, List<List<String>> rows) implements 
             return new Column<>(new Heading(heading, true), value);
         }
 
-        public static <T> Column<T> number(String heading, Reading<T> value) {
+        public static <T> Column<T> number(String heading, NumberOf<T> value) {
             return figure(heading, item -> Numbers.orDash(value.of(item)));
         }
     }
 
     /** A number that an item may lack. */
-    public interface Reading<T> {
+    public interface NumberOf<T> {
         @Nullable
         Number of(T item);
     }

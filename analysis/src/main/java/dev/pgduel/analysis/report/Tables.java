@@ -81,7 +81,7 @@ final class Tables {
                 figure(
                         "95% interval",
                         cell -> cell.perSecond() == null ? "" : cell.perSecond().range(Numbers::plain))));
-        List<Table.Reading<Latency>> readings = List.of(
+        List<Table.NumberOf<Latency>> readings = List.of(
                 Latency::meanMicros,
                 Latency::minMicros,
                 Latency::p50Micros,
@@ -138,7 +138,7 @@ final class Tables {
                                 each -> each.residentBytes() == null ? "-" : Numbers.megabytes(each.residentBytes()))));
     }
 
-    private String meanCost(Summary.Footprint of, Table.Reading<Figures.Cost> figure) {
+    private String meanCost(Summary.Footprint of, Table.NumberOf<Figures.Cost> figure) {
         return Numbers.plain(mean(
                 summary.cells().stream()
                         .filter(cell -> cell.contender().equals(of.contender()))
@@ -147,7 +147,7 @@ final class Tables {
     }
 
     /** A cost averaged over cells; not a number where none has it. */
-    static double mean(List<Cell> cells, Table.Reading<Figures.Cost> figure) {
+    static double mean(List<Cell> cells, Table.NumberOf<Figures.Cost> figure) {
         return cells.stream()
                 .map(cell -> figure.of(cell.figures().cost()))
                 .filter(Objects::nonNull)

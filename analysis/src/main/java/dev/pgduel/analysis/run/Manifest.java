@@ -60,7 +60,7 @@ public record Manifest(
             long seconds,
             @Nullable String failure,
             List<Entry> contenders,
-            List<Life> jvms,
+            List<JvmOfRound> jvms,
             List<Warning> warnings,
             Why why) {
         public Progress {
@@ -99,7 +99,7 @@ public record Manifest(
      *
      * @param warm false if it was still warming when measuring began
      */
-    public record Life(
+    public record JvmOfRound(
             int round,
             String contender,
             boolean warm,

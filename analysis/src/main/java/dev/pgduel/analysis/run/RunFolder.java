@@ -75,7 +75,7 @@ public final class RunFolder {
 
     /** Removes a run that was refused before it measured anything, so that its folder can be named again. */
     public void discard() {
-        Stream.of("raw", StoredRun.MANIFEST, StoredRun.SCENARIO, StoredRun.TURNS)
+        Stream.of("raw", FlameSlice.FOLDER, StoredRun.MANIFEST, StoredRun.SCENARIO, StoredRun.TURNS)
                 .forEach(name -> FileUtils.deleteQuietly(path.resolve(name).toFile()));
         path.toFile().delete(); // Only if it is empty now.
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record Difference(double mean, double standardError, double degrees, int samples) {
     public static final double ALPHA = 0.05;
     /** Two ratios are equivalent within this share of each other. */
-    public static final double MARGIN = 0.05;
+    private static final double MARGIN = 0.05;
 
     private static final int MOST_ROUNDS_SUGGESTED = 200;
 
@@ -57,7 +57,7 @@ public record Difference(double mean, double standardError, double degrees, int 
                 : new TDistribution(null, degrees).cumulativeProbability((mean - bound) / standardError);
     }
 
-    public boolean isEquivalent() {
+    boolean isEquivalent() {
         return ratio().within(1 - MARGIN, 1 + MARGIN);
     }
 

@@ -33,7 +33,7 @@ public record Comparison(
         return new Comparison(contender, baseline, point, ratio, verdict, samples, moreRounds, line);
     }
 
-    public Comparison withoutRatio() {
+    Comparison withoutRatio() {
         return new Comparison(contender, baseline, point, null, Verdict.INCONCLUSIVE, samples, null, null);
     }
 

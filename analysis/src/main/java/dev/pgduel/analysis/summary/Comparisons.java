@@ -60,7 +60,7 @@ public final class Comparisons {
     }
 
     /** The candidates at a point from fastest to slowest, as measured. */
-    public List<String> ranked(Point point, Collection<String> candidates) {
+    List<String> ranked(Point point, Collection<String> candidates) {
         Samples at = requireNonNull(samples.get(point));
         return candidates.stream()
                 .filter(contender -> !at.of(contender).isEmpty())
@@ -70,7 +70,7 @@ public final class Comparisons {
     }
 
     /** The leader against each of the others. It was picked by its result, so the family is every pair. */
-    public List<Comparison> ofLeader(Point point, List<String> ranked) {
+    List<Comparison> ofLeader(Point point, List<String> ranked) {
         List<Pair> pairs = new ArrayList<>();
         for (int i = 0; i < ranked.size(); i++) {
             for (String slower : ranked.subList(i + 1, ranked.size())) {

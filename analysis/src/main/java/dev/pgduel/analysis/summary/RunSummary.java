@@ -148,19 +148,19 @@ public final class RunSummary {
     }
 
     private static Summary.Footprint footprint(Manifest manifest, Manifest.Entry entry) {
-        List<Manifest.Life> lives = manifest.progress().jvms().stream()
-                .filter(life -> life.contender().equals(entry.label()))
+        List<Manifest.JvmOfRound> jvms = manifest.progress().jvms().stream()
+                .filter(jvm -> jvm.contender().equals(entry.label()))
                 .toList();
         return new Summary.Footprint(
                 entry.label(),
                 entry.pipelined(),
-                lives.stream()
-                        .map(Manifest.Life::peakThreads)
+                jvms.stream()
+                        .map(Manifest.JvmOfRound::peakThreads)
                         .filter(Objects::nonNull)
                         .max(Integer::compare)
                         .orElse(null),
-                lives.stream()
-                        .map(Manifest.Life::residentBytes)
+                jvms.stream()
+                        .map(Manifest.JvmOfRound::residentBytes)
                         .filter(Objects::nonNull)
                         .max(Long::compare)
                         .orElse(null));

@@ -32,9 +32,7 @@ public final class RunWarnings {
     /** The contenders whose JVM was not warm in some round. */
     public static Set<String> stillWarming(StoredRun run) {
         Set<String> cold = new LinkedHashSet<>();
-        run.manifest().progress().jvms().stream()
-                .filter(life -> !life.warm())
-                .forEach(life -> cold.add(life.contender()));
+        run.manifest().progress().jvms().stream().filter(jvm -> !jvm.warm()).forEach(jvm -> cold.add(jvm.contender()));
         byContender(run).forEach((contender, turns) -> {
             if (sum(turns, Turn.JvmUse::jitMillis) * 1e6
                     > BUSY_JIT_SHARE * turns.stream().mapToLong(Turn::nanos).sum()) {

@@ -7,11 +7,11 @@ import static java.util.stream.Collectors.joining;
 import dev.pgduel.analysis.Json;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Database;
-import dev.pgduel.api.Durations;
 import dev.pgduel.api.Settings;
-import dev.pgduel.api.catalog.Catalog;
-import dev.pgduel.api.catalog.Contender;
-import dev.pgduel.api.meter.ServerState;
+import dev.pgduel.api.internal.Durations;
+import dev.pgduel.api.internal.catalog.Catalog;
+import dev.pgduel.api.internal.catalog.Contender;
+import dev.pgduel.api.internal.meter.ServerState;
 import dev.pgduel.cli.Home;
 import dev.pgduel.cli.run.Abort;
 import dev.pgduel.cli.run.Libraries;
@@ -46,7 +46,7 @@ public final class EchoProcess implements AutoCloseable {
     /** What to run. The access is null for the contender that has none. */
     public record Launch(
             Jdk jdk,
-            List<String> jvmArguments,
+
             Libraries libraries,
             @Nullable Access access,
             Settings settings,
@@ -68,7 +68,7 @@ public final class EchoProcess implements AutoCloseable {
         this.address = address;
         this.log = log;
         this.abort = abort;
-        List<String> arguments = new ArrayList<>(launch.jvmArguments());
+        List<String> arguments = new ArrayList<>(Jdk.MEASURED_ARGUMENTS);
         arguments.addAll(List.of(
                 "-Djava.io.tmpdir=" + log.getParent(),
                 "-D" + Catalog.PROPERTY + "=" + Home.file("drivers"),

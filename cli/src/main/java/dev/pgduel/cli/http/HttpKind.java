@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.api.internal.catalog.Contender;
 import dev.pgduel.cli.run.Rig;
 import dev.pgduel.cli.run.Warmup;
 import dev.pgduel.cli.scenario.Lineup;
@@ -100,9 +100,9 @@ public final class HttpKind implements Rig.Kind {
     }
 
     @Override
-    public Rig open(Rig.Stage stage) throws IOException {
-        Scenario scenario = stage.scenario();
-        if (scenario.targets().size() > 1) {
+    public Rig open(Rig.Context context) throws IOException {
+        Scenario scenario = context.scenario();
+        if (scenario.routes().size() > 1) {
             throw new BadInputException(
                     "An echo server has one pool on one route to its database. Give pgduel http one --pool and one --delay.");
         }
@@ -115,7 +115,7 @@ public final class HttpKind implements Rig.Kind {
         }
         if (!targets.isEmpty()
                 && (scenario.server().database() != null
-                        || !Objects.equals(scenario.targets().get(0).delayMicros(), 0L)
+                        || !Objects.equals(scenario.routes().get(0).delayMicros(), 0L)
                         || !scenario.contenders().get(0).name().equals(Lineup.TARGET))) {
             throw new BadInputException(
                     "A --target chooses its own driver and database. Leave out --contender, --db and --delay, and label it as --target LABEL=URL.");
@@ -125,6 +125,6 @@ public final class HttpKind implements Rig.Kind {
             throw new BadInputException(
                     "Engines on other machines cannot reach a server on this one's loopback. Start it with pgduel serve --bind, and give --target.");
         }
-        return new HttpRig(stage, remotes, dashboard);
+        return new HttpRig(context, remotes, dashboard);
     }
 }

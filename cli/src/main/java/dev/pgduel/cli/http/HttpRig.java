@@ -3,8 +3,8 @@ package dev.pgduel.cli.http;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.analysis.run.Warning;
-import dev.pgduel.api.catalog.Contender;
-import dev.pgduel.cli.run.Entrant;
+import dev.pgduel.api.internal.catalog.Contender;
+import dev.pgduel.cli.run.ContenderJvm;
 import dev.pgduel.cli.run.Libraries;
 import dev.pgduel.cli.run.Rig;
 import dev.pgduel.cli.scenario.Lineup;
@@ -23,7 +23,7 @@ final class HttpRig implements Rig {
     /** JMeter's own compiler needs about this long at full load. */
     private static final Duration JMETER_WARMUP = Duration.ofSeconds(25);
 
-    private final Stage stage;
+    private final Context context;
     private final boolean dashboard;
     private final Map<Contender, Libraries> libraries;
     private final @Nullable Server server;
@@ -31,15 +31,15 @@ final class HttpRig implements Rig {
     private final JtlArchive archive;
     private boolean jmeterIsWarm;
 
-    HttpRig(Stage stage, RemoteEngines remotes, boolean dashboard) throws IOException {
-        this.stage = stage;
+    HttpRig(Context context, RemoteEngines remotes, boolean dashboard) throws IOException {
+        this.context = context;
         this.dashboard = dashboard;
-        Scenario scenario = stage.scenario();
-        libraries = stage.libraries();
-        int connections = stage.connections(libraries);
-        archive = new JtlArchive(stage);
-        server = connections == 0 ? null : new Server(stage, connections);
-        jmeter = new Jmeter(stage, remotes);
+        Scenario scenario = context.scenario();
+        libraries = context.libraries();
+        int connections = context.connections(libraries);
+        archive = new JtlArchive(context);
+        server = connections == 0 ? null : new Server(context, connections);
+        jmeter = new Jmeter(context, remotes);
         jmeterIsWarm = scenario.quick() || scenario.pace().maxWarmup().compareTo(JMETER_WARMUP) < 0;
     }
 
@@ -49,8 +49,8 @@ final class HttpRig implements Rig {
     }
 
     @Override
-    public Entrant start(Contender contender, int round, int turns) throws IOException {
-        return new HttpEntrant(stage, this, libraries(contender), round);
+    public ContenderJvm start(Contender contender, int round, int turns) throws IOException {
+        return new HttpJvm(context, this, libraries(contender), round);
     }
 
     @Override
@@ -73,7 +73,7 @@ final class HttpRig implements Rig {
 
     @Override
     public List<Warning> warnings() {
-        return stage.scenario().contenders().get(0).name().equals(Lineup.TARGET)
+        return context.scenario().contenders().get(0).name().equals(Lineup.TARGET)
                 ? List.of(
                         new Warning(
                                 Warning.Kind.SAME_JVM,

@@ -2,14 +2,14 @@ package dev.pgduel.cli.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pgduel.api.Durations;
 import dev.pgduel.api.adapter.Threads;
+import dev.pgduel.api.internal.Durations;
 import dev.pgduel.cli.Home;
 import dev.pgduel.cli.run.Abort;
 import dev.pgduel.cli.run.Rig;
 import dev.pgduel.cli.run.RunException;
-import dev.pgduel.testbed.Probes;
 import dev.pgduel.testbed.Programs;
+import dev.pgduel.testbed.probe.ProcessProbe;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,10 +41,10 @@ final class Jmeter implements AutoCloseable {
     private final BlockingQueue<String> answers = new LinkedBlockingQueue<>();
     private boolean ready;
 
-    Jmeter(Rig.Stage stage, RemoteEngines remotes) throws IOException {
-        this.abort = stage.abort();
+    Jmeter(Rig.Context context, RemoteEngines remotes) throws IOException {
+        this.abort = context.abort();
         this.remotes = remotes;
-        Path raw = stage.folder().raw("jmeter");
+        Path raw = context.folder().raw("jmeter");
         log = raw.resolve("engine.log");
         jtl = raw.resolve("turn.jtl");
         String home = Home.file("jmeter").toString();
@@ -67,7 +67,7 @@ final class Jmeter implements AutoCloseable {
         arguments.addAll(List.of(
                 "dev.pgduel.jmeter.Engine", home, Home.file("plans/echo.jmx").toString()));
         arguments.addAll(remotes.addresses());
-        ProcessBuilder command = stage.scenario()
+        ProcessBuilder command = context.scenario()
                 .jdk()
                 .command(arguments)
                 .directory(remotes.workingFolder().orElse(raw).toFile())
@@ -114,8 +114,10 @@ final class Jmeter implements AutoCloseable {
     }
 
     /** JMeter's CPU time so far. That of remote engines cannot be read. */
-    Optional<Probes.CpuTimes> cpuTimes() {
-        return remotes.addresses().isEmpty() ? Optional.of(Probes.cpuTimes(process.toHandle())) : Optional.empty();
+    Optional<ProcessProbe.CpuTimes> cpuTimes() {
+        return remotes.addresses().isEmpty()
+                ? Optional.of(ProcessProbe.cpuTimes(process.toHandle()))
+                : Optional.empty();
     }
 
     private void awaitAnswer(String expected, Duration deadline) {

@@ -3,9 +3,8 @@ package dev.pgduel.cli.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pgduel.analysis.run.Point;
-import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.api.internal.catalog.Contender;
 import dev.pgduel.cli.Home;
-import dev.pgduel.cli.run.Libraries;
 import dev.pgduel.cli.run.Rig;
 import dev.pgduel.cli.run.RunException;
 import dev.pgduel.testbed.Programs;
@@ -29,17 +28,17 @@ import java.util.zip.GZIPOutputStream;
 final class JtlArchive {
     private static final Duration DASHBOARD_DEADLINE = Duration.ofMinutes(30);
 
-    private final Rig.Stage stage;
+    private final Rig.Context context;
     private final Map<Path, String> labelsByFile = new LinkedHashMap<>();
 
-    JtlArchive(Rig.Stage stage) {
-        this.stage = stage;
+    JtlArchive(Rig.Context context) {
+        this.context = context;
     }
 
     /** Appends a turn as one more member of the gzip file, so the file is whole after every turn. */
     void add(Contender contender, Point point, Path jtl) throws IOException {
-        String name = Libraries.fileName(contender, stage.scenario()) + "-threads-" + point.threads();
-        Path file = stage.folder().raw("jtl").resolve(name + ".jtl.gz");
+        String name = context.scenario().fileName(contender) + "-threads-" + point.threads();
+        Path file = context.folder().raw("jtl").resolve(name + ".jtl.gz");
         boolean first = labelsByFile.put(file, name) == null;
         try (InputStream in = new BufferedInputStream(Files.newInputStream(jtl));
                 OutputStream out = new GZIPOutputStream(
@@ -53,7 +52,7 @@ final class JtlArchive {
 
     /** Builds JMeter's dashboard over every cell, with each cell's name as its label. */
     void buildDashboard() throws IOException {
-        Path raw = stage.folder().raw("jmeter");
+        Path raw = context.folder().raw("jmeter");
         Path all = raw.resolve("all.jtl");
         try (BufferedWriter out = Files.newBufferedWriter(all)) {
             int headers = 0;

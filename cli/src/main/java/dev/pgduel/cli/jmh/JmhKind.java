@@ -1,6 +1,6 @@
 package dev.pgduel.cli.jmh;
 
-import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.api.internal.catalog.Contender;
 import dev.pgduel.cli.Home;
 import dev.pgduel.cli.run.Rig;
 import dev.pgduel.cli.run.Warmup;
@@ -52,7 +52,7 @@ public final class JmhKind implements Rig.Kind {
     }
 
     @Override
-    public Rig open(Rig.Stage stage) {
-        return new JmhRig(stage);
+    public Rig open(Rig.Context context) {
+        return new JmhRig(context);
     }
 }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.analysis.run.Why;
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.api.catalog.Contender;
-import dev.pgduel.cli.run.Entrant;
+import dev.pgduel.api.internal.catalog.Contender;
+import dev.pgduel.cli.run.ContenderJvm;
 import dev.pgduel.cli.run.Libraries;
 import dev.pgduel.cli.run.Rig;
 import dev.pgduel.cli.scenario.Lineup;
@@ -19,19 +19,19 @@ import java.util.Optional;
 
 /** Gives each contender a JMH fork on the one server. */
 final class JmhRig implements Rig {
-    private final Stage stage;
+    private final Context context;
     private final Map<Contender, Libraries> libraries;
     private final Server server;
 
-    JmhRig(Stage stage) {
-        this.stage = stage;
-        Scenario scenario = stage.scenario();
+    JmhRig(Context context) {
+        this.context = context;
+        Scenario scenario = context.scenario();
         if (!scenario.contenders().stream().allMatch(Lineup::hasDriver)) {
             throw new BadInputException("The contender none has no driver to measure. It belongs to pgduel http.");
         }
-        libraries = stage.libraries();
-        int connections = stage.connections(libraries);
-        server = new Server(stage, connections);
+        libraries = context.libraries();
+        int connections = context.connections(libraries);
+        server = new Server(context, connections);
     }
 
     @Override
@@ -40,8 +40,8 @@ final class JmhRig implements Rig {
     }
 
     @Override
-    public Entrant start(Contender contender, int round, int turns) throws IOException {
-        return new JmhEntrant(stage, server, libraries(contender), round, turns);
+    public ContenderJvm start(Contender contender, int round, int turns) throws IOException {
+        return new JmhJvm(context, server, libraries(contender), round, turns);
     }
 
     @Override
@@ -51,7 +51,7 @@ final class JmhRig implements Rig {
 
     @Override
     public List<Why.Reference> references(int round) throws IOException {
-        return PgbenchReference.measure(stage, server, round);
+        return PgbenchReference.measure(context, server, round);
     }
 
     @Override

@@ -1,11 +1,11 @@
 package dev.pgduel.cli.jmh;
 
 import dev.pgduel.api.Password;
-import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.api.internal.catalog.Contender;
 import dev.pgduel.cli.Home;
 import dev.pgduel.cli.run.Fork;
-import dev.pgduel.cli.run.Libraries;
 import dev.pgduel.cli.run.Rig;
+import dev.pgduel.cli.scenario.Jdk;
 import dev.pgduel.cli.scenario.Scenario;
 import dev.pgduel.jmh.TurnBenchmark;
 import java.io.IOException;
@@ -16,11 +16,11 @@ import java.util.List;
 final class JmhRunner {
     private JmhRunner() {}
 
-    static Fork start(Rig.Stage stage, Contender contender, Password password, int round, int turns)
+    static Fork start(Rig.Context context, Contender contender, Password password, int round, int turns)
             throws IOException {
-        Scenario scenario = stage.scenario();
-        Path raw = stage.folder().raw("round-" + round);
-        String name = Libraries.fileName(contender, scenario);
+        Scenario scenario = context.scenario();
+        Path raw = context.folder().raw("round-" + round);
+        String name = scenario.fileName(contender);
         ProcessBuilder command = scenario.jdk()
                 .command(List.of(
                         // The runner only waits, so it is kept small.
@@ -43,7 +43,7 @@ final class JmhRunner {
                         "-rff",
                         name + ".json",
                         "-jvmArgs",
-                        String.join(" ", scenario.jvmArguments())));
-        return new Fork(contender.label(), command, password, raw.resolve(name + ".log"), stage.abort());
+                        String.join(" ", Jdk.MEASURED_ARGUMENTS)));
+        return new Fork(contender.label(), command, password, raw.resolve(name + ".log"), context.abort());
     }
 }

@@ -3,8 +3,8 @@ package dev.pgduel.cli.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.api.Durations;
 import dev.pgduel.api.Password;
+import dev.pgduel.api.internal.Durations;
 import dev.pgduel.jmh.link.Link;
 import dev.pgduel.jmh.link.Order;
 import dev.pgduel.jmh.link.Reply;

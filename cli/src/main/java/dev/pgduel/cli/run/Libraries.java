@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgduel.analysis.run.Manifest;
 import dev.pgduel.analysis.run.Point;
 import dev.pgduel.api.Setup;
-import dev.pgduel.api.catalog.BuiltIn;
-import dev.pgduel.api.catalog.Catalog;
-import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.api.internal.catalog.BuiltIn;
+import dev.pgduel.api.internal.catalog.Catalog;
+import dev.pgduel.api.internal.catalog.Contender;
 import dev.pgduel.cli.scenario.Lineup;
-import dev.pgduel.cli.scenario.Scenario;
 import dev.pgduel.testbed.MavenRepository;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,21 +26,25 @@ import org.jspecify.annotations.Nullable;
  * What a contender runs on: its driver's jars and its options.
  *
  * @param options the built-in contender's, with the user's over them
+ * @param ownPool the pool that those options ask for, or 0
  */
-public record Libraries(Contender contender, String driver, List<Path> jars, Map<String, String> options) {
+public record Libraries(Contender contender, String driver, List<Path> jars, Map<String, String> options, int ownPool) {
     /** The largest pool that any library ships with. */
     private static final int SHIPPED_POOL = 10;
 
     public static Libraries of(Contender contender, Catalog catalog) {
         if (!Lineup.hasDriver(contender)) {
-            return new Libraries(contender, contender.name(), List.of(), contender.options());
+            return new Libraries(contender, contender.name(), List.of(), contender.options(), 0);
         }
         BuiltIn builtIn = catalog.named(contender.name());
-        return new Libraries(
-                contender,
-                builtIn.driver(),
-                jars(builtIn, contender.version()),
-                builtIn.optionsWith(contender.options()));
+        Map<String, String> options = builtIn.optionsWith(contender.options());
+        int ownPool = options.entrySet().stream()
+                .filter(option -> option.getKey().equalsIgnoreCase(builtIn.poolOption())
+                        && option.getValue().matches("\\d{1,4}"))
+                .mapToInt(option -> Integer.parseInt(option.getValue()))
+                .max()
+                .orElse(0);
+        return new Libraries(contender, builtIn.driver(), jars(builtIn, contender.version()), options, ownPool);
     }
 
     /** The built-in jars, or another release of the library with what that needs in their place. */
@@ -59,17 +62,11 @@ public record Libraries(Contender contender, String driver, List<Path> jars, Map
     }
 
     /** The most connections that one JVM may hold. An option may raise its pool above the one that was asked for. */
-    public int connections(List<Point> targets) {
-        int own = options.entrySet().stream()
-                .filter(option -> option.getKey().matches("(?i)max(imumPool)?Size")
-                        && option.getValue().matches("\\d{1,4}"))
-                .mapToInt(option -> Integer.parseInt(option.getValue()))
-                .max()
-                .orElse(0);
+    public int connections(List<Point> routes) {
         return jars.isEmpty()
                 ? 0
-                : targets.stream()
-                        .mapToInt(target -> Math.max(own, requireNonNullElse(target.pool(), SHIPPED_POOL)))
+                : routes.stream()
+                        .mapToInt(route -> Math.max(ownPool, requireNonNullElse(route.pool(), SHIPPED_POOL)))
                         .sum();
     }
 
@@ -91,11 +88,5 @@ public record Libraries(Contender contender, String driver, List<Path> jars, Map
                     new Manifest.Jar(String.valueOf(jar.getFileName()), new DigestUtils("SHA-256").digestAsHex(jar)));
         }
         return hashed;
-    }
-
-    /** A name for a contender's files. A label may hold anything, so its place in the line-up keeps it apart. */
-    public static String fileName(Contender contender, Scenario scenario) {
-        return (scenario.contenders().indexOf(contender) + 1) + "-"
-                + contender.label().replaceAll("[^\\w.-]", "_");
     }
 }

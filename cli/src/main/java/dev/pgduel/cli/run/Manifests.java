@@ -5,17 +5,15 @@ import static java.util.stream.Collectors.joining;
 import dev.pgduel.analysis.run.Manifest;
 import dev.pgduel.analysis.run.Why;
 import dev.pgduel.api.Settings;
-import dev.pgduel.api.workload.BuiltInWorkload;
+import dev.pgduel.api.internal.workload.BuiltInWorkload;
 import dev.pgduel.cli.Home;
 import dev.pgduel.cli.scenario.Jdk;
 import dev.pgduel.cli.scenario.Scenario;
-import dev.pgduel.cli.scenario.ScenarioOptions;
 import dev.pgduel.cli.server.Server;
-import dev.pgduel.testbed.Probes;
+import dev.pgduel.testbed.probe.MachineProbe;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -28,7 +26,7 @@ public final class Manifests {
 
     private Manifests() {}
 
-    static Manifest ofDuel(Rig.Kind kind, Scenario scenario, Optional<Server> server) {
+    static Manifest ofRounds(Rig.Kind kind, Scenario scenario, Optional<Server> server) {
         return new Manifest(
                 Manifest.FORMAT,
                 Home.version(),
@@ -38,10 +36,10 @@ public final class Manifests {
                 scenario.quick() && kind.measures(),
                 scenario.p99() == null ? null : TimeUnit.MICROSECONDS.convert(scenario.p99()),
                 server.map(postgres -> postgres.workload().describe()).orElse(BuiltInWorkload.ECHO.describe()),
-                name(scenario.settings()),
+                scenario.settings().toString(),
                 scenario.baseline(),
                 machine(),
-                jvm(scenario.jdk(), scenario.jvmArguments()),
+                jvm(scenario.jdk(), Jdk.MEASURED_ARGUMENTS),
                 server.map(Server::facts).orElse(null),
                 BEGUN);
     }
@@ -63,10 +61,10 @@ public final class Manifests {
                 false,
                 null,
                 workload,
-                name(settings),
+                settings.toString(),
                 "",
                 machine(),
-                measured == null ? jvm(Jdk.at(null), List.of()) : jvm(measured, ScenarioOptions.JVM_ARGUMENTS),
+                measured == null ? jvm(Jdk.at(null), List.of()) : jvm(measured, Jdk.MEASURED_ARGUMENTS),
                 server,
                 BEGUN);
     }
@@ -75,16 +73,12 @@ public final class Manifests {
         return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
     }
 
-    private static String name(Settings settings) {
-        return settings.name().toLowerCase(Locale.ROOT);
-    }
-
     private static Manifest.Machine machine() {
         String os = Stream.of("os.name", "os.version", "os.arch")
                 .map(key -> System.getProperty(key).split("[-+]", 2)[0])
                 .collect(joining(" "));
         return new Manifest.Machine(
-                os, Probes.processor(), Runtime.getRuntime().availableProcessors(), Probes.memoryBytes());
+                os, MachineProbe.processor(), Runtime.getRuntime().availableProcessors(), MachineProbe.memoryBytes());
     }
 
     private static Manifest.Jvm jvm(Jdk jdk, List<String> arguments) {

@@ -116,7 +116,8 @@ public final class Progress {
         if (rounds.precision() != null && round >= rounds.least()) {
             // An interval narrows with the square root of the rounds.
             expectedRounds = (int) Math.min(
-                    rounds.most(), Math.ceil(round * Math.pow(Duel.widestMargin(standings) / rounds.precision(), 2)));
+                    rounds.most(),
+                    Math.ceil(round * Math.pow(RunOfRounds.widestMargin(standings) / rounds.precision(), 2)));
         }
     }
 

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toMap;
 import dev.pgduel.analysis.run.RunFolder;
 import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.run.Why;
-import dev.pgduel.api.catalog.Catalog;
-import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.api.internal.catalog.Catalog;
+import dev.pgduel.api.internal.catalog.Contender;
 import dev.pgduel.cli.scenario.Scenario;
 import dev.pgduel.cli.server.Server;
 import java.io.IOException;
@@ -35,11 +35,11 @@ public interface Rig extends AutoCloseable {
         /** What a turn takes beyond its window. */
         Duration turnOverhead();
 
-        Rig open(Stage stage) throws IOException;
+        Rig open(Context context) throws IOException;
     }
 
     /** What a rig works with. */
-    record Stage(Scenario scenario, Catalog catalog, RunFolder folder, Abort abort, Consumer<String> say) {
+    record Context(Scenario scenario, Catalog catalog, RunFolder folder, Abort abort, Consumer<String> say) {
         /** What each contender runs on. */
         public Map<Contender, Libraries> libraries() {
             return scenario.contenders().stream()
@@ -49,7 +49,7 @@ public interface Rig extends AutoCloseable {
         /** The connections that all those hold at once. */
         public int connections(Map<Contender, Libraries> libraries) {
             return libraries.values().stream()
-                    .mapToInt(each -> each.connections(scenario.targets()))
+                    .mapToInt(each -> each.connections(scenario.routes()))
                     .sum();
         }
     }
@@ -65,7 +65,7 @@ public interface Rig extends AutoCloseable {
     }
 
     /** Starts a contender's JVM for a round of so many turns, without waiting for it. */
-    Entrant start(Contender contender, int round, int turns) throws IOException;
+    ContenderJvm start(Contender contender, int round, int turns) throws IOException;
 
     /** What the rig has noticed so far. */
     default List<Warning> warnings() {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pgduel.analysis.run.Manifest;
 import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.run.Turn;
-import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.api.internal.catalog.Contender;
 import dev.pgduel.cli.scenario.Scenario;
 import dev.pgduel.cli.server.Server;
 import dev.pgduel.cli.why.Profiler;
@@ -31,12 +31,12 @@ final class Round implements AutoCloseable {
     private final Scenario scenario;
     private final Rig.Kind kind;
     private final Rig rig;
-    private final Ledger ledger;
+    private final RoundLedger ledger;
     private final Progress progress;
-    private final Map<String, Entrant> entrants = new LinkedHashMap<>();
+    private final Map<String, ContenderJvm> jvms = new LinkedHashMap<>();
     private final Map<String, Warmup> warmups = new LinkedHashMap<>();
 
-    Round(int number, Scenario scenario, Rig.Kind kind, Rig rig, Ledger ledger, Progress progress) {
+    Round(int number, Scenario scenario, Rig.Kind kind, Rig rig, RoundLedger ledger, Progress progress) {
         this.number = number;
         this.scenario = scenario;
         this.kind = kind;
@@ -52,23 +52,23 @@ final class Round implements AutoCloseable {
         if (scenario.flame() && number == 1) {
             profile();
         }
-        together(entrants.values(), entrant -> {
-            entrant.finish();
-            return entrant;
+        together(jvms.values(), jvm -> {
+            jvm.finish();
+            return jvm;
         });
     }
 
     private void start() throws IOException {
         progress.preparing("starting " + scenario.contenders().size() + " JVMs");
         for (Contender contender : scenario.contenders()) {
-            Entrant entrant = rig.start(
+            ContenderJvm jvm = rig.start(
                     contender,
                     number,
                     scenario.points().size() * scenario.pace().turns());
-            entrants.put(contender.label(), entrant);
-            warmups.put(contender.label(), new Warmup(entrant, scenario, kind.warmup()));
+            jvms.put(contender.label(), jvm);
+            warmups.put(contender.label(), new Warmup(jvm, scenario, kind.warmup()));
         }
-        ledger.enter(together(entrants.values(), Entrant::awaitReady));
+        ledger.enter(together(jvms.values(), ContenderJvm::awaitReady));
     }
 
     private void warm(Random random) throws IOException {
@@ -90,47 +90,43 @@ final class Round implements AutoCloseable {
                 }
             }
         }
-        recordLives();
-        for (Entrant entrant : entrants.values()) {
-            entrant.endWarmup();
+        recordJvms();
+        for (ContenderJvm jvm : jvms.values()) {
+            jvm.endWarmup();
         }
     }
 
     private void measure(Random random) throws IOException {
         List<Schedule.Slot> slots = Schedule.of(
-                List.copyOf(entrants.keySet()),
-                scenario.points(),
-                scenario.pace().turns(),
-                random);
+                List.copyOf(jvms.keySet()), scenario.points(), scenario.pace().turns(), random);
         rig.server().ifPresent(Server::takeDelays); // Forgets the warm-up's.
         for (int i = 0; i < slots.size(); i++) {
             progress.measuring(i, slots.size());
             Schedule.Slot slot = slots.get(i);
             RateSearch search = searches.get(slot);
             Point point = search == null ? slot.point() : slot.point().withRate(search.rate());
-            Turn turn = requireNonNull(entrants.get(slot.contender())).take(point, length(point));
+            Turn turn = requireNonNull(jvms.get(slot.contender())).take(point, length(point));
             ledger.add(turn);
             if (search != null) {
                 search.learn(turn);
             }
         }
         rig.server().ifPresent(server -> ledger.delays(server.takeDelays()));
-        recordLives();
+        recordJvms();
     }
 
     private void profile() throws IOException {
         Point busiest = scenario.points().get(scenario.points().size() - 1);
         for (Contender contender : scenario.contenders()) {
-            Entrant entrant = requireNonNull(entrants.get(contender.label()));
-            if (entrant.pid().isPresent() && !contender.label().equals(Manifest.CONTROL)) {
+            ContenderJvm jvm = requireNonNull(jvms.get(contender.label()));
+            if (jvm.pid().isPresent() && !contender.label().equals(Manifest.CONTROL)) {
                 progress.say("Profiling " + contender.label() + ".");
                 Duration length =
                         Collections.max(List.of(scenario.pace().turn(), scenario.quick() ? Duration.ZERO : PROFILED));
-                try (Profiler profiler = new Profiler(entrant.pid().get())) {
+                try (Profiler profiler = new Profiler(jvm.pid().get())) {
                     profiler.start(Duration.ofMillis(2));
-                    entrant.take(busiest, length);
-                    profiler.stop(
-                            "flamegraph", ledger.flame("flame-" + Libraries.fileName(contender, scenario) + ".html"));
+                    jvm.take(busiest, length);
+                    profiler.stop("flamegraph", ledger.flame("flame-" + scenario.fileName(contender) + ".html"));
                 }
             }
         }
@@ -152,11 +148,11 @@ final class Round implements AutoCloseable {
                 : Collections.max(List.of(scenario.pace().turn(), needed));
     }
 
-    private void recordLives() throws IOException {
+    private void recordJvms() throws IOException {
         ledger.record(
                 number,
                 warmups.entrySet().stream()
-                        .map(each -> each.getValue().life(number, each.getKey()))
+                        .map(each -> each.getValue().record(number, each.getKey()))
                         .toList());
     }
 
@@ -166,6 +162,6 @@ final class Round implements AutoCloseable {
 
     @Override
     public void close() {
-        entrants.values().forEach(Entrant::close);
+        jvms.values().forEach(ContenderJvm::close);
     }
 }

@@ -4,7 +4,7 @@ import dev.pgduel.analysis.run.Manifest;
 import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.run.Turn;
 import dev.pgduel.cli.scenario.Scenario;
-import dev.pgduel.testbed.Probes;
+import dev.pgduel.testbed.probe.ProcessProbe;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ public final class Warmup {
      */
     public record Rules(Duration slice, int slicesPerPass, double quietShare, double primedShare) {}
 
-    private final Entrant entrant;
+    private final ContenderJvm jvm;
     private final Scenario scenario;
     private final Rules rules;
     private final List<Manifest.WarmupStep> steps = new ArrayList<>();
@@ -43,8 +43,8 @@ public final class Warmup {
     private long calls;
     private int next;
 
-    Warmup(Entrant entrant, Scenario scenario, Rules rules) {
-        this.entrant = entrant;
+    Warmup(ContenderJvm jvm, Scenario scenario, Rules rules) {
+        this.jvm = jvm;
         this.scenario = scenario;
         this.rules = rules;
     }
@@ -62,8 +62,8 @@ public final class Warmup {
                     .get(scenario.points().size()
                             - 1
                             - next++ % scenario.points().size());
-            Turn burst = counted(entrant.prime(point.withRate(null), BURST));
-            Turn trickle = counted(entrant.prime(point.withRate(null).withThreads(1), TRICKLE));
+            Turn burst = counted(jvm.prime(point.withRate(null), BURST));
+            Turn trickle = counted(jvm.prime(point.withRate(null).withThreads(1), TRICKLE));
             Turn.JvmUse rest = burst.jvm();
             boolean rested = rest == null || rest.waitingCpuNanos() < RESTING_CORE_SHARE * rest.waitingNanos();
             quiet = rested && jitShare(List.of(burst, trickle)) <= rules.primedShare() ? quiet + 1 : 0;
@@ -81,7 +81,7 @@ public final class Warmup {
             for (int i = 0; i < rules.slicesPerPass(); i++) {
                 // The same cells in every pass, spread from the first to the last, so that passes can be compared.
                 Point point = all.get(count == 1 ? 0 : i % count * (all.size() - 1) / (count - 1));
-                Turn turn = counted(entrant.take(point, rules.slice()));
+                Turn turn = counted(jvm.take(point, rules.slice()));
                 meanMicros.put(point, turn.latencyMicros().getMean());
                 pass.add(turn);
                 afterEachSlice.run();
@@ -125,25 +125,23 @@ public final class Warmup {
         return Duration.ofNanos((long) (micros * 1_000));
     }
 
-    Manifest.Life life(int round, String label) {
-        return new Manifest.Life(
+    Manifest.JvmOfRound record(int round, String label) {
+        return new Manifest.JvmOfRound(
                 round,
                 label,
                 isWarm(steps, rules),
                 steps,
                 calls,
-                entrant.peakThreads(),
-                entrant.pid().map(Probes::residentBytes).orElse(null));
+                jvm.peakThreads(),
+                jvm.pid().map(ProcessProbe::residentBytes).orElse(null));
     }
 
     /** Sets a search up with what the cell can do at most, and shows the JIT the paths of a fixed rate. */
     RateSearch search(Point point, Duration target) throws IOException {
         RateSearch search = new RateSearch(
                 target,
-                counted(entrant.take(point, scenario.pace().turn().dividedBy(5)))
-                        .perSecond());
-        counted(entrant.take(
-                point.withRate(search.rate()), scenario.pace().turn().dividedBy(2)));
+                counted(jvm.take(point, scenario.pace().turn().dividedBy(5))).perSecond());
+        counted(jvm.take(point.withRate(search.rate()), scenario.pace().turn().dividedBy(2)));
         return search;
     }
 

@@ -1,8 +1,8 @@
 package dev.pgduel.cli.scenario;
 
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.api.Durations;
-import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.api.internal.Durations;
+import dev.pgduel.api.internal.catalog.Contender;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;

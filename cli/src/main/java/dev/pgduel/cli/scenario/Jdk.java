@@ -12,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The JDK that contenders are measured on. */
 public record Jdk(Path java, int feature, String version, String name, String vendor) {
+    /** What every measured JVM is started with. */
+    public static final List<String> MEASURED_ARGUMENTS = List.of(
+            "-Xms256m", "-Xmx256m", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch", "--enable-native-access=ALL-UNNAMED");
+
     /** The JDK in a folder, or the one in use. */
     public static Jdk at(@Nullable Path home) {
         if (home == null) {

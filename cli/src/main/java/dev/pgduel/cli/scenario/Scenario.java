@@ -3,7 +3,7 @@ package dev.pgduel.cli.scenario;
 import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.api.Settings;
-import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.api.internal.catalog.Contender;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ public record Scenario(
         boolean quick,
         long seed,
         Jdk jdk,
-        List<String> jvmArguments,
+
         ServerChoice server,
         List<Warning> warnings) {
 
@@ -47,16 +47,21 @@ public record Scenario(
     public record Defaults(
             List<Contender> contenders, Pace pace, Pace quickPace, Duration shortestTurn, List<Integer> quickThreads) {}
 
+    /** A name for a contender's files. A label may hold anything, so its place in the line-up keeps it apart. */
+    public String fileName(Contender contender) {
+        return (contenders.indexOf(contender) + 1) + "-" + contender.label().replaceAll("[^\\w.-]", "_");
+    }
+
     public boolean atFixedRates() {
         return p99 != null || points.get(0).rate() != null;
     }
 
-    /** The distinct pools and delays. Each needs a client of its own. */
-    public List<Point> targets() {
-        return points.stream().map(Scenario::target).distinct().toList();
+    /** A route is a pool and a delay. Each needs a client of its own. */
+    public List<Point> routes() {
+        return points.stream().map(Scenario::route).distinct().toList();
     }
 
-    public static Point target(Point point) {
+    public static Point route(Point point) {
         return new Point(null, point.pool(), point.delayMicros(), null);
     }
 }

@@ -2,7 +2,7 @@ package dev.pgduel.cli.scenario;
 
 import dev.pgduel.analysis.UnusableFileException;
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.api.Durations;
+import dev.pgduel.api.internal.Durations;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -38,6 +38,14 @@ public final class ScenarioFile {
     private static final int DEEPEST_NESTING = 10;
     /** These say where a scenario comes from and where its outcome goes, and are no part of it. */
     private static final Set<String> NOT_STORED = Set.of("--scenario", "--out", "--format", "--help", "--version");
+
+    /** Options that answer the same question. One given on the command line overrides all of them in a file. */
+    private static final List<Set<String>> ALTERNATIVES = List.of(
+            Set.of("--rounds", "--precision", "--quick"),
+            Set.of("--db", "--pg-bin", "--pg-version"),
+            Set.of("--contender", "--target"),
+            Set.of("--rows", "--time"),
+            Set.of("--rate", "--p99"));
 
     private final Path file;
     private final CommandSpec command;
@@ -141,7 +149,7 @@ public final class ScenarioFile {
             parse(name, List.of(value), value.getStartMark().getLine());
         }
         Object value = parse(name, values, line);
-        Set<String> rivals = ScenarioOptions.ALTERNATIVES.stream()
+        Set<String> rivals = ALTERNATIVES.stream()
                 .filter(group -> group.contains(name))
                 .findFirst()
                 .orElse(Set.of(name));
@@ -155,9 +163,7 @@ public final class ScenarioFile {
     }
 
     private Object parse(String name, List<Node> values, int line) {
-        CommandLine copy = new CommandLine(command.userObject().getClass())
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setExpandAtFiles(false);
+        CommandLine copy = Parser.of(command.userObject().getClass());
         try {
             if (values.isEmpty()) {
                 throw mistake(line, "the list is empty. Give it a value, or remove the line.");

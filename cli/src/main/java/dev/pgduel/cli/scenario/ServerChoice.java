@@ -2,6 +2,7 @@ package dev.pgduel.cli.scenario;
 
 import dev.pgduel.api.Database;
 import dev.pgduel.testbed.PostgresBinaries;
+import dev.pgduel.testbed.PostgresDownload;
 import dev.pgduel.testbed.PrivateServer;
 import java.nio.file.Path;
 import java.util.Map;
@@ -25,7 +26,7 @@ public record ServerChoice(
     }
 
     public PostgresBinaries binaries() {
-        return pgVersion != null ? PostgresBinaries.fetch(pgVersion) : PostgresBinaries.find(pgBin);
+        return pgVersion != null ? PostgresDownload.fetch(pgVersion) : PostgresBinaries.find(pgBin);
     }
 
     /** The server settings that let so many connections in. */

@@ -6,27 +6,24 @@ import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Sql;
-import dev.pgduel.api.workload.BuiltInWorkload;
-import dev.pgduel.api.workload.WorkloadSpec;
+import dev.pgduel.api.internal.workload.BuiltInWorkload;
+import dev.pgduel.api.internal.workload.WorkloadSpec;
 import dev.pgduel.cli.scenario.WorkloadChoice;
 import dev.pgduel.testbed.Inspection;
 import dev.pgduel.testbed.ServerSession;
-import java.util.UUID;
 import java.util.function.Consumer;
 
 /** A workload that the server has accepted, with the schema that it needs for as long as the run lasts. */
 final class PreparedWorkload implements AutoCloseable {
     private static final String READ_ONLY_TRANSACTION = "25006";
 
-    private final Database database;
-    private final String schema = "pgduel_" + UUID.randomUUID().toString().substring(0, 8);
-    private final Consumer<String> say;
+    private final Schema schema;
+
     private final WorkloadSpec spec;
-    private boolean madeSchema;
 
     PreparedWorkload(WorkloadChoice choice, Database database, boolean isPrivate, Consumer<String> say) {
-        this.database = database;
-        this.say = say;
+        this.schema = new Schema(database, say);
+
         try (ServerSession session = ServerSession.open(database)) {
             spec = choice.sql() != null ? custom(choice, choice.sql(), session) : builtIn(choice, isPrivate, session);
         } catch (DatabaseException e) {
@@ -52,19 +49,18 @@ final class PreparedWorkload implements AutoCloseable {
 
     private WorkloadSpec builtIn(WorkloadChoice choice, boolean isPrivate, ServerSession session) {
         if (!choice.builtIn().needsTable()) {
-            return new WorkloadSpec.Named(choice.builtIn(), schema);
+            return new WorkloadSpec.Named(choice.builtIn(), schema.name());
         }
         if (!isPrivate && !choice.allowWrites()) {
             throw new BadInputException(
                     "This workload needs a table on your server, in a schema of its own that is dropped at the end. Give --allow-writes to permit that.");
         }
-        session.execute("create schema " + schema);
-        madeSchema = true;
+        schema.create();
         if (!isPrivate) {
-            say.accept("The workload's table is in the schema " + schema + ", which is dropped at the end.");
+            schema.announce();
         }
-        BuiltInWorkload.tableStatements(schema).forEach(session::execute);
-        return new WorkloadSpec.Named(choice.builtIn(), schema);
+        BuiltInWorkload.tableStatements(schema.name()).forEach(session::execute);
+        return new WorkloadSpec.Named(choice.builtIn(), schema.name());
     }
 
     private static WorkloadSpec custom(WorkloadChoice choice, Sql sql, ServerSession session) {
@@ -78,13 +74,6 @@ final class PreparedWorkload implements AutoCloseable {
 
     @Override
     public void close() {
-        if (madeSchema) {
-            try (ServerSession session = ServerSession.open(database)) {
-                session.execute("drop schema " + schema + " cascade");
-            } catch (DatabaseException e) {
-                say.accept("The workload's schema could not be dropped. If the server is yours, run: drop schema "
-                        + schema + " cascade");
-            }
-        }
+        schema.close();
     }
 }

@@ -7,13 +7,13 @@ import dev.pgduel.analysis.run.Manifest;
 import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.run.Why;
 import dev.pgduel.api.Database;
-import dev.pgduel.api.workload.WorkloadSpec;
+import dev.pgduel.api.internal.workload.WorkloadSpec;
 import dev.pgduel.cli.run.Rig;
 import dev.pgduel.cli.scenario.Scenario;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
-import dev.pgduel.testbed.Probes;
 import dev.pgduel.testbed.Programs;
+import dev.pgduel.testbed.probe.ProcessProbe;
 import dev.pgduel.testbed.proxy.AddedDelay;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -37,8 +37,8 @@ public final class Server implements AutoCloseable {
     private final Manifest.Server facts;
 
     /** Checks the user's server, or starts a private one, for so many connections. */
-    public Server(Rig.Stage stage, int connections) {
-        Scenario scenario = stage.scenario();
+    public Server(Rig.Context context, int connections) {
+        Scenario scenario = context.scenario();
         Database given = scenario.server().database();
         own = given != null ? null : scenario.server().start(connections);
         Optional.ofNullable(own).ifPresent(server -> closers.push(server::close));
@@ -47,14 +47,14 @@ public final class Server implements AutoCloseable {
                     ? Access.inspect(given, scenario.settings())
                     : Access.direct(requireNonNull(own).database());
             facts = reached.facts(own);
-            stage.say().accept("Server: PostgreSQL " + facts.version() + ", " + facts.origin() + ".");
+            context.say().accept("Server: PostgreSQL " + facts.version() + ", " + facts.origin() + ".");
             if (given != null) {
                 // One more for the watch.
                 reached.requireConnections(connections + 1);
-                stage.say().accept(load(scenario, connections));
+                context.say().accept(load(scenario, connections));
             }
             PreparedWorkload prepared =
-                    new PreparedWorkload(scenario.workload(), reached.database(), own != null, stage.say());
+                    new PreparedWorkload(scenario.workload(), reached.database(), own != null, context.say());
             closers.push(prepared::close);
             workload = prepared.spec();
             // A pooler would pass the setting on to its other clients, so there the trial above is the only guard.
@@ -63,7 +63,7 @@ public final class Server implements AutoCloseable {
             access = readOnly
                     ? reached.through(reached.database().withSession("default_transaction_read_only", "on"))
                     : reached;
-            scenario.targets().stream()
+            scenario.routes().stream()
                     .map(Point::delayMicros)
                     .filter(micros -> micros != null && micros > 0)
                     .distinct()
@@ -74,10 +74,9 @@ public final class Server implements AutoCloseable {
                     });
             closers.push(
                     new ServerWatch(
-                                    reached.database(),
-                                    cause -> stage.abort()
-                                            .trigger(cause + (own == null ? "" : "\n" + Programs.tail(own.log()))))
-                            ::close);
+                            reached.database(),
+                            cause -> context.abort()
+                                    .trigger(cause + (own == null ? "" : "\n" + Programs.tail(own.log()))))::close);
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -128,8 +127,8 @@ public final class Server implements AutoCloseable {
     }
 
     /** The server's CPU time so far, which can be read only for a private one. */
-    public Optional<Probes.CpuTimes> cpuTimes() {
-        return Optional.ofNullable(own).map(server -> Probes.cpuTimes(server.process()));
+    public Optional<ProcessProbe.CpuTimes> cpuTimes() {
+        return Optional.ofNullable(own).map(server -> ProcessProbe.cpuTimes(server.process()));
     }
 
     @Override

@@ -7,15 +7,14 @@ import dev.pgduel.analysis.run.Point;
 import dev.pgduel.api.Options;
 import dev.pgduel.api.Settings;
 import dev.pgduel.api.Setup;
-import dev.pgduel.api.catalog.Contender;
-import dev.pgduel.api.catalog.DriverLoader;
-import dev.pgduel.api.workload.WorkloadSpec;
+import dev.pgduel.api.internal.catalog.Contender;
+import dev.pgduel.api.internal.catalog.DriverLoader;
+import dev.pgduel.api.internal.workload.WorkloadSpec;
 import dev.pgduel.cli.Home;
 import dev.pgduel.cli.run.Fork;
 import dev.pgduel.cli.run.Libraries;
 import dev.pgduel.cli.run.Manifests;
 import dev.pgduel.cli.scenario.Jdk;
-import dev.pgduel.cli.scenario.ScenarioOptions;
 import dev.pgduel.cli.scenario.ServerChoice;
 import dev.pgduel.jmh.link.Order;
 import dev.pgduel.jmh.sustain.Sustainer;
@@ -44,18 +43,18 @@ record ContenderLegs(
         @Nullable Path disk,
         Path temperatures,
         Experiments experiments)
-        implements Sitting.Legs {
+        implements RunOfLegs.Legs {
     @Override
-    public void play(Sitting sitting) throws IOException {
+    public void play(RunOfLegs run) throws IOException {
         List<Libraries> writers = contenders.stream()
                 .map(contender -> Libraries.of(contender, Home.catalog()))
                 .toList();
         if (writers.size() * variants.size() > 1) {
-            rehearse(sitting, writers);
+            rehearse(run, writers);
         }
         for (Libraries writer : writers) {
             for (Variant variant : variants) {
-                if (!play(sitting, writer, variant)) {
+                if (!play(run, writer, variant)) {
                     return;
                 }
             }
@@ -63,10 +62,10 @@ record ContenderLegs(
     }
 
     /** Finds a mistake in a late leg now, and not after an hour of the early ones. */
-    private void rehearse(Sitting sitting, List<Libraries> writers) {
-        sitting.say("Checking every leg before the first.");
+    private void rehearse(RunOfLegs run, List<Libraries> writers) {
+        run.say("Checking every leg before the first.");
         for (Variant variant : variants) {
-            try (Site site = site(sitting, writers.get(0), variant)) {
+            try (Site site = site(run, writers.get(0), variant)) {
                 writes.prepare(site);
                 for (Libraries writer : variant.equals(variants.get(0)) ? writers : List.<Libraries>of()) {
                     Map<String, String> options = new HashMap<>(writer.options());
@@ -79,21 +78,16 @@ record ContenderLegs(
         }
     }
 
-    private Site site(Sitting sitting, Libraries writer, Variant variant) {
+    private Site site(RunOfLegs run, Libraries writer, Variant variant) {
         return new Site(
-                sitting,
-                server,
-                disk,
-                variant,
-                writer.connections(List.of(Point.NONE.withPool(pool))),
-                writes.ownTables());
+                run, server, disk, variant, writer.connections(List.of(Point.NONE.withPool(pool))), writes.ownTables());
     }
 
     /** Gives false if the disk has no room for another leg. */
-    private boolean play(Sitting sitting, Libraries writer, Variant variant) throws IOException {
-        int number = sitting.journal().nextLeg();
+    private boolean play(RunOfLegs run, Libraries writer, Variant variant) throws IOException {
+        int number = run.ledger().nextLeg();
         String label = variant.label(writer.contender().label());
-        try (Site site = site(sitting, writer, variant)) {
+        try (Site site = site(run, writer, variant)) {
             WorkloadSpec.Custom workload = writes.prepare(site);
             RowCheck check = new RowCheck(site, RowCheck.tableOf(workload.sql()));
             site.settle(pacing.coolDownBefore(number));
@@ -104,46 +98,44 @@ record ContenderLegs(
                     settings,
                     jdk,
                     site.facts());
-            try (Sensors sensors = site.sensors(temperatures);
-                    ContenderLoad load = new ContenderLoad(number, fork(sitting, site, number, label), order)) {
+            try (LegProbes probes = site.probes(temperatures);
+                    ContenderLoad load = new ContenderLoad(number, fork(run, site, number, label), order)) {
                 Options options = site.access()
                         .options(settings, pool, writer.options())
                         .withDeadline(ContenderLoad.CALL_DEADLINE);
                 Setup setup = load.open(new Order.Open(
                         writer.jars().stream().map(Path::toString).toList(),
-                        List.of(new Order.Target(site.access().database().url(), options)),
+                        List.of(new Order.Route(site.access().database().url(), options)),
                         workload,
                         seed + number));
                 if (variant.equals(variants.get(0))) {
-                    sitting.journal().enter(writer.entry(setup, pool, Map.of(), Libraries.hashed(writer.jars())));
+                    run.ledger().enter(writer.entry(setup, pool, Map.of(), Libraries.hashed(writer.jars())));
                 }
                 boolean room;
                 Leg leg;
                 try (FlameSlices slices = flame
                         ? new FlameSlices(
-                                load.process().orElseThrow().pid(),
-                                sitting.folder().path(),
-                                number)
+                                load.process().orElseThrow().pid(), run.folder().path(), number)
                         : null) {
-                    leg = sitting.journal()
+                    leg = run.ledger()
                             .begin(
                                     facts,
                                     label,
                                     experiments.ofContender(writer.contender(), variant, writes.ownTables()));
-                    room = new Watch(sitting, leg, load, sensors, until)
+                    room = new Watch(run, leg, load, probes, until)
                             .run(site.guard(), slices == null ? second -> {} : slices::at);
                     if (slices != null) {
                         slices.finish();
                     }
                 }
-                check.end(sitting, leg, load.end(), writes.ownTables());
+                check.end(run, leg, load.end(), writes.ownTables());
                 return room;
             }
         }
     }
 
-    private Fork fork(Sitting sitting, Site site, int number, String label) throws IOException {
-        List<String> arguments = new ArrayList<>(ScenarioOptions.JVM_ARGUMENTS);
+    private Fork fork(RunOfLegs run, Site site, int number, String label) throws IOException {
+        List<String> arguments = new ArrayList<>(Jdk.MEASURED_ARGUMENTS);
         arguments.addAll(List.of(
                 "-XX:+ExitOnOutOfMemoryError",
                 "-cp",
@@ -153,7 +145,7 @@ record ContenderLegs(
                 label,
                 jdk.command(arguments),
                 site.access().database().password(),
-                sitting.folder().raw("leg-" + number).resolve("jvm.log"),
-                sitting.abort());
+                run.folder().raw("leg-" + number).resolve("jvm.log"),
+                run.abort());
     }
 }

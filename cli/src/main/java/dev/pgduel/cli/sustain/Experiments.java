@@ -4,7 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.analysis.run.Layer;
 import dev.pgduel.analysis.run.Leg;
-import dev.pgduel.api.catalog.Contender;
+import dev.pgduel.api.internal.catalog.Contender;
+import dev.pgduel.cli.Shell;
 import dev.pgduel.cli.scenario.ScenarioFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -81,7 +82,7 @@ final class Experiments {
 
     private Leg.Experiment disk() {
         return new Leg.Experiment(
-                "pgduel fsync " + (dataDir == null ? "." : quoted(dataDir.toString())) + " --time 120s",
+                "pgduel fsync " + (dataDir == null ? "." : Shell.quoted(dataDir.toString())) + " --time 120s",
                 (dataDir == null ? "Run this on the server's machine, in a folder on its disk. " : "")
                         + "If plain synced writes are slow too, the cause is the disk or what shares it.");
     }
@@ -100,11 +101,6 @@ final class Experiments {
         }
         words.addAll(variant.options());
         words.addAll(variant.options().isEmpty() ? List.of() : List.of("--combined"));
-        return words.stream().map(Experiments::quoted).collect(joining(" "));
-    }
-
-    /** One word for a POSIX shell. */
-    static String quoted(String word) {
-        return word.matches("[\\w./:=,@%+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+        return words.stream().map(Shell::quoted).collect(joining(" "));
     }
 }

@@ -1,6 +1,6 @@
 package dev.pgduel.cli.sustain;
 
-import dev.pgduel.analysis.run.Stacks;
+import dev.pgduel.analysis.run.FlameSlice;
 import dev.pgduel.cli.run.RunException;
 import dev.pgduel.cli.why.Profiler;
 import java.io.IOException;
@@ -19,7 +19,7 @@ final class FlameSlices implements AutoCloseable {
     private long nowSeconds;
 
     FlameSlices(long pid, Path run, int leg) throws IOException {
-        this.folder = Files.createDirectories(run.resolve(Stacks.FOLDER));
+        this.folder = Files.createDirectories(run.resolve(FlameSlice.FOLDER));
         this.leg = leg;
         profiler = new Profiler(pid);
         profiler.start(Duration.ofMillis(10));
@@ -29,7 +29,7 @@ final class FlameSlices implements AutoCloseable {
         nowSeconds = seconds;
         if (seconds - fromSeconds >= Math.max(SHORTEST_SECONDS, fromSeconds / 10)) {
             try {
-                profiler.stop("collapsed", folder.resolve(Stacks.fileName(leg, fromSeconds, seconds)));
+                profiler.stop("collapsed", folder.resolve(FlameSlice.fileName(leg, fromSeconds, seconds)));
                 profiler.start(Duration.ofMillis(10));
             } catch (IOException e) {
                 throw new RunException("Cannot store a profile: " + e.getMessage() + ". Leave out --flame.", e);
@@ -41,7 +41,7 @@ final class FlameSlices implements AutoCloseable {
     /** Keeps the last slice, however short. */
     void finish() throws IOException {
         if (nowSeconds > fromSeconds || fromSeconds == 0) {
-            profiler.stop("collapsed", folder.resolve(Stacks.fileName(leg, fromSeconds, nowSeconds)));
+            profiler.stop("collapsed", folder.resolve(FlameSlice.fileName(leg, fromSeconds, nowSeconds)));
         }
     }
 

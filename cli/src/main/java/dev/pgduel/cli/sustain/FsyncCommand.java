@@ -55,21 +55,21 @@ public final class FsyncCommand extends StoringCommand {
         WatchOptions.check(time, 1);
         Path disk = requireNonNull(watch.disk(false, warnings));
         Experiments experiments = new Experiments(command, disk);
-        return (run, abort, say) -> Sitting.hold(
-                run, abort, say, watch.metricsPort, warnings, sitting -> write(sitting, disk, experiments));
+        return (stored, abort, say) ->
+                RunOfLegs.hold(stored, abort, say, watch.metricsPort, warnings, run -> write(run, disk, experiments));
     }
 
-    private void write(Sitting sitting, Path disk, Experiments experiments) throws IOException {
+    private void write(RunOfLegs run, Path disk, Experiments experiments) throws IOException {
         try (FsyncLoad load = open(disk);
-                Sensors sensors = new Sensors(null, disk, watch.temperatures(), null)) {
-            Leg leg = sitting.journal()
+                LegProbes probes = new LegProbes(null, disk, watch.temperatures(), null)) {
+            Leg leg = run.ledger()
                     .begin(
                             Manifests.ofLegs(
                                     "fsync", 0, "synced writes of 8 kB, one at a time", Settings.SHIPPED, null, null),
                             "fsync",
                             experiments.ofFsync());
-            new Watch(sitting, leg, load, sensors, new Watch.Until(null, time)).run(Optional.empty(), second -> {});
-            sitting.journal().endLeg(load.end());
+            new Watch(run, leg, load, probes, new Watch.Until(null, time)).run(Optional.empty(), second -> {});
+            run.ledger().endLeg(load.end());
         }
     }
 

@@ -114,6 +114,6 @@ public final class PgbenchCommand extends StoringCommand {
                 disk,
                 watch.temperatures(),
                 new Experiments(command, disk));
-        return (folder, abort, say) -> Sitting.hold(folder, abort, say, watch.metricsPort, warnings, all);
+        return (folder, abort, say) -> RunOfLegs.hold(folder, abort, say, watch.metricsPort, warnings, all);
     }
 }

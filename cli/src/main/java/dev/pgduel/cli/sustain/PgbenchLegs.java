@@ -37,7 +37,7 @@ record PgbenchLegs(
         @Nullable Path disk,
         Path temperatures,
         Experiments experiments)
-        implements Sitting.Legs {
+        implements RunOfLegs.Legs {
     private static final Duration LONGEST_FILLING = Duration.ofHours(2);
 
     /** pgbench ends by itself, so this is only for one that hangs. */
@@ -47,26 +47,26 @@ record PgbenchLegs(
     private static final long BYTES_PER_SCALE = 32L << 20;
 
     @Override
-    public void play(Sitting sitting) throws IOException {
+    public void play(RunOfLegs run) throws IOException {
         if (scale != null && disk != null && DiskGuard.of(disk).isShortOf(scale * BYTES_PER_SCALE)) {
             throw new BadInputException(
                     "--scale " + scale + " needs about " + Numbers.megabytes(scale * BYTES_PER_SCALE)
                             + ", which would fill the disk. Lower it, or give --data-dir.");
         }
         // A mistake in a late leg is found now, and not after the early ones.
-        variants.stream().skip(1).forEach(variant -> new Site(sitting, server, disk, variant, clients, true).close());
+        variants.stream().skip(1).forEach(variant -> new Site(run, server, disk, variant, clients, true).close());
         for (Variant variant : variants) {
-            if (!play(sitting, variant)) {
+            if (!play(run, variant)) {
                 return;
             }
         }
     }
 
     /** Gives false if the disk has no room for another leg. */
-    private boolean play(Sitting sitting, Variant variant) throws IOException {
-        int number = sitting.journal().nextLeg();
-        Path raw = sitting.folder().raw("leg-" + number);
-        try (Site site = new Site(sitting, server, disk, variant, clients, true)) {
+    private boolean play(RunOfLegs run, Variant variant) throws IOException {
+        int number = run.ledger().nextLeg();
+        Path raw = run.folder().raw("leg-" + number);
+        try (Site site = new Site(run, server, disk, variant, clients, true)) {
             Database database = site.access().database();
             List<String> options = new ArrayList<>(List.of(
                     "--no-vacuum",
@@ -75,7 +75,7 @@ record PgbenchLegs(
                     "--jobs=" + jobs,
                     "--time=" + time.toSeconds()));
             if (scale != null) {
-                sitting.say("Filling pgbench's tables at scale " + scale + ".");
+                run.say("Filling pgbench's tables at scale " + scale + ".");
                 Programs.run(
                                 pgbench.command(database, List.of("--initialize", "--quiet", "--scale=" + scale)),
                                 "",
@@ -98,19 +98,15 @@ record PgbenchLegs(
                             + pgbench.version() + " in prepared mode, " + Numbers.count(clients, "client") + ", "
                             + Numbers.count(jobs, "job");
             Manifest facts = Manifests.ofLegs("pgbench", 0, workload, Settings.SHIPPED, null, site.facts());
-            try (Sensors sensors = site.sensors(temperatures);
+            try (LegProbes probes = site.probes(temperatures);
                     PgbenchLoad load = new PgbenchLoad(
-                            number,
-                            pgbench.command(database, options),
-                            (int) interval.toSeconds(),
-                            raw,
-                            sitting.abort())) {
-                Leg leg = sitting.journal().begin(facts, variant.label("pgbench"), experiments.ofPgbench(variant));
-                if (!new Watch(sitting, leg, load, sensors, new Watch.Until(null, time, OVERTIME))
+                            number, pgbench.command(database, options), (int) interval.toSeconds(), raw, run.abort())) {
+                Leg leg = run.ledger().begin(facts, variant.label("pgbench"), experiments.ofPgbench(variant));
+                if (!new Watch(run, leg, load, probes, new Watch.Until(null, time, OVERTIME))
                         .run(site.guard(), second -> {})) {
                     return false;
                 }
-                check.end(sitting, leg, load.end(), true);
+                check.end(run, leg, load.end(), true);
                 return true;
             }
         }

@@ -40,11 +40,11 @@ final class RowCheck {
     }
 
     /** Ends the leg with its count. Others may write to a table of the user's, so only one of the run's own fails it. */
-    void end(Sitting sitting, Leg leg, Leg.End end, boolean ownTable) throws IOException {
+    void end(RunOfLegs run, Leg leg, Leg.End end, boolean ownTable) throws IOException {
         Long gained = table.map(name -> count(name) - before).orElse(null);
-        sitting.journal().endLeg(new Leg.End(end.acknowledged(), gained, end.errors(), end.jobs()));
+        run.ledger().endLeg(new Leg.End(end.acknowledged(), gained, end.errors(), end.jobs()));
         if (gained == null) {
-            sitting.warn(new Warning(
+            run.warn(new Warning(
                     Warning.Kind.SKIPPED,
                     "The rows were not counted at the end, because the statement is not a plain insert."));
         } else if (gained != end.acknowledged()) {
@@ -54,10 +54,10 @@ final class RowCheck {
                 throw new RunException(
                         found + " No figure of it can be trusted, unless a trigger or a rule explains that.");
             }
-            sitting.warn(new Warning(Warning.Kind.ROWS_DIFFER, found + " Something else may have written to it."));
+            run.warn(new Warning(Warning.Kind.ROWS_DIFFER, found + " Something else may have written to it."));
         }
         if (end.errors() > 0) {
-            sitting.warn(new Warning(
+            run.warn(new Warning(
                     Warning.Kind.ERRORS,
                     "The server refused " + Numbers.count(end.errors(), "call") + " of " + leg.label()
                             + ". They are not counted as rows."));

@@ -8,10 +8,11 @@ import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
-import dev.pgduel.api.Durations;
 import dev.pgduel.api.Settings;
+import dev.pgduel.api.internal.Durations;
 import dev.pgduel.cli.scenario.ServerChoice;
 import dev.pgduel.cli.server.Access;
+import dev.pgduel.cli.server.Schema;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.ServerSession;
 import dev.pgduel.testbed.TestbedException;
@@ -22,7 +23,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Where one leg writes: a server with the leg's settings, and a fresh schema that is dropped at the end. */
@@ -37,37 +37,34 @@ final class Site implements AutoCloseable {
   where connamespace = ?::text::regnamespace and contype in ('p', 'u', 'x')
   union all select format('drop index if exists %I.%I', schemaname, indexname) from pg_indexes where schemaname = ?""";
 
-    private final String schema = "pgduel_" + UUID.randomUUID().toString().substring(0, 8);
+    private final Schema schema;
     private final Variant variant;
-    private final Sitting sitting;
+    private final RunOfLegs run;
     private final @Nullable PrivateServer own;
     private final @Nullable Path folder;
     private final Access access;
-    private boolean madeSchema;
 
     /** Without {@code ownSchema}, the leg writes to the user's own tables. */
     Site(
-            Sitting sitting,
+            RunOfLegs run,
             ServerChoice choice,
             @Nullable Path dataDir,
             Variant variant,
             int connections,
             boolean ownSchema) {
-        this.sitting = sitting;
+        this.run = run;
         this.variant = variant;
         Database given = choice.database();
         own = given == null ? start(choice, requireNonNull(dataDir), variant, connections) : null;
         folder = dataDir;
+        Access reached = given == null
+                ? Access.direct(requireNonNull(own).database())
+                : withSettings(given, variant, connections, ownSchema);
+        schema = new Schema(reached.database(), run::say);
+        access = ownSchema ? reached.through(reached.database().withSession("search_path", schema.name())) : reached;
         try {
-            Access reached = given == null
-                    ? Access.direct(requireNonNull(own).database())
-                    : withSettings(given, variant, connections, ownSchema);
-            access = ownSchema ? reached.through(reached.database().withSession("search_path", schema)) : reached;
             if (ownSchema) {
-                try (ServerSession session = session()) {
-                    session.execute("create schema " + schema);
-                }
-                madeSchema = true;
+                schema.create();
             }
         } catch (DatabaseException e) {
             close();
@@ -130,10 +127,10 @@ final class Site implements AutoCloseable {
         try (ServerSession session = session()) {
             statements.forEach(session::execute);
             if (variant.noIndexes()) {
-                session.query(DROP_INDEXES, schema, schema).forEach(session::execute);
+                session.query(DROP_INDEXES, schema.name(), schema.name()).forEach(session::execute);
             }
             if (variant.unlogged()) {
-                session.query(TABLES, schema)
+                session.query(TABLES, schema.name())
                         .forEach(table -> session.execute("alter table " + table + " set unlogged"));
             }
         } catch (DatabaseException e) {
@@ -146,25 +143,25 @@ final class Site implements AutoCloseable {
 
     /** Writes out what is pending, and then leaves the disk alone for a while. */
     void settle(Duration coolDown) {
-        if (own == null && madeSchema) {
-            sitting.say("The leg writes in the schema " + schema + ", which is dropped at its end.");
+        if (own == null) {
+            schema.announce();
         }
         try (ServerSession session = session()) {
             session.execute("checkpoint");
         } catch (DatabaseException e) {
-            sitting.warn(
+            run.warn(
                     new Warning(
                             Warning.Kind.SKIPPED,
                             "This user may not ask for a checkpoint, so a leg may inherit unwritten pages. Grant pg_checkpoint."));
         }
         if (!coolDown.isZero()) {
-            sitting.say("Cooling down for " + Durations.format(coolDown) + ".");
-            sitting.rest(coolDown);
+            run.say("Cooling down for " + Durations.format(coolDown) + ".");
+            run.rest(coolDown);
         }
     }
 
-    Sensors sensors(Path temperatures) throws IOException {
-        return new Sensors(access, folder, temperatures, own == null ? null : own.process());
+    LegProbes probes(Path temperatures) throws IOException {
+        return new LegProbes(access, folder, temperatures, own == null ? null : own.process());
     }
 
     Optional<DiskGuard> guard() {
@@ -175,12 +172,8 @@ final class Site implements AutoCloseable {
     public void close() {
         if (own != null) {
             own.close();
-        } else if (madeSchema) {
-            try (ServerSession session = ServerSession.open(access.database())) {
-                session.execute("drop schema " + schema + " cascade");
-            } catch (DatabaseException e) {
-                sitting.say("The leg's schema could not be dropped. Run: drop schema " + schema + " cascade");
-            }
+        } else {
+            schema.close();
         }
     }
 }

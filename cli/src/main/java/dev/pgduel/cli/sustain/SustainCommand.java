@@ -7,8 +7,7 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Options;
 import dev.pgduel.api.Settings;
 import dev.pgduel.api.Sql;
-import dev.pgduel.api.catalog.Contender;
-import dev.pgduel.api.workload.Generator;
+import dev.pgduel.api.internal.catalog.Contender;
 import dev.pgduel.cli.Home;
 import dev.pgduel.cli.StoringCommand;
 import dev.pgduel.cli.scenario.Converters;
@@ -17,7 +16,7 @@ import dev.pgduel.cli.scenario.JdkOption;
 import dev.pgduel.cli.scenario.Lineup;
 import dev.pgduel.cli.scenario.ServerChoice;
 import dev.pgduel.cli.scenario.ServerOptions;
-import dev.pgduel.cli.scenario.WorkloadChoice;
+import dev.pgduel.cli.scenario.SqlOptions;
 import dev.pgduel.jmh.link.Order;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -48,14 +47,8 @@ public final class SustainCommand extends StoringCommand {
     @Option(names = "--workload", paramLabel = "NAME", description = "insert (default) or batch-insert.")
     private @Nullable WriteWorkload workload;
 
-    @Option(names = "--sql", paramLabel = "TEXT", description = "Your own statement, with $1 or ? placeholders.")
-    private @Nullable String sql;
-
-    @Option(
-            names = "--param",
-            paramLabel = "GENERATOR",
-            description = "The values of the next placeholder: " + Generator.FORMS + ".")
-    private List<String> params = new ArrayList<>();
+    @Mixin
+    private final SqlOptions statement = new SqlOptions();
 
     @Option(
             names = "--setup",
@@ -163,11 +156,11 @@ public final class SustainCommand extends StoringCommand {
                 disk,
                 watch.temperatures(),
                 new Experiments(command, disk));
-        return (folder, abort, say) -> Sitting.hold(folder, abort, say, watch.metricsPort, warnings, all);
+        return (folder, abort, say) -> RunOfLegs.hold(folder, abort, say, watch.metricsPort, warnings, all);
     }
 
     private Writes writes(boolean usersServer) {
-        WorkloadChoice.requireOne(workload != null, sql, params);
+        Sql sql = statement.sql(workload != null);
         if (sql != null && usersServer && !allowWrites) {
             throw new BadInputException(
                     "--sql would run on your server many thousands of times. Give --allow-writes if you mean that.");
@@ -180,12 +173,12 @@ public final class SustainCommand extends StoringCommand {
         WriteWorkload builtIn = requireNonNullElse(workload, WriteWorkload.INSERT);
         workload = sql == null ? builtIn : null;
         batch = requireNonNullElse(batch, builtIn.batch);
-        Sql statement = sql == null ? null : Sql.parse(sql);
-        if (batch > 1 && statement != null && (statement.returnsRows() || statement.parameters() == 0)) {
+
+        if (batch > 1 && sql != null && (sql.returnsRows() || sql.parameters() == 0)) {
             throw new BadInputException(
                     "--batch needs a statement that takes values and returns no rows. Leave it out, or mend --sql.");
         }
-        return new Writes(builtIn, statement, params, setup, batch, ownTables);
+        return new Writes(builtIn, sql, statement.params(), setup, batch, ownTables);
     }
 
     private Watch.Until until(int legs) {

@@ -5,7 +5,7 @@ import dev.pgduel.analysis.run.Leg;
 import dev.pgduel.analysis.run.Reading;
 import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.run.Window;
-import dev.pgduel.api.Durations;
+import dev.pgduel.api.internal.Durations;
 import dev.pgduel.cli.run.RunException;
 import java.io.IOException;
 import java.time.Duration;
@@ -31,10 +31,10 @@ final class Watch {
         }
     }
 
-    private final Sitting sitting;
+    private final RunOfLegs run;
     private final Leg leg;
     private final Load load;
-    private final Sensors sensors;
+    private final LegProbes probes;
     private final Until until;
     private final SplittableRandom random = new SplittableRandom();
     private long startNanos;
@@ -43,17 +43,17 @@ final class Watch {
     private double perSecond;
     private Window atLastReading = new Window(0, 0, 0, null);
 
-    Watch(Sitting sitting, Leg leg, Load load, Sensors sensors, Until until) {
-        this.sitting = sitting;
+    Watch(RunOfLegs run, Leg leg, Load load, LegProbes probes, Until until) {
+        this.run = run;
         this.leg = leg;
         this.load = load;
-        this.sensors = sensors;
+        this.probes = probes;
         this.until = until;
     }
 
     /** Gives false if the disk was about to fill. */
     boolean run(Optional<DiskGuard> guard, LongConsumer eachSecond) throws IOException {
-        sensors.read(leg.number(), 0, 1, load.process(), null); // Sets the probes' totals.
+        probes.read(leg.number(), 0, 1, load.process(), null); // Sets the probes' totals.
         startNanos = System.nanoTime();
         load.start();
         long stopNanos = until.time().plus(until.overtime()).toNanos();
@@ -62,24 +62,23 @@ final class Watch {
             long now = elapsed();
             long second = readNanos + SECOND_NANOS;
             sampleUntil(now >= stopNanos ? now + MEAN_SAMPLE_NANOS : Math.min(second, stopNanos));
-            sitting.abort().check();
+            run.abort().check();
             Load.Step step = load.poll(elapsed() >= stopNanos);
-            sitting.journal().add(step.windows());
+            run.ledger().add(step.windows());
             done = step.done();
             if (elapsed() >= second - MEAN_SAMPLE_NANOS) {
                 record(step);
                 eachSecond.accept(elapsed() / SECOND_NANOS);
                 if (room
                         && !done
-                        && guard.filter(disk ->
-                                        disk.mustStop(sensors.freeBytes().orElseThrow()))
+                        && guard.filter(disk -> disk.mustStop(probes.freeBytes().orElseThrow()))
                                 .isPresent()) {
                     room = false;
                     stopNanos = elapsed();
-                    sitting.warn(new Warning(
+                    run.warn(new Warning(
                             Warning.Kind.DISK_NEARLY_FULL,
                             "The run stopped early, in " + leg.label() + ", because its disk had only "
-                                    + Numbers.megabytes(sensors.freeBytes().orElseThrow())
+                                    + Numbers.megabytes(probes.freeBytes().orElseThrow())
                                     + " left. Ask for less, or name a larger disk with --data-dir."));
                 }
             }
@@ -89,7 +88,7 @@ final class Watch {
             }
         }
         if (until.rows() != null && elapsed() >= until.time().toNanos()) {
-            sitting.warn(new Warning(
+            run.warn(new Warning(
                     Warning.Kind.INCOMPLETE,
                     leg.label() + " stopped short of its rows, at its share of the limit of 24h. Ask for fewer."));
         }
@@ -102,7 +101,7 @@ final class Watch {
             long gap = random.nextLong(MEAN_SAMPLE_NANOS / 2, MEAN_SAMPLE_NANOS * 3 / 2);
             LockSupport.parkNanos(Math.min(left, gap));
             if (gap < left) {
-                sensors.sample();
+                probes.sample();
             }
         }
     }
@@ -110,19 +109,19 @@ final class Watch {
     private void record(Load.Step step) throws IOException {
         long from = readNanos;
         readNanos = elapsed();
-        Reading reading = sensors.read(leg.number(), from, readNanos, load.process(), step.jvm());
-        sitting.journal().add(reading);
-        Window last = sitting.journal().last();
+        Reading reading = probes.read(leg.number(), from, readNanos, load.process(), step.jvm());
+        run.ledger().add(reading);
+        Window last = run.ledger().last();
         if (last.nanos() > atLastReading.nanos()) {
             perSecond = (last.row() - atLastReading.row()) * 1e9 / (last.nanos() - atLastReading.nanos());
             atLastReading = last;
         }
-        sitting.metrics().show(leg.label(), last.row(), perSecond, reading);
+        run.metrics().show(leg.label(), last.row(), perSecond, reading);
         if (readings++ % SECONDS_BETWEEN_LINES == 0 && !step.done()) {
             double left = until.rows() == null
                     ? (until.time().toNanos() - readNanos) / 1e9
                     : (until.rows() - last.row()) / perSecond;
-            sitting.say(leg.label() + ": " + Numbers.plain((double) last.row())
+            run.say(leg.label() + ": " + Numbers.plain((double) last.row())
                     + (until.rows() == null ? "" : " of " + Numbers.plain((double) until.rows())) + " after "
                     + readNanos / SECOND_NANOS + " s, now " + Numbers.plain(perSecond) + " a second"
                     + (Double.isFinite(left) && left > 0

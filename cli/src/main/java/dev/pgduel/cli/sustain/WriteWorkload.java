@@ -1,8 +1,8 @@
 package dev.pgduel.cli.sustain;
 
-import dev.pgduel.api.workload.Generator;
-import dev.pgduel.api.workload.ValueType;
-import dev.pgduel.api.workload.WorkloadSpec;
+import dev.pgduel.api.internal.workload.Generator;
+import dev.pgduel.api.internal.workload.ValueType;
+import dev.pgduel.api.internal.workload.WorkloadSpec;
 import java.util.List;
 import java.util.Locale;
 

@@ -4,7 +4,7 @@ import dev.pgduel.analysis.render.PlainText;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Sql;
-import dev.pgduel.api.workload.WorkloadSpec;
+import dev.pgduel.api.internal.workload.WorkloadSpec;
 import dev.pgduel.cli.server.CustomWorkload;
 import dev.pgduel.testbed.Inspection;
 import dev.pgduel.testbed.ServerSession;

@@ -23,18 +23,18 @@ public final class PgbenchReference {
     private PgbenchReference() {}
 
     /** One figure for each pool and delay. */
-    public static List<Why.Reference> measure(Rig.Stage stage, Server server, int round) throws IOException {
-        Scenario scenario = stage.scenario();
+    public static List<Why.Reference> measure(Rig.Context context, Server server, int round) throws IOException {
+        Scenario scenario = context.scenario();
         Optional<Pgbench> pgbench = Pgbench.find(server.binaries());
         Optional<String> script = server.workload().pgbenchScript();
         if (pgbench.isEmpty() || script.isEmpty() || scenario.workload().mayWrite() || scenario.atFixedRates()) {
             return List.of();
         }
-        Path file = Files.writeString(stage.folder().raw("pgbench").resolve("script.sql"), script.get());
+        Path file = Files.writeString(context.folder().raw("pgbench").resolve("script.sql"), script.get());
         List<Why.Reference> references = new ArrayList<>();
-        for (Point target : scenario.targets()) {
-            Access access = server.access(target);
-            int connections = requireNonNullElse(target.pool(), Options.EQUAL_POOL);
+        for (Point route : scenario.routes()) {
+            Access access = server.access(route);
+            int connections = requireNonNullElse(route.pool(), Options.EQUAL_POOL);
             double rate = pgbench.get()
                     .rate(
                             access.database(),
@@ -42,7 +42,7 @@ public final class PgbenchReference {
                             connections,
                             access.namedStatements(),
                             Duration.ofSeconds(scenario.quick() ? 1 : 2));
-            references.add(new Why.Reference(round, target.withPool(connections), rate));
+            references.add(new Why.Reference(round, route.withPool(connections), rate));
         }
         return references;
     }

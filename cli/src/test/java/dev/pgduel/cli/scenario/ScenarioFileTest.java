@@ -18,7 +18,7 @@ class ScenarioFileTest {
     Path folder;
 
     private String load(String yaml, String... arguments) throws IOException {
-        CommandLine command = new CommandLine(new ScenarioOptions()).setCaseInsensitiveEnumValuesAllowed(true);
+        CommandLine command = Parser.of(ScenarioOptions.class);
         command.parseArgs(arguments);
         ScenarioFile.load(Files.writeString(folder.resolve("s.yaml"), yaml), command.getCommandSpec());
         return ScenarioFile.write(command.getCommandSpec());

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -34,17 +35,17 @@ public final class BadInputException extends IllegalArgumentException {
         return new BadInputException("Unknown " + what + " \"" + name + "\"." + suggestion + choices);
     }
 
-    /** The share of letter pairs that two names have in common. */
+    /** The share of letter pairs that two names have in common. A pair has no order, so swapped letters cost little. */
     private static double likeness(String one, String other) {
-        Set<String> first = pairs(one);
-        Set<String> second = pairs(other);
+        Set<Set<Character>> first = pairs(one);
+        Set<Set<Character>> second = pairs(other);
         return 2.0 * first.stream().filter(second::contains).count() / (first.size() + second.size());
     }
 
-    private static Set<String> pairs(String name) {
-        String padded = " " + name.toLowerCase(Locale.ROOT) + " ";
+    private static Set<Set<Character>> pairs(String name) {
+        String padded = " " + name.toLowerCase(Locale.ROOT).replaceFirst("^-+", "") + " ";
         return IntStream.range(1, padded.length())
-                .mapToObj(i -> padded.substring(i - 1, i + 1))
+                .mapToObj(i -> Set.copyOf(List.of(padded.charAt(i - 1), padded.charAt(i))))
                 .collect(toSet());
     }
 }

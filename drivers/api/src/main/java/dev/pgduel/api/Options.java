@@ -34,17 +34,13 @@ public record Options(
         library = Map.copyOf(library);
     }
 
-    public Options(Settings settings, @Nullable Integer pool, Duration deadline, Map<String, String> library) {
-        this(settings, pool, deadline, library, true);
-    }
-
     /** Equal settings, a pool of 10 and a deadline of 10 s. */
     public static Options defaults() {
         return of(Settings.EQUAL);
     }
 
     public static Options of(Settings settings) {
-        return new Options(settings, null, Duration.ofSeconds(10), Map.of());
+        return new Options(settings, null, Duration.ofSeconds(10), Map.of(), true);
     }
 
     public Options withPool(int connections) {

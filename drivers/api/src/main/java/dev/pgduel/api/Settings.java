@@ -1,5 +1,7 @@
 package dev.pgduel.api;
 
+import java.util.Locale;
+
 /** The starting point for a client's settings, before its own options. */
 public enum Settings {
     /** The same pool, TLS mode and statement caching for every library. */
@@ -7,5 +9,11 @@ public enum Settings {
     /** Each library's own defaults. */
     SHIPPED,
     /** The equal settings, with what measurably helps each library on cheap queries. */
-    TUNED
+    TUNED;
+
+    /** The name as users type it. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
 }

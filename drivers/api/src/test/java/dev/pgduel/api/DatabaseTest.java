@@ -98,7 +98,7 @@ class DatabaseTest {
         Database database = new Database(
                 "::1", 6432, value, user, new Password("hunter2"), SslMode.PREFER, null, Map.of("search_path", value));
         assertThat(database + " " + database.password()).doesNotContain("hunter2");
-        assertThat(Database.parse(database.url(), NO_VARIABLES)).isEqualTo(database.withLogin(user, Password.NONE));
+        assertThat(Database.parse(database.url(), NO_VARIABLES)).isEqualTo(database.withLogin(user, new Password("")));
     }
 
     @Provide

@@ -17,7 +17,7 @@ import java.util.Map;
 
 /** Opens pgAdba. It has no pool, so the one option, {@code maxSize}, is the number of sessions that calls go round. */
 public final class PgadbaDriver implements Driver {
-    /** For {@link ServiceLoader}. */
+    /** For {@link java.util.ServiceLoader}. */
     public PgadbaDriver() {}
 
     @Override

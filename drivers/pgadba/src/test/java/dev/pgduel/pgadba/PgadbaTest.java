@@ -5,13 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Driver;
 import dev.pgduel.tck.DriverKit;
-import dev.pgduel.testbed.PostgresBinaries;
+import dev.pgduel.testbed.PostgresDownload;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.ServerSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -22,18 +23,13 @@ class PgadbaTest extends DriverKit {
     }
 
     @Override
-    protected String poolOption() {
-        return "maxSize";
-    }
-
-    @Override
     protected int shippedPool() {
         return 1;
     }
 
     @Override
-    protected PostgresBinaries binaries() {
-        return PostgresBinaries.fetch("13.22.0");
+    protected Optional<String> serverRelease() {
+        return Optional.of("13.22.0");
     }
 
     @Override
@@ -49,7 +45,7 @@ class PgadbaTest extends DriverKit {
     @ValueSource(booleans = {true, false})
     void refusesAServerThatIsTooNewWithoutWaitingForItsDeadline(boolean scram) throws IOException {
         try (PrivateServer current =
-                        PrivateServer.start(PostgresBinaries.fetch(PostgresBinaries.FETCHED_VERSION), Map.of());
+                        PrivateServer.start(PostgresDownload.fetch(PostgresDownload.DEFAULT_RELEASE), Map.of());
                 ServerSession admin = ServerSession.open(current.database())) {
             if (!scram) {
                 Files.writeString(current.data().resolve("pg_hba.conf"), "host all all 127.0.0.1/32 trust\n");

@@ -21,7 +21,7 @@ import org.postgresql.ds.PGSimpleDataSource;
 
 /** Opens pgjdbc behind HikariCP. Options are the properties of either, {@code virtualThreads}, {@code shared} and {@code bare}. */
 public final class PgjdbcDriver implements Driver {
-    /** For {@link ServiceLoader}. */
+    /** For {@link java.util.ServiceLoader}. */
     public PgjdbcDriver() {}
 
     @Override

@@ -20,11 +20,6 @@ class PgjdbcTest extends DriverKit {
     }
 
     @Override
-    protected String poolOption() {
-        return "maximumPoolSize";
-    }
-
-    @Override
     protected int shippedPool() {
         return 10;
     }

@@ -25,7 +25,7 @@ import reactor.netty.resources.LoopResources;
 
 /** Opens r2dbc-postgresql behind r2dbc-pool. Options are the methods of either's configuration builder, {@code eventLoops}, {@code noLeakDetection} and {@code bare}. */
 public final class R2dbcDriver implements Driver {
-    /** For {@link ServiceLoader}. */
+    /** For {@link java.util.ServiceLoader}. */
     public R2dbcDriver() {}
 
     @Override

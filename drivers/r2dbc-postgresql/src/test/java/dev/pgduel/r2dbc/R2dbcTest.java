@@ -11,11 +11,6 @@ class R2dbcTest extends DriverKit {
     }
 
     @Override
-    protected String poolOption() {
-        return "maxSize";
-    }
-
-    @Override
     protected int shippedPool() {
         return 10;
     }

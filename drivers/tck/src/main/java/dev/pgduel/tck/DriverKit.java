@@ -17,17 +17,21 @@ import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Settings;
 import dev.pgduel.api.Sql;
+import dev.pgduel.api.internal.catalog.Catalog;
 import dev.pgduel.testbed.PostgresBinaries;
+import dev.pgduel.testbed.PostgresDownload;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.ServerSession;
 import dev.pgduel.testbed.proxy.WireProxy;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
@@ -60,9 +64,6 @@ public abstract class DriverKit {
         return Options.defaults();
     }
 
-    /** The library's own option for its pool size. */
-    protected abstract String poolOption();
-
     /** The pool size that the library ships with. */
     protected abstract int shippedPool();
 
@@ -71,9 +72,9 @@ public abstract class DriverKit {
         return "";
     }
 
-    /** The server to test against, for a library that cannot use a current one. */
-    protected PostgresBinaries binaries() {
-        return PostgresBinaries.find(null);
+    /** The release of PostgreSQL to test against, for a library that cannot use a current one. */
+    protected Optional<String> serverRelease() {
+        return Optional.empty();
     }
 
     /** The tests that the library itself cannot pass, by method name, each with the text that its failure holds. */
@@ -83,7 +84,8 @@ public abstract class DriverKit {
 
     @BeforeAll
     final void startServer() {
-        server = PrivateServer.start(binaries(), Map.of());
+        server = PrivateServer.start(
+                serverRelease().map(PostgresDownload::fetch).orElseGet(() -> PostgresBinaries.find(null)), Map.of());
         admin = ServerSession.open(server.database());
     }
 
@@ -218,7 +220,8 @@ public abstract class DriverKit {
                                         Settings.TUNED,
                                         null,
                                         options().deadline(),
-                                        options().library()))) {
+                                        options().library(),
+                                        true))) {
             assertThat(echo(tuned, "tuned")).isEqualTo("tuned");
             assertThat(tuned.setup().pool()).isEqualTo(equal.setup().pool());
             Stream.of("tls", "statement cache")
@@ -230,7 +233,7 @@ public abstract class DriverKit {
     @Test
     final void sizesItsPoolBySettingsAndOptions() {
         Options shipped = new Options(
-                Settings.SHIPPED, null, options().deadline(), options().library());
+                Settings.SHIPPED, null, options().deadline(), options().library(), true);
         Map.of(options(), 10, shipped, shippedPool(), options().with(poolOption(), "12"), 12)
                 .forEach((given, pool) -> {
                     try (Client client = driver().open(server.database(), given)) {
@@ -321,6 +324,11 @@ public abstract class DriverKit {
         assertThatThrownBy(() -> echo(client, "late")).hasCauseInstanceOf(DatabaseException.class);
         awaitNoBackends();
         awaitNoThreadsBut(before);
+    }
+
+    /** The option that driver.properties names, by which pgduel counts a contender's connections. */
+    private static String poolOption() {
+        return new Catalog(Path.of("src/main")).all().get(0).poolOption();
     }
 
     /** The kit's server, for a driver's own tests. */

@@ -27,7 +27,7 @@ import java.util.Map;
  * and {@code bare}.
  */
 public final class VertxDriver implements Driver {
-    /** For {@link ServiceLoader}. */
+    /** For {@link java.util.ServiceLoader}. */
     public VertxDriver() {}
 
     @Override

@@ -19,11 +19,6 @@ class VertxTest extends DriverKit {
     }
 
     @Override
-    protected String poolOption() {
-        return "maxSize";
-    }
-
-    @Override
     protected int shippedPool() {
         return 4;
     }

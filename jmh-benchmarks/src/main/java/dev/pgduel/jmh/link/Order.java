@@ -1,7 +1,7 @@
 package dev.pgduel.jmh.link;
 
 import dev.pgduel.api.Options;
-import dev.pgduel.api.workload.WorkloadSpec;
+import dev.pgduel.api.internal.workload.WorkloadSpec;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What a fork is told to do. */
 public sealed interface Order extends Serializable {
-    /** Load this driver, and open a client for each target. */
-    record Open(List<String> jars, List<Target> targets, WorkloadSpec workload, long seed) implements Order {}
+    /** Load this driver, and open a client for each route. */
+    record Open(List<String> jars, List<Route> routes, WorkloadSpec workload, long seed) implements Order {}
 
     /** A server, without its password, and the options to open it with. */
-    record Target(String url, Options options) implements Serializable {}
+    record Route(String url, Options options) implements Serializable {}
 
-    /** Load one target with this many calls in flight, or at a fixed rate with at most that many. */
-    record Turn(int target, int threads, @Nullable Integer rate, Duration length) implements Order {}
+    /** Load one route with this many calls in flight, or at a fixed rate with at most that many. */
+    record Turn(int route, int threads, @Nullable Integer rate, Duration length) implements Order {}
 
     /** Write so many rows, in calls of a batch each, and note the time after each window of them. */
     record Sustain(int threads, long rows, int batch, int window) implements Order {}

@@ -1,7 +1,7 @@
 package dev.pgduel.jmh.link;
 
 import dev.pgduel.api.Setup;
-import dev.pgduel.api.meter.JvmMeter;
+import dev.pgduel.api.internal.meter.JvmMeter;
 import dev.pgduel.jmh.load.Tally;
 import dev.pgduel.jmh.sustain.JvmTotals;
 import java.io.Serializable;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a fork answers. */
 public sealed interface Reply extends Serializable {
-    /** The clients are open, with one setup for each target. */
+    /** The clients are open, with one setup for each route. */
     record Opened(long pid, List<Setup> setups) implements Reply {}
 
     /**

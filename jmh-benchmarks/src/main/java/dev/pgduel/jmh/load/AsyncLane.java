@@ -4,7 +4,7 @@ import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Rows;
-import dev.pgduel.api.Workload;
+import dev.pgduel.api.internal.workload.Workload;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;

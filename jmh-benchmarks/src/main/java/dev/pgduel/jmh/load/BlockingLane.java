@@ -2,7 +2,7 @@ package dev.pgduel.jmh.load;
 
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
-import dev.pgduel.api.Workload;
+import dev.pgduel.api.internal.workload.Workload;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;

@@ -3,7 +3,7 @@ package dev.pgduel.jmh.load;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
-import dev.pgduel.api.Workload;
+import dev.pgduel.api.internal.workload.Workload;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 

@@ -1,9 +1,9 @@
 package dev.pgduel.jmh.load;
 
 import dev.pgduel.api.Client;
-import dev.pgduel.api.Durations;
-import dev.pgduel.api.Workload;
 import dev.pgduel.api.adapter.Threads;
+import dev.pgduel.api.internal.Durations;
+import dev.pgduel.api.internal.workload.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

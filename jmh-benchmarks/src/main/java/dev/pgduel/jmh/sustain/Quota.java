@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
-import dev.pgduel.api.Workload;
+import dev.pgduel.api.internal.workload.Workload;
 import dev.pgduel.jmh.link.Reply;
 import java.util.ArrayList;
 import java.util.List;

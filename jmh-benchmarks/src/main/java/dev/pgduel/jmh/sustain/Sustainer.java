@@ -2,8 +2,8 @@ package dev.pgduel.jmh.sustain;
 
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
-import dev.pgduel.api.Workload;
-import dev.pgduel.api.catalog.DriverLoader;
+import dev.pgduel.api.internal.catalog.DriverLoader;
+import dev.pgduel.api.internal.workload.Workload;
 import dev.pgduel.jmh.link.Inbox;
 import dev.pgduel.jmh.link.Link;
 import dev.pgduel.jmh.link.Order;
@@ -21,10 +21,10 @@ public final class Sustainer {
         Link link = Link.connect();
         Inbox inbox = new Inbox(link);
         Order.Open open = (Order.Open) inbox.take();
-        Order.Target target = open.targets().get(0);
+        Order.Route route = open.routes().get(0);
         try (Client client = DriverLoader.isolated(
                         open.jars().stream().map(Path::of).toList())
-                .open(Database.parse(target.url()), target.options())) {
+                .open(Database.parse(route.url()), route.options())) {
             link.send(new Reply.Opened(ProcessHandle.current().pid(), List.of(client.setup())));
             write(client, open.workload().build(open.seed()), link, inbox);
         } catch (RuntimeException e) {

@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
-import dev.pgduel.api.Echo;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
+import dev.pgduel.api.internal.workload.EchoWorkload;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,8 @@ class LoadLoopTest {
     @ValueSource(booleans = {false, true})
     void sendsADifferentValueInEveryCall(boolean async) throws InterruptedException {
         Set<Object> seen = ConcurrentHashMap.newKeySet();
-        try (LoadLoop loop = new LoadLoop(client(async, value -> seen.add(value) ? value : "again"), new Echo())) {
+        try (LoadLoop loop =
+                new LoadLoop(client(async, value -> seen.add(value) ? value : "again"), new EchoWorkload())) {
             Tally tally = turn(loop, 4);
             assertThat(loop.answered()).isEqualTo(seen.size());
             assertThat(tally.latencyMicros().getTotalCount()).isPositive().isLessThan(seen.size());
@@ -45,8 +46,8 @@ class LoadLoopTest {
     @ValueSource(booleans = {false, true})
     void aWrongReplyFailsTheTurn(boolean async) {
         AtomicInteger calls = new AtomicInteger();
-        try (LoadLoop loop =
-                new LoadLoop(client(async, value -> calls.incrementAndGet() == 9 ? "other" : value), new Echo())) {
+        try (LoadLoop loop = new LoadLoop(
+                client(async, value -> calls.incrementAndGet() == 9 ? "other" : value), new EchoWorkload())) {
             assertThatThrownBy(() -> turn(loop, 4))
                     .isInstanceOf(LoadException.class)
                     .hasMessageContaining("wrong reply");
@@ -61,7 +62,7 @@ class LoadLoopTest {
             calls.incrementAndGet();
             throw new DatabaseException("57014", "cancelled", null);
         });
-        try (LoadLoop loop = new LoadLoop(failing, new Echo())) {
+        try (LoadLoop loop = new LoadLoop(failing, new EchoWorkload())) {
             Tally tally = turn(loop, 2);
             assertThat(tally.latencyMicros().getTotalCount()).isZero();
             assertThat(tally.errors()).isEqualTo(Map.of("57014 (cancelled)", calls.get()));
@@ -80,7 +81,7 @@ class LoadLoopTest {
             }
             return value;
         });
-        try (LoadLoop loop = new LoadLoop(stalling, new Echo())) {
+        try (LoadLoop loop = new LoadLoop(stalling, new EchoWorkload())) {
             loop.rampUpAtRate(1, 1_000, Duration.ofSeconds(5));
             loop.count(Duration.ofSeconds(5));
             Histogram latency = loop.drain().latencyMicros();

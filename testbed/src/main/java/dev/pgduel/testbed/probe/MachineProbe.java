@@ -60,6 +60,19 @@ public final class MachineProbe {
         disk = diskTotals(device);
     }
 
+    public static String processor() {
+        return new SystemInfo()
+                .getHardware()
+                .getProcessor()
+                .getProcessorIdentifier()
+                .getName()
+                .strip();
+    }
+
+    public static long memoryBytes() {
+        return new SystemInfo().getHardware().getMemory().getTotal();
+    }
+
     /** What has happened since the last call. */
     public Use read() {
         long[] ticksBefore = ticks;

@@ -23,7 +23,7 @@ public final class ServerProbe implements AutoCloseable {
   select coalesce(wait_event_type || ':' || wait_event, '%s') || ' ' || left(split_part(query, '''', 1), 80)
   from pg_stat_get_activity(null)
   where state = 'active' and backend_type = 'client backend' and backend_start > '%s' and pid <> pg_backend_pid()
-    and datid = %d and usesysid = %d and wait_event_type is distinct from 'Client'""";
+    and datid = %s and usesysid = %s and wait_event_type is distinct from 'Client'""";
 
     /** Other users' processes show no type without the right to read all statistics, and then nothing is known. */
     private static final String BACKGROUND = """

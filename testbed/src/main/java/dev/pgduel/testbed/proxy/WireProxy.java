@@ -57,7 +57,7 @@ public final class WireProxy implements AutoCloseable {
     }
 
     /** A proxy that holds every reply back. One delay on the way back costs half the wake-ups of one each way. */
-    public static WireProxy delaying(Database target, Duration hold) {
+    static WireProxy delaying(Database target, Duration hold) {
         return new WireProxy(target, hold, null);
     }
 

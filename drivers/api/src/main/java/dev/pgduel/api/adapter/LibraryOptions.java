@@ -3,8 +3,8 @@ package dev.pgduel.api.adapter;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.api.Durations;
 import dev.pgduel.api.Options;
+import dev.pgduel.api.internal.Durations;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.time.Duration;
@@ -21,13 +21,22 @@ import java.util.stream.Stream;
 /** Sets a user's options on a library's own configuration objects, through their setters or builder methods. */
 public final class LibraryOptions {
     private static final Map<Class<?>, Function<String, Object>> READERS = Map.of(
-            String.class, text -> text,
-            int.class, Integer::valueOf,
-            Integer.class, Integer::valueOf,
-            long.class, Long::valueOf,
-            boolean.class, LibraryOptions::readBoolean,
-            Boolean.class, LibraryOptions::readBoolean,
-            Duration.class, Durations::parse);
+            String.class,
+            text -> text,
+            int.class,
+            Integer::valueOf,
+            Integer.class,
+            Integer::valueOf,
+            long.class,
+            Long::valueOf,
+            Long.class,
+            Long::valueOf,
+            boolean.class,
+            LibraryOptions::readBoolean,
+            Boolean.class,
+            LibraryOptions::readBoolean,
+            Duration.class,
+            Durations::parse);
 
     private final String driver;
     private final Map<String, String> left;

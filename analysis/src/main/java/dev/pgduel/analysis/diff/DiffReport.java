@@ -1,0 +1,116 @@
+package dev.pgduel.analysis.diff;
+
+import static dev.pgduel.analysis.report.Table.Column.figure;
+import static dev.pgduel.analysis.report.Table.Column.text;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.Numbers;
+import dev.pgduel.analysis.report.Report;
+import dev.pgduel.analysis.report.RunFacts;
+import dev.pgduel.analysis.report.Table;
+import dev.pgduel.analysis.run.Point;
+import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.Comparison;
+import dev.pgduel.analysis.summary.Summary;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/** The summary and the report of a diff. */
+final class DiffReport {
+    private DiffReport() {}
+
+    static Analysis of(
+            Diff.Side old, Diff.Side fresh, List<Diff.Change> changes, List<String> answer, List<String> unmatched) {
+        List<Verdict> verdicts =
+                Verdict.ofFamily(changes.stream().map(Diff.Change::difference).toList());
+        List<Comparison> comparisons = IntStream.range(0, changes.size())
+                .mapToObj(i -> new Comparison(
+                        changes.get(i).cell().contender(),
+                        "old",
+                        changes.get(i).cell().point(),
+                        changes.get(i).difference().ratio(),
+                        verdicts.get(i),
+                        changes.get(i).difference().samples(),
+                        null,
+                        null))
+                .toList();
+        List<Warning> warnings = new ArrayList<>(List.of(new Warning(
+                Warning.Kind.SEPARATE_RUNS,
+                "Separate runs carry the machine's drift between them, which no"
+                        + " interval here includes. Where you can, compare two versions as contenders in one run.")));
+        if (!unmatched.isEmpty()) {
+            warnings.add(
+                    new Warning(Warning.Kind.SKIPPED, "Only one side has these cells: " + shortList(unmatched) + "."));
+        }
+        old.summary().warnings().forEach(warning -> warnings.add(warning.about("Old")));
+        fresh.summary().warnings().forEach(warning -> warnings.add(warning.about("New")));
+        Map<String, String> oldFacts = facts(old);
+        Map<String, String> newFacts = facts(fresh);
+        Table differences = RunFacts.differences(oldFacts, newFacts, "old", "new");
+        differences
+                .rows()
+                .forEach(row -> warnings.add(new Warning(
+                        Warning.Kind.CONDITIONS_DIFFER,
+                        "Also changed, " + row.get(0) + ": " + row.get(1) + " -> " + row.get(2))));
+        Table table = Table.of(
+                comparisons,
+                List.of(
+                        text("cell", each -> name(each.contender(), each.point())),
+                        figure(
+                                "new / old speed",
+                                each -> Numbers.ratio(
+                                        requireNonNull(each.ratio()).estimate())),
+                        figure(
+                                "95% interval",
+                                each -> requireNonNull(each.ratio()).range(Numbers::ratio)),
+                        text("verdict", each -> each.verdict().toString())));
+        Report report = new Report(
+                "pgduel diff",
+                Numbers.count(changes.size(), "cell") + " in common, by Welch's test with Holm's correction",
+                answer,
+                List.of(),
+                warnings,
+                List.of(new Report.Section("New against old", "", true, List.of(table))));
+        return new Analysis(
+                Summary.of(
+                        "diff", "old", changes.stream().map(Diff.Change::cell).toList(), comparisons, warnings),
+                report,
+                Map.of());
+    }
+
+    private static Map<String, String> facts(Diff.Side side) {
+        if (side.manifest() != null) {
+            return RunFacts.factsWithJars(side.manifest());
+        }
+        String jvms = side.summary().cells().stream()
+                .map(Cell::score)
+                .filter(Objects::nonNull)
+                .map(Cell.Score::jvm)
+                .filter(Objects::nonNull)
+                .distinct()
+                .collect(joining(", "));
+        return jvms.isEmpty() ? Map.of() : Map.of("JVM", jvms);
+    }
+
+    static String name(Cell cell) {
+        return name(cell.contender(), cell.point());
+    }
+
+    private static String name(String contender, Point point) {
+        return contender
+                + (point.threads() == null ? "" : " at " + Numbers.count(point.threads(), "thread"))
+                + (point.conditions().isEmpty() ? "" : " with " + point.conditions());
+    }
+
+    static String shortList(List<String> names) {
+        return String.join("; ", names.subList(0, Math.min(8, names.size())))
+                + (names.size() > 8 ? "; and " + (names.size() - 8) + " more" : "");
+    }
+}
