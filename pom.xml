@@ -30,6 +30,8 @@
     <!-- Failsafe does not heed skipTests by itself. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
+    <!-- For tests: without these, JDK 24 and later warn about Netty. -->
+    <argLine>--enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow</argLine>
     <!-- The phase that adds sources and Javadoc to the library. A comparison has no need of them. -->
     <pgduel.attach>verify</pgduel.attach>
     <pgduel.root>${maven.multiModuleProjectDirectory}</pgduel.root>

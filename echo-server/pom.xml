@@ -130,7 +130,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- BlockHound rewrites the JDK's blocking methods, and stays for the life of its JVM. -->
-          <argLine>-XX:+AllowRedefinitionToAddDeleteMethods --enable-native-access=ALL-UNNAMED</argLine>
+          <argLine>-XX:+AllowRedefinitionToAddDeleteMethods ${argLine}</argLine>
           <reuseForks>false</reuseForks>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>

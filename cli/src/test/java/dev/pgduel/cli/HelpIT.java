@@ -77,7 +77,7 @@ class HelpIT {
 
     private List<String> completed(String typed) {
         String script =
-                "source completion; COMP_LINE=\"pgduel $1\"; COMP_WORDS=($COMP_LINE); COMP_CWORD=$((${#COMP_WORDS[@]} - 1));"
+                "compopt() { :; }; source completion; COMP_LINE=\"pgduel $1\"; COMP_WORDS=($COMP_LINE); COMP_CWORD=$((${#COMP_WORDS[@]} - 1));"
                         + " _complete_pgduel; printf '%s\\n' ${COMPREPLY[@]}";
         return Programs.run(
                         new ProcessBuilder("bash", "-c", script, "bash", typed).directory(folder.toFile()),

@@ -50,7 +50,9 @@ class LibraryIT {
     }
 
     @AfterAll
-    static void stopServer() {
+    static void stopServerAndUnlink() throws IOException {
+        // JUnit would warn of every link.
+        FileUtils.deleteDirectory(repository.toFile());
         server.close();
     }
 

@@ -19,8 +19,13 @@ public record Pgbench(Path program) {
                 .map(binaries -> binaries.program("pgbench"))
                 .filter(Files::isExecutable)
                 .findFirst()
-                .or(() -> Programs.onPath("pgbench"))
+                .or(() -> Programs.onPath("pgbench").filter(Pgbench::runs))
                 .map(Pgbench::new);
+    }
+
+    /** Debian's client packages put a wrapper on the PATH, with no pgbench behind it until the server is installed. */
+    private static boolean runs(Path program) {
+        return Programs.run(List.of(program.toString(), "--version")).status() == 0;
     }
 
     /** pgbench with these options. The password goes in the environment. */

@@ -113,7 +113,7 @@ public final class Programs {
                 .findFirst();
     }
 
-    /** The last lines of a log, without stack frames, for an error message. */
+    /** The last lines of a log, without stack frames or the JVM's notices, for an error message. */
     public static String tail(Path log) {
         try {
             return tail(new String(Files.readAllBytes(log), UTF_8));
@@ -124,7 +124,7 @@ public final class Programs {
 
     private static String tail(String output) {
         List<String> lines = output.lines()
-                .filter(line -> !line.isBlank() && !line.matches("\\s+(at|\\.\\.\\.) .*"))
+                .filter(line -> !line.isBlank() && !line.matches("\\s+(at|\\.\\.\\.) .*|WARNING: \\S.*"))
                 .toList();
         return lines.stream()
                 .skip(Math.max(0, lines.size() - TAIL_LINES))

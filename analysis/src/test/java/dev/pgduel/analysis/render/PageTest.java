@@ -12,6 +12,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,6 +27,8 @@ import org.openqa.selenium.chrome.ChromeOptions;
 import org.w3c.dom.Document;
 
 class PageTest {
+    private static final Logger SELENIUM = Logger.getLogger("org.openqa.selenium");
+
     private static final String HOSTILE = "=1+<img src=x onerror=alert(1)>|`*\"";
 
     @TempDir
@@ -80,6 +84,8 @@ class PageTest {
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
         }
+        // It warns when the browser is newer than its typed DevTools bindings, which are not used here.
+        SELENIUM.setLevel(Level.SEVERE);
         ChromeDriver page = new ChromeDriver(
                 new ChromeDriverService.Builder()
                         .usingDriverExecutable(driver.get())

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
+import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
@@ -39,6 +40,16 @@ final class R2dbcClient implements Client.Async {
         this.loops = loops;
         this.watchdog = watchdog;
         this.setup = setup;
+    }
+
+    /** A first call would fill the pool in the background, and log stack traces if the client closed meanwhile. */
+    void fillPool(Database database, Duration deadline) {
+        try {
+            connections.warmup().timeout(deadline, Mono.empty()).block();
+        } catch (RuntimeException e) {
+            close();
+            throw failure(e).onOpening(database);
+        }
     }
 
     @Override

@@ -77,8 +77,6 @@ public final class R2dbcDriver implements Driver {
         ConnectionPool connections =
                 new ConnectionPool(pool.connectionFactory(new PostgresqlConnectionFactory(connection.build()))
                         .build());
-        // A pool that is closed while it fills logs stack traces. If filling fails, the probe below says why.
-        connections.warmup().timeout(options.deadline()).onErrorComplete().block();
 
         // The library has no getters for these, so they are what it was given.
         Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -98,8 +96,9 @@ public final class R2dbcDriver implements Driver {
                                         .equals("0")
                                 ? "off"
                                 : "from use 1"));
-        Client client = Lifecycle.probed(
-                new R2dbcClient(connections, loops, new Watchdog(options.deadline()), setup), database);
+        R2dbcClient client = new R2dbcClient(connections, loops, new Watchdog(options.deadline()), setup);
+        client.fillPool(database, options.deadline());
+        Lifecycle.probed(client, database);
         return bare ? new R2dbcBareLoop(connections, client) : client;
     }
 }

@@ -1,7 +1,17 @@
 package dev.pgduel.r2dbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import dev.pgduel.api.Driver;
 import dev.pgduel.tck.DriverKit;
+import java.io.ByteArrayOutputStream;
+import java.time.Duration;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 import org.junit.jupiter.api.Test;
 
 class R2dbcTest extends DriverKit {
@@ -17,7 +27,24 @@ class R2dbcTest extends DriverKit {
 
     @Override
     protected String sharedThreads() {
-        return "(parallel|single)-\\d+"; // Reactor's global schedulers
+        return "(parallel|single|boundedElastic-evictor)-\\d+"; // Reactor's global schedulers
+    }
+
+    @Test
+    void aFailedLoginLogsNothing() {
+        ByteArrayOutputStream logged = new ByteArrayOutputStream();
+        StreamHandler handler = new StreamHandler(logged, new SimpleFormatter());
+        Logger.getLogger("").addHandler(handler);
+        try {
+            assertThatThrownBy(() -> driver().open(database().withName("nowhere"), options()))
+                    .hasMessageContaining("no database");
+            await().during(Duration.ofMillis(500)).untilAsserted(() -> {
+                handler.flush();
+                assertThat(logged.toString(UTF_8)).isEmpty();
+            });
+        } finally {
+            Logger.getLogger("").removeHandler(handler);
+        }
     }
 
     @Test
