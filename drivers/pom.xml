@@ -18,6 +18,7 @@
     <module>r2dbc-postgresql</module>
     <module>vertx-pg-client</module>
     <module>pgadba</module>
+    <module>jasync</module>
     <module>bundle</module>
   </modules>
 
