@@ -51,6 +51,15 @@ class ConditionsIT {
     }
 
     @Test
+    void aPoolThatFillsInTheBackgroundAddsNothingToTheBytesOfACall() throws Exception {
+        JsonNode seen = Pgduel.run(folder, 0, "explain --contender pgjdbc --pool 30 --format json")
+                .json()
+                .at("/explanations/0");
+        assertThat(seen.get("bytesSent").asDouble()).isEqualTo(49);
+        assertThat(seen.get("bytesReceived").asDouble()).isEqualTo(48);
+    }
+
+    @Test
     void everyDriverDecodesTheSameThousandRowsInAnyRelease() throws Exception {
         Pgduel run = Pgduel.run(
                 folder,

@@ -44,6 +44,9 @@ public record Observation(Why.Explanation explanation, List<List<Rows>> replies)
     /** A library may answer its caller before the server's last message has passed. */
     private static final Duration TRAILING = Duration.ofMillis(50);
 
+    private static final Duration SILENCE = Duration.ofMillis(250);
+    private static final Duration LONGEST_FILL = Duration.ofSeconds(30);
+
     public static Observation of(Libraries libraries, Scenario scenario, Server server) throws InterruptedIOException {
         String label = libraries.contender().label();
         String named = label.equals(Manifest.CONTROL) ? scenario.baseline() : label;
@@ -63,6 +66,7 @@ public record Observation(Why.Explanation explanation, List<List<Rows>> replies)
                     ? List.of()
                     : call(client, server.workload().build(scenario.seed()).calls(0), CHECKED_CALLS, false);
             List<Rows> before = check.get();
+            awaitSilence(tap);
             Traffic loaded = load(client, own, requireNonNull(busiest.threads()), tap);
             Workload.Calls calls = own.calls(requireNonNull(busiest.threads()));
             call(client, calls, WATCHED_CALLS, true);
@@ -119,6 +123,15 @@ public record Observation(Why.Explanation explanation, List<List<Rows>> replies)
             loop.drain();
             return tap.take();
         }
+    }
+
+    /** A pool may fill in the background, and its logins are not the cost of a call. */
+    private static void awaitSilence(WireTap tap) throws InterruptedException {
+        long giveUp = System.nanoTime() + LONGEST_FILL.toNanos();
+        tap.take();
+        do {
+            Thread.sleep(SILENCE.toMillis());
+        } while (tap.take().bytesSent() > 0 && System.nanoTime() < giveUp);
     }
 
     private static Traffic settled(WireTap tap) throws InterruptedException {

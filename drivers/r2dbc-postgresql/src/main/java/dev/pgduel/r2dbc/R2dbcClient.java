@@ -45,7 +45,8 @@ final class R2dbcClient implements Client.Async {
     /** A first call would fill the pool in the background, and log stack traces if the client closed meanwhile. */
     void fillPool(Database database, Duration deadline) {
         try {
-            connections.warmup().timeout(deadline, Mono.empty()).block();
+            // The cache keeps a late fill going: a cancelled one never gives the pool its permits back.
+            connections.warmup().cache().timeout(deadline, Mono.empty()).block();
         } catch (RuntimeException e) {
             close();
             throw failure(e).onOpening(database);

@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.pgduel.api.Client;
 import dev.pgduel.api.Driver;
 import dev.pgduel.tck.DriverKit;
+import dev.pgduel.testbed.proxy.WireProxy;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 import java.util.logging.StreamHandler;
@@ -44,6 +48,19 @@ class R2dbcTest extends DriverKit {
             });
         } finally {
             Logger.getLogger("").removeHandler(handler);
+        }
+    }
+
+    @Test
+    void opensWhenFillingThePoolOutlastsTheDeadline() {
+        try (WireProxy proxy = new WireProxy(database())) {
+            proxy.stall();
+            CompletableFuture.delayedExecutor(3, TimeUnit.SECONDS).execute(proxy::resume);
+            try (Client client = driver().open(proxy.database(), options().withDeadline(Duration.ofSeconds(1)))) {
+                assertThat(client.echo("late"))
+                        .succeedsWithin(Duration.ofSeconds(10))
+                        .isEqualTo("late");
+            }
         }
     }
 
