@@ -137,6 +137,23 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <!-- Log4j would warn at every start that JMeter's own configuration is deprecated. -->
+                <replace file="${jmeter.home}/bin/log4j2.xml" token='status="WARN"' value='status="ERROR"'/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -35,6 +35,7 @@ class PlanIT {
         command.addAll(List.of(more));
         String output = Programs.run(new ProcessBuilder(command).directory(folder.toFile()), "", Duration.ofMinutes(2))
                 .orThrow("JMeter failed");
+        assertThat(output).doesNotContain("WARN");
         Jtl.read(folder.resolve("out.jtl"), samples::add);
         return output;
     }
