@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgduel.analysis.Json;
 import dev.pgduel.analysis.Passwords;
@@ -30,6 +31,7 @@ final class JmhJsonRows {
         try (TextFile file = new TextFile(path).limit("row", LONGEST_ROW);
                 JsonParser parser = Json.MAPPER.createParser(file)) {
             parser.disable(JsonParser.Feature.AUTO_CLOSE_SOURCE);
+            parser.enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS.mappedFeature());
             try {
                 // Files that were joined end to end hold several arrays.
                 for (JsonToken start = parser.nextToken(); start != null; start = parser.nextToken()) {
@@ -123,7 +125,7 @@ final class JmhJsonRows {
         return new JmhRow(score, row.path("threads").asInt(1), forks, percentiles, bytes);
     }
 
-    /** JMH writes NaN as a string. */
+    /** JMH writes NaN as a string, and a script that saves the file again may write it bare or as null. */
     private static double number(JsonNode node) {
         return node.isNull() ? Double.NaN : node.asDouble(Double.NaN);
     }

@@ -104,6 +104,14 @@ class ReadersTest {
         assertThat(found.ratio().estimate()).isCloseTo(ratio, within(1e-9));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"NaN", "Infinity", "null"})
+    void jmhJsonSavedAgainByAScriptGivesTheSameResult(String missing) {
+        String clean = "[" + MadeFiles.jmhRow("one", "thrpt", "ops/s", 100, 101, 99) + "]";
+        assertThat(read(clean.replace("\"NaN\"", missing)).summary())
+                .isEqualTo(read(clean).summary());
+    }
+
     @Test
     void jmhRowsInDifferentUnitsAreComparedInOne() {
         assertThat(read("[" + MadeFiles.jmhRow("one", "avgt", "ms/op", 1) + ","
