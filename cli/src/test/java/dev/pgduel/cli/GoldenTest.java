@@ -1,0 +1,98 @@
+package dev.pgduel.cli;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgduel.cli.scenario.Parser;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/**
+ * Holds what the commands print for runs of the first release, and the options that they take, to the files in
+ * {@code src/test/resources/golden}. With {@code -Dgolden.rewrite} it writes those files again.
+ */
+class GoldenTest {
+    private static final Path RUNS = Path.of("src/test/resources/released/runs");
+    private static final Path GOLDEN = Path.of("src/test/resources/golden");
+    private static final Map<String, String> ENDINGS =
+            Map.of("text", ".txt", "markdown", ".md", "csv", ".csv", "json", ".json");
+
+    static Stream<Arguments> outputs() {
+        return Stream.of("jmh", "http", "sustain", "diff")
+                .flatMap(name -> ENDINGS.keySet().stream().map(format -> Arguments.of(name, format)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("outputs")
+    void aReleasedRunIsReportedAsBefore(String name, String format, @TempDir Path folder) throws IOException {
+        List<String> command = name.equals("diff")
+                ? List.of(
+                        "diff",
+                        RUNS.resolve("jmh").toString(),
+                        RUNS.resolve("jmh-uncached").toString())
+                : List.of("report", RUNS.resolve(name).toString(), "--out", folder.toString());
+        StringWriter out = new StringWriter();
+
+        int status = Parser.of(Main.class)
+                .setOut(new PrintWriter(out))
+                .setErr(new PrintWriter(new StringWriter()))
+                .execute(Stream.concat(command.stream(), Stream.of("--format", format))
+                        .toArray(String[]::new));
+
+        assertThat(status).isZero();
+        assertGolden(name + ENDINGS.get(format), out.toString());
+    }
+
+    @Test
+    void everyCommandTakesTheSameOptions() throws IOException {
+        assertGolden(
+                "options.txt",
+                Parser.of(Main.class).getSubcommands().entrySet().stream()
+                        .flatMap(command -> command.getValue().getCommandSpec().args().stream()
+                                .map(argument -> command.getKey() + " " + describe(argument) + "\n"))
+                        .sorted()
+                        .collect(joining()));
+    }
+
+    private static String describe(ArgSpec argument) {
+        return (argument instanceof OptionSpec option ? String.join(" ", option.names()) + " " : "")
+                + (argument.arity().max() == 0 ? "(a switch)" : argument.paramLabel())
+                + (argument.isMultiValue() ? ", repeated" : "")
+                + (argument.splitRegex().isEmpty() ? "" : ", or as a list")
+                + (argument.type().isEnum() ? ", one of " + Parser.choices(argument.type()) : "");
+    }
+
+    private static void assertGolden(String name, String actual) throws IOException {
+        Path file = GOLDEN.resolve(name);
+        if (Boolean.getBoolean("golden.rewrite")) {
+            Files.writeString(file, actual);
+        }
+        assertThat(rounded(actual)).as(name).isEqualTo(rounded(Files.readString(file)));
+    }
+
+    /** The last digits of a logarithm, and of a printed double, differ between processors and JDKs. */
+    private static String rounded(String text) {
+        return Pattern.compile("\\d+\\.\\d{7,}")
+                .matcher(text)
+                .replaceAll(number -> new BigDecimal(number.group())
+                        .round(new MathContext(7))
+                        .stripTrailingZeros()
+                        .toPlainString());
+    }
+}

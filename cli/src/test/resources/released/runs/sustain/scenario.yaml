@@ -1,0 +1,10 @@
+contender: [pgjdbc]
+workload: insert
+time: 12s
+batch: 1
+window: 1000
+threads: 1
+settings: equal
+set: [synchronous_commit=off]
+cool-down: 1s
+seed: 2098075648
