@@ -17,10 +17,13 @@
   <modules>
     <module>drivers</module>
     <module>testbed</module>
+    <module>harness</module>
+    <module>run-format</module>
     <module>analysis</module>
     <module>jmh-benchmarks</module>
     <module>echo-server</module>
     <module>jmeter-plans</module>
+    <module>engine</module>
     <module>cli</module>
   </modules>
 
@@ -30,8 +33,8 @@
     <!-- Failsafe does not heed skipTests by itself. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
-    <!-- For tests: without these, JDK 24 and later warn about Netty. -->
-    <argLine>--enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow</argLine>
+    <!-- For tests. A short-lived JVM ends sooner without the optimising compiler; the rest keeps Netty quiet on JDK 24 and later. -->
+    <argLine>-XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow</argLine>
     <!-- The phase that adds sources and Javadoc to the library. A comparison has no need of them. -->
     <pgduel.attach>verify</pgduel.attach>
     <pgduel.root>${maven.multiModuleProjectDirectory}</pgduel.root>

@@ -8,7 +8,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>pgduel-cli</artifactId>
-  <description>Commands, scenarios, rounds and turns, and the distribution.</description>
+  <description>The commands, their options and progress, and the distribution.</description>
 
   <properties>
     <pgduel.args/>
@@ -17,33 +17,13 @@
   <dependencies>
     <dependency>
       <groupId>dev.pgduel</groupId>
-      <artifactId>pgduel-api</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.pgduel</groupId>
-      <artifactId>pgduel-testbed</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.pgduel</groupId>
-      <artifactId>pgduel-analysis</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.pgduel</groupId>
-      <artifactId>pgduel-jmh-benchmarks</artifactId>
+      <artifactId>pgduel-engine</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
-      <version>1.10.0</version>
     </dependency>
     <dependency>
       <groupId>org.yaml</groupId>
@@ -55,12 +35,6 @@
       <artifactId>archunit</artifactId>
       <version>1.5.0</version>
       <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>tools.profiler</groupId>
-      <artifactId>async-profiler</artifactId>
-      <version>4.6</version>
-      <scope>runtime</scope>
     </dependency>
     <!-- These two only order the build: the distribution holds what they make. -->
     <dependency>
@@ -155,7 +129,10 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- These tests often wait for a process that uses one core or none. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
+            <pgduel.home>${project.build.directory}/dist/pgduel</pgduel.home>
             <maven.home>${maven.home}</maven.home>
             <maven.repository>${settings.localRepository}</maven.repository>
           </systemPropertyVariables>

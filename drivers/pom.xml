@@ -39,9 +39,9 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
           <quiet>true</quiet>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
           <doclint>all,-missing</doclint>
           <detectOfflineLinks>false</detectOfflineLinks>
-          <excludePackageNames>dev.pgduel.api.internal:dev.pgduel.api.internal.*</excludePackageNames>
         </configuration>
         <executions>
           <execution>

@@ -25,7 +25,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.pgduel</groupId>
-      <artifactId>pgduel-api</artifactId>
+      <artifactId>pgduel-harness</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

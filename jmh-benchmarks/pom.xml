@@ -8,12 +8,12 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>pgduel-jmh-benchmarks</artifactId>
-  <description>The JMH suite and its load loops.</description>
+  <description>The JMH suite.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.pgduel</groupId>
-      <artifactId>pgduel-api</artifactId>
+      <artifactId>pgduel-harness</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -25,11 +25,6 @@
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.hdrhistogram</groupId>
-      <artifactId>HdrHistogram</artifactId>
-      <version>${hdrhistogram.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.pgduel</groupId>

@@ -8,7 +8,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>pgduel-api</artifactId>
-  <description>The interface that every driver offers, with workloads and connection settings.</description>
+  <description>The interface that every driver offers, with its connection settings.</description>
 
   <dependencies>
     <dependency>

@@ -18,6 +18,11 @@
     </dependency>
     <dependency>
       <groupId>dev.pgduel</groupId>
+      <artifactId>pgduel-harness</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.pgduel</groupId>
       <artifactId>pgduel-testbed</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -4,22 +4,25 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pgduel.analysis.csv.ResultsCsv;
+import dev.pgduel.analysis.csv.WindowsCsv;
 import dev.pgduel.analysis.render.Html;
 import dev.pgduel.analysis.render.JmhJson;
 import dev.pgduel.analysis.render.Markdown;
 import dev.pgduel.analysis.render.PlainText;
-import dev.pgduel.analysis.render.ResultsCsv;
 import dev.pgduel.analysis.render.Svg;
-import dev.pgduel.analysis.render.WindowsCsv;
 import dev.pgduel.analysis.report.Report;
 import dev.pgduel.analysis.report.RunReport;
 import dev.pgduel.analysis.report.SustainedReport;
-import dev.pgduel.analysis.run.FlameSlice;
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.run.SustainedRun;
 import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.analysis.summary.SustainedSummary;
+import dev.pgduel.format.FlameSlice;
+import dev.pgduel.format.Json;
+import dev.pgduel.format.RunKind;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.SustainedRun;
+import dev.pgduel.format.UnusableFileException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,14 +48,14 @@ public record Analysis(Summary summary, Report report, Map<String, String> extra
     public static Analysis of(StoredRun run, @Nullable String baseline) {
         Summary summary = RunSummary.of(run, baseline);
         Map<String, String> extra =
-                summary.source().equals("jmh") ? Map.of("jmh-result.json", JmhJson.of(run)) : Map.of();
+                run.manifest().command() == RunKind.JMH ? Map.of("jmh-result.json", JmhJson.of(run)) : Map.of();
         return new Analysis(summary, RunReport.of(run, summary), extra);
     }
 
     /** Reads a run of any command. */
     public static Analysis of(Path folder, @Nullable String baseline) {
         StoredRun stored = StoredRun.read(folder);
-        if (!SustainedRun.isOne(stored.manifest())) {
+        if (!stored.manifest().command().isSustained()) {
             return of(stored, baseline);
         }
         if (baseline != null) {

@@ -3,8 +3,9 @@ package dev.pgduel.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgduel.analysis.read.Sources;
-import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.summary.HttpWarnings;
+import dev.pgduel.format.RunKind;
+import dev.pgduel.format.Warning;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,7 +20,7 @@ class HttpAnalysisTest {
 
     @BeforeEach
     void overHttp() {
-        http.command = "http";
+        http.command = RunKind.HTTP;
     }
 
     @Test

@@ -1,11 +1,12 @@
 package dev.pgduel.analysis;
 
-import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.run.RunFolder;
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.run.Turn;
-import dev.pgduel.analysis.run.Why;
+import dev.pgduel.format.Evidence;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.RunFolder;
+import dev.pgduel.format.RunKind;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.Turn;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,7 +20,7 @@ import org.HdrHistogram.Histogram;
 public final class MadeRun {
     private final Map<String, Double> rates = new LinkedHashMap<>();
     private final List<Turn> turns = new ArrayList<>();
-    public String command = "jmh";
+    public RunKind command = RunKind.JMH;
     public int rounds = 3;
     public boolean quick;
     public String cold = "";
@@ -84,7 +85,7 @@ public final class MadeRun {
                 new Manifest.Machine("Linux", "made", 2, 1L << 30),
                 new Manifest.Jvm("17", "made", "made", List.of()),
                 new Manifest.Server("15", "made", Map.of()),
-                new Manifest.Progress(true, rounds, 1, null, entries, jvms, List.of(), Why.NOTHING));
+                new Manifest.Progress(true, rounds, 1, null, entries, jvms, List.of(), Evidence.NOTHING));
         return new StoredRun("rounds: " + rounds + "\n", manifest, List.copyOf(turns), false);
     }
 

@@ -7,12 +7,13 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgduel.analysis.report.Report;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.run.RunFolder;
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Json;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.RunFolder;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.Warning;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -101,6 +102,8 @@ class RunAnalysisTest {
         made.cold = "slow";
         Summary summary = analysis().summary();
         assertThat(summary.has(Warning.Kind.STILL_WARMING)).isTrue();
+        assertThat(Analysis.of(made.build(), null).print(Analysis.Format.TEXT))
+                .contains("still-warming", "inconclusive");
         assertThat(summary.comparisons())
                 .allMatch(each -> (each.verdict() == Verdict.INCONCLUSIVE)
                         == each.contender().equals("slow"));

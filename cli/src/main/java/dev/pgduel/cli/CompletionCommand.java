@@ -1,7 +1,8 @@
 package dev.pgduel.cli;
 
-import dev.pgduel.api.internal.catalog.BuiltIn;
-import dev.pgduel.cli.scenario.Parser;
+import dev.pgduel.cli.options.Parser;
+import dev.pgduel.engine.process.Distribution;
+import dev.pgduel.harness.catalog.BuiltIn;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -43,7 +44,8 @@ final class CompletionCommand implements Callable<Integer> {
             return Optional.of(Parser.choices(option.type()));
         }
         return option.longestName().matches("--contender|--baseline")
-                ? Optional.of(Home.catalog().all().stream().map(BuiltIn::name).toList())
+                ? Optional.of(
+                        Distribution.catalog().all().stream().map(BuiltIn::name).toList())
                 : Optional.empty();
     }
 }

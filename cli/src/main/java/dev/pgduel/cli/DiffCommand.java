@@ -3,7 +3,8 @@ package dev.pgduel.cli;
 import dev.pgduel.analysis.diff.Diff;
 import dev.pgduel.analysis.read.Sources;
 import dev.pgduel.analysis.stats.Verdict;
-import dev.pgduel.cli.scenario.Converters;
+import dev.pgduel.cli.options.Converters;
+import dev.pgduel.cli.options.SourceOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +34,6 @@ final class DiffCommand implements Callable<Integer> {
     @Option(
             names = "--fail-over",
             paramLabel = "PERCENT",
-            converter = Converters.Percent.Reader.class,
             description = "Exit 1 if a cell is surely slower by more than this.")
     private Converters.@Nullable Percent failOver;
 
@@ -50,10 +50,7 @@ final class DiffCommand implements Callable<Integer> {
                 Diff.Side.read(paths.get(0), sources),
                 Diff.Side.read(paths.get(1), sources),
                 failOver == null ? null : failOver.share());
-        spec.commandLine()
-                .getOut()
-                .append(diff.analysis().print(options.format))
-                .flush();
+        options.format.print(diff.analysis());
         return switch (diff.outcome()) {
             case PASSED -> ExitStatus.DONE;
             case FAILED -> ExitStatus.GATE_FAILED;

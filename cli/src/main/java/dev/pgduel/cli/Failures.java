@@ -1,10 +1,10 @@
 package dev.pgduel.cli;
 
-import dev.pgduel.analysis.Passwords;
-import dev.pgduel.analysis.UnusableFileException;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.DatabaseException;
-import dev.pgduel.cli.run.RunException;
+import dev.pgduel.engine.process.RunException;
+import dev.pgduel.format.UnusableFileException;
+import dev.pgduel.format.text.Passwords;
 import dev.pgduel.testbed.TestbedException;
 import java.io.PrintWriter;
 import org.jspecify.annotations.Nullable;

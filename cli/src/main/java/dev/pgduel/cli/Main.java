@@ -2,10 +2,8 @@ package dev.pgduel.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pgduel.cli.scenario.Parser;
-import dev.pgduel.cli.sustain.FsyncCommand;
-import dev.pgduel.cli.sustain.PgbenchCommand;
-import dev.pgduel.cli.sustain.SustainCommand;
+import dev.pgduel.cli.options.Parser;
+import dev.pgduel.engine.process.Distribution;
 import java.io.PrintWriter;
 import java.util.Locale;
 import picocli.CommandLine;
@@ -25,9 +23,9 @@ import picocli.CommandLine.ScopeType;
         usageHelpWidth = 110,
         footer = "%nExample: pgduel jmh --quick%nExit status: 0 done, 1 a gate failed, 2 bad input, 3 the run failed.",
         subcommands = {
-            JmhCommand.class,
+            RunCommand.Jmh.class,
             HttpCommand.class,
-            ExplainCommand.class,
+            RunCommand.Explain.class,
             SustainCommand.class,
             PgbenchCommand.class,
             FsyncCommand.class,
@@ -40,20 +38,25 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        System.exit(run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), arguments));
+    }
+
+    /** Runs a command, and gives its exit status. */
+    static int run(PrintWriter out, PrintWriter err, String... arguments) {
         // Libraries format numbers and fold case by the default locale, which must change no figure and no statement.
         Locale.setDefault(Locale.ROOT);
-        System.exit(Parser.of(Main.class)
-                .setOut(new PrintWriter(System.out, true, UTF_8))
-                .setErr(new PrintWriter(System.err, true, UTF_8))
+        return Parser.of(Main.class)
+                .setOut(out)
+                .setErr(err)
                 .setParameterExceptionHandler((failure, given) -> Failures.misused(failure))
                 .setExecutionExceptionHandler((failure, command, parsed) -> Failures.failed(failure, command.getErr()))
-                .execute(arguments));
+                .execute(arguments);
     }
 
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {"pgduel " + Home.version()};
+            return new String[] {"pgduel " + Distribution.version()};
         }
     }
 }

@@ -1,7 +1,8 @@
 package dev.pgduel.cli;
 
 import dev.pgduel.analysis.Analysis;
-import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.cli.options.SourceOptions;
+import dev.pgduel.format.StoredRun;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,7 +61,7 @@ final class ReportCommand implements Callable<Integer> {
         if (folder != null) {
             analysis.store(folder, paths);
         }
-        spec.commandLine().getOut().append(analysis.print(options.format)).flush();
+        options.format.print(analysis);
         spec.commandLine()
                 .getErr()
                 .println(

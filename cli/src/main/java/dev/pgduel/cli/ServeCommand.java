@@ -2,20 +2,20 @@ package dev.pgduel.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pgduel.analysis.run.Point;
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.api.Settings;
-import dev.pgduel.api.internal.catalog.Contender;
-import dev.pgduel.api.internal.meter.ServerState;
-import dev.pgduel.cli.http.EchoProcess;
-import dev.pgduel.cli.run.Abort;
-import dev.pgduel.cli.run.Libraries;
-import dev.pgduel.cli.scenario.Converters;
-import dev.pgduel.cli.scenario.Jdk;
-import dev.pgduel.cli.scenario.JdkOption;
-import dev.pgduel.cli.scenario.ServerChoice;
-import dev.pgduel.cli.scenario.ServerOptions;
-import dev.pgduel.cli.server.Access;
+import dev.pgduel.cli.options.ClientOptions;
+import dev.pgduel.cli.options.Converters;
+import dev.pgduel.cli.options.ServerOptions;
+import dev.pgduel.engine.http.EchoProcess;
+import dev.pgduel.engine.process.Abort;
+import dev.pgduel.engine.process.Distribution;
+import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.engine.process.Shell;
+import dev.pgduel.engine.scenario.Contender;
+import dev.pgduel.engine.scenario.ServerChoice;
+import dev.pgduel.engine.server.Postgres;
+import dev.pgduel.harness.catalog.ContenderSpec;
+import dev.pgduel.harness.meter.ServerState;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
 import java.io.IOException;
@@ -23,8 +23,8 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -45,10 +45,9 @@ final class ServeCommand implements Callable<Integer> {
     @Option(
             names = "--contender",
             paramLabel = "NAME[,OPTION=VALUE...]",
-            converter = Converters.ToContender.class,
             description =
                     "A built-in contender, or none for no database. It also takes stack=webflux or stack=mvc. Default: vertx.")
-    private Contender contender = Contender.parse("vertx");
+    private ContenderSpec contender = ContenderSpec.parse("vertx");
 
     @Option(names = "--port", paramLabel = "PORT", description = "Default: 8080.")
     private int port = 8080;
@@ -65,21 +64,14 @@ final class ServeCommand implements Callable<Integer> {
             description = "The address to serve the echo on. Default: 127.0.0.1.")
     private String bind = "127.0.0.1";
 
-    @Option(names = "--settings", paramLabel = "equal|shipped|tuned", description = "Default: equal.")
-    private Settings settings = Settings.EQUAL;
+    @Mixin
+    private final ClientOptions client = new ClientOptions();
 
-    @Option(
-            names = "--pool",
-            paramLabel = "N",
-            converter = Converters.Count.class,
-            description = "Connections in the pool. Default: 10.")
+    @Option(names = "--pool", paramLabel = "N", converter = Converters.Count.class, description = "Default: 10.")
     private @Nullable Integer pool;
 
     @Mixin
     private final ServerOptions serverOptions = new ServerOptions();
-
-    @Mixin
-    private final JdkOption jdkOption = new JdkOption();
 
     @Spec
     private CommandSpec spec;
@@ -92,25 +84,24 @@ final class ServeCommand implements Callable<Integer> {
         }
         int management =
                 requireNonNullElse(managementPort, isFree("127.0.0.1", port + 1) ? port + 1 : Programs.freePort());
-        Libraries libraries = Libraries.of(contender, Home.catalog());
-        Jdk jdk = jdkOption.jdk();
+        Contender served = Contender.of(contender);
+        Jdk jdk = client.jdk();
         ServerChoice choice =
                 serverOptions.resolve(warning -> spec.commandLine().getErr().println("Warning: " + warning.message()));
-        Access given = choice.database() == null ? null : Access.inspect(choice.database(), settings);
-        int connections = libraries.connections(List.of(Point.NONE.withPool(pool)));
+
         Path scratch = Files.createTempDirectory("pgduel-serve-");
         CompletableFuture<Boolean> stopped = new CompletableFuture<>();
-        try (PrivateServer own = given != null || libraries.jars().isEmpty()
-                        ? null
-                        : choice.start(connections).withoutExitHook();
-                Abort abort = Abort.manual();
+        try (Postgres postgres =
+                        served.hasDriver() ? Postgres.open(choice, client.settings, served.connections(pool)) : null;
+                Abort abort = new Abort();
                 EchoProcess server = new EchoProcess(
                         new EchoProcess.Launch(
-                                jdk, libraries, own != null ? Access.direct(own.database()) : given, settings, pool),
+                                jdk, served, postgres == null ? null : postgres.access(), client.settings, pool),
                         new EchoProcess.Address(bind, port, management),
                         scratch.resolve("server.log"),
                         abort)) {
             // The echo server finishes its requests first, and only then does its database go.
+            Optional.ofNullable(postgres).map(Postgres::own).ifPresent(PrivateServer::withoutExitHook);
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 server.stopGracefully();
                 stopped.completeOnTimeout(false, 10, TimeUnit.SECONDS).join();
@@ -143,10 +134,11 @@ final class ServeCommand implements Callable<Integer> {
         String plan = "plans/echo.jmx";
         return (Programs.onPath("jmeter").isPresent()
                         ? "jmeter"
-                        : Shell.quoted(Home.file("bin/jmeter").toString())) + " -n -t "
+                        : Shell.quoted(Distribution.file("bin/jmeter").toString()))
+                + " -n -t "
                 + (Files.exists(Path.of(plan))
                         ? plan
-                        : Shell.quoted(Home.file(plan).toString()));
+                        : Shell.quoted(Distribution.file(plan).toString()));
     }
 
     private static boolean isFree(String address, int port) {

@@ -1,12 +1,14 @@
 package dev.pgduel.cli;
 
 import dev.pgduel.analysis.Analysis;
-import dev.pgduel.analysis.render.PlainText;
-import dev.pgduel.analysis.run.RunFolder;
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.run.Warning;
-import dev.pgduel.cli.run.Abort;
-import dev.pgduel.cli.scenario.ScenarioFile;
+import dev.pgduel.cli.options.FormatOption;
+import dev.pgduel.cli.options.ScenarioFile;
+import dev.pgduel.engine.process.Abort;
+import dev.pgduel.engine.run.Run;
+import dev.pgduel.format.RunFolder;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Printable;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -18,19 +20,14 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** What the commands that measure have in common: a scenario goes in, and a stored run and its report come out. */
-public abstract class StoringCommand implements Callable<Integer> {
-    /** A run that is ready to start. */
-    protected interface Job {
-        /** Runs to the end, or gives the cause of an early one. */
-        Optional<String> run(RunFolder folder, Abort abort, Consumer<String> say);
-    }
+abstract class StoringCommand implements Callable<Integer> {
 
     @Option(
             names = "--scenario",
@@ -44,16 +41,14 @@ public abstract class StoringCommand implements Callable<Integer> {
             description = "The run's own folder. Default: results/<scenario>/<run id>.")
     private @Nullable Path out;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text (default), markdown, json or csv.")
-    private Analysis.Format format = Analysis.Format.TEXT;
+    @Mixin
+    private final FormatOption format = new FormatOption();
 
     @Spec
     private CommandSpec spec;
 
-    protected StoringCommand() {}
-
     /** Checks the options once the scenario file has been read, and fills their defaults in so that they are stored too. */
-    protected abstract Job resolve(CommandSpec command, List<Warning> warnings);
+    abstract Run.Job resolve(CommandSpec command, List<Warning> warnings);
 
     @Override
     public Integer call() {
@@ -62,21 +57,26 @@ public abstract class StoringCommand implements Callable<Integer> {
             ScenarioFile.load(scenarioFile, spec);
         }
         List<Warning> warnings = new ArrayList<>();
-        Job job = resolve(spec, warnings);
+        Run.Job job = resolve(spec, warnings);
         String resolved = ScenarioFile.write(spec);
         if (scenarioFile != null) {
             err.print("Scenario, with your options over it:\n" + resolved.indent(2));
         }
         warnings.forEach(warning -> err.println("Warning: " + warning.message()));
 
-        try (Abort abort = Abort.onInterrupt()) {
+        try (Abort abort = new Abort()) {
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                if (abort.interrupt()) {
+                    Runtime.getRuntime().halt(ExitStatus.RUN_FAILED);
+                }
+            }));
             RunFolder folder = RunFolder.claim(out != null ? out : newFolder(), resolved);
-            Optional<String> failure = job.run(folder, abort, line -> err.println(PlainText.oneLine(line)));
+            Optional<String> failure = Run.play(job, folder, abort, this::say, warnings);
             if (StoredRun.isRun(folder.path())) {
                 Analysis analysis = Analysis.of(folder.path(), null);
                 analysis.store(folder.path(), List.of());
                 if (failure.isEmpty()) {
-                    spec.commandLine().getOut().append(analysis.print(format)).flush();
+                    format.print(analysis);
                 }
                 err.println("\nThe run is stored in " + folder.path()
                         + ". Open report.html there, or print it again with pgduel report.");
@@ -94,5 +94,9 @@ public abstract class StoringCommand implements Callable<Integer> {
                 .format(Instant.now());
         return Path.of(
                 "results", name, time + "-" + UUID.randomUUID().toString().substring(0, 6));
+    }
+
+    void say(String line) {
+        spec.commandLine().getErr().println(Printable.oneLine(line));
     }
 }

@@ -1,9 +1,13 @@
 package dev.pgduel.cli;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.library.GeneralCodingRules;
+import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
 import dev.pgduel.api.Driver;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,13 +36,16 @@ class ArchitectureIT {
     @ParameterizedTest
     @CsvSource({
         "api, ''",
-        "tck, api testbed",
-        "jmh, api testbed",
-        "server, api",
+        "harness, api",
+        "tck, api harness testbed",
+        "jmh, api harness testbed",
+        "server, api harness",
         "jmeter, ''",
         "testbed, api",
-        "analysis, ''",
-        "cli, api testbed analysis jmh"
+        "format, ''",
+        "analysis, format",
+        "engine, api harness testbed format analysis jmh",
+        "cli, api harness testbed format analysis engine"
     })
     void aModuleUsesOnlyThoseThatTheTableAllows(String module, String allowed) {
         String others = "dev\\.pgduel\\.(?!(" + (module + " " + allowed).strip().replace(' ', '|') + ")\\.).*";
@@ -58,6 +65,7 @@ class ArchitectureIT {
         "io.r2dbc.., r2dbc",
         "io.vertx.., vertx",
         "org.openjdk.jmh.., jmh",
+        "picocli.., cli",
         "org.springframework.., server",
         "org.apache.jmeter.., jmeter"
     })
@@ -85,8 +93,7 @@ class ArchitectureIT {
                 .resideInAPackage(adapter)
                 .should()
                 .dependOnClassesThat()
-                .haveNameMatching("dev\\.pgduel\\.api\\.internal\\..*|(?!dev\\.pgduel\\.api\\.|" + adapter
-                        + "\\.)dev\\.pgduel\\..*")
+                .haveNameMatching("(?!dev\\.pgduel\\.api\\.|" + adapter + "\\.)dev\\.pgduel\\..*")
                 .check(classes);
         noClasses()
                 .that()
@@ -100,13 +107,30 @@ class ArchitectureIT {
     }
 
     @Test
-    void thePromisedInterfaceNeedsNoneOfTheHarness() {
+    void theLibrarysJarHoldsOnlyItsTwoStablePackages() {
+        assertThat(new ClassFileImporter().importPath("../drivers/api/target/classes"))
+                .extracting(JavaClass::getPackageName)
+                .containsOnly("dev.pgduel.api", "dev.pgduel.api.adapter");
+    }
+
+    @Test
+    void noPackageIsInACycle() {
+        SlicesRuleDefinition.slices()
+                .matching("dev.pgduel.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(classes);
+    }
+
+    @Test
+    void theEnginePrintsNothingAndMakesNoReport() {
         noClasses()
                 .that()
-                .resideInAnyPackage("dev.pgduel.api", "dev.pgduel.api.adapter")
-                .should()
+                .resideInAPackage("dev.pgduel.engine..")
+                .should(GeneralCodingRules.ACCESS_STANDARD_STREAMS)
+                .orShould()
                 .dependOnClassesThat()
-                .resideInAPackage("..internal.*")
+                .resideInAnyPackage("dev.pgduel.analysis", "dev.pgduel.analysis.report", "dev.pgduel.analysis.render")
                 .check(classes);
     }
 
@@ -117,7 +141,7 @@ class ArchitectureIT {
                 .resideInAPackage("dev.pgduel.api..")
                 .should()
                 .dependOnClassesThat()
-                .resideOutsideOfPackages("dev.pgduel.api..", "java..", "com.sun.management", "org.jspecify..")
+                .resideOutsideOfPackages("dev.pgduel.api..", "java..", "org.jspecify..")
                 .check(classes);
     }
 }

@@ -29,7 +29,9 @@ class BadInputIT {
         jmh --bd postgres://u:hunter2@localhost/d     | Unknown option
         report nowhere                                | nowhere
         """)
-    void isRefusedWithItsCauseAndNoPassword(String line, String cause) throws Exception {
-        assertThat(Pgduel.run(folder, 2, line).err()).contains(cause).doesNotContain("hunter2");
+    void isRefusedWithItsCauseAndNoPassword(String line, String cause) {
+        assertThat(InProcess.run(2, line, "--out", folder.resolve("run")).err())
+                .contains(cause)
+                .doesNotContain("hunter2");
     }
 }

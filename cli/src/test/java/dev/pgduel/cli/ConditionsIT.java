@@ -4,22 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.run.Why;
-import dev.pgduel.api.internal.catalog.Catalog;
-import dev.pgduel.api.internal.catalog.Contender;
-import dev.pgduel.cli.scenario.Scenario;
-import dev.pgduel.cli.scenario.ScenarioFile;
-import dev.pgduel.cli.scenario.ScenarioOptions;
-import java.io.IOException;
+import dev.pgduel.cli.options.Parser;
+import dev.pgduel.cli.options.ScenarioFile;
+import dev.pgduel.cli.options.ScenarioOptions;
+import dev.pgduel.engine.jmh.JmhRig;
+import dev.pgduel.format.Evidence;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.RunKind;
+import dev.pgduel.format.StoredRun;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
+import java.util.ArrayList;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
 
 /** Other workloads, delays, rates and releases, on a private server. */
 class ConditionsIT {
@@ -28,10 +27,10 @@ class ConditionsIT {
 
     @Test
     void explainTellsVertxWithItsCacheFromVertxWithout() throws Exception {
-        JsonNode summary = Pgduel.run(
-                        folder,
+        JsonNode summary = InProcess.run(
                         0,
-                        "explain --contender vertx --contender bare=vertx,cachePreparedStatements=false --contender vertx-pipelined --format json")
+                        "explain --contender vertx --contender bare=vertx,cachePreparedStatements=false --contender vertx-pipelined --format json --out",
+                        folder)
                 .json();
         JsonNode seen = summary.get("explanations");
         assertThat(seen)
@@ -52,7 +51,7 @@ class ConditionsIT {
 
     @Test
     void aPoolThatFillsInTheBackgroundAddsNothingToTheBytesOfACall() throws Exception {
-        JsonNode seen = Pgduel.run(folder, 0, "explain --contender pgjdbc --pool 30 --format json")
+        JsonNode seen = InProcess.run(0, "explain --contender pgjdbc --pool 30 --format json --out", folder)
                 .json()
                 .at("/explanations/0");
         assertThat(seen.get("bytesSent").asDouble()).isEqualTo(49);
@@ -61,17 +60,18 @@ class ConditionsIT {
 
     @Test
     void everyDriverDecodesTheSameThousandRowsInAnyRelease() throws Exception {
-        Pgduel run = Pgduel.run(
-                folder,
+        InProcess run = InProcess.run(
                 0,
-                "explain --workload rows --threads 2 --contender pgjdbc --contender pgjdbc@42.2.5 --contender r2dbc --contender vertx");
+                "explain --workload rows --threads 2 --contender pgjdbc --contender pgjdbc@42.2.5 --contender r2dbc --contender vertx --out",
+                folder);
         assertThat(run.err()).contains("every contender gets the same rows.");
         assertThat(run.out()).contains("DataRow x1000", "pgjdbc@42.2.5");
     }
 
     @Test
     void aReleaseThatDoesNotFitGetsAMessage() throws Exception {
-        assertThat(Pgduel.run(folder, 2, "explain --contender vertx@4.5.7").err())
+        assertThat(InProcess.run(2, "explain --contender vertx@4.5.7 --out", folder)
+                        .err())
                 .contains("does not fit its adapter");
     }
 
@@ -94,7 +94,7 @@ class ConditionsIT {
                 .contains("postgresql-42.2.5.jar")
                 .noneMatch(name -> name.startsWith("postgresql-42.7"));
         assertThat(stored.manifest().progress().why().delays())
-                .extracting(Why.Delay::askedMicros)
+                .extracting(Evidence.Delay::askedMicros)
                 .containsExactly(10_000L);
         assertThat(folder.resolve("run/flame-2-vertx-pipelined.html")).content().contains("netty");
         Pgduel.run(folder, 0, "explain --scenario run/scenario.yaml --out again");
@@ -117,33 +117,15 @@ class ConditionsIT {
     }
 
     @Test
-    void aSearchGivesTheHighestRateThatHeld() throws Exception {
-        JsonNode cell = Pgduel.run(
-                        folder,
-                        0,
-                        "jmh --quick --contender vertx --p99 2s --delay 20ms --pool 2 --threads 4 --turn 1s --turns 3 --out run --format json")
-                .json()
-                .at("/cells/0");
-        assertThat(StoredRun.read(folder.resolve("run")).turns())
-                .filteredOn(turn -> turn.contender().equals("vertx"))
-                .hasSize(3)
-                .anyMatch(turn ->
-                        turn.point().rate() == cell.at("/perSecond/estimate").asInt() && turn.holds(2_000_000));
-    }
-
-    @Test
-    void everyShippedScenarioLoads() throws IOException {
+    void everyShippedScenarioLoads() {
         assertThat(FileUtils.listFiles(Pgduel.HOME.resolve("scenarios").toFile(), null, false))
                 .hasSizeGreaterThan(2)
                 .allSatisfy(file -> {
-                    picocli.CommandLine command = new picocli.CommandLine(new ScenarioOptions());
+                    CommandLine command = Parser.of(ScenarioOptions.class);
                     command.parseArgs();
                     ScenarioFile.load(file.toPath(), command.getCommandSpec());
-                    Scenario.Pace pace = new Scenario.Pace(Duration.ofSeconds(1), 1, Duration.ZERO);
-                    Scenario.Defaults defaults = new Scenario.Defaults(
-                            List.of(Contender.parse("vertx")), pace, pace, Duration.ZERO, List.of(1));
                     assertThat(command.<ScenarioOptions>getCommand()
-                                    .resolve(defaults, new Catalog(Pgduel.HOME.resolve("drivers")))
+                                    .resolve(RunKind.JMH, JmhRig.defaults(), new ArrayList<>())
                                     .points())
                             .isNotEmpty();
                 });

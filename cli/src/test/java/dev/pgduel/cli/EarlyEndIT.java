@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +30,13 @@ class EarlyEndIT {
 
     @BeforeEach
     void startAndAwaitTurns() throws IOException {
+        // Its server lies in a folder of its own, where no other test's server clears it. Root's server is another
+        // user.
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx--x--x"));
         run = Pgduel.start(
-                folder, Map.of(), "jmh --contender pgjdbc --threads 4 --rounds 1 --turns 500 --max-warmup 0 --out run");
+                folder,
+                Map.of("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + folder),
+                "jmh --contender pgjdbc --threads 4 --rounds 1 --turns 500 --max-warmup 0 --out run");
         Path turns = folder.resolve("run/turns.jsonl");
         await().atMost(Duration.ofMinutes(2))
                 .until(() -> Files.exists(turns) && Files.readAllLines(turns).size() > 2);
@@ -40,7 +47,8 @@ class EarlyEndIT {
     void checkWhatIsLeft() throws Exception {
         run.close();
         await().untilAsserted(() -> assertThat(family).noneMatch(EarlyEndIT::runs));
-        JsonNode report = Pgduel.run(folder, 0, "report run --format json").json();
+        JsonNode report =
+                InProcess.run(0, "report --format json", folder.resolve("run")).json();
         assertThat(report.at("/cells/0/calls").asLong()).isPositive();
         assertThat(report.at("/warnings/0/kind").asText()).isEqualTo("incomplete");
     }
@@ -70,7 +78,7 @@ class EarlyEndIT {
         await().until(() -> family.stream()
                 .noneMatch(process -> Programs.commandLine(process).contains("benchmarks.jar")));
         assertThat(runs(server)).isTrue();
-        PrivateServer.start().close();
+        PrivateServer.start(PostgresBinaries.find(null), Map.of(), folder).close();
         assertThat(runs(server)).isFalse();
     }
 

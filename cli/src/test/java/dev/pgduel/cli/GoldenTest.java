@@ -3,15 +3,12 @@ package dev.pgduel.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgduel.cli.scenario.Parser;
+import dev.pgduel.cli.options.Parser;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -41,22 +38,11 @@ class GoldenTest {
     @ParameterizedTest
     @MethodSource("outputs")
     void aReleasedRunIsReportedAsBefore(String name, String format, @TempDir Path folder) throws IOException {
-        List<String> command = name.equals("diff")
-                ? List.of(
-                        "diff",
-                        RUNS.resolve("jmh").toString(),
-                        RUNS.resolve("jmh-uncached").toString())
-                : List.of("report", RUNS.resolve(name).toString(), "--out", folder.toString());
-        StringWriter out = new StringWriter();
+        InProcess run = name.equals("diff")
+                ? InProcess.run(0, "diff --format " + format, RUNS.resolve("jmh"), RUNS.resolve("jmh-uncached"))
+                : InProcess.run(0, "report --format " + format, RUNS.resolve(name), "--out", folder);
 
-        int status = Parser.of(Main.class)
-                .setOut(new PrintWriter(out))
-                .setErr(new PrintWriter(new StringWriter()))
-                .execute(Stream.concat(command.stream(), Stream.of("--format", format))
-                        .toArray(String[]::new));
-
-        assertThat(status).isZero();
-        assertGolden(name + ENDINGS.get(format), out.toString());
+        assertGolden(name + ENDINGS.get(format), run.out());
     }
 
     @Test

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.pgduel.cli.scenario.Parser;
+import dev.pgduel.cli.options.Parser;
 import dev.pgduel.testbed.Programs;
 import java.io.File;
 import java.io.IOException;
@@ -34,7 +34,7 @@ class HelpIT {
     @MethodSource("commands")
     void everyCommandsHelpHasAnExampleOfItsOwnThatParses(String command) throws Exception {
         Matcher example = Pattern.compile("Example: .*?pgduel (" + command + "[^)\n]*)")
-                .matcher(Pgduel.run(folder, 0, command + " --help").out());
+                .matcher(InProcess.run(0, command + " --help").out());
         assertThat(example.find()).isTrue();
         assertThat(Parser.of(Main.class)
                         .parseArgs(example.group(1).split(" ", -1))
@@ -67,8 +67,7 @@ class HelpIT {
     void bashCompletesCommandsOptionsChoicesAndContenders() throws Exception {
         assumeTrue(Programs.onPath("bash").isPresent(), "bash is not installed");
         Files.writeString(
-                folder.resolve("completion"),
-                Pgduel.run(folder, 0, "completion").out());
+                folder.resolve("completion"), InProcess.run(0, "completion").out());
         assertThat(completed("su")).containsExactly("sustain");
         assertThat(completed("jmh --thr")).containsExactly("--threads");
         assertThat(completed("http --settings sh")).containsExactly("shipped");

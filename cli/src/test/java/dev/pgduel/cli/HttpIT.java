@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pgduel.analysis.Json;
-import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.format.Json;
+import dev.pgduel.format.StoredRun;
 import dev.pgduel.testbed.Programs;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -52,7 +52,7 @@ class HttpIT {
                         .at("/Total/sampleCount")
                         .asLong())
                 .isEqualTo(requests);
-        assertThat(Pgduel.run(folder, 0, "report run/raw/jtl --format json")
+        assertThat(InProcess.run(0, "report --format json", folder.resolve("run/raw/jtl"))
                         .json()
                         .at("/cells/1/calls")
                         .asLong())
@@ -101,7 +101,7 @@ class HttpIT {
                 engines.add(new Pgduel(
                         Pgduel.HOME.resolve("bin/jmeter"),
                         folder,
-                        Map.of(),
+                        Map.of("JVM_ARGS", "-XX:TieredStopAtLevel=1"),
                         List.of(
                                 "-s",
                                 "-j",

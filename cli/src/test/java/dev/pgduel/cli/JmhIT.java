@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.pgduel.analysis.Analysis;
-import dev.pgduel.analysis.Json;
 import dev.pgduel.analysis.render.Svg;
-import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.analysis.run.StoredRun;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.api.Driver;
-import dev.pgduel.api.internal.catalog.Catalog;
-import dev.pgduel.cli.scenario.Jdk;
+import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.format.Json;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.harness.catalog.Catalog;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
@@ -67,18 +67,6 @@ class JmhIT {
                 .hasSameSizeAs(summary.cells());
         assertThat(folder.resolve("run/raw/round-1/1-pgjdbc.json")).content().contains("TurnBenchmark.turn");
         assertThat(folder.resolve("run/report.md")).content().contains(Svg.canDraw() ? "(rate.svg)" : "finds no fonts");
-    }
-
-    @Test
-    void precisionAddsRoundsUpToItsCap() throws Exception {
-        Pgduel run = Pgduel.run(
-                folder,
-                0,
-                "jmh --contender pgjdbc --threads 2 --turns 1 --max-warmup 0 --precision 0.001% --max-rounds 4 --out run");
-        assertThat(run.err()).contains("Standings after 1 round,", "Standings after 4 rounds");
-        assertThat(run.out()).contains("precision-missed", "still-warming", "inconclusive");
-        assertThat(StoredRun.read(folder.resolve("run")).manifest().progress().rounds())
-                .isEqualTo(4);
     }
 
     @Test

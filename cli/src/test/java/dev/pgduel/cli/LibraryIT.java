@@ -2,9 +2,9 @@ package dev.pgduel.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.api.internal.catalog.BuiltIn;
-import dev.pgduel.api.internal.catalog.Catalog;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.harness.catalog.BuiltIn;
+import dev.pgduel.harness.catalog.Catalog;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
 import java.io.File;
@@ -108,7 +108,7 @@ class LibraryIT {
         assertThat(entries("api", "sources")).contains("dev/pgduel/api/Client.java");
         assertThat(entries("api", "javadoc"))
                 .contains("dev/pgduel/api/Client.html")
-                .noneMatch(name -> name.contains("internal"));
+                .noneMatch(name -> name.contains("Workload"));
         for (BuiltIn driver : drivers()) {
             assertThat(entries(driver.name(), "sources")).anyMatch(name -> name.endsWith("Driver.java"));
             assertThat(entries(driver.name(), "javadoc")).anyMatch(name -> name.endsWith("Driver.html"));

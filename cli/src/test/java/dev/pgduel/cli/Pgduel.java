@@ -3,7 +3,7 @@ package dev.pgduel.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pgduel.analysis.Json;
+import dev.pgduel.format.Json;
 import dev.pgduel.testbed.Programs;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -33,8 +33,9 @@ class PlanIT {
                 "-Jport=" + port,
                 "-Jjmeterengine.nongui.port=0"));
         command.addAll(List.of(more));
-        String output = Programs.run(new ProcessBuilder(command).directory(folder.toFile()), "", Duration.ofMinutes(2))
-                .orThrow("JMeter failed");
+        ProcessBuilder jmeter = new ProcessBuilder(command).directory(folder.toFile());
+        jmeter.environment().put("JVM_ARGS", "-XX:TieredStopAtLevel=1");
+        String output = Programs.run(jmeter, "", Duration.ofMinutes(2)).orThrow("JMeter failed");
         assertThat(output).doesNotContain("WARN");
         Jtl.read(folder.resolve("out.jtl"), samples::add);
         return output;
@@ -47,7 +48,7 @@ class PlanIT {
         try (Pgduel serve = Pgduel.start(folder, Map.of(), "serve --contender vertx --port " + port)) {
             await().atMost(Duration.ofMinutes(2))
                     .until(() -> serve.out().contains("Serving vertx on webflux") || !serve.process.isAlive());
-            assertThat(Pgduel.run(folder, 2, "serve --port " + port).err()).contains("Cannot listen on");
+            assertThat(InProcess.run(2, "serve --port " + port).err()).contains("Cannot listen on");
             jmeter(port, "-Jthreads=3", "-Jloops=40", "-e", "-o", "dashboard");
             family = serve.process.descendants().toList();
         }

@@ -26,10 +26,12 @@ class ReportIT {
         table("old.csv", 1_000, 1_020, 980, 1_000);
         table("slow.csv", 800, 816, 784, 800);
         table("few.csv", 800);
-        Pgduel.run(folder, 0, "diff old.csv old.csv --fail-over 5%");
+        Path old = folder.resolve("old.csv");
+        InProcess.run(0, "diff --fail-over 5%", old, old);
         assertThat(Pgduel.run(folder, 1, "diff old.csv slow.csv --fail-over 5%").out())
                 .contains("0.800", "Slower by more than 5.0%");
-        assertThat(Pgduel.run(folder, 2, "diff old.csv few.csv --fail-over 5%").err())
+        assertThat(InProcess.run(2, "diff --fail-over 5%", old, folder.resolve("few.csv"))
+                        .err())
                 .contains("too few samples");
     }
 

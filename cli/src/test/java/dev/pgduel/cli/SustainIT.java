@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pgduel.analysis.Json;
+import dev.pgduel.format.Json;
 import dev.pgduel.testbed.Pgbench;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
@@ -107,7 +107,8 @@ class SustainIT {
             }
             int written = Files.readAllLines(windows).size();
             Files.writeString(windows, "{\"leg\":1,\"ro", StandardOpenOption.APPEND);
-            JsonNode summary = Pgduel.run(folder, 0, "report run --format json").json();
+            JsonNode summary = InProcess.run(0, "report --format json", folder.resolve("run"))
+                    .json();
             assertThat(summary.at("/legs/0/windows").asInt()).isEqualTo(written);
             assertThat(summary.path("warnings").findValuesAsText("kind")).contains("incomplete", "truncated");
             assertThat(Files.readAllLines(folder.resolve("run/results.csv"))).hasSize(written + 1);
@@ -146,6 +147,8 @@ class SustainIT {
         assertThat(Files.readString(probes))
                 .containsSubsequence("\"nvme hwmon0/temp1\":41.85", "\"temperature\":78.85");
         assertThat(disk).isEmptyDirectory();
-        assertThat(Pgduel.run(folder, 2, "diff run run").err()).contains("no rounds");
+        assertThat(InProcess.run(2, "diff", folder.resolve("run"), folder.resolve("run"))
+                        .err())
+                .contains("no rounds");
     }
 }

@@ -1,7 +1,7 @@
 package dev.pgduel.server;
 
-import dev.pgduel.api.internal.meter.JvmMeter;
-import dev.pgduel.api.internal.meter.ServerState;
+import dev.pgduel.harness.meter.JvmMeter;
+import dev.pgduel.harness.meter.ServerState;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.stereotype.Component;

@@ -3,10 +3,10 @@ package dev.pgduel.server;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.api.internal.Durations;
-import dev.pgduel.api.internal.catalog.BuiltIn;
-import dev.pgduel.api.internal.catalog.Catalog;
-import dev.pgduel.api.internal.catalog.Contender;
+import dev.pgduel.api.adapter.Durations;
+import dev.pgduel.harness.catalog.BuiltIn;
+import dev.pgduel.harness.catalog.Catalog;
+import dev.pgduel.harness.catalog.ContenderSpec;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -25,8 +25,8 @@ record ServedContender(
     private static final List<String> STACKS = List.of("webflux", "mvc");
 
     static ServedContender of(Environment environment) {
-        Contender contender =
-                Contender.parse(environment.getProperty("pgduel.contender", EchoProperties.DEFAULT_CONTENDER));
+        ContenderSpec contender =
+                ContenderSpec.parse(environment.getProperty("pgduel.contender", EchoProperties.DEFAULT_CONTENDER));
         Map<String, String> options = new HashMap<>(contender.options());
         String stack = requireNonNullElse(options.remove("stack"), environment.getProperty("pgduel.stack", "webflux"));
         if (!STACKS.contains(stack)) {

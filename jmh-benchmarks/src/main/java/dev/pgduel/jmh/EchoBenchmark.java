@@ -4,14 +4,14 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Options;
 import dev.pgduel.api.Settings;
-import dev.pgduel.api.internal.catalog.BuiltIn;
-import dev.pgduel.api.internal.catalog.Catalog;
-import dev.pgduel.api.internal.catalog.Contender;
-import dev.pgduel.api.internal.catalog.DriverLoader;
-import dev.pgduel.api.internal.workload.EchoWorkload;
-import dev.pgduel.jmh.load.LoadException;
-import dev.pgduel.jmh.load.LoadLoop;
-import dev.pgduel.jmh.load.Tally;
+import dev.pgduel.harness.catalog.BuiltIn;
+import dev.pgduel.harness.catalog.Catalog;
+import dev.pgduel.harness.catalog.ContenderSpec;
+import dev.pgduel.harness.catalog.DriverLoader;
+import dev.pgduel.harness.load.LoadException;
+import dev.pgduel.harness.load.LoadLoop;
+import dev.pgduel.harness.load.Tally;
+import dev.pgduel.harness.workload.EchoWorkload;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
 import java.time.Duration;
@@ -61,8 +61,6 @@ public class EchoBenchmark {
     private LoadLoop loop;
     private long awaited;
 
-    public EchoBenchmark() {}
-
     @Setup
     public void open() {
         client = NoopClients.named(contender).orElseGet(this::connect);
@@ -70,7 +68,7 @@ public class EchoBenchmark {
     }
 
     private Client connect() {
-        Contender chosen = Contender.parse(contender);
+        ContenderSpec chosen = ContenderSpec.parse(contender);
         if (chosen.version() != null) {
             throw new BadInputException("Plain JMH runs the built-in releases. Use pgduel jmh for " + chosen + ".");
         }

@@ -1,15 +1,15 @@
 package dev.pgduel.jmh;
 
-import dev.pgduel.jmh.link.Inbox;
-import dev.pgduel.jmh.link.Link;
-import dev.pgduel.jmh.link.Order;
-import dev.pgduel.jmh.link.Reply;
+import dev.pgduel.harness.link.Inbox;
+import dev.pgduel.harness.link.Link;
+import dev.pgduel.harness.link.Order;
+import dev.pgduel.harness.link.Reply;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
@@ -20,22 +20,20 @@ import org.openjdk.jmh.annotations.Timeout;
 import org.openjdk.jmh.annotations.Warmup;
 
 /**
- * A fork that takes turns with others. One iteration is one turn: it waits and ramps up in the set-up, counts in the
- * benchmark method, and drains in the tear-down. The warm-up has no fixed length, so it lies in the trial's set-up.
+ * A fork that takes turns with others. The warm-up has no fixed length, so it lies in the set-up. The one iteration
+ * holds every measured turn of the round, however many the schedule gives it.
  */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.SingleShotTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @Fork(1)
 @Warmup(iterations = 0)
+@Measurement(iterations = 1)
 @Timeout(time = 1, timeUnit = TimeUnit.DAYS)
 public class TurnBenchmark {
     private Link link;
     private Inbox inbox;
     private TurnTaker taker;
-    private TurnTaker.Started turn;
-
-    public TurnBenchmark() {}
 
     @Setup
     public void openAndWarm() throws IOException, InterruptedException {
@@ -44,43 +42,30 @@ public class TurnBenchmark {
         try {
             taker = new TurnTaker((Order.Open) inbox.take());
             link.send(taker.opened());
-            takeUncountedTurns();
         } catch (RuntimeException e) {
             throw reported(e);
         }
-    }
-
-    @Setup(Level.Iteration)
-    public void awaitTurn() throws InterruptedException {
-        turn = taker.start((Order.Turn) inbox.take());
+        takeTurns();
     }
 
     @Benchmark
-    public void turn() {
-        turn.measure();
+    public void turn() throws IOException, InterruptedException {
+        takeTurns();
     }
 
-    @TearDown(Level.Iteration)
-    public void reply() throws IOException, InterruptedException {
-        try {
-            link.send(turn.drain());
-        } catch (RuntimeException e) {
-            throw reported(e);
-        }
-    }
-
-    /** A fork that closed its clients as soon as its own turns were over would disturb the others' last turns. */
     @TearDown
-    public void close() throws IOException, InterruptedException {
-        takeUncountedTurns();
+    public void close() {
         taker.close();
     }
 
-    private void takeUncountedTurns() throws IOException, InterruptedException {
-        while (inbox.take() instanceof Order.Turn order) {
-            TurnTaker.Started uncounted = taker.start(order);
-            uncounted.measure();
-            link.send(uncounted.drain());
+    /** Takes turns until it is told to go on to the next stage. */
+    private void takeTurns() throws IOException, InterruptedException {
+        try {
+            while (inbox.take() instanceof Order.Turn order) {
+                link.send(taker.take(order));
+            }
+        } catch (RuntimeException e) {
+            throw reported(e);
         }
     }
 

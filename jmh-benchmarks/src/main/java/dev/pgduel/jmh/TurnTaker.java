@@ -3,18 +3,18 @@ package dev.pgduel.jmh;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.Driver;
-import dev.pgduel.api.internal.catalog.DriverLoader;
-import dev.pgduel.api.internal.meter.JvmMeter;
-import dev.pgduel.jmh.link.Order;
-import dev.pgduel.jmh.link.Reply;
-import dev.pgduel.jmh.load.LoadLoop;
-import dev.pgduel.jmh.load.Tally;
+import dev.pgduel.harness.catalog.DriverLoader;
+import dev.pgduel.harness.link.Order;
+import dev.pgduel.harness.link.Reply;
+import dev.pgduel.harness.load.LoadLoop;
+import dev.pgduel.harness.load.Tally;
+import dev.pgduel.harness.meter.JvmMeter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One contender's clients, and the three steps of a turn on them. */
+/** One contender's clients, and its turns on them. */
 final class TurnTaker implements AutoCloseable {
     private final JvmMeter meter = new JvmMeter();
     private final List<Client> clients = new ArrayList<>();
@@ -39,42 +39,23 @@ final class TurnTaker implements AutoCloseable {
                 clients.stream().map(Client::setup).toList());
     }
 
-    /** Ramps the load up, and gives the turn ready to be measured. */
-    Started start(Order.Turn order) {
-        return new Started(order);
-    }
-
-    /** A turn whose load is running. */
-    final class Started {
-        private final LoadLoop loop;
-        private final Duration length;
-        private final JvmMeter.Reading waiting = meter.read().since(rested);
-        private final long answeredBefore;
-        private JvmMeter.Reading used = new JvmMeter.Reading(0, 0, 0, 0);
-
-        private Started(Order.Turn order) {
-            loop = loops.get(order.route());
-            length = order.length();
-            answeredBefore = loop.answered();
-            if (order.rate() == null) {
-                loop.rampUp(order.threads(), slowestCall);
-            } else {
-                loop.rampUpAtRate(order.threads(), order.rate(), length);
-            }
+    /** Ramps the load up, counts one window, and drains. */
+    Reply take(Order.Turn order) throws InterruptedException {
+        JvmMeter.Reading waiting = meter.read().since(rested);
+        LoadLoop loop = loops.get(order.route());
+        long answeredBefore = loop.answered();
+        if (order.rate() == null) {
+            loop.rampUp(order.threads(), slowestCall);
+        } else {
+            loop.rampUpAtRate(order.threads(), order.rate(), order.length());
         }
-
-        void measure() {
-            JvmMeter.Reading before = meter.read();
-            loop.count(length);
-            used = meter.read().since(before);
-        }
-
-        Reply drain() throws InterruptedException {
-            Tally tally = loop.drain();
-            rested = meter.read();
-            long discarded = loop.answered() - answeredBefore - tally.calls();
-            return new Reply.Measured(tally, discarded, used, waiting, meter.peakThreads());
-        }
+        JvmMeter.Reading before = meter.read();
+        loop.count(order.length());
+        JvmMeter.Reading used = meter.read().since(before);
+        Tally tally = loop.drain();
+        rested = meter.read();
+        return new Reply.Measured(
+                tally, loop.answered() - answeredBefore - tally.calls(), used, waiting, meter.peakThreads());
     }
 
     @Override

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Options;
-import dev.pgduel.api.internal.catalog.BuiltIn;
-import dev.pgduel.api.internal.catalog.Catalog;
-import dev.pgduel.api.internal.catalog.DriverLoader;
+import dev.pgduel.harness.catalog.BuiltIn;
+import dev.pgduel.harness.catalog.Catalog;
+import dev.pgduel.harness.catalog.DriverLoader;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
 import java.io.IOException;

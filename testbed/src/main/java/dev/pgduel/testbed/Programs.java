@@ -3,7 +3,7 @@ package dev.pgduel.testbed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.pgduel.api.internal.Durations;
+import dev.pgduel.api.adapter.Durations;
 import java.io.File;
 import java.io.IOException;
 import java.io.Writer;

@@ -1,7 +1,7 @@
 package dev.pgduel.analysis.diagnosis;
 
-import dev.pgduel.analysis.run.Layer;
-import dev.pgduel.analysis.run.Leg;
+import dev.pgduel.format.Layer;
+import dev.pgduel.format.Leg;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

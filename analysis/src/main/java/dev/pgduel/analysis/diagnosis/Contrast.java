@@ -1,8 +1,8 @@
 package dev.pgduel.analysis.diagnosis;
 
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.run.Probe;
-import dev.pgduel.analysis.run.Reading;
+import dev.pgduel.format.Probe;
+import dev.pgduel.format.Reading;
+import dev.pgduel.format.text.Numbers;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.pgduel.analysis.diagnosis;
 
-import dev.pgduel.analysis.run.Window;
+import dev.pgduel.format.Window;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,9 +1,10 @@
 package dev.pgduel.analysis.diagnosis;
 
-import dev.pgduel.analysis.run.Leg;
-import dev.pgduel.analysis.run.Probe;
-import dev.pgduel.analysis.run.Reading;
-import dev.pgduel.analysis.run.SustainedRun;
+import dev.pgduel.format.Leg;
+import dev.pgduel.format.Probe;
+import dev.pgduel.format.Reading;
+import dev.pgduel.format.RunKind;
+import dev.pgduel.format.SustainedRun;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -41,7 +42,7 @@ public record Diagnosis(List<Outcome> legs, List<Slowdown> slowdowns, List<Dips>
         List<Outcome> outcomes = new ArrayList<>();
         List<Slowdown> slowdowns = new ArrayList<>();
         List<Dips> dips = new ArrayList<>();
-        boolean diskAlone = run.stored().manifest().command().equals("fsync");
+        boolean diskAlone = run.stored().manifest().command() == RunKind.FSYNC;
         for (Leg leg : run.legs()) {
             Curve curve = new Curve(run.windowsOf(leg));
             List<Reading> readings = run.readingsOf(leg).stream()
@@ -102,7 +103,7 @@ public record Diagnosis(List<Outcome> legs, List<Slowdown> slowdowns, List<Dips>
                 after,
                 drop.gradual(),
                 drop.recovered() ? drop.after().to() : null,
-                Judge.blame(contrast, leg, diskAlone));
+                LayerFinder.blame(contrast, leg, diskAlone));
     }
 
     private static Dips dips(Leg leg, Stretch whole, Rhythm rhythm, boolean diskAlone) {
@@ -124,7 +125,7 @@ public record Diagnosis(List<Outcome> legs, List<Slowdown> slowdowns, List<Dips>
                 rhythm.dips().size(),
                 seconds / rhythm.dips().size(),
                 rows / seconds / ((curve.rows() - rows) / (curve.seconds() - seconds)),
-                Judge.blame(contrast, leg, diskAlone));
+                LayerFinder.blame(contrast, leg, diskAlone));
     }
 
     private static @Nullable Double dataAt(Stretch whole, double second) {

@@ -2,8 +2,8 @@ package dev.pgduel.analysis.diagnosis;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.pgduel.analysis.run.Probe;
-import dev.pgduel.analysis.run.Reading;
+import dev.pgduel.format.Probe;
+import dev.pgduel.format.Reading;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

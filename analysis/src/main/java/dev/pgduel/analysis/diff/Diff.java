@@ -3,18 +3,18 @@ package dev.pgduel.analysis.diff;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.analysis.Analysis;
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.UnusableFileException;
 import dev.pgduel.analysis.read.Sources;
-import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.run.SustainedRun;
 import dev.pgduel.analysis.stats.Difference;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.Metric;
 import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.analysis.summary.RunWarnings;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.UnusableFileException;
+import dev.pgduel.format.text.Numbers;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,7 +41,7 @@ public record Diff(Outcome outcome, Analysis analysis) {
                 return new Side(sources.read(List.of(path)).summary(), null, Set.of());
             }
             StoredRun run = StoredRun.read(path);
-            if (SustainedRun.isOne(run.manifest())) {
+            if (run.manifest().command().isSustained()) {
                 throw new UnusableFileException(
                         path + " is a run of pgduel " + run.manifest().command()
                                 + ", which has no rounds to judge a change by. Read it with pgduel report.");
@@ -65,7 +65,7 @@ public record Diff(Outcome outcome, Analysis analysis) {
             if (earlier == null) {
                 unmatched.add(DiffReport.name(cell) + " (new)");
             } else if (!cell.rounds().isEmpty() && !earlier.rounds().isEmpty()) {
-                Difference found = Difference.welch(logs(cell), logs(earlier));
+                Difference found = Difference.welch(logs(cell, Metric.RATE), logs(earlier, Metric.RATE));
                 boolean cold =
                         old.stillWarming.contains(cell.contender()) || fresh.stillWarming.contains(cell.contender());
                 changes.add(new Change(cell, cold ? new Difference(found.mean(), 0, 0, 0) : found));
@@ -129,9 +129,9 @@ public record Diff(Outcome outcome, Analysis analysis) {
     }
 
     /** A round in which no call succeeded counts as very slow, not as missing. */
-    private static double[] logs(Cell cell) {
+    private static double[] logs(Cell cell, Metric metric) {
         return cell.rounds().stream()
-                .mapToDouble(round -> Math.log(Math.max(round.speed(), 1e-9)))
+                .mapToDouble(round -> Math.log(Math.max(metric.of(round), 1e-9)))
                 .toArray();
     }
 }

@@ -3,21 +3,22 @@ package dev.pgduel.analysis.read;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.analysis.Analysis;
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.UnusableFileException;
 import dev.pgduel.analysis.report.Block;
 import dev.pgduel.analysis.report.Report;
 import dev.pgduel.analysis.report.Sentences;
 import dev.pgduel.analysis.report.SummarySections;
-import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.Comparisons;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Lead;
+import dev.pgduel.analysis.summary.Metric;
 import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.UnusableFileException;
+import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +52,7 @@ final class FileReport {
             String samples,
             List<Warning> warnings,
             UnaryOperator<Comparison> finish) {
-        Comparisons all = new Comparisons(cells, paired, Set.of());
+        Comparisons all = new Comparisons(cells, Metric.RATE, paired, Set.of());
         List<Comparison> comparisons =
                 all.against(baseline).stream().map(finish).toList();
         List<Cell> sampled =

@@ -1,8 +1,8 @@
 package dev.pgduel.analysis.read;
 
-import dev.pgduel.analysis.Passwords;
-import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Passwords;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.pgduel.analysis.read;
 
-import dev.pgduel.analysis.Numbers;
 import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.format.text.Numbers;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.pgduel.analysis.read;
 
-import dev.pgduel.analysis.UnusableFileException;
-import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.format.UnusableFileException;
+import dev.pgduel.format.Warning;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

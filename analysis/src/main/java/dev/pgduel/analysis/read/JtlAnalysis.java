@@ -1,14 +1,14 @@
 package dev.pgduel.analysis.read;
 
 import dev.pgduel.analysis.Analysis;
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.Passwords;
-import dev.pgduel.analysis.UnusableFileException;
 import dev.pgduel.analysis.report.Chart;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.UnusableFileException;
+import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
+import dev.pgduel.format.text.Passwords;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package dev.pgduel.analysis.read;
 
-import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.format.Warning;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;

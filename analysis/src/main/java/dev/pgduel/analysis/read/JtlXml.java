@@ -3,7 +3,7 @@ package dev.pgduel.analysis.read;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.format.Warning;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -3,14 +3,15 @@ package dev.pgduel.analysis.read;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.analysis.Analysis;
-import dev.pgduel.analysis.UnusableFileException;
 import dev.pgduel.analysis.report.Block;
 import dev.pgduel.analysis.report.Chart;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.UnusableFileException;
+import dev.pgduel.format.Warning;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Works pgbench logs out. pgbench names them {@code prefix.pid} and {@code prefix.pid.job}, and each pid is a round. */
-final class PgbenchAnalysis {
+public final class PgbenchAnalysis {
     private static final Pattern NAME = Pattern.compile("(.*?\\.\\d+)(?:\\.(\\d{1,4}))?(?:\\.gz)?");
 
     private PgbenchAnalysis() {}
@@ -97,5 +98,22 @@ final class PgbenchAnalysis {
                                 null,
                                 rounds.get(i).figures()))
                         .toList());
+    }
+
+    /** Each job's transactions a second, by the second from the start at which each interval began. */
+    public static List<SortedMap<Long, Double>> ratesByJob(List<Path> files) throws IOException {
+        List<PgbenchLog> logs = new ArrayList<>();
+        for (Path file : files) {
+            logs.add(new PgbenchLog(Layout.of(file)));
+        }
+        long start = logs.stream().mapToLong(log -> log.counts.firstKey()).min().orElse(0);
+        return logs.stream()
+                .map(log -> {
+                    SortedMap<Long, Double> rates = new TreeMap<>();
+                    log.counts.forEach(
+                            (second, count) -> rates.put(second - start, (double) count / log.intervalSeconds));
+                    return rates;
+                })
+                .toList();
     }
 }

@@ -1,9 +1,9 @@
 package dev.pgduel.analysis.read;
 
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Latency;
+import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,15 +1,16 @@
 package dev.pgduel.analysis.read;
 
 import dev.pgduel.analysis.Analysis;
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.UnusableFileException;
-import dev.pgduel.analysis.report.SideBySide;
-import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.analysis.SideBySide;
+import dev.pgduel.format.RunKind;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.UnusableFileException;
+import dev.pgduel.format.text.Numbers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -51,13 +52,13 @@ public record Sources(@Nullable String baseline, boolean timestampsAreEnds) {
         if (paths.size() == 1) {
             return Analysis.of(paths.get(0), baseline);
         }
-        Map<String, StoredRun> byCommand = new HashMap<>();
+        Map<RunKind, StoredRun> byCommand = new EnumMap<>(RunKind.class);
         paths.stream()
                 .filter(StoredRun::isRun)
                 .map(StoredRun::read)
                 .forEach(run -> byCommand.put(run.manifest().command(), run));
-        StoredRun jmh = byCommand.get("jmh");
-        StoredRun http = byCommand.get("http");
+        StoredRun jmh = byCommand.get(RunKind.JMH);
+        StoredRun http = byCommand.get(RunKind.HTTP);
         if (paths.size() > 2 || jmh == null || http == null) {
             throw new UnusableFileException(
                     "Name one run, or one JMH run and one HTTP run. To compare two of a kind, use pgduel diff.");

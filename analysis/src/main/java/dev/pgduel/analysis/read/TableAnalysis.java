@@ -1,11 +1,11 @@
 package dev.pgduel.analysis.read;
 
 import dev.pgduel.analysis.Analysis;
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,9 +1,9 @@
 package dev.pgduel.analysis.read;
 
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.UnusableFileException;
-import dev.pgduel.analysis.render.PlainText;
-import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.format.UnusableFileException;
+import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
+import dev.pgduel.format.text.Printable;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -113,7 +113,7 @@ final class TextFile extends Reader {
 
     /** A value from the file, short and harmless enough for a message. */
     static String quoted(String value) {
-        return "\"" + PlainText.oneLine(value.length() > 60 ? value.substring(0, 60) + "..." : value) + "\"";
+        return "\"" + Printable.oneLine(value.length() > 60 ? value.substring(0, 60) + "..." : value) + "\"";
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.pgduel.analysis.read;
 
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.UnusableFileException;
+import dev.pgduel.format.UnusableFileException;
+import dev.pgduel.format.text.Numbers;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,7 +1,8 @@
 package dev.pgduel.analysis.render;
 
-import dev.pgduel.analysis.Numbers;
 import dev.pgduel.analysis.report.Chart;
+import dev.pgduel.format.text.Numbers;
+import dev.pgduel.format.text.Printable;
 import java.awt.Graphics2D;
 import java.awt.geom.Rectangle2D;
 import java.text.DecimalFormat;
@@ -57,11 +58,11 @@ final class Axes {
 
     /** Keeps both ends of a long name, for names that differ tend to differ at the end. */
     static String shorten(String name, int longest) {
-        int[] points = PlainText.oneLine(name).codePoints().toArray();
+        int[] points = Printable.oneLine(name).codePoints().toArray();
         int head = longest / 3;
         int tail = longest - head - 1;
         return points.length <= longest
-                ? PlainText.oneLine(name)
+                ? Printable.oneLine(name)
                 : new String(points, 0, head) + "…" + new String(points, points.length - tail, tail);
     }
 

@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pgduel.analysis.Json;
-import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.run.Turn;
+import dev.pgduel.format.Json;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.Turn;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;

@@ -7,6 +7,7 @@ import dev.pgduel.analysis.report.Chart;
 import dev.pgduel.analysis.report.Flame;
 import dev.pgduel.analysis.report.Report;
 import dev.pgduel.analysis.report.Table;
+import dev.pgduel.format.text.Printable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -68,7 +69,7 @@ public final class Markdown {
     }
 
     private static String escape(String text) {
-        return PlainText.oneLine(text)
+        return Printable.oneLine(text)
                 .strip()
                 .replace("&", "&amp;")
                 .replace("<", "&lt;")

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.pgduel.analysis.report.Block;
 import dev.pgduel.analysis.report.Report;
 import dev.pgduel.analysis.report.Table;
+import dev.pgduel.format.text.Printable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -42,21 +43,19 @@ public final class PlainText {
         return out.toString();
     }
 
-    /** Text with nothing in it that a terminal or an XML parser would act on. */
-    public static String oneLine(String text) {
-        return text.replaceAll("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}\\uFFFE\\uFFFF]+", " ");
-    }
-
     /** Not wrapped, so that it can be pasted. */
     private static String code(Block.Code code) {
-        return code.text().lines().map(line -> "  " + oneLine(line) + "\n").collect(joining());
+        return code.text()
+                .lines()
+                .map(line -> "  " + Printable.oneLine(line) + "\n")
+                .collect(joining());
     }
 
     private static String table(Table table) {
         List<List<String>> rows = new ArrayList<>(
                 List.of(table.headings().stream().map(Table.Heading::text).toList()));
         rows.addAll(table.rows());
-        rows.replaceAll(row -> row.stream().map(PlainText::oneLine).toList());
+        rows.replaceAll(row -> row.stream().map(Printable::oneLine).toList());
         String format = IntStream.range(0, table.headings().size())
                 .mapToObj(column -> (table.headings().get(column).numeric() ? "%" : "%-")
                         + Math.min(
@@ -72,7 +71,8 @@ public final class PlainText {
     }
 
     private static String wrap(String text, String indent) {
-        return oneLine(text).replaceAll("\\G(?=.{" + WIDTH + "})(.{1," + (WIDTH - 2) + "}|\\S+) +", "$1\n" + indent)
+        return Printable.oneLine(text)
+                        .replaceAll("\\G(?=.{" + WIDTH + "})(.{1," + (WIDTH - 2) + "}|\\S+) +", "$1\n" + indent)
                 + "\n";
     }
 }

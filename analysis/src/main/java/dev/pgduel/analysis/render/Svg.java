@@ -1,6 +1,7 @@
 package dev.pgduel.analysis.render;
 
 import dev.pgduel.analysis.report.Chart;
+import dev.pgduel.format.text.Printable;
 import java.awt.Font;
 import java.awt.font.FontRenderContext;
 import java.awt.geom.Rectangle2D;
@@ -85,7 +86,7 @@ public final class Svg {
             root.setAttribute("width", Integer.toString(size.width));
             root.setAttribute("height", Integer.toString(height));
             root.setAttribute("role", "img");
-            root.setAttribute("aria-label", PlainText.oneLine(chart.title()));
+            root.setAttribute("aria-label", Printable.oneLine(chart.title()));
             root.setAttribute("font-family", "sans-serif");
             root.appendChild(document.createElementNS(root.getNamespaceURI(), "style"))
                     .setTextContent(Palette.DARK_STYLE);

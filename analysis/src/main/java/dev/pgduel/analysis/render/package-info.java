@@ -1,4 +1,4 @@
-/** Writes a report as text, Markdown, HTML, SVG and CSV. */
+/** Writes a report as text, Markdown, HTML and SVG. */
 @NullMarked
 package dev.pgduel.analysis.render;
 

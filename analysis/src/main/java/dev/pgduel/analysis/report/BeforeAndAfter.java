@@ -2,15 +2,15 @@ package dev.pgduel.analysis.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pgduel.analysis.Numbers;
 import dev.pgduel.analysis.diagnosis.Curve;
 import dev.pgduel.analysis.diagnosis.Slowdown;
 import dev.pgduel.analysis.diagnosis.Span;
-import dev.pgduel.analysis.run.FlameSlice;
-import dev.pgduel.analysis.run.Leg;
-import dev.pgduel.analysis.run.Turn;
-import dev.pgduel.analysis.run.Window;
 import dev.pgduel.analysis.summary.Latency;
+import dev.pgduel.format.FlameSlice;
+import dev.pgduel.format.Leg;
+import dev.pgduel.format.Turn;
+import dev.pgduel.format.Window;
+import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.pgduel.analysis.report;
 
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Latency;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,14 +17,14 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The charts of a summary. */
-final class Charts {
+public final class Charts {
     private static final String THREADS = "threads (calls in flight)";
     /** More lines than this cannot be told apart. The tables hold every contender. */
     private static final int MOST_SERIES = 16;
 
     private final Summary summary;
 
-    Charts(Summary summary) {
+    public Charts(Summary summary) {
         this.summary = summary;
     }
 
@@ -50,7 +50,7 @@ final class Charts {
                 });
     }
 
-    Chart ratios(Point conditions, boolean byThreads) {
+    public Chart ratios(Point conditions, boolean byThreads) {
         List<Point> points = summary.comparisons().stream()
                 .map(Comparison::point)
                 .filter(point -> point.rate() == null)

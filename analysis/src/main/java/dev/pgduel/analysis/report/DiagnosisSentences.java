@@ -3,11 +3,11 @@ package dev.pgduel.analysis.report;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.pgduel.analysis.Numbers;
 import dev.pgduel.analysis.diagnosis.Blame;
 import dev.pgduel.analysis.diagnosis.Diagnosis;
 import dev.pgduel.analysis.diagnosis.Dips;
 import dev.pgduel.analysis.diagnosis.Slowdown;
+import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Latency;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.text.Numbers;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.function.Function;

@@ -1,6 +1,6 @@
 package dev.pgduel.analysis.report;
 
-import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.format.Warning;
 import java.util.ArrayList;
 import java.util.List;
 

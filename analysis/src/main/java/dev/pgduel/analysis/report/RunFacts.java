@@ -3,9 +3,9 @@ package dev.pgduel.analysis.report;
 import static dev.pgduel.analysis.report.Table.Column.text;
 import static java.util.stream.Collectors.joining;
 
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

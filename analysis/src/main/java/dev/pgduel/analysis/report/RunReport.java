@@ -2,12 +2,13 @@ package dev.pgduel.analysis.report;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.analysis.run.StoredRun;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Latency;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.RunKind;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -45,7 +46,7 @@ public final class RunReport {
                         "",
                         true,
                         List.of(new WinnerMap(summary.unpipelinedLeads()).table())));
-        sections.addAll(WhySections.of(summary, requireNonNull(summary.causes())));
+        sections.addAll(EvidenceSections.of(summary, requireNonNull(summary.causes())));
         sections.add(new Report.Section(
                 "Warm-up",
                 "One line for each JVM in each round. Measuring starts once the JIT is quiet and the rate is level.",
@@ -79,7 +80,7 @@ public final class RunReport {
     private static List<String> answer(StoredRun run, Summary summary, Sentences sentences) {
         Manifest.Progress progress = run.manifest().progress();
         if (explains(run.manifest())) {
-            return WhySections.sentences(progress.why());
+            return EvidenceSections.sentences(progress.why());
         }
         if (run.manifest().quick()) {
             return List.of("This was a smoke test"
@@ -107,7 +108,7 @@ public final class RunReport {
     }
 
     private static boolean explains(Manifest manifest) {
-        return manifest.command().equals("explain");
+        return manifest.command() == RunKind.EXPLAIN;
     }
 
     private static boolean atFixedRates(StoredRun run) {

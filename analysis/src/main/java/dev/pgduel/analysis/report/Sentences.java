@@ -3,10 +3,6 @@ package dev.pgduel.analysis.report;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
@@ -14,6 +10,10 @@ import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Lead;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -220,7 +220,7 @@ public final class Sentences {
         return summary.conditions().size() > 1 ? "With " + conditions.conditions() + ": " + sentence : sentence;
     }
 
-    static String ratio(Comparison comparison) {
+    public static String ratio(Comparison comparison) {
         Interval ratio = requireNonNull(comparison.ratio());
         return Numbers.ratio(ratio.estimate()) + "x"
                 + (ratio.low() == null ? "" : " (95% interval " + ratio.range(Numbers::ratio) + ")");

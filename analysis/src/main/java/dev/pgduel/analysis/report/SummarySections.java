@@ -1,10 +1,10 @@
 package dev.pgduel.analysis.report;
 
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.Warning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,6 +1,6 @@
 package dev.pgduel.analysis.report;
 
-import dev.pgduel.analysis.Numbers;
+import dev.pgduel.format.text.Numbers;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

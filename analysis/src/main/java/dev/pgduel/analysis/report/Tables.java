@@ -6,14 +6,14 @@ import static dev.pgduel.analysis.report.Table.Column.text;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Latency;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -7,9 +7,9 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.summary.Lead;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -44,7 +44,7 @@ public record Difference(double mean, double standardError, double degrees, int 
 
     /** The two-sided p-value for no difference. */
     public double p() {
-        return Math.min(1, 2 * Math.min(pBelow(0), 1 - pBelow(0)));
+        return 2 * new Difference(-Math.abs(mean), standardError, degrees, samples).pBelow(0);
     }
 
     /** The one-sided p-value for the truth lying below a bound. */
@@ -57,20 +57,38 @@ public record Difference(double mean, double standardError, double degrees, int 
                 : new TDistribution(null, degrees).cumulativeProbability((mean - bound) / standardError);
     }
 
+    /** Whether the interval lies within the margin. Two tail probabilities are far cheaper than its quantile. */
     boolean isEquivalent() {
-        return ratio().within(1 - MARGIN, 1 + MARGIN);
+        return samples > 1
+                && 1 - pBelow(Math.log(1 - MARGIN)) <= ALPHA / 2
+                && pBelow(Math.log(1 + MARGIN)) <= ALPHA / 2;
     }
 
     /** How many more rounds would give a verdict if the estimate and the spread held, or null if hundreds would not. */
     public @Nullable Integer moreRounds(double alpha) {
-        for (int n = Math.max(samples + 1, Verdict.LEAST_SAMPLES); samples > 1 && n <= MOST_ROUNDS_SUGGESTED; n++) {
-            Difference then = new Difference(
-                    mean, standardError * Math.sqrt((double) samples / n), degrees * (n - 1) / (samples - 1), n);
-            if (then.p() < alpha || then.isEquivalent()) {
-                return n - samples;
+        int tooFew = Math.max(samples, Verdict.LEAST_SAMPLES - 1);
+        int enough = MOST_ROUNDS_SUGGESTED;
+        if (samples < 2 || tooFew >= enough || !settles(enough, alpha)) {
+            return null;
+        }
+        while (enough - tooFew > 1) {
+            int middle = (tooFew + enough) / 2;
+            if (settles(middle, alpha)) {
+                enough = middle;
+            } else {
+                tooFew = middle;
             }
         }
-        return null;
+        return enough - samples;
+    }
+
+    private boolean settles(int rounds, double alpha) {
+        Difference then = new Difference(
+                mean,
+                standardError * Math.sqrt((double) samples / rounds),
+                degrees * (rounds - 1) / (samples - 1),
+                rounds);
+        return then.p() < alpha || then.isEquivalent();
     }
 
     private double reach(double alpha) {

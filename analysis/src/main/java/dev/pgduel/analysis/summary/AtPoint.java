@@ -1,7 +1,7 @@
 package dev.pgduel.analysis.summary;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.pgduel.analysis.run.Point;
+import dev.pgduel.format.Point;
 import org.jspecify.annotations.Nullable;
 
 /** Something under a set of conditions, which JSON shows as fields of its own. */

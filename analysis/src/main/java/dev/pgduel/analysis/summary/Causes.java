@@ -6,12 +6,12 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.run.Warning;
-import dev.pgduel.analysis.run.Why;
+import dev.pgduel.format.Evidence;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,10 +19,10 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Why a run came out as it did. */
-public record Causes(@JsonUnwrapped Why why, List<Limit> limits) {
+public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits) {
     static Causes of(StoredRun run, List<Cell> cells) {
         Manifest manifest = run.manifest();
-        Why why = manifest.progress().why();
+        Evidence why = manifest.progress().why();
         List<Limit> limits = new ArrayList<>();
         for (Manifest.Entry entry : manifest.progress().contenders()) {
             if (manifest.quick()
@@ -32,7 +32,7 @@ public record Causes(@JsonUnwrapped Why why, List<Limit> limits) {
             }
             double roundTrips = why.explanations().stream()
                     .filter(each -> each.contender().equals(entry.label()))
-                    .mapToDouble(Why.Explanation::roundTrips)
+                    .mapToDouble(Evidence.Explanation::roundTrips)
                     .findFirst()
                     .orElse(0);
             Map<Point, Cell> busiest = new TreeMap<>(Point.ORDER);
@@ -57,7 +57,7 @@ public record Causes(@JsonUnwrapped Why why, List<Limit> limits) {
                         each -> Numbers.count(Math.round(each.roundTrips()), "round trip") + " and "
                                 + Numbers.count(Math.round(each.parses()), "parse"),
                         LinkedHashMap::new,
-                        mapping(Why.Explanation::contender, toList())));
+                        mapping(Evidence.Explanation::contender, toList())));
         if (byWork.size() > 1) {
             warnings.add(new Warning(
                     Warning.Kind.UNEQUAL_WORK,
@@ -67,7 +67,7 @@ public record Causes(@JsonUnwrapped Why why, List<Limit> limits) {
                                     .collect(joining("; "))
                             + ". Their ratios compare that as well as the libraries."));
         }
-        for (Why.Delay delay : why.delays()) {
+        for (Evidence.Delay delay : why.delays()) {
             if (Math.max(delay.measuredMicros(), delay.heldMicros()) > 1.1 * delay.askedMicros() + 300
                     || delay.measuredMicros() < 0.9 * delay.askedMicros() - 300) {
                 warnings.add(new Warning(

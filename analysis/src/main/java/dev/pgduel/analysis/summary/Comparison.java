@@ -3,9 +3,9 @@ package dev.pgduel.analysis.summary;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.format.Point;
 import org.jspecify.annotations.Nullable;
 
 /**

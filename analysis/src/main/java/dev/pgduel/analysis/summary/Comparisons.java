@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
-import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.stats.Difference;
 import dev.pgduel.analysis.stats.Samples;
 import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.format.Point;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -28,15 +28,15 @@ public final class Comparisons {
 
     private record Pair(String contender, String baseline, Point point, Difference difference) {}
 
-    /** Takes the cells, and the contenders whose comparisons must stay inconclusive whatever the figures say. */
-    public Comparisons(List<Cell> cells, boolean paired, Set<String> untrusted) {
+    /** Takes the cells, the figure to compare, and the contenders whose comparisons must stay inconclusive whatever the figures say. */
+    public Comparisons(List<Cell> cells, Metric metric, boolean paired, Set<String> untrusted) {
         this.untrusted = untrusted;
         for (Cell cell : cells) {
             contenders.add(cell.contender());
             Map<Integer, Double> logs = new TreeMap<>();
             cell.rounds().stream()
-                    .filter(round -> round.speed() > 0 && Double.isFinite(round.speed()))
-                    .forEach(round -> logs.put(round.round(), Math.log(round.speed())));
+                    .filter(round -> metric.of(round) > 0 && Double.isFinite(metric.of(round)))
+                    .forEach(round -> logs.put(round.round(), Math.log(metric.of(round))));
             samples.computeIfAbsent(cell.point(), absent -> new Samples(new LinkedHashMap<>(), paired))
                     .logs()
                     .put(cell.contender(), logs);

@@ -1,7 +1,7 @@
 package dev.pgduel.analysis.summary;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.pgduel.analysis.run.Turn;
+import dev.pgduel.format.Turn;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

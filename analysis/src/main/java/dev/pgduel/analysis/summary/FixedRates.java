@@ -2,10 +2,10 @@ package dev.pgduel.analysis.summary;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.run.Turn;
-import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.Turn;
+import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.run.Turn;
-import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.stats.Interval;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.Turn;
+import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.pgduel.analysis.summary;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.pgduel.analysis.run.Point;
+import dev.pgduel.format.Point;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.run.Point;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.text.Numbers;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Locale;

@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import dev.pgduel.analysis.UnusableFileException;
-import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.run.Turn;
-import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.RunKind;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.Turn;
+import dev.pgduel.format.UnusableFileException;
+import dev.pgduel.format.Warning;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +41,7 @@ public final class RunSummary {
                         entries.stream().map(Manifest.Entry::label).toList());
 
         Set<String> cold = RunWarnings.stillWarming(run);
-        Comparisons all = new Comparisons(cells, true, cold);
+        Comparisons all = new Comparisons(cells, Metric.RATE, true, cold);
         List<Comparison> comparisons = all.against(baseline);
         List<Comparison> controls = all.against(manifest.baseline()).stream()
                 .filter(each -> each.contender().equals(Manifest.CONTROL))
@@ -49,7 +50,7 @@ public final class RunSummary {
         Causes causes = Causes.of(run, cells);
         warnings.addAll(causes.warnings());
         warnings.addAll(FixedRates.warnings(run, cells));
-        if (manifest.command().equals("http")) {
+        if (manifest.command() == RunKind.HTTP) {
             warnings.addAll(HttpWarnings.of(run, cells));
         }
         if (manifest.quick()) {
@@ -66,7 +67,7 @@ public final class RunSummary {
                 rivals.stream().filter(entry -> !entry.pipelined()).toList();
         return new Summary(
                 Summary.FORMAT,
-                manifest.command(),
+                manifest.command().toString(),
                 baseline,
                 cells,
                 comparisons,

@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.run.Turn;
-import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.Turn;
+import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -2,10 +2,12 @@ package dev.pgduel.analysis.summary;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgduel.analysis.diagnosis.Diagnosis;
-import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.run.Warning;
+import dev.pgduel.analysis.stats.Interval;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.Warning;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -106,5 +108,16 @@ public record Summary(
 
     public boolean has(Warning.Kind kind) {
         return warnings.stream().anyMatch(warning -> warning.kind() == kind);
+    }
+
+    /** How far the widest overall interval reaches from its estimate. */
+    public double widestMargin() {
+        return comparisons.stream()
+                .filter(comparison -> comparison.threads() == null)
+                .map(Comparison::ratio)
+                .filter(Objects::nonNull)
+                .mapToDouble(Interval::margin)
+                .max()
+                .orElse(Double.POSITIVE_INFINITY);
     }
 }

@@ -2,13 +2,13 @@ package dev.pgduel.analysis.summary;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pgduel.analysis.Numbers;
 import dev.pgduel.analysis.diagnosis.Diagnosis;
-import dev.pgduel.analysis.run.Manifest;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.run.SustainedRun;
-import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.stats.Interval;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.SustainedRun;
+import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -43,7 +43,7 @@ public final class SustainedSummary {
                 .toList();
         return new Summary(
                 Summary.FORMAT,
-                run.stored().manifest().command(),
+                run.stored().manifest().command().toString(),
                 null,
                 cells,
                 List.of(),

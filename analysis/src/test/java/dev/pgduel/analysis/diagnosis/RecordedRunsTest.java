@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgduel.analysis.Analysis;
-import dev.pgduel.analysis.Json;
-import dev.pgduel.analysis.run.Layer;
-import dev.pgduel.analysis.run.Probe;
-import dev.pgduel.analysis.run.Reading;
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.run.SustainedRun;
+import dev.pgduel.format.Json;
+import dev.pgduel.format.Layer;
+import dev.pgduel.format.Probe;
+import dev.pgduel.format.Reading;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.SustainedRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

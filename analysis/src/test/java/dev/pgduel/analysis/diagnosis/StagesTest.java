@@ -3,9 +3,9 @@ package dev.pgduel.analysis.diagnosis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.pgduel.analysis.run.StoredRun;
-import dev.pgduel.analysis.run.SustainedRun;
-import dev.pgduel.analysis.run.Window;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.SustainedRun;
+import dev.pgduel.format.Window;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

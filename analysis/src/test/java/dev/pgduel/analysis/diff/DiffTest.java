@@ -6,7 +6,7 @@ import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.MadeRun;
 import dev.pgduel.analysis.read.MadeFiles;
 import dev.pgduel.analysis.read.Sources;
-import dev.pgduel.analysis.run.StoredRun;
+import dev.pgduel.format.StoredRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.pgduel.analysis.Analysis;
-import dev.pgduel.analysis.UnusableFileException;
-import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.UnusableFileException;
+import dev.pgduel.format.Warning;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -9,11 +9,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.MadeRun;
-import dev.pgduel.analysis.UnusableFileException;
-import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.UnusableFileException;
+import dev.pgduel.format.Warning;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

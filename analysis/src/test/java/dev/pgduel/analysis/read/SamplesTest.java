@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pgduel.analysis.Json;
-import dev.pgduel.analysis.Numbers;
-import dev.pgduel.analysis.run.Point;
-import dev.pgduel.analysis.run.Warning;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Json;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

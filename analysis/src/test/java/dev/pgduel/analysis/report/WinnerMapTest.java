@@ -2,8 +2,8 @@ package dev.pgduel.analysis.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.summary.Lead;
+import dev.pgduel.format.Point;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

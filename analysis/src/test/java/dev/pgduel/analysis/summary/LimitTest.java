@@ -2,8 +2,8 @@ package dev.pgduel.analysis.summary;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.stats.Interval;
+import dev.pgduel.format.Point;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

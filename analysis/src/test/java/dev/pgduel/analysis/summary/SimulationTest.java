@@ -2,8 +2,8 @@ package dev.pgduel.analysis.summary;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgduel.analysis.run.Point;
 import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.format.Point;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -86,6 +86,6 @@ class SimulationTest {
                 cells.add(new Cell(contender, Point.ofThreads(threads), null, null, Figures.NONE, null, rounds));
             }
         }
-        return new Comparisons(cells, true, Set.of()).against("baseline");
+        return new Comparisons(cells, Metric.RATE, true, Set.of()).against("baseline");
     }
 }

@@ -17,7 +17,7 @@ import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Settings;
 import dev.pgduel.api.Sql;
-import dev.pgduel.api.internal.catalog.Catalog;
+import dev.pgduel.harness.catalog.Catalog;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PostgresDownload;
 import dev.pgduel.testbed.PrivateServer;

@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.toSet;
 
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,7 @@ import java.util.stream.Stream;
 /** Follows PostgreSQL's protocol on a proxy's connections, and counts what it sees. */
 public final class WireTap {
     private static final int MOST_REMEMBERED = 20_000;
+    private static final Duration LONGEST_LOGIN = Duration.ofSeconds(5);
     private static final Map<Character, String> FROM_CLIENT = Map.of(
             'P',
             "Parse",
@@ -57,13 +60,12 @@ public final class WireTap {
     private final Set<String> parameterFormats = new TreeSet<>();
     private final Set<String> resultFormats = new TreeSet<>();
     private final Set<Conversation> working = new HashSet<>();
+    private final Map<Conversation, Long> loginStartNanos = new HashMap<>();
     private long roundTrips;
     private long bytesSent;
     private long bytesReceived;
     private long parses;
     private int depth;
-
-    public WireTap() {}
 
     /** What has passed since the last call. */
     public synchronized Traffic take() {
@@ -86,8 +88,15 @@ public final class WireTap {
         return traffic;
     }
 
-    Conversation follow() {
-        return new Conversation();
+    /** Whether a connection is logging in. A busy client can be silent for long over its password. */
+    public synchronized boolean isLoggingIn() {
+        return loginStartNanos.values().stream().anyMatch(start -> System.nanoTime() - start < LONGEST_LOGIN.toNanos());
+    }
+
+    synchronized Conversation follow() {
+        Conversation conversation = new Conversation();
+        loginStartNanos.put(conversation, System.nanoTime());
+        return conversation;
     }
 
     /** One connection. */
@@ -121,7 +130,10 @@ public final class WireTap {
 
         private void received(char type, ByteBuffer body) {
             remember("< " + FROM_SERVER.getOrDefault(type, "other"));
-            unanswered = type == 'Z' ? Math.max(0, unanswered - 1) : unanswered;
+            if (type == 'Z') {
+                unanswered = Math.max(0, unanswered - 1);
+                loginStartNanos.remove(this);
+            }
         }
     }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Options;
-import dev.pgduel.api.internal.Durations;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.time.Duration;

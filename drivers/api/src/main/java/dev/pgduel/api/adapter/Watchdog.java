@@ -3,7 +3,6 @@ package dev.pgduel.api.adapter;
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Rows;
-import dev.pgduel.api.internal.Durations;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;

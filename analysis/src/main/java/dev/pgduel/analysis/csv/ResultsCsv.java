@@ -1,0 +1,82 @@
+package dev.pgduel.analysis.csv;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Json;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+
+/** Writes {@code results.csv}: one row for each contender, cell and round. */
+public final class ResultsCsv {
+    public static final String FILE = "results.csv";
+
+    private static final List<String> HEADER = List.of(
+            "contender",
+            "threads",
+            "pool",
+            "delayMicros",
+            "rate",
+            "variant",
+            "round",
+            "perSecond",
+            "calls",
+            "errors",
+            "meanMicros",
+            "p50Micros",
+            "p90Micros",
+            "p95Micros",
+            "p99Micros",
+            "p999Micros",
+            "maxMicros",
+            "fastP50Micros",
+            "fastP99Micros",
+            "bytesPerCall",
+            "cpuMicrosPerCall",
+            "postgresCpuMicrosPerCall",
+            "generatorCpuMicrosPerCall",
+            "score",
+            "unit");
+
+    private ResultsCsv() {}
+
+    public static String of(Summary summary) {
+        StringWriter out = new StringWriter();
+        try (CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out)) {
+            csv.writeRecord(HEADER);
+            for (Cell cell : summary.cells()) {
+                JsonNode whole = Json.MAPPER.valueToTree(cell);
+                for (JsonNode sample : cell.rounds().isEmpty() ? List.of(whole) : whole.path("rounds")) {
+                    csv.writeRecord(HEADER.stream()
+                            .map(name -> field(name, whole, sample))
+                            .toList());
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return out.toString();
+    }
+
+    /** The columns are the JSON's fields: a round's own figures, under its cell's names and conditions. */
+    private static String field(String name, JsonNode cell, JsonNode sample) {
+        boolean ofCell = HEADER.indexOf(name) < HEADER.indexOf("round") || name.equals("unit");
+        JsonNode value = (ofCell ? cell : sample).path(name);
+        value = value.isObject() ? value.path("estimate") : value;
+        if (value.isNumber()) {
+            return Double.isFinite(value.asDouble())
+                    ? value.decimalValue().stripTrailingZeros().toPlainString()
+                    : "";
+        }
+        return inert(value.asText(""));
+    }
+
+    /** A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
+    static String inert(String text) {
+        return text.replaceFirst("^(?=\\s*[=+\\-@]|[\\t\\r])", "'");
+    }
+}

@@ -1,0 +1,5 @@
+/** Writes results as CSV. */
+@NullMarked
+package dev.pgduel.analysis.csv;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,165 @@
+package dev.pgduel.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Options;
+import dev.pgduel.api.Settings;
+import dev.pgduel.api.Sql;
+import dev.pgduel.cli.options.ContenderOptions;
+import dev.pgduel.cli.options.Converters;
+import dev.pgduel.cli.options.ProbeOptions;
+import dev.pgduel.cli.options.ServerOptions;
+import dev.pgduel.cli.options.SqlOptions;
+import dev.pgduel.cli.options.VariantOptions;
+import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.engine.run.Run;
+import dev.pgduel.engine.scenario.Contender;
+import dev.pgduel.engine.scenario.ServerChoice;
+import dev.pgduel.engine.sustain.ContenderLegs;
+import dev.pgduel.engine.sustain.LegRunner;
+import dev.pgduel.engine.sustain.RunOfLegs;
+import dev.pgduel.engine.sustain.Variant;
+import dev.pgduel.engine.sustain.WriteWorkload;
+import dev.pgduel.engine.sustain.Writes;
+import dev.pgduel.format.Warning;
+import dev.pgduel.harness.catalog.ContenderSpec;
+import dev.pgduel.harness.link.Order;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+
+/** {@code pgduel sustain}. */
+@Command(
+        name = "sustain",
+        description = "Writes for a long time, finds where the rate falls, and names the layer that caused it.",
+        footer = "%nExample: pgduel sustain --workload insert --rows 200000 --set synchronous_commit=off")
+final class SustainCommand extends StoringCommand {
+    private static final Duration DEFAULT_TIME = Duration.ofMinutes(2);
+
+    @Mixin
+    private final ContenderOptions contenders = new ContenderOptions();
+
+    @Option(names = "--workload", paramLabel = "NAME", description = "insert (default) or batch-insert.")
+    private @Nullable WriteWorkload workload;
+
+    @Mixin
+    private final SqlOptions statement = new SqlOptions();
+
+    @Option(
+            names = "--setup",
+            paramLabel = "SQL",
+            description =
+                    "Run this in each leg's fresh schema first: the tables of --sql, or a trigger or an index on a built-in one.")
+    private List<String> setup = new ArrayList<>();
+
+    @Option(
+            names = "--rows",
+            paramLabel = "N",
+            converter = Converters.RowCount.class,
+            description = "End each leg at so many rows.")
+    private @Nullable Long rows;
+
+    @Option(names = "--time", paramLabel = "TIME", description = "End each leg after this long. Default: 2m.")
+    private @Nullable Duration time;
+
+    @Option(
+            names = "--batch",
+            paramLabel = "N",
+            converter = Converters.Count.class,
+            description = "Rows in each call. Default: 300 for batch-insert, else 1.")
+    private @Nullable Integer batch;
+
+    @Option(names = "--window", paramLabel = "N", description = "Rows in each timed window. Default: 1000.")
+    private int window = 1_000;
+
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            converter = Converters.Count.class,
+            description = "Calls in flight. Default: 1.")
+    private int threads = 1;
+
+    @Option(names = "--pool", paramLabel = "N", converter = Converters.Count.class, description = "Default: 10.")
+    private @Nullable Integer pool;
+
+    @Mixin
+    private final VariantOptions variants = new VariantOptions();
+
+    @Mixin
+    private final ProbeOptions probes = new ProbeOptions();
+
+    @Mixin
+    private final ServerOptions serverOptions = new ServerOptions();
+
+    @Override
+    Run.Job resolve(CommandSpec command, List<Warning> warnings) {
+        Jdk jdk = contenders.client.jdk();
+        List<Contender> writers = contenders
+                .lineup(List.of(ContenderSpec.parse("pgjdbc")), null, jdk, warnings)
+                .contenders();
+        if (!writers.stream().allMatch(Contender::hasDriver)) {
+            throw new BadInputException("The contender none has no driver to write with. It belongs to pgduel http.");
+        }
+        ServerChoice server = serverOptions.resolve(warnings::add);
+        List<Variant> legs = variants.variants(writers.size());
+        Writes writes = writes(server.database() != null);
+        LegRunner.Until until = until(legs.size() * writers.size());
+        long seed = contenders.seed();
+        Settings settings = contenders.client.settings;
+        ContenderLegs all = new ContenderLegs(
+                writers,
+                writes,
+                new Order.Sustain(threads, requireNonNullElse(rows, Long.MAX_VALUE), writes.batch(), window),
+                until,
+                settings,
+                pool != null ? pool : Options.of(settings).pool(),
+                contenders.flame,
+                seed,
+                jdk,
+                variants.plan(legs, server, probes, command, warnings));
+        return RunOfLegs.of(all, probes.metricsPort);
+    }
+
+    private Writes writes(boolean usersServer) {
+        Sql sql = statement.sql(workload != null);
+        if (sql != null && usersServer && !statement.allowWrites) {
+            throw new BadInputException(
+                    "--sql would run on your server many thousands of times. Give --allow-writes if you mean that.");
+        }
+        boolean ownTables = sql == null || !usersServer || !setup.isEmpty();
+        if (!ownTables && variants.altersTables()) {
+            throw new BadInputException(
+                    "--unlogged and --no-indexes never alter your own tables. Make copies for the run with --setup.");
+        }
+        WriteWorkload builtIn = requireNonNullElse(workload, WriteWorkload.INSERT);
+        workload = sql == null ? builtIn : null;
+        batch = requireNonNullElse(batch, builtIn.batch);
+
+        if (batch > 1 && sql != null && (sql.returnsRows() || sql.parameters() == 0)) {
+            throw new BadInputException(
+                    "--batch needs a statement that takes values and returns no rows. Leave it out, or mend --sql.");
+        }
+        return new Writes(builtIn, sql, statement.params(), setup, batch, ownTables);
+    }
+
+    private LegRunner.Until until(int legs) {
+        if (rows != null && time != null) {
+            throw new BadInputException("--rows and --time each say when a leg ends. Give one of them.");
+        }
+        if (window < 1) {
+            throw new BadInputException("--window must be at least 1.");
+        }
+        if (rows != null) {
+            return new LegRunner.Until(rows, ProbeOptions.LONGEST.dividedBy(legs));
+        }
+        time = requireNonNullElse(time, DEFAULT_TIME);
+        ProbeOptions.check(time, legs);
+        return new LegRunner.Until(null, time);
+    }
+}

@@ -1,0 +1,24 @@
+package dev.pgduel.cli.options;
+
+import dev.pgduel.api.Settings;
+import dev.pgduel.engine.process.Jdk;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say how any contender is run. */
+public final class ClientOptions {
+    @Option(
+            names = "--settings",
+            paramLabel = "equal|shipped|tuned",
+            description =
+                    "The same pool, TLS and statement cache for all (default); each library's own; or equal with what helps each.")
+    public Settings settings = Settings.EQUAL;
+
+    @Option(names = "--jdk", paramLabel = "DIR", description = "The JDK to measure on. Default: the one in use.")
+    private @Nullable Path home;
+
+    public Jdk jdk() {
+        return Jdk.at(home);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.pgduel.cli.options;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.engine.scenario.Contender;
+import dev.pgduel.engine.scenario.Lineup;
+import dev.pgduel.format.Warning;
+import dev.pgduel.harness.catalog.ContenderSpec;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options of the commands that measure several contenders. */
+public final class ContenderOptions {
+    @Option(
+            names = "--contender",
+            paramLabel = "[LABEL=]NAME[@VERSION][,OPTION=VALUE...]",
+            description = "A contender; repeat it for each. Default: the built-in ones, or for sustain pgjdbc.")
+    private List<ContenderSpec> contenders = new ArrayList<>();
+
+    @Mixin
+    public final ClientOptions client = new ClientOptions();
+
+    @Option(names = "--flame", description = "Profile each contender's JVM, and store flame graphs.")
+    public boolean flame;
+
+    @Option(
+            names = "--seed",
+            paramLabel = "N",
+            description = "Fixes the values and the order of turns. Default: a new one.")
+    private @Nullable Long seed;
+
+    /** The contenders that can run on this JDK. They are the ones that are stored. */
+    public Lineup lineup(List<ContenderSpec> usual, @Nullable String baseline, Jdk jdk, List<Warning> warnings) {
+        Lineup lineup = Lineup.of(contenders.isEmpty() ? usual : contenders, baseline, jdk, warnings);
+        // A target is stored under its own option.
+        contenders = lineup.contenders().stream()
+                .filter(contender -> contender.kind() != Contender.Kind.TARGET)
+                .map(Contender::spec)
+                .toList();
+        return lineup;
+    }
+
+    public long seed() {
+        seed = requireNonNullElse(seed, (long) new SecureRandom().nextInt(Integer.MAX_VALUE));
+        return seed;
+    }
+}

@@ -1,0 +1,103 @@
+package dev.pgduel.cli.options;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.adapter.Durations;
+import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.harness.workload.BuiltInWorkload;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say how long a run takes. */
+final class PaceOptions {
+    private static final Duration TURN_AT_RATE = Duration.ofSeconds(5);
+    /** Each halves the range, so the rate is found to 2% of the most that the contender can do. */
+    private static final int SEARCH_STEPS = 6;
+
+    private static final int MAX_ROUNDS = 30;
+
+    @Option(
+            names = "--rounds",
+            paramLabel = "N",
+            converter = Converters.Count.class,
+            description = "Fresh JVMs for each contender. Default: 3, the fewest for a verdict.")
+    private @Nullable Integer rounds;
+
+    @Option(
+            names = "--precision",
+            paramLabel = "PERCENT",
+            description = "Add rounds until every overall interval is this narrow.")
+    private Converters.@Nullable Percent precision;
+
+    @Option(
+            names = "--max-rounds",
+            paramLabel = "N",
+            converter = Converters.Count.class,
+            description = "The cap on --precision. Default: " + MAX_ROUNDS + ".")
+    private @Nullable Integer maxRounds;
+
+    @Option(names = "--quick", description = "A smoke test, with no warm-up to speak of and no verdict.")
+    private boolean quick;
+
+    @Option(names = "--turn", paramLabel = "TIME", description = "The least length of a turn.")
+    private @Nullable Duration turn;
+
+    @Option(
+            names = "--turns",
+            paramLabel = "N",
+            converter = Converters.Count.class,
+            description = "Turns for each cell in a round.")
+    private @Nullable Integer turns;
+
+    @Option(names = "--max-warmup", paramLabel = "TIME", description = "The longest that one JVM is warmed.")
+    private @Nullable Duration maxWarmup;
+
+    boolean quick() {
+        return quick;
+    }
+
+    Scenario.Pace resolve(Scenario.Defaults defaults, PointOptions points, BuiltInWorkload workload) {
+        Scenario.Pace usual = quick ? defaults.quickPace() : defaults.pace();
+        if (!quick && points.atFixedRates()) {
+            usual = new Scenario.Pace(TURN_AT_RATE, points.p99() != null ? SEARCH_STEPS : 2, usual.maxWarmup());
+        } else if (!quick && workload == BuiltInWorkload.MIXED) {
+            usual = new Scenario.Pace(usual.turn(), 2, usual.maxWarmup()); // Its slow calls lengthen every turn.
+        }
+        turn = requireNonNullElse(turn, usual.turn());
+        turns = requireNonNullElse(turns, usual.turns());
+        maxWarmup = requireNonNullElse(maxWarmup, usual.maxWarmup());
+        if (turn.compareTo(defaults.shortestTurn()) < 0) {
+            throw new BadInputException(
+                    "A turn of " + Durations.format(turn) + " is too short to measure. Give --turn at least "
+                            + Durations.format(defaults.shortestTurn()) + ".");
+        }
+        return new Scenario.Pace(turn, turns, maxWarmup);
+    }
+
+    Scenario.Rounds rounds() {
+        if (Stream.of(rounds != null, precision != null, quick)
+                        .filter(given -> given)
+                        .count()
+                > 1) {
+            throw new BadInputException(
+                    "--rounds, --precision and --quick each decide how long to run. Give one of them.");
+        }
+        if (precision != null) {
+            maxRounds = requireNonNullElse(maxRounds, MAX_ROUNDS);
+            if (maxRounds < Verdict.LEAST_SAMPLES || precision.share() == 0) {
+                throw new BadInputException(
+                        "--precision must be above 0%, and --max-rounds at least " + Verdict.LEAST_SAMPLES + ".");
+            }
+            return new Scenario.Rounds(Verdict.LEAST_SAMPLES, maxRounds, precision.share());
+        }
+        if (quick) {
+            return new Scenario.Rounds(1, 1, null);
+        }
+        rounds = requireNonNullElse(rounds, Verdict.LEAST_SAMPLES);
+        return new Scenario.Rounds(rounds, rounds, null);
+    }
+}

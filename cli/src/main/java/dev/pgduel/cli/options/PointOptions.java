@@ -1,0 +1,106 @@
+package dev.pgduel.cli.options;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Options;
+import dev.pgduel.api.Settings;
+import dev.pgduel.api.adapter.Durations;
+import dev.pgduel.format.Point;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say under which conditions each contender is measured. */
+final class PointOptions {
+    static final List<Integer> THREADS = List.of(5, 10, 20, 30, 40, 50);
+    /** As many as Tomcat has threads. */
+    private static final int IN_FLIGHT_AT_RATE = 200;
+
+    private static final Duration LONGEST_DELAY = Duration.ofMillis(500);
+    private static final int MOST_CELLS = 2_000;
+
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            split = ",",
+            converter = Converters.Count.class,
+            description = "Calls in flight. Default: 5,10,20,30,40,50.")
+    private List<Integer> threads = new ArrayList<>();
+
+    @Option(
+            names = "--pool",
+            paramLabel = "N",
+            split = ",",
+            converter = Converters.Count.class,
+            description = "Connections in the pool. Default: 10.")
+    private List<Integer> pools = new ArrayList<>();
+
+    @Option(
+            names = "--delay",
+            paramLabel = "TIME",
+            split = ",",
+            description = "Round-trip time to add, as in 0,1ms,5ms. Default: 0.")
+    private List<Duration> delays = new ArrayList<>();
+
+    @Option(
+            names = "--rate",
+            paramLabel = "N",
+            split = ",",
+            converter = Converters.Rate.class,
+            description = "Send so many calls a second, whatever the replies do.")
+    private List<Integer> rates = new ArrayList<>();
+
+    @Option(
+            names = "--p99",
+            paramLabel = "TIME",
+            description = "Find each contender's highest rate that holds this p99.")
+    private @Nullable Duration p99;
+
+    @Nullable
+    Duration p99() {
+        return p99;
+    }
+
+    List<Point> resolve(List<Integer> usualThreads, Settings settings, int contenders) {
+        if (!rates.isEmpty() && p99 != null) {
+            throw new BadInputException("--rate sets the rate, and --p99 searches for it. Give one of them.");
+        }
+        threads = sorted(threads, atFixedRates() ? List.of(IN_FLIGHT_AT_RATE) : usualThreads);
+        pools = sorted(pools, settings == Settings.SHIPPED ? List.of() : List.of(Options.EQUAL_POOL));
+        delays = sorted(delays, List.of(Duration.ZERO));
+        if (delays.get(delays.size() - 1).compareTo(LONGEST_DELAY) > 0) {
+            throw new BadInputException("--delay may be " + Durations.format(LONGEST_DELAY)
+                    + " at most, for a login takes several round trips.");
+        }
+        List<Point> points = threads.stream()
+                .flatMap(count -> delays.stream()
+                        .map(delay -> new Point(count, null, TimeUnit.MICROSECONDS.convert(delay), null)))
+                .toList();
+        if (!rates.isEmpty()) {
+            points = points.stream()
+                    .flatMap(point -> rates.stream().distinct().map(point::withRate))
+                    .toList();
+        }
+        if (!pools.isEmpty()) {
+            points = points.stream()
+                    .flatMap(point -> pools.stream().map(point::withPool))
+                    .toList();
+        }
+        if ((long) points.size() * contenders > MOST_CELLS) {
+            throw new BadInputException("That makes over " + MOST_CELLS
+                    + " cells, which is the limit. Shorten the lists, or split the run.");
+        }
+        return points.stream().sorted(Point.ORDER).toList();
+    }
+
+    private static <T extends Comparable<? super T>> List<T> sorted(List<T> given, List<T> otherwise) {
+        return List.copyOf(new TreeSet<>(given.isEmpty() ? otherwise : given));
+    }
+
+    boolean atFixedRates() {
+        return p99 != null || !rates.isEmpty();
+    }
+}

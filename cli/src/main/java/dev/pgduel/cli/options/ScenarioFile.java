@@ -1,0 +1,203 @@
+package dev.pgduel.cli.options;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.adapter.Durations;
+import dev.pgduel.format.UnusableFileException;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** A scenario as YAML. Its keys are the command's own options without the dashes, so it holds whatever they can. */
+public final class ScenarioFile {
+    private static final int LONGEST_CHARACTERS = 1 << 20;
+    private static final int DEEPEST_NESTING = 10;
+    /** These say where a scenario comes from and where its outcome goes, and are no part of it. */
+    private static final Set<String> NOT_STORED = Set.of("--scenario", "--out", "--format", "--help", "--version");
+
+    /** Options that answer the same question. One given on the command line overrides all of them in a file. */
+    private static final List<Set<String>> ALTERNATIVES = List.of(
+            Set.of("--rounds", "--precision", "--quick"),
+            Set.of("--db", "--pg-bin", "--pg-version"),
+            Set.of("--contender", "--target"),
+            Set.of("--rows", "--time"),
+            Set.of("--rate", "--p99"));
+
+    private final Path file;
+    private final CommandSpec command;
+    private final Set<String> seen = new HashSet<>();
+
+    private ScenarioFile(Path file, CommandSpec command) {
+        this.file = file;
+        this.command = command;
+    }
+
+    /** Sets each of the command's options that the file has and the command line does not. */
+    public static void load(Path file, CommandSpec command) {
+        ScenarioFile reader = new ScenarioFile(file, command);
+        if (!(reader.compose() instanceof MappingNode root)) {
+            throw new BadInputException(
+                    file + " is not a scenario. Write one option on each line, as in \"threads: [5, 10]\".");
+        }
+        root.getValue().forEach(reader::apply);
+    }
+
+    /** The command's options as they now stand. */
+    private static Map<String, Object> values(CommandSpec command) {
+        Map<String, Object> values = new LinkedHashMap<>();
+        for (OptionSpec option : command.options()) {
+            Object value = option.getValue();
+            if (value != null
+                    && !NOT_STORED.contains(option.longestName())
+                    && !value.equals(false)
+                    && !value.equals(List.of())) {
+                values.put(option.longestName().substring(2), plain(value));
+            }
+        }
+        return values;
+    }
+
+    /** The same as YAML. */
+    public static String write(CommandSpec command) {
+        DumperOptions style = new DumperOptions();
+        style.setDefaultFlowStyle(DumperOptions.FlowStyle.AUTO);
+        style.setSplitLines(false);
+        Yaml yaml = new Yaml(style);
+        return yaml.dumpAs(values(command), Tag.MAP, DumperOptions.FlowStyle.AUTO);
+    }
+
+    /** The same as a command line, without some options. */
+    public static List<String> words(CommandSpec command, Set<String> without) {
+        List<String> words = new ArrayList<>(List.of("pgduel", command.name()));
+        values(command).forEach((name, value) -> {
+            for (Object each :
+                    without.contains(name) ? List.of() : value instanceof List<?> list ? list : List.of(value)) {
+                words.addAll(each.equals(true) ? List.of("--" + name) : List.of("--" + name, each.toString()));
+            }
+        });
+        return words;
+    }
+
+    private static Object plain(Object value) {
+        if (value instanceof List<?> list) {
+            return list.stream().map(ScenarioFile::plain).toList();
+        }
+        if (value instanceof Duration time) {
+            return time.isZero() ? (Object) 0 : Durations.format(time);
+        }
+        if (value instanceof Enum<?> constant) {
+            return constant.toString().toLowerCase(Locale.ROOT);
+        }
+        return value instanceof Number || value instanceof Boolean ? value : value.toString();
+    }
+
+    private @Nullable Node compose() {
+        LoaderOptions limits = new LoaderOptions();
+        limits.setCodePointLimit(LONGEST_CHARACTERS);
+        limits.setNestingDepthLimit(DEEPEST_NESTING);
+        try (Reader reader = new UnicodeReader(Files.newInputStream(file))) {
+            return new Yaml(limits).compose(reader);
+        } catch (MarkedYAMLException e) {
+            // Not the parser's own message, which quotes the line, and so perhaps a password.
+            throw mistake(
+                    e.getProblemMark().getLine(),
+                    "this is not YAML (" + e.getProblem()
+                            + "). Write \"option: value\", indent with spaces, and quote a value that holds \": \".");
+        } catch (YAMLException e) {
+            throw new BadInputException(
+                    "Cannot read " + file + " (" + e.getMessage()
+                            + "). A scenario is a UTF-8 text file of at most 1 MB.",
+                    e);
+        } catch (IOException e) {
+            throw UnusableFileException.of("read", file, e);
+        }
+    }
+
+    private void apply(NodeTuple entry) {
+        int line = entry.getKeyNode().getStartMark().getLine();
+        String key = scalar(entry.getKeyNode()).toLowerCase(Locale.ROOT).replaceFirst("^--", "");
+        List<String> keys = command.options().stream()
+                .map(option -> option.longestName().substring(2))
+                .filter(name -> !name.matches("scenario|help|version"))
+                .toList();
+        if (!keys.contains(key)) {
+            throw mistake(
+                    line,
+                    String.valueOf(BadInputException.unknown("option of pgduel " + command.name(), key, keys)
+                            .getMessage()));
+        }
+        if (!seen.add(key)) {
+            throw mistake(line, key + " is given twice. Keep one, or write a list as [a, b].");
+        }
+        String name = "--" + key;
+        List<Node> values =
+                entry.getValueNode() instanceof SequenceNode list ? list.getValue() : List.of(entry.getValueNode());
+        // A second copy of the command converts the values, so the file and the command line accept the same.
+        for (Node value : values) {
+            parse(name, List.of(value), value.getStartMark().getLine());
+        }
+        Object value = parse(name, values, line);
+        Set<String> rivals = ALTERNATIVES.stream()
+                .filter(group -> group.contains(name))
+                .findFirst()
+                .orElse(Set.of(name));
+        // The file's parameters belong to the file's statement, so another workload overrides all three.
+        Stream<String> overriding = Stream.concat(
+                rivals.stream(),
+                name.matches("--(workload|sql|param)") ? Stream.of("--workload", "--sql") : Stream.empty());
+        if (overriding.noneMatch(command.commandLine().getParseResult()::hasMatchedOption)) {
+            command.findOption(name).setValue(value);
+        }
+    }
+
+    private Object parse(String name, List<Node> values, int line) {
+        CommandLine copy = Parser.of(command.userObject().getClass());
+        try {
+            if (values.isEmpty()) {
+                throw mistake(line, "the list is empty. Give it a value, or remove the line.");
+            }
+            copy.parseArgs(
+                    values.stream().map(value -> name + "=" + scalar(value)).toArray(String[]::new));
+        } catch (CommandLine.ParameterException e) {
+            throw mistake(line, String.valueOf(e.getMessage()));
+        }
+        return copy.getCommandSpec().findOption(name).getValue();
+    }
+
+    private String scalar(Node node) {
+        if (node instanceof ScalarNode scalar && !scalar.getValue().isBlank()) {
+            return scalar.getValue().strip();
+        }
+        throw mistake(
+                node.getStartMark().getLine(), "give a value, or a list of them, written as on the command line.");
+    }
+
+    private BadInputException mistake(int lineFromZero, String problem) {
+        return new BadInputException(file + ", line " + (lineFromZero + 1) + ": " + problem);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.pgduel.cli.options;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.api.Settings;
+import dev.pgduel.api.Sql;
+import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.engine.scenario.Lineup;
+import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.engine.scenario.ServerChoice;
+import dev.pgduel.engine.scenario.WorkloadChoice;
+import dev.pgduel.format.RunKind;
+import dev.pgduel.format.Warning;
+import dev.pgduel.harness.workload.BuiltInWorkload;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that make up a scenario. {@link #resolve} fills the defaults in, so that they are stored too. */
+public final class ScenarioOptions {
+
+    @Mixin
+    private final ContenderOptions contenders = new ContenderOptions();
+
+    @Option(
+            names = "--baseline",
+            paramLabel = "LABEL",
+            description = "The contender to compare with. Default: the first.")
+    private @Nullable String baseline;
+
+    @Mixin
+    private final PointOptions points = new PointOptions();
+
+    @Option(names = "--workload", paramLabel = "NAME", description = "echo (default), row, rows, transaction or mixed.")
+    private @Nullable BuiltInWorkload workload;
+
+    @Mixin
+    private final SqlOptions statement = new SqlOptions();
+
+    @Mixin
+    private final PaceOptions pace = new PaceOptions();
+
+    @Mixin
+    private final ServerOptions serverOptions = new ServerOptions();
+
+    public Scenario resolve(RunKind kind, Scenario.Defaults defaults, List<Warning> warnings) {
+        Scenario.Rounds rounds = pace.rounds();
+        Sql sql = statement.sql(workload != null);
+        BuiltInWorkload builtIn = requireNonNullElse(workload, BuiltInWorkload.ECHO);
+        workload = sql == null ? builtIn : null;
+        Jdk jdk = contenders.client.jdk();
+        Settings settings = contenders.client.settings;
+        Lineup lineup = contenders.lineup(defaults.contenders(), baseline, jdk, warnings);
+        baseline = lineup.baseline().label();
+
+        ServerChoice server = serverOptions.resolve(warnings::add);
+        return new Scenario(
+                kind,
+                lineup.withControl(),
+                baseline,
+                settings,
+                new WorkloadChoice(builtIn, sql, statement.params(), statement.allowWrites),
+                points.resolve(
+                        pace.quick() ? defaults.quickThreads() : PointOptions.THREADS,
+                        settings,
+                        lineup.contenders().size()),
+                points.p99(),
+                contenders.flame,
+                pace.resolve(defaults, points, builtIn),
+                rounds,
+                pace.quick(),
+                contenders.seed(),
+                jdk,
+                server);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.pgduel.cli.options;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Database;
+import dev.pgduel.engine.scenario.ServerChoice;
+import dev.pgduel.format.Warning;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that choose a PostgreSQL server. */
+public final class ServerOptions {
+    @Option(
+            names = "--db",
+            paramLabel = "URL",
+            description = "An existing server, as postgres://user@host:port/name. Default: a private one.")
+    private @Nullable String db;
+
+    @Option(
+            names = "--pg-bin",
+            paramLabel = "DIR",
+            description = "The private server's binaries. Default: installed ones, else Maven Central's.")
+    private @Nullable Path pgBin;
+
+    @Option(
+            names = "--pg-version",
+            paramLabel = "RELEASE",
+            description = "Fetch this PostgreSQL for the private server, as in 13 or 10.5.")
+    private @Nullable String pgVersion;
+
+    /** Reads the options, and takes any password out of them, for they are stored. */
+    public ServerChoice resolve(Consumer<Warning> warn) {
+        if (Stream.of(db, pgBin, pgVersion).filter(Objects::nonNull).count() > 1) {
+            throw new BadInputException(
+                    "--db uses an existing server, while --pg-bin and --pg-version each start a private one. Give one of them.");
+        }
+        if (db == null) {
+            return new ServerChoice(null, pgBin, pgVersion);
+        }
+        Database database = Database.parse(db);
+        if (Database.holdsPassword(db)) {
+            warn.accept(new Warning(
+                    Warning.Kind.PASSWORD_IN_URL,
+                    "The password inside --db is not stored, but others on this machine can see"
+                            + " it in the process list and the shell's history. Use PGPASSWORD or ~/.pgpass."));
+        }
+        db = database.url();
+        return new ServerChoice(database, null, null);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.pgduel.cli.options;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.engine.scenario.ServerChoice;
+import dev.pgduel.engine.sustain.LegPlan;
+import dev.pgduel.engine.sustain.Variant;
+import dev.pgduel.format.Warning;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+
+/** The options that add legs to a run. */
+public final class VariantOptions {
+    private static final Duration COOL_DOWN = Duration.ofSeconds(10);
+    private static final int MOST_LEGS = 12;
+
+    @Option(
+            names = "--set",
+            paramLabel = "NAME=VALUE",
+            description = "A variant with this server setting; repeat it for each.")
+    private List<String> settings = new ArrayList<>();
+
+    @Option(names = "--unlogged", description = "A variant whose tables write no WAL.")
+    private boolean unlogged;
+
+    @Option(names = "--no-indexes", description = "A variant whose tables have no indexes or keys.")
+    private boolean noIndexes;
+
+    @Option(
+            names = "--combined",
+            description =
+                    "Run all variants together as one leg. Default: the plain leg, and then one for each variant.")
+    private boolean combined;
+
+    @Option(
+            names = "--cool-down",
+            paramLabel = "TIME",
+            description = "The rest before each leg but the first. Default: 10s.")
+    private Duration coolDown = COOL_DOWN;
+
+    /** The variants that each of so many writers runs. */
+    public List<Variant> variants(int writers) {
+        List<Variant> all = new ArrayList<>(List.of(Variant.PLAIN));
+        settings.stream().map(Variant::setting).distinct().forEach(all::add);
+        all.addAll(unlogged ? List.of(new Variant(Map.of(), true, false)) : List.of());
+        all.addAll(noIndexes ? List.of(new Variant(Map.of(), false, true)) : List.of());
+        List<Variant> variants = combined ? List.of(all.stream().reduce(Variant.PLAIN, Variant::and)) : all;
+        if (writers * variants.size() > MOST_LEGS) {
+            throw new BadInputException("That makes over " + MOST_LEGS + " legs, which is the limit. Split the run.");
+        }
+        return variants;
+    }
+
+    public boolean altersTables() {
+        return unlogged || noIndexes;
+    }
+
+    public LegPlan plan(
+            List<Variant> variants,
+            ServerChoice server,
+            ProbeOptions probes,
+            CommandSpec command,
+            List<Warning> warnings) {
+        Path disk = probes.disk(server.database() != null, warnings);
+        return new LegPlan(
+                variants, coolDown, server, disk, probes.temperatures(), ProbeOptions.experiments(command, disk));
+    }
+}

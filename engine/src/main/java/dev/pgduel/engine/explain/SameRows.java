@@ -1,0 +1,108 @@
+package dev.pgduel.engine.explain;
+
+import dev.pgduel.api.Rows;
+import dev.pgduel.engine.process.RunException;
+import dev.pgduel.format.text.Numbers;
+import java.math.BigDecimal;
+import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Checks that all contenders get the same rows for the same calls. */
+public final class SameRows {
+    /** Stands for a value whose Java type is the library's own, such as JSON, which cannot be compared. */
+    private static final Object OWN_TYPE = new Object();
+    /** The place of the number of rows, beside the columns. */
+    private static final int ROW_COUNT = -1;
+
+    private SameRows() {}
+
+    /**
+     * Throws if two contenders disagree, and otherwise says what was compared. The first observation is the baseline's
+     * and the last the control's. What differs between those, or between one contender's two passes, is the query's own
+     * doing, as with {@code now()}.
+     */
+    public static String check(List<Observation> all) {
+        List<Rows> expected = all.get(0).replies().get(0);
+        if (expected.isEmpty()) {
+            return "The contenders' rows are not compared, because a query that writes may not give the same twice.";
+        }
+        Set<Integer> varying =
+                differences(expected, all.get(all.size() - 1).replies().get(0));
+        all.forEach(each ->
+                varying.addAll(differences(each.replies().get(0), each.replies().get(1))));
+        for (Observation other : all) {
+            Set<Integer> wrong = differences(expected, other.replies().get(0));
+            wrong.removeAll(varying);
+            if (!wrong.isEmpty() && !varying.contains(ROW_COUNT)) {
+                int first = wrong.iterator().next();
+                throw new RunException(other.explanation().contender() + " and "
+                        + all.get(0).explanation().contender() + " get different rows for the same call, in "
+                        + (first == ROW_COUNT ? "their number" : "column " + (first + 1))
+                        + ". Add an order by, or cast that column to text.");
+            }
+        }
+        return varying.contains(ROW_COUNT)
+                ? "The contenders' rows are not compared, because their number varies from call to call."
+                : "Checked: every contender gets the same rows"
+                        + (varying.isEmpty()
+                                ? "."
+                                : ", apart from " + Numbers.count(varying.size(), "column")
+                                        + " that the query itself varies.");
+    }
+
+    private static Set<Integer> differences(List<Rows> one, List<Rows> other) {
+        Set<Integer> places = new TreeSet<>();
+        for (int call = 0; call < one.size(); call++) {
+            List<?> first = one.get(call).values();
+            List<?> second = other.get(call).values();
+            if (one.get(call).count() != other.get(call).count() || first.size() != second.size()) {
+                places.add(ROW_COUNT);
+                continue;
+            }
+            for (int i = 0; i < first.size(); i++) {
+                if (differ(plain(first.get(i)), plain(second.get(i)))) {
+                    places.add(i % (first.size() / one.get(call).count()));
+                }
+            }
+        }
+        return places;
+    }
+
+    private static boolean differ(@Nullable Object one, @Nullable Object other) {
+        boolean comparable = one != OWN_TYPE
+                && other != OWN_TYPE
+                && (one == null || other == null || one.getClass() == other.getClass());
+        return comparable && !Objects.equals(one, other);
+    }
+
+    /** A value in a form that does not depend on the library. */
+    private static @Nullable Object plain(@Nullable Object value) {
+        if (value == null
+                || value instanceof String
+                || value instanceof Boolean
+                || value instanceof UUID
+                || value instanceof LocalDate) {
+            return value;
+        } else if (value instanceof Number number) {
+            return Double.isFinite(number.doubleValue())
+                    ? new BigDecimal(number.toString()).stripTrailingZeros()
+                    : (Object) number.doubleValue();
+        } else if (value instanceof Timestamp timestamp) {
+            return timestamp.toInstant();
+        } else if (value instanceof OffsetDateTime time) {
+            return time.toInstant();
+        } else if (value instanceof LocalDateTime time) {
+            return time.atZone(ZoneId.systemDefault()).toInstant();
+        }
+        return value instanceof java.sql.Date date ? date.toLocalDate() : OWN_TYPE;
+    }
+}

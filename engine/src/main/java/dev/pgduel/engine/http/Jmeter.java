@@ -1,0 +1,151 @@
+package dev.pgduel.engine.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pgduel.api.adapter.Durations;
+import dev.pgduel.api.adapter.Threads;
+import dev.pgduel.engine.process.Abort;
+import dev.pgduel.engine.process.Distribution;
+import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.engine.process.RunException;
+import dev.pgduel.engine.run.Run;
+import dev.pgduel.testbed.Programs;
+import dev.pgduel.testbed.probe.ProcessProbe;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.net.InetSocketAddress;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.FileUtils;
+
+/** The run's one JMeter, which runs the plan again for each turn so that its own start-up lands on no contender. */
+final class Jmeter implements AutoCloseable {
+    private static final String PREFIX = "pgduel:";
+    /** Beyond a turn's length: more than the plan's own time-outs. */
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final Abort abort;
+    private final RemoteEngines remotes;
+    private final Path log;
+    private final Path jtl;
+    private final Process process;
+    private final BlockingQueue<String> answers = new LinkedBlockingQueue<>();
+    private boolean ready;
+
+    Jmeter(Run run, Jdk jdk, RemoteEngines remotes) throws IOException {
+        this.abort = run.abort();
+        this.remotes = remotes;
+        Path raw = run.folder().raw("jmeter");
+        log = raw.resolve("engine.log");
+        jtl = raw.resolve("turn.jtl");
+        String home = Distribution.file("jmeter").toString();
+        List<String> arguments = new ArrayList<>(List.of(
+                // This collector does nothing in the background, so JMeter is idle when it waits.
+                "-Xms1g",
+                "-Xmx1g",
+                "-XX:+UseParallelGC",
+                "-XX:+AlwaysPreTouch",
+                "-Djava.awt.headless=true",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                String.join(
+                        File.pathSeparator,
+                        Distribution.file("jmeter-engine.jar").toString(),
+                        home + "/bin/ApacheJMeter.jar",
+                        home + "/lib/*",
+                        home + "/lib/ext/*")));
+        arguments.addAll(remotes.jvmArguments());
+        arguments.addAll(List.of(
+                "dev.pgduel.jmeter.Engine",
+                home,
+                Distribution.file("plans/echo.jmx").toString()));
+        arguments.addAll(remotes.addresses());
+        ProcessBuilder command = jdk.command(arguments)
+                .directory(remotes.workingFolder().orElse(raw).toFile())
+                .redirectError(log.toFile());
+        Optional.ofNullable(System.getenv(RemoteEngines.PASSWORD))
+                .ifPresent(password -> command.environment().put(RemoteEngines.PASSWORD, password));
+        process = abort.start(
+                command,
+                () -> "JMeter crashed or was killed. Its log is " + log + ", and ends:\n" + Programs.tail(log));
+        Threads.factory("pgduel-jmeter", false).newThread(this::listen).start();
+    }
+
+    private void listen() {
+        try {
+            process.inputReader(UTF_8)
+                    .lines()
+                    .filter(line -> line.startsWith(PREFIX))
+                    .forEach(line -> answers.add(line.substring(PREFIX.length())));
+        } catch (UncheckedIOException e) {
+            // JMeter has ended, which the abort reports.
+        }
+    }
+
+    /** What to discard at a turn's start: opening the connections, and with remote engines their uneven start. */
+    Duration ramp(int threads) {
+        return Duration.ofMillis((remotes.addresses().isEmpty() ? 300 : 1_300) + 2L * threads);
+    }
+
+    /** Runs the plan for at least this long, and gives its JTL, which the next run replaces. */
+    Path run(InetSocketAddress server, int threads, Duration length) throws IOException {
+        if (!ready) {
+            awaitAnswer("ready", PATIENCE);
+            ready = true;
+        }
+        Files.deleteIfExists(jtl);
+        long seconds = length.plusMillis(1_099).toSeconds();
+        Writer orders = process.outputWriter(UTF_8);
+        orders.write(
+                "host=" + URLEncoder.encode(server.getHostString(), UTF_8) + "&port=" + server.getPort() + "&threads="
+                        + threads + "&duration=" + seconds + "&jtl=" + URLEncoder.encode(jtl.toString(), UTF_8) + "\n");
+        orders.flush();
+        awaitAnswer("done", PATIENCE.plusSeconds(seconds));
+        return jtl;
+    }
+
+    /** JMeter's CPU time so far. That of remote engines cannot be read. */
+    Optional<ProcessProbe.CpuTimes> cpuTimes() {
+        return remotes.addresses().isEmpty()
+                ? Optional.of(ProcessProbe.cpuTimes(process.toHandle()))
+                : Optional.empty();
+    }
+
+    private void awaitAnswer(String expected, Duration deadline) {
+        try {
+            for (long waited = 0; waited < deadline.toSeconds(); waited++) {
+                String answer = answers.poll(1, TimeUnit.SECONDS);
+                if (expected.equals(answer)) {
+                    return;
+                }
+                abort.check();
+                if (answer != null) {
+                    throw new RunException("JMeter could not run the plan: " + answer
+                            + (remotes.addresses().isEmpty()
+                                    ? ""
+                                    : " Check that every engine is JMeter 5.6, is idle, and has the same keystore."));
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        throw new RunException("JMeter gave no answer within " + Durations.format(deadline) + ". See " + log);
+    }
+
+    @Override
+    public void close() {
+        abort.release(process);
+        Programs.kill(process.toHandle());
+        FileUtils.deleteQuietly(jtl.toFile());
+    }
+}

@@ -1,0 +1,37 @@
+package dev.pgduel.engine.rounds;
+
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.Turn;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One contender's JVM in one round. */
+public interface ContenderJvm extends AutoCloseable {
+    /** Waits until it can take turns, and says what it really runs with. */
+    Manifest.Entry awaitReady() throws IOException;
+
+    /** Takes a light load that may run beside other JVMs', to get its compiler going. */
+    Turn prime(Point point, Duration length) throws IOException;
+
+    /** Works alone for one turn. */
+    Turn take(Point point, Duration length) throws IOException;
+
+    /** The turns from here on are the measured ones. */
+    void endWarmup() throws IOException;
+
+    @Nullable
+    Integer peakThreads();
+
+    /** Its process, unless it runs elsewhere. */
+    Optional<Long> pid();
+
+    /** Ends in good order after its last turn. */
+    void finish() throws IOException;
+
+    /** Ends at once. */
+    @Override
+    void close();
+}

@@ -1,0 +1,43 @@
+package dev.pgduel.engine.rounds;
+
+import dev.pgduel.engine.run.Run;
+import dev.pgduel.engine.scenario.Contender;
+import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.engine.server.WorkloadServer;
+import dev.pgduel.format.Evidence;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** One way of putting load on contenders: through JMH, or through HTTP. It lasts for a whole run. */
+public interface Rig extends AutoCloseable {
+
+    /** Sets a rig up, with its database. */
+    interface Opener {
+        Rig open(Run run, Scenario scenario) throws IOException;
+    }
+
+    /** The database, unless it is out of this run's sight. */
+    Optional<WorkloadServer> server();
+
+    /** How a JVM is warmed, and judged to be warm. */
+    Warmup.Rules warmup();
+
+    /** What a turn takes beyond its window. */
+    Duration turnOverhead();
+
+    /** Starts a contender's JVM for a round, without waiting for it. It plays as many turns as it is given. */
+    ContenderJvm start(Contender contender, int round) throws IOException;
+
+    /** Measures whatever stands beside the contenders, once a round's JVMs have gone. */
+    default List<Evidence.Reference> references(int round) throws IOException {
+        return List.of();
+    }
+
+    /** The last round is over, and all went well. */
+    default void finish() throws IOException {}
+
+    @Override
+    void close();
+}

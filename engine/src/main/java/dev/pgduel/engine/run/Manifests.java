@@ -1,0 +1,85 @@
+package dev.pgduel.engine.run;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pgduel.api.Settings;
+import dev.pgduel.engine.process.Distribution;
+import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.format.Evidence;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.RunKind;
+import dev.pgduel.testbed.probe.MachineProbe;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes down what a run stands on, as it starts. */
+public final class Manifests {
+    private static final Manifest.Progress BEGUN =
+            new Manifest.Progress(false, 0, 0, null, List.of(), List.of(), List.of(), Evidence.NOTHING);
+
+    private Manifests() {}
+
+    public static Manifest ofRounds(Scenario scenario, String workload, Manifest.@Nullable Server server) {
+        return new Manifest(
+                Manifest.FORMAT,
+                Distribution.version(),
+                scenario.kind(),
+                now(),
+                scenario.seed(),
+                scenario.quick() && scenario.kind() != RunKind.EXPLAIN,
+                scenario.p99() == null ? null : TimeUnit.MICROSECONDS.convert(scenario.p99()),
+                workload,
+                scenario.settings().toString(),
+                scenario.baseline(),
+                machine(),
+                jvm(scenario.jdk(), Jdk.MEASURED_ARGUMENTS),
+                server,
+                BEGUN);
+    }
+
+    /** For a sustained run, which has no baseline. Where no JVM is measured, pgduel's own is recorded. */
+    public static Manifest ofLegs(
+            RunKind command,
+            long seed,
+            String workload,
+            Settings settings,
+            @Nullable Jdk measured,
+            Manifest.@Nullable Server server) {
+        return new Manifest(
+                Manifest.FORMAT,
+                Distribution.version(),
+                command,
+                now(),
+                seed,
+                false,
+                null,
+                workload,
+                settings.toString(),
+                "",
+                machine(),
+                measured == null ? jvm(Jdk.at(null), List.of()) : jvm(measured, Jdk.MEASURED_ARGUMENTS),
+                server,
+                BEGUN);
+    }
+
+    private static String now() {
+        return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+
+    private static Manifest.Machine machine() {
+        String os = Stream.of("os.name", "os.version", "os.arch")
+                .map(key -> System.getProperty(key).split("[-+]", 2)[0])
+                .collect(joining(" "));
+        return new Manifest.Machine(
+                os, MachineProbe.processor(), Runtime.getRuntime().availableProcessors(), MachineProbe.memoryBytes());
+    }
+
+    private static Manifest.Jvm jvm(Jdk jdk, List<String> arguments) {
+        return new Manifest.Jvm(jdk.version(), jdk.name(), jdk.vendor(), arguments);
+    }
+}

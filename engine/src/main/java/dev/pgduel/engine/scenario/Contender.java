@@ -1,0 +1,131 @@
+package dev.pgduel.engine.scenario;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.analysis.summary.RunSummary;
+import dev.pgduel.api.Setup;
+import dev.pgduel.engine.process.Distribution;
+import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.harness.catalog.BuiltIn;
+import dev.pgduel.harness.catalog.ContenderSpec;
+import dev.pgduel.testbed.MavenRepository;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A contender that is ready to run: what the user wrote, with its driver's jars, its options and its JVM's arguments.
+ *
+ * @param options the built-in contender's, with the user's over them
+ * @param ownPool the pool that those options ask for, or 0
+ */
+public record Contender(
+        ContenderSpec spec,
+        Kind kind,
+        String driver,
+        List<Path> jars,
+        Map<String, String> options,
+        int ownPool,
+        List<String> jvmArguments) {
+
+    /** The name of a contender that is an echo server somewhere else. */
+    public static final String TARGET_NAME = "target";
+
+    /** The largest pool that any library ships with. */
+    private static final int SHIPPED_POOL = 10;
+
+    /** What answers a contender's calls. Only an HTTP run has the last two. */
+    public enum Kind {
+        DRIVER,
+        NO_DATABASE,
+        TARGET;
+
+        static Kind of(ContenderSpec spec) {
+            if (spec.name().equals(TARGET_NAME) && spec.options().keySet().equals(Set.of("host", "port"))) {
+                return TARGET;
+            }
+            return spec.name().equals(RunSummary.NO_DATABASE) ? NO_DATABASE : DRIVER;
+        }
+    }
+
+    /** Finds the jars, and fetches them if the user named another release. */
+    public static Contender of(ContenderSpec spec) {
+        if (Kind.of(spec) != Kind.DRIVER) {
+            return new Contender(
+                    spec, Kind.of(spec), spec.name(), List.of(), spec.options(), 0, Jdk.MEASURED_ARGUMENTS);
+        }
+        BuiltIn builtIn = Distribution.catalog().named(spec.name());
+        Map<String, String> options = builtIn.optionsWith(spec.options());
+        int ownPool = options.entrySet().stream()
+                .filter(option -> option.getKey().equalsIgnoreCase(builtIn.poolOption())
+                        && option.getValue().matches("\\d{1,4}"))
+                .mapToInt(option -> Integer.parseInt(option.getValue()))
+                .max()
+                .orElse(0);
+        List<Path> release =
+                spec.version() == null ? List.of() : MavenRepository.fetch(builtIn.library() + ":" + spec.version());
+        List<Path> jars = firstOfEach(Stream.concat(release.stream(), builtIn.jars().stream()));
+        return new Contender(spec, Kind.DRIVER, builtIn.driver(), jars, options, ownPool, Jdk.MEASURED_ARGUMENTS);
+    }
+
+    /** Of jars that differ only in their version, the first. */
+    public static List<Path> firstOfEach(Stream<Path> jars) {
+        Map<String, Path> byArtifact = new LinkedHashMap<>();
+        jars.forEach(jar -> byArtifact.putIfAbsent(Manifest.Jar.artifact(String.valueOf(jar.getFileName())), jar));
+        return List.copyOf(byArtifact.values());
+    }
+
+    public String label() {
+        return spec.label();
+    }
+
+    public boolean hasDriver() {
+        return kind == Kind.DRIVER;
+    }
+
+    public boolean isControl() {
+        return label().equals(Manifest.CONTROL);
+    }
+
+    Contender asControl() {
+        return new Contender(spec.labelled(Manifest.CONTROL), kind, driver, jars, options, ownPool, jvmArguments);
+    }
+
+    /** The options without those of the echo server and the caller, which change nothing on the wire. */
+    public Map<String, String> wireOptions() {
+        Map<String, String> own = new HashMap<>(options);
+        own.keySet().removeAll(Set.of("stack", "handicap", "virtualThreads"));
+        return own;
+    }
+
+    /** The connections of one client. An option may raise its pool above the one that was asked for. */
+    public int connections(@Nullable Integer askedPool) {
+        return hasDriver() ? Math.max(ownPool, requireNonNullElse(askedPool, SHIPPED_POOL)) : 0;
+    }
+
+    /** The contender as it really ran. Its pool is recorded where that is not the one asked for. */
+    public Manifest.Entry entry(Setup setup, @Nullable Integer askedPool, Map<String, String> more, List<Path> loaded)
+            throws IOException {
+        Map<String, String> settings = new TreeMap<>(setup.details());
+        settings.putAll(spec.options());
+        settings.putAll(more);
+        List<Manifest.Jar> hashed = new ArrayList<>();
+        for (Path jar : loaded) {
+            hashed.add(
+                    new Manifest.Jar(String.valueOf(jar.getFileName()), new DigestUtils("SHA-256").digestAsHex(jar)));
+        }
+        Integer pool = Objects.equals(askedPool, setup.pool()) || !hasDriver() ? null : setup.pool();
+        return new Manifest.Entry(label(), spec.name(), driver, pool, setup.pipelined(), settings, hashed);
+    }
+}

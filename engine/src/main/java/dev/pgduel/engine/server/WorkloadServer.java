@@ -1,0 +1,135 @@
+package dev.pgduel.engine.server;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.engine.run.Run;
+import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.format.Evidence;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Point;
+import dev.pgduel.harness.workload.WorkloadSpec;
+import dev.pgduel.testbed.PostgresBinaries;
+import dev.pgduel.testbed.PrivateServer;
+import dev.pgduel.testbed.Programs;
+import dev.pgduel.testbed.probe.ProcessProbe;
+import dev.pgduel.testbed.proxy.AddedDelay;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The PostgreSQL that a run uses, private or the user's own, with its workload and its delaying proxies. */
+public final class WorkloadServer implements AutoCloseable {
+
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+    private final Map<Long, AddedDelay> delays = new TreeMap<>();
+    private final @Nullable PrivateServer own;
+    private final Access access;
+    private final WorkloadSpec workload;
+    private final Manifest.Server facts;
+
+    /** Checks the user's server, or starts a private one. */
+    public WorkloadServer(Run run, Scenario scenario) {
+        int connections = scenario.connections();
+        Postgres postgres = Postgres.open(scenario.server(), scenario.settings(), connections);
+        own = postgres.own();
+        closers.push(postgres::close);
+        try {
+            Access reached = postgres.access();
+            facts = reached.facts(own);
+            run.say("Server: PostgreSQL " + facts.version() + ", " + facts.origin() + ".");
+            if (own == null) {
+                // One more for the monitor.
+                reached.requireConnections(connections + 1);
+                run.say(load(scenario, connections));
+            }
+            PreparedWorkload prepared =
+                    new PreparedWorkload(scenario.workload(), reached.database(), own != null, run::say);
+            closers.push(prepared::close);
+            workload = prepared.spec();
+            // A pooler would pass the setting on to its other clients, so there the trial above is the only guard.
+            boolean readOnly =
+                    scenario.workload().sql() != null && !scenario.workload().allowWrites() && !reached.pooled();
+            access = readOnly
+                    ? reached.through(reached.database().withSession("default_transaction_read_only", "on"))
+                    : reached;
+            scenario.routes().stream()
+                    .map(Point::delayMicros)
+                    .filter(micros -> micros != null && micros > 0)
+                    .distinct()
+                    .forEach(micros -> {
+                        AddedDelay delay = new AddedDelay(access.database(), Duration.of(micros, ChronoUnit.MICROS));
+                        closers.push(delay::close);
+                        delays.put(micros, delay);
+                    });
+            closers.push(new ServerMonitor(
+                    reached.database(),
+                    cause -> run.abort().trigger(cause + (own == null ? "" : "\n" + Programs.tail(own.log()))))::close);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    private static String load(Scenario scenario, int connections) {
+        int threads = scenario.points().stream()
+                .mapToInt(point -> requireNonNull(point.threads()))
+                .max()
+                .orElseThrow();
+        return "This run will hold up to " + (connections + 1) + " connections there, and keep up to " + threads
+                + " calls in flight as fast as the server answers," + " from each JVM at once while warming. "
+                + (scenario.workload().allowWrites() ? "It may write." : "It only reads.") + " Ctrl-C stops it.";
+    }
+
+    /** The way to the server with no delay. */
+    public Access access() {
+        return access;
+    }
+
+    /** The way to the server with a point's delay. */
+    public Access access(Point point) {
+        AddedDelay delay = delays.get(requireNonNullElse(point.delayMicros(), 0L));
+        return delay == null ? access : access.through(delay.proxy().database());
+    }
+
+    public WorkloadSpec workload() {
+        return workload;
+    }
+
+    public Manifest.Server facts() {
+        return facts;
+    }
+
+    public Optional<PostgresBinaries> binaries() {
+        return Optional.ofNullable(own).map(PrivateServer::binaries);
+    }
+
+    /** The delays that were really given, with the holds since the last call. */
+    public List<Evidence.Delay> takeDelays() {
+        return delays.entrySet().stream()
+                .map(each -> new Evidence.Delay(
+                        each.getKey(),
+                        TimeUnit.MICROSECONDS.convert(each.getValue().measured()),
+                        TimeUnit.MICROSECONDS.convert(each.getValue().proxy().takeMedianHold())))
+                .toList();
+    }
+
+    /** The server's CPU time so far, which can be read only for a private one. */
+    public Optional<ProcessProbe.CpuTimes> cpuTimes() {
+        return Optional.ofNullable(own).map(server -> ProcessProbe.cpuTimes(server.process()));
+    }
+
+    @Override
+    public void close() {
+        while (!closers.isEmpty()) {
+            closers.pop().run();
+        }
+    }
+}

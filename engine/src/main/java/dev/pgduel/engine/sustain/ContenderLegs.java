@@ -1,0 +1,147 @@
+package dev.pgduel.engine.sustain;
+
+import dev.pgduel.api.Options;
+import dev.pgduel.api.Settings;
+import dev.pgduel.api.Setup;
+import dev.pgduel.engine.process.Distribution;
+import dev.pgduel.engine.process.ForkedJvm;
+import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.engine.run.Manifests;
+import dev.pgduel.engine.run.Run;
+import dev.pgduel.engine.scenario.Contender;
+import dev.pgduel.format.Leg;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.RunKind;
+import dev.pgduel.format.text.Numbers;
+import dev.pgduel.harness.catalog.DriverLoader;
+import dev.pgduel.harness.link.Order;
+import dev.pgduel.harness.sustain.SustainedWriter;
+import dev.pgduel.harness.workload.WorkloadSpec;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The legs of {@code pgduel sustain}: each contender with each variant, one after another. */
+public record ContenderLegs(
+        List<Contender> writers,
+
+        Writes writes,
+        Order.Sustain order,
+        LegRunner.Until until,
+        Settings settings,
+        @Nullable Integer pool,
+        boolean flame,
+        long seed,
+        Jdk jdk,
+        LegPlan plan)
+        implements RunOfLegs.Legs {
+    @Override
+    public void play(RunOfLegs legs) throws IOException {
+
+        if (writers.size() * plan.variants().size() > 1) {
+            rehearse(legs);
+        }
+        for (Contender writer : writers) {
+            for (Variant variant : plan.variants()) {
+                if (!play(legs, writer, variant)) {
+                    return;
+                }
+            }
+        }
+    }
+
+    /** Finds a mistake in a late leg now, and not after an hour of the early ones. */
+    private void rehearse(RunOfLegs legs) {
+        legs.run().say("Checking every leg before the first.");
+        for (Variant variant : plan.variants()) {
+            try (LegDatabase database = database(legs, writers.get(0), variant)) {
+                writes.prepare(database);
+                for (Contender writer : variant.equals(plan.variants().get(0)) ? writers : List.<Contender>of()) {
+
+                    DriverLoader.isolated(writer.jars())
+                            .open(
+                                    database.access().database(),
+                                    database.access().options(settings, pool, writer.wireOptions()))
+                            .close();
+                }
+            }
+        }
+    }
+
+    private LegDatabase database(RunOfLegs legs, Contender writer, Variant variant) {
+        return new LegDatabase(legs.run(), plan, variant, writer.connections(pool), writes.ownTables());
+    }
+
+    /** Gives false if the disk has no room for another leg. */
+    private boolean play(RunOfLegs legs, Contender writer, Variant variant) throws IOException {
+        int number = legs.recorder().nextLeg();
+        String label = variant.label(writer.label());
+        try (LegDatabase database = database(legs, writer, variant)) {
+            WorkloadSpec.Custom workload = writes.prepare(database);
+            RowCheck check = new RowCheck(database, RowCheck.tableOf(workload.sql()));
+            database.settle(number);
+            Manifest facts = Manifests.ofLegs(
+                    RunKind.SUSTAIN,
+                    seed,
+                    writes.describe() + "; " + Numbers.count(order.threads(), "thread"),
+                    settings,
+                    jdk,
+                    database.facts());
+            try (LegProbes probes = database.probes();
+                    ContenderLoad load =
+                            new ContenderLoad(number, fork(legs.run(), writer, database, number, label), order)) {
+                Options options = database.access()
+                        .options(settings, pool, writer.options())
+                        .withDeadline(ContenderLoad.CALL_DEADLINE);
+                Setup setup = load.open(new Order.Open(
+                        writer.jars().stream().map(Path::toString).toList(),
+                        List.of(new Order.Route(database.access().database().url(), options)),
+                        workload,
+                        seed + number));
+                if (variant.equals(plan.variants().get(0))) {
+                    legs.run().manifest().addContender(writer.entry(setup, pool, Map.of(), writer.jars()));
+                }
+                boolean room;
+                Leg leg;
+                try (FlameSlices slices = flame
+                        ? new FlameSlices(
+                                load.process().orElseThrow().pid(),
+                                legs.run().folder().path(),
+                                number)
+                        : null) {
+                    leg = legs.recorder()
+                            .begin(
+                                    facts,
+                                    label,
+                                    plan.experiments().ofContender(writer.spec(), variant, writes.ownTables()));
+                    room = new LegRunner(legs, leg, load, probes, until)
+                            .run(database.guard(), slices == null ? second -> {} : slices::at);
+                    if (slices != null) {
+                        slices.finish();
+                    }
+                }
+                check.end(legs, leg, load.end(), writes.ownTables());
+                return room;
+            }
+        }
+    }
+
+    private ForkedJvm fork(Run run, Contender writer, LegDatabase database, int number, String label)
+            throws IOException {
+        List<String> arguments = new ArrayList<>(writer.jvmArguments());
+        arguments.addAll(List.of(
+                "-XX:+ExitOnOutOfMemoryError",
+                "-cp",
+                Distribution.file("benchmarks.jar").toString(),
+                SustainedWriter.class.getName()));
+        return new ForkedJvm(
+                label,
+                jdk.command(arguments),
+                database.access().database().password(),
+                run.folder().raw("leg-" + number).resolve("jvm.log"),
+                run.abort());
+    }
+}

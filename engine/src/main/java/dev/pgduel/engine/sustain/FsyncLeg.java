@@ -1,0 +1,36 @@
+package dev.pgduel.engine.sustain;
+
+import dev.pgduel.api.Settings;
+import dev.pgduel.engine.run.Manifests;
+import dev.pgduel.format.Leg;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.RunKind;
+import dev.pgduel.format.UnusableFileException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+
+/** The one leg of {@code pgduel fsync}. */
+public record FsyncLeg(Path disk, Duration time, Path temperatures, Experiments experiments) implements RunOfLegs.Legs {
+
+    @Override
+    public void play(RunOfLegs legs) throws IOException {
+        try (FsyncLoad load = open();
+                LegProbes probes = new LegProbes(null, disk, temperatures, null)) {
+            Manifest facts = Manifests.ofLegs(
+                    RunKind.FSYNC, 0, "synced writes of 8 kB, one at a time", Settings.SHIPPED, null, null);
+            Leg leg = legs.recorder().begin(facts, "fsync", experiments.ofFsync());
+            new LegRunner(legs, leg, load, probes, new LegRunner.Until(null, time)).run(Optional.empty(), second -> {});
+            legs.recorder().endLeg(load.end());
+        }
+    }
+
+    private FsyncLoad open() {
+        try {
+            return new FsyncLoad(disk);
+        } catch (IOException e) {
+            throw UnusableFileException.of("write to", disk, e);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.pgduel.engine.sustain;
+
+import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.Sql;
+import dev.pgduel.engine.server.Access;
+import dev.pgduel.engine.server.CustomWorkload;
+import dev.pgduel.harness.workload.WorkloadSpec;
+import dev.pgduel.testbed.Inspection;
+import dev.pgduel.testbed.ServerSession;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code pgduel sustain} writes.
+ *
+ * @param sql the user's statement, in place of the built-in workload
+ * @param setup the user's statements, which run in the leg's schema before it starts
+ * @param ownTables false where the statement goes to the user's own tables
+ */
+public record Writes(
+        WriteWorkload builtIn,
+        @Nullable Sql sql,
+        List<String> params,
+        List<String> setup,
+        int batch,
+        boolean ownTables) {
+    /** Makes the tables, and gives the workload as the server has accepted it. */
+    WorkloadSpec.Custom prepare(LegDatabase database) {
+        database.furnish(Stream.concat(sql == null ? builtIn.setup.stream() : Stream.empty(), setup.stream())
+                .toList());
+        if (sql == null) {
+            return builtIn.spec;
+        }
+        try (ServerSession session = database.session()) {
+            // A statement with no placeholder has no types to ask for, but its mistakes should be found now too.
+            if (sql.parameters() == 0 && !sql.returnsRows()) {
+                Inspection.parameterTypes(session, sql);
+            }
+            return CustomWorkload.of(sql, params, session);
+        } catch (DatabaseException e) {
+            throw Access.refusal(
+                    "--sql",
+                    e,
+                    ownTables ? "Each leg starts with an empty schema: make its tables with --setup." : "Fix it.");
+        }
+    }
+
+    String describe() {
+        String what = sql == null
+                ? builtIn + ": " + builtIn.description
+                : sql.numbered().strip();
+        return batch > 1 ? what + ", in batches of " + batch : what;
+    }
+}

@@ -1,0 +1,38 @@
+package dev.pgduel.engine.explain;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pgduel.api.Rows;
+import dev.pgduel.format.Evidence;
+import java.math.BigDecimal;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SameRowsTest {
+    private static Observation seen(String label, Object... values) {
+        List<Rows> replies = List.of(new Rows(1, Arrays.asList(values)));
+        return new Observation(
+                new Evidence.Explanation(label, 1, "", 0, 0, 0, "", "", 1, 1), List.of(replies, replies));
+    }
+
+    @Test
+    void theSameValueInAnotherJavaTypeIsTheSame() {
+        Observation base = seen("a", new BigDecimal("1.50"), Timestamp.from(Instant.EPOCH));
+        assertThat(SameRows.check(List.of(base, seen("b", 1.5, Instant.EPOCH.atOffset(ZoneOffset.ofHours(2))), base)))
+                .endsWith("gets the same rows.");
+    }
+
+    @Test
+    void anotherValueFailsUnlessTheControlGotAnotherToo() {
+        assertThatThrownBy(
+                        () -> SameRows.check(List.of(seen("a", 1, "x"), seen("b", 1, null), seen("control", 1, "x"))))
+                .hasMessageContainingAll("b and a", "column 2");
+        assertThat(SameRows.check(List.of(seen("a", 1, "x"), seen("b", 1, "y"), seen("control", 1, "z"))))
+                .contains("apart from 1 column");
+    }
+}

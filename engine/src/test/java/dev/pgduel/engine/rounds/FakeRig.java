@@ -1,0 +1,157 @@
+package dev.pgduel.engine.rounds;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.api.Setup;
+import dev.pgduel.engine.jmh.JmhRig;
+import dev.pgduel.engine.scenario.Contender;
+import dev.pgduel.engine.server.WorkloadServer;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.Turn;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
+import org.HdrHistogram.Histogram;
+
+/** A rig with no JVM and no server, on a clock that only its turns move. A test says how its contenders behave. */
+final class FakeRig implements Rig, Clock {
+    /** One piece of work that a JVM was given. */
+    record Work(int round, String contender, String stage, Point point, Duration length) {}
+
+    final List<Work> work = new CopyOnWriteArrayList<>();
+    final Set<String> running = ConcurrentHashMap.newKeySet();
+    ToDoubleFunction<Work> perSecond = work -> 10_000;
+    ToDoubleFunction<Work> jitShare = work -> 0;
+    ToLongFunction<Work> latencyMicros = work -> 100;
+    Map<String, Long> errors = Map.of();
+    boolean closed;
+    private final AtomicLong nanos = new AtomicLong();
+
+    List<Work> work(String contender, String stage) {
+        return work.stream()
+                .filter(each ->
+                        each.contender().equals(contender) && each.stage().equals(stage))
+                .toList();
+    }
+
+    @Override
+    public long nanos() {
+        return nanos.get();
+    }
+
+    @Override
+    public void sleep(Duration time) {
+        nanos.addAndGet(time.toNanos());
+    }
+
+    @Override
+    public Optional<WorkloadServer> server() {
+        return Optional.empty();
+    }
+
+    @Override
+    public Warmup.Rules warmup() {
+        return JmhRig.WARMUP;
+    }
+
+    @Override
+    public Duration turnOverhead() {
+        return Duration.ZERO;
+    }
+
+    @Override
+    public ContenderJvm start(Contender contender, int round) {
+        running.add(contender.label());
+        return new Jvm(contender, round);
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+    }
+
+    private final class Jvm implements ContenderJvm {
+        private final Contender contender;
+        private final int round;
+        private String stage = "settle";
+
+        Jvm(Contender contender, int round) {
+            this.contender = contender;
+            this.round = round;
+        }
+
+        @Override
+        public Manifest.Entry awaitReady() throws IOException {
+            return contender.entry(new Setup(10, false, Map.of()), 10, Map.of(), List.of());
+        }
+
+        @Override
+        public Turn prime(Point point, Duration length) {
+            return play(new Work(round, contender.label(), "prime", point, length));
+        }
+
+        @Override
+        public Turn take(Point point, Duration length) {
+            return play(new Work(round, contender.label(), stage, point, length));
+        }
+
+        private Turn play(Work given) {
+            work.add(given);
+            sleep(given.length());
+            long window = given.length().toNanos();
+            double rate = Math.min(
+                    perSecond.applyAsDouble(given),
+                    requireNonNullElse(given.point().rate(), Integer.MAX_VALUE));
+            long calls = Math.round(rate * window / 1e9);
+            Histogram latency = new Histogram(2);
+            latency.recordValueWithCount(latencyMicros.applyAsLong(given), calls);
+            Turn.JvmUse use = new Turn.JvmUse(
+                    window, calls * 1_000, Math.round(jitShare.applyAsDouble(given) * window / 1e6), window, 0);
+            return new Turn(
+                    round,
+                    contender.label(),
+                    given.point(),
+                    window,
+                    calls,
+                    0,
+                    errors,
+                    Turn.encode(latency),
+                    use,
+                    null,
+                    null,
+                    null);
+        }
+
+        @Override
+        public void endWarmup() {
+            stage = "measure";
+        }
+
+        @Override
+        public Integer peakThreads() {
+            return 1;
+        }
+
+        @Override
+        public Optional<Long> pid() {
+            return Optional.empty();
+        }
+
+        @Override
+        public void finish() {}
+
+        @Override
+        public void close() {
+            running.remove(contender.label());
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.pgduel.engine.rounds;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgduel.format.Point;
+import dev.pgduel.format.Turn;
+import java.time.Duration;
+import java.util.Map;
+import org.HdrHistogram.Histogram;
+import org.junit.jupiter.api.Test;
+
+class RateSearchTest {
+    @Test
+    void closesInOnTheHighestRateThatHolds() {
+        RateSearch search = new RateSearch(Duration.ofMillis(5), 20_000);
+        int highest = 0;
+        for (int step = 0; step < 6; step++) {
+            int rate = search.rate();
+            Histogram latency = new Histogram(2);
+            latency.recordValueWithCount(rate <= 12_345 ? 1_000 : 9_000, rate);
+            search.learn(new Turn(
+                    1,
+                    "a",
+                    Point.ofThreads(1).withRate(rate),
+                    1_000_000_000,
+                    rate,
+                    0,
+                    Map.of(),
+                    Turn.encode(latency),
+                    null,
+                    null,
+                    null,
+                    null));
+            highest = rate <= 12_345 ? rate : highest;
+        }
+        assertThat(highest).isBetween(12_345 - 22_000 / 64, 12_345);
+    }
+}

@@ -1,0 +1,231 @@
+package dev.pgduel.engine.rounds;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.analysis.summary.RunSummary;
+import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Settings;
+import dev.pgduel.engine.process.Abort;
+import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.engine.process.RunException;
+import dev.pgduel.engine.run.Run;
+import dev.pgduel.engine.scenario.Contender;
+import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.engine.scenario.ServerChoice;
+import dev.pgduel.engine.scenario.WorkloadChoice;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.RunFolder;
+import dev.pgduel.format.RunKind;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.Warning;
+import dev.pgduel.harness.catalog.ContenderSpec;
+import dev.pgduel.harness.workload.BuiltInWorkload;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Whole runs against a fake rig and clock. */
+class RunOfRoundsTest {
+    @TempDir
+    Path folder;
+
+    private final FakeRig rig = new FakeRig();
+    private final Abort abort = new Abort();
+    private Scenario.Rounds rounds = new Scenario.Rounds(3, 3, null);
+    private Scenario.Pace pace = new Scenario.Pace(Duration.ofMillis(200), 2, Duration.ofSeconds(60));
+    private List<Point> points = List.of(Point.ofThreads(5), Point.ofThreads(50));
+    private Duration p99;
+
+    private Optional<String> play() {
+        List<Contender> contenders = Stream.of("a", "b", Manifest.CONTROL)
+                .map(label -> new Contender(
+                        ContenderSpec.parse(label), Contender.Kind.DRIVER, "fake", List.of(), Map.of(), 0, List.of()))
+                .toList();
+        Scenario scenario = new Scenario(
+                RunKind.JMH,
+                contenders,
+                "a",
+                Settings.EQUAL,
+                new WorkloadChoice(BuiltInWorkload.ECHO, null, List.of(), false),
+                points,
+                p99,
+                false,
+                pace,
+                rounds,
+                false,
+                7,
+                Jdk.at(null),
+                new ServerChoice(null, null, null));
+        Run.Job job = new RunOfRounds(scenario, (run, asked) -> rig, new RoundListener() {}, rig);
+        return Run.play(job, RunFolder.claim(folder.resolve("run"), ""), abort, line -> {}, List.of());
+    }
+
+    private StoredRun stored() {
+        return StoredRun.read(folder.resolve("run"));
+    }
+
+    private Summary summary() {
+        return RunSummary.of(stored(), null);
+    }
+
+    @Test
+    void everyCellGetsItsTurnsInEveryRoundAndNoWarmUpIsStored() {
+        rig.perSecond = work -> work.contender().equals("b") ? 15_000 : 10_000;
+
+        assertThat(play()).isEmpty();
+
+        assertThat(stored().turns().stream()
+                        .collect(groupingBy(turn -> List.of(turn.round(), turn.contender(), turn.point()), counting()))
+                        .values())
+                .hasSize(3 * 3 * 2)
+                .containsOnly(2L);
+        assertThat(summary().comparison("b", Point.NONE).orElseThrow().ratio().estimate())
+                .isCloseTo(1.5, within(1e-9));
+        assertThat(summary().warnings()).isEmpty();
+        assertThat(rig.running).isEmpty();
+        assertThat(rig.closed).isTrue();
+    }
+
+    @Test
+    void noTurnIsMeasuredUntilEveryJvmOfTheRoundIsWarm() {
+        rounds = new Scenario.Rounds(1, 1, null);
+        rig.jitShare = work -> work.contender().equals("b")
+                        && work.stage().equals("settle")
+                        && rig.work("b", "settle").size() <= 18
+                ? 0.5
+                : 0;
+
+        play();
+
+        assertThat(rig.work("a", "settle")).as("two quiet passes of six slices").hasSize(12);
+        assertThat(rig.work("b", "settle"))
+                .as("three passes of compiling, and two quiet ones")
+                .hasSize(30);
+        assertThat(rig.work)
+                .extracting(work -> List.of("prime", "settle", "measure").indexOf(work.stage()))
+                .isSorted();
+        assertThat(stored().manifest().progress().jvms()).hasSize(3).allMatch(Manifest.JvmOfRound::warm);
+    }
+
+    @Test
+    void aJvmThatNeverSettlesStopsAtTheCapAndGetsNoVerdict() {
+        pace = new Scenario.Pace(pace.turn(), 1, Duration.ofSeconds(9));
+        rig.perSecond = work -> work.contender().equals("b") ? 20_000 : 10_000;
+        rig.jitShare = work -> work.contender().equals("b") && !work.stage().equals("measure") ? 0.5 : 0;
+
+        play();
+
+        assertThat(rig.work("b", "settle"))
+                .as("9 s of 150 ms slices in each of three rounds")
+                .hasSize(3 * 60);
+        assertThat(summary().has(Warning.Kind.STILL_WARMING)).isTrue();
+        assertThat(summary().comparison("b", Point.NONE).orElseThrow().verdict())
+                .isEqualTo(Verdict.INCONCLUSIVE);
+    }
+
+    @Test
+    void oneSlowContenderLengthensEveryonesTurnsAtThatPointAlone() {
+        rig.latencyMicros = work -> work.contender().equals("b") && work.point().threads() == 50 ? 50_000 : 100;
+
+        play();
+
+        assertThat(stored().turns())
+                .allSatisfy(turn -> assertThat(turn.nanos() / 1e6)
+                        .isCloseTo(turn.point().threads() == 50 ? 1_000 : 200, withinPercentage(1)));
+    }
+
+    @Test
+    void precisionStopsOnceItIsReached() {
+        rounds = new Scenario.Rounds(3, 30, 0.02);
+        rig.perSecond = work -> work.contender().equals("b") && work.round() == 1 ? 10_500 : 10_000;
+
+        play();
+
+        // One round in n is 4.9% out, so the margin is t times 4.9% over n: 2.3% at five rounds, and 1.8% at six.
+        assertThat(stored().manifest().progress().rounds()).isEqualTo(6);
+        assertThat(summary().has(Warning.Kind.PRECISION_MISSED)).isFalse();
+    }
+
+    @Test
+    void precisionAddsRoundsUpToItsCap() {
+        rounds = new Scenario.Rounds(3, 4, 0.00001);
+        rig.perSecond = work -> work.contender().equals("b") ? 10_000 + 500 * work.round() : 10_000;
+
+        play();
+
+        assertThat(stored().manifest().progress().rounds()).isEqualTo(4);
+        assertThat(summary().has(Warning.Kind.PRECISION_MISSED)).isTrue();
+    }
+
+    @Test
+    void aSearchGivesTheHighestRateThatHeldItsTarget() {
+        p99 = Duration.ofMillis(5);
+        points = List.of(Point.ofThreads(200));
+        pace = new Scenario.Pace(Duration.ofSeconds(5), 6, pace.maxWarmup());
+        rig.latencyMicros = work ->
+                requireNonNullElse(work.point().rate(), 0) > (work.contender().equals("b") ? 3_000 : 7_000)
+                        ? 9_000
+                        : 1_000;
+
+        play();
+
+        assertThat(rig.work("b", "measure")).hasSize(3 * 6);
+        assertThat(summary().cellsOf("a", Point.NONE).get(0).perSecond().estimate())
+                .isBetween(6_800.0, 7_000.0);
+        assertThat(summary().cellsOf("b", Point.NONE).get(0).perSecond().estimate())
+                .isBetween(2_800.0, 3_000.0);
+    }
+
+    @Test
+    void anAbortKeepsTheFinishedTurnsAndGivesItsCauseNotItsSymptom() {
+        rig.perSecond = work -> {
+            if (rig.work("a", "measure").size() == 6) {
+                abort.trigger("The server was lost.");
+                throw new RunException("A fork went away.");
+            }
+            return 10_000;
+        };
+
+        assertThat(play()).contains("The server was lost.");
+
+        assertThat(stored().manifest().progress())
+                .extracting("finished", "rounds", "failure")
+                .containsExactly(false, 1, "The server was lost.");
+        assertThat(stored().turns()).hasSizeGreaterThan(12);
+        assertThat(summary().cells()).hasSize(6).allMatch(cell -> cell.rounds().size() == 1);
+        assertThat(rig.running).isEmpty();
+        assertThat(rig.closed).isTrue();
+    }
+
+    @Test
+    void aContenderWhoseEveryCallFailsEndsTheRun() {
+        rig.perSecond = work -> work.contender().equals("b") ? 0 : 10_000;
+        rig.errors = Map.of("42P01", 3L);
+
+        assertThat(play()).contains("Every call of b failed: 42P01");
+    }
+
+    @Test
+    void badInputBeforeTheFirstTurnLeavesNoFolder() {
+        rig.perSecond = work -> {
+            throw new BadInputException("No such option.");
+        };
+
+        assertThatThrownBy(this::play).hasMessage("No such option.");
+        assertThat(folder.resolve("run")).doesNotExist();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.pgduel.harness.catalog;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A contender that a driver offers by name.
+ *
+ * @param options what the name stands for
+ * @param leastJdk the oldest JDK that can run it
+ * @param rank its place in a default run, or 0 if it runs only when named
+ * @param library the {@code group:artifact} that a version refers to
+ * @param poolOption the library's own option for the size of its pool
+ * @param folder the folder with the driver's jars
+ */
+public record BuiltIn(
+        String name,
+        String driver,
+        Map<String, String> options,
+        int leastJdk,
+        int rank,
+        String library,
+        String poolOption,
+        Path folder) {
+    /** These options, with a user's own over them. */
+    public Map<String, String> optionsWith(Map<String, String> own) {
+        Map<String, String> all = new LinkedHashMap<>(options);
+        all.putAll(own);
+        return all;
+    }
+
+    /** The driver's class path. */
+    public List<Path> jars() {
+        return Catalog.list(folder).stream()
+                .filter(file -> file.toString().endsWith(".jar"))
+                .toList();
+    }
+}

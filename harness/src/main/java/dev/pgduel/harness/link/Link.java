@@ -1,0 +1,82 @@
+package dev.pgduel.harness.link;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pgduel.api.BadInputException;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.security.MessageDigest;
+import java.time.Duration;
+
+/** A loopback connection that carries orders one way and replies the other. */
+public final class Link implements Closeable {
+    /** The variable that tells a fork where to connect, and the token that it proves itself with. */
+    public static final String VARIABLE = "PGDUEL_LINK";
+
+    private final Socket socket;
+    private final ObjectOutputStream out;
+    private final ObjectInputStream in;
+
+    private Link(Socket socket) throws IOException {
+        this.socket = socket;
+        socket.setTcpNoDelay(true);
+        out = new ObjectOutputStream(new BufferedOutputStream(socket.getOutputStream()));
+        out.flush();
+        in = new ObjectInputStream(new BufferedInputStream(socket.getInputStream()));
+    }
+
+    /** The fork's end. */
+    public static Link connect() throws IOException {
+        String address = System.getenv(VARIABLE);
+        if (address == null) {
+            throw new BadInputException(
+                    "Only pgduel jmh can drive this benchmark. Under plain JMH, run EchoBenchmark.");
+        }
+        String[] portAndToken = address.split(":", 2);
+        Socket socket = new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(portAndToken[0]));
+        socket.getOutputStream().write(portAndToken[1].getBytes(UTF_8));
+        return new Link(socket);
+    }
+
+    /** The end that gives orders. Nothing is deserialised from a caller that lacks the token. */
+    public static Link accept(ServerSocket listener, String token) throws IOException {
+        while (true) {
+            Socket socket = listener.accept();
+            socket.setSoTimeout(listener.getSoTimeout());
+            byte[] expected = token.getBytes(UTF_8);
+            if (MessageDigest.isEqual(expected, socket.getInputStream().readNBytes(expected.length))) {
+                return new Link(socket);
+            }
+            socket.close();
+        }
+    }
+
+    public void send(Serializable message) throws IOException {
+        out.writeObject(message);
+        out.reset();
+        out.flush();
+    }
+
+    /** Waits for a message. A deadline of zero lasts as long as the other end does. */
+    public <T> T receive(Class<T> type, Duration deadline) throws IOException {
+        socket.setSoTimeout((int) deadline.toMillis());
+        try {
+            return type.cast(in.readObject());
+        } catch (ClassNotFoundException e) {
+            throw new IOException("The fork and pgduel come from different builds", e);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        socket.close();
+    }
+}

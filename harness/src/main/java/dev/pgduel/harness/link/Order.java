@@ -1,0 +1,29 @@
+package dev.pgduel.harness.link;
+
+import dev.pgduel.api.Options;
+import dev.pgduel.harness.workload.WorkloadSpec;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a fork is told to do. */
+public sealed interface Order extends Serializable {
+    /** Load this driver, and open a client for each route. */
+    record Open(List<String> jars, List<Route> routes, WorkloadSpec workload, long seed) implements Order {}
+
+    /** A server, without its password, and the options to open it with. */
+    record Route(String url, Options options) implements Serializable {}
+
+    /** Load one route with this many calls in flight, or at a fixed rate with at most that many. */
+    record Turn(int route, int threads, @Nullable Integer rate, Duration length) implements Order {}
+
+    /** Write so many rows, in calls of a batch each, and note the time after each window of them. */
+    record Sustain(int threads, long rows, int batch, int window) implements Order {}
+
+    /** Say what has been written, and perhaps send no more. */
+    record Poll(boolean stop) implements Order {}
+
+    /** Go on to the next stage: from the warm-up to the measured turns, and from those to closing. */
+    record Proceed() implements Order {}
+}

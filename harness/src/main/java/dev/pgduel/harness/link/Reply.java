@@ -1,0 +1,51 @@
+package dev.pgduel.harness.link;
+
+import dev.pgduel.api.Setup;
+import dev.pgduel.harness.load.Tally;
+import dev.pgduel.harness.meter.JvmMeter;
+import dev.pgduel.harness.meter.JvmTotals;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a fork answers. */
+public sealed interface Reply extends Serializable {
+    /** The clients are open, with one setup for each route. */
+    record Opened(long pid, List<Setup> setups) implements Reply {}
+
+    /**
+     * A turn is over and drained.
+     *
+     * @param discarded the calls of its ramp-up and drain
+     * @param used what the JVM used inside the window
+     * @param waiting what it used since its last turn
+     */
+    record Measured(Tally tally, long discarded, JvmMeter.Reading used, JvmMeter.Reading waiting, int peakThreads)
+            implements Reply {}
+
+    /**
+     * What a sustained load has done.
+     *
+     * @param windows those that have ended since the last poll
+     * @param acknowledged the rows that the server has reported so far
+     * @param failure why the load stopped itself
+     */
+    record Written(
+            List<WindowEnd> windows,
+            boolean done,
+            long acknowledged,
+            long errors,
+            @Nullable String failure,
+            JvmTotals jvm)
+            implements Reply {}
+
+    /** The rows so far, and the time since the load began. */
+    record WindowEnd(long row, long nanos) implements Serializable {}
+
+    /** The fork cannot go on. */
+    record Failed(boolean badInput, String message) implements Reply {
+        public static Failed of(RuntimeException failure) {
+            return new Failed(failure instanceof IllegalArgumentException, String.valueOf(failure.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.pgduel.harness.load;
+
+import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.Query;
+import dev.pgduel.api.Rows;
+import dev.pgduel.harness.workload.Workload;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** One call in flight at a time. A lane keeps its own figures, so lanes share no cache line that is written. */
+abstract class Lane {
+    /** A failing driver may answer at once. Without a pause the lane would spin, and starve its recovery. */
+    static final Duration PAUSE_AFTER_ERROR = Duration.ofMillis(1);
+
+    final LoadLoop loop;
+    final Tally tally = new Tally();
+    final AtomicLong answered = new AtomicLong();
+    private final Workload.Calls calls;
+    private long startNanos;
+
+    Lane(LoadLoop loop, Workload.Calls calls) {
+        this.loop = loop;
+        this.calls = calls;
+    }
+
+    /** Starts sending, and goes on until the loop stops. Then the lane tells {@link LoadLoop#laneRests()}. */
+    abstract void start();
+
+    /** Ends the lane's thread, if it has one. */
+    void close() {}
+
+    /**
+     * Takes the next call of a fixed rate, and gives the nanoseconds until it is due: 0 in a closed loop or for an
+     * overdue call, and negative when there is nothing more to send.
+     */
+    final long claim() {
+        Arrivals arrivals = loop.arrivals();
+        if (!loop.running() || !calls.hasNext()) {
+            return -1;
+        }
+        if (arrivals == null) {
+            return 0;
+        }
+        long now = System.nanoTime();
+        startNanos = arrivals.next(now);
+        return startNanos == Arrivals.NONE ? -1 : Math.max(0, startNanos - now);
+    }
+
+    /** The nanoseconds that a claimed call still has to wait. Once that is over, it notes how late the wake-up was. */
+    final long stillToWait() {
+        long left = startNanos - System.nanoTime();
+        if (left <= 0 && loop.counts(startNanos)) {
+            tally.lateMicros.recordValue(-left / 1_000);
+        }
+        return left;
+    }
+
+    /** Starts the clock for a call that does not follow straight on the last reply. */
+    final void resetClock() {
+        startNanos = System.nanoTime();
+    }
+
+    final Query next() {
+        return calls.next();
+    }
+
+    final void record(Rows rows) {
+        long now = System.nanoTime();
+        if (!calls.accepts(rows)) {
+            loop.fail("It got a wrong reply, of " + rows.count() + " rows, so no figure of it can be trusted.");
+        }
+        tally.calls += loop.counts(now) ? 1 : 0;
+        // At a fixed rate a call belongs to the window that it was due in, however late its reply.
+        if (loop.counts(loop.arrivals() == null ? now : startNanos)) {
+            (calls.isSlow() ? tally.slowMicros : tally.fastMicros).recordValue((now - startNanos + 500) / 1_000);
+        }
+        answered.lazySet(answered.getPlain() + 1);
+        startNanos = now;
+    }
+
+    final void record(DatabaseException failure) {
+        // Counted in the ramp-up and the drain too: a call that waits out its deadline outlasts any window.
+        tally.count(failure.reason(), String.valueOf(failure.getMessage()), 1);
+        calls.failed(failure);
+    }
+}

@@ -1,0 +1,183 @@
+package dev.pgduel.harness.load;
+
+import dev.pgduel.api.Client;
+import dev.pgduel.api.adapter.Durations;
+import dev.pgduel.api.adapter.Threads;
+import dev.pgduel.harness.workload.Workload;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a number of calls in flight on one client. One thread drives it: start, open, close, drain. */
+public final class LoadLoop implements AutoCloseable {
+    private static final Duration RAMP = Duration.ofMillis(30);
+    private static final Duration RAMP_AT_RATE = Duration.ofMillis(300);
+    private static final Duration LONGEST_RAMP = Duration.ofSeconds(2);
+    /** Enough calls for each lane that every connection of the turn has been used before the window opens. */
+    private static final int RAMP_CALLS_PER_LANE = 4;
+    /** Longer than a call can take when it waits out its deadline both for a connection and for the reply. */
+    private static final Duration LONGEST_DRAIN = Duration.ofSeconds(30);
+
+    private final Client client;
+    private final Workload workload;
+    private final ThreadFactory threads;
+    private final ScheduledExecutorService starter =
+            Executors.newSingleThreadScheduledExecutor(Threads.factory("pgduel-starter", false));
+    private final List<Lane> lanes = new ArrayList<>();
+    private final Semaphore resting = new Semaphore(0);
+    private int active;
+    private volatile @Nullable Arrivals arrivals;
+    private volatile boolean running;
+    private volatile long opensNanos = Long.MAX_VALUE;
+    private volatile long closesNanos = Long.MAX_VALUE;
+    private volatile @Nullable String failure;
+
+    public LoadLoop(Client client, Workload workload) {
+        this.client = client;
+        this.workload = workload;
+        this.threads = Threads.factory("pgduel-lane", client instanceof Client.Blocking b && b.virtualThreads());
+    }
+
+    /** Starts a closed loop: each reply sends the next call. */
+    public void start(int inFlight) {
+        prepare(inFlight);
+        arrivals = null;
+        opensNanos = Long.MAX_VALUE;
+        go();
+    }
+
+    /**
+     * Starts a Poisson schedule with at most so many calls in flight, and waits for its ramp-up to pass. Its window is
+     * fixed from the start, for lanes take their calls ahead of time.
+     */
+    public void rampUpAtRate(int inFlight, int perSecond, Duration length) {
+        prepare(inFlight);
+        long now = System.nanoTime();
+        arrivals = new Arrivals(perSecond, now, RAMP_AT_RATE.plus(length), now);
+        closesNanos = now + RAMP_AT_RATE.plus(length).toNanos();
+        opensNanos = now + RAMP_AT_RATE.toNanos();
+        go();
+        awaitClock(opensNanos);
+    }
+
+    private void prepare(int inFlight) {
+        while (lanes.size() < inFlight) {
+            Workload.Calls calls = workload.calls(lanes.size());
+            lanes.add(
+                    client instanceof Client.Async async
+                            ? new AsyncLane(this, calls, async, starter)
+                            : new BlockingLane(this, calls, (Client.Blocking) client, threads));
+        }
+        active = inFlight;
+    }
+
+    private void go() {
+        running = true;
+        lanes.subList(0, active).forEach(Lane::start);
+    }
+
+    /** Starts a closed loop, and waits until it is steady, which takes a few of the workload's slowest calls. */
+    public void rampUp(int inFlight, Duration slowestCall) {
+        long enough = answered() + (long) RAMP_CALLS_PER_LANE * inFlight;
+        start(inFlight);
+        awaitClock(System.nanoTime() + 3 * slowestCall.toNanos());
+        long giveUp = System.nanoTime() + LONGEST_RAMP.toNanos();
+        do {
+            LockSupport.parkNanos(RAMP.toNanos());
+        } while (running && answered() < enough && System.nanoTime() < giveUp);
+    }
+
+    /**
+     * Counts the calls that end in the next stretch of time, and returns when it is over. The lanes compare their own
+     * clock readings with its ends, so it is exact however late this thread wakes.
+     */
+    public void count(Duration length) {
+        if (arrivals == null) {
+            long now = System.nanoTime();
+            closesNanos = now + length.toNanos();
+            opensNanos = now;
+        }
+        awaitClock(closesNanos);
+    }
+
+    private void awaitClock(long nanos) {
+        for (long now = System.nanoTime(); running && now < nanos; now = System.nanoTime()) {
+            LockSupport.parkNanos(nanos - now);
+        }
+    }
+
+    /** Stops sending, waits for the calls in flight, and gives what the window held. */
+    public Tally drain() throws InterruptedException {
+        // A schedule ends by itself, and its backlog is still sent: those calls' latency is what it is there to show.
+        Arrivals schedule = arrivals;
+        if (schedule == null) {
+            running = false;
+        }
+        if (!resting.tryAcquire(active, LONGEST_DRAIN.toSeconds(), TimeUnit.SECONDS)) {
+            fail("Its calls were still in flight " + LONGEST_DRAIN.toSeconds() + " s after the last was sent.");
+        }
+        check();
+        Tally total = new Tally();
+        lanes.subList(0, active).forEach(lane -> lane.tally.drainInto(total));
+        if (schedule != null && schedule.dropped() > 0) {
+            total.count(
+                    "backlog",
+                    "Dropped after waiting " + Durations.format(Arrivals.LONGEST_BACKLOG) + " to be sent",
+                    schedule.dropped());
+        }
+        return total;
+    }
+
+    /** Every reply so far, counted or not. */
+    public long answered() {
+        long sum = 0;
+        for (int i = 0; i < lanes.size(); i++) {
+            sum += lanes.get(i).answered.get();
+        }
+        return sum;
+    }
+
+    /** Throws if a reply was wrong or the driver broke. */
+    public void check() {
+        String cause = failure;
+        if (cause != null) {
+            throw new LoadException(cause);
+        }
+    }
+
+    @Nullable
+    Arrivals arrivals() {
+        return arrivals;
+    }
+
+    boolean running() {
+        return running;
+    }
+
+    boolean counts(long nanos) {
+        return nanos >= opensNanos && nanos < closesNanos;
+    }
+
+    void fail(String cause) {
+        failure = cause;
+        running = false;
+    }
+
+    void laneRests() {
+        resting.release();
+    }
+
+    @Override
+    public void close() {
+        running = false;
+        lanes.forEach(Lane::close);
+        starter.shutdownNow();
+    }
+}

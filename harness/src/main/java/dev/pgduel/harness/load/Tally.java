@@ -1,0 +1,78 @@
+package dev.pgduel.harness.load;
+
+import static java.util.stream.Collectors.toMap;
+
+import java.io.Serializable;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+
+/** What a turn's window held. */
+public final class Tally implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    /** The calls that are not slow on purpose, which is all of them in most workloads. */
+    final Histogram fastMicros = histogram();
+
+    final Histogram slowMicros = histogram();
+    /** At a fixed rate, how late the calls were sent that had a free lane. */
+    final Histogram lateMicros = histogram();
+
+    private final TreeMap<String, Long> errors = new TreeMap<>();
+    private final TreeMap<String, String> errorMessages = new TreeMap<>();
+    long calls;
+
+    Tally() {}
+
+    /** Two digits keep each lane's histogram small enough to stay in the cache, and err by under 1%. */
+    private static Histogram histogram() {
+        return new Histogram(2);
+    }
+
+    /** The right replies that arrived inside the window. */
+    public long calls() {
+        return calls;
+    }
+
+    public Histogram latencyMicros() {
+        Histogram all = fastMicros.copy();
+        all.setAutoResize(true);
+        all.add(slowMicros);
+        return all;
+    }
+
+    public Histogram fastLatencyMicros() {
+        return fastMicros;
+    }
+
+    public Histogram latenessMicros() {
+        return lateMicros;
+    }
+
+    /** How many calls failed, by their reason with one message of it. */
+    public Map<String, Long> errors() {
+        return errors.entrySet().stream()
+                .collect(toMap(
+                        reason -> reason.getKey() + " (" + errorMessages.get(reason.getKey()) + ")",
+                        Map.Entry::getValue));
+    }
+
+    void count(String reason, String message, long failed) {
+        errors.merge(reason, failed, Long::sum);
+        errorMessages.putIfAbsent(reason, message);
+    }
+
+    /** Moves everything into the total. */
+    void drainInto(Tally total) {
+        total.calls += calls;
+        total.fastMicros.add(fastMicros);
+        total.slowMicros.add(slowMicros);
+        total.lateMicros.add(lateMicros);
+        errors.forEach((reason, failed) -> total.count(reason, errorMessages.getOrDefault(reason, ""), failed));
+        calls = 0;
+        Stream.of(fastMicros, slowMicros, lateMicros).forEach(Histogram::reset);
+        errors.clear();
+        errorMessages.clear();
+    }
+}

@@ -1,0 +1,34 @@
+package dev.pgduel.harness.workload;
+
+import dev.pgduel.api.Echo;
+import dev.pgduel.api.Query;
+import dev.pgduel.api.Rows;
+import java.util.Arrays;
+
+/** The echo, with a value of its own in every call. */
+public final class EchoWorkload implements Workload {
+    /** The distance between one lane's values, which is the most lanes that can all differ. */
+    private static final int STRIDE = 1 << 14;
+
+    @Override
+    public Calls calls(int lane) {
+        return new Calls() {
+            // One statement is refilled, so that a call allocates its value and nothing else.
+            private final String[] value = {""};
+            private final Query query = new Query.Statement(Echo.SQL, Arrays.asList(value));
+            private long number = 100_000_000_000L + lane;
+
+            @Override
+            public Query next() {
+                number += STRIDE;
+                value[0] = Long.toString(number);
+                return query;
+            }
+
+            @Override
+            public boolean accepts(Rows rows) {
+                return rows.count() == 1 && value[0].equals(rows.values().get(0));
+            }
+        };
+    }
+}

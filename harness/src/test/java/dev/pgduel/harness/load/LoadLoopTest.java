@@ -1,0 +1,139 @@
+package dev.pgduel.harness.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.pgduel.api.Callback;
+import dev.pgduel.api.Client;
+import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.Query;
+import dev.pgduel.api.Rows;
+import dev.pgduel.api.Setup;
+import dev.pgduel.harness.workload.EchoWorkload;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+import org.HdrHistogram.Histogram;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Timeout(60)
+class LoadLoopTest {
+    private static final Duration WINDOW = Duration.ofMillis(200);
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void sendsADifferentValueInEveryCall(boolean async) throws InterruptedException {
+        Set<Object> seen = ConcurrentHashMap.newKeySet();
+        try (LoadLoop loop =
+                new LoadLoop(client(async, value -> seen.add(value) ? value : "again"), new EchoWorkload())) {
+            Tally tally = turn(loop, 4);
+            assertThat(loop.answered()).isEqualTo(seen.size());
+            assertThat(tally.latencyMicros().getTotalCount()).isPositive().isLessThan(seen.size());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aWrongReplyFailsTheTurn(boolean async) {
+        AtomicInteger calls = new AtomicInteger();
+        try (LoadLoop loop = new LoadLoop(
+                client(async, value -> calls.incrementAndGet() == 9 ? "other" : value), new EchoWorkload())) {
+            assertThatThrownBy(() -> turn(loop, 4))
+                    .isInstanceOf(LoadException.class)
+                    .hasMessageContaining("wrong reply");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void errorsAreCountedByCauseAndNeverAsCalls(boolean async) throws InterruptedException {
+        AtomicLong calls = new AtomicLong();
+        Client failing = client(async, value -> {
+            calls.incrementAndGet();
+            throw new DatabaseException("57014", "cancelled", null);
+        });
+        try (LoadLoop loop = new LoadLoop(failing, new EchoWorkload())) {
+            Tally tally = turn(loop, 2);
+            assertThat(tally.latencyMicros().getTotalCount()).isZero();
+            assertThat(tally.errors()).isEqualTo(Map.of("57014 (cancelled)", calls.get()));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aStallOfHalfASecondShowsInTheP99OfAFixedRate(boolean async) throws InterruptedException {
+        AtomicInteger calls = new AtomicInteger();
+        Client stalling = client(async, value -> {
+            if (calls.incrementAndGet() == 2_000) {
+                new CompletableFuture<Boolean>()
+                        .completeOnTimeout(true, 500, TimeUnit.MILLISECONDS)
+                        .join();
+            }
+            return value;
+        });
+        try (LoadLoop loop = new LoadLoop(stalling, new EchoWorkload())) {
+            loop.rampUpAtRate(1, 1_000, Duration.ofSeconds(5));
+            loop.count(Duration.ofSeconds(5));
+            Histogram latency = loop.drain().latencyMicros();
+            // A tenth of the calls were due in the stall, and the worst tenth of those waited over 450 ms.
+            assertThat(latency.getTotalCount()).isCloseTo(5_000, withinPercentage(10));
+            assertThat(latency.getValueAtPercentile(99)).isGreaterThan(400_000);
+        }
+    }
+
+    private static Tally turn(LoadLoop loop, int threads) throws InterruptedException {
+        loop.rampUp(threads, Duration.ZERO);
+        loop.count(WINDOW);
+        return loop.drain();
+    }
+
+    /** An async one answers inside the call, which a careless loop would turn into endless recursion. */
+    private static Client client(boolean async, UnaryOperator<Object> server) {
+        Client.Blocking blocking = new Client.Blocking() {
+            @Override
+            public Rows execute(Query query) {
+                return new Rows(
+                        1,
+                        List.of(server.apply(((Query.Statement) query).values().get(0))));
+            }
+
+            @Override
+            public Setup setup() {
+                return new Setup(1, false, Map.of());
+            }
+
+            @Override
+            public void close() {}
+        };
+        return !async
+                ? blocking
+                : new Client.Async() {
+                    @Override
+                    public void execute(Query query, Callback callback) {
+                        try {
+                            callback.succeeded(blocking.execute(query));
+                        } catch (DatabaseException e) {
+                            callback.failed(e);
+                        }
+                    }
+
+                    @Override
+                    public Setup setup() {
+                        return blocking.setup();
+                    }
+
+                    @Override
+                    public void close() {}
+                };
+    }
+}

@@ -1,5 +1,0 @@
-/** What a fork and the program that gives out turns say to each other. */
-@NullMarked
-package dev.pgduel.jmh.link;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The JVM of one leg of {@code pgduel sustain}. */
-@NullMarked
-package dev.pgduel.jmh.sustain;
-
-import org.jspecify.annotations.NullMarked;

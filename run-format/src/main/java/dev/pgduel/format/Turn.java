@@ -1,0 +1,123 @@
+package dev.pgduel.format;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.Map;
+import java.util.zip.DataFormatException;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One line of {@code turns.jsonl}.
+ *
+ * @param nanos the length of the window
+ * @param calls the right replies that arrived in the window
+ * @param discardedCalls those of the ramp-up and the drain
+ * @param errors the failed calls, by cause
+ * @param latency an HdrHistogram of microseconds, compressed, in Base64
+ * @param jvm what the contender's JVM used; null where it ran elsewhere
+ * @param fastLatency the same without the calls that are slow on purpose, where there are any
+ * @param lateP99Micros at a fixed rate, how late the generator sent the calls that had a free lane
+ */
+public record Turn(
+        int round,
+        String contender,
+        Point point,
+        long nanos,
+        long calls,
+        long discardedCalls,
+        Map<String, Long> errors,
+        String latency,
+        @Nullable JvmUse jvm,
+        @Nullable OtherUse others,
+        @Nullable String fastLatency,
+        @Nullable Long lateP99Micros) {
+    public Turn {
+        requireNonNull(contender, "contender");
+        requireNonNull(point, "point");
+        requireNonNull(errors, "errors");
+        requireNonNull(latency, "latency");
+    }
+
+    /** What a JVM used over a stretch as long as the window, and while it waited for this turn. */
+    public record JvmUse(long cpuNanos, long bytes, long jitMillis, long waitingNanos, long waitingCpuNanos) {}
+
+    /** The CPU of PostgreSQL and of the load generator over a stretch as long as the window, where it can be read. */
+    public record OtherUse(
+            @Nullable Long postgresCpuNanos, @Nullable Long generatorCpuNanos) {}
+
+    public static String encode(Histogram latencyMicros) {
+        ByteBuffer buffer = ByteBuffer.allocate(latencyMicros.getNeededByteBufferCapacity());
+        int length = latencyMicros.encodeIntoCompressedByteBuffer(buffer);
+        return Base64.getEncoder().encodeToString(Arrays.copyOf(buffer.array(), length));
+    }
+
+    public Histogram latencyMicros() {
+        return decode(latency);
+    }
+
+    public Histogram fastLatencyMicros() {
+        return decode(requireNonNullElse(fastLatency, latency));
+    }
+
+    /** Whether it answered as many calls as were offered, give or take a Poisson schedule's own spread. */
+    public boolean keptUp() {
+        double offered = requireNonNullElse(point.rate(), 0) * (nanos / 1e9);
+        return calls >= 0.97 * offered - 4 * Math.sqrt(offered);
+    }
+
+    /** Whether a turn at a fixed rate met a target for its p99, with no call lost. */
+    public boolean holds(long p99Micros) {
+        return errors.isEmpty() && calls > 0 && keptUp() && fastLatencyMicros().getValueAtPercentile(99) <= p99Micros;
+    }
+
+    public static Histogram decode(String encoded) {
+        try {
+            return Histogram.decodeFromCompressedByteBuffer(
+                    ByteBuffer.wrap(Base64.getDecoder().decode(encoded)), 0);
+        } catch (DataFormatException | RuntimeException e) {
+            throw new IllegalArgumentException("its histogram is damaged", e);
+        }
+    }
+
+    public double perSecond() {
+        return calls * 1e9 / nanos;
+    }
+
+    public long errorCount() {
+        return errors.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    /** The window's share, by calls, of something that was used over the whole turn. */
+    public long windowShare(long used) {
+        return (long) (used * (calls / (double) Math.max(1, calls + discardedCalls)));
+    }
+
+    public Turn withJvm(JvmUse use) {
+        return with(use, others);
+    }
+
+    public Turn withOthers(OtherUse use) {
+        return with(jvm, use);
+    }
+
+    private Turn with(@Nullable JvmUse own, @Nullable OtherUse other) {
+        return new Turn(
+                round,
+                contender,
+                point,
+                nanos,
+                calls,
+                discardedCalls,
+                errors,
+                latency,
+                own,
+                other,
+                fastLatency,
+                lateP99Micros);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.pgduel.format.text;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers as people read them, the same in every locale. */
+public final class Numbers {
+    private Numbers() {}
+
+    /** Whole numbers from 100 up, and three significant digits below that. */
+    public static String plain(double value) {
+        if (!Double.isFinite(value)) {
+            return "-";
+        }
+        return Math.abs(value) >= 100
+                ? String.format(Locale.ROOT, "%,.0f", value)
+                : BigDecimal.valueOf(value)
+                        .round(new MathContext(3))
+                        .stripTrailingZeros()
+                        .toPlainString();
+    }
+
+    /** Five significant digits, for figures that a reader will check against another tool's. */
+    public static String precise(double value) {
+        return !Double.isFinite(value) || Math.abs(value) >= 10_000
+                ? plain(value)
+                : BigDecimal.valueOf(value)
+                        .round(new MathContext(5))
+                        .stripTrailingZeros()
+                        .toPlainString();
+    }
+
+    /** As {@link #plain}, with a dash for what was not measured. */
+    public static String orDash(@Nullable Number value) {
+        return value == null ? "-" : plain(value.doubleValue());
+    }
+
+    public static String ratio(double value) {
+        return value < 0.1 || value >= 100 ? plain(value) : String.format(Locale.ROOT, "%.3f", value);
+    }
+
+    public static String percent(double share) {
+        return String.format(Locale.ROOT, "%.1f%%", 100 * share);
+    }
+
+    public static String micros(double micros) {
+        return micros < 1_000 ? plain(micros) + " us" : plain(micros / 1_000) + " ms";
+    }
+
+    public static String megabytes(long bytes) {
+        return plain(Math.rint(bytes / 1_048_576.0)) + " MB";
+    }
+
+    /** A count with its noun: "1 round", "3 rounds". */
+    public static String count(long count, String noun) {
+        return plain((double) count) + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    /** Items as a sentence lists them: "a, b and c". */
+    public static String list(Collection<?> items) {
+        List<String> words = items.stream().map(String::valueOf).toList();
+        int last = words.size() - 1;
+        return last < 1
+                ? String.join("", words)
+                : String.join(", ", words.subList(0, last)) + " and " + words.get(last);
+    }
+}

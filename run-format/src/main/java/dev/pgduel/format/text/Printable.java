@@ -1,0 +1,11 @@
+package dev.pgduel.format.text;
+
+/** Keeps control characters out of text that pgduel repeats. */
+public final class Printable {
+    private Printable() {}
+
+    /** Text with nothing in it that a terminal or an XML parser would act on. */
+    public static String oneLine(String text) {
+        return text.replaceAll("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}\\uFFFE\\uFFFF]+", " ");
+    }
+}
