@@ -154,15 +154,12 @@
                 <id>jmh</id>
                 <phase>verify</phase>
                 <goals>
-                  <goal>exec</goal>
+                  <goal>java</goal>
                 </goals>
                 <configuration>
-                  <executable>${project.build.directory}/dist/pgduel/bin/pgduel</executable>
-                  <commandlineArgs>jmh ${pgduel.args}</commandlineArgs>
-                  <workingDirectory>${pgduel.root}</workingDirectory>
-                  <environmentVariables>
-                    <JAVA_HOME>${java.home}</JAVA_HOME>
-                  </environmentVariables>
+                  <mainClass>dev.pgduel.cli.AfterMaven</mainClass>
+                  <commandlineArgs>"${pgduel.root}" jmh ${pgduel.args}</commandlineArgs>
+                  <cleanupDaemonThreads>false</cleanupDaemonThreads>
                 </configuration>
               </execution>
             </executions>
@@ -182,15 +179,12 @@
                 <id>jmeter</id>
                 <phase>verify</phase>
                 <goals>
-                  <goal>exec</goal>
+                  <goal>java</goal>
                 </goals>
                 <configuration>
-                  <executable>${project.build.directory}/dist/pgduel/bin/pgduel</executable>
-                  <commandlineArgs>http ${pgduel.args}</commandlineArgs>
-                  <workingDirectory>${pgduel.root}</workingDirectory>
-                  <environmentVariables>
-                    <JAVA_HOME>${java.home}</JAVA_HOME>
-                  </environmentVariables>
+                  <mainClass>dev.pgduel.cli.AfterMaven</mainClass>
+                  <commandlineArgs>"${pgduel.root}" http ${pgduel.args}</commandlineArgs>
+                  <cleanupDaemonThreads>false</cleanupDaemonThreads>
                 </configuration>
               </execution>
             </executions>

@@ -10,6 +10,11 @@
   <artifactId>pgduel-pgjdbc</artifactId>
   <description>The adapter for pgjdbc with HikariCP.</description>
 
+  <properties>
+    <!-- The kit runs twice here, and mostly waits. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.pgduel</groupId>

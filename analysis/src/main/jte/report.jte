@@ -19,11 +19,14 @@
 <header>
   <h1>${report.title()}</h1>
   <div id="answer">
-    @for(String sentence : report.answer())
+    @if(report.headline() != null)
+      <p>${report.headline().title()}</p>
+      @template.table(report.headline().ranking())
+    @endif
+    @for(String sentence : report.headline() == null ? report.answer() : report.headline().notes())
       <p>${sentence}</p>
     @endfor
   </div>
-  <p class="note">${report.conditions()}</p>
   @if(!report.warnings().isEmpty())
     <ul id="warnings">
       @for(var warning : report.warnings())
@@ -31,13 +34,11 @@
       @endfor
     </ul>
   @endif
-  <ul id="findings">
-    @for(String finding : report.findings())
-      <li>${finding}</li>
-    @endfor
-  </ul>
 </header>
 <main>
+@if(report.headline() == null)
+  @template.findings(report)
+@endif
 @for(Report.Section section : report.sections())
   <section>
     <h2>${section.title()}</h2>
@@ -64,6 +65,10 @@
       @endif
     @endfor
   </section>
+  @if(report.headline() != null && section.equals(report.sections().get(0)))
+    <h2>In words</h2>
+    @template.findings(report)
+  @endif
 @endfor
 </main>
 </body>

@@ -11,6 +11,9 @@ h2 { font-size: 1.15rem; margin: 2.2rem 0 .3rem; padding-top: 1rem; border-top: 
 #answer { background: var(--panel); border-left: 4px solid #0072b2; padding: .3rem 1rem; }
 #answer p { margin: .6rem 0; }
 #answer p:first-child { font-size: 1.2rem; font-weight: 600; line-height: 1.35; }
+#answer .scroll { margin: .4rem 0; }
+#answer table { font-size: .95rem; }
+#answer td { padding-block: .1rem; }
 #warnings { background: var(--alert); border-left: 4px solid #e69f00; padding: .3rem 1rem; list-style: none; }
 #findings { padding-left: 1.1rem; }
 li { margin: .45rem 0; }

@@ -1,5 +1,6 @@
 package dev.pgduel.analysis;
 
+import dev.pgduel.format.Cores;
 import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
@@ -14,6 +15,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.ToDoubleBiFunction;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /** Makes runs whose right answer is known. */
@@ -26,6 +29,13 @@ public final class MadeRun {
     public String cold = "";
     public Map<String, Long> errors = Map.of();
     public long waitingCpuNanos;
+    public String starving = "";
+    public Integer rate;
+    public List<Cores> placements = List.of(Cores.SPLIT);
+    public Map<String, Integer> latencyMicros = Map.of();
+    public Map<String, Map<String, Long>> errorsOf = Map.of();
+    public ToDoubleBiFunction<String, Point> factor = (label, point) -> 1;
+    public Evidence evidence = Evidence.NOTHING;
 
     /** Adds a contender. The first is the baseline, and one whose label ends in "piped" pipelines. */
     public MadeRun with(String label, double perSecond) {
@@ -47,23 +57,31 @@ public final class MadeRun {
                         1_900,
                         20,
                         300L << 20));
-                for (int threads : List.of(5, 20)) {
-                    long calls = Math.round(contender.getValue() * (1 + 0.002 * random.nextGaussian()));
+                for (Point point : placements.stream()
+                        .flatMap(cores ->
+                                Stream.of(5, 20).map(threads -> new Point(threads, 10, 0L, rate).withCores(cores)))
+                        .toList()) {
+                    long calls = Math.round(contender.getValue()
+                            * factor.applyAsDouble(contender.getKey(), point)
+                            * (1 + 0.002 * random.nextGaussian()));
                     Histogram latency = new Histogram(2);
-                    latency.recordValueWithCount(100, calls);
+                    latency.recordValueWithCount(latencyMicros.getOrDefault(contender.getKey(), 100), calls);
                     turns.add(new Turn(
                             round,
                             contender.getKey(),
-                            new Point(threads, 10, 0L, null),
+                            point,
                             1_000_000_000,
                             calls,
                             0,
-                            errors,
+                            errorsOf.getOrDefault(contender.getKey(), errors),
                             Turn.encode(latency),
                             new Turn.JvmUse(calls * 20_000, calls * 1_500, 0, 4_000_000_000L, waitingCpuNanos),
                             null,
                             null,
-                            null));
+                            null,
+                            null,
+                            null,
+                            contender.getKey().equals(starving) ? 0.02 : 0.9));
                 }
             }
         }
@@ -72,7 +90,7 @@ public final class MadeRun {
                         label, label, "made", null, label.endsWith("piped"), Map.of("note", label), List.of()))
                 .toList();
         Manifest manifest = new Manifest(
-                1,
+                Manifest.FORMAT,
                 "test",
                 command,
                 "2026-01-01T00:00:00Z",
@@ -82,10 +100,10 @@ public final class MadeRun {
                 "echo",
                 "equal",
                 entries.get(0).label(),
-                new Manifest.Machine("Linux", "made", 2, 1L << 30),
+                new Manifest.Machine("Linux", "made", 2, 1L << 30, "made", 1),
                 new Manifest.Jvm("17", "made", "made", List.of()),
-                new Manifest.Server("15", "made", Map.of()),
-                new Manifest.Progress(true, rounds, 1, null, entries, jvms, List.of(), Evidence.NOTHING));
+                new Manifest.Server("15", "private, made", Map.of()),
+                new Manifest.Progress(true, rounds, 1, null, entries, jvms, List.of(), evidence));
         return new StoredRun("rounds: " + rounds + "\n", manifest, List.copyOf(turns), false);
     }
 

@@ -40,8 +40,8 @@ final class CompletionCommand implements Callable<Integer> {
     }
 
     private static Optional<List<String>> choices(OptionSpec option) {
-        if (option.type().isEnum()) {
-            return Optional.of(Parser.choices(option.type()));
+        if (option.auxiliaryTypes()[0].isEnum()) {
+            return Optional.of(Parser.choices(option.auxiliaryTypes()[0]));
         }
         return option.longestName().matches("--contender|--baseline")
                 ? Optional.of(

@@ -50,7 +50,7 @@ final class DiffCommand implements Callable<Integer> {
                 Diff.Side.read(paths.get(0), sources),
                 Diff.Side.read(paths.get(1), sources),
                 failOver == null ? null : failOver.share());
-        options.format.print(diff.analysis());
+        options.format.print(diff.analysis(), List.of());
         return switch (diff.outcome()) {
             case PASSED -> ExitStatus.DONE;
             case FAILED -> ExitStatus.GATE_FAILED;

@@ -16,9 +16,15 @@ import java.util.function.LongSupplier;
 
 /** Tells the user where a run is and how long it has left, in plain lines that read the same in a log. */
 final class Progress implements RoundListener {
-    private static final Duration LINE_INTERVAL = Duration.ofSeconds(10);
-    /** The first round's guess at one JVM's start and warm-up, as a share of the cap. Later rounds go by the last. */
-    private static final double FIRST_GUESS = 0.15;
+    private static final Duration LINE_INTERVAL = Duration.ofSeconds(20);
+
+    /** In the first round, warming is expected to take so many times as long as starting the JVMs did. */
+    private static final double WARMING_OVER_STARTING = 3.5;
+
+    private static final double STARTING_SECONDS_PER_JVM = 2;
+
+    /** Closing the JVMs, and running pgbench. */
+    private static final double CLOSING_SECONDS = 4;
 
     private final Consumer<String> lines;
     private final LongSupplier clock;
@@ -32,6 +38,10 @@ final class Progress implements RoundListener {
     private long lastLineNanos;
     private String activity = "";
     private boolean preparing;
+    private boolean warms;
+    private boolean timedStart;
+    private int placements = 1;
+    private int placementsLeft;
 
     Progress(Consumer<String> lines, LongSupplier clock) {
         this.lines = lines;
@@ -39,16 +49,13 @@ final class Progress implements RoundListener {
     }
 
     @Override
-    public void planned(Scenario scenario, Duration turnOverhead) {
+    public void planned(Scenario scenario, Duration measuring) {
         rounds = scenario.rounds();
         expectedRounds = rounds.least();
-        int jvms = scenario.contenders().size();
-        preparingSeconds = jvms * (3 + FIRST_GUESS * scenario.pace().maxWarmup().toSeconds());
-        measuringSeconds = scenario.pace().turn().plus(turnOverhead).toMillis()
-                / 1e3
-                * jvms
-                * scenario.points().size()
-                * scenario.pace().turns();
+        placements = scenario.placements().size();
+        warms = !scenario.pace().maxWarmup().isZero();
+        expectPreparing(scenario.contenders().size() * STARTING_SECONDS_PER_JVM);
+        measuringSeconds = measuring.toMillis() / 1e3;
         if (rounds.precision() != null) {
             lines.accept("Adding rounds until the overall intervals are within " + Numbers.percent(rounds.precision())
                     + ", up to " + rounds.most() + " rounds.");
@@ -56,7 +63,8 @@ final class Progress implements RoundListener {
     }
 
     @Override
-    public void roundStarted(int number) {
+    public void roundStarted(int number, int left) {
+        placementsLeft = left;
         round = number;
         expectedRounds = Math.max(expectedRounds, number);
         roundStartNanos = clock.getAsLong();
@@ -65,6 +73,11 @@ final class Progress implements RoundListener {
 
     @Override
     public void preparing(String what) {
+        if (preparing && !timedStart) {
+            // How long the JVMs took to start is the first sign of the machine's speed.
+            timedStart = true;
+            expectPreparing(secondsSince(roundStartNanos));
+        }
         activity = what;
         preparing = true;
         tick();
@@ -80,17 +93,22 @@ final class Progress implements RoundListener {
         show(preparingSeconds - secondsSince(roundStartNanos) + measuringSeconds);
     }
 
+    private void expectPreparing(double startingSeconds) {
+        preparingSeconds = startingSeconds * (warms ? 1 + WARMING_OVER_STARTING : 1.5);
+    }
+
     @Override
-    public void measuring(int done, int turns) {
+    public void measuring(Duration done, Duration total) {
         preparing = false;
-        if (done == 0) {
+        timedStart = true;
+        double share = (double) done.toNanos() / total.toNanos();
+        if (done.isZero()) {
             measuringStartNanos = clock.getAsLong();
             preparingSeconds = secondsSince(roundStartNanos);
-        } else {
-            measuringSeconds = secondsSince(measuringStartNanos) * turns / done;
         }
-        activity = "turn " + (done + 1) + " of " + turns;
-        show(measuringSeconds * (turns - done) / turns);
+        measuringSeconds = share < 0.1 ? total.toMillis() / 1e3 : secondsSince(measuringStartNanos) / share;
+        activity = "measuring, " + Math.round(100 * share) + "% done";
+        show(measuringSeconds * (1 - share));
     }
 
     @Override
@@ -123,8 +141,10 @@ final class Progress implements RoundListener {
     private void show(double secondsLeftInRound) {
         if (clock.getAsLong() - lastLineNanos >= LINE_INTERVAL.toNanos()) {
             lastLineNanos = clock.getAsLong();
-            long left =
-                    Math.round(secondsLeftInRound + (expectedRounds - round) * (preparingSeconds + measuringSeconds));
+            long left = Math.round(secondsLeftInRound
+                    + CLOSING_SECONDS
+                    + (placementsLeft + (expectedRounds - round) * placements)
+                            * (preparingSeconds + measuringSeconds + CLOSING_SECONDS));
             lines.accept(String.format(
                     Locale.ROOT,
                     "Round %d of %s%d: %s (about %d:%02d left)",

@@ -11,10 +11,8 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code pgduel report}. */
 @Command(
@@ -45,9 +43,6 @@ final class ReportCommand implements Callable<Integer> {
     @Mixin
     private final SourceOptions options = new SourceOptions();
 
-    @Spec
-    private CommandSpec spec;
-
     @Override
     public Integer call() {
         Analysis analysis = options.sources(baseline).read(paths);
@@ -61,13 +56,7 @@ final class ReportCommand implements Callable<Integer> {
         if (folder != null) {
             analysis.store(folder, paths);
         }
-        options.format.print(analysis);
-        spec.commandLine()
-                .getErr()
-                .println(
-                        folder != null
-                                ? "The page is " + folder.resolve("report.html")
-                                : "For the page and the charts, add --out DIR.");
+        options.format.print(analysis, NextSteps.of(analysis, paths.size() == 1 ? first : null, folder));
         return ExitStatus.DONE;
     }
 }

@@ -1,21 +1,43 @@
 package dev.pgduel.cli;
 
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.cli.options.ScenarioFile;
 import dev.pgduel.cli.options.ScenarioOptions;
 import dev.pgduel.engine.jmh.JmhRig;
 import dev.pgduel.engine.rounds.Clock;
+import dev.pgduel.engine.rounds.Resumption;
 import dev.pgduel.engine.rounds.Rig;
 import dev.pgduel.engine.rounds.RunOfRounds;
 import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.format.Manifest;
 import dev.pgduel.format.RunKind;
+import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.Warning;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
 
 /** What the commands that play rounds have in common. */
 abstract class RunCommand extends StoringCommand {
+    private static final Set<String> BESIDE_RESUME =
+            Set.of("--resume", "--rounds", "--precision", "--max-rounds", "--format", "--details");
+
+    @Option(
+            names = "--resume",
+            paramLabel = "RUN",
+            description =
+                    "Add rounds to a stored run: up to --rounds or --precision, else those that it lacks, else one.")
+    private @Nullable Path resume;
+
     @Mixin
     private final ScenarioOptions options = new ScenarioOptions();
 
@@ -31,6 +53,28 @@ abstract class RunCommand extends StoringCommand {
                 rig,
                 new Progress(this::say, System::nanoTime),
                 Clock.SYSTEM);
+    }
+
+    @Override
+    @Nullable
+    Path resume(CommandSpec command) {
+        if (resume == null) {
+            return null;
+        }
+        CommandLine.ParseResult given = command.commandLine().getParseResult();
+        given.matchedOptions().stream()
+                .map(OptionSpec::longestName)
+                .filter(name -> !BESIDE_RESUME.contains(name))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw new BadInputException("A resumed run keeps its options and its folder. Leave out " + name
+                            + ", or repeat the run with --scenario.");
+                });
+        Manifest stored = StoredRun.read(resume).manifest();
+        Resumption.checkKind(stored, RunKind.valueOf(command.name().toUpperCase(Locale.ROOT)));
+        ScenarioFile.load(resume.resolve(StoredRun.SCENARIO), command);
+        options.continueAfter(stored.progress().rounds(), given.hasMatchedOption("--rounds"));
+        return resume;
     }
 
     /** {@code pgduel jmh}. */

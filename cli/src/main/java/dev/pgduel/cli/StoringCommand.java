@@ -9,6 +9,7 @@ import dev.pgduel.format.RunFolder;
 import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.Warning;
 import dev.pgduel.format.text.Printable;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -50,12 +51,19 @@ abstract class StoringCommand implements Callable<Integer> {
     /** Checks the options once the scenario file has been read, and fills their defaults in so that they are stored too. */
     abstract Run.Job resolve(CommandSpec command, List<Warning> warnings);
 
+    /** Reads the options of a stored run that is to get more rounds, and gives its folder. */
+    @Nullable
+    Path resume(CommandSpec command) {
+        return null;
+    }
+
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         PrintWriter err = spec.commandLine().getErr();
         if (scenarioFile != null) {
             ScenarioFile.load(scenarioFile, spec);
         }
+        Path resumed = resume(spec);
         List<Warning> warnings = new ArrayList<>();
         Run.Job job = resolve(spec, warnings);
         String resolved = ScenarioFile.write(spec);
@@ -70,16 +78,22 @@ abstract class StoringCommand implements Callable<Integer> {
                     Runtime.getRuntime().halt(ExitStatus.RUN_FAILED);
                 }
             }));
-            RunFolder folder = RunFolder.claim(out != null ? out : newFolder(), resolved);
+            RunFolder folder = resumed != null
+                    ? RunFolder.resume(resumed)
+                    : RunFolder.claim(out != null ? out : newFolder(), resolved);
             Optional<String> failure = Run.play(job, folder, abort, this::say, warnings);
             if (StoredRun.isRun(folder.path())) {
+                if (resumed != null) {
+                    folder.replaceText(StoredRun.SCENARIO, resolved);
+                }
                 Analysis analysis = Analysis.of(folder.path(), null);
                 analysis.store(folder.path(), List.of());
                 if (failure.isEmpty()) {
-                    format.print(analysis);
+                    format.print(analysis, NextSteps.of(analysis, folder.path(), folder.path()));
+                } else {
+                    err.println("What was measured is stored in " + folder.path() + ". Print it with pgduel report"
+                            + (analysis.report().headline() == null ? "." : ", or go on with --resume."));
                 }
-                err.println("\nThe run is stored in " + folder.path()
-                        + ". Open report.html there, or print it again with pgduel report.");
             }
             failure.ifPresent(cause -> err.println("The run failed. " + cause));
             return failure.isEmpty() ? ExitStatus.DONE : ExitStatus.RUN_FAILED;

@@ -42,7 +42,7 @@ class GoldenTest {
                 ? InProcess.run(0, "diff --format " + format, RUNS.resolve("jmh"), RUNS.resolve("jmh-uncached"))
                 : InProcess.run(0, "report --format " + format, RUNS.resolve(name), "--out", folder);
 
-        assertGolden(name + ENDINGS.get(format), run.out());
+        assertGolden(name + ENDINGS.get(format), run.out().replace(folder.toString(), "DIR"));
     }
 
     @Test

@@ -19,17 +19,17 @@ class ProgressTest {
         AtomicLong nanos = new AtomicLong();
         List<String> lines = new ArrayList<>();
         Progress progress = new Progress(lines::add, nanos::get);
-        progress.roundStarted(1);
+        progress.roundStarted(1, 0);
         progress.preparing("starting");
         nanos.addAndGet(Duration.ofSeconds(60).toNanos());
-        progress.measuring(0, 2);
+        progress.measuring(Duration.ZERO, Duration.ofSeconds(2));
         nanos.addAndGet(Duration.ofSeconds(150).toNanos());
-        progress.measuring(1, 2);
+        progress.measuring(Duration.ofSeconds(1), Duration.ofSeconds(2));
         nanos.addAndGet(Duration.ofSeconds(150).toNanos());
         progress.tick();
-        progress.roundStarted(2);
+        progress.roundStarted(2, 0);
         progress.preparing("starting");
-        assertThat(lines).last().asString().endsWith("(about 6:00 left)");
+        assertThat(lines).last().asString().endsWith("(about 6:04 left)");
     }
 
     @Test
@@ -37,10 +37,10 @@ class ProgressTest {
         List<String> lines = new ArrayList<>();
         Progress progress = new Progress(lines::add, () -> 0);
         Comparison ahead =
-                new Comparison("b", "a", Point.NONE, new Interval(1.5, 1.4, 1.6), Verdict.FASTER, 4, null, null);
+                new Comparison("b", "a", Point.NONE, new Interval(1.5, 1.4, 1.6), Verdict.FASTER, 4, null, null, null);
 
         for (int round : List.of(1, 4)) {
-            progress.roundStarted(round);
+            progress.roundStarted(round, 0);
             progress.roundEnded(Summary.of("jmh", "a", List.of(), List.of(ahead), List.of()));
         }
 

@@ -6,11 +6,12 @@ import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Options;
 import dev.pgduel.api.Setup;
+import dev.pgduel.api.adapter.QueuedClient;
 import dev.pgduel.harness.catalog.BuiltIn;
 import dev.pgduel.harness.catalog.DriverLoader;
+import dev.pgduel.harness.workload.Handicap;
 import java.io.File;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +61,7 @@ final class Backend implements DisposableBean {
                                 contender.options(),
                                 properties.namedStatements()));
         return opened instanceof Client.Blocking blocking && !contender.mvc()
-                ? new OffloadedClient(blocking, properties.deadline())
+                ? new QueuedClient(blocking, properties.deadline())
                 : opened;
     }
 
@@ -75,7 +76,7 @@ final class Backend implements DisposableBean {
     /** Answers a request for a raw path. It blocks only on MVC with a blocking driver, and its stage never fails. */
     CompletableFuture<Answer> answer(String rawPath) {
         Answer decoded = Answer.toPath(rawPath);
-        burn(contender.handicap());
+        Handicap.burn(contender.handicap());
         if (client == null || !decoded.isEcho()) {
             return CompletableFuture.completedFuture(decoded);
         }
@@ -93,15 +94,6 @@ final class Backend implements DisposableBean {
         }
         Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
         return Answer.unavailable(cause instanceof DatabaseException refusal ? refusal.reason() : "fault");
-    }
-
-    private static void burn(Duration time) {
-        if (!time.isZero()) {
-            long end = System.nanoTime() + time.toNanos();
-            while (System.nanoTime() < end) {
-                Thread.onSpinWait();
-            }
-        }
     }
 
     @Override

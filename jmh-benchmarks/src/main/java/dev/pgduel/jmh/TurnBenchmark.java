@@ -50,6 +50,7 @@ public class TurnBenchmark {
 
     @Benchmark
     public void turn() throws IOException, InterruptedException {
+        taker.endWarmup();
         takeTurns();
     }
 
@@ -61,8 +62,8 @@ public class TurnBenchmark {
     /** Takes turns until it is told to go on to the next stage. */
     private void takeTurns() throws IOException, InterruptedException {
         try {
-            while (inbox.take() instanceof Order.Turn order) {
-                link.send(taker.take(order));
+            for (Order order = inbox.take(); !(order instanceof Order.Proceed); order = inbox.take()) {
+                link.send(order instanceof Order.ShortTurn turn ? taker.take(turn) : taker.take((Order.Turn) order));
             }
         } catch (RuntimeException e) {
             throw reported(e);

@@ -8,28 +8,53 @@ import dev.pgduel.harness.link.Order;
 import dev.pgduel.harness.link.Reply;
 import dev.pgduel.harness.load.LoadLoop;
 import dev.pgduel.harness.load.Tally;
+import dev.pgduel.harness.meter.CompilerThreads;
 import dev.pgduel.harness.meter.JvmMeter;
+import dev.pgduel.harness.workload.Handicap;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** One contender's clients, and its turns on them. */
 final class TurnTaker implements AutoCloseable {
+    /** The least ramp-up of a short turn, and the replies that each caller has had by its end, on average. */
+    private static final Duration SHORT_RAMP = Duration.ofMillis(4);
+
+    private static final int SHORT_RAMP_CALLS = 2;
+
+    private static final Duration COMPILER_POLL = Duration.ofMillis(4);
+
+    /** The JIT drops a method from its queue once that has not run for 50 ms, so a call is made more often than that. */
+    private static final int POLLS_PER_TRICKLE = 5;
+
+    private static final Duration LONGEST_COMPILER_WAIT = Duration.ofSeconds(3);
+
+    private static final JvmMeter.Reading NOTHING = new JvmMeter.Reading(0, 0, 0, 0);
+
+    private final CompilerThreads compilers = new CompilerThreads();
+    private final SplittableRandom random = new SplittableRandom();
+    private final boolean awaitCompiler;
     private final JvmMeter meter = new JvmMeter();
     private final List<Client> clients = new ArrayList<>();
     private final List<LoadLoop> loops = new ArrayList<>();
     private final Duration slowestCall;
-    private JvmMeter.Reading rested = meter.read();
+    private boolean warm;
+    private JvmMeter.Reading rested = meter.readWithoutCaller();
 
     TurnTaker(Order.Open order) {
         slowestCall = order.workload().slowestCall();
+        awaitCompiler = order.awaitCompiler();
         Driver driver =
                 DriverLoader.isolated(order.jars().stream().map(Path::of).toList());
         for (Order.Route route : order.routes()) {
             Client client = driver.open(Database.parse(route.url()), route.options());
             clients.add(client);
-            loops.add(new LoadLoop(client, order.workload().build(order.seed() + loops.size())));
+            loops.add(new LoadLoop(
+                    client, Handicap.over(order.workload().build(order.seed() + loops.size()), order.handicap())));
         }
     }
 
@@ -39,23 +64,70 @@ final class TurnTaker implements AutoCloseable {
                 clients.stream().map(Client::setup).toList());
     }
 
+    void endWarmup() {
+        warm = true;
+    }
+
     /** Ramps the load up, counts one window, and drains. */
     Reply take(Order.Turn order) throws InterruptedException {
-        JvmMeter.Reading waiting = meter.read().since(rested);
+        JvmMeter.Reading waiting = meter.readWithoutCaller().since(rested);
         LoadLoop loop = loops.get(order.route());
         long answeredBefore = loop.answered();
+        loop.forgetLatency();
         if (order.rate() == null) {
             loop.rampUp(order.threads(), slowestCall);
         } else {
             loop.rampUpAtRate(order.threads(), order.rate(), order.length());
         }
-        JvmMeter.Reading before = meter.read();
+        JvmMeter.Reading before = meter.readWithoutCaller();
         loop.count(order.length());
-        JvmMeter.Reading used = meter.read().since(before);
+        JvmMeter.Reading used = meter.readWithoutCaller().since(before);
         Tally tally = loop.drain();
-        rested = meter.read();
+        compilers.find();
+        awaitCompiler(loop);
+        rested = meter.readWithoutCaller();
         return new Reply.Measured(
                 tally, loop.answered() - answeredBefore - tally.calls(), used, waiting, meter.peakThreads());
+    }
+
+    /** The same for a turn that is too short for the meter to be read at the ends of its window. */
+    Reply take(Order.ShortTurn order) throws InterruptedException {
+        JvmMeter.Reading before = meter.readWithoutCaller();
+        JvmMeter.Reading waiting = before.since(rested);
+        LoadLoop loop = loops.get(order.route());
+        long answeredBefore = loop.answered();
+        loop.rampUp(order.threads(), SHORT_RAMP, SHORT_RAMP_CALLS);
+        // Replies come in waves when the server is far away, and the window must not always open just after one.
+        LockSupport.parkNanos(random.nextLong(order.length().toNanos() / 10));
+        loop.count(order.length());
+        Tally tally = loop.drainCounts();
+        JvmMeter.Reading compiling = awaitCompiler(loop);
+        rested = meter.readWithoutCaller();
+        return new Reply.Counted(
+                tally.calls(),
+                loop.answered() - answeredBefore - tally.calls(),
+                tally.errors(),
+                rested.since(before).without(compiling),
+                waiting);
+    }
+
+    /** Lets the JIT finish what the turn has set off, so that it does not work in another JVM's turn. Gives what that took. */
+    private JvmMeter.Reading awaitCompiler(LoadLoop loop) throws InterruptedException {
+        if (!awaitCompiler || !compilers.isBusy()) {
+            return NOTHING;
+        }
+        long before = compilers.cpuNanos();
+        long start = System.nanoTime();
+        long giveUp = start + LONGEST_COMPILER_WAIT.toNanos();
+        for (int poll = 1; compilers.isBusy() && System.nanoTime() < giveUp; poll++) {
+            Thread.sleep(COMPILER_POLL.toMillis());
+            if (poll % POLLS_PER_TRICKLE == 0) {
+                loop.trickle();
+            }
+        }
+        // While it warms, a JVM is judged by all of its compiling.
+        long jitMillis = warm ? TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) : 0;
+        return new JvmMeter.Reading(0, Math.max(0, compilers.cpuNanos() - before), 0, jitMillis);
     }
 
     @Override

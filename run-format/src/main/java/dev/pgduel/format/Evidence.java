@@ -1,6 +1,7 @@
 package dev.pgduel.format;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a run observed beside its timings, to explain them.
@@ -29,8 +30,16 @@ public record Evidence(
             int pipelineDepth,
             int backends) {}
 
-    /** pgbench's rate for the same query in one round, with a connection for each of the pool's. */
-    public record Reference(int round, Point point, double perSecond) {}
+    /**
+     * pgbench's rate for the same query in one round, with a connection for each of the pool's.
+     *
+     * @param pipelinedPerSecond its rate in pipeline mode, with a connection for each of the client's cores
+     */
+    public record Reference(
+            int round,
+            Point point,
+            double perSecond,
+            @Nullable Double pipelinedPerSecond) {}
 
     /**
      * The delay that the proxy really gave.

@@ -30,7 +30,11 @@ public record Manifest(
         Jvm jvm,
         @Nullable Server server,
         Progress progress) {
-    public static final int FORMAT = 1;
+    public static final int FORMAT = 2;
+
+    /** The first format whose runs take the rate from short turns, and can be resumed. */
+    public static final int FIRST_WITH_SHORT_TURNS = 2;
+
     public static final String CONTROL = "control";
 
     public Manifest {
@@ -38,8 +42,19 @@ public record Manifest(
                 .forEach(part -> requireNonNull(part, "a part is missing"));
     }
 
-    /** The machine that made the load. */
-    public record Machine(String os, String processor, int cores, long memoryBytes) {}
+    /**
+     * The machine that made the load.
+     *
+     * @param id a hash of its name, which tells it from another of the same kind
+     * @param clientCores how many of its cores the measured JVMs had where they were split
+     */
+    public record Machine(
+            String os,
+            String processor,
+            int cores,
+            long memoryBytes,
+            @Nullable String id,
+            @Nullable Integer clientCores) {}
 
     /** The measured JVM. */
     public record Jvm(String version, String name, String vendor, List<String> arguments) {}

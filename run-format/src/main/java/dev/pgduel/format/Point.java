@@ -22,22 +22,25 @@ public record Point(
         @Nullable Integer pool,
         @Nullable Long delayMicros,
         @Nullable Integer rate,
-        @Nullable String variant) {
+        @Nullable String variant,
+        @Nullable Cores cores) {
+
     public static final Point NONE = new Point(null, null, null, null);
     public static final Comparator<Point> ORDER = Comparator.<Point>comparingLong(
                     point -> requireNonNullElse(point.delayMicros, 0L))
             .thenComparingInt(point -> requireNonNullElse(point.pool, 0))
             .thenComparingInt(point -> requireNonNullElse(point.rate, 0))
             .thenComparing(point -> requireNonNullElse(point.variant, ""))
+            .thenComparing(Point::cores, Comparator.nullsLast(Comparator.naturalOrder()))
             .thenComparingInt(point -> requireNonNullElse(point.threads, 0));
 
     public Point(
             @Nullable Integer threads, @Nullable Integer pool, @Nullable Long delayMicros, @Nullable Integer rate) {
-        this(threads, pool, delayMicros, rate, null);
+        this(threads, pool, delayMicros, rate, null, null);
     }
 
     public Point withVariant(String name) {
-        return new Point(threads, pool, delayMicros, rate, name);
+        return new Point(threads, pool, delayMicros, rate, name, cores);
     }
 
     public static Point ofThreads(int threads) {
@@ -46,19 +49,27 @@ public record Point(
 
     /** These conditions over all thread counts. */
     public Point overall() {
-        return new Point(null, pool, delayMicros, rate, variant);
+        return new Point(null, pool, delayMicros, rate, variant, cores);
     }
 
     public Point withThreads(@Nullable Integer count) {
-        return new Point(count, pool, delayMicros, rate, variant);
+        return new Point(count, pool, delayMicros, rate, variant, cores);
     }
 
     public Point withRate(@Nullable Integer perSecond) {
-        return new Point(threads, pool, delayMicros, perSecond, variant);
+        return new Point(threads, pool, delayMicros, perSecond, variant, cores);
     }
 
     public Point withPool(@Nullable Integer connections) {
-        return new Point(threads, connections, delayMicros, rate, variant);
+        return new Point(threads, connections, delayMicros, rate, variant, cores);
+    }
+
+    public Point withDelay(@Nullable Long micros) {
+        return new Point(threads, pool, micros, rate, variant, cores);
+    }
+
+    public Point withCores(@Nullable Cores placement) {
+        return new Point(threads, pool, delayMicros, rate, variant, placement);
     }
 
     /** Everything but the threads, in words. */
@@ -75,6 +86,9 @@ public record Point(
         }
         if (variant != null) {
             parts.add(variant);
+        }
+        if (cores != null) {
+            parts.add(cores + " cores");
         }
         return Numbers.list(parts);
     }

@@ -1,21 +1,32 @@
 package dev.pgduel.format;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+
+import java.io.Closeable;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** Writes a run as it goes, so that whatever ends it leaves every finished turn readable. */
 public final class RunFolder {
+    private static final String LOCK = ".lock";
+
     private final Path path;
 
-    private RunFolder(Path path) {
+    private final boolean resumed;
+
+    private RunFolder(Path path, boolean resumed) {
         this.path = path;
+        this.resumed = resumed;
     }
 
     /** Takes a new or empty folder. Of two runs that name the same one, only one gets it. */
@@ -26,13 +37,54 @@ public final class RunFolder {
             }
             Files.createFile(path.resolve(StoredRun.TURNS));
             Files.writeString(path.resolve(StoredRun.SCENARIO), scenario);
-            return new RunFolder(path);
+            return new RunFolder(path, false);
         } catch (FileAlreadyExistsException e) {
             throw new UnusableFileException(
                     path + " is in use, and a run never overwrites. Give --out a new or empty folder.", e);
         } catch (IOException e) {
             throw UnusableFileException.of("write to", path, e);
         }
+    }
+
+    /** Takes the folder of a stored run, to add rounds to it. */
+    public static RunFolder resume(Path path) {
+        return new RunFolder(path, true);
+    }
+
+    public boolean isResumed() {
+        return resumed;
+    }
+
+    /** Keeps any other pgduel from writing to the folder, until the lock is closed or this process ends. */
+    public Closeable lock() {
+        Path file = path.resolve(LOCK);
+        try {
+            FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            if (channel.tryLock() == null) {
+                channel.close();
+                throw new UnusableFileException(
+                        path + " holds a run that is still going. Wait for it to end, or stop it with Ctrl-C.");
+            }
+            return () -> {
+                Files.deleteIfExists(file);
+                channel.close();
+            };
+        } catch (IOException e) {
+            throw UnusableFileException.of("write to", path, e);
+        }
+    }
+
+    /** Leaves only the turns of whole rounds in the run. The others are kept under {@code raw}. */
+    public List<Turn> keepWholeRounds(StoredRun run) throws IOException {
+        Map<Boolean, List<Turn>> whole = run.turns().stream()
+                .collect(partitioningBy(
+                        turn -> turn.round() <= run.manifest().progress().rounds()));
+        List<Turn> kept = requireNonNull(whole.get(true));
+        if (kept.size() < run.turns().size()) {
+            appendLines(raw("unfinished").resolve(StoredRun.TURNS).toString(), requireNonNull(whole.get(false)));
+        }
+        replaceText(StoredRun.TURNS, lines(kept));
+        return kept;
     }
 
     public Path path() {
@@ -50,11 +102,15 @@ public final class RunFolder {
 
     /** Adds a line of JSON for each value, making the file if need be. */
     public void appendLines(String file, List<?> values) throws IOException {
+        appendText(file, lines(values));
+    }
+
+    private static String lines(List<?> values) throws IOException {
         StringBuilder lines = new StringBuilder();
         for (Object value : values) {
             lines.append(Json.MAPPER.writeValueAsString(value)).append('\n');
         }
-        appendText(file, lines.toString());
+        return lines.toString();
     }
 
     public void appendText(String file, String text) throws IOException {
@@ -65,15 +121,22 @@ public final class RunFolder {
         replace(StoredRun.MANIFEST, manifest);
     }
 
-    /** Writes a JSON file in one step, so that no reader sees half of it. */
     public void replace(String file, Object value) throws IOException {
-        Path draft = Files.writeString(path.resolve(file + ".new"), Json.pretty(value));
+        replaceText(file, Json.pretty(value));
+    }
+
+    /** Writes a file in one step, so that no reader sees half of it. */
+    public void replaceText(String file, String text) throws IOException {
+        Path draft = Files.writeString(path.resolve(file + ".new"), text);
         Files.move(draft, path.resolve(file), StandardCopyOption.ATOMIC_MOVE);
     }
 
     /** Removes a run that was refused before it measured anything, so that its folder can be named again. */
     public void discard() {
-        Stream.of("raw", FlameSlice.FOLDER, StoredRun.MANIFEST, StoredRun.SCENARIO, StoredRun.TURNS)
+        if (resumed) {
+            return;
+        }
+        Stream.of("raw", LOCK, FlameSlice.FOLDER, StoredRun.MANIFEST, StoredRun.SCENARIO, StoredRun.TURNS)
                 .forEach(name -> FileUtils.deleteQuietly(path.resolve(name).toFile()));
         path.toFile().delete(); // Only if it is empty now.
     }

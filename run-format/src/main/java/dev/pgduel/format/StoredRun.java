@@ -42,9 +42,9 @@ public record StoredRun(String scenario, Manifest manifest, List<Turn> turns, bo
             JsonNode tree = Json.MAPPER.readTree(RunFiles.text(file));
             int format = tree.path("format").asInt();
             if (format < 1 || format > Manifest.FORMAT) {
-                throw new UnusableFileException(
-                        file + " has format " + tree.path("format").asText("none") + ", and this pgduel reads format "
-                                + Manifest.FORMAT + ". Use the pgduel that made it, or a newer one.");
+                throw new UnusableFileException(file + " has format "
+                        + tree.path("format").asText("none") + ", and this pgduel reads formats up to "
+                        + Manifest.FORMAT + ". Use the pgduel that made it, or a newer one.");
             }
             return Json.MAPPER.treeToValue(tree, Manifest.class);
         } catch (JacksonException e) {

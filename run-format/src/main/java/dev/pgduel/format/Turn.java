@@ -3,25 +3,33 @@ package dev.pgduel.format;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 import java.util.zip.DataFormatException;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One line of {@code turns.jsonl}.
+ * One line of {@code turns.jsonl}: a turn, or the sum of several short ones.
  *
  * @param nanos the length of the window
  * @param calls the right replies that arrived in the window
  * @param discardedCalls those of the ramp-up and the drain
  * @param errors the failed calls, by cause
- * @param latency an HdrHistogram of microseconds, compressed, in Base64
+ * @param latency an HdrHistogram of microseconds, compressed, in Base64; null for short turns
  * @param jvm what the contender's JVM used; null where it ran elsewhere
  * @param fastLatency the same without the calls that are slow on purpose, where there are any
  * @param lateP99Micros at a fixed rate, how late the generator sent the calls that had a free lane
+ * @param role null for a turn that gives every figure
+ * @param shortTurns how many short turns this is the sum of
+ * @param slowestCallerShare in a closed loop, the calls of the least served caller over the mean
  */
 public record Turn(
         int round,
@@ -31,16 +39,98 @@ public record Turn(
         long calls,
         long discardedCalls,
         Map<String, Long> errors,
-        String latency,
+        @Nullable String latency,
         @Nullable JvmUse jvm,
         @Nullable OtherUse others,
         @Nullable String fastLatency,
-        @Nullable Long lateP99Micros) {
+        @Nullable Long lateP99Micros,
+        @Nullable Role role,
+        @Nullable Integer shortTurns,
+        @Nullable Double slowestCallerShare) {
     public Turn {
         requireNonNull(contender, "contender");
         requireNonNull(point, "point");
         requireNonNull(errors, "errors");
-        requireNonNull(latency, "latency");
+        if (role != Role.RATE) {
+            requireNonNull(latency, "latency");
+        }
+    }
+
+    /** What a turn counts for, where short and long turns share the work. In JSON it is written in lower case. */
+    public enum Role {
+        /** Short turns lie close together, so they give the rate and the costs. They cut off long waits. */
+        RATE,
+        /** A long turn gives the latency and the fairness. */
+        LATENCY;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** A turn that gives every figure, with only the counts so far. */
+    public static Turn of(
+            int round,
+            String contender,
+            Point point,
+            long nanos,
+            long calls,
+            long discardedCalls,
+            Map<String, Long> errors,
+            Histogram latencyMicros) {
+        return new Turn(
+                round,
+                contender,
+                point,
+                nanos,
+                calls,
+                discardedCalls,
+                errors,
+                encode(latencyMicros),
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
+    }
+
+    /** The sum of one cell's short turns that followed each other closely. */
+    public static Turn sum(List<Turn> turns) {
+        Turn first = turns.get(0);
+        Map<String, Long> errors = new TreeMap<>();
+        turns.forEach(turn -> turn.errors.forEach((cause, count) -> errors.merge(cause, count, Long::sum)));
+        ToLongFunction<ToLongFunction<Turn>> total =
+                figure -> turns.stream().mapToLong(figure).sum();
+        ToLongFunction<ToLongFunction<JvmUse>> used =
+                figure -> total.applyAsLong(turn -> figure.applyAsLong(requireNonNull(turn.jvm)));
+        JvmUse jvm = first.jvm == null
+                ? null
+                : new JvmUse(
+                        Math.max(0, used.applyAsLong(JvmUse::cpuNanos)),
+                        used.applyAsLong(JvmUse::bytes),
+                        used.applyAsLong(JvmUse::jitMillis),
+                        used.applyAsLong(JvmUse::waitingNanos),
+                        Math.max(0, used.applyAsLong(JvmUse::waitingCpuNanos)));
+        return new Turn(
+                first.round,
+                first.contender,
+                first.point,
+                total.applyAsLong(Turn::nanos),
+                total.applyAsLong(Turn::calls),
+                total.applyAsLong(Turn::discardedCalls),
+                errors,
+                null,
+                jvm,
+                null,
+                null,
+                null,
+                Role.RATE,
+                turns.size(),
+                null);
     }
 
     /** What a JVM used over a stretch as long as the window, and while it waited for this turn. */
@@ -57,11 +147,11 @@ public record Turn(
     }
 
     public Histogram latencyMicros() {
-        return decode(latency);
+        return latency == null ? new Histogram(2) : decode(latency);
     }
 
     public Histogram fastLatencyMicros() {
-        return decode(requireNonNullElse(fastLatency, latency));
+        return fastLatency == null ? latencyMicros() : decode(fastLatency);
     }
 
     /** Whether it answered as many calls as were offered, give or take a Poisson schedule's own spread. */
@@ -118,6 +208,34 @@ public record Turn(
                 own,
                 other,
                 fastLatency,
-                lateP99Micros);
+                lateP99Micros,
+                role,
+                shortTurns,
+                slowestCallerShare);
+    }
+
+    /** This turn as one that gives only the latency and the fairness. */
+    public Turn forLatency() {
+        return new Turn(
+                round,
+                contender,
+                point,
+                nanos,
+                calls,
+                discardedCalls,
+                errors,
+                latency,
+                jvm,
+                others,
+                fastLatency,
+                lateP99Micros,
+                Role.LATENCY,
+                null,
+                slowestCallerShare);
+    }
+
+    /** Whether the rate and the JVM's costs are taken from it. */
+    public boolean givesRate() {
+        return role != Role.LATENCY;
     }
 }

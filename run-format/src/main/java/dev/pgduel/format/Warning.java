@@ -33,7 +33,10 @@ public record Warning(Kind kind, String message) {
         CONDITIONS_DIFFER,
         DISK_NEARLY_FULL,
         NOT_A_DISK,
-        ROWS_DIFFER;
+        ROWS_DIFFER,
+        SHARED_CORES,
+        STARVED_CALLERS,
+        SQL_NOT_CACHED;
 
         @JsonValue
         @Override

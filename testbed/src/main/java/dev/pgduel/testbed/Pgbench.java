@@ -45,9 +45,15 @@ public record Pgbench(Path program) {
                 .replaceFirst("(?s).*?(\\d[\\w.]*).*", "pgbench $1");
     }
 
-    /** Runs a script with so many connections, and gives its transactions a second. */
-    public double rate(Database database, Path script, int connections, boolean prepared, Duration length) {
-        int jobs = Math.min(connections, Runtime.getRuntime().availableProcessors());
+    /** Whether it has pipeline mode, which came with release 14. */
+    public boolean pipelines() {
+        return version().matches("pgbench (1[4-9]|[2-9]\\d).*");
+    }
+
+    /** Runs a script with so many connections, on these CPUs or else on any, and gives its transactions a second. */
+    public double rate(
+            Database database, Path script, int connections, boolean prepared, Duration length, List<Integer> cpus) {
+        int jobs = Math.min(connections, cpus.isEmpty() ? Runtime.getRuntime().availableProcessors() : cpus.size());
         ProcessBuilder command = command(
                 database,
                 List.of(
@@ -62,6 +68,9 @@ public record Pgbench(Path program) {
                         Integer.toString(jobs),
                         "-T",
                         Long.toString(length.toSeconds())));
+        if (!cpus.isEmpty()) {
+            command.command().addAll(0, List.of("taskset", "--cpu-list", CoreSplit.listed(cpus)));
+        }
         String output = Programs.run(command, "", length.plusMinutes(1)).orThrow("pgbench failed:");
         // Older releases print two, and the last leaves the time to connect out.
         return Pattern.compile("tps = ([\\d.]+)")

@@ -15,7 +15,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PasswordUtil;
 
 /** A PostgreSQL of one's own: on loopback and a free port, with a generated password and durable settings. */
 public final class PrivateServer implements AutoCloseable {
@@ -84,6 +86,29 @@ public final class PrivateServer implements AutoCloseable {
     /** The postmaster, whose descendants are the backends. */
     public ProcessHandle process() {
         return requireNonNull(postmaster).toHandle();
+    }
+
+    /** Keeps the server on these CPUs. A backend may end meanwhile, so only the postmaster, which is last, must be found. */
+    public void pin(List<Integer> cpus) {
+        List<String> words = new ArrayList<>(List.of(
+                "sh", "-c", "for pid; do taskset --cpu-list --pid \"$0\" \"$pid\"; done", CoreSplit.listed(cpus)));
+        Stream.concat(process().descendants(), Stream.of(process()))
+                .filter(each -> !Programs.commandLine(each).startsWith("sudo "))
+                .forEach(each -> words.add(Long.toString(each.pid())));
+        Programs.run(account.command(words))
+                .orThrow("Cannot keep the private server on its cores. Give --cores shared.");
+    }
+
+    /**
+     * Has SCRAM hash the password once and not 4,096 times, which costs a cold JVM seconds and protects only a password
+     * that could be guessed. Older drivers refuse that.
+     */
+    public void shortenLogins() {
+        String verifier =
+                PasswordUtil.encodeScramSha256(password.reveal().toCharArray(), 1, new SecureRandom().generateSeed(16));
+        try (ServerSession session = ServerSession.open(database())) {
+            session.execute("alter role " + USER + " password '" + verifier + "'");
+        }
     }
 
     public Path data() {

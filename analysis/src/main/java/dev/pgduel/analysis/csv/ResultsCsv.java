@@ -40,7 +40,9 @@ public final class ResultsCsv {
             "postgresCpuMicrosPerCall",
             "generatorCpuMicrosPerCall",
             "score",
-            "unit");
+            "unit",
+            "cores",
+            "slowestCallerShare");
 
     private ResultsCsv() {}
 
@@ -64,7 +66,7 @@ public final class ResultsCsv {
 
     /** The columns are the JSON's fields: a round's own figures, under its cell's names and conditions. */
     private static String field(String name, JsonNode cell, JsonNode sample) {
-        boolean ofCell = HEADER.indexOf(name) < HEADER.indexOf("round") || name.equals("unit");
+        boolean ofCell = HEADER.indexOf(name) < HEADER.indexOf("round") || name.matches("unit|cores");
         JsonNode value = (ofCell ? cell : sample).path(name);
         value = value.isObject() ? value.path("estimate") : value;
         if (value.isNumber()) {

@@ -11,6 +11,7 @@ import dev.pgduel.analysis.summary.Metric;
 import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.analysis.summary.RunWarnings;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Cores;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.UnusableFileException;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Each cell's new speed over its old one. The two sides were not measured together, so it takes Welch's test. */
@@ -54,14 +56,21 @@ public record Diff(Outcome outcome, Analysis analysis) {
 
     /** Compares the sides. With a share to fail over, the gate fails if any cell is surely slower by more than that. */
     public static Diff of(Side old, Side fresh, @Nullable Double failOver) {
+        // Where each side has one placement, its cells are compared whatever that is, and the report names the change.
+        boolean byCores = Stream.of(old, fresh)
+                .anyMatch(side -> side.summary.cells().stream()
+                                .map(Cell::cores)
+                                .distinct()
+                                .count()
+                        > 1);
         Map<Object, Cell> before = new LinkedHashMap<>();
         old.summary.cells().stream()
                 .filter(cell -> cell.score() == null || !cell.rounds().isEmpty())
-                .forEach(cell -> before.put(key(cell), cell));
+                .forEach(cell -> before.put(key(cell, byCores), cell));
         List<Change> changes = new ArrayList<>();
         List<String> unmatched = new ArrayList<>();
         for (Cell cell : fresh.summary.cells()) {
-            Cell earlier = before.remove(key(cell));
+            Cell earlier = before.remove(key(cell, byCores));
             if (earlier == null) {
                 unmatched.add(DiffReport.name(cell) + " (new)");
             } else if (!cell.rounds().isEmpty() && !earlier.rounds().isEmpty()) {
@@ -117,10 +126,12 @@ public record Diff(Outcome outcome, Analysis analysis) {
     }
 
     /** A JMH row is known by what the file calls it, for its label depends on the other rows beside it. */
-    private static Object key(Cell cell) {
+    private static Object key(Cell cell, boolean byCores) {
         Cell.Score score = cell.score();
         return score == null
-                ? List.of(cell.contender(), cell.point())
+                ? List.of(
+                        cell.contender(),
+                        cell.point().withCores(byCores ? requireNonNullElse(cell.cores(), Cores.SHARED) : null))
                 : Arrays.asList(score.benchmark(), score.mode(), score.params(), cell.threads());
     }
 

@@ -39,6 +39,7 @@ final class DiffReport {
                         verdicts.get(i),
                         changes.get(i).difference().samples(),
                         null,
+                        null,
                         null))
                 .toList();
         List<Warning> warnings = new ArrayList<>(List.of(new Warning(

@@ -33,6 +33,7 @@ public final class JmhJson {
         Comparator<Turn> order = Comparator.<Turn>comparingInt(turn -> labels.indexOf(turn.contender()))
                 .thenComparing(Turn::point, Point.ORDER);
         for (List<Turn> turns : run.turns().stream()
+                .filter(Turn::givesRate)
                 .collect(groupingBy(turn -> turn, () -> new TreeMap<>(order), toList()))
                 .values()) {
             Turn cell = turns.get(0);

@@ -1,13 +1,19 @@
 package dev.pgduel.analysis.render;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import dev.pgduel.analysis.report.Block;
+import dev.pgduel.analysis.report.Headline;
 import dev.pgduel.analysis.report.Report;
 import dev.pgduel.analysis.report.Table;
+import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import dev.pgduel.format.text.Printable;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -16,10 +22,52 @@ import java.util.stream.IntStream;
 public final class PlainText {
     private static final int WIDTH = 110;
 
+    /** A screen of 25 lines, less two for the commands that follow an answer. */
+    private static final int MOST_LINES = 23;
+
     private PlainText() {}
 
-    /** The order is the reverse of the page's, so the answer comes last, where the eye is when a run ends. */
+    /** A run's headline with its warnings, in one screen; or the details, of a report that has no headline. */
     public static String of(Report report) {
+        Headline headline = report.headline();
+        if (headline == null) {
+            return details(report);
+        }
+        String answer = headline(headline);
+        List<String> warnings =
+                report.warnings().stream()
+                        .collect(groupingBy(Warning::kind, LinkedHashMap::new, toList()))
+                        .values()
+                        .stream()
+                        .map(same -> wrap(
+                                "Warning (" + same.get(0).kind() + "): "
+                                        + same.get(0).message()
+                                        + (same.size() == 1
+                                                ? ""
+                                                : " --details has " + (same.size() - 1) + " more like it."),
+                                "  "))
+                        .toList();
+        int shown = warnings.size();
+        while (shown > 0 && (answer + warnings(warnings, shown)).lines().count() > MOST_LINES) {
+            shown--;
+        }
+        return answer + warnings(warnings, shown);
+    }
+
+    private static String warnings(List<String> all, int shown) {
+        return String.join("", all.subList(0, shown))
+                + (shown == all.size()
+                        ? ""
+                        : "Read " + Numbers.count(all.size() - shown, "more warning") + " with --details.\n");
+    }
+
+    private static String headline(Headline headline) {
+        return "\n" + wrap(headline.title(), "") + "\n" + table(headline.ranking()) + "\n"
+                + headline.notes().stream().map(note -> wrap(note, "")).collect(joining());
+    }
+
+    /** The order is the reverse of the page's, so the answer comes last, where the eye is when a run ends. */
+    public static String details(Report report) {
         StringBuilder out = new StringBuilder(wrap(report.title(), "")).append(wrap(report.conditions(), ""));
         List<Report.Section> brief = new ArrayList<>(
                 report.sections().stream().filter(Report.Section::brief).toList());
@@ -40,7 +88,7 @@ public final class PlainText {
                 .forEach(warning -> out.append(wrap("Warning (" + warning.kind() + "): " + warning.message(), "  ")));
         out.append('\n');
         report.answer().forEach(sentence -> out.append(wrap(sentence, "")));
-        return out.toString();
+        return out + (report.headline() == null ? "" : headline(report.headline()));
     }
 
     /** Not wrapped, so that it can be pasted. */
@@ -53,7 +101,11 @@ public final class PlainText {
 
     private static String table(Table table) {
         List<List<String>> rows = new ArrayList<>(
-                List.of(table.headings().stream().map(Table.Heading::text).toList()));
+                table.hasHeadings()
+                        ? List.of(table.headings().stream()
+                                .map(Table.Heading::text)
+                                .toList())
+                        : List.of());
         rows.addAll(table.rows());
         rows.replaceAll(row -> row.stream().map(Printable::oneLine).toList());
         String format = IntStream.range(0, table.headings().size())
@@ -61,9 +113,11 @@ public final class PlainText {
                         + Math.min(
                                 WIDTH,
                                 rows.stream()
-                                        .mapToInt(row -> row.get(column).length())
+                                        .mapToInt(row ->
+                                                Math.max(1, row.get(column).length()))
                                         .max()
-                                        .orElse(1)) + "s")
+                                        .orElse(1))
+                        + "s")
                 .collect(joining("  ", "  ", ""));
         return rows.stream()
                 .map(row -> String.format(Locale.ROOT, format, row.toArray()).stripTrailing() + "\n")

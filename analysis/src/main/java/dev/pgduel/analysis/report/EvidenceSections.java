@@ -4,9 +4,11 @@ import static dev.pgduel.analysis.report.Table.Column.figure;
 import static dev.pgduel.analysis.report.Table.Column.number;
 import static dev.pgduel.analysis.report.Table.Column.text;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.summary.Causes;
+import dev.pgduel.analysis.summary.Ceiling;
 import dev.pgduel.analysis.summary.Limit;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Evidence;
@@ -14,7 +16,7 @@ import dev.pgduel.format.Point;
 import dev.pgduel.format.Warning;
 import dev.pgduel.format.text.Numbers;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 
 /** The sections that explain a run's result. */
@@ -25,14 +27,16 @@ final class EvidenceSections {
         Evidence why = causes.why();
         List<Table.Column<Limit>> limits = new Tables(summary).place(Limit::contender, Limit::point);
         limits.addAll(List.of(text("limit", Limit::layer), text("evidence", Limit::evidence)));
-        Map<Point, Interval> references = new TreeMap<>(Point.ORDER);
-        why.references().stream()
-                .collect(groupingBy(Evidence.Reference::point))
-                .forEach((point, rounds) -> references.put(
-                        point,
-                        Interval.ofSamples(rounds.stream()
-                                .mapToDouble(Evidence.Reference::perSecond)
-                                .toArray())));
+        List<List<Evidence.Reference>> references = List.copyOf(why.references().stream()
+                .collect(groupingBy(Evidence.Reference::point, () -> new TreeMap<>(Point.ORDER), toList()))
+                .values());
+        List<Table.Column<Ceiling>> ceilings = new Tables(summary).place(Ceiling::contender, Ceiling::point);
+        ceilings.addAll(List.of(
+                text("ceiling", each -> each.pipelined() ? "pgbench in pipeline mode" : "pgbench"),
+                figure(
+                        "its best rate's share",
+                        each -> Numbers.roundPercent(each.share().estimate())),
+                figure("95% interval", each -> each.share().range(Numbers::roundPercent))));
         return List.of(
                 new Report.Section(
                         "What was the limit",
@@ -64,23 +68,27 @@ final class EvidenceSections {
                                                         "messages (> to the server, < back)",
                                                         Evidence.Explanation::messages))))),
                 new Report.Section(
-                        "pgbench, for reference",
-                        "The same query with no JVM and no pool, once after each round.",
+                        "pgbench, as the ceiling",
+                        "The same query with no JVM and no pool. It runs after each round and not in turns, so a share includes the machine's drift.",
                         !summary.has(Warning.Kind.SMOKE_TEST),
-                        List.of(Table.of(
-                                List.copyOf(references.entrySet()),
-                                List.of(
-                                        text(
-                                                "with",
-                                                each -> each.getKey()
-                                                        .conditions()
-                                                        .replaceFirst("a pool of (\\d+)", "$1 connections")),
-                                        number(
-                                                "calls/s",
-                                                each -> each.getValue().estimate()),
-                                        figure(
-                                                "95% interval",
-                                                each -> each.getValue().range(Numbers::plain)))))),
+                        List.of(
+                                Table.of(
+                                        references,
+                                        List.of(
+                                                text(
+                                                        "with",
+                                                        rounds -> rounds.get(0)
+                                                                .point()
+                                                                .conditions()
+                                                                .replaceFirst("a pool of (\\d+)", "$1 connections")),
+                                                figure(
+                                                        "calls/s",
+                                                        rounds -> rate(rounds, Evidence.Reference::perSecond)),
+                                                figure(
+                                                        "in pipeline mode",
+                                                        rounds ->
+                                                                rate(rounds, Evidence.Reference::pipelinedPerSecond)))),
+                                Table.of(causes.ceilings(), ceilings))),
                 new Report.Section(
                         "The delay that was really added",
                         "Medians. The hold leaves out the proxy's own hop.",
@@ -116,5 +124,17 @@ final class EvidenceSections {
                                 ? ", with up to " + each.pipelineDepth() + " requests in flight on one."
                                 : "."))
                 .toList();
+    }
+
+    private static String rate(List<Evidence.Reference> rounds, Table.NumberOf<Evidence.Reference> figure) {
+        double[] rates = rounds.stream()
+                .map(figure::of)
+                .filter(Objects::nonNull)
+                .mapToDouble(Number::doubleValue)
+                .toArray();
+        Interval rate = Interval.ofSamples(rates);
+        return rates.length == 0
+                ? "-"
+                : Numbers.plain(rate.estimate()) + (rate.low() == null ? "" : " (" + rate.range(Numbers::plain) + ")");
     }
 }

@@ -41,9 +41,7 @@ final class LatencySentences {
                 point -> "The p99, counted from each call's intended start, with " + point.conditions() + " and up to "
                         + point.threads() + " in flight",
                 cell -> {
-                    Double tail = cell.figures().fastP99Micros() != null
-                            ? cell.figures().fastP99Micros()
-                            : cell.figures().latency().p99Micros();
+                    Double tail = cell.figures().tailMicros();
                     return tail == null
                             ? "unknown, with under " + 100 * Latency.LEAST_CALLS_BEYOND + " calls"
                             : Numbers.micros(tail);

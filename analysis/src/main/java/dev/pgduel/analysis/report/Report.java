@@ -3,6 +3,7 @@ package dev.pgduel.analysis.report;
 import dev.pgduel.format.Warning;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A document, before it has a format. All its strings are plain text.
@@ -10,6 +11,7 @@ import java.util.List;
  * @param conditions one line on what was measured, and where
  * @param answer the conclusion, in a few sentences
  * @param findings the sentences behind it
+ * @param headline for a run that ranks contenders, the same conclusion as a table
  */
 public record Report(
         String title,
@@ -17,7 +19,19 @@ public record Report(
         List<String> answer,
         List<String> findings,
         List<Warning> warnings,
-        List<Section> sections) {
+        List<Section> sections,
+        @Nullable Headline headline) {
+
+    public Report(
+            String title,
+            String conditions,
+            List<String> answer,
+            List<String> findings,
+            List<Warning> warnings,
+            List<Section> sections) {
+        this(title, conditions, answer, findings, warnings, sections, null);
+    }
+
     public Report {
         sections =
                 sections.stream().filter(section -> !section.blocks().isEmpty()).toList();
@@ -66,6 +80,7 @@ public record Report(
                                 section.blocks.stream()
                                         .filter(block -> !(block instanceof Chart))
                                         .toList()))
-                        .toList());
+                        .toList(),
+                headline);
     }
 }

@@ -68,6 +68,11 @@ public final class RunFacts {
                 "JVM",
                 manifest.jvm().vendor() + " " + manifest.jvm().name() + " "
                         + manifest.jvm().version());
+        facts.put(
+                "cores",
+                machine.clientCores() == null
+                        ? "shared"
+                        : "split, with " + machine.clientCores() + " for the measured JVMs");
         facts.put("JVM arguments", String.join(" ", manifest.jvm().arguments()));
         if (manifest.server() != null) {
             facts.put("server", server(manifest.server()));
@@ -122,5 +127,11 @@ public final class RunFacts {
                 .entrySet().stream()
                         .map(each -> each.getKey() + ": " + each.getValue())
                         .collect(joining("; "));
+    }
+
+    /** Much of what is measured as pgjdbc is its pool, so a report names that. */
+    static boolean usesHikari(Manifest.Entry entry) {
+        return entry.driver().equals("pgjdbc")
+                && !Boolean.parseBoolean(entry.settings().get("shared"));
     }
 }

@@ -33,14 +33,14 @@ public final class RunReport {
                         + " A percentile with under "
                         + Latency.LEAST_CALLS_BEYOND + " calls beyond it is left out."));
         sections.add(
-                0,
+                1,
                 new Report.Section(
                         "Who leads where",
                         "A ~ marks those that the leader is not shown to beat.",
                         true,
                         List.of(new WinnerMap(summary.leads()).table())));
         sections.add(
-                1,
+                2,
                 new Report.Section(
                         "Who leads where, without pipelining",
                         "",
@@ -74,7 +74,8 @@ public final class RunReport {
                 answer(run, summary, sentences),
                 manifest.quick() ? List.of() : sentences.findings(),
                 summary.warnings(),
-                sections);
+                sections,
+                RunHeadline.of(run, summary));
     }
 
     private static List<String> answer(StoredRun run, Summary summary, Sentences sentences) {
@@ -127,6 +128,9 @@ public final class RunReport {
         }
         if (!explains(manifest)) {
             parts.add(Numbers.count(manifest.progress().rounds(), "round"));
+        }
+        if (manifest.progress().contenders().stream().anyMatch(RunFacts::usesHikari)) {
+            parts.add("pgjdbc's pool is HikariCP");
         }
         if (manifest.server() != null) {
             parts.add(RunFacts.server(manifest.server()));

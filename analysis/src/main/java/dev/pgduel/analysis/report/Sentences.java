@@ -124,6 +124,10 @@ public final class Sentences {
 
     private static String compared(Comparison overall) {
         String ratio = ratio(overall);
+        if (overall.dependsOnLoad()) {
+            return overall.contender() + " against " + overall.baseline()
+                    + " depends on load. Its mean over the thread counts is " + ratio + ".";
+        }
         return switch (overall.verdict()) {
             case FASTER, SLOWER ->
                 overall.contender() + " is " + overall.verdict() + " than " + overall.baseline() + " overall: " + ratio
@@ -141,9 +145,7 @@ public final class Sentences {
     private String byThreads(Comparison overall) {
         Map<Verdict, List<Integer>> threads = new EnumMap<>(Verdict.class);
         for (Comparison each : summary.comparisons()) {
-            if (each.threads() != null
-                    && each.contender().equals(overall.contender())
-                    && each.point().overall().equals(overall.point())) {
+            if (each.isPartOf(overall)) {
                 threads.computeIfAbsent(each.verdict(), absent -> new ArrayList<>())
                         .add(each.threads());
             }

@@ -61,15 +61,15 @@ public final class SummarySections {
         ratios.add(tables.comparisons(true));
         costs.add(tables.footprints());
         return List.of(
-                new Report.Section("Rate", rateNote, false, rates),
                 new Report.Section(
                         "Against " + summary.baseline(),
                         "A ratio above 1 is faster than the baseline. Each interval stands alone, while"
                                 + " verdicts are corrected for the number of comparisons, so an interval can miss 1 and still be inconclusive.",
                         true,
                         ratios),
+                new Report.Section("Rate", rateNote, false, rates),
                 new Report.Section("Latency", latencyNote, false, latencies),
-                new Report.Section("Cost", "", !smoke, costs),
+                new Report.Section("Cost", "", true, smoke ? List.of() : costs),
                 new Report.Section(
                         "Against " + summary.baseline() + ", by thread count",
                         "",

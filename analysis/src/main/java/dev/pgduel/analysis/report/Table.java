@@ -52,4 +52,8 @@ public record Table(List<Heading> headings, List<List<String>> rows) implements 
     public boolean isEmpty() {
         return rows.isEmpty() || headings.size() < 2;
     }
+
+    public boolean hasHeadings() {
+        return headings.stream().anyMatch(heading -> !heading.text().isEmpty());
+    }
 }

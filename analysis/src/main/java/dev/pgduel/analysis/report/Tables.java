@@ -61,6 +61,11 @@ final class Tables {
                 number("max us", cell -> cell.figures().latency().maxMicros()),
                 number("fast p50 us", cell -> cell.figures().fastP50Micros()),
                 number("fast p99 us", cell -> cell.figures().fastP99Micros()),
+                figure(
+                        "least served",
+                        cell -> Optional.ofNullable(cell.figures().slowestCallerShare())
+                                .map(Numbers::roundPercent)
+                                .orElse("-")),
                 number("CPU us/call", cell -> cell.figures().cost().cpuMicrosPerCall()),
                 number("bytes/call", cell -> cell.figures().cost().bytesPerCall()),
                 number("errors", cell -> cell.figures().errors())));
@@ -113,7 +118,11 @@ final class Tables {
         columns.addAll(List.of(
                 figure("ratio", each -> requireRatio(each, ratio -> Numbers.ratio(ratio.estimate()))),
                 figure("95% interval", each -> requireRatio(each, ratio -> ratio.range(Numbers::ratio))),
-                text("verdict", each -> each.verdict().toString()),
+                text(
+                        "verdict",
+                        each -> each.dependsOnLoad()
+                                ? "depends on load"
+                                : each.verdict().toString()),
                 number("more rounds to settle", Comparison::moreRounds)));
         List<String> labels = summary.labels();
         List<Comparison> rows = summary.comparisons().stream()
@@ -173,6 +182,7 @@ final class Tables {
             columns.add(number("offered/s", item -> point.apply(item).rate()));
             columns.add(
                     text("case", item -> requireNonNullElse(point.apply(item).variant(), "")));
+            columns.add(text("cores", item -> Objects.toString(point.apply(item).cores(), "")));
         }
         columns.add(number("threads", item -> point.apply(item).threads()));
         return columns;

@@ -55,7 +55,7 @@ final class WinnerMap {
         along(
                 overall,
                 1,
-                point -> new Point(null, point.pool(), null, null),
+                point -> point.withDelay(null),
                 point -> Numbers.micros((double) requireNonNullElse(point.delayMicros(), 0L))
                         .replaceFirst("^0 us", "0 ms"),
                 "as the delay grows",

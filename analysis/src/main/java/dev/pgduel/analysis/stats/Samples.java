@@ -17,6 +17,9 @@ import org.apache.commons.math3.stat.StatUtils;
  * @param paired whether equal round numbers were measured together, and so share the machine's drift
  */
 public record Samples(Map<String, Map<Integer, Double>> logs, boolean paired) {
+    /** Chosen by simulation, so that intervals hold for a contender with five times the others' spread. */
+    private static final int BORROWING_DECAY = 6;
+
     /** Each round's mean over several sets of conditions, for the rounds that a contender has in all of them. */
     public static Samples mean(List<Samples> parts) {
         Map<String, Map<Integer, Double>> means = new LinkedHashMap<>();
@@ -70,8 +73,10 @@ public record Samples(Map<String, Map<Integer, Double>> logs, boolean paired) {
         }
         // Pooling alone understates a noisy contender, and a pair alone has too few degrees: take the larger error.
         double pooled = Math.sqrt(2 * residualVariance(field) / rounds.size());
-        return Optional.of(new Difference(
-                pair.mean(), Math.max(pair.standardError(), pooled), 2 * pair.degrees(), pair.samples()));
+        double error = Math.max(pair.standardError(), pooled);
+        // A pair that is noisier than the field learns little from it, and falls back towards its own degrees.
+        double borrowed = error == 0 ? 1 : Math.pow(pooled / error, BORROWING_DECAY);
+        return Optional.of(new Difference(pair.mean(), error, (1 + borrowed) * pair.degrees(), pair.samples()));
     }
 
     private static double[] at(Map<Integer, Double> byRound, List<Integer> rounds) {

@@ -1,6 +1,7 @@
 package dev.pgduel.analysis.summary;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.pgduel.format.Cores;
 import dev.pgduel.format.Point;
 import org.jspecify.annotations.Nullable;
 
@@ -21,5 +22,10 @@ public interface AtPoint {
     @JsonProperty
     default @Nullable String variant() {
         return point().variant();
+    }
+
+    @JsonProperty
+    default @Nullable Cores cores() {
+        return point().cores();
     }
 }

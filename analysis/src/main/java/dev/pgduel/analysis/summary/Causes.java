@@ -16,14 +16,19 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Why a run came out as it did. */
-public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits) {
+public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceiling> ceilings) {
+    /** Vert.x caches no statement that is this long, unless it is told to. */
+    private static final int VERTX_CACHE_LIMIT = 2_048;
+
     static Causes of(StoredRun run, List<Cell> cells) {
         Manifest manifest = run.manifest();
         Evidence why = manifest.progress().why();
         List<Limit> limits = new ArrayList<>();
+        List<Ceiling> ceilings = new ArrayList<>();
         for (Manifest.Entry entry : manifest.progress().contenders()) {
             if (manifest.quick()
                     || manifest.p99TargetMicros() != null
@@ -35,22 +40,19 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits) {
                     .mapToDouble(Evidence.Explanation::roundTrips)
                     .findFirst()
                     .orElse(0);
-            Map<Point, Cell> busiest = new TreeMap<>(Point.ORDER);
-            cells.stream()
+            Map<Point, List<Cell>> byConditions = cells.stream()
                     .filter(cell -> cell.contender().equals(entry.label()))
-                    .forEach(cell -> busiest.put(cell.point().overall(), cell));
-            busiest.values()
-                    .forEach(cell -> Limit.of(
-                                    cell,
-                                    entry.pipelined(),
-                                    roundTrips,
-                                    manifest.machine().cores())
-                            .ifPresent(limits::add));
+                    .collect(groupingBy(cell -> cell.point().overall(), () -> new TreeMap<>(Point.ORDER), toList()));
+            for (List<Cell> own : byConditions.values()) {
+                Limit.of(own.get(own.size() - 1), entry.pipelined(), roundTrips, manifest.machine())
+                        .ifPresent(limits::add);
+                Ceiling.of(own, entry.pipelined(), why.references()).ifPresent(ceilings::add);
+            }
         }
-        return new Causes(why, limits);
+        return new Causes(why, limits, ceilings);
     }
 
-    List<Warning> warnings() {
+    List<Warning> warnings(Manifest manifest) {
         List<Warning> warnings = new ArrayList<>();
         Map<String, List<String>> byWork = why.explanations().stream()
                 .collect(groupingBy(
@@ -67,6 +69,7 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits) {
                                     .collect(joining("; "))
                             + ". Their ratios compare that as well as the libraries."));
         }
+        uncached(manifest).ifPresent(warnings::add);
         for (Evidence.Delay delay : why.delays()) {
             if (Math.max(delay.measuredMicros(), delay.heldMicros()) > 1.1 * delay.askedMicros() + 300
                     || delay.measuredMicros() < 0.9 * delay.askedMicros() - 300) {
@@ -78,5 +81,24 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits) {
             }
         }
         return warnings;
+    }
+
+    private Optional<Warning> uncached(Manifest manifest) {
+        int length = manifest.workload().length();
+        List<String> labels = manifest.progress().contenders().stream()
+                .filter(entry -> entry.driver().equals("vertx")
+                        && !"off".equals(entry.settings().get("statement cache")))
+                .map(Manifest.Entry::label)
+                .filter(label -> why.explanations().stream()
+                        .anyMatch(each -> each.contender().equals(label) && each.parses() >= 0.5))
+                .toList();
+        return length < VERTX_CACHE_LIMIT || labels.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Warning(
+                        Warning.Kind.SQL_NOT_CACHED,
+                        "Vert.x does not cache SQL of " + Numbers.plain(VERTX_CACHE_LIMIT) + " characters or more, so "
+                                + Numbers.list(labels)
+                                + " had yours parsed for every call. Add the option preparedStatementCacheSqlLimit="
+                                + 2 * length + " to its --contender."));
     }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param point the conditions; with no threads, it is the comparison over all thread counts
  * @param ratio null in a smoke test
  * @param moreRounds for an inconclusive one, how many more rounds would likely settle it
+ * @param crossover for an overall one, whether the contender is slower at one thread count and faster at another
  */
 public record Comparison(
         String contender,
@@ -23,18 +24,19 @@ public record Comparison(
         Verdict verdict,
         int samples,
         @Nullable Integer moreRounds,
-        @Nullable Regression regression)
+        @Nullable Regression regression,
+        @Nullable Boolean crossover)
         implements AtPoint {
 
     /** The least-squares line of the contender's rates on the baseline's. Its slope is not a ratio. */
     public record Regression(double slope, double intercept) {}
 
     public Comparison with(Regression line) {
-        return new Comparison(contender, baseline, point, ratio, verdict, samples, moreRounds, line);
+        return new Comparison(contender, baseline, point, ratio, verdict, samples, moreRounds, line, crossover);
     }
 
     Comparison withoutRatio() {
-        return new Comparison(contender, baseline, point, null, Verdict.INCONCLUSIVE, samples, null, null);
+        return new Comparison(contender, baseline, point, null, Verdict.INCONCLUSIVE, samples, null, null, null);
     }
 
     @JsonProperty
@@ -49,6 +51,21 @@ public record Comparison(
     }
 
     public Comparison at(Point other) {
-        return new Comparison(contender, baseline, other, ratio, verdict, samples, moreRounds, regression);
+        return new Comparison(contender, baseline, other, ratio, verdict, samples, moreRounds, regression, crossover);
+    }
+
+    Comparison withCrossover(boolean found) {
+        return new Comparison(contender, baseline, point, ratio, verdict, samples, moreRounds, regression, found);
+    }
+
+    public boolean dependsOnLoad() {
+        return Boolean.TRUE.equals(crossover);
+    }
+
+    /** Whether this is the same contender's comparison at one of an overall one's thread counts. */
+    public boolean isPartOf(Comparison overall) {
+        return threads() != null
+                && contender.equals(overall.contender)
+                && point.overall().equals(overall.point);
     }
 }

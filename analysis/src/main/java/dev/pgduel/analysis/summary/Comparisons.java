@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
 import dev.pgduel.analysis.stats.Difference;
+import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.stats.Samples;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.format.Point;
@@ -56,7 +57,30 @@ public final class Comparisons {
                             contenders.stream().flatMap(contender -> pair(contender, baseline, point).stream()))
                     .toList()));
         }
+        Map<List<Object>, List<Comparison>> parts = all.stream()
+                .filter(each -> each.threads() != null)
+                .collect(groupingBy(
+                        each -> List.of(each.contender(), each.point().overall())));
+        all.replaceAll(each -> each.threads() != null
+                ? each
+                : each.withCrossover(crosses(parts.getOrDefault(List.of(each.contender(), each.point()), List.of()))));
         return all;
+    }
+
+    /** Two intervals on opposite sides of 1 take two errors to arise by chance, so they need no correction. */
+    private boolean crosses(List<Comparison> byThreads) {
+        List<Interval> sure = byThreads.stream()
+                .filter(each -> each.samples() >= Verdict.LEAST_SAMPLES
+                        && each.verdict() != Verdict.EQUIVALENT
+                        && isTrusted(each.contender(), each.baseline()))
+                .map(each -> requireNonNull(each.ratio()))
+                .toList();
+        return sure.stream().anyMatch(ratio -> ratio.within(0, 1))
+                && sure.stream().anyMatch(ratio -> ratio.within(1, Double.POSITIVE_INFINITY));
+    }
+
+    private boolean isTrusted(String contender, String baseline) {
+        return !untrusted.contains(contender) && !untrusted.contains(baseline);
     }
 
     /** The candidates at a point from fastest to slowest, as measured. */
@@ -104,7 +128,7 @@ public final class Comparisons {
         List<Comparison> judged = new ArrayList<>();
         for (int i = 0; i < family.size(); i++) {
             Pair pair = family.get(i);
-            boolean trusted = !untrusted.contains(pair.contender) && !untrusted.contains(pair.baseline);
+            boolean trusted = isTrusted(pair.contender, pair.baseline);
             Verdict verdict = trusted ? verdicts.get(i) : Verdict.INCONCLUSIVE;
             Integer more = trusted && verdict == Verdict.INCONCLUSIVE ? pair.difference.moreRounds(alpha) : null;
             judged.add(new Comparison(
@@ -115,6 +139,7 @@ public final class Comparisons {
                     verdict,
                     pair.difference.samples(),
                     more,
+                    null,
                     null));
         }
         return judged;

@@ -3,6 +3,7 @@ package dev.pgduel.analysis.summary;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgduel.format.Turn;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.HdrHistogram.Histogram;
@@ -15,7 +16,8 @@ public record Figures(
         @JsonUnwrapped Latency latency,
         @JsonUnwrapped Cost cost,
         @Nullable Double fastP50Micros,
-        @Nullable Double fastP99Micros) {
+        @Nullable Double fastP99Micros,
+        @Nullable Double slowestCallerShare) {
     public static final Figures NONE = new Figures(null, null, Latency.NONE, Cost.NONE);
 
     /** What one call cost the contender's JVM, PostgreSQL and the load generator. */
@@ -28,7 +30,7 @@ public record Figures(
     }
 
     public Figures(@Nullable Long calls, @Nullable Long errors, Latency latency, Cost cost) {
-        this(calls, errors, latency, cost, null, null);
+        this(calls, errors, latency, cost, null, null, null);
     }
 
     public static Figures of(List<Turn> turns) {
@@ -38,9 +40,10 @@ public record Figures(
         if (turns.stream().anyMatch(turn -> turn.fastLatency() != null)) {
             turns.forEach(turn -> fast.add(turn.fastLatencyMicros()));
         }
+        List<Turn> rated = givingRate(turns);
         Cost cost = new Cost(
-                perCall(turns, 1, turn -> Optional.ofNullable(turn.jvm()).map(Turn.JvmUse::bytes)),
-                perCall(turns, 1_000, turn -> Optional.ofNullable(turn.jvm()).map(Turn.JvmUse::cpuNanos)),
+                perCall(rated, 1, turn -> Optional.ofNullable(turn.jvm()).map(Turn.JvmUse::bytes)),
+                perCall(rated, 1_000, turn -> Optional.ofNullable(turn.jvm()).map(Turn.JvmUse::cpuNanos)),
                 perCall(turns, 1_000, turn -> Optional.ofNullable(turn.others()).map(Turn.OtherUse::postgresCpuNanos)),
                 perCall(
                         turns,
@@ -52,7 +55,23 @@ public record Figures(
                 Latency.of(latency),
                 cost,
                 Latency.of(fast).p50Micros(),
-                Latency.of(fast).p99Micros());
+                Latency.of(fast).p99Micros(),
+                turns.stream()
+                        .map(Turn::slowestCallerShare)
+                        .filter(Objects::nonNull)
+                        .mapToDouble(Double::doubleValue)
+                        .average()
+                        .stream()
+                        .boxed()
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    /** The turns that the rate and the JVM's costs come from. A round that was cut short may have only long ones. */
+    static List<Turn> givingRate(List<Turn> turns) {
+        return turns.stream().anyMatch(Turn::givesRate)
+                ? turns.stream().filter(Turn::givesRate).toList()
+                : turns;
     }
 
     private static @Nullable Double perCall(List<Turn> turns, double unit, Function<Turn, Optional<Long>> used) {
@@ -67,5 +86,10 @@ public record Figures(
 
     public Figures with(Latency other) {
         return new Figures(calls, errors, other, cost);
+    }
+
+    /** The p99 of the calls that are not slow on purpose. */
+    public @Nullable Double tailMicros() {
+        return fastP99Micros != null ? fastP99Micros : latency.p99Micros();
     }
 }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.pgduel.format.Cores;
+import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.text.Numbers;
 import java.util.Collections;
@@ -24,7 +26,8 @@ public record Limit(String contender, @JsonUnwrapped Point point, String layer, 
     private static final double MOSTLY = 0.6;
 
     /** The limit of a cell in a closed loop, if the cell has the figures to show one. */
-    static Optional<Limit> of(Cell cell, boolean pipelined, double roundTrips, int cores) {
+    static Optional<Limit> of(Cell cell, boolean pipelined, double roundTrips, Manifest.Machine machine) {
+        int cores = machine.cores();
         Figures.Cost cost = cell.figures().cost();
         if (cell.perSecond() == null
                 || cell.threads() == null
@@ -56,6 +59,22 @@ public record Limit(String contender, @JsonUnwrapped Point point, String layer, 
                         .map(each -> each.getKey() + " " + String.format(Locale.ROOT, "%.2f", each.getValue()))
                         .collect(joining(", "));
         Map.Entry<String, Double> busiest = Collections.max(used.entrySet(), Map.Entry.comparingByValue());
+        if (cell.cores() == Cores.SPLIT && machine.clientCores() != null) {
+            double client = requireNonNull(used.get("client"));
+            double clientShare = client / machine.clientCores();
+            double otherShare =
+                    (used.values().stream().mapToDouble(Double::doubleValue).sum() - client)
+                            / (cores - machine.clientCores());
+            if (Math.max(clientShare, otherShare) >= SATURATED) {
+                used.remove("client");
+                return found.apply(
+                        clientShare >= otherShare
+                                ? "client"
+                                : Collections.max(used.entrySet(), Map.Entry.comparingByValue())
+                                        .getKey(),
+                        "its half of the machine is busy; " + cpu);
+            }
+        }
         if (used.values().stream().mapToDouble(Double::doubleValue).sum() >= SATURATED * cores) {
             return found.apply(busiest.getKey(), "the machine is busy; " + cpu);
         }

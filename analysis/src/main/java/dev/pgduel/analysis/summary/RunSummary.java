@@ -48,7 +48,10 @@ public final class RunSummary {
                 .toList();
         List<Warning> warnings = RunWarnings.of(run, cold, controls);
         Causes causes = Causes.of(run, cells);
-        warnings.addAll(causes.warnings());
+        warnings.addAll(causes.warnings(manifest));
+        if (!manifest.quick()) {
+            Starvation.warning(cells).ifPresent(warnings::add);
+        }
         warnings.addAll(FixedRates.warnings(run, cells));
         if (manifest.command() == RunKind.HTTP) {
             warnings.addAll(HttpWarnings.of(run, cells));
@@ -142,9 +145,10 @@ public final class RunSummary {
     }
 
     private static Cell.Round round(List<Turn> turns) {
-        double perSecond = turns.stream().mapToLong(Turn::calls).sum()
+        List<Turn> rated = Figures.givingRate(turns);
+        double perSecond = rated.stream().mapToLong(Turn::calls).sum()
                 * 1e9
-                / turns.stream().mapToLong(Turn::nanos).sum();
+                / rated.stream().mapToLong(Turn::nanos).sum();
         return new Cell.Round(turns.get(0).round(), perSecond, null, Figures.of(turns));
     }
 

@@ -100,10 +100,15 @@ class PageTest {
                     Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", theme))));
             page.get(folder.resolve("report.html").toUri().toString());
 
-            assertThat(page.findElement(By.id("answer")).getText()).startsWith(HOSTILE + " is the fastest");
+            assertThat(page.findElement(By.id("answer")).getText())
+                    .startsWith("Fastest for an echo")
+                    .contains(HOSTILE + " 2.00x");
             assertThat((Boolean) page.executeScript(
                             "return document.getElementById('answer').getBoundingClientRect().bottom < innerHeight"))
                     .isTrue();
+            assertThat(page.findElement(By.tagName("figure")).getDomAttribute("aria-label"))
+                    .isEqualTo("Ratio to base");
+            assertThat(page.findElement(By.tagName("figure")).getLocation().y).isLessThan(height);
             assertThat(page.executeScript("return document.documentElement.scrollWidth"))
                     .matches(found -> (Long) found <= width);
             assertThat(page.executeScript("return performance.getEntriesByType('resource').length"))

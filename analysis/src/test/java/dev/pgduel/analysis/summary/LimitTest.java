@@ -3,12 +3,16 @@ package dev.pgduel.analysis.summary;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgduel.analysis.stats.Interval;
+import dev.pgduel.format.Cores;
+import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class LimitTest {
+    private static final Manifest.Machine MACHINE = new Manifest.Machine("Linux", "made", 2, 1, null, 1);
+
     @ParameterizedTest
     @CsvSource({
         "50, 5000, 790, 40, 30, pool", "4, 5000, 790, 40, 30, network", "50, 0, 40000, 30, 15, client",
@@ -19,6 +23,24 @@ class LimitTest {
         Figures figures = new Figures(1L, 0L, Latency.NONE, new Figures.Cost(1.0, clientMicros, serverMicros, null));
         Cell cell = new Cell(
                 "a", new Point(threads, 4, delayMicros, null), 4, Interval.point(perSecond), figures, null, List.of());
-        assertThat(Limit.of(cell, false, 1, 2).orElseThrow().layer()).isEqualTo(layer);
+        assertThat(Limit.of(cell, false, 1, MACHINE).orElseThrow().layer()).isEqualTo(layer);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"45, 20, client", "20, 45, server"})
+    void withSplitCoresTheBusierHalfIsTheLimit(double clientMicros, double serverMicros, String layer) {
+        Figures figures = new Figures(1L, 0L, Latency.NONE, new Figures.Cost(1.0, clientMicros, serverMicros, null));
+        Cell cell = new Cell(
+                "a",
+                new Point(50, 4, 0L, null).withCores(Cores.SPLIT),
+                4,
+                Interval.point(20_000),
+                figures,
+                null,
+                List.of());
+
+        assertThat(Limit.of(cell, false, 1, MACHINE).orElseThrow())
+                .extracting(Limit::layer, limit -> limit.evidence().split(";", 2)[0])
+                .containsExactly(layer, "its half of the machine is busy");
     }
 }

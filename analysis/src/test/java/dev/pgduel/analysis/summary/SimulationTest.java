@@ -15,6 +15,8 @@ import java.util.TreeMap;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Checks the verdicts against a world whose truth is known. */
 class SimulationTest {
@@ -22,13 +24,14 @@ class SimulationTest {
     private static final List<String> CONTENDERS = List.of("baseline", "b", "c", "d", "noisy", "control");
     private static final double NOISE = 0.02;
 
-    @Test
-    void intervalsCoverTheTruthAndFalseVerdictsAreRare() {
+    @ParameterizedTest
+    @ValueSource(ints = {2, 5})
+    void intervalsCoverTheTruthAndFalseVerdictsAreRare(int noisier) {
         Random random = new Random(1);
         Map<String, Integer> covered = new TreeMap<>();
         int[] falseFamilies = new int[2];
         for (int trial = 0; trial < TRIALS; trial++) {
-            List<Comparison> comparisons = simulate(random, 1);
+            List<Comparison> comparisons = simulate(random, 1, noisier);
             comparisons.stream()
                     .filter(each -> each.ratio().low() <= 1 && 1 <= each.ratio().high())
                     .forEach(each -> covered.merge(each.contender() + " at " + each.threads(), 1, Integer::sum));
@@ -54,7 +57,7 @@ class SimulationTest {
     void aTrueGapOfAQuarterIsFoundInThreeRounds() {
         Random random = new Random(2);
         long found = IntStream.range(0, TRIALS / 3)
-                .filter(trial -> simulate(random, 1.25).stream()
+                .filter(trial -> simulate(random, 1.25, 2).stream()
                         .anyMatch(each -> each.contender().equals("b")
                                 && each.threads() == null
                                 && each.verdict() == Verdict.FASTER))
@@ -64,13 +67,13 @@ class SimulationTest {
     }
 
     /** Three rounds that drift by 15%, with a level for each JVM and further noise in each of its cells. */
-    private static List<Comparison> simulate(Random random, double gap) {
+    private static List<Comparison> simulate(Random random, double gap, int noisier) {
         double[] drift = DoubleStream.generate(() -> 0.15 * random.nextGaussian())
                 .limit(3)
                 .toArray();
         List<Cell> cells = new ArrayList<>();
         for (String contender : CONTENDERS) {
-            double noise = contender.equals("noisy") ? 2 * NOISE : NOISE;
+            double noise = contender.equals("noisy") ? noisier * NOISE : NOISE;
             double[] jvm = DoubleStream.generate(() -> noise * random.nextGaussian())
                     .limit(3)
                     .toArray();

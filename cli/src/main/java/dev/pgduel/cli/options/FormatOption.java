@@ -1,19 +1,35 @@
 package dev.pgduel.cli.options;
 
 import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.render.PlainText;
+import dev.pgduel.format.text.Printable;
+import java.io.PrintWriter;
+import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** The option that says how a result is printed. */
+/** The options that say how a result is printed. */
 public final class FormatOption {
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (default), markdown, json or csv.")
     private Analysis.Format format = Analysis.Format.TEXT;
 
+    @Option(names = "--details", description = "Print every table before the answer of a jmh or http run.")
+    private boolean details;
+
     @Spec(Spec.Target.MIXEE)
     private CommandSpec command;
 
-    public void print(Analysis analysis) {
-        command.commandLine().getOut().append(analysis.print(format)).flush();
+    /** Prints a result, and then where to go from it. That is a part of the output only where it ends a short answer. */
+    public void print(Analysis analysis, List<String> nextSteps) {
+        boolean text = format == Analysis.Format.TEXT;
+        PrintWriter out = command.commandLine().getOut();
+        out.append(text && details ? PlainText.details(analysis.report()) : analysis.print(format))
+                .flush();
+        PrintWriter after = text && analysis.report().headline() != null
+                ? out
+                : command.commandLine().getErr();
+        nextSteps.forEach(line -> after.println(Printable.oneLine(line)));
+        after.flush();
     }
 }

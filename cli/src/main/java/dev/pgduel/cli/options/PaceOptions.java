@@ -6,6 +6,7 @@ import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.format.text.Numbers;
 import dev.pgduel.harness.workload.BuiltInWorkload;
 import java.time.Duration;
 import java.util.stream.Stream;
@@ -19,6 +20,9 @@ final class PaceOptions {
     private static final int SEARCH_STEPS = 6;
 
     private static final int MAX_ROUNDS = 30;
+
+    /** A longer --turn makes the turns fewer, down to this many. */
+    private static final int FEWEST_TURNS = 4;
 
     @Option(
             names = "--rounds",
@@ -68,13 +72,19 @@ final class PaceOptions {
             usual = new Scenario.Pace(usual.turn(), 2, usual.maxWarmup()); // Its slow calls lengthen every turn.
         }
         turn = requireNonNullElse(turn, usual.turn());
-        turns = requireNonNullElse(turns, usual.turns());
+
         maxWarmup = requireNonNullElse(maxWarmup, usual.maxWarmup());
         if (turn.compareTo(defaults.shortestTurn()) < 0) {
             throw new BadInputException(
                     "A turn of " + Durations.format(turn) + " is too short to measure. Give --turn at least "
                             + Durations.format(defaults.shortestTurn()) + ".");
         }
+        long fitting = usual.turn().multipliedBy(usual.turns()).dividedBy(turn);
+        turns = requireNonNullElse(
+                turns,
+                usual.turns() <= FEWEST_TURNS || points.atFixedRates()
+                        ? usual.turns()
+                        : (int) Math.max(FEWEST_TURNS, fitting));
         return new Scenario.Pace(turn, turns, maxWarmup);
     }
 
@@ -99,5 +109,15 @@ final class PaceOptions {
         }
         rounds = requireNonNullElse(rounds, Verdict.LEAST_SAMPLES);
         return new Scenario.Rounds(rounds, rounds, null);
+    }
+
+    void continueAfter(int wholeRounds, boolean roundsGiven) {
+        if (rounds != null && rounds <= wholeRounds) {
+            if (roundsGiven) {
+                throw new BadInputException("This run already has " + Numbers.count(wholeRounds, "round")
+                        + ". Give --rounds the number to end with, such as " + (wholeRounds + 2) + ".");
+            }
+            rounds = wholeRounds + 1;
+        }
     }
 }

@@ -16,7 +16,7 @@ public final class Parser {
         CommandLine parser = Converters.register(new CommandLine(command)).setExpandAtFiles(false);
         Stream.concat(Stream.of(parser), parser.getSubcommands().values().stream())
                 .flatMap(each -> each.getCommandSpec().options().stream())
-                .map(option -> option.type())
+                .map(option -> option.auxiliaryTypes()[0])
                 .filter(Class::isEnum)
                 .forEach(type -> readByName(parser, type));
         return parser;

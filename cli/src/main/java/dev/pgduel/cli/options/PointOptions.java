@@ -4,6 +4,7 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Options;
 import dev.pgduel.api.Settings;
 import dev.pgduel.api.adapter.Durations;
+import dev.pgduel.format.Cores;
 import dev.pgduel.format.Point;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -64,7 +65,7 @@ final class PointOptions {
         return p99;
     }
 
-    List<Point> resolve(List<Integer> usualThreads, Settings settings, int contenders) {
+    List<Point> resolve(List<Integer> usualThreads, Settings settings, List<Cores> placements, int contenders) {
         if (!rates.isEmpty() && p99 != null) {
             throw new BadInputException("--rate sets the rate, and --p99 searches for it. Give one of them.");
         }
@@ -89,6 +90,9 @@ final class PointOptions {
                     .flatMap(point -> pools.stream().map(point::withPool))
                     .toList();
         }
+        points = points.stream()
+                .flatMap(point -> placements.stream().map(point::withCores))
+                .toList();
         if ((long) points.size() * contenders > MOST_CELLS) {
             throw new BadInputException("That makes over " + MOST_CELLS
                     + " cells, which is the limit. Shorten the lists, or split the run.");

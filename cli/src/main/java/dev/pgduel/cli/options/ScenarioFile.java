@@ -38,7 +38,8 @@ public final class ScenarioFile {
     private static final int LONGEST_CHARACTERS = 1 << 20;
     private static final int DEEPEST_NESTING = 10;
     /** These say where a scenario comes from and where its outcome goes, and are no part of it. */
-    private static final Set<String> NOT_STORED = Set.of("--scenario", "--out", "--format", "--help", "--version");
+    private static final Set<String> NOT_STORED =
+            Set.of("--scenario", "--out", "--format", "--details", "--resume", "--help", "--version");
 
     /** Options that answer the same question. One given on the command line overrides all of them in a file. */
     private static final List<Set<String>> ALTERNATIVES = List.of(
@@ -143,7 +144,7 @@ public final class ScenarioFile {
         String key = scalar(entry.getKeyNode()).toLowerCase(Locale.ROOT).replaceFirst("^--", "");
         List<String> keys = command.options().stream()
                 .map(option -> option.longestName().substring(2))
-                .filter(name -> !name.matches("scenario|help|version"))
+                .filter(name -> !name.matches("scenario|resume|help|version"))
                 .toList();
         if (!keys.contains(key)) {
             throw mistake(

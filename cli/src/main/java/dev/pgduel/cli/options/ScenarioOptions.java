@@ -6,12 +6,16 @@ import dev.pgduel.api.Settings;
 import dev.pgduel.api.Sql;
 import dev.pgduel.engine.process.Jdk;
 import dev.pgduel.engine.scenario.Lineup;
+import dev.pgduel.engine.scenario.Placements;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.scenario.ServerChoice;
 import dev.pgduel.engine.scenario.WorkloadChoice;
+import dev.pgduel.format.Cores;
 import dev.pgduel.format.RunKind;
 import dev.pgduel.format.Warning;
 import dev.pgduel.harness.workload.BuiltInWorkload;
+import dev.pgduel.testbed.CoreSplit;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -38,6 +42,14 @@ public final class ScenarioOptions {
     @Mixin
     private final SqlOptions statement = new SqlOptions();
 
+    @Option(
+            names = "--cores",
+            paramLabel = "split|shared",
+            split = ",",
+            description =
+                    "Give the measured JVMs and the database half of the cores each, let them share all, or measure both. Default: split for jmh on a private server.")
+    private List<Cores> cores = new ArrayList<>();
+
     @Mixin
     private final PaceOptions pace = new PaceOptions();
 
@@ -55,6 +67,13 @@ public final class ScenarioOptions {
         baseline = lineup.baseline().label();
 
         ServerChoice server = serverOptions.resolve(warnings::add);
+        Placements placements = Placements.of(
+                cores,
+                kind == RunKind.EXPLAIN ? Cores.SHARED : defaults.cores(),
+                server,
+                CoreSplit::ofThisMachine,
+                warnings);
+        cores = kind == RunKind.EXPLAIN ? cores : placements.each();
         return new Scenario(
                 kind,
                 lineup.withControl(),
@@ -64,6 +83,7 @@ public final class ScenarioOptions {
                 points.resolve(
                         pace.quick() ? defaults.quickThreads() : PointOptions.THREADS,
                         settings,
+                        placements.each(),
                         lineup.contenders().size()),
                 points.p99(),
                 contenders.flame,
@@ -72,6 +92,12 @@ public final class ScenarioOptions {
                 pace.quick(),
                 contenders.seed(),
                 jdk,
-                server);
+                server,
+                placements.split());
+    }
+
+    /** For a resumed run: plans at least one round beyond those that it has. */
+    public void continueAfter(int wholeRounds, boolean roundsGiven) {
+        pace.continueAfter(wholeRounds, roundsGiven);
     }
 }

@@ -15,11 +15,13 @@ import dev.pgduel.api.Setup;
 import dev.pgduel.api.SslMode;
 import dev.pgduel.api.adapter.LibraryOptions;
 import dev.pgduel.api.adapter.Lifecycle;
+import dev.pgduel.api.adapter.QueuedClient;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.function.Function;
 import org.postgresql.ds.PGSimpleDataSource;
 
-/** Opens pgjdbc behind HikariCP. Options are the properties of either, {@code virtualThreads}, {@code shared} and {@code bare}. */
+/** Opens pgjdbc behind HikariCP. Options are the properties of either, {@code virtualThreads}, {@code queued},  {@code shared} and {@code bare}. */
 public final class PgjdbcDriver implements Driver {
     /** For {@link java.util.ServiceLoader}. */
     public PgjdbcDriver() {}
@@ -42,10 +44,13 @@ public final class PgjdbcDriver implements Driver {
         LibraryOptions own = new LibraryOptions(name(), options);
         boolean virtual = own.flag("virtualThreads");
         boolean bare = own.flag("bare");
+        boolean queued = own.flag("queued");
+        Function<Client.Blocking, Client> opened =
+                client -> Lifecycle.probed(queued ? new QueuedClient(client, options.deadline()) : client, database);
         if (own.flag("shared")) {
             own.applyTo(source);
-            return Lifecycle.probed(
-                    SharedConnectionClient.open(source, database, virtual, setup(source, 1, virtual)), database);
+            return opened.apply(
+                    SharedConnectionClient.open(source, database, virtual, setup(source, 1, virtual, queued)));
         }
         own.applyTo(source, pool);
 
@@ -58,12 +63,12 @@ public final class PgjdbcDriver implements Driver {
                             : DatabaseException.of(null, e))
                     .onOpening(database);
         }
-        PgjdbcClient client =
-                new PgjdbcClient(connections, virtual, setup(source, connections.getMaximumPoolSize(), virtual));
-        return Lifecycle.probed(bare ? new PgjdbcBareLoop(connections, client) : client, database);
+        PgjdbcClient client = new PgjdbcClient(
+                connections, virtual, setup(source, connections.getMaximumPoolSize(), virtual, queued));
+        return opened.apply(bare ? new PgjdbcBareLoop(connections, client) : client);
     }
 
-    private static Setup setup(PGSimpleDataSource source, int pool, boolean virtual) {
+    private static Setup setup(PGSimpleDataSource source, int pool, boolean virtual, boolean queued) {
         int threshold = source.getPrepareThreshold();
         return new Setup(
                 pool,
@@ -74,7 +79,7 @@ public final class PgjdbcDriver implements Driver {
                         "statement cache",
                         threshold == 0 ? "off" : "from use " + Math.abs(threshold),
                         "callers",
-                        virtual ? "virtual threads" : "platform threads"));
+                        (virtual ? "virtual threads" : "platform threads") + (queued ? " behind a queue" : "")));
     }
 
     @SuppressWarnings("deprecation") // Older releases lack the plural setters for the server and the port.

@@ -7,22 +7,21 @@ import dev.pgduel.api.Echo;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
-import io.vertx.core.Context;
-import io.vertx.core.Vertx;
-import io.vertx.sqlclient.SqlClient;
 import io.vertx.sqlclient.Tuple;
 import java.util.List;
 
 /** The echo as it would be written by hand, with no deadline, as a yardstick for the adapter. */
-record VertxBareLoop(Context context, SqlClient client, Client adapter) implements Client.Async {
+record VertxBareLoop(EventLoops loops, Client adapter) implements Client.Async {
     @Override
     public void execute(Query query, Callback callback) {
         String value = Echo.value(query);
-        if (Vertx.currentContext() == null) {
-            context.runOnContext(ignored -> execute(query, callback));
+        EventLoops.Loop loop = loops.current();
+        if (loop == null) {
+            loops.next().context().runOnContext(ignored -> execute(query, callback));
             return;
         }
-        client.preparedQuery("select $1 as t")
+        loop.client()
+                .preparedQuery("select $1 as t")
                 .execute(Tuple.of(value))
                 .onComplete(
                         rows -> callback.succeeded(

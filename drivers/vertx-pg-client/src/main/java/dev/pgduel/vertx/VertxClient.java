@@ -8,11 +8,9 @@ import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
 import dev.pgduel.api.adapter.Lifecycle;
 import dev.pgduel.api.adapter.Watchdog;
-import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.pgclient.PgException;
-import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
@@ -22,21 +20,17 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps its connections and its calls on one context, as a verticle would, so a reply never changes thread. */
+/** Keeps its connections and its calls on their own event loop, as verticles would, so a reply never changes thread. */
 final class VertxClient implements Client.Async {
     private final Vertx vertx;
-    private final Context context;
-    private final SqlClient client;
-    private final Pool pool;
+    private final EventLoops loops;
     private final Watchdog watchdog;
     private final Setup setup;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    VertxClient(Vertx vertx, SqlClient client, Pool pool, Watchdog watchdog, Setup setup) {
+    VertxClient(Vertx vertx, EventLoops loops, Watchdog watchdog, Setup setup) {
         this.vertx = vertx;
-        this.context = vertx.getOrCreateContext();
-        this.client = client;
-        this.pool = pool;
+        this.loops = loops;
         this.watchdog = watchdog;
         this.setup = setup;
     }
@@ -47,15 +41,17 @@ final class VertxClient implements Client.Async {
         if (call == null) {
             return;
         }
-        if (context.equals(Vertx.currentContext())) {
-            send(query, call);
+        EventLoops.Loop current = loops.current();
+        if (current != null) {
+            send(current, query, call);
         } else {
-            context.runOnContext(ignored -> send(query, call));
+            EventLoops.Loop next = loops.next();
+            next.context().runOnContext(ignored -> send(next, query, call));
         }
     }
 
-    private void send(Query query, Callback call) {
-        run(query).onComplete((results, e) -> {
+    private void send(EventLoops.Loop loop, Query query, Callback call) {
+        run(loop, query).onComplete((results, e) -> {
             if (e == null) {
                 call.succeeded(read(results));
             } else {
@@ -64,15 +60,16 @@ final class VertxClient implements Client.Async {
         });
     }
 
-    private Future<RowSet<Row>> run(Query query) {
+    private Future<RowSet<Row>> run(EventLoops.Loop loop, Query query) {
         if (query instanceof Query.Statement statement) {
-            return run(client, statement);
+            return run(loop.client(), statement);
         }
         if (query instanceof Query.Transaction transaction) {
-            return pool.withTransaction(connection -> run(connection, transaction.statements()));
+            return loop.pool().withTransaction(connection -> run(connection, transaction.statements()));
         }
         Query.Batch batch = (Query.Batch) query;
-        return client.preparedQuery(batch.sql().numbered())
+        return loop.client()
+                .preparedQuery(batch.sql().numbered())
                 .executeBatch(batch.rows().stream().map(VertxClient::tuple).toList());
     }
 
@@ -120,7 +117,7 @@ final class VertxClient implements Client.Async {
             return;
         }
         watchdog.close();
-        Lifecycle.awaitClosing(Future.join(client.close(), pool.close()).toCompletionStage());
+        Lifecycle.awaitClosing(loops.close().toCompletionStage());
         Lifecycle.awaitClosing(vertx.close().toCompletionStage());
     }
 }

@@ -10,6 +10,8 @@ import dev.pgduel.api.SslMode;
 import dev.pgduel.api.adapter.LibraryOptions;
 import dev.pgduel.api.adapter.Lifecycle;
 import dev.pgduel.api.adapter.Watchdog;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.net.ClientSSLOptions;
@@ -20,11 +22,15 @@ import io.vertx.pgclient.PgConnectOptions;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.PoolOptions;
 import io.vertx.sqlclient.SqlClient;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /**
- * Opens vertx-pg-client. Options are the properties of its connect, pool, TCP and Vert.x options, {@code pipelined}
- * and {@code bare}.
+ * Opens vertx-pg-client. Options are the properties of its connect, pool, TCP and Vert.x options, {@code pipelined},
+ * {@code eventLoops} and {@code bare}.
  */
 public final class VertxDriver implements Driver {
     /** For {@link java.util.ServiceLoader}. */
@@ -42,6 +48,11 @@ public final class VertxDriver implements Driver {
         if (options.pool() != null) {
             pooling.setMaxSize(options.pool());
         }
+        if (options.settings() != Settings.SHIPPED) {
+            // With a time-out, the pool arms a timer for every query. The watchdog keeps the deadline, as for the
+            // others.
+            pooling.setConnectionTimeout(0);
+        }
         NetClientOptions tcp = new NetClientOptions()
                 .setConnectTimeout((int) options.deadline().toMillis());
         // epoll takes less CPU for a call than NIO.
@@ -49,28 +60,39 @@ public final class VertxDriver implements Driver {
         LibraryOptions own = new LibraryOptions(name(), options);
         boolean pipelined = own.flag("pipelined");
         boolean bare = own.flag("bare");
+        int askedLoops = own.count("eventLoops", Runtime.getRuntime().availableProcessors());
         own.applyTo(connect, pooling, tcp, runtime);
+        int loopCount = Math.min(askedLoops, pooling.getMaxSize());
 
-        Vertx vertx = Vertx.vertx(runtime);
-        // Both connect on first use. Only client() pipelines, and only pool() lends a connection for a transaction.
-        Pool pool = PgBuilder.pool()
-                .with(pooling)
-                .with(tcp)
-                .connectingTo(connect)
-                .using(vertx)
-                .build();
-        SqlClient client = pipelined
-                ? PgBuilder.client()
-                        .with(pooling)
-                        .with(tcp)
-                        .connectingTo(connect)
-                        .using(vertx)
-                        .build()
-                : pool;
+        Vertx vertx = Vertx.vertx(runtime.setEventLoopPoolSize(Math.max(loopCount, runtime.getEventLoopPoolSize())));
+        List<EventLoops.Loop> each = new ArrayList<>();
+        for (int i = 0; i < loopCount; i++) {
+            // Both connect on first use. The first loops take what is left over when the pool is divided.
+            PoolOptions share =
+                    new PoolOptions(pooling).setMaxSize((pooling.getMaxSize() + loopCount - 1 - i) / loopCount);
+            Pool pool = PgBuilder.pool()
+                    .with(share)
+                    .with(tcp)
+                    .connectingTo(connect)
+                    .using(vertx)
+                    .build();
+            SqlClient client = pipelined
+                    ? PgBuilder.client()
+                            .with(new PoolOptions(pooling).setMaxSize(1))
+                            .with(tcp)
+                            .connectingTo(connect)
+                            .using(vertx)
+                            .build()
+                    : pool;
+            each.add(new EventLoops.Loop(newVerticle(vertx), client, pool));
+        }
+        EventLoops loops = new EventLoops(each);
         Setup setup = new Setup(
                 pooling.getMaxSize(),
                 pipelined && connect.getPipeliningLimit() > 1,
                 Map.of(
+                        "event loops",
+                        Integer.toString(loopCount),
                         "transport",
                         vertx.isNativeTransportEnabled() ? "native" : "NIO",
                         "tls",
@@ -78,10 +100,20 @@ public final class VertxDriver implements Driver {
                         "statement cache",
                         connect.getCachePreparedStatements() ? "from use 1" : "off",
                         "pipelining",
-                        pipelined ? "up to " + connect.getPipeliningLimit() + " deep" : "off"));
-        Client opened = Lifecycle.probed(
-                new VertxClient(vertx, client, pool, new Watchdog(options.deadline()), setup), database);
-        return bare ? new VertxBareLoop(vertx.getOrCreateContext(), client, opened) : opened;
+                        pipelined
+                                ? "up to " + connect.getPipeliningLimit() + " deep, on one connection for each loop"
+                                : "off"));
+        Client opened =
+                Lifecycle.probed(new VertxClient(vertx, loops, new Watchdog(options.deadline()), setup), database);
+        return bare ? new VertxBareLoop(loops, opened) : opened;
+    }
+
+    /** Deploys an empty verticle, which Vert.x puts on its next event loop. */
+    private static Context newVerticle(Vertx vertx) {
+        CompletableFuture<Context> deployed = new CompletableFuture<>();
+        vertx.deployVerticle(context -> Future.succeededFuture(deployed.complete(context)))
+                .onFailure(deployed::completeExceptionally);
+        return deployed.orTimeout(1, TimeUnit.MINUTES).join();
     }
 
     private static PgConnectOptions connectOptions(Database database, Options options) {

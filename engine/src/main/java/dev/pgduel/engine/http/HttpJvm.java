@@ -2,12 +2,12 @@ package dev.pgduel.engine.http;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgduel.engine.process.Distribution;
 import dev.pgduel.engine.rounds.ContenderJvm;
 import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.server.WorkloadServer;
+import dev.pgduel.format.Cores;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.Turn;
@@ -18,13 +18,11 @@ import dev.pgduel.testbed.probe.ProcessProbe.CpuTimes;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A contender behind HTTP: an echo server that this run started, or a target that runs elsewhere. */
@@ -38,7 +36,8 @@ final class HttpJvm implements ContenderJvm {
     private @Nullable ServerState rested;
     private boolean measuring;
 
-    HttpJvm(Run run, Scenario scenario, HttpRig rig, Contender contender, int round) throws IOException {
+    HttpJvm(Run run, Scenario scenario, HttpRig rig, Contender contender, int round, Cores placement)
+            throws IOException {
         this.scenario = scenario;
         this.rig = rig;
         this.contender = contender;
@@ -63,7 +62,7 @@ final class HttpJvm implements ContenderJvm {
                         scenario.settings(),
                         askedPool()),
                 new EchoProcess.Address(address.getHostString(), address.getPort(), Programs.freePort()),
-                run.folder().raw("round-" + round).resolve(scenario.fileName(contender) + ".log"),
+                run.folder().raw(scenario.roundFolder(round, placement)).resolve(scenario.fileName(contender) + ".log"),
                 run.abort());
     }
 
@@ -86,12 +85,8 @@ final class HttpJvm implements ContenderJvm {
         }
         ServerState state = server.awaitReady();
         rested = state;
-        // The server's own libraries come first on the class path, so its Netty and Reactor are the ones that run.
-        List<Path> loaded;
-        try (Stream<Path> own = Files.list(Distribution.file("echo-server-lib"))) {
-            loaded = Contender.firstOfEach(Stream.concat(own.sorted(), contender.jars().stream()));
-        }
-        return contender.entry(state.setup(), askedPool(), Map.of("stack", state.stack()), loaded);
+
+        return contender.entry(state.setup(), askedPool(), Map.of("stack", state.stack()), rig.jars(contender));
     }
 
     @Override
@@ -135,7 +130,7 @@ final class HttpJvm implements ContenderJvm {
     private Turn turn(Point point, Duration length, Load load) throws IOException {
         ServerState before = server == null ? null : server.state();
         JtlWindow window = load.run();
-        Turn turn = new Turn(
+        Turn turn = Turn.of(
                 round,
                 contender.label(),
                 point,
@@ -143,11 +138,7 @@ final class HttpJvm implements ContenderJvm {
                 window.latencyMicros().getTotalCount(),
                 window.discarded(),
                 window.errors(),
-                Turn.encode(window.latencyMicros()),
-                null,
-                null,
-                null,
-                null);
+                window.latencyMicros());
         if (server == null || before == null) {
             return turn;
         }

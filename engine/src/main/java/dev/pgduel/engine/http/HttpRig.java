@@ -2,6 +2,7 @@ package dev.pgduel.engine.http;
 
 import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.api.BadInputException;
+import dev.pgduel.engine.process.Distribution;
 import dev.pgduel.engine.rounds.ContenderJvm;
 import dev.pgduel.engine.rounds.Rig;
 import dev.pgduel.engine.rounds.Warmup;
@@ -9,10 +10,13 @@ import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.server.WorkloadServer;
+import dev.pgduel.format.Cores;
 import dev.pgduel.format.Warning;
 import dev.pgduel.harness.catalog.ContenderSpec;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -47,7 +51,7 @@ public final class HttpRig implements Rig {
         this.dashboard = dashboard;
         archive = new JtlArchive(run.folder(), scenario);
         server = scenario.connections() == 0 ? null : new WorkloadServer(run, scenario);
-        jmeter = new Jmeter(run, scenario.jdk(), remotes);
+        jmeter = new Jmeter(run, scenario, remotes);
         jmeterIsWarm = scenario.quick() || scenario.pace().maxWarmup().compareTo(JMETER_WARMUP) < 0;
         if (targeted) {
             run.warn(
@@ -68,7 +72,8 @@ public final class HttpRig implements Rig {
                 new Scenario.Pace(TURN, 2, Duration.ofMinutes(3)),
                 new Scenario.Pace(TURN, 1, Duration.ZERO),
                 SHORTEST_TURN,
-                List.of(5, 50));
+                List.of(5, 50),
+                Cores.SHARED);
     }
 
     private static void check(Scenario scenario, boolean targeted, RemoteEngines remotes) {
@@ -98,12 +103,41 @@ public final class HttpRig implements Rig {
 
     @Override
     public Warmup.Rules warmup() {
-        return new Warmup.Rules(Duration.ofMillis(1_500), 2, 0.10, 0.25);
+        return new Warmup.Rules(
+                new Warmup.Priming(
+                        Duration.ofMillis(200),
+                        Duration.ofMillis(800),
+                        Duration.ofMillis(550),
+                        0.25,
+                        Integer.MAX_VALUE),
+                Duration.ofMillis(1_500),
+                2,
+                0.10);
     }
 
     @Override
-    public Duration turnOverhead() {
+    public Duration longTurn() {
+        return SHORTEST_TURN;
+    }
+
+    @Override
+    public Duration turnOverhead(Duration length) {
         return Duration.ofMillis(700);
+    }
+
+    /** The server's own libraries come first on the class path, so its Netty and Reactor are the ones that run. */
+    @Override
+    public List<Path> jars(Contender contender) throws IOException {
+        try (Stream<Path> own = Files.list(Distribution.file("echo-server-lib"))) {
+            return contender.kind() == Contender.Kind.TARGET
+                    ? List.of()
+                    : Contender.firstOfEach(Stream.concat(own.sorted(), contender.jars().stream()));
+        }
+    }
+
+    @Override
+    public List<Long> helperPids() {
+        return List.of(jmeter.pid());
     }
 
     @Override
@@ -112,8 +146,8 @@ public final class HttpRig implements Rig {
     }
 
     @Override
-    public ContenderJvm start(Contender contender, int round) throws IOException {
-        return new HttpJvm(run, scenario, this, contender, round);
+    public ContenderJvm start(Contender contender, int round, Cores placement) throws IOException {
+        return new HttpJvm(run, scenario, this, contender, round, placement);
     }
 
     /** JMeter, which is first warmed against whichever server asks. */
@@ -131,7 +165,6 @@ public final class HttpRig implements Rig {
 
     @Override
     public void finish() throws IOException {
-        jmeter.close();
         if (dashboard) {
             archive.buildDashboard();
         }

@@ -6,9 +6,10 @@ import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.api.adapter.Threads;
 import dev.pgduel.engine.process.Abort;
 import dev.pgduel.engine.process.Distribution;
-import dev.pgduel.engine.process.Jdk;
 import dev.pgduel.engine.process.RunException;
 import dev.pgduel.engine.run.Run;
+import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.format.Cores;
 import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.probe.ProcessProbe;
 import java.io.File;
@@ -42,7 +43,7 @@ final class Jmeter implements AutoCloseable {
     private final BlockingQueue<String> answers = new LinkedBlockingQueue<>();
     private boolean ready;
 
-    Jmeter(Run run, Jdk jdk, RemoteEngines remotes) throws IOException {
+    Jmeter(Run run, Scenario scenario, RemoteEngines remotes) throws IOException {
         this.abort = run.abort();
         this.remotes = remotes;
         Path raw = run.folder().raw("jmeter");
@@ -64,13 +65,15 @@ final class Jmeter implements AutoCloseable {
                         home + "/bin/ApacheJMeter.jar",
                         home + "/lib/*",
                         home + "/lib/ext/*")));
+        arguments.addAll(scenario.jvmArguments(Cores.SHARED));
         arguments.addAll(remotes.jvmArguments());
         arguments.addAll(List.of(
                 "dev.pgduel.jmeter.Engine",
                 home,
                 Distribution.file("plans/echo.jmx").toString()));
         arguments.addAll(remotes.addresses());
-        ProcessBuilder command = jdk.command(arguments)
+        ProcessBuilder command = scenario.jdk()
+                .command(arguments)
                 .directory(remotes.workingFolder().orElse(raw).toFile())
                 .redirectError(log.toFile());
         Optional.ofNullable(System.getenv(RemoteEngines.PASSWORD))
@@ -147,5 +150,9 @@ final class Jmeter implements AutoCloseable {
         abort.release(process);
         Programs.kill(process.toHandle());
         FileUtils.deleteQuietly(jtl.toFile());
+    }
+
+    long pid() {
+        return process.pid();
     }
 }

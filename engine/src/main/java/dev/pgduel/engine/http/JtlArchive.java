@@ -40,9 +40,11 @@ final class JtlArchive {
 
     /** Appends a turn as one more member of the gzip file, so the file is whole after every turn. */
     void add(Contender contender, Point point, Path jtl) throws IOException {
-        String name = scenario.fileName(contender) + "-threads-" + point.threads();
+        String name = scenario.fileName(contender) + "-threads-" + point.threads()
+                + (scenario.placements().size() > 1 ? "-" + point.cores() : "");
         Path file = folder.raw("jtl").resolve(name + ".jtl.gz");
-        boolean first = labelsByFile.put(file, name) == null;
+        labelsByFile.put(file, name);
+        boolean first = !Files.exists(file);
         try (InputStream in = new BufferedInputStream(Files.newInputStream(jtl));
                 OutputStream out = new GZIPOutputStream(
                         Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND), 65_536)) {

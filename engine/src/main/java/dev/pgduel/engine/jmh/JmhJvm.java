@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -28,15 +27,21 @@ final class JmhJvm implements ContenderJvm {
     /** Longer than a login, or than a turn's ramp-up and drain, can take. */
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
+    private static final int PRIMING_TURNS_PER_LONG = 14;
+
     private final Scenario scenario;
     private final WorkloadServer server;
     private final Contender contender;
     private final int round;
+    private final long seed;
     private final ForkedJvm fork;
     private long pid;
+    private int primed;
+    private @Nullable Point lastShort;
     private @Nullable Integer peakThreads;
 
-    JmhJvm(Scenario scenario, WorkloadServer server, Contender contender, int round, ForkedJvm fork) {
+    JmhJvm(Scenario scenario, WorkloadServer server, Contender contender, int round, long seed, ForkedJvm fork) {
+        this.seed = seed;
         this.scenario = scenario;
         this.server = server;
         this.contender = contender;
@@ -50,12 +55,17 @@ final class JmhJvm implements ContenderJvm {
         List<Order.Route> routes = scenario.routes().stream()
                 .map(route -> new Order.Route(
                         server.access(route).database().url(),
-                        server.access(route).options(scenario.settings(), route.pool(), contender.options())))
+                        server.access(route).options(scenario.settings(), route.pool(), contender.driverOptions())))
                 .toList();
-        // Each JVM draws its own values, so that one that writes never repeats another's keys.
-        long seed = Objects.hash(scenario.seed(), round, contender.label());
+
         Reply.Opened opened = fork.ask(
-                new Order.Open(contender.jars().stream().map(Path::toString).toList(), routes, server.workload(), seed),
+                new Order.Open(
+                        contender.jars().stream().map(Path::toString).toList(),
+                        routes,
+                        server.workload(),
+                        seed,
+                        contender.handicap(),
+                        !scenario.pace().maxWarmup().isZero()),
                 Reply.Opened.class,
                 PATIENCE);
         pid = opened.pid();
@@ -64,7 +74,44 @@ final class JmhJvm implements ContenderJvm {
 
     @Override
     public Turn prime(Point point, Duration length) {
-        return work(point, length);
+        // Both kinds of turn are measured later, so the JIT is shown both.
+        return primed++ % PRIMING_TURNS_PER_LONG == 0 ? work(point, length) : takeShort(point, length);
+    }
+
+    @Override
+    public Turn takeShort(Point point, Duration length) {
+        Reply.Counted reply = fork.ask(
+                new Order.ShortTurn(
+                        scenario.routes().indexOf(Scenario.route(point)), requireNonNull(point.threads()), length),
+                Reply.Counted.class,
+                length.plus(PATIENCE));
+        Turn turn = new Turn(
+                round,
+                contender.label(),
+                point,
+                length.toNanos(),
+                reply.calls(),
+                reply.discarded(),
+                reply.errors(),
+                null,
+                null,
+                null,
+                null,
+                null,
+                Turn.Role.RATE,
+                1,
+                null);
+        // A process's CPU clock ticks every 10 ms. With the waits between them, the errors of a cell's turns cancel.
+        long cpuNanos = reply.used().cpuNanos()
+                + (point.equals(lastShort) ? reply.waiting().cpuNanos() : 0);
+        lastShort = point;
+
+        return turn.withJvm(new Turn.JvmUse(
+                turn.windowShare(cpuNanos),
+                turn.windowShare(reply.used().bytes()),
+                reply.used().jitMillis(),
+                reply.waiting().nanos(),
+                reply.waiting().cpuNanos()));
     }
 
     @Override
@@ -86,6 +133,7 @@ final class JmhJvm implements ContenderJvm {
                 length);
         Reply.Measured reply = fork.ask(order, Reply.Measured.class, length.plus(PATIENCE));
         peakThreads = reply.peakThreads();
+        lastShort = null;
         Tally tally = reply.tally();
         // The meter is read just outside the window, and late if the fork's cores are busy.
         double scale = (double) length.toNanos() / reply.used().nanos();
@@ -99,18 +147,22 @@ final class JmhJvm implements ContenderJvm {
                 tally.errors(),
                 Turn.encode(tally.latencyMicros()),
                 new Turn.JvmUse(
-                        (long) (reply.used().cpuNanos() * scale),
+                        (long) (Math.max(0, reply.used().cpuNanos()) * scale),
                         (long) (reply.used().bytes() * scale),
                         reply.used().jitMillis(),
                         reply.waiting().nanos(),
-                        reply.waiting().cpuNanos()),
+                        Math.max(0, reply.waiting().cpuNanos())),
                 null,
                 server.workload().slowestCall().isZero() ? null : Turn.encode(tally.fastLatencyMicros()),
-                point.rate() == null ? null : tally.latenessMicros().getValueAtPercentile(99));
+                point.rate() == null ? null : tally.latenessMicros().getValueAtPercentile(99),
+                null,
+                null,
+                point.rate() == null ? tally.slowestCallerShare() : null);
     }
 
     @Override
     public void endWarmup() {
+
         fork.tell(new Order.Proceed());
     }
 

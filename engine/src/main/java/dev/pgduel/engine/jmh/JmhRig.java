@@ -10,6 +10,7 @@ import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.server.WorkloadServer;
+import dev.pgduel.format.Cores;
 import dev.pgduel.format.Evidence;
 import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.jmh.TurnBenchmark;
@@ -17,12 +18,24 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Gives each contender a JMH fork on the one server. */
 public final class JmhRig implements Rig {
-    public static final Warmup.Rules WARMUP = new Warmup.Rules(Duration.ofMillis(150), 6, 0.08, 0.25);
-    private static final Duration SHORTEST_TURN = Duration.ofMillis(200);
+    public static final Warmup.Rules WARMUP = new Warmup.Rules(
+            new Warmup.Priming(Duration.ofMillis(20), Duration.ofMillis(20), Duration.ZERO, 0.15, 10_000),
+            Duration.ofMillis(150),
+            6,
+            0.08);
+    /**
+     * Inlined, the load loop would have a driver compiled again for each of its own methods, and again whenever one of
+     * its rare branches was first taken.
+     */
+    private static final String HARNESS_APART =
+            "-XX:CompileCommand=quiet -XX:CompileCommand=dontinline,dev.pgduel.harness.load.*::*";
+
+    private static final Duration LONG_TURN = Duration.ofMillis(400);
 
     private final Run run;
     private final Scenario scenario;
@@ -42,10 +55,11 @@ public final class JmhRig implements Rig {
                 Distribution.catalog().defaults().stream()
                         .map(builtIn -> ContenderSpec.parse(builtIn.name()))
                         .toList(),
-                new Scenario.Pace(Duration.ofMillis(320), 4, Duration.ofSeconds(60)),
-                new Scenario.Pace(SHORTEST_TURN, 1, Duration.ZERO),
-                SHORTEST_TURN,
-                List.of(5, 10, 20, 30, 40, 50));
+                new Scenario.Pace(Duration.ofMillis(20), 30, Duration.ofSeconds(60)),
+                new Scenario.Pace(Duration.ofMillis(200), 1, Duration.ZERO),
+                Duration.ofMillis(10),
+                List.of(5, 10, 20, 30, 40, 50),
+                Cores.SPLIT);
     }
 
     @Override
@@ -59,18 +73,30 @@ public final class JmhRig implements Rig {
     }
 
     @Override
-    public Duration turnOverhead() {
-        return Duration.ofMillis(50);
+    public Duration longTurn() {
+        return LONG_TURN;
     }
 
     @Override
-    public ContenderJvm start(Contender contender, int round) throws IOException {
-        return new JmhJvm(scenario, server, contender, round, fork(contender, round));
+    public Duration turnOverhead(Duration length) {
+        return Duration.ofMillis(length.compareTo(LONG_TURN) < 0 ? 10 : 60);
+    }
+
+    @Override
+    public ContenderJvm start(Contender contender, int round, Cores placement) throws IOException {
+        // Each JVM draws its own values, so that one that writes never repeats another's keys.
+        long seed = Objects.hash(scenario.seed(), round, placement.name(), contender.label());
+        return new JmhJvm(
+                scenario,
+                server,
+                contender,
+                round,
+                seed,
+                fork(contender, run.folder().raw(scenario.roundFolder(round, placement))));
     }
 
     /** Starts JMH's own runner, with one fork under it. */
-    private ForkedJvm fork(Contender contender, int round) throws IOException {
-        Path raw = run.folder().raw("round-" + round);
+    private ForkedJvm fork(Contender contender, Path raw) throws IOException {
         String name = scenario.fileName(contender);
         ProcessBuilder command = scenario.jdk()
                 .command(List.of(
@@ -92,7 +118,7 @@ public final class JmhRig implements Rig {
                         "-rff",
                         name + ".json",
                         "-jvmArgs",
-                        String.join(" ", contender.jvmArguments())));
+                        String.join(" ", contender.jvmArguments()) + " " + HARNESS_APART));
         return new ForkedJvm(
                 contender.label(),
                 command,
@@ -102,8 +128,8 @@ public final class JmhRig implements Rig {
     }
 
     @Override
-    public List<Evidence.Reference> references(int round) throws IOException {
-        return PgbenchReference.measure(run.folder(), scenario, server, round);
+    public List<Evidence.Reference> references(int round, Cores placement) throws IOException {
+        return PgbenchReference.measure(run.folder(), scenario, server, round, placement);
     }
 
     @Override

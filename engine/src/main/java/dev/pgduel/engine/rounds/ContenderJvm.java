@@ -19,6 +19,11 @@ public interface ContenderJvm extends AutoCloseable {
     /** Works alone for one turn. */
     Turn take(Point point, Duration length) throws IOException;
 
+    /** The same for a turn that is shorter than the rig's long one. It need not give the latency. */
+    default Turn takeShort(Point point, Duration length) throws IOException {
+        return take(point, length);
+    }
+
     /** The turns from here on are the measured ones. */
     void endWarmup() throws IOException;
 

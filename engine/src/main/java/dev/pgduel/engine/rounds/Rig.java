@@ -4,8 +4,10 @@ import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.server.WorkloadServer;
+import dev.pgduel.format.Cores;
 import dev.pgduel.format.Evidence;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -24,14 +26,27 @@ public interface Rig extends AutoCloseable {
     /** How a JVM is warmed, and judged to be warm. */
     Warmup.Rules warmup();
 
-    /** What a turn takes beyond its window. */
-    Duration turnOverhead();
+    /** The length of a turn that gives the latency. A shorter one gives only the rate and the costs. */
+    Duration longTurn();
+
+    /** What a turn of this length takes beyond its window. */
+    Duration turnOverhead(Duration length);
+
+    /** The jars that a contender runs on. */
+    default List<Path> jars(Contender contender) throws IOException {
+        return contender.jars();
+    }
+
+    /** The processes, other than the database, that are kept off the measured JVMs' cores. */
+    default List<Long> helperPids() {
+        return List.of();
+    }
 
     /** Starts a contender's JVM for a round, without waiting for it. It plays as many turns as it is given. */
-    ContenderJvm start(Contender contender, int round) throws IOException;
+    ContenderJvm start(Contender contender, int round, Cores placement) throws IOException;
 
     /** Measures whatever stands beside the contenders, once a round's JVMs have gone. */
-    default List<Evidence.Reference> references(int round) throws IOException {
+    default List<Evidence.Reference> references(int round, Cores placement) throws IOException {
         return List.of();
     }
 

@@ -8,28 +8,36 @@ import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.server.WorkloadServer;
+import dev.pgduel.format.Cores;
+import dev.pgduel.format.Evidence;
+import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.Turn;
+import dev.pgduel.format.Warning;
+import dev.pgduel.testbed.TestbedException;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
 
 /** One fresh JVM for each contender: started, warmed, and then measured in turns. */
 final class Round implements AutoCloseable {
-    private static final int CALLS_PER_TURN = 20;
 
     private static final Duration PROFILED = Duration.ofSeconds(5);
 
-    private final Map<Schedule.Slot, RateSearch> searches = new HashMap<>();
+    private final Map<Cell, RateSearch> searches = new HashMap<>();
     private final int number;
+    private final Cores placement;
+    private final List<Point> points;
     private final Scenario scenario;
     private final Rig rig;
     private final Run run;
@@ -39,8 +47,14 @@ final class Round implements AutoCloseable {
     private final Map<String, ContenderJvm> jvms = new LinkedHashMap<>();
     private final Map<String, Warmup> warmups = new LinkedHashMap<>();
 
-    Round(int number, Scenario scenario, Rig rig, Run run, RoundListener listener, Clock clock) {
+    private List<Manifest.JvmOfRound> recorded = List.of();
+
+    private record Cell(String contender, Point point) {}
+
+    Round(int number, Cores placement, Scenario scenario, Rig rig, Run run, RoundListener listener, Clock clock) {
         this.number = number;
+        this.placement = placement;
+        this.points = scenario.points(placement);
         this.scenario = scenario;
         this.rig = rig;
         this.run = run;
@@ -50,46 +64,62 @@ final class Round implements AutoCloseable {
 
     /** Gives the measured turns, each of which has been stored. */
     List<Turn> play(Random random) throws IOException {
-        start();
-        warm(random);
-        measure(random);
-        if (scenario.flame() && number == 1) {
-            profile();
+        try (Pinning pinning = new Pinning(scenario, placement, rig)) {
+            start();
+            listener.preparing("warming all JVMs together");
+            together(warmups.values(), warmup -> {
+                warmup.prime();
+                return warmup;
+            });
+            pinning.confine(jvms.values());
+            settle(random);
+            measure(random);
+            if (scenario.flame()
+                    && number == 1
+                    && placement == scenario.placements().get(0)) {
+                profile();
+            }
+            together(jvms.values(), jvm -> {
+                jvm.finish();
+                return jvm;
+            });
+            run.manifest().addReferences(references());
         }
-        together(jvms.values(), jvm -> {
-            jvm.finish();
-            return jvm;
-        });
         return turns;
+    }
+
+    /** The reference is an extra, so its failure is no reason to lose the run. */
+    private List<Evidence.Reference> references() throws IOException {
+        try {
+            return rig.references(number, placement);
+        } catch (TestbedException e) {
+            run.warn(Warning.Kind.SKIPPED, "There is no reference from pgbench. " + e.getMessage());
+            return List.of();
+        }
     }
 
     private void start() throws IOException {
         listener.preparing("starting " + scenario.contenders().size() + " JVMs");
         for (Contender contender : scenario.contenders()) {
-            ContenderJvm jvm = rig.start(contender, number);
+            ContenderJvm jvm =
+                    rig.start(contender.withJvmArguments(scenario.jvmArguments(placement)), number, placement);
             jvms.put(contender.label(), jvm);
-            warmups.put(contender.label(), new Warmup(jvm, scenario, rig.warmup(), clock));
+            warmups.put(contender.label(), new Warmup(jvm, scenario, points, rig.warmup(), clock));
         }
         together(jvms.values(), ContenderJvm::awaitReady).forEach(run.manifest()::addContender);
         run.manifest().save();
     }
 
-    private void warm(Random random) throws IOException {
-        listener.preparing("warming all JVMs together");
-        together(warmups.values(), warmup -> {
-            warmup.prime();
-            return warmup;
-        });
+    private void settle(Random random) throws IOException {
         for (String label : Schedule.shuffled(List.copyOf(warmups.keySet()), random)) {
             requireNonNull(warmups.get(label)).settle(() -> listener.preparing("warming " + label));
         }
         Duration target = scenario.p99();
         for (Map.Entry<String, Warmup> warmup : warmups.entrySet()) {
-            for (Point point : scenario.points()) {
+            for (Point point : points) {
                 if (target != null) {
                     searches.put(
-                            new Schedule.Slot(warmup.getKey(), point),
-                            warmup.getValue().search(point, target));
+                            new Cell(warmup.getKey(), point), warmup.getValue().search(point, target));
                 }
             }
         }
@@ -100,27 +130,58 @@ final class Round implements AutoCloseable {
     }
 
     private void measure(Random random) throws IOException {
-        List<Schedule.Slot> slots = Schedule.of(
-                List.copyOf(jvms.keySet()), scenario.points(), scenario.pace().turns(), random);
+        Map<Point, Schedule.Turns> perPoint = new LinkedHashMap<>();
+        points.forEach(point -> perPoint.put(point, turnsAt(point)));
+        List<Schedule.Series> schedule = Schedule.of(List.copyOf(jvms.keySet()), perPoint, random);
+        Function<Schedule.Series, Duration> time = series -> series.length()
+                .plus(rig.turnOverhead(series.length()))
+                .multipliedBy(series.contenders().size());
+        Duration total = schedule.stream().map(time).reduce(Duration.ZERO, Duration::plus);
+        Duration done = Duration.ZERO;
         rig.server().ifPresent(WorkloadServer::takeDelays); // Forgets the warm-up's.
-        for (int i = 0; i < slots.size(); i++) {
-            listener.measuring(i, slots.size());
-            Schedule.Slot slot = slots.get(i);
-            RateSearch search = searches.get(slot);
-            Point point = search == null ? slot.point() : slot.point().withRate(search.rate());
-            Turn turn = requireNonNull(jvms.get(slot.contender())).take(point, length(point));
-            turns.add(turn);
-            run.folder().append(turn);
-            if (search != null) {
-                search.learn(turn);
+        for (Schedule.Series series : schedule) {
+            listener.measuring(done, total);
+            if (series.role() == Turn.Role.RATE) {
+                playShort(series);
+            } else {
+                playLong(series);
             }
+            done = done.plus(time.apply(series));
         }
         rig.server().ifPresent(server -> run.manifest().setDelays(server.takeDelays()));
         recordJvms();
     }
 
+    private void playShort(Schedule.Series series) throws IOException {
+        Map<String, List<Turn>> taken = new LinkedHashMap<>();
+        for (String label : series.contenders()) {
+            taken.computeIfAbsent(label, absent -> new ArrayList<>())
+                    .add(requireNonNull(jvms.get(label)).takeShort(series.point(), series.length()));
+        }
+        for (List<Turn> ofCell : taken.values()) {
+            store(Turn.sum(ofCell));
+        }
+    }
+
+    private void playLong(Schedule.Series series) throws IOException {
+        for (String label : series.contenders()) {
+            RateSearch search = searches.get(new Cell(label, series.point()));
+            Point point = search == null ? series.point() : series.point().withRate(search.rate());
+            Turn turn = requireNonNull(jvms.get(label)).take(point, series.length());
+            store(series.role() == Turn.Role.LATENCY ? turn.forLatency() : turn);
+            if (search != null) {
+                search.learn(turn);
+            }
+        }
+    }
+
+    private void store(Turn turn) throws IOException {
+        turns.add(turn);
+        run.folder().append(turn);
+    }
+
     private void profile() throws IOException {
-        Point busiest = scenario.points().get(scenario.points().size() - 1);
+        Point busiest = points.get(points.size() - 1);
         for (Contender contender : scenario.contenders()) {
             ContenderJvm jvm = requireNonNull(jvms.get(contender.label()));
             if (jvm.pid().isPresent() && !contender.isControl()) {
@@ -137,29 +198,24 @@ final class Round implements AutoCloseable {
         }
     }
 
-    /** The same for every contender at a point: long enough for the slowest of them. */
-    private Duration length(Point point) {
-        Duration slowest = warmups.values().stream()
-                .map(warmup -> warmup.expectedCall(point))
-                .max(Duration::compareTo)
-                .orElseThrow();
+    private Schedule.Turns turnsAt(Point point) {
+        if (scenario.quick() || scenario.atFixedRates()) {
+            return new Schedule.Turns(scenario.pace().turn(), scenario.pace().turns(), null);
+        }
         Duration known =
                 rig.server().map(server -> server.workload().slowestCall()).orElse(Duration.ZERO);
-        Duration needed = Collections.max(List.of(slowest, known))
-                .multipliedBy(CALLS_PER_TURN)
-                .truncatedTo(ChronoUnit.MILLIS);
-        return scenario.quick() || point.rate() != null
-                ? scenario.pace().turn()
-                : Collections.max(List.of(scenario.pace().turn(), needed));
+        Duration slowest = warmups.values().stream()
+                .map(warmup -> warmup.expectedCall(point))
+                .reduce(known, BinaryOperator.maxBy(Comparator.naturalOrder()));
+        return Schedule.Turns.of(scenario.pace(), rig.longTurn(), slowest);
     }
 
     private void recordJvms() throws IOException {
-        run.manifest()
-                .setJvms(
-                        number,
-                        warmups.entrySet().stream()
-                                .map(each -> each.getValue().record(number, each.getKey()))
-                                .toList());
+        List<Manifest.JvmOfRound> now = warmups.entrySet().stream()
+                .map(each -> each.getValue().record(number, each.getKey()))
+                .toList();
+        run.manifest().replaceJvms(recorded, now);
+        recorded = now;
     }
 
     private <T, R> List<R> together(Collection<T> items, Parallel.Step<T, R> step) throws IOException {

@@ -6,9 +6,12 @@ import java.time.Duration;
 
 /** Hears how the rounds of a run are getting on. */
 public interface RoundListener {
-    default void planned(Scenario scenario, Duration turnOverhead) {}
 
-    default void roundStarted(int number) {}
+    /** Takes how long the turns of one placement in one round are expected to last. */
+    default void planned(Scenario scenario, Duration measuring) {}
+
+    /** A round has started its JVMs for one placement, and has so many other placements still to come. */
+    default void roundStarted(int number, int placementsLeft) {}
 
     /** The round's JVMs are being started or warmed. */
     default void preparing(String activity) {}
@@ -16,7 +19,8 @@ public interface RoundListener {
     /** About a second has passed in a step that takes longer. */
     default void tick() {}
 
-    default void measuring(int done, int turns) {}
+    /** So much of the schedule has been played. */
+    default void measuring(Duration done, Duration total) {}
 
     default void roundEnded(Summary standings) {}
 }

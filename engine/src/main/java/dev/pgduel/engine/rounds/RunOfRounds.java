@@ -10,6 +10,7 @@ import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.server.WorkloadServer;
+import dev.pgduel.format.Cores;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.RunKind;
 import dev.pgduel.format.StoredRun;
@@ -17,13 +18,14 @@ import dev.pgduel.format.Turn;
 import dev.pgduel.format.Warning;
 import dev.pgduel.format.text.Numbers;
 import dev.pgduel.harness.workload.BuiltInWorkload;
-import dev.pgduel.testbed.TestbedException;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.SplittableRandom;
 
 /** Plays a scenario's rounds on a rig. */
 public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener listener, Clock clock)
@@ -33,38 +35,56 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
     public void play(Run run) throws IOException {
         try (Rig rig = opener.open(run, scenario)) {
             Optional<WorkloadServer> server = rig.server();
-            run.manifest()
-                    .begin(Manifests.ofRounds(
-                            scenario,
-                            server.map(postgres -> postgres.workload().describe())
-                                    .orElse(BuiltInWorkload.ECHO.describe()),
-                            server.map(WorkloadServer::facts).orElse(null)));
-            listener.planned(scenario, rig.turnOverhead());
-            if (server.isPresent()) {
+            Manifest facts = Manifests.ofRounds(
+                    scenario,
+                    server.map(postgres -> postgres.workload().describe()).orElse(BuiltInWorkload.ECHO.describe()),
+                    server.map(WorkloadServer::facts).orElse(null));
+            List<Turn> turns = new ArrayList<>();
+            if (run.folder().isResumed()) {
+                StoredRun stored = StoredRun.read(run.folder().path());
+                Resumption.check(stored.manifest(), facts, scenario, rig);
+                turns.addAll(run.folder().keepWholeRounds(stored));
+                run.manifest().resume(stored.manifest());
+            } else {
+                run.manifest().begin(facts);
+            }
+            listener.planned(scenario, expectedMeasuring(rig));
+            if (server.isPresent() && turns.isEmpty()) {
                 observe(run, server.get());
             }
             if (scenario.kind() != RunKind.EXPLAIN) {
-                playRounds(run, rig);
+                playRounds(run, rig, turns);
                 rig.finish();
             }
         }
     }
 
-    private void playRounds(Run run, Rig rig) throws IOException {
-        Random random = new Random(scenario.seed());
+    private Duration expectedMeasuring(Rig rig) {
+        Scenario.Pace pace = scenario.pace();
+        Duration cell = pace.turn().plus(rig.turnOverhead(pace.turn())).multipliedBy(pace.turns());
+        if (!scenario.quick() && pace.turn().compareTo(rig.longTurn()) < 0) {
+            cell = cell.plus(rig.longTurn()).plus(rig.turnOverhead(rig.longTurn()));
+        }
+        return cell.multipliedBy((long) scenario.contenders().size()
+                * scenario.points().size()
+                / scenario.placements().size());
+    }
+
+    /** A resumed run comes with the turns of its whole rounds, and gets at least one more. */
+    private void playRounds(Run run, Rig rig, List<Turn> turns) throws IOException {
         Scenario.Rounds rounds = scenario.rounds();
-        List<Turn> turns = new ArrayList<>();
+        int first = run.manifest().rounds() + 1;
         boolean precise = false;
-        for (int number = 1; number <= rounds.least() || (!precise && number <= rounds.most()); number++) {
-            listener.roundStarted(number);
-            try (Round round = new Round(number, scenario, rig, run, listener, clock)) {
-                turns.addAll(round.play(random));
-            }
-            try {
-                run.manifest().addReferences(rig.references(number));
-            } catch (TestbedException e) {
-                // The reference is an extra, so its failure is no reason to lose the run.
-                run.warn(Warning.Kind.SKIPPED, "There is no reference from pgbench. " + e.getMessage());
+        for (int number = first;
+                number <= Math.max(first, rounds.least()) || (!precise && number <= rounds.most());
+                number++) {
+            Random random = new Random(new SplittableRandom(scenario.seed() + ((long) number << 32)).nextLong());
+            List<Cores> placements = Schedule.shuffled(scenario.placements(), random);
+            for (Cores placement : placements) {
+                listener.roundStarted(number, placements.size() - 1 - placements.indexOf(placement));
+                try (Round round = new Round(number, placement, scenario, rig, run, listener, clock)) {
+                    turns.addAll(round.play(random));
+                }
             }
             Summary standings = RunSummary.of(new StoredRun("", run.manifest().endRound(), turns, false), null);
             listener.roundEnded(standings);
@@ -73,7 +93,8 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
         if (rounds.precision() != null && !precise) {
             run.warn(
                     Warning.Kind.PRECISION_MISSED,
-                    "After " + rounds.most() + " rounds, the cap, some overall intervals are still wider than "
+                    "After " + run.manifest().rounds()
+                            + " rounds, the cap, some overall intervals are still wider than "
                             + Numbers.percent(rounds.precision()) + ". Raise --max-rounds, or quieten the machine.");
         }
     }

@@ -1,30 +1,99 @@
 package dev.pgduel.engine.rounds;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.format.Point;
+import dev.pgduel.format.Turn;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The order of a round's turns. */
+/** How many turns a round has, how long each is, and in what order they come. */
 final class Schedule {
-    /** One turn to be taken. */
-    record Slot(String contender, Point point) {}
+    /** A short turn holds at least so many of the slowest contender's calls, end to end, and a long one twice as many. */
+    private static final int CALLS_PER_SHORT_TURN = 10;
+
+    /** Turns that slow calls have made longer are also fewer, down to this many. */
+    private static final int FEWEST_TURNS = 4;
+
+    /** So many short turns of a cell follow each other, and are stored as one sum. */
+    private static final int SUMMED_TURNS = 10;
+
+    /**
+     * Turns at one point that follow each other.
+     *
+     * @param role null where each turn gives every figure
+     * @param contenders whose turn it is, in order
+     */
+    record Series(Point point, Duration length, Turn.@Nullable Role role, List<String> contenders) {}
+
+    /**
+     * The turns that each cell at one point gets.
+     *
+     * @param latencyTurn the length of one more turn for the latency, where these are too short to give it
+     */
+    record Turns(Duration length, int count, @Nullable Duration latencyTurn) {
+
+        /** The same for every contender, and long enough for the slowest call. */
+        static Turns of(Scenario.Pace pace, Duration longTurn, Duration slowestCall) {
+            Duration needed = slowestCall.multipliedBy(CALLS_PER_SHORT_TURN).truncatedTo(ChronoUnit.MILLIS);
+            Duration length = max(pace.turn(), needed);
+            Duration timed = max(max(pace.turn(), longTurn), needed.multipliedBy(2));
+            boolean isShort = length.compareTo(longTurn) < 0;
+            Duration chosen = isShort ? length : timed;
+            int count = (int) Math.max(
+                    Math.min(pace.turns(), FEWEST_TURNS),
+                    pace.turn().multipliedBy(pace.turns()).dividedBy(chosen));
+            return new Turns(chosen, count, isShort ? timed : null);
+        }
+
+        private static Duration max(Duration one, Duration other) {
+            return one.compareTo(other) > 0 ? one : other;
+        }
+    }
 
     private Schedule() {}
 
     /**
-     * Shuffles in blocks: every contender takes its turn at one point before the next point comes up. The turns that
-     * are compared thus lie close together, where the machine's drift is most alike.
+     * Shuffles in blocks: every contender takes one turn at a point before any takes another. The turns that are
+     * compared thus lie close together, where the machine's drift is most alike.
      */
-    static List<Slot> of(List<String> contenders, List<Point> points, int turns, Random random) {
-        List<Slot> slots = new ArrayList<>();
-        for (int pass = 0; pass < turns; pass++) {
-            for (Point point : shuffled(points, random)) {
-                shuffled(contenders, random).forEach(contender -> slots.add(new Slot(contender, point)));
+    static List<Series> of(List<String> contenders, Map<Point, Turns> points, Random random) {
+        List<Series> all = new ArrayList<>();
+        Map<Point, Integer> left = new LinkedHashMap<>();
+        points.forEach((point, turns) -> left.put(point, turns.count()));
+        while (!left.isEmpty()) {
+            for (Point point : shuffled(List.copyOf(left.keySet()), random)) {
+                Turns turns = requireNonNull(points.get(point));
+                boolean isShort = turns.latencyTurn() != null;
+                int blocks = Math.min(requireNonNull(left.get(point)), isShort ? SUMMED_TURNS : 1);
+                all.add(new Series(
+                        point,
+                        turns.length(),
+                        isShort ? Turn.Role.RATE : null,
+                        Stream.generate(() -> shuffled(contenders, random))
+                                .limit(blocks)
+                                .flatMap(List::stream)
+                                .toList()));
+                left.computeIfPresent(point, (same, count) -> count == blocks ? null : count - blocks);
             }
         }
-        return slots;
+        // The long turns come last, when least is left to compile: one compilation can make a tail.
+        for (Point point : shuffled(List.copyOf(points.keySet()), random)) {
+            Duration length = requireNonNull(points.get(point)).latencyTurn();
+            if (length != null) {
+                all.add(new Series(point, length, Turn.Role.LATENCY, shuffled(contenders, random)));
+            }
+        }
+        return all;
     }
 
     static <T> List<T> shuffled(List<T> items, Random random) {

@@ -1,5 +1,7 @@
 package dev.pgduel.engine.rounds;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.engine.process.RunException;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.format.Manifest;
@@ -17,12 +19,12 @@ import java.util.Objects;
 /** Warms one JVM until its JIT is quiet and its rate is level. Neither alone means warm. */
 public final class Warmup {
     private static final int QUIET_PASSES = 2;
+
+    /** Slow calls end priming after this much quiet load, however few they were. */
+    private static final Duration LONGEST_QUIET = Duration.ofSeconds(2);
     /** The latest pass may be this much faster than the best of those just before it, for noise. */
     private static final double LEVEL = 1.06;
 
-    private static final Duration BURST = Duration.ofMillis(200);
-    private static final Duration TRICKLE = Duration.ofMillis(800);
-    private static final Duration REST = Duration.ofMillis(550);
     private static final double RESTING_CORE_SHARE = 0.05;
 
     /**
@@ -31,60 +33,89 @@ public final class Warmup {
      * @param slice the length of one warm-up turn
      * @param slicesPerPass how many cells one pass visits
      * @param quietShare the share of the time that a warm JVM may still spend compiling
-     * @param primedShare the same, for the end of priming
      */
-    public record Rules(Duration slice, int slicesPerPass, double quietShare, double primedShare) {}
+    public record Rules(Priming priming, Duration slice, int slicesPerPass, double quietShare) {}
+
+    /**
+     * The steps of priming. A burst of full load shows the JIT the paths of contention. A trickle, of one caller, shows it
+     * those of a light load. After a rest, a pool checks its idle connections as it will before a measured turn.
+     *
+     * @param quietShare the share of the load's time that a primed JVM may still spend compiling
+     * @param quietCalls the calls over which that must hold, since the JIT acts only after some thousands
+     */
+    public record Priming(Duration burst, Duration trickle, Duration rest, double quietShare, int quietCalls) {}
 
     private final ContenderJvm jvm;
     private final Scenario scenario;
+    private final List<Point> points;
     private final Rules rules;
     private final Clock clock;
     private final List<Manifest.WarmupStep> steps = new ArrayList<>();
     private final Map<Point, Double> meanMicros = new HashMap<>();
     private long calls;
-    private int next;
 
-    Warmup(ContenderJvm jvm, Scenario scenario, Rules rules, Clock clock) {
+    Warmup(ContenderJvm jvm, Scenario scenario, List<Point> points, Rules rules, Clock clock) {
         this.clock = clock;
         this.jvm = jvm;
         this.scenario = scenario;
+        this.points = points;
         this.rules = rules;
     }
 
     /**
-     * Gets most of the compiling done, while every other JVM of the round does the same. Under a full load the compiler
-     * is one runnable thread among dozens, and takes many times longer. So each pass is a burst, which shows it the
-     * paths of contention; a trickle, which keeps its queue from going stale; and a rest, after which a pool checks its
-     * idle connections as it will before every measured turn.
+     * Gets most of the compiling done, while every other JVM of the round does the same. Under a steady full load the
+     * compiler would be one runnable thread among dozens, and take many times longer.
      */
     void prime() throws IOException {
+        Priming priming = rules.priming();
         long deadline = clock.nanos() + scenario.pace().maxWarmup().toNanos();
-        for (int quiet = 0; quiet < QUIET_PASSES && clock.nanos() < deadline; ) {
-            Point point = scenario.points()
-                    .get(scenario.points().size()
-                            - 1
-                            - next++ % scenario.points().size());
-            Turn burst = counted(jvm.prime(point.withRate(null), BURST));
-            Turn trickle = counted(jvm.prime(point.withRate(null).withThreads(1), TRICKLE));
+        List<Turn> loads = new ArrayList<>();
+        for (int step = 0; clock.nanos() < deadline; step++) {
+            Point point = points.get(points.size() - 1 - step % points.size()).withRate(null);
+            Turn burst = counted(jvm.prime(point, priming.burst()));
+            loads.add(burst);
+            loads.add(counted(jvm.prime(point.withThreads(1), priming.trickle())));
             Turn.JvmUse rest = burst.jvm();
-            boolean rested = rest == null || rest.waitingCpuNanos() < RESTING_CORE_SHARE * rest.waitingNanos();
-            quiet = rested && jitShare(List.of(burst, trickle)) <= rules.primedShare() ? quiet + 1 : 0;
-            clock.sleep(REST);
+            boolean rested = priming.rest().isZero()
+                    || rest == null
+                    || rest.waitingCpuNanos() < RESTING_CORE_SHARE * rest.waitingNanos();
+            if (rested && isPrimed(loads, priming)) {
+                return;
+            }
+            clock.sleep(priming.rest());
         }
+    }
+
+    private static boolean isPrimed(List<Turn> loads, Priming priming) {
+        long calls = 0;
+        long nanos = 0;
+        for (int from = loads.size() - 1; from >= 0; from--) {
+            calls += loads.get(from).calls() + loads.get(from).discardedCalls();
+            nanos += loads.get(from).nanos();
+            if (calls >= priming.quietCalls() || nanos >= LONGEST_QUIET.toNanos()) {
+                return jitShare(loads.subList(from, loads.size())) <= priming.quietShare();
+            }
+        }
+        return false;
     }
 
     /** Works alone at full load until it is warm, or until the cap. */
     void settle(Runnable afterEachSlice) throws IOException {
-        List<Point> all = scenario.points();
-        int count = Math.min(all.size(), rules.slicesPerPass());
+
+        int count = Math.min(points.size(), rules.slicesPerPass());
         long start = clock.nanos();
         do {
             List<Turn> pass = new ArrayList<>();
             for (int i = 0; i < rules.slicesPerPass(); i++) {
                 // The same cells in every pass, spread from the first to the last, so that passes can be compared.
-                Point point = all.get(count == 1 ? 0 : i % count * (all.size() - 1) / (count - 1));
-                Turn turn = counted(jvm.take(point, rules.slice()));
-                meanMicros.put(point, turn.latencyMicros().getMean());
+                Point point = points.get(count == 1 ? 0 : i % count * (points.size() - 1) / (count - 1));
+                Turn turn = counted(
+                        point.rate() != null ? jvm.take(point, rules.slice()) : jvm.takeShort(point, rules.slice()));
+                // By Little's law. The best slice counts, for the others may have been cold or disturbed.
+                meanMicros.merge(
+                        point,
+                        requireNonNull(point.threads()) * (turn.nanos() / 1e3) / Math.max(1, turn.calls()),
+                        Math::min);
                 pass.add(turn);
                 afterEachSlice.run();
                 if (scenario.quick()) {

@@ -30,6 +30,7 @@ public final class ManifestWriter {
     private List<Evidence.Delay> delays = List.of();
     private @Nullable Manifest facts;
     private int rounds;
+    private long earlierSeconds;
 
     ManifestWriter(RunFolder folder, List<Warning> warnings) {
         this.folder = folder;
@@ -42,17 +43,37 @@ public final class ManifestWriter {
         save();
     }
 
+    /** Goes on from the whole rounds of a stored run. */
+    public void resume(Manifest stored) throws IOException {
+        Manifest.Progress progress = stored.progress();
+        rounds = progress.rounds();
+        earlierSeconds = progress.seconds();
+        progress.contenders().forEach(this::addContender);
+        progress.jvms().stream().filter(jvm -> jvm.round() <= rounds).forEach(jvms::add);
+        progress.warnings().stream()
+                .filter(warning -> warning.kind() != Warning.Kind.PRECISION_MISSED)
+                .forEach(warnings::add);
+        progress.why().references().stream()
+                .filter(reference -> reference.round() <= rounds)
+                .forEach(references::add);
+        flames.addAll(rounds == 0 ? List.of() : progress.why().flames());
+        explanations = progress.why().explanations();
+        delays = progress.why().delays();
+        begin(stored);
+    }
+
     public boolean hasBegun() {
         return facts != null;
     }
 
     public void addContender(Manifest.Entry entry) {
-        entries.put(entry.label(), entry);
+        entries.putIfAbsent(entry.label(), entry);
     }
 
-    public void setJvms(int round, List<Manifest.JvmOfRound> ofRound) throws IOException {
-        jvms.removeIf(jvm -> jvm.round() == round);
-        jvms.addAll(ofRound);
+    /** Replaces what was recorded of some JVMs with what is known of them now. */
+    public void replaceJvms(List<Manifest.JvmOfRound> before, List<Manifest.JvmOfRound> now) throws IOException {
+        jvms.removeAll(before);
+        jvms.addAll(now);
         save();
     }
 
@@ -76,6 +97,11 @@ public final class ManifestWriter {
 
     public void warn(Warning warning) {
         warnings.add(warning);
+    }
+
+    /** How many rounds are whole. */
+    public int rounds() {
+        return rounds;
     }
 
     /** Marks a round as whole. */
@@ -103,7 +129,7 @@ public final class ManifestWriter {
                 .with(new Manifest.Progress(
                         finished,
                         rounds,
-                        (long) seconds(),
+                        earlierSeconds + (long) seconds(),
                         failure,
                         List.copyOf(entries.values()),
                         jvms,

@@ -9,6 +9,7 @@ import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.RunKind;
+import dev.pgduel.testbed.CoreSplit;
 import dev.pgduel.testbed.probe.MachineProbe;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -36,8 +37,16 @@ public final class Manifests {
                 workload,
                 scenario.settings().toString(),
                 scenario.baseline(),
-                machine(),
-                jvm(scenario.jdk(), Jdk.MEASURED_ARGUMENTS),
+                machine(scenario.split()),
+                jvm(
+                        scenario.jdk(),
+                        Stream.concat(
+                                        Jdk.MEASURED_ARGUMENTS.stream(),
+                                        scenario
+                                                .jvmArguments(
+                                                        scenario.placements().get(0))
+                                                .stream())
+                                .toList()),
                 server,
                 BEGUN);
     }
@@ -61,7 +70,7 @@ public final class Manifests {
                 workload,
                 settings.toString(),
                 "",
-                machine(),
+                machine(null),
                 measured == null ? jvm(Jdk.at(null), List.of()) : jvm(measured, Jdk.MEASURED_ARGUMENTS),
                 server,
                 BEGUN);
@@ -71,12 +80,17 @@ public final class Manifests {
         return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
     }
 
-    private static Manifest.Machine machine() {
+    private static Manifest.Machine machine(@Nullable CoreSplit split) {
         String os = Stream.of("os.name", "os.version", "os.arch")
                 .map(key -> System.getProperty(key).split("[-+]", 2)[0])
                 .collect(joining(" "));
         return new Manifest.Machine(
-                os, MachineProbe.processor(), Runtime.getRuntime().availableProcessors(), MachineProbe.memoryBytes());
+                os,
+                MachineProbe.processor(),
+                Runtime.getRuntime().availableProcessors(),
+                MachineProbe.memoryBytes(),
+                MachineProbe.id(),
+                split == null ? null : split.client().size());
     }
 
     private static Manifest.Jvm jvm(Jdk jdk, List<String> arguments) {

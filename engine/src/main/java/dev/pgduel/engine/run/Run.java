@@ -8,10 +8,12 @@ import dev.pgduel.format.RunFolder;
 import dev.pgduel.format.UnusableFileException;
 import dev.pgduel.format.Warning;
 import dev.pgduel.testbed.TestbedException;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.commons.io.IOUtils;
 
 /**
  * A run under way: where it is stored, what ends it, and who hears of it.
@@ -27,6 +29,16 @@ public record Run(RunFolder folder, ManifestWriter manifest, Abort abort, Consum
 
     /** Plays a job to the end, or gives the cause of an early one. A job that is refused leaves no folder. */
     public static Optional<String> play(
+            Job job, RunFolder folder, Abort abort, Consumer<String> lines, List<Warning> warnings) {
+        Closeable lock = folder.lock();
+        try {
+            return playLocked(job, folder, abort, lines, warnings);
+        } finally {
+            IOUtils.closeQuietly(lock);
+        }
+    }
+
+    private static Optional<String> playLocked(
             Job job, RunFolder folder, Abort abort, Consumer<String> lines, List<Warning> warnings) {
         ManifestWriter manifest = new ManifestWriter(folder, warnings);
         String failure = null;

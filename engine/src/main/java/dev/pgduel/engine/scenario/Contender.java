@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.api.Setup;
+import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.engine.process.Distribution;
 import dev.pgduel.engine.process.Jdk;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.harness.catalog.BuiltIn;
 import dev.pgduel.harness.catalog.ContenderSpec;
+import dev.pgduel.harness.workload.Handicap;
 import dev.pgduel.testbed.MavenRepository;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -94,6 +97,12 @@ public record Contender(
         return kind == Kind.DRIVER;
     }
 
+    /** Whether its library is known to accept a SCRAM login with fewer than 4,096 iterations. */
+    public boolean takesShortLogins() {
+        return !hasDriver()
+                || (spec.version() == null && Set.of("pgjdbc", "r2dbc", "vertx").contains(driver));
+    }
+
     public boolean isControl() {
         return label().equals(Manifest.CONTROL);
     }
@@ -102,10 +111,33 @@ public record Contender(
         return new Contender(spec.labelled(Manifest.CONTROL), kind, driver, jars, options, ownPool, jvmArguments);
     }
 
+    public Contender withJvmArguments(List<String> more) {
+        return new Contender(
+                spec,
+                kind,
+                driver,
+                jars,
+                options,
+                ownPool,
+                Stream.concat(jvmArguments.stream(), more.stream()).toList());
+    }
+
+    /** The CPU time that every call burns. */
+    public Duration handicap() {
+        return Durations.parse(options.getOrDefault(Handicap.OPTION, "0"));
+    }
+
+    /** The options without the handicap, which is pgduel's own. */
+    public Map<String, String> driverOptions() {
+        Map<String, String> own = new HashMap<>(options);
+        own.remove(Handicap.OPTION);
+        return own;
+    }
+
     /** The options without those of the echo server and the caller, which change nothing on the wire. */
     public Map<String, String> wireOptions() {
-        Map<String, String> own = new HashMap<>(options);
-        own.keySet().removeAll(Set.of("stack", "handicap", "virtualThreads"));
+        Map<String, String> own = driverOptions();
+        own.keySet().removeAll(Set.of("stack", "virtualThreads"));
         return own;
     }
 
@@ -120,12 +152,17 @@ public record Contender(
         Map<String, String> settings = new TreeMap<>(setup.details());
         settings.putAll(spec.options());
         settings.putAll(more);
+
+        Integer pool = Objects.equals(askedPool, setup.pool()) || !hasDriver() ? null : setup.pool();
+        return new Manifest.Entry(label(), spec.name(), driver, pool, setup.pipelined(), settings, hashed(loaded));
+    }
+
+    public static List<Manifest.Jar> hashed(List<Path> jars) throws IOException {
         List<Manifest.Jar> hashed = new ArrayList<>();
-        for (Path jar : loaded) {
+        for (Path jar : jars) {
             hashed.add(
                     new Manifest.Jar(String.valueOf(jar.getFileName()), new DigestUtils("SHA-256").digestAsHex(jar)));
         }
-        Integer pool = Objects.equals(askedPool, setup.pool()) || !hasDriver() ? null : setup.pool();
-        return new Manifest.Entry(label(), spec.name(), driver, pool, setup.pipelined(), settings, hashed);
+        return hashed;
     }
 }

@@ -1,11 +1,16 @@
 package dev.pgduel.engine.scenario;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.api.Settings;
 import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.format.Cores;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.RunKind;
 import dev.pgduel.harness.catalog.ContenderSpec;
+import dev.pgduel.testbed.CoreSplit;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param contenders with the control last
  * @param p99 the latency target whose highest rate is searched for
+ * @param split the two halves of the machine, if any point has split cores
  */
 public record Scenario(
         RunKind kind,
@@ -30,13 +36,14 @@ public record Scenario(
         long seed,
         Jdk jdk,
 
-        ServerChoice server) {
+        ServerChoice server,
+        @Nullable CoreSplit split) {
 
     /**
      * How time is shared out in a round.
      *
      * @param turn the least length of a turn
-     * @param turns how many each cell gets in a round
+     * @param turns how many each cell gets in a round, or fewer where slow calls make them longer
      */
     public record Pace(Duration turn, int turns, Duration maxWarmup) {}
 
@@ -49,11 +56,13 @@ public record Scenario(
             Pace pace,
             Pace quickPace,
             Duration shortestTurn,
-            List<Integer> quickThreads) {}
+            List<Integer> quickThreads,
+            Cores cores) {}
 
     /** A name for a contender's files. A label may hold anything, so its place in the line-up keeps it apart. */
     public String fileName(Contender contender) {
-        return (contenders.indexOf(contender) + 1) + "-" + contender.label().replaceAll("[^\\w.-]", "_");
+        return (contenders.stream().map(Contender::label).toList().indexOf(contender.label()) + 1) + "-"
+                + contender.label().replaceAll("[^\\w.-]", "_");
     }
 
     public boolean atFixedRates() {
@@ -76,5 +85,42 @@ public record Scenario(
                         .mapToInt(route -> contender.connections(route.pool()))
                         .sum())
                 .sum();
+    }
+
+    /** The ways in which the JVMs and the database are placed. A round starts a JVM for each contender in each. */
+    public List<Cores> placements() {
+        return points.stream()
+                .map(point -> requireNonNull(point.cores()))
+                .distinct()
+                .toList();
+    }
+
+    public List<Point> points(Cores placement) {
+        return points.stream().filter(point -> point.cores() == placement).toList();
+    }
+
+    /** The CPUs that the measured JVMs are kept on, or none where they may use any. */
+    public List<Integer> clientCpus(Cores placement) {
+        return placement == Cores.SPLIT ? requireNonNull(split).client() : List.of();
+    }
+
+    /** What this run adds to the arguments of every measured JVM. */
+    public List<String> jvmArguments(Cores placement) {
+        List<String> arguments = new ArrayList<>();
+        if (placement == Cores.SPLIT) {
+            // It starts on all cores, and must size its threads for those that it will be kept on.
+            arguments.add("-XX:ActiveProcessorCount=" + clientCpus(placement).size());
+        }
+
+        if (quick) {
+            // A smoke test is over before the optimising compiler pays off.
+            arguments.add("-XX:TieredStopAtLevel=1");
+        }
+        return arguments;
+    }
+
+    /** The folder, under {@code raw}, of one round's logs. */
+    public String roundFolder(int round, Cores placement) {
+        return "round-" + round + (placements().size() > 1 ? "-" + placement : "");
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.engine.run.Run;
+import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Manifest;
@@ -42,6 +43,9 @@ public final class WorkloadServer implements AutoCloseable {
         own = postgres.own();
         closers.push(postgres::close);
         try {
+            if (own != null && scenario.contenders().stream().allMatch(Contender::takesShortLogins)) {
+                own.shortenLogins();
+            }
             Access reached = postgres.access();
             facts = reached.facts(own);
             run.say("Server: PostgreSQL " + facts.version() + ", " + facts.origin() + ".");
@@ -130,6 +134,13 @@ public final class WorkloadServer implements AutoCloseable {
     public void close() {
         while (!closers.isEmpty()) {
             closers.pop().run();
+        }
+    }
+
+    /** Keeps a private server on these CPUs. The user's own is not pgduel's to move. */
+    public void pin(List<Integer> cpus) {
+        if (own != null) {
+            own.pin(cpus);
         }
     }
 }

@@ -19,6 +19,7 @@ import dev.pgduel.harness.sustain.SustainedWriter;
 import dev.pgduel.harness.workload.WorkloadSpec;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -100,7 +101,9 @@ public record ContenderLegs(
                         writer.jars().stream().map(Path::toString).toList(),
                         List.of(new Order.Route(database.access().database().url(), options)),
                         workload,
-                        seed + number));
+                        seed + number,
+                        Duration.ZERO,
+                        false));
                 if (variant.equals(plan.variants().get(0))) {
                     legs.run().manifest().addContender(writer.entry(setup, pool, Map.of(), writer.jars()));
                 }

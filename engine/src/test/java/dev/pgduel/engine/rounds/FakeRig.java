@@ -6,17 +6,19 @@ import dev.pgduel.api.Setup;
 import dev.pgduel.engine.jmh.JmhRig;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.server.WorkloadServer;
+import dev.pgduel.format.Cores;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.Turn;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
@@ -27,17 +29,18 @@ final class FakeRig implements Rig, Clock {
     /** One piece of work that a JVM was given. */
     record Work(int round, String contender, String stage, Point point, Duration length) {}
 
-    final List<Work> work = new CopyOnWriteArrayList<>();
+    final List<Work> work = Collections.synchronizedList(new ArrayList<>());
     final Set<String> running = ConcurrentHashMap.newKeySet();
     ToDoubleFunction<Work> perSecond = work -> 10_000;
     ToDoubleFunction<Work> jitShare = work -> 0;
     ToLongFunction<Work> latencyMicros = work -> 100;
     Map<String, Long> errors = Map.of();
     boolean closed;
+    private final AtomicLong serials = new AtomicLong();
     private final AtomicLong nanos = new AtomicLong();
 
     List<Work> work(String contender, String stage) {
-        return work.stream()
+        return List.copyOf(work).stream()
                 .filter(each ->
                         each.contender().equals(contender) && each.stage().equals(stage))
                 .toList();
@@ -64,12 +67,17 @@ final class FakeRig implements Rig, Clock {
     }
 
     @Override
-    public Duration turnOverhead() {
+    public Duration longTurn() {
+        return Duration.ofMillis(400);
+    }
+
+    @Override
+    public Duration turnOverhead(Duration length) {
         return Duration.ZERO;
     }
 
     @Override
-    public ContenderJvm start(Contender contender, int round) {
+    public ContenderJvm start(Contender contender, int round, Cores placement) {
         running.add(contender.label());
         return new Jvm(contender, round);
     }
@@ -91,7 +99,7 @@ final class FakeRig implements Rig, Clock {
 
         @Override
         public Manifest.Entry awaitReady() throws IOException {
-            return contender.entry(new Setup(10, false, Map.of()), 10, Map.of(), List.of());
+            return contender.entry(new Setup(10, false, Map.of()), 10, Map.of(), contender.jars());
         }
 
         @Override
@@ -106,6 +114,7 @@ final class FakeRig implements Rig, Clock {
 
         private Turn play(Work given) {
             work.add(given);
+            long serial = serials.incrementAndGet();
             sleep(given.length());
             long window = given.length().toNanos();
             double rate = Math.min(
@@ -115,20 +124,13 @@ final class FakeRig implements Rig, Clock {
             Histogram latency = new Histogram(2);
             latency.recordValueWithCount(latencyMicros.applyAsLong(given), calls);
             Turn.JvmUse use = new Turn.JvmUse(
-                    window, calls * 1_000, Math.round(jitShare.applyAsDouble(given) * window / 1e6), window, 0);
-            return new Turn(
-                    round,
-                    contender.label(),
-                    given.point(),
                     window,
-                    calls,
-                    0,
-                    errors,
-                    Turn.encode(latency),
-                    use,
-                    null,
-                    null,
-                    null);
+                    calls * 1_000,
+                    Math.round(jitShare.applyAsDouble(given) * window / 1e6),
+                    window + serial,
+                    0);
+            return Turn.of(round, contender.label(), given.point(), window, calls, 0, errors, latency)
+                    .withJvm(use);
         }
 
         @Override

@@ -18,19 +18,7 @@ class RateSearchTest {
             int rate = search.rate();
             Histogram latency = new Histogram(2);
             latency.recordValueWithCount(rate <= 12_345 ? 1_000 : 9_000, rate);
-            search.learn(new Turn(
-                    1,
-                    "a",
-                    Point.ofThreads(1).withRate(rate),
-                    1_000_000_000,
-                    rate,
-                    0,
-                    Map.of(),
-                    Turn.encode(latency),
-                    null,
-                    null,
-                    null,
-                    null));
+            search.learn(Turn.of(1, "a", Point.ofThreads(1).withRate(rate), 1_000_000_000, rate, 0, Map.of(), latency));
             highest = rate <= 12_345 ? rate : highest;
         }
         assertThat(highest).isBetween(12_345 - 22_000 / 64, 12_345);

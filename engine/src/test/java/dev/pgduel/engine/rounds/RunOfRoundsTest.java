@@ -1,14 +1,15 @@
 package dev.pgduel.engine.rounds;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.api.BadInputException;
@@ -21,14 +22,18 @@ import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.scenario.ServerChoice;
 import dev.pgduel.engine.scenario.WorkloadChoice;
+import dev.pgduel.format.Cores;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.RunFolder;
 import dev.pgduel.format.RunKind;
 import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.Turn;
 import dev.pgduel.format.Warning;
 import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.harness.workload.BuiltInWorkload;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -37,23 +42,37 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whole runs against a fake rig and clock. */
 class RunOfRoundsTest {
+    private static final Point ALL = Point.NONE.withCores(Cores.SHARED);
+
     @TempDir
     Path folder;
 
     private final FakeRig rig = new FakeRig();
     private final Abort abort = new Abort();
     private Scenario.Rounds rounds = new Scenario.Rounds(3, 3, null);
-    private Scenario.Pace pace = new Scenario.Pace(Duration.ofMillis(200), 2, Duration.ofSeconds(60));
-    private List<Point> points = List.of(Point.ofThreads(5), Point.ofThreads(50));
+    private Scenario.Pace pace = new Scenario.Pace(Duration.ofMillis(20), 20, Duration.ofSeconds(60));
+    private List<Point> points = List.of(ALL.withThreads(5), ALL.withThreads(20));
     private Duration p99;
+    private List<Path> jars = List.of();
 
     private Optional<String> play() {
+        return play(RunFolder.claim(folder.resolve("run"), ""));
+    }
+
+    private Optional<String> resume() {
+        rig.work.clear();
+        return play(RunFolder.resume(folder.resolve("run")));
+    }
+
+    private Optional<String> play(RunFolder run) {
         List<Contender> contenders = Stream.of("a", "b", Manifest.CONTROL)
                 .map(label -> new Contender(
-                        ContenderSpec.parse(label), Contender.Kind.DRIVER, "fake", List.of(), Map.of(), 0, List.of()))
+                        ContenderSpec.parse(label), Contender.Kind.DRIVER, "fake", jars, Map.of(), 0, List.of()))
                 .toList();
         Scenario scenario = new Scenario(
                 RunKind.JMH,
@@ -69,9 +88,10 @@ class RunOfRoundsTest {
                 false,
                 7,
                 Jdk.at(null),
-                new ServerChoice(null, null, null));
-        Run.Job job = new RunOfRounds(scenario, (run, asked) -> rig, new RoundListener() {}, rig);
-        return Run.play(job, RunFolder.claim(folder.resolve("run"), ""), abort, line -> {}, List.of());
+                new ServerChoice(null, null, null),
+                null);
+        Run.Job job = new RunOfRounds(scenario, (started, asked) -> rig, new RoundListener() {}, rig);
+        return Run.play(job, run, abort, line -> {}, List.of());
     }
 
     private StoredRun stored() {
@@ -89,11 +109,16 @@ class RunOfRoundsTest {
         assertThat(play()).isEmpty();
 
         assertThat(stored().turns().stream()
-                        .collect(groupingBy(turn -> List.of(turn.round(), turn.contender(), turn.point()), counting()))
+                        .collect(groupingBy(
+                                turn -> List.of(turn.round(), turn.contender(), turn.point()),
+                                mapping(
+                                        turn -> turn.role() + " " + turn.shortTurns() + " " + turn.nanos() / 1_000_000,
+                                        toList())))
                         .values())
                 .hasSize(3 * 3 * 2)
-                .containsOnly(2L);
-        assertThat(summary().comparison("b", Point.NONE).orElseThrow().ratio().estimate())
+                .allSatisfy(lines ->
+                        assertThat(lines).containsExactlyInAnyOrder("rate 10 200", "rate 10 200", "latency null 400"));
+        assertThat(summary().comparison("b", ALL).orElseThrow().ratio().estimate())
                 .isCloseTo(1.5, within(1e-9));
         assertThat(summary().warnings()).isEmpty();
         assertThat(rig.running).isEmpty();
@@ -133,19 +158,84 @@ class RunOfRoundsTest {
                 .as("9 s of 150 ms slices in each of three rounds")
                 .hasSize(3 * 60);
         assertThat(summary().has(Warning.Kind.STILL_WARMING)).isTrue();
-        assertThat(summary().comparison("b", Point.NONE).orElseThrow().verdict())
-                .isEqualTo(Verdict.INCONCLUSIVE);
+        assertThat(summary().comparison("b", ALL).orElseThrow().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
     }
 
     @Test
     void oneSlowContenderLengthensEveryonesTurnsAtThatPointAlone() {
-        rig.latencyMicros = work -> work.contender().equals("b") && work.point().threads() == 50 ? 50_000 : 100;
+        rig.perSecond = work -> work.contender().equals("b") && work.point().threads() == 20 ? 400 : 10_000;
 
         play();
 
-        assertThat(stored().turns())
-                .allSatisfy(turn -> assertThat(turn.nanos() / 1e6)
-                        .isCloseTo(turn.point().threads() == 50 ? 1_000 : 200, withinPercentage(1)));
+        // Its calls take 50 ms, so ten of them are too long for a short turn, and a long one holds twenty.
+        assertThat(rig.work("a", "measure"))
+                .filteredOn(work -> work.point().threads() == 20)
+                .hasSize(3 * 4)
+                .allMatch(work -> work.length().toMillis() == 1_000);
+        assertThat(rig.work("b", "measure"))
+                .filteredOn(work -> work.point().threads() == 5)
+                .extracting(work -> work.length().toMillis())
+                .containsOnly(20L, 400L);
+    }
+
+    @Test
+    void theRateComesFromTheShortTurnsAndTheLatencyFromTheLongOnes() {
+        rig.perSecond = work -> work.length().toMillis() == 400 ? 30_000 : 10_000;
+        rig.latencyMicros = work -> work.length().toMillis() == 400 ? 200 : 7;
+
+        play();
+
+        assertThat(summary().cells()).hasSize(6).allSatisfy(cell -> {
+            assertThat(cell.perSecond().estimate()).isCloseTo(10_000, within(1e-6));
+            assertThat(cell.figures().cost().cpuMicrosPerCall()).isEqualTo(100);
+            assertThat(cell.figures().latency().minMicros()).isEqualTo(200);
+        });
+    }
+
+    @Test
+    void aResumedRunReplaysTheRoundThatWasCutShortAndKeepsTheOthers() {
+        rig.perSecond = work -> {
+            if (work.round() == 2 && rig.work("a", "measure").size() > 70) {
+                throw new RunException("It was interrupted.");
+            }
+            return 10_000;
+        };
+        play();
+        List<Turn> before = stored().turns();
+        rig.perSecond = work -> 20_000;
+
+        assertThat(resume()).isEmpty();
+
+        assertThat(summary().cells())
+                .hasSize(6)
+                .allSatisfy(cell -> assertThat(cell.rounds())
+                        .extracting(Cell.Round::perSecond)
+                        .containsExactly(10_000.0, 20_000.0, 20_000.0));
+        assertThat(stored().manifest().progress().jvms()).hasSize(9);
+        assertThat(summary().warnings()).isEmpty();
+        assertThat(folder.resolve("run/raw/unfinished/turns.jsonl")).content().hasLineCount((int)
+                before.stream().filter(turn -> turn.round() == 2).count());
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "\"format\" : 2 | \"format\" : 1 | another method",
+                "\"id\" : \" | \"id\" : \"x | another machine",
+                "\"vendor\" : \" | \"vendor\" : \"x | another JDK",
+                "\"sha256\" : \" | \"sha256\" : \"x | the jars of a have changed"
+            })
+    void aRunThatStoodOnSomethingElseIsNotResumedAndStaysAsItWas(String stored, String changed, String cause)
+            throws IOException {
+        jars = List.of(Files.writeString(folder.resolve("driver.jar"), "classes"));
+        play();
+        Path manifest = folder.resolve("run/manifest.json");
+        Files.writeString(manifest, Files.readString(manifest).replace(stored, changed));
+        StoredRun before = stored();
+
+        assertThatThrownBy(this::resume).isInstanceOf(BadInputException.class).hasMessageContaining(cause);
+        assertThat(stored()).isEqualTo(before);
     }
 
     @Test
@@ -174,7 +264,7 @@ class RunOfRoundsTest {
     @Test
     void aSearchGivesTheHighestRateThatHeldItsTarget() {
         p99 = Duration.ofMillis(5);
-        points = List.of(Point.ofThreads(200));
+        points = List.of(ALL.withThreads(200));
         pace = new Scenario.Pace(Duration.ofSeconds(5), 6, pace.maxWarmup());
         rig.latencyMicros = work ->
                 requireNonNullElse(work.point().rate(), 0) > (work.contender().equals("b") ? 3_000 : 7_000)
@@ -184,16 +274,14 @@ class RunOfRoundsTest {
         play();
 
         assertThat(rig.work("b", "measure")).hasSize(3 * 6);
-        assertThat(summary().cellsOf("a", Point.NONE).get(0).perSecond().estimate())
-                .isBetween(6_800.0, 7_000.0);
-        assertThat(summary().cellsOf("b", Point.NONE).get(0).perSecond().estimate())
-                .isBetween(2_800.0, 3_000.0);
+        assertThat(summary().cellsOf("a", ALL).get(0).perSecond().estimate()).isBetween(6_800.0, 7_000.0);
+        assertThat(summary().cellsOf("b", ALL).get(0).perSecond().estimate()).isBetween(2_800.0, 3_000.0);
     }
 
     @Test
     void anAbortKeepsTheFinishedTurnsAndGivesItsCauseNotItsSymptom() {
         rig.perSecond = work -> {
-            if (rig.work("a", "measure").size() == 6) {
+            if (rig.work("a", "measure").size() == 70) {
                 abort.trigger("The server was lost.");
                 throw new RunException("A fork went away.");
             }
@@ -205,7 +293,7 @@ class RunOfRoundsTest {
         assertThat(stored().manifest().progress())
                 .extracting("finished", "rounds", "failure")
                 .containsExactly(false, 1, "The server was lost.");
-        assertThat(stored().turns()).hasSizeGreaterThan(12);
+        assertThat(stored().turns()).hasSizeGreaterThan(18);
         assertThat(summary().cells()).hasSize(6).allMatch(cell -> cell.rounds().size() == 1);
         assertThat(rig.running).isEmpty();
         assertThat(rig.closed).isTrue();

@@ -1,47 +1,66 @@
 package dev.pgduel.engine.rounds;
 
-import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingLong;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.format.Point;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ScheduleTest {
-    private static List<Schedule.Slot> schedule(long seed) {
-        return Schedule.of(
-                List.of("a", "b", "c"), List.of(Point.ofThreads(5), Point.ofThreads(10)), 4, new Random(seed));
+    private static final Duration LONG = Duration.ofMillis(400);
+    private static final Scenario.Pace PACE = new Scenario.Pace(Duration.ofMillis(20), 40, Duration.ZERO);
+
+    private static List<Schedule.Series> schedule(long seed) {
+        Map<Point, Schedule.Turns> points = new LinkedHashMap<>();
+        points.put(Point.ofThreads(5), new Schedule.Turns(Duration.ofMillis(20), 45, LONG));
+        points.put(Point.ofThreads(10), new Schedule.Turns(Duration.ofSeconds(1), 4, null));
+        return Schedule.of(List.of("a", "b", "c"), points, new Random(seed));
     }
 
     @Test
     void theSeedFixesAnOrderInWhichEveryCellGetsItsTurns() {
         assertThat(schedule(1)).isEqualTo(schedule(1)).isNotEqualTo(schedule(2));
         assertThat(schedule(1).stream()
-                        .collect(groupingBy(slot -> slot, counting()))
-                        .values())
-                .hasSize(6)
-                .containsOnly(4L);
+                        .collect(groupingBy(
+                                series -> series.point().threads() + " " + series.role(),
+                                summingLong(series -> Collections.frequency(series.contenders(), "b")))))
+                .isEqualTo(Map.of("5 rate", 45L, "5 latency", 1L, "10 null", 4L));
     }
 
     @Test
     void theTurnsThatAreComparedFollowEachOtherInAnOrderThatVaries() {
-        List<Schedule.Slot> slots = schedule(1);
-        List<List<Schedule.Slot>> blocks = IntStream.range(0, 8)
-                .mapToObj(block -> slots.subList(3 * block, 3 * block + 3))
+        List<List<String>> blocks = schedule(1).stream()
+                .flatMap(series -> IntStream.range(0, series.contenders().size() / 3)
+                        .mapToObj(block -> series.contenders().subList(3 * block, 3 * block + 3)))
                 .toList();
 
-        assertThat(blocks).allSatisfy(block -> {
-            assertThat(block).extracting(Schedule.Slot::contender).containsExactlyInAnyOrder("a", "b", "c");
-            assertThat(block)
-                    .extracting(Schedule.Slot::point)
-                    .containsOnly(block.get(0).point());
-        });
-        assertThat(blocks).extracting(block -> block.get(0).contender()).contains("a", "b", "c");
-        assertThat(IntStream.range(0, 4)
-                        .mapToObj(pass -> blocks.get(2 * pass).get(0).point().threads()))
+        assertThat(blocks).hasSize(50).allSatisfy(block -> assertThat(block).containsExactlyInAnyOrder("a", "b", "c"));
+        assertThat(Set.copyOf(blocks)).hasSize(6);
+        assertThat(LongStream.range(0, 20)
+                        .mapToObj(seed -> schedule(seed * 7_919).get(0).point().threads()))
                 .contains(5, 10);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 20, 40, 400", "5, 50, 16, 400", "30, 300, 4, 600", "100, 2000, 4,"})
+    void slowCallsMakeTurnsLongerAndFewer(long callMillis, long turnMillis, int count, Long latencyMillis) {
+        assertThat(Schedule.Turns.of(PACE, LONG, Duration.ofMillis(callMillis)))
+                .isEqualTo(new Schedule.Turns(
+                        Duration.ofMillis(turnMillis),
+                        count,
+                        latencyMillis == null ? null : Duration.ofMillis(latencyMillis)));
     }
 }

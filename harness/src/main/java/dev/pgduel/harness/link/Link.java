@@ -60,8 +60,7 @@ public final class Link implements Closeable {
     }
 
     public void send(Serializable message) throws IOException {
-        out.writeObject(message);
-        out.reset();
+        Messages.write(out, message);
         out.flush();
     }
 
@@ -69,7 +68,7 @@ public final class Link implements Closeable {
     public <T> T receive(Class<T> type, Duration deadline) throws IOException {
         socket.setSoTimeout((int) deadline.toMillis());
         try {
-            return type.cast(in.readObject());
+            return type.cast(Messages.read(in));
         } catch (ClassNotFoundException e) {
             throw new IOException("The fork and pgduel come from different builds", e);
         }

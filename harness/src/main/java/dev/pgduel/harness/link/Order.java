@@ -9,14 +9,30 @@ import org.jspecify.annotations.Nullable;
 
 /** What a fork is told to do. */
 public sealed interface Order extends Serializable {
-    /** Load this driver, and open a client for each route. */
-    record Open(List<String> jars, List<Route> routes, WorkloadSpec workload, long seed) implements Order {}
+
+    /**
+     * Load this driver, and open a client for each route.
+     *
+     * @param handicap CPU time that every call burns, for checking that a run finds a known slowdown
+     * @param awaitCompiler whether a turn ends only once the JIT is idle
+     */
+    record Open(
+            List<String> jars,
+            List<Route> routes,
+            WorkloadSpec workload,
+            long seed,
+            Duration handicap,
+            boolean awaitCompiler)
+            implements Order {}
 
     /** A server, without its password, and the options to open it with. */
     record Route(String url, Options options) implements Serializable {}
 
     /** Load one route with this many calls in flight, or at a fixed rate with at most that many. */
     record Turn(int route, int threads, @Nullable Integer rate, Duration length) implements Order {}
+
+    /** Load one route in a closed loop, after a brief ramp-up, and give only the counts. */
+    record ShortTurn(int route, int threads, Duration length) implements Order {}
 
     /** Write so many rows, in calls of a batch each, and note the time after each window of them. */
     record Sustain(int threads, long rows, int batch, int window) implements Order {}

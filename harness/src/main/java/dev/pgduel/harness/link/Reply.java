@@ -6,6 +6,7 @@ import dev.pgduel.harness.meter.JvmMeter;
 import dev.pgduel.harness.meter.JvmTotals;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a fork answers. */
@@ -21,6 +22,16 @@ public sealed interface Reply extends Serializable {
      * @param waiting what it used since its last turn
      */
     record Measured(Tally tally, long discarded, JvmMeter.Reading used, JvmMeter.Reading waiting, int peakThreads)
+            implements Reply {}
+
+    /**
+     * A short turn is over and drained.
+     *
+     * @param used what the JVM used over the whole turn, with its ramp-up and drain
+     * @param waiting what it used since its last turn
+     */
+    record Counted(
+            long calls, long discarded, Map<String, Long> errors, JvmMeter.Reading used, JvmMeter.Reading waiting)
             implements Reply {}
 
     /**

@@ -35,7 +35,7 @@ abstract class Lane {
      */
     final long claim() {
         Arrivals arrivals = loop.arrivals();
-        if (!loop.running() || !calls.hasNext()) {
+        if (!loop.maySend() || !calls.hasNext()) {
             return -1;
         }
         if (arrivals == null) {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps a number of calls in flight on one client. One thread drives it: start, open, close, drain. */
 public final class LoadLoop implements AutoCloseable {
     private static final Duration RAMP = Duration.ofMillis(30);
+    private static final Duration RAMP_POLL = Duration.ofMillis(2);
     private static final Duration RAMP_AT_RATE = Duration.ofMillis(300);
     private static final Duration LONGEST_RAMP = Duration.ofSeconds(2);
     /** Enough calls for each lane that every connection of the turn has been used before the window opens. */
@@ -35,6 +36,7 @@ public final class LoadLoop implements AutoCloseable {
     private int active;
     private volatile @Nullable Arrivals arrivals;
     private volatile boolean running;
+    private volatile boolean singleCall;
     private volatile long opensNanos = Long.MAX_VALUE;
     private volatile long closesNanos = Long.MAX_VALUE;
     private volatile @Nullable String failure;
@@ -85,13 +87,29 @@ public final class LoadLoop implements AutoCloseable {
 
     /** Starts a closed loop, and waits until it is steady, which takes a few of the workload's slowest calls. */
     public void rampUp(int inFlight, Duration slowestCall) {
-        long enough = answered() + (long) RAMP_CALLS_PER_LANE * inFlight;
+        rampUp(inFlight, RAMP.plus(slowestCall.multipliedBy(3)), RAMP_CALLS_PER_LANE);
+    }
+
+    /** Starts a closed loop, and waits for at least so long, and for so many replies for each lane. */
+    public void rampUp(int inFlight, Duration least, int callsPerLane) {
+        long enough = answered() + (long) callsPerLane * inFlight;
         start(inFlight);
-        awaitClock(System.nanoTime() + 3 * slowestCall.toNanos());
+        awaitClock(System.nanoTime() + least.toNanos());
         long giveUp = System.nanoTime() + LONGEST_RAMP.toNanos();
-        do {
-            LockSupport.parkNanos(RAMP.toNanos());
-        } while (running && answered() < enough && System.nanoTime() < giveUp);
+        while (running && answered() < enough && System.nanoTime() < giveUp) {
+            LockSupport.parkNanos(RAMP_POLL.toNanos());
+        }
+    }
+
+    /** Makes one call that is not counted. If it fails, the next turn reports that. */
+    public void trickle() throws InterruptedException {
+        prepare(1);
+        arrivals = null;
+        opensNanos = Long.MAX_VALUE;
+        singleCall = true;
+        go();
+        awaitRest();
+        singleCall = false;
     }
 
     /**
@@ -115,17 +133,30 @@ public final class LoadLoop implements AutoCloseable {
 
     /** Stops sending, waits for the calls in flight, and gives what the window held. */
     public Tally drain() throws InterruptedException {
+        return drain(true);
+    }
+
+    /** The same without the latency, which takes too long to gather after a short turn. */
+    public Tally drainCounts() throws InterruptedException {
+        return drain(false);
+    }
+
+    /** Clears the latency that {@link #drainCounts} has left in the lanes. */
+    public void forgetLatency() {
+        lanes.forEach(lane -> lane.tally.resetLatency());
+    }
+
+    private Tally drain(boolean withLatency) throws InterruptedException {
         // A schedule ends by itself, and its backlog is still sent: those calls' latency is what it is there to show.
         Arrivals schedule = arrivals;
         if (schedule == null) {
             running = false;
         }
-        if (!resting.tryAcquire(active, LONGEST_DRAIN.toSeconds(), TimeUnit.SECONDS)) {
-            fail("Its calls were still in flight " + LONGEST_DRAIN.toSeconds() + " s after the last was sent.");
-        }
-        check();
+        awaitRest();
         Tally total = new Tally();
-        lanes.subList(0, active).forEach(lane -> lane.tally.drainInto(total));
+        for (int i = 0; i < active; i++) {
+            lanes.get(i).tally.drainInto(total, withLatency);
+        }
         if (schedule != null && schedule.dropped() > 0) {
             total.count(
                     "backlog",
@@ -133,6 +164,13 @@ public final class LoadLoop implements AutoCloseable {
                     schedule.dropped());
         }
         return total;
+    }
+
+    private void awaitRest() throws InterruptedException {
+        if (!resting.tryAcquire(active, LONGEST_DRAIN.toSeconds(), TimeUnit.SECONDS)) {
+            fail("Its calls were still in flight " + LONGEST_DRAIN.toSeconds() + " s after the last was sent.");
+        }
+        check();
     }
 
     /** Every reply so far, counted or not. */
@@ -157,8 +195,13 @@ public final class LoadLoop implements AutoCloseable {
         return arrivals;
     }
 
-    boolean running() {
-        return running;
+    /** Whether a lane may send another call. */
+    boolean maySend() {
+        boolean may = running;
+        if (singleCall) {
+            running = false;
+        }
+        return may;
     }
 
     boolean counts(long nanos) {

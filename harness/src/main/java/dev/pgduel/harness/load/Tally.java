@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
 
 /** What a turn's window held. */
 public final class Tally implements Serializable {
@@ -22,6 +23,8 @@ public final class Tally implements Serializable {
     private final TreeMap<String, Long> errors = new TreeMap<>();
     private final TreeMap<String, String> errorMessages = new TreeMap<>();
     long calls;
+    private int callers;
+    private long leastCallerCalls = Long.MAX_VALUE;
 
     Tally() {}
 
@@ -52,10 +55,12 @@ public final class Tally implements Serializable {
 
     /** How many calls failed, by their reason with one message of it. */
     public Map<String, Long> errors() {
-        return errors.entrySet().stream()
-                .collect(toMap(
-                        reason -> reason.getKey() + " (" + errorMessages.get(reason.getKey()) + ")",
-                        Map.Entry::getValue));
+        return errors.isEmpty()
+                ? Map.of()
+                : errors.entrySet().stream()
+                        .collect(toMap(
+                                reason -> reason.getKey() + " (" + errorMessages.get(reason.getKey()) + ")",
+                                Map.Entry::getValue));
     }
 
     void count(String reason, String message, long failed) {
@@ -63,16 +68,31 @@ public final class Tally implements Serializable {
         errorMessages.putIfAbsent(reason, message);
     }
 
-    /** Moves everything into the total. */
-    void drainInto(Tally total) {
+    /** The calls of the least served caller over the mean, or null where there were none. */
+    public @Nullable Double slowestCallerShare() {
+        return calls == 0 ? null : (double) leastCallerCalls * callers / calls;
+    }
+
+    /** Moves one caller's figures into the total. */
+    void drainInto(Tally total, boolean withLatency) {
         total.calls += calls;
-        total.fastMicros.add(fastMicros);
-        total.slowMicros.add(slowMicros);
-        total.lateMicros.add(lateMicros);
-        errors.forEach((reason, failed) -> total.count(reason, errorMessages.getOrDefault(reason, ""), failed));
+        total.callers++;
+        total.leastCallerCalls = Math.min(total.leastCallerCalls, calls);
         calls = 0;
+        if (withLatency) {
+            total.fastMicros.add(fastMicros);
+            total.slowMicros.add(slowMicros);
+            total.lateMicros.add(lateMicros);
+            resetLatency();
+        }
+        if (!errors.isEmpty()) {
+            errors.forEach((reason, failed) -> total.count(reason, errorMessages.getOrDefault(reason, ""), failed));
+            errors.clear();
+            errorMessages.clear();
+        }
+    }
+
+    void resetLatency() {
         Stream.of(fastMicros, slowMicros, lateMicros).forEach(Histogram::reset);
-        errors.clear();
-        errorMessages.clear();
     }
 }

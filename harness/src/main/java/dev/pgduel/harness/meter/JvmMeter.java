@@ -13,9 +13,20 @@ public final class JvmMeter {
     private final ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
     private Map<Long, Long> bytesByThread = Map.of();
     private long bytes;
+    private long callerBytes;
 
     /** Totals since the JVM began, or the difference of two such readings. */
     public record Reading(long nanos, long cpuNanos, long bytes, long jitMillis) implements Serializable {
+
+        /** This without a part of it that was read by another clock. */
+        public Reading without(Reading part) {
+            return new Reading(
+                    nanos - part.nanos,
+                    cpuNanos - part.cpuNanos,
+                    bytes - part.bytes,
+                    Math.max(0, jitMillis - part.jitMillis));
+        }
+
         public Reading since(Reading earlier) {
             return new Reading(
                     nanos - earlier.nanos,
@@ -35,6 +46,7 @@ public final class JvmMeter {
             bytes += Math.max(0, allocated[i] - bytesByThread.getOrDefault(ids[i], 0L));
         }
         bytesByThread = now;
+        callerBytes = now.getOrDefault(Thread.currentThread().getId(), 0L);
         long jitMillis = ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
         return new Reading(System.nanoTime(), system.getProcessCpuTime(), bytes, jitMillis);
     }
@@ -42,5 +54,12 @@ public final class JvmMeter {
     /** The most platform threads that were alive at once. */
     public int peakThreads() {
         return threads.getPeakThreadCount();
+    }
+
+    /** The same without the calling thread, for a thread that only gives out the work. */
+    public Reading readWithoutCaller() {
+        Reading all = read();
+        return new Reading(
+                all.nanos, all.cpuNanos - threads.getCurrentThreadCpuTime(), all.bytes - callerBytes, all.jitMillis);
     }
 }

@@ -22,6 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import org.HdrHistogram.Histogram;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -135,5 +136,34 @@ class LoadLoopTest {
                     @Override
                     public void close() {}
                 };
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTrickleIsOneCallAndAShortTurnLeavesNoLatencyToTheNext(boolean async) throws InterruptedException {
+        try (LoadLoop loop = new LoadLoop(client(async, value -> value), new EchoWorkload())) {
+            loop.trickle();
+            assertThat(loop.answered()).isEqualTo(1);
+
+            loop.rampUp(2, Duration.ofMillis(4), 2);
+            loop.count(WINDOW);
+            assertThat(loop.drainCounts().calls()).isPositive();
+            loop.forgetLatency();
+            Tally next = turn(loop, 2);
+
+            assertThat(next.latencyMicros().getTotalCount()).isEqualTo(next.calls());
+        }
+    }
+
+    @Test
+    void theLeastServedCallersShareIsItsCallsOverTheMean() {
+        Tally total = new Tally();
+        for (long calls : List.of(190L, 10L, 100L)) {
+            Tally lane = new Tally();
+            lane.calls = calls;
+            lane.drainInto(total, false);
+        }
+
+        assertThat(total.slowestCallerShare()).isEqualTo(0.1);
     }
 }

@@ -68,4 +68,21 @@ public final class Numbers {
                 ? String.join("", words)
                 : String.join(", ", words.subList(0, last)) + " and " + words.get(last);
     }
+
+    /** A share in whole percents, or with one decimal where it is under 1%. */
+    public static String roundPercent(double share) {
+        return share < 0.0095 ? percent(share) : plain(Math.rint(100 * share)) + "%";
+    }
+
+    /** Three significant digits, however large the number is. */
+    public static String rounded(double value) {
+        return plain(BigDecimal.valueOf(value).round(new MathContext(3)).doubleValue());
+    }
+
+    /** A time to two or three significant digits, in the unit that suits it. */
+    public static String time(double micros) {
+        return micros < 999.5
+                ? rounded(micros) + " \u00b5s"
+                : micros < 999_500 ? rounded(micros / 1e3) + " ms" : rounded(micros / 1e6) + " s";
+    }
 }

@@ -1,5 +1,6 @@
 package dev.pgduel.testbed.probe;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -9,6 +10,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
@@ -67,6 +69,14 @@ public final class MachineProbe {
                 .getProcessorIdentifier()
                 .getName()
                 .strip();
+    }
+
+    /** A hash of the machine's name and id, which tells it from another and shows neither. */
+    public static String id() {
+        String name = new SystemInfo().getOperatingSystem().getNetworkParams().getHostName();
+        return UUID.nameUUIDFromBytes((name + text(Path.of("/etc/machine-id")).orElse("")).getBytes(UTF_8))
+                .toString()
+                .substring(0, 8);
     }
 
     public static long memoryBytes() {

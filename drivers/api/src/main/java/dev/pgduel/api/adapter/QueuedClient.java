@@ -1,35 +1,35 @@
-package dev.pgduel.server;
+package dev.pgduel.api.adapter;
 
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Query;
+import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
-import dev.pgduel.api.adapter.Threads;
-import dev.pgduel.api.adapter.Watchdog;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Keeps a blocking driver off the event loops. It has one thread for each connection, since more would only queue
- * inside the pool, or a virtual thread for each call.
+ * Puts a blocking client behind a queue, as a WebFlux application does to keep it off the event loops. It has one
+ * worker thread for each connection, since more would only wait inside the pool, or a virtual thread for each call.
  */
-final class OffloadedClient implements Client.Async {
+public final class QueuedClient implements Client.Async {
     private final Client.Blocking client;
     private final Executor threads;
     private final Watchdog watchdog;
     private final long deadlineNanos;
 
-    OffloadedClient(Client.Blocking client, Duration deadline) {
+    public QueuedClient(Client.Blocking client, Duration deadline) {
         this.client = client;
         this.watchdog = new Watchdog(deadline);
         this.deadlineNanos = deadline.toNanos();
-        ThreadFactory factory = Threads.factory("pgduel-offload", client.virtualThreads());
+        ThreadFactory factory = Threads.factory("pgduel-worker", client.virtualThreads());
         if (client.virtualThreads()) {
             threads = task -> factory.newThread(task).start();
         } else {
@@ -47,7 +47,11 @@ final class OffloadedClient implements Client.Async {
         Callback call = watchdog.watch(callback);
         if (call != null) {
             long queued = System.nanoTime();
-            threads.execute(() -> run(query, call, queued));
+            try {
+                threads.execute(() -> run(query, call, queued));
+            } catch (RejectedExecutionException e) {
+                call.failed(new DatabaseException(DatabaseException.CONNECTION, "The client is closed", e));
+            }
         }
     }
 
@@ -56,11 +60,14 @@ final class OffloadedClient implements Client.Async {
             call.failed(new DatabaseException(DatabaseException.DEADLINE, "No thread was free in time", null));
             return;
         }
+        Rows rows;
         try {
-            call.succeeded(client.execute(query));
-        } catch (DatabaseException e) {
-            call.failed(e);
+            rows = client.execute(query);
+        } catch (RuntimeException e) {
+            call.failed(e instanceof DatabaseException failure ? failure : DatabaseException.of(null, e));
+            return;
         }
+        call.succeeded(rows);
     }
 
     @Override

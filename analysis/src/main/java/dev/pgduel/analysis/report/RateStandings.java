@@ -1,0 +1,126 @@
+package dev.pgduel.analysis.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgduel.analysis.stats.Interval;
+import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.Comparison;
+import dev.pgduel.analysis.summary.Comparisons;
+import dev.pgduel.analysis.summary.Metric;
+import dev.pgduel.analysis.summary.RunSummary;
+import dev.pgduel.analysis.summary.RunWarnings;
+import dev.pgduel.analysis.summary.Starvation;
+import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.text.Numbers;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Ranks contenders by their rate over the baseline's. */
+final class RateStandings {
+    private final Manifest manifest;
+    private final Summary summary;
+    private final List<Comparison> cpu;
+
+    RateStandings(StoredRun run, Summary summary) {
+        this.manifest = run.manifest();
+        this.summary = summary;
+        this.cpu = new Comparisons(summary.cells(), Metric.CPU, true, RunWarnings.stillWarming(run))
+                .against(requireNonNull(summary.baseline()));
+    }
+
+    Optional<Standing> of(Manifest.Entry entry, Point conditions) {
+        List<Cell> cells = summary.cellsOf(entry.label(), conditions);
+        Optional<Comparison> compared = summary.comparison(entry.label(), conditions);
+        if (cells.isEmpty()) {
+            return Optional.empty();
+        }
+        List<String> remarks = new ArrayList<>();
+        if (entry.name().equals("pgjdbc") && RunFacts.usesHikari(entry)) {
+            remarks.add("with HikariCP");
+        }
+        if (entry.name().equals(RunSummary.NO_DATABASE)) {
+            remarks.add("with no database, as a ceiling");
+        }
+        boolean isBaseline = entry.label().equals(summary.baseline());
+        if (isBaseline) {
+            remarks.add(absolute(cells));
+        } else if (compared.isEmpty()) {
+            return Optional.of(
+                    new Standing(entry.label(), Double.POSITIVE_INFINITY, "-", "", "", List.of("no round to compare")));
+        } else {
+            verdict(compared.get()).ifPresent(remarks::add);
+        }
+        boolean starves = Starvation.worst(cells).isPresent();
+        if (starves) {
+            remarks.add("starves some callers");
+        }
+        if (entry.pipelined()) {
+            remarks.add("one slow query delays all those behind it");
+        }
+        if (isBaseline) {
+            return Optional.of(new Standing(entry.label(), -1, "1", "", starves ? "!" : "", remarks));
+        }
+        Comparison overall = compared.orElseThrow();
+        Interval ratio = requireNonNull(overall.ratio());
+        if (overall.dependsOnLoad()) {
+            return Optional.of(new Standing(entry.label(), -ratio.estimate(), "", "", "by load", remarks));
+        }
+        cpu(entry.label(), conditions).ifPresent(remarks::add);
+        String caveat = (overall.verdict() == Verdict.INCONCLUSIVE ? "?" : "") + (starves ? "!" : "");
+        return Optional.of(new Standing(
+                entry.label(),
+                -ratio.estimate(),
+                Standing.times(ratio.estimate()),
+                Standing.margin(ratio),
+                caveat,
+                remarks));
+    }
+
+    /** The baseline's own figures, at its most threads. */
+    private String absolute(List<Cell> cells) {
+        Cell busiest = cells.get(cells.size() - 1);
+        Double tail = manifest.p99TargetMicros() == null ? busiest.figures().tailMicros() : null;
+        return (busiest.perSecond() == null
+                        ? "no calls"
+                        : Numbers.rounded(busiest.perSecond().estimate()) + " calls/s")
+                + (tail == null ? "" : " and a p99 of " + Numbers.time(tail))
+                + " at " + Numbers.count(requireNonNull(busiest.threads()), "thread");
+    }
+
+    private Optional<String> verdict(Comparison overall) {
+        if (overall.dependsOnLoad()) {
+            Comparator<Comparison> byRatio = Comparator.comparingDouble(
+                    each -> requireNonNull(each.ratio()).estimate());
+            List<Comparison> parts = summary.comparisons().stream()
+                    .filter(each -> each.isPartOf(overall))
+                    .toList();
+            List<String> ends = Stream.of(Collections.min(parts, byRatio), Collections.max(parts, byRatio))
+                    .sorted(Comparator.comparing(Comparison::point, Point.ORDER))
+                    .map(each -> Standing.times(requireNonNull(each.ratio()).estimate()) + " at " + each.threads())
+                    .toList();
+            return Optional.of("depends on load: " + ends.get(0) + " threads, " + ends.get(1));
+        }
+        return Optional.of(overall.verdict())
+                .filter(verdict -> !verdict.differs() && overall.samples() >= Verdict.LEAST_SAMPLES)
+                .map(Verdict::toString);
+    }
+
+    private Optional<String> cpu(String label, Point conditions) {
+        return cpu.stream()
+                .filter(each -> each.contender().equals(label)
+                        && each.point().equals(conditions)
+                        && each.verdict().differs())
+                .map(each -> requireNonNull(each.ratio()).estimate())
+                .map(ratio ->
+                        Numbers.roundPercent(Math.abs(ratio - 1)) + (ratio < 1 ? " less" : " more") + " CPU a call")
+                .findFirst();
+    }
+}

@@ -1,0 +1,162 @@
+package dev.pgduel.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.pgduel.analysis.render.PlainText;
+import dev.pgduel.analysis.report.Chart;
+import dev.pgduel.analysis.summary.Ceiling;
+import dev.pgduel.format.Cores;
+import dev.pgduel.format.Evidence;
+import dev.pgduel.format.Json;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class HeadlineTest {
+    private final MadeRun made = new MadeRun()
+            .with("base", 10_000)
+            .with("slow", 5_000)
+            .with("piped", 27_000)
+            .with("control", 10_000);
+
+    private Analysis analysis() {
+        return Analysis.of(made.build(), null);
+    }
+
+    private List<String> screen() {
+        return analysis()
+                .print(Analysis.Format.TEXT)
+                .lines()
+                .map(line -> line.strip().replaceAll(" +", " "))
+                .filter(line -> !line.isEmpty())
+                .toList();
+    }
+
+    @Test
+    void ranksTheContendersInAFewLines() {
+        assertThat(screen())
+                .satisfiesExactly(
+                        line -> assertThat(line)
+                                .isEqualTo("Fastest for an echo, with a pool of 10 and the database on its own core:"),
+                        line -> assertThat(line)
+                                .matches("piped 2\\.(69|70|71)x ±0\\.\\d% one slow query delays all those behind it"),
+                        line -> assertThat(line).isEqualTo("base 1 10,000 calls/s and a p99 of 100 µs at 20 threads"),
+                        line -> assertThat(line).matches("slow 0\\.50x ±0\\.\\d%"),
+                        line -> assertThat(line).startsWith("A second copy of base ran at 1.00x ±0."));
+        assertThat(analysis().report().headline().resumeRounds()).isNull();
+    }
+
+    @Test
+    void aContenderThatIsSlowerAtOneLoadAndFasterAtAnotherDependsOnLoad() throws IOException {
+        made.with("swing", 10_000).factor =
+                (label, point) -> !label.equals("swing") ? 1 : point.threads() == 5 ? 0.8 : 1.25;
+
+        assertThat(screen()).contains("swing depends on load: 0.80x at 5 threads, 1.25x at 20");
+        assertThat(PlainText.details(analysis().report())).doesNotContain("swing is equivalent");
+        assertThat(Json.MAPPER.readTree(analysis().print(Analysis.Format.JSON)).get("comparisons"))
+                .filteredOn(each -> each.path("crossover").asBoolean())
+                .singleElement()
+                .extracting(
+                        each -> each.get("contender").asText(),
+                        each -> each.get("verdict").asText(),
+                        each -> each.get("cores").asText())
+                .containsExactly("swing", "equivalent", "split");
+    }
+
+    @Test
+    void aRateThatStarvesCallersHasItsWarningBesideIt() {
+        made.starving = "slow";
+
+        assertThat(screen())
+                .filteredOn(line -> line.endsWith("starves some callers"))
+                .singleElement()
+                .asString()
+                .startsWith("slow 0.50x");
+        assertThat(analysis().summary().warnings())
+                .singleElement()
+                .extracting(Warning::message)
+                .asString()
+                .contains("2% for slow");
+    }
+
+    @Test
+    void atAFixedRateItRanksByLatencyAndStatesWhatWasDropped() {
+        made.rate = 4_000;
+        made.latencyMicros = Map.of("base", 200, "slow", 120, "piped", 50, "control", 210);
+        made.errorsOf = Map.of("piped", Map.of("backlog (Dropped)", 7L));
+
+        assertThat(screen().get(0))
+                .startsWith("Lowest p99 for an echo, with a pool of 10 and 4,000 calls a second offered");
+        assertThat(analysis().report().headline().ranking().rows())
+                .extracting(row -> row.get(0))
+                .containsExactly("slow", "base", "control", "piped");
+        assertThat(screen()).anyMatch(line -> line.matches("piped 50 µs .*\\(21 lost\\)"));
+    }
+
+    @Test
+    void bothPlacementsStandSideBySideWithTheVerdictsThatDependOnThem() {
+        made.placements = List.of(Cores.SPLIT, Cores.SHARED);
+        made.with("fickle", 10_000).factor =
+                (label, point) -> !label.equals("fickle") ? 1 : point.cores() == Cores.SPLIT ? 1.35 : 0.78;
+
+        assertThat(screen())
+                .contains(
+                        "split cores shared cores",
+                        "The cores decide the verdict on fickle (split: faster; shared: slower).")
+                .anyMatch(line -> line.matches("fickle 1.35x \\S+ 0.78x \\S+"));
+    }
+
+    @Test
+    void manyContendersAndWarningsStillFitOneScreen() {
+        IntStream.range(0, 12).forEach(i -> made.with("c" + i, 6_000 + 500 * i));
+        made.with("control", 8_000).errors = Map.of("57P01 (" + "a long message ".repeat(20) + ")", 2L);
+        made.waitingCpuNanos = 1_000_000_000;
+        made.cold = "slow";
+
+        assertThat(analysis().print(Analysis.Format.TEXT).lines())
+                .hasSizeLessThanOrEqualTo(23)
+                .last()
+                .asString()
+                .endsWith("with --details.");
+        assertThat(screen().get(0)).startsWith("Do not act on this run");
+    }
+
+    @Test
+    void aRunThatIsTooShortSaysHowManyRoundsItNeeds() {
+        made.rounds = 2;
+
+        assertThat(analysis().report().headline().resumeRounds()).isEqualTo(3);
+    }
+
+    @Test
+    void eachContenderIsSetAgainstItsOwnCeiling() {
+        Point point = new Point(null, 10, 0L, null).withCores(Cores.SPLIT);
+        made.evidence = new Evidence(
+                List.of(),
+                IntStream.rangeClosed(1, 3)
+                        .mapToObj(round -> new Evidence.Reference(round, point, 20_000, 90_000.0))
+                        .toList(),
+                List.of(),
+                List.of());
+
+        assertThat(analysis().summary().causes().ceilings())
+                .extracting(
+                        Ceiling::contender,
+                        ceiling -> Numbers.roundPercent(ceiling.share().estimate()))
+                .containsExactly(tuple("base", "50%"), tuple("slow", "25%"), tuple("piped", "30%"));
+    }
+
+    @Test
+    void aSmokeTestShowsNoCosts() {
+        made.quick = true;
+
+        assertThat(analysis().print(Analysis.Format.MARKDOWN)).doesNotContain("CPU", "us/call", "bytes/call");
+        assertThat(analysis().report().charts()).extracting(Chart::name).doesNotContain("cpu", "bytes");
+    }
+}

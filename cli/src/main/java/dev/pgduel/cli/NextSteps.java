@@ -1,0 +1,30 @@
+package dev.pgduel.cli;
+
+import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.report.Headline;
+import dev.pgduel.engine.process.Shell;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The last lines of a report: the command that would sharpen it, and where its page is. */
+final class NextSteps {
+    private NextSteps() {}
+
+    /** The run is null for results that are not one run of pgduel's, and the page where none was written. */
+    static List<String> of(Analysis analysis, @Nullable Path run, @Nullable Path page) {
+        List<String> lines = new ArrayList<>();
+        Headline headline = analysis.report().headline();
+        if (run != null && headline != null && headline.resumeRounds() != null) {
+            lines.add("To settle what is open: " + System.getenv().getOrDefault("PGDUEL_COMMAND", "pgduel") + " "
+                    + analysis.summary().source() + " --resume " + Shell.quoted(run.toString()) + " --rounds "
+                    + headline.resumeRounds());
+        }
+        lines.add(
+                page == null
+                        ? "For the page and the charts, add --out DIR."
+                        : "Charts and every figure: " + page.resolve("report.html"));
+        return lines;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.pgduel.engine.rounds;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.engine.scenario.Contender;
+import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.RunKind;
+import dev.pgduel.format.StoredRun;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Checks that more rounds would measure the same thing as those of a stored run. */
+public final class Resumption {
+
+    /** The memory that a machine reports changes a little with each boot. */
+    private static final double SAME_MEMORY = 0.02;
+
+    private Resumption() {}
+
+    /** Refuses what can be told from the stored run alone. */
+    public static void checkKind(Manifest stored, RunKind kind) {
+        if (stored.command() != kind) {
+            throw refusal("it is a run of pgduel " + stored.command());
+        }
+        if (stored.format() < Manifest.FIRST_WITH_SHORT_TURNS) {
+            throw refusal("an older pgduel made it, by another method");
+        }
+        if (stored.quick() || kind == RunKind.EXPLAIN) {
+            throw refusal("it measures nothing that rounds could be added to");
+        }
+    }
+
+    static void check(Manifest stored, Manifest now, Scenario scenario, Rig rig) throws IOException {
+        checkKind(stored, now.command());
+        Manifest.Machine before = stored.machine();
+        Manifest.Machine here = now.machine();
+        if (!Arrays.asList(before.id(), before.os(), before.processor(), before.cores(), before.clientCores())
+                        .equals(Arrays.asList(here.id(), here.os(), here.processor(), here.cores(), here.clientCores()))
+                || Math.abs(before.memoryBytes() - here.memoryBytes()) > SAME_MEMORY * here.memoryBytes()) {
+            throw refusal("it was made on another machine, or with other cores");
+        }
+        if (!stored.jvm().equals(now.jvm())) {
+            throw refusal("it was made on another JDK, " + stored.jvm().vendor() + " "
+                    + stored.jvm().version() + ", or with other JVM arguments");
+        }
+        if (!Objects.equals(stored.server(), now.server())) {
+            throw refusal("the database's release or settings have changed");
+        }
+        if (!stored.pgduel().equals(now.pgduel())) {
+            throw refusal("it was made by pgduel " + stored.pgduel());
+        }
+        for (Manifest.Entry entry : stored.progress().contenders()) {
+            Optional<Contender> same = scenario.contenders().stream()
+                    .filter(contender -> contender.label().equals(entry.label()))
+                    .findFirst();
+            if (same.isEmpty() || !Contender.hashed(rig.jars(same.get())).equals(entry.jars())) {
+                throw refusal("the jars of " + entry.label() + " have changed");
+            }
+        }
+    }
+
+    private static BadInputException refusal(String why) {
+        return new BadInputException("Cannot resume this run, because " + why
+                + ". To repeat it as a new run, give --scenario its " + StoredRun.SCENARIO + ".");
+    }
+}

@@ -1,0 +1,56 @@
+package dev.pgduel.harness.link;
+
+import dev.pgduel.harness.meter.JvmMeter;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Writes and reads the messages of a link. Those of a short turn are plain numbers: Java serialization, thousands of
+ * times in a round, would keep the JIT of a measured JVM busy.
+ */
+final class Messages {
+    private static final int SERIALIZED = 0;
+    private static final int SHORT_TURN = 1;
+    private static final int COUNTED = 2;
+
+    private Messages() {}
+
+    static void write(ObjectOutputStream out, Serializable message) throws IOException {
+        if (message instanceof Order.ShortTurn turn) {
+            write(out, SHORT_TURN, turn.route(), turn.threads(), turn.length().toNanos());
+        } else if (message instanceof Reply.Counted counted && counted.errors().isEmpty()) {
+            write(out, COUNTED, counted.calls(), counted.discarded());
+            for (JvmMeter.Reading reading : List.of(counted.used(), counted.waiting())) {
+                write(out, reading.nanos(), reading.cpuNanos(), reading.bytes(), reading.jitMillis());
+            }
+        } else {
+            out.writeLong(SERIALIZED);
+            out.reset();
+            out.writeObject(message);
+        }
+    }
+
+    private static void write(ObjectOutputStream out, long... numbers) throws IOException {
+        for (long number : numbers) {
+            out.writeLong(number);
+        }
+    }
+
+    static Object read(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        return switch ((int) in.readLong()) {
+            case SHORT_TURN ->
+                new Order.ShortTurn((int) in.readLong(), (int) in.readLong(), Duration.ofNanos(in.readLong()));
+            case COUNTED -> new Reply.Counted(in.readLong(), in.readLong(), Map.of(), reading(in), reading(in));
+            default -> in.readObject();
+        };
+    }
+
+    private static JvmMeter.Reading reading(ObjectInputStream in) throws IOException {
+        return new JvmMeter.Reading(in.readLong(), in.readLong(), in.readLong(), in.readLong());
+    }
+}

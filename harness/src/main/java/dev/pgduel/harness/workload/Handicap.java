@@ -1,0 +1,48 @@
+package dev.pgduel.harness.workload;
+
+import dev.pgduel.api.Query;
+import dev.pgduel.api.Rows;
+import java.time.Duration;
+
+/** A known slowdown, for checking that a run finds it. */
+public final class Handicap {
+    /** The contender's option that sets it. */
+    public static final String OPTION = "handicap";
+
+    private Handicap() {}
+
+    /** Keeps the calling thread on its core for so long. */
+    public static void burn(Duration time) {
+        if (!time.isZero()) {
+            long end = System.nanoTime() + time.toNanos();
+            while (System.nanoTime() < end) {
+                Thread.onSpinWait();
+            }
+        }
+    }
+
+    /** A workload that burns so much time before each call. */
+    public static Workload over(Workload workload, Duration time) {
+        return time.isZero()
+                ? workload
+                : lane -> new Workload.Calls() {
+                    private final Workload.Calls calls = workload.calls(lane);
+
+                    @Override
+                    public Query next() {
+                        burn(time);
+                        return calls.next();
+                    }
+
+                    @Override
+                    public boolean accepts(Rows rows) {
+                        return calls.accepts(rows);
+                    }
+
+                    @Override
+                    public boolean isSlow() {
+                        return calls.isSlow();
+                    }
+                };
+    }
+}
