@@ -120,6 +120,13 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <environmentVariables>
+              <PGDUEL_MAVEN_SETTINGS>${session.request.userSettingsFile.path}</PGDUEL_MAVEN_SETTINGS>
+              <PGDUEL_MAVEN_GLOBAL_SETTINGS>${session.request.globalSettingsFile.path}</PGDUEL_MAVEN_GLOBAL_SETTINGS>
+              <PGDUEL_MAVEN_REPOSITORY>${settings.localRepository}</PGDUEL_MAVEN_REPOSITORY>
+            </environmentVariables>
+          </configuration>
           <executions>
             <execution>
               <goals>
@@ -163,6 +170,13 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <environmentVariables>
+              <PGDUEL_MAVEN_SETTINGS>${session.request.userSettingsFile.path}</PGDUEL_MAVEN_SETTINGS>
+              <PGDUEL_MAVEN_GLOBAL_SETTINGS>${session.request.globalSettingsFile.path}</PGDUEL_MAVEN_GLOBAL_SETTINGS>
+              <PGDUEL_MAVEN_REPOSITORY>${settings.localRepository}</PGDUEL_MAVEN_REPOSITORY>
+            </environmentVariables>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>

@@ -66,6 +66,32 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <configuration>
+            <mainClass>dev.pgduel.cli.AfterMaven</mainClass>
+            <cleanupDaemonThreads>false</cleanupDaemonThreads>
+            <systemProperties>
+              <systemProperty>
+                <key>PGDUEL_MAVEN_SETTINGS</key>
+                <value>${session.request.userSettingsFile.path}</value>
+              </systemProperty>
+              <systemProperty>
+                <key>PGDUEL_MAVEN_GLOBAL_SETTINGS</key>
+                <value>${session.request.globalSettingsFile.path}</value>
+              </systemProperty>
+              <systemProperty>
+                <key>PGDUEL_MAVEN_REPOSITORY</key>
+                <value>${settings.localRepository}</value>
+              </systemProperty>
+            </systemProperties>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>
@@ -157,9 +183,7 @@
                   <goal>java</goal>
                 </goals>
                 <configuration>
-                  <mainClass>dev.pgduel.cli.AfterMaven</mainClass>
                   <commandlineArgs>"${pgduel.root}" jmh ${pgduel.args}</commandlineArgs>
-                  <cleanupDaemonThreads>false</cleanupDaemonThreads>
                 </configuration>
               </execution>
             </executions>
@@ -182,9 +206,7 @@
                   <goal>java</goal>
                 </goals>
                 <configuration>
-                  <mainClass>dev.pgduel.cli.AfterMaven</mainClass>
                   <commandlineArgs>"${pgduel.root}" http ${pgduel.args}</commandlineArgs>
-                  <cleanupDaemonThreads>false</cleanupDaemonThreads>
                 </configuration>
               </execution>
             </executions>

@@ -3,7 +3,7 @@ package dev.pgduel.analysis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElseGet;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgduel.analysis.csv.ResultsCsv;
 import dev.pgduel.analysis.csv.WindowsCsv;
 import dev.pgduel.analysis.render.Html;
@@ -37,6 +37,9 @@ import org.jspecify.annotations.Nullable;
  * @param extraFiles further derived files, by name
  */
 public record Analysis(Summary summary, Report report, Map<String, String> extraFiles) {
+    /** The content of {@code summary.json}. */
+    record WithAnswer(@JsonUnwrapped Summary summary, List<String> answer) {}
+
     /** What can be printed. */
     public enum Format {
         TEXT,
@@ -84,8 +87,7 @@ public record Analysis(Summary summary, Report report, Map<String, String> extra
     }
 
     private String json() {
-        ObjectNode tree = Json.MAPPER.valueToTree(summary);
-        return Json.pretty(tree.putPOJO("answer", report.answer()));
+        return Json.pretty(new WithAnswer(summary, report.answer()));
     }
 
     /** Writes every derived file into a folder, but never over one of the files that they came from. */

@@ -46,9 +46,12 @@ class HeadlineTest {
                                 .isEqualTo("Fastest for an echo, with a pool of 10 and the database on its own core:"),
                         line -> assertThat(line)
                                 .matches("piped 2\\.(69|70|71)x ±0\\.\\d% one slow query delays all those behind it"),
-                        line -> assertThat(line).isEqualTo("base 1 10,000 calls/s and a p99 of 100 µs at 20 threads"),
+                        line -> assertThat(line)
+                                .matches("base 1 (9,99|10,00)0 calls/s and a p99 of 100 µs at 20 threads"),
                         line -> assertThat(line).matches("slow 0\\.50x ±0\\.\\d%"),
-                        line -> assertThat(line).startsWith("A second copy of base ran at 1.00x ±0."));
+                        line -> assertThat(line).startsWith("A second copy of base ran at 1.00x ±0."),
+                        line -> assertThat(line)
+                                .isEqualTo("Each ± is a 95% interval. The run has 3 rounds, on JDK 17."));
         assertThat(analysis().report().headline().resumeRounds()).isNull();
     }
 

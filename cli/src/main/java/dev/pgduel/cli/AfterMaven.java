@@ -17,6 +17,9 @@ public final class AfterMaven {
         command.command().addAll(List.of(arguments).subList(1, arguments.length));
         command.environment()
                 .putAll(Map.of("JAVA_HOME", System.getProperty("java.home"), "PGDUEL_COMMAND", "./pgduel"));
+        System.getProperties().stringPropertyNames().stream()
+                .filter(name -> name.startsWith("PGDUEL_MAVEN_"))
+                .forEach(name -> command.environment().put(name, System.getProperty(name)));
         Process pgduel = command.directory(root.toFile())
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();

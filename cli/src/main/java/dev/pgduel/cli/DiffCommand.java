@@ -1,10 +1,11 @@
 package dev.pgduel.cli;
 
 import dev.pgduel.analysis.diff.Diff;
+import dev.pgduel.analysis.diff.Limits;
+import dev.pgduel.analysis.diff.Side;
 import dev.pgduel.analysis.read.Sources;
-import dev.pgduel.analysis.stats.Verdict;
-import dev.pgduel.cli.options.Converters;
 import dev.pgduel.cli.options.SourceOptions;
+import dev.pgduel.format.text.Printable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "diff",
         description =
-                "Compares new results with old ones, cell by cell. It exits 2 if there are too few samples to judge.",
+                "Compares new results with old ones, cell by cell. It exits 2 if it cannot judge one, and says why.",
         footer = "%nExample: pgduel diff main.json branch.json --fail-over 5%%")
 final class DiffCommand implements Callable<Integer> {
     @Parameters(
@@ -33,9 +34,10 @@ final class DiffCommand implements Callable<Integer> {
 
     @Option(
             names = "--fail-over",
-            paramLabel = "PERCENT",
-            description = "Exit 1 if a cell is surely slower by more than this.")
-    private Converters.@Nullable Percent failOver;
+            paramLabel = "LIMITS",
+            description =
+                    "Exit 1 if a cell is surely worse by more than this. 5%% limits the rate and the mean latency; a list can name rate, mean, p50, p99, cpu, bytes and errors, as in rate:5%%,p99:10%%. The share of errors may rise by 0.1%% unless you say otherwise.")
+    private @Nullable Limits failOver;
 
     @Mixin
     private final SourceOptions options = new SourceOptions();
@@ -46,19 +48,13 @@ final class DiffCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Sources sources = options.sources(null);
-        Diff diff = Diff.of(
-                Diff.Side.read(paths.get(0), sources),
-                Diff.Side.read(paths.get(1), sources),
-                failOver == null ? null : failOver.share());
+        Diff diff = Diff.of(Side.read(paths.get(0), sources), Side.read(paths.get(1), sources), failOver);
         options.format.print(diff.analysis(), List.of());
         return switch (diff.outcome()) {
             case PASSED -> ExitStatus.DONE;
             case FAILED -> ExitStatus.GATE_FAILED;
-            case TOO_FEW_SAMPLES -> {
-                spec.commandLine()
-                        .getErr()
-                        .println("There are too few samples to judge. Each side needs " + Verdict.LEAST_SAMPLES
-                                + " rounds, forks or rows.");
+            case CANNOT_JUDGE -> {
+                diff.obstacles().forEach(why -> spec.commandLine().getErr().println(Printable.oneLine(why)));
                 yield ExitStatus.BAD_INPUT;
             }
         };

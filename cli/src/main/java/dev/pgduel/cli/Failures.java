@@ -1,10 +1,13 @@
 package dev.pgduel.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.engine.process.RunException;
 import dev.pgduel.format.UnusableFileException;
 import dev.pgduel.format.text.Passwords;
+import dev.pgduel.format.text.Printable;
 import dev.pgduel.testbed.TestbedException;
 import java.io.PrintWriter;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +23,7 @@ final class Failures {
     static int misused(ParameterException failure) {
         CommandSpec command = failure.getCommandLine().getCommandSpec();
         PrintWriter err = failure.getCommandLine().getErr();
-        err.println(Passwords.hide(String.valueOf(
+        err.println(printable(String.valueOf(
                 failure instanceof CommandLine.UnmatchedArgumentException stray
                                 && !stray.getUnmatched().isEmpty()
                         ? unknown(stray.getUnmatched().get(0), command)
@@ -48,20 +51,27 @@ final class Failures {
                         .getMessage();
     }
 
-    static int failed(Exception failure, PrintWriter err) {
+    static int failed(Throwable failure, PrintWriter err) {
         boolean badInput = failure instanceof BadInputException || failure instanceof UnusableFileException;
         boolean expected = badInput
                 || failure instanceof RunException
                 || failure instanceof TestbedException
                 || failure instanceof DatabaseException;
-        err.println(Passwords.hide(
+        err.println(printable(
                 expected
                         ? String.valueOf(failure.getMessage())
-                        : "pgduel met a fault of its own: " + failure
-                                + ". Please report it, with the output of PGDUEL_DEBUG=1."));
+                        : failure instanceof OutOfMemoryError
+                                ? "pgduel ran out of memory. Give it more, as in JAVA_OPTS=-Xmx2g, or name fewer files."
+                                : "pgduel met a fault of its own: " + failure
+                                        + ". Please report it, with the output of PGDUEL_DEBUG=1."));
         if (System.getenv("PGDUEL_DEBUG") != null) {
             failure.printStackTrace(err);
         }
         return badInput ? ExitStatus.BAD_INPUT : ExitStatus.RUN_FAILED;
+    }
+
+    /** A message may quote the user's own text, or a server's. */
+    static String printable(String message) {
+        return Passwords.hide(message).lines().map(Printable::oneLine).collect(joining("\n"));
     }
 }

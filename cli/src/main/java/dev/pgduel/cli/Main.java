@@ -6,6 +6,7 @@ import dev.pgduel.cli.options.Parser;
 import dev.pgduel.engine.process.Distribution;
 import java.io.PrintWriter;
 import java.util.Locale;
+import java.util.logging.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -38,6 +39,10 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        if (System.getenv("PGDUEL_DEBUG") == null) {
+            // Drivers run in this JVM too, and log with stack traces what pgduel then reports in one message.
+            LogManager.getLogManager().reset();
+        }
         System.exit(run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), arguments));
     }
 
@@ -45,12 +50,20 @@ public final class Main {
     static int run(PrintWriter out, PrintWriter err, String... arguments) {
         // Libraries format numbers and fold case by the default locale, which must change no figure and no statement.
         Locale.setDefault(Locale.ROOT);
-        return Parser.of(Main.class)
-                .setOut(out)
-                .setErr(err)
-                .setParameterExceptionHandler((failure, given) -> Failures.misused(failure))
-                .setExecutionExceptionHandler((failure, command, parsed) -> Failures.failed(failure, command.getErr()))
-                .execute(arguments);
+        try {
+            CommandLine parser = Parser.of(Main.class)
+                    .setOut(out)
+                    .setErr(err)
+                    .setParameterExceptionHandler((failure, given) -> Failures.misused(failure))
+                    .setExecutionExceptionHandler((failure, command, parsed) -> Failures.failed(failure, err))
+                    .setExitCodeExceptionMapper(failure -> failure instanceof CommandLine.ParameterException
+                            ? ExitStatus.BAD_INPUT
+                            : ExitStatus.RUN_FAILED);
+            HelpOptions.hideThoseThatDoNotApply(parser);
+            return parser.execute(arguments);
+        } catch (RuntimeException | Error e) {
+            return Failures.failed(e, err);
+        }
     }
 
     static final class Version implements CommandLine.IVersionProvider {

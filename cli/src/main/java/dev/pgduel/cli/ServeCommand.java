@@ -18,6 +18,7 @@ import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.harness.meter.ServerState;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
+import dev.pgduel.testbed.ScratchFolder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -28,7 +29,6 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -84,12 +84,13 @@ final class ServeCommand implements Callable<Integer> {
         }
         int management =
                 requireNonNullElse(managementPort, isFree("127.0.0.1", port + 1) ? port + 1 : Programs.freePort());
-        Contender served = Contender.of(contender);
+
         Jdk jdk = client.jdk();
         ServerChoice choice =
                 serverOptions.resolve(warning -> spec.commandLine().getErr().println("Warning: " + warning.message()));
 
-        Path scratch = Files.createTempDirectory("pgduel-serve-");
+        Contender served = Contender.of(contender, choice);
+        ScratchFolder scratch = new ScratchFolder();
         CompletableFuture<Boolean> stopped = new CompletableFuture<>();
         try (Postgres postgres =
                         served.hasDriver() ? Postgres.open(choice, client.settings, served.connections(pool)) : null;
@@ -98,7 +99,7 @@ final class ServeCommand implements Callable<Integer> {
                         new EchoProcess.Launch(
                                 jdk, served, postgres == null ? null : postgres.access(), client.settings, pool),
                         new EchoProcess.Address(bind, port, management),
-                        scratch.resolve("server.log"),
+                        scratch.path().resolve("server.log"),
                         abort)) {
             // The echo server finishes its requests first, and only then does its database go.
             Optional.ofNullable(postgres).map(Postgres::own).ifPresent(PrivateServer::withoutExitHook);
@@ -124,7 +125,7 @@ final class ServeCommand implements Callable<Integer> {
             server.awaitEnd();
             return ExitStatus.DONE;
         } finally {
-            FileUtils.deleteQuietly(scratch.toFile());
+            scratch.close();
             stopped.complete(true);
         }
     }

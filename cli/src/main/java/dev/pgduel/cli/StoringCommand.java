@@ -70,7 +70,7 @@ abstract class StoringCommand implements Callable<Integer> {
         if (scenarioFile != null) {
             err.print("Scenario, with your options over it:\n" + resolved.indent(2));
         }
-        warnings.forEach(warning -> err.println("Warning: " + warning.message()));
+        warnings.forEach(warning -> err.println("Warning: " + Printable.oneLine(warning.message())));
 
         try (Abort abort = new Abort()) {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
@@ -95,7 +95,7 @@ abstract class StoringCommand implements Callable<Integer> {
                             + (analysis.report().headline() == null ? "." : ", or go on with --resume."));
                 }
             }
-            failure.ifPresent(cause -> err.println("The run failed. " + cause));
+            failure.ifPresent(cause -> err.println("The run failed. " + Failures.printable(cause)));
             return failure.isEmpty() ? ExitStatus.DONE : ExitStatus.RUN_FAILED;
         }
     }

@@ -100,13 +100,14 @@ final class SustainCommand extends StoringCommand {
     @Override
     Run.Job resolve(CommandSpec command, List<Warning> warnings) {
         Jdk jdk = contenders.client.jdk();
+        ServerChoice server = serverOptions.resolve(warnings::add);
         List<Contender> writers = contenders
-                .lineup(List.of(ContenderSpec.parse("pgjdbc")), null, jdk, warnings)
+                .lineup(List.of(ContenderSpec.parse("pgjdbc")), null, jdk, server, warnings)
                 .contenders();
         if (!writers.stream().allMatch(Contender::hasDriver)) {
             throw new BadInputException("The contender none has no driver to write with. It belongs to pgduel http.");
         }
-        ServerChoice server = serverOptions.resolve(warnings::add);
+
         List<Variant> legs = variants.variants(writers.size());
         Writes writes = writes(server.database() != null);
         LegRunner.Until until = until(legs.size() * writers.size());
@@ -143,7 +144,7 @@ final class SustainCommand extends StoringCommand {
 
         if (batch > 1 && sql != null && (sql.returnsRows() || sql.parameters() == 0)) {
             throw new BadInputException(
-                    "--batch needs a statement that takes values and returns no rows. Leave it out, or mend --sql.");
+                    "--batch needs a statement that takes values and returns no rows. Leave it out, or fix --sql.");
         }
         return new Writes(builtIn, sql, statement.params(), setup, batch, ownTables);
     }

@@ -1,8 +1,19 @@
 package dev.pgduel.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.engine.scenario.Lineup;
+import dev.pgduel.engine.scenario.ServerChoice;
+import dev.pgduel.harness.catalog.ContenderSpec;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,5 +44,35 @@ class BadInputIT {
         assertThat(InProcess.run(2, line, "--out", folder.resolve("run")).err())
                 .contains(cause)
                 .doesNotContain("hunter2");
+    }
+
+    @Test
+    void aContenderThatWasNamedIsNeverSkipped() {
+        ServerChoice server = new ServerChoice(null, null, null, null);
+        Jdk old = new Jdk(Path.of("java"), 17, "17", "", "");
+        List<ContenderSpec> two = List.of(ContenderSpec.parse("pgjdbc"), ContenderSpec.parse("pgjdbc-virtual"));
+
+        assertThatThrownBy(() -> Lineup.of(two, true, null, old, server, new ArrayList<>()))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("needs JDK 21");
+        assertThat(Lineup.of(two, false, null, old, server, new ArrayList<>()).contenders())
+                .hasSize(1);
+    }
+
+    @Test
+    void aRunOfTheFirstFormatIsNotResumed() {
+        assertThat(InProcess.run(2, "jmh --resume src/test/resources/released/runs/jmh")
+                        .err())
+                .contains("by another method");
+    }
+
+    @Test
+    void runningOutOfMemoryIsAFailedRunAndNotAFailedGate() throws Exception {
+        Files.writeString(folder.resolve("big.csv"), "threads,a,b\n" + "5,1000,1200\n".repeat(100_000));
+
+        assertThat(Pgduel.start(folder, Map.of("JAVA_OPTS", "-Xmx16m -XX:+UseSerialGC"), "diff big.csv big.csv")
+                        .endsWith(3)
+                        .err())
+                .contains("ran out of memory");
     }
 }

@@ -29,7 +29,7 @@ class ConditionsIT {
     void explainTellsVertxWithItsCacheFromVertxWithout() throws Exception {
         JsonNode summary = InProcess.run(
                         0,
-                        "explain --contender vertx --contender bare=vertx,cachePreparedStatements=false --contender vertx-pipelined --format json --out",
+                        "explain --contender vertx --contender bare=vertx,cachePreparedStatements=false --contender vertx-pipelined --threads 50 --format json --out",
                         folder)
                 .json();
         JsonNode seen = summary.get("explanations");
@@ -45,7 +45,10 @@ class ConditionsIT {
                 .extracting(
                         each -> each.get("backends").asInt(),
                         each -> each.get("pipelineDepth").asInt() > 1)
-                .containsExactly(tuple(10, false), tuple(10, false), tuple(1, true));
+                .containsExactly(
+                        tuple(10, false),
+                        tuple(10, false),
+                        tuple(Math.min(10, Runtime.getRuntime().availableProcessors()), true));
         assertThat(summary.findValuesAsText("kind")).contains("unequal-work");
     }
 

@@ -36,7 +36,7 @@ class EarlyEndIT {
         run = Pgduel.start(
                 folder,
                 Map.of("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + folder),
-                "jmh --contender pgjdbc --threads 4 --rounds 1 --turns 500 --max-warmup 0 --out run");
+                "jmh --contender pgjdbc --threads 4 --quick --turn 400ms --turns 500 --out run");
         Path turns = folder.resolve("run/turns.jsonl");
         await().atMost(Duration.ofMinutes(2))
                 .until(() -> Files.exists(turns) && Files.readAllLines(turns).size() > 2);
@@ -63,6 +63,14 @@ class EarlyEndIT {
     void aCrashedFork() throws Exception {
         member("ForkedMain").destroyForcibly();
         endsSoonSaying("crashed or was killed");
+    }
+
+    @Test
+    void aFrozenFork() throws Exception {
+        Programs.run(List.of("sh", "-c", "kill -STOP " + member("ForkedMain").pid()))
+                .orThrow("kill failed");
+
+        assertThat(run.endsWith(3).err()).contains("is frozen: it showed no sign of life for 8s");
     }
 
     @Test

@@ -86,4 +86,12 @@ class HelpIT {
                 .lines()
                 .toList();
     }
+
+    @Test
+    void helpListsOnlyTheOptionsThatACommandUses() {
+        assertThat(InProcess.run(0, "http --help").out())
+                .contains("--threads", "--details")
+                .doesNotContain("--sql", "--p99", "--workload");
+        assertThat(InProcess.run(0, "explain --help").out()).contains("--sql").doesNotContain("--rounds", "--turn");
+    }
 }

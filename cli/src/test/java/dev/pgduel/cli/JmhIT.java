@@ -1,18 +1,25 @@
 package dev.pgduel.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.awaitility.Awaitility.await;
 
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.render.Svg;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.api.Driver;
 import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.format.Cores;
 import dev.pgduel.format.Json;
 import dev.pgduel.format.Manifest;
+import dev.pgduel.format.RunFolder;
 import dev.pgduel.format.StoredRun;
 import dev.pgduel.harness.catalog.Catalog;
+import dev.pgduel.testbed.CoreSplit;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
@@ -30,6 +37,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.examples.Expander;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
@@ -51,13 +59,14 @@ class JmhIT {
         Pgduel run = new Pgduel(link, folder, Map.of(), List.of("jmh", "--quick", "--threads", "2,12", "--out", "run"))
                 .endsWith(0);
 
-        assertThat(run.out()).contains("smoke test", "PostgreSQL", "pgjdbc", "r2dbc", "vertx-pipelined", "control");
+        assertThat(run.out())
+                .contains("smoke test", "PostgreSQL", "pgjdbc", "pgjdbc-queued", "r2dbc", "vertx-pipelined", "control");
         assertThat(run.err()).contains(" left)");
         assertThat(Pgduel.run(folder, 0, "report run").out()).isEqualTo(run.out());
         Summary summary =
                 Analysis.of(StoredRun.read(folder.resolve("run")), null).summary();
         assertThat(summary.cells())
-                .hasSize(Runtime.version().feature() >= 21 ? 12 : 10)
+                .hasSize(Runtime.version().feature() >= 21 ? 14 : 12)
                 .allSatisfy(cell -> {
                     assertThat(cell.figures().errors()).isZero();
                     assertThat(cell.figures().cost().bytesPerCall()).isGreaterThan(500);
@@ -79,7 +88,7 @@ class JmhIT {
             Pgduel run = Pgduel.start(
                     folder,
                     Map.of("PGPASSWORD", password),
-                    "jmh --contender pgjdbc --contender r2dbc --contender vertx-pipelined --threads 3,20 --rounds 1 --turns 2 --max-warmup 1s --out run --db",
+                    "jmh --contender pgjdbc --contender r2dbc --contender vertx-pipelined --threads 3,20 --rounds 1 --turns 8 --max-warmup 1s --out run --db",
                     // With a text parameter, pgbench does not run the same statement afterwards.
                     server.database().url(),
                     "--sql",
@@ -147,5 +156,56 @@ class JmhIT {
                             .lines())
                     .contains("hello");
         }
+    }
+
+    @Test
+    void aRoundOfShortTurnsKeepsEachSideOnItsCoresAndCanBeResumed() throws Exception {
+        Throwable unsplit = catchThrowable(CoreSplit::ofThisMachine);
+        Pgduel run = Pgduel.start(
+                folder,
+                Map.of(),
+                "jmh --contender pgjdbc-queued --threads 4 --pool 2 --rounds 1 --turns 100 --max-warmup 0 --out run");
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> folder.resolve("run/turns.jsonl").toFile().length() > 0);
+        if (unsplit == null) {
+            assertThat(Stream.of("ForkedMain", "postgres: pgduel").map(word -> cpusOf(run, word)))
+                    .doesNotHaveDuplicates()
+                    .allMatch(cpus -> cpus.size() == 1)
+                    .doesNotContain(cpusOf(ProcessHandle.current()));
+        }
+        assertThatThrownBy(RunFolder.resume(folder.resolve("run"))::lock).hasMessageContaining("still going");
+        assertThat(run.endsWith(0).out().lines())
+                .hasSizeLessThanOrEqualTo(25)
+                .contains("To settle what is open: pgduel jmh --resume run --rounds 3");
+
+        assertThat(Pgduel.run(folder, 0, "jmh --resume run --details").out())
+                .contains("Every cell", "The run has 2 rounds");
+
+        StoredRun stored = StoredRun.read(folder.resolve("run"));
+        assertThat(stored.scenario()).contains("rounds: 2");
+        assertThat(Analysis.of(stored, null).summary().cells()).hasSize(2).allSatisfy(cell -> {
+            assertThat(cell.cores()).isEqualTo(unsplit == null ? Cores.SPLIT : Cores.SHARED);
+            assertThat(cell.rounds()).hasSize(2);
+            assertThat(cell.figures().slowestCallerShare()).isBetween(0.5, 1.0);
+            assertThat(cell.figures().cost().bytesPerCall()).isBetween(1_000.0, 5_000.0);
+        });
+    }
+
+    /** The different sets of CPUs that the threads of some processes may run on. */
+    private static Set<String> cpusOf(Pgduel run, String word) {
+        return run.process
+                .descendants()
+                .filter(process -> Programs.commandLine(process).contains(word))
+                .flatMap(process -> cpusOf(process).stream())
+                .collect(toSet());
+    }
+
+    private static Set<String> cpusOf(ProcessHandle process) {
+        return Programs.run(List.of("taskset", "-acp", Long.toString(process.pid())))
+                .output()
+                .lines()
+                .filter(line -> line.contains("affinity list"))
+                .map(line -> line.replaceFirst(".*: ", ""))
+                .collect(toSet());
     }
 }

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -131,6 +132,9 @@ class LibraryIT {
                 "-B",
                 "-q",
                 "-Dmaven.repo.local=" + repository);
+        Optional.ofNullable(System.getenv("PGDUEL_MAVEN_SETTINGS"))
+                .filter(file -> Files.exists(Path.of(file)))
+                .ifPresent(file -> maven.command().addAll(List.of("-s", file)));
         maven.command().addAll(List.of(arguments));
         maven.environment()
                 .putAll(Map.of("JAVA_HOME", System.getProperty("java.home"), "MAVEN_OPTS", "-XX:TieredStopAtLevel=1"));

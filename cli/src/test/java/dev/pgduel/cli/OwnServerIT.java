@@ -14,6 +14,8 @@ import dev.pgduel.api.Options;
 import dev.pgduel.api.Password;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Settings;
+import dev.pgduel.engine.scenario.ServerChoice;
+import dev.pgduel.engine.server.Postgres;
 import dev.pgduel.harness.catalog.Catalog;
 import dev.pgduel.harness.catalog.DriverLoader;
 import dev.pgduel.testbed.Inspection;
@@ -87,19 +89,35 @@ class OwnServerIT {
     void theUsersQueryRunsWithEveryKindOfParameterAndCannotWrite() throws Exception {
         Files.writeString(folder.resolve("values.csv"), "note;price\nn1;1.50\n;2\n");
         String sql =
-                "select *, now(), ?::uuid, ?::timestamptz, ?::text, ?::text, ?::numeric, 1 / (current_setting('transaction_read_only') = 'on')::int from orders where id = ?";
+                "select *, now(), 'infinity'::timestamp, doc ?& array['a'], doc ? 'a', doc ?? 'b', ?::uuid, ?::timestamptz, ?::text, ?::text, ?::numeric, 1 / (current_setting('transaction_read_only') = 'on')::int from orders where id = ?";
         assertThat(run(
                                 0,
                                 "explain " + THREE
-                                        + " --param uuid --param timestamp --param text:5 --param csv:values.csv --param int:1..9 --db "
-                                        + url("?currentSchema=sales"),
+                                        + " --param uuid --param timestamp --param text:5 --param csv:values.csv --param int:1..9 --out run --db jdbc:"
+                                        + url("?currentSchema=sales&prepareThreshold=0")
+                                                .replace("postgres:", "postgresql:"),
                                 "--sql",
                                 sql)
                         .err())
-                .contains("every contender gets the same rows, apart from 1 column", "It only reads");
+                .contains(
+                        "every contender gets the same rows, apart from 1 column",
+                        "It only reads",
+                        "Only the pgjdbc contenders get these settings");
+        assertThat(folder.resolve("run/scenario.yaml"))
+                .content()
+                .contains("csv:" + folder.toRealPath().resolve("values.csv"), "pgjdbc,prepareThreshold=0");
         assertThat(run(2, "explain " + THREE + " --db " + url(""), "--sql", "delete from sales.orders")
                         .err())
                 .contains("--allow-writes");
+    }
+
+    @Test
+    void aColumnThatADriverCannotReadGetsOneMessageWithItsCast() throws Exception {
+        assertThat(run(3, "explain " + THREE + " --db " + url(""), "--sql", "select 1234.5::money as price")
+                        .err()
+                        .lines())
+                .hasSizeLessThan(6)
+                .anyMatch(line -> line.matches("The run failed. (pgjdbc|r2dbc|vertx): .*select it as price::text."));
     }
 
     @Test
@@ -187,8 +205,43 @@ class OwnServerIT {
                 0,
                 "explain " + THREE + " --db "
                         + url("?sslmode=verify-full" + right).replace("127.0.0.1", "localhost"));
-        assertThat(run(2, "explain --db " + url("?sslmode=verify-full" + wrong)).err())
-                .contains("Cannot connect");
+        assertThat(run(2, "explain --db " + url("?ssl=true" + wrong)).err())
+                .contains("Cannot connect", "where libpq does not", "sslmode=require");
+        assertThat(run(0, "explain --contender own=vertx,sslMode=require --threads 2 --db " + url("?sslmode=disable"))
+                        .out())
+                .contains("The traffic of own is unknown");
+        aSettledPreferIgnoresTheRootCertificateAndADelayKeepsTheServerName();
+    }
+
+    private void aSettledPreferIgnoresTheRootCertificateAndADelayKeepsTheServerName() throws Exception {
+        Files.copy(
+                folder.resolve("other.crt"),
+                Files.createDirectory(folder.resolve(".postgresql")).resolve("root.crt"));
+        Files.writeString(folder.resolve("hosts"), "127.0.0.1 db.test localhost\n");
+        try (NameRouter router = new NameRouter("db.test", postgres.database().port())) {
+            Map<String, String> variables = Map.of(
+                    "PGPASSWORD",
+                    PASSWORD,
+                    "HOME",
+                    folder.toString(),
+                    "JAVA_OPTS",
+                    "-XX:TieredStopAtLevel=1 -Djdk.net.hosts.file=hosts");
+            String quick = "jmh --quick --contender pgjdbc --threads 2 --pool 1 --format json --db ";
+
+            assertThat(Pgduel.start(folder, variables, quick + url(""))
+                            .endsWith(0)
+                            .json()
+                            .findValuesAsText("kind"))
+                    .containsExactly("smoke-test");
+            assertThat(Pgduel.start(
+                                    folder,
+                                    variables,
+                                    quick + url(router.port(), "").replace("127.0.0.1", "db.test") + " --delay 1ms")
+                            .endsWith(0)
+                            .json()
+                            .findValuesAsText("kind"))
+                    .contains("proxy-tls");
+        }
     }
 
     @Test
@@ -205,6 +258,8 @@ class OwnServerIT {
                         "\n",
                         "[databases]",
                         "shop = host=127.0.0.1 port=" + postgres.database().port(),
+                        "sessions = dbname=shop pool_mode=session pool_size=4 host=127.0.0.1 port="
+                                + postgres.database().port(),
                         "[pgbouncer]",
                         "listen_addr = 127.0.0.1",
                         "listen_port = " + port,
@@ -238,6 +293,12 @@ class OwnServerIT {
             assertThat(run(2, "explain " + THREE + " --db " + pooler.url(), "--sql", "delete from sales.orders")
                             .err())
                     .contains("--allow-writes");
+            try (Postgres sessions =
+                    Postgres.open(new ServerChoice(pooler.withName("sessions"), null, null, null), Settings.EQUAL, 1)) {
+                assertThat(sessions.access())
+                        .extracting("pooled", "namedStatements")
+                        .containsExactly(true, true);
+            }
             // Two open transactions hold both of the pooler's connections.
             try (ServerSession one = ServerSession.open(pooler);
                     ServerSession two = ServerSession.open(pooler)) {

@@ -11,6 +11,7 @@ import dev.pgduel.harness.load.Tally;
 import dev.pgduel.harness.meter.CompilerThreads;
 import dev.pgduel.harness.meter.JvmMeter;
 import dev.pgduel.harness.workload.Handicap;
+import dev.pgduel.harness.workload.Seeds;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,8 +34,6 @@ final class TurnTaker implements AutoCloseable {
 
     private static final Duration LONGEST_COMPILER_WAIT = Duration.ofSeconds(3);
 
-    private static final JvmMeter.Reading NOTHING = new JvmMeter.Reading(0, 0, 0, 0);
-
     private final CompilerThreads compilers = new CompilerThreads();
     private final SplittableRandom random = new SplittableRandom();
     private final boolean awaitCompiler;
@@ -54,7 +53,8 @@ final class TurnTaker implements AutoCloseable {
             Client client = driver.open(Database.parse(route.url()), route.options());
             clients.add(client);
             loops.add(new LoadLoop(
-                    client, Handicap.over(order.workload().build(order.seed() + loops.size()), order.handicap())));
+                    client,
+                    Handicap.over(order.workload().build(Seeds.of(order.seed(), loops.size())), order.handicap())));
         }
     }
 
@@ -77,7 +77,7 @@ final class TurnTaker implements AutoCloseable {
         if (order.rate() == null) {
             loop.rampUp(order.threads(), slowestCall);
         } else {
-            loop.rampUpAtRate(order.threads(), order.rate(), order.length());
+            loop.rampUpAtRate(order.threads(), order.rate(), order.length(), order.arrivalsSeed());
         }
         JvmMeter.Reading before = meter.readWithoutCaller();
         loop.count(order.length());
@@ -92,6 +92,7 @@ final class TurnTaker implements AutoCloseable {
 
     /** The same for a turn that is too short for the meter to be read at the ends of its window. */
     Reply take(Order.ShortTurn order) throws InterruptedException {
+        long compiledBeforeNanos = compilers.cpuNanos();
         JvmMeter.Reading before = meter.readWithoutCaller();
         JvmMeter.Reading waiting = before.since(rested);
         LoadLoop loop = loops.get(order.route());
@@ -101,33 +102,31 @@ final class TurnTaker implements AutoCloseable {
         LockSupport.parkNanos(random.nextLong(order.length().toNanos() / 10));
         loop.count(order.length());
         Tally tally = loop.drainCounts();
-        JvmMeter.Reading compiling = awaitCompiler(loop);
+        long compiledNanos = compilers.cpuNanos();
+        awaitCompiler(loop);
         rested = meter.readWithoutCaller();
+        JvmMeter.Reading whole = rested.since(before);
+        // What the JIT did after the turn is no cost of its calls. While a JVM warms, it is judged by all of its
+        // compiling.
+        long afterwardsNanos = Math.max(0, compilers.cpuNanos() - compiledNanos);
+        long jitMillis = warm && compiledNanos > 0
+                ? TimeUnit.NANOSECONDS.toMillis(Math.max(0, compiledNanos - compiledBeforeNanos))
+                : whole.jitMillis();
+        JvmMeter.Reading used =
+                new JvmMeter.Reading(whole.nanos(), whole.cpuNanos() - afterwardsNanos, whole.bytes(), jitMillis);
         return new Reply.Counted(
-                tally.calls(),
-                loop.answered() - answeredBefore - tally.calls(),
-                tally.errors(),
-                rested.since(before).without(compiling),
-                waiting);
+                tally.calls(), loop.answered() - answeredBefore - tally.calls(), tally.errors(), used, waiting);
     }
 
-    /** Lets the JIT finish what the turn has set off, so that it does not work in another JVM's turn. Gives what that took. */
-    private JvmMeter.Reading awaitCompiler(LoadLoop loop) throws InterruptedException {
-        if (!awaitCompiler || !compilers.isBusy()) {
-            return NOTHING;
-        }
-        long before = compilers.cpuNanos();
-        long start = System.nanoTime();
-        long giveUp = start + LONGEST_COMPILER_WAIT.toNanos();
-        for (int poll = 1; compilers.isBusy() && System.nanoTime() < giveUp; poll++) {
+    /** Lets the JIT finish what the turn has set off, so that it does not work during another JVM's turn. */
+    private void awaitCompiler(LoadLoop loop) throws InterruptedException {
+        long giveUp = System.nanoTime() + LONGEST_COMPILER_WAIT.toNanos();
+        for (int poll = 1; awaitCompiler && compilers.isBusy() && System.nanoTime() < giveUp; poll++) {
             Thread.sleep(COMPILER_POLL.toMillis());
             if (poll % POLLS_PER_TRICKLE == 0) {
                 loop.trickle();
             }
         }
-        // While it warms, a JVM is judged by all of its compiling.
-        long jitMillis = warm ? TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) : 0;
-        return new JvmMeter.Reading(0, Math.max(0, compilers.cpuNanos() - before), 0, jitMillis);
     }
 
     @Override

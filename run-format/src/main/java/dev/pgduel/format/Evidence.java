@@ -20,15 +20,22 @@ public record Evidence(
      */
     public record Explanation(
             String contender,
-            double roundTrips,
+            @Nullable Double roundTrips,
             String messages,
             double bytesSent,
             double bytesReceived,
-            double parses,
+            @Nullable Double parses,
             String parameterFormat,
             String resultFormat,
-            int pipelineDepth,
-            int backends) {}
+            @Nullable Integer pipelineDepth,
+            @Nullable Integer backends) {
+
+        /** Traffic that the contender encrypted itself, of which only the size is known. */
+        public static Explanation unread(String contender, double bytesSent, double bytesReceived) {
+            return new Explanation(
+                    contender, null, "unknown", bytesSent, bytesReceived, null, "unknown", "unknown", null, null);
+        }
+    }
 
     /**
      * pgbench's rate for the same query in one round, with a connection for each of the pool's.
@@ -44,8 +51,9 @@ public record Evidence(
     /**
      * The delay that the proxy really gave.
      *
+     * @param round null in a run of the first format, which kept only the last
      * @param measuredMicros what it added to a lone query, at the median
      * @param heldMicros how long it held a reply during the turns, at the median, which leaves its own hop out
      */
-    public record Delay(long askedMicros, long measuredMicros, long heldMicros) {}
+    public record Delay(@Nullable Integer round, long askedMicros, long measuredMicros, long heldMicros) {}
 }

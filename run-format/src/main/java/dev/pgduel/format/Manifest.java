@@ -67,6 +67,7 @@ public record Manifest(
      *
      * @param rounds how many rounds are whole
      * @param failure why the run ended early
+     * @param turns how many lines of {@code turns.jsonl} the whole rounds have
      */
     public record Progress(
             boolean finished,
@@ -76,7 +77,8 @@ public record Manifest(
             List<Entry> contenders,
             List<JvmOfRound> jvms,
             List<Warning> warnings,
-            Evidence why) {
+            Evidence why,
+            @Nullable Integer turns) {
         public Progress {
             contenders = List.copyOf(contenders);
             jvms = List.copyOf(jvms);
@@ -98,7 +100,12 @@ public record Manifest(
             @Nullable Integer pool,
             boolean pipelined,
             Map<String, String> settings,
-            List<Jar> jars) {}
+            List<Jar> jars) {
+        public Entry {
+            Stream.of(label, name, driver, settings, jars)
+                    .forEach(part -> requireNonNull(part, "a part of a contender is missing"));
+        }
+    }
 
     /** A jar that was loaded. Its name holds its version. */
     public record Jar(String name, String sha256) {

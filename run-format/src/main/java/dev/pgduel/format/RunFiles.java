@@ -2,6 +2,7 @@ package dev.pgduel.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import dev.pgduel.format.text.Numbers;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,7 +11,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Optional;
+import java.util.function.Function;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** Reads the files of a run's folder. */
@@ -22,17 +24,22 @@ final class RunFiles {
     /** The values of a file of JSON lines, and whether it ends in the middle of one. */
     record Lines<T>(List<T> values, boolean cutOff) {}
 
-    /** A last line that is not sound was being written when the run ended. Any other is damage. */
-    static <T> Lines<T> lines(Path file, Class<T> type, String noun, Predicate<T> sound) {
+    /** A last line that is not whole was being written when the run ended. Any other fault is damage. */
+    static <T> Lines<T> lines(Path file, Class<T> type, String noun, Function<T, Optional<String>> fault) {
         List<T> values = new ArrayList<>();
         Iterator<String> lines = text(file).lines().iterator();
         for (int number = 1; lines.hasNext(); number++) {
             String line = lines.next();
             try {
                 if (!line.isBlank()) {
-                    T value = Json.MAPPER.readValue(line, type);
-                    if (value == null || !sound.test(value)) {
-                        throw new IllegalArgumentException("its figures disagree");
+                    T value = Json.MAPPER
+                            .readerFor(type)
+                            .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                            .readValue(line);
+                    Optional<String> wrong = value == null ? Optional.of("it is empty") : fault.apply(value);
+                    if (wrong.isPresent()) {
+                        throw new UnusableFileException("Line " + number + " of " + file + " is not a " + noun
+                                + " of this run: " + wrong.get() + ". Restore the file, or delete that line.");
                     }
                     values.add(value);
                 }

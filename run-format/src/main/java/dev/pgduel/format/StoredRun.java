@@ -27,13 +27,8 @@ public record StoredRun(String scenario, Manifest manifest, List<Turn> turns, bo
                     + ". Name a run's own folder, such as results/jmh/<run id>.");
         }
         Manifest manifest = manifest(folder.resolve(MANIFEST));
-        RunFiles.Lines<Turn> turns = RunFiles.lines(
-                folder.resolve(TURNS),
-                Turn.class,
-                "turn",
-                turn -> turn.nanos() > 0
-                        && turn.fastLatencyMicros().getTotalCount()
-                                <= turn.latencyMicros().getTotalCount());
+        RunFiles.Lines<Turn> turns =
+                RunFiles.lines(folder.resolve(TURNS), Turn.class, "turn", new TurnChecks(manifest)::fault);
         return new StoredRun(RunFiles.text(folder.resolve(SCENARIO)), manifest, turns.values(), turns.cutOff());
     }
 

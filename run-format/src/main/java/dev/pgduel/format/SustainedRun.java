@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A run of {@code sustain}, {@code pgbench} or {@code fsync}, as its folder holds it.
@@ -30,17 +31,24 @@ public record SustainedRun(
         RunFiles.Lines<Window> windows = RunFiles.lines(folder.resolve(WINDOWS), Window.class, "window", window -> {
             Window before = latest.getOrDefault(window.leg(), new Window(0, 0, 0, null));
             latest.put(window.leg(), window);
-            return window.leg() >= 1
+            return unless(window.leg() >= 1
                     && window.leg() <= legs.size()
                     && window.nanos() > before.nanos()
                     && window.row() >= before.row()
                     && (window.latency() == null
-                            || Turn.decode(window.latency()).getTotalCount() == window.row() - before.row());
+                            || Turn.decode(window.latency()).getTotalCount() == window.row() - before.row()));
         });
         RunFiles.Lines<Reading> readings = RunFiles.lines(
-                folder.resolve(PROBES), Reading.class, "reading", reading -> reading.toNanos() > reading.fromNanos());
+                folder.resolve(PROBES),
+                Reading.class,
+                "reading",
+                reading -> unless(reading.toNanos() > reading.fromNanos()));
         return new SustainedRun(
                 stored, legs, windows.values(), readings.values(), windows.cutOff() || readings.cutOff());
+    }
+
+    private static Optional<String> unless(boolean sound) {
+        return sound ? Optional.empty() : Optional.of("its figures disagree");
     }
 
     public List<Window> windowsOf(Leg leg) {

@@ -36,7 +36,12 @@ public record Warning(Kind kind, String message) {
         ROWS_DIFFER,
         SHARED_CORES,
         STARVED_CALLERS,
-        SQL_NOT_CACHED;
+        SQL_NOT_CACHED,
+        NO_WORK,
+        MISSING_TURNS,
+        SAMPLED,
+        URL_SETTINGS,
+        PROXY_TLS;
 
         @JsonValue
         @Override

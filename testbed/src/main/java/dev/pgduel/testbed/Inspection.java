@@ -9,12 +9,18 @@ import dev.pgduel.api.Sql;
 import dev.pgduel.api.SslMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** What a run must know of the user's server before it loads it. Nothing here needs a superuser or outlasts its transaction. */
 public final class Inspection {
+    /** A pooler with no backend left makes a client wait. */
+    private static final Duration POOLER_DEADLINE = Duration.ofSeconds(5);
+
     private Inspection() {}
 
     /** The database with a TLS mode that leaves no choice, so that it means the same to every library. */
@@ -38,6 +44,24 @@ public final class Inspection {
                 throw e;
             }
             return mode == SslMode.PREFER ? clear : secure;
+        }
+    }
+
+    /**
+     * Whether a pooler gives each client a backend of its own, as in session mode. In the other modes two idle clients
+     * soon meet on one backend, or one of them is moved to another.
+     */
+    public static boolean keepsSessions(ServerSession first, Database pooler) {
+        try (ServerSession second = ServerSession.open(pooler, POOLER_DEADLINE)) {
+            Set<Long> ofFirst = new HashSet<>();
+            Set<Long> ofSecond = new HashSet<>();
+            for (int call = 0; call < 30; call++) {
+                (call % 3 == 0 ? ofSecond : ofFirst)
+                        .add((call % 3 == 0 ? second : first).number("select pg_backend_pid()"));
+            }
+            return ofFirst.size() == 1 && ofSecond.size() == 1 && !ofFirst.equals(ofSecond);
+        } catch (DatabaseException e) {
+            return false;
         }
     }
 
@@ -71,18 +95,22 @@ public final class Inspection {
                     - (select count(*) from pg_stat_activity where datname = current_database()))""");
     }
 
-    /** How many of so many connections a pooler lets in. Its own limit cannot be read, so they are opened. */
+    /** How many of so many connections a pooler serves. Its own limit cannot be read, so they are opened. */
     public static int connectionsAccepted(Database pooler, int wanted) {
         List<ServerSession> open = new ArrayList<>();
+        int served = 0;
         try {
             while (open.size() < wanted) {
-                open.add(ServerSession.open(pooler));
+                ServerSession session = ServerSession.open(pooler, POOLER_DEADLINE);
+                open.add(session);
+                session.query("select 1");
+                served++;
             }
         } catch (DatabaseException e) {
             // That is the limit.
         }
         open.forEach(ServerSession::close);
-        return open.size();
+        return served;
     }
 
     /** The types that the server expects at a statement's placeholders. */

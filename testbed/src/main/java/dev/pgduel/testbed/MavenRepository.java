@@ -7,12 +7,14 @@ import eu.maveniverse.maven.mima.context.Runtimes;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.eclipse.aether.RepositoryException;
 import org.eclipse.aether.artifact.DefaultArtifact;
 import org.eclipse.aether.collection.CollectRequest;
 import org.eclipse.aether.graph.Dependency;
 import org.eclipse.aether.resolution.DependencyRequest;
 import org.eclipse.aether.util.filter.DependencyFilterUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Fetches jars as the user's Maven would: through its mirrors and proxies, into its local repository. */
 public final class MavenRepository {
@@ -22,6 +24,9 @@ public final class MavenRepository {
     public static List<Path> fetch(String coordinates) {
         ContextOverrides settings = ContextOverrides.create()
                 .withUserSettings(true)
+                .withUserSettingsXmlOverride(named("PGDUEL_MAVEN_SETTINGS"))
+                .withGlobalSettingsXmlOverride(named("PGDUEL_MAVEN_GLOBAL_SETTINGS"))
+                .withLocalRepositoryOverride(named("PGDUEL_MAVEN_REPOSITORY"))
                 .configProperties(Map.of("aether.connector.requestTimeout", 60_000))
                 .build();
         try (Context maven = Runtimes.INSTANCE.getRuntime().create(settings)) {
@@ -44,5 +49,13 @@ public final class MavenRepository {
                             + " repositories. Maven says: " + e.getMessage(),
                     e);
         }
+    }
+
+    /** A build names its own settings and repository in these variables, so that {@code mvn -s} reaches here too. */
+    private static @Nullable Path named(String variable) {
+        return Optional.ofNullable(System.getenv(variable))
+                .filter(value -> !value.isEmpty())
+                .map(Path::of)
+                .orElse(null);
     }
 }

@@ -35,6 +35,8 @@ public record Pgbench(Path program) {
         command.command().add(database.url());
         command.environment().keySet().removeIf(variable -> variable.startsWith("PG"));
         command.environment().putAll(Map.of("PGPASSWORD", database.password().reveal(), "LC_ALL", "C"));
+        // The URL names any root certificate that is to be used. With one in its home, libpq would verify unasked.
+        command.environment().put("PGSSLROOTCERT", Programs.NOWHERE);
         return command;
     }
 

@@ -27,7 +27,7 @@ public final class PrivateServer implements AutoCloseable {
     private static final int FIRST_WITH_SCRAM = 14;
 
     private final PostgresBinaries binaries;
-    private final ServerFolder folder;
+    private final ScratchFolder folder;
     private final Account account;
     private final Map<String, String> settings;
     private final Password password;
@@ -35,7 +35,7 @@ public final class PrivateServer implements AutoCloseable {
     private int port;
     private @Nullable Process postmaster;
 
-    private PrivateServer(PostgresBinaries binaries, ServerFolder folder, Map<String, String> settings) {
+    private PrivateServer(PostgresBinaries binaries, ScratchFolder folder, Map<String, String> settings) {
         this.binaries = binaries;
         this.folder = folder;
         this.account = Account.choose(binaries, folder.path());
@@ -59,7 +59,7 @@ public final class PrivateServer implements AutoCloseable {
     public static PrivateServer start(PostgresBinaries binaries, Map<String, String> settings, Path within) {
         Path parent = within.toAbsolutePath();
         try {
-            PrivateServer server = new PrivateServer(binaries, new ServerFolder(parent), settings);
+            PrivateServer server = new PrivateServer(binaries, new ScratchFolder(parent), settings);
             Runtime.getRuntime().addShutdownHook(server.stopAtExit);
             try {
                 server.create();

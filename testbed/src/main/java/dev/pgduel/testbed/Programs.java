@@ -25,6 +25,9 @@ import java.util.concurrent.TimeoutException;
 
 /** Runs and ends other programs, always by a deadline. */
 public final class Programs {
+    /** A path at which there is nothing, for a variable that must name no file. */
+    public static final String NOWHERE = "/nonexistent";
+
     private static final Duration DEADLINE = Duration.ofMinutes(2);
     private static final int TAIL_LINES = 6;
 

@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.Sql;
 import dev.pgduel.api.SslMode;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -126,6 +129,20 @@ public final class ServerSession implements AutoCloseable {
                 }
             }
             return column;
+        } catch (SQLException e) {
+            throw DatabaseException.of(e.getSQLState(), e);
+        }
+    }
+
+    /** The types of a statement's columns, by their names. It is not run. */
+    public Map<String, String> columnTypes(Sql sql) {
+        try (PreparedStatement statement = connection.prepareStatement(sql.jdbc())) {
+            ResultSetMetaData columns = statement.getMetaData();
+            Map<String, String> types = new LinkedHashMap<>();
+            for (int column = 1; columns != null && column <= columns.getColumnCount(); column++) {
+                types.put(columns.getColumnLabel(column), columns.getColumnTypeName(column));
+            }
+            return types;
         } catch (SQLException e) {
             throw DatabaseException.of(e.getSQLState(), e);
         }

@@ -6,6 +6,7 @@ import de.siegmar.fastcsv.writer.LineDelimiter;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Json;
+import dev.pgduel.format.text.Printable;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -79,6 +80,6 @@ public final class ResultsCsv {
 
     /** A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
     static String inert(String text) {
-        return text.replaceFirst("^(?=\\s*[=+\\-@]|[\\t\\r])", "'");
+        return Printable.oneLine(text).replaceFirst("^(?=\\s*[=+\\-@])", "'");
     }
 }

@@ -2,13 +2,13 @@ package dev.pgduel.analysis.diff;
 
 import static dev.pgduel.analysis.report.Table.Column.figure;
 import static dev.pgduel.analysis.report.Table.Column.text;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.report.Report;
 import dev.pgduel.analysis.report.RunFacts;
 import dev.pgduel.analysis.report.Table;
+import dev.pgduel.analysis.stats.Difference;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
@@ -26,18 +26,17 @@ import java.util.stream.IntStream;
 final class DiffReport {
     private DiffReport() {}
 
-    static Analysis of(
-            Diff.Side old, Diff.Side fresh, List<Diff.Change> changes, List<String> answer, List<String> unmatched) {
-        List<Verdict> verdicts =
-                Verdict.ofFamily(changes.stream().map(Diff.Change::difference).toList());
+    static Analysis of(Side old, Side fresh, List<Change> changes, List<String> answer, List<String> unmatched) {
+        List<Difference> speeds = changes.stream().map(Change::speed).toList();
+        List<Verdict> verdicts = Verdict.ofFamily(speeds);
         List<Comparison> comparisons = IntStream.range(0, changes.size())
                 .mapToObj(i -> new Comparison(
                         changes.get(i).cell().contender(),
                         "old",
                         changes.get(i).cell().point(),
-                        changes.get(i).difference().ratio(),
+                        speeds.get(i).ratio(),
                         verdicts.get(i),
-                        changes.get(i).difference().samples(),
+                        speeds.get(i).samples(),
                         null,
                         null,
                         null))
@@ -47,8 +46,8 @@ final class DiffReport {
                 "Separate runs carry the machine's drift between them, which no"
                         + " interval here includes. Where you can, compare two versions as contenders in one run.")));
         if (!unmatched.isEmpty()) {
-            warnings.add(
-                    new Warning(Warning.Kind.SKIPPED, "Only one side has these cells: " + shortList(unmatched) + "."));
+            warnings.add(new Warning(
+                    Warning.Kind.SKIPPED, "Only one side has these cells: " + Numbers.shortList(unmatched) + "."));
         }
         old.summary().warnings().forEach(warning -> warnings.add(warning.about("Old")));
         fresh.summary().warnings().forEach(warning -> warnings.add(warning.about("New")));
@@ -61,32 +60,36 @@ final class DiffReport {
                         Warning.Kind.CONDITIONS_DIFFER,
                         "Also changed, " + row.get(0) + ": " + row.get(1) + " -> " + row.get(2))));
         Table table = Table.of(
-                comparisons,
+                IntStream.range(0, changes.size()).boxed().toList(),
                 List.of(
-                        text("cell", each -> name(each.contender(), each.point())),
+                        text("cell", i -> changes.get(i).name()),
                         figure(
                                 "new / old speed",
-                                each -> Numbers.ratio(
-                                        requireNonNull(each.ratio()).estimate())),
+                                i -> Numbers.ratio(speeds.get(i).ratio().estimate())),
+                        figure("95% interval", i -> speeds.get(i).ratio().range(Numbers::ratio)),
+                        text("verdict", i -> verdicts.get(i).toString()),
                         figure(
-                                "95% interval",
-                                each -> requireNonNull(each.ratio()).range(Numbers::ratio)),
-                        text("verdict", each -> each.verdict().toString())));
+                                "new / old mean latency",
+                                i -> changes.get(i)
+                                        .of(Limits.Figure.MEAN)
+                                        .map(found -> Numbers.ratio(Math.exp(found.mean())))
+                                        .orElse("-")),
+                        text("errors", i -> changes.get(i).countsErrors() ? errors(changes.get(i)) : "")));
         Report report = new Report(
                 "pgduel diff",
                 Numbers.count(changes.size(), "cell") + " in common, by Welch's test with Holm's correction",
                 answer,
                 List.of(),
                 warnings,
-                List.of(new Report.Section("New against old", "", true, List.of(table))));
+                List.of(new Report.Section(
+                        "New against old", "Speed counts only the calls that succeeded.", true, List.of(table))));
         return new Analysis(
-                Summary.of(
-                        "diff", "old", changes.stream().map(Diff.Change::cell).toList(), comparisons, warnings),
+                Summary.of("diff", "old", changes.stream().map(Change::cell).toList(), comparisons, warnings),
                 report,
                 Map.of());
     }
 
-    private static Map<String, String> facts(Diff.Side side) {
+    private static Map<String, String> facts(Side side) {
         if (side.manifest() != null) {
             return RunFacts.factsWithJars(side.manifest());
         }
@@ -100,18 +103,15 @@ final class DiffReport {
         return jvms.isEmpty() ? Map.of() : Map.of("JVM", jvms);
     }
 
-    static String name(Cell cell) {
-        return name(cell.contender(), cell.point());
+    static String errors(Change change) {
+        return Numbers.percent(change.old().errorShare(change.before().figures())) + " to "
+                + Numbers.percent(change.fresh().errorShare(change.cell().figures()));
     }
 
-    private static String name(String contender, Point point) {
-        return contender
+    static String name(Cell cell) {
+        Point point = cell.point();
+        return cell.contender()
                 + (point.threads() == null ? "" : " at " + Numbers.count(point.threads(), "thread"))
                 + (point.conditions().isEmpty() ? "" : " with " + point.conditions());
-    }
-
-    static String shortList(List<String> names) {
-        return String.join("; ", names.subList(0, Math.min(8, names.size())))
-                + (names.size() > 8 ? "; and " + (names.size() - 8) + " more" : "");
     }
 }

@@ -98,7 +98,10 @@ final class FileReport {
                     summary.has(Warning.Kind.TOO_FEW_SAMPLES)
                             ? "There is no verdict: the file has too few samples to tell a difference from noise."
                             : summary.comparisons().isEmpty()
-                                    ? "There is one contender, so there is nothing to compare."
+                                    ? summary.labels().size() == 1
+                                            ? "There is one contender, so there is nothing to compare."
+                                            : "Nothing is compared, because no other contender shares the mode, threads and parameters of "
+                                                    + summary.baseline() + ". Run them with the same ones."
                                     : "Each contender is compared with " + summary.baseline() + " below.");
         }
         List<Report.Section> sections = Stream.concat(

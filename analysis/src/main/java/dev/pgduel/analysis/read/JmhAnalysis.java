@@ -10,6 +10,7 @@ import dev.pgduel.analysis.report.Chart;
 import dev.pgduel.analysis.report.Report;
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.Comparisons;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Latency;
 import dev.pgduel.analysis.summary.Summary;
@@ -98,6 +99,7 @@ final class JmhAnalysis {
                 .mapToObj(i -> cells.get(i).contender())
                 .findFirst()
                 .orElse(chosen);
+        Comparisons.idleSamples(cells, "fork").ifPresent(warnings::add);
         Summary summary = FileReport.compared(
                 "jmh-file",
                 cells,
@@ -142,17 +144,24 @@ final class JmhAnalysis {
 
     private static Cell cell(JmhRow row, String label, Point point) {
         double score = row.score().score();
-        List<Double> samples = (row.forks().isEmpty() ? List.of(score) : row.forks())
-                .stream().filter(value -> value > 0 && Double.isFinite(value)).toList();
         List<Cell.Round> rounds = new ArrayList<>();
-        for (double sample : samples) {
+        for (double sample : row.forks().isEmpty() ? List.of(score) : row.forks()) {
             Double micros = row.micros(sample);
-            if (micros != null || row.perSecond(sample) != null) {
+            if (micros == null && row.perSecond(sample) == null) {
+                continue;
+            }
+            if (!(sample > 0 && Double.isFinite(sample))) {
+                rounds.add(new Cell.Round(rounds.size() + 1, 0.0, 0.0, Figures.NONE));
+            } else {
                 rounds.add(new Cell.Round(
                         rounds.size() + 1,
                         row.perSecond(sample),
                         sample,
-                        Figures.NONE.with(micros == null ? Latency.NONE : Latency.of(micros, null, null, at -> null))));
+                        new Figures(
+                                null,
+                                null,
+                                micros == null ? Latency.NONE : Latency.of(micros, null, null, at -> null),
+                                new Figures.Cost(row.bytesOfFork(rounds.size()), null, null, null))));
             }
         }
         Latency.Percentiles percentiles = at ->
@@ -161,7 +170,7 @@ final class JmhAnalysis {
         Latency latency = mean == null || mean.isNaN()
                 ? Latency.NONE
                 : Latency.of(mean, percentiles.micros(0), percentiles.micros(100), percentiles);
-        Double rate = rounds.isEmpty() ? null : row.perSecond(score);
+        Double rate = rounds.isEmpty() || !Double.isFinite(score) ? null : row.perSecond(score);
         Interval perSecond = rate == null ? null : spread(rounds).around(rate);
         return new Cell(
                 label,
@@ -182,7 +191,8 @@ final class JmhAnalysis {
     /** A chart for each set of rows that can be compared, in the file's own unit. */
     private static List<Block> bars(Summary summary) {
         Map<List<Object>, List<Cell>> groups = summary.cells().stream()
-                .filter(cell -> !cell.rounds().isEmpty())
+                .filter(cell -> !cell.rounds().isEmpty()
+                        && Double.isFinite(requireNonNull(cell.score()).score()))
                 .collect(groupingBy(
                         cell -> List.of(
                                 cell.point(), requireNonNull(cell.score()).unit()),

@@ -84,7 +84,8 @@ final class JmhCsvRows {
                                 Math.max(1, number.apply(header.find("Threads")).intValue()),
                                 List.of(),
                                 Map.of(),
-                                null));
+                                null,
+                                List.of()));
             }
             return records.warnings();
         }

@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 /** Reads the rows of JMH's JSON. */
 final class JmhJsonRows {
     private static final int LONGEST_ROW = 8 << 20;
+    private static final int MOST_FORKS = 1_000;
 
     private JmhJsonRows() {}
 
@@ -61,7 +62,7 @@ final class JmhJsonRows {
                 }
                 throw file.problem(
                         parser.currentLocation().getLineNr(),
-                        "this is not JSON (" + e.getOriginalMessage() + "). Mend it, or have JMH write it again.");
+                        "this is not JSON (" + e.getOriginalMessage() + "). Fix it, or have JMH write it again.");
             }
         }
     }
@@ -79,12 +80,7 @@ final class JmhJsonRows {
                 .forEach(param -> params.put(
                         param.getKey(),
                         Passwords.hide(param.getKey(), param.getValue().asText())));
-        List<Double> forks = new ArrayList<>();
-        metric.path("rawData")
-                .forEach(fork -> forks.add(fork.valueStream()
-                        .mapToDouble(JmhJsonRows::number)
-                        .average()
-                        .orElse(Double.NaN)));
+        List<Double> forks = new ArrayList<>(means(metric));
         for (JsonNode fork : metric.path("rawDataHistogram")) {
             List<JsonNode> bars =
                     fork.valueStream().flatMap(JsonNode::valueStream).toList();
@@ -92,6 +88,11 @@ final class JmhJsonRows {
                             .mapToDouble(bar -> number(bar.path(0)) * number(bar.path(1)))
                             .sum()
                     / bars.stream().mapToDouble(bar -> number(bar.path(1))).sum());
+        }
+        // JMH leaves out a fork that crashed, and still counts it in "forks".
+        while (!forks.isEmpty()
+                && forks.size() < Math.min(MOST_FORKS, row.path("forks").asInt())) {
+            forks.add(0.0);
         }
         Map<Double, Double> percentiles = new HashMap<>();
         if (row.path("mode").asText().equals("sample")) {
@@ -102,13 +103,13 @@ final class JmhJsonRows {
                             at,
                             metric.path("scorePercentiles").path(at.toString()).asDouble()));
         }
-        Double bytes = row.path("secondaryMetrics")
+        JsonNode allocation = row.path("secondaryMetrics")
                 .propertyStream()
                 .filter(figure -> figure.getKey().endsWith("gc.alloc.rate.norm"))
-                .map(figure -> number(figure.getValue().path("score")))
-                .filter(Double::isFinite)
+                .map(Map.Entry::getValue)
                 .findFirst()
-                .orElse(null);
+                .orElse(Json.MAPPER.missingNode());
+        double bytes = number(allocation.path("score"));
         double error = number(metric.path("scoreError"));
         Cell.Score score = new Cell.Score(
                 row.path("benchmark").asText(),
@@ -122,7 +123,24 @@ final class JmhJsonRows {
                                         + row.path("jdkVersion").asText())
                                 .strip()
                         : null);
-        return new JmhRow(score, row.path("threads").asInt(1), forks, percentiles, bytes);
+        return new JmhRow(
+                score,
+                row.path("threads").asInt(1),
+                forks,
+                percentiles,
+                Double.isFinite(bytes) ? bytes : null,
+                means(allocation));
+    }
+
+    /** Each fork's mean over its iterations. */
+    private static List<Double> means(JsonNode metric) {
+        return metric.path("rawData")
+                .valueStream()
+                .map(fork -> fork.valueStream()
+                        .mapToDouble(JmhJsonRows::number)
+                        .average()
+                        .orElse(Double.NaN))
+                .toList();
     }
 
     /** JMH writes NaN as a string, and a script that saves the file again may write it bare or as null. */

@@ -18,7 +18,8 @@ record JmhRow(
         int threads,
         List<Double> forks,
         Map<Double, Double> percentiles,
-        @Nullable Double bytesPerOperation) {
+        @Nullable Double bytesPerOperation,
+        List<Double> bytesByFork) {
     static final int MOST_ROWS = 10_000;
 
     private static final Map<String, Double> SECONDS = Map.of(
@@ -52,5 +53,10 @@ record JmhRow(
             throw file.problem("it has more rows than the limit of " + Numbers.plain(MOST_ROWS) + ". Split the file.");
         }
         rows.add(row);
+    }
+
+    @Nullable
+    Double bytesOfFork(int index) {
+        return index < bytesByFork.size() && Double.isFinite(bytesByFork.get(index)) ? bytesByFork.get(index) : null;
     }
 }

@@ -3,6 +3,9 @@ package dev.pgduel.analysis.read;
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.report.Chart;
 import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.Comparisons;
+import dev.pgduel.analysis.summary.Figures;
+import dev.pgduel.analysis.summary.Latency;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.UnusableFileException;
@@ -19,12 +22,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works JTLs out. Files that overlap in time are parts of one test; files that do not are its rounds. */
+/** Works JTLs out. Files that overlap in time are parts of one test, and each test is a round. */
 final class JtlAnalysis {
     static final String TOTAL = "Total";
+    /** The key of all transactions together. A label is stripped, so none can be this. */
+    private static final String TRANSACTIONS = " ";
+
     static final int MOST_LABELS = 10_000;
     /** Pairs of a label and a time in milliseconds. This many fit a heap of 256 MB. */
     static final int MOST_TIMES = 2_000_000;
@@ -45,12 +52,29 @@ final class JtlAnalysis {
         for (Layout file : files) {
             Map<String, JtlTally> tallies = new HashMap<>();
             warnings.addAll(Jtl.read(file, sample -> jtl.add(file, tallies, sample)));
+            // A file of transactions alone has nothing that they would count twice.
+            JtlTally transactions = tallies.remove(TRANSACTIONS);
+            if (transactions != null) {
+                tallies.putIfAbsent(TOTAL, transactions);
+            }
             jtl.byFile.add(tallies);
         }
+        List<List<Map<String, JtlTally>>> tests = jtl.tests();
+        if ((long) tests.size() * jtl.labels.size() > RateTable.MOST_VALUES) {
+            throw new UnusableFileException("These files are past the limit of " + Numbers.plain(RateTable.MOST_VALUES)
+                    + " pairs of label and test. Name fewer of them.");
+        }
         List<Cell> cells = Stream.concat(jtl.labels.stream(), Stream.of(TOTAL))
-                .flatMap(label -> jtl.cell(label).stream())
+                .flatMap(label -> cell(label, tests).stream())
                 .toList();
         FileReport.baseline(files, cells, baseline);
+        Comparisons.idleSamples(cells, "test").ifPresent(warnings::add);
+        if (jtl.byFile.stream().flatMap(tallies -> tallies.values().stream()).anyMatch(tally -> tally.summed)) {
+            warnings.add(
+                    new Warning(
+                            Warning.Kind.SAMPLED,
+                            "Some lines stand for several samples, so those labels have a mean but no percentiles. For those, run JMeter with mode=StrippedBatch."));
+        }
         Chart overTime = jtl.timeline.chart(
                 "throughput",
                 "Requests over time",
@@ -71,7 +95,7 @@ final class JtlAnalysis {
         if (sample.isEmptyTransaction()) {
             return;
         }
-        long start = sample.timestampMillis() - (timestampsAreEnds ? sample.elapsedMillis() : 0);
+        long start = sample.timestampMillis() - (timestampsAreEnds ? sample.eachMillis() : 0);
         String label = sample.label().equals(TOTAL) ? TOTAL + " (label)" : sample.label();
         if (labels.add(label) && (labels.size() > MOST_LABELS || label.length() > 4_096)) {
             throw new UnusableFileException(file.path() + ": it is past the limit of " + Numbers.plain(MOST_LABELS)
@@ -81,37 +105,56 @@ final class JtlAnalysis {
             throw new UnusableFileException(file.path() + ": it is past the limit of " + Numbers.plain(MOST_TIMES)
                     + " distinct pairs of label and time. Split it by label.");
         }
+        tallies.computeIfAbsent(sample.isTransaction() ? TRANSACTIONS : TOTAL, absent -> new JtlTally())
+                .add(start, sample);
         if (!sample.isTransaction()) {
-            tallies.computeIfAbsent(TOTAL, absent -> new JtlTally()).add(start, sample);
-            long second = (start + sample.elapsedMillis()) / 1_000;
-            timeline.add(TOTAL, second, 1);
-            if (!sample.success()) {
-                timeline.add("errors", second, 1);
+            long second = (start + sample.eachMillis()) / 1_000;
+            timeline.add(TOTAL, second, sample.count());
+            if (sample.errors() > 0) {
+                timeline.add("errors", second, sample.errors());
             }
         }
     }
 
-    private Optional<Cell> cell(String label) {
-        List<JtlTally> parts = byFile.stream()
-                .map(tallies -> tallies.get(label))
-                .filter(Objects::nonNull)
-                .sorted(Comparator.comparingLong(part -> part.firstStart))
-                .toList();
-        if (parts.isEmpty()) {
-            return Optional.empty();
-        }
-        JtlTally whole = new JtlTally();
-        boolean overlap = false;
-        for (JtlTally part : parts) {
-            overlap |= part.firstStart < whole.lastEnd;
-            whole.addAll(part);
-        }
-        List<Cell.Round> rounds = new ArrayList<>();
-        for (JtlTally part : overlap ? List.of(whole) : parts) {
-            if (part.perSecond() != null) {
-                rounds.add(new Cell.Round(rounds.size() + 1, part.perSecond(), null, part.figures()));
+    /** The files of each test, in the order of time. A file with no sample is a test that did nothing, and comes last. */
+    private List<List<Map<String, JtlTally>>> tests() {
+        ToLongFunction<Map<String, JtlTally>> start = file -> file.values().stream()
+                .mapToLong(tally -> tally.firstStart)
+                .min()
+                .orElse(Long.MAX_VALUE);
+        List<List<Map<String, JtlTally>>> tests = new ArrayList<>();
+        long end = Long.MIN_VALUE;
+        for (Map<String, JtlTally> file :
+                byFile.stream().sorted(Comparator.comparingLong(start)).toList()) {
+            if (start.applyAsLong(file) >= end) {
+                tests.add(new ArrayList<>());
             }
+            tests.get(tests.size() - 1).add(file);
+            end = Math.max(
+                    end,
+                    file.values().stream()
+                            .mapToLong(tally -> tally.lastEnd)
+                            .max()
+                            .orElse(end));
         }
-        return Optional.of(Cell.ofRounds(Passwords.hide(label), Point.NONE, null, whole.figures(), rounds));
+        return tests;
+    }
+
+    private static Optional<Cell> cell(String label, List<List<Map<String, JtlTally>>> tests) {
+        JtlTally whole = new JtlTally();
+        List<Cell.Round> rounds = new ArrayList<>();
+        for (List<Map<String, JtlTally>> test : tests) {
+            JtlTally part = new JtlTally();
+            test.stream().map(file -> file.get(label)).filter(Objects::nonNull).forEach(part::addAll);
+            whole.addAll(part);
+            rounds.add(
+                    part.isEmpty()
+                            ? new Cell.Round(
+                                    rounds.size() + 1, 0.0, null, new Figures(0L, 0L, Latency.NONE, Figures.Cost.NONE))
+                            : new Cell.Round(rounds.size() + 1, part.perSecond(), null, part.figures()));
+        }
+        return whole.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Cell.ofRounds(Passwords.hide(label), Point.NONE, null, whole.figures(), rounds));
     }
 }

@@ -7,10 +7,10 @@ import java.util.function.Consumer;
 
 /** Reads a JTL that is CSV. */
 final class JtlCsv {
-    private static final List<String> COLUMNS =
-            List.of("timeStamp", "elapsed", "label", "success", "responseCode", "responseMessage");
+    private static final List<String> COLUMNS = List.of(
+            "timeStamp", "elapsed", "label", "success", "responseCode", "responseMessage", "SampleCount", "ErrorCount");
     /** Where JMeter puts those columns by default, for a file with no header. */
-    private static final int[] DEFAULT_PLACES = {0, 1, 2, 7, 3, 4};
+    private static final int[] DEFAULT_PLACES = {0, 1, 2, 7, 3, 4, -1, -1};
 
     private JtlCsv() {}
 
@@ -42,14 +42,16 @@ final class JtlCsv {
                             row.get(at[2]),
                             row.get(at[3]),
                             row.get(at[4]),
-                            row.get(at[5]));
+                            row.get(at[5]),
+                            row.get(at[6]),
+                            row.get(at[7]));
                 } catch (IllegalArgumentException e) {
                     records.reject(
                             row,
                             e.getMessage()
                                     + (bare
                                             ? ". With no header, JMeter's default columns are assumed: add the header line."
-                                            : ". Mend the line, or remove it."));
+                                            : ". Fix the line, or remove it."));
                     continue;
                 }
                 sink.accept(sample);

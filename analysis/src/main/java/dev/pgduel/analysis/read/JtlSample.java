@@ -5,9 +5,20 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 
-/** One request in a JMeter JTL. */
+/**
+ * One request in a JMeter JTL, or the sum of several, as a remote engine in statistical mode sends them.
+ *
+ * @param elapsedMillis the time of all of them together
+ */
 public record JtlSample(
-        long timestampMillis, int elapsedMillis, String label, boolean success, String code, String message) {
+        long timestampMillis,
+        int elapsedMillis,
+        String label,
+        boolean success,
+        String code,
+        String message,
+        int count,
+        int errors) {
     private static final String TRANSACTION = "Number of samples in transaction : ";
 
     private static final DateTimeFormatter WRITTEN_TIME =
@@ -15,7 +26,14 @@ public record JtlSample(
 
     /** Reads a sample's fields, and says in an {@link IllegalArgumentException} which one is wrong. */
     static JtlSample parse(
-            String timestamp, String elapsed, String label, String success, String code, String message) {
+            String timestamp,
+            String elapsed,
+            String label,
+            String success,
+            String code,
+            String message,
+            String count,
+            String errors) {
         boolean succeeded = success.equalsIgnoreCase("true");
         if (!succeeded && !success.equalsIgnoreCase("false")) {
             throw new IllegalArgumentException("its success is " + TextFile.quoted(success) + ", not true or false");
@@ -25,7 +43,14 @@ public record JtlSample(
             throw new IllegalArgumentException(
                     "its elapsed time is " + TextFile.quoted(elapsed) + ", not whole milliseconds");
         }
-        return new JtlSample(epochMillis(timestamp), (int) millis, label, succeeded, code, message);
+        long samples = count.isEmpty() ? 1 : digits(count);
+        long failed = samples == 1 || errors.isEmpty() ? (succeeded ? 0 : samples) : digits(errors);
+        if (samples < 1 || samples > Integer.MAX_VALUE || failed < 0 || failed > samples) {
+            throw new IllegalArgumentException("it counts " + TextFile.quoted(count) + " samples with "
+                    + TextFile.quoted(errors) + " errors, which cannot be");
+        }
+        return new JtlSample(
+                epochMillis(timestamp), (int) millis, label, succeeded, code, message, (int) samples, (int) failed);
     }
 
     private static long epochMillis(String timestamp) {
@@ -61,5 +86,10 @@ public record JtlSample(
 
     boolean isEmptyTransaction() {
         return message.startsWith(TRANSACTION + "0,");
+    }
+
+    /** The mean time of its requests. */
+    int eachMillis() {
+        return (int) Math.round((double) elapsedMillis / count);
     }
 }

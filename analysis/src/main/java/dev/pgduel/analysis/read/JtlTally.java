@@ -5,7 +5,6 @@ import dev.pgduel.analysis.summary.Latency;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.util.OpenIntToDoubleHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** The statistics of JMeter's dashboard for one label. Times are whole milliseconds, so counting each is exact and small. */
 final class JtlTally {
@@ -13,21 +12,27 @@ final class JtlTally {
     private long samples;
     private long errors;
     private double totalMillis;
+
+    /** Whether a line stood for several samples, whose own times are lost. */
+    boolean summed;
+
     long firstStart = Long.MAX_VALUE;
     long lastEnd = Long.MIN_VALUE;
 
     /** Counts a sample, and says whether its time is a new one. */
     boolean add(long startMillis, JtlSample sample) {
-        samples++;
-        errors += sample.success() ? 0 : 1;
+        samples += sample.count();
+        errors += sample.errors();
+        summed |= sample.count() > 1;
         totalMillis += sample.elapsedMillis();
         firstStart = Math.min(firstStart, startMillis);
-        lastEnd = Math.max(lastEnd, startMillis + sample.elapsedMillis());
-        return count(sample.elapsedMillis(), 1);
+        lastEnd = Math.max(lastEnd, startMillis + sample.eachMillis());
+        return count(sample.eachMillis(), sample.count());
     }
 
     void addAll(JtlTally other) {
         samples += other.samples;
+        summed |= other.summed;
         errors += other.errors;
         totalMillis += other.totalMillis;
         firstStart = Math.min(firstStart, other.firstStart);
@@ -41,13 +46,19 @@ final class JtlTally {
         return before == 0;
     }
 
-    /** Samples over the time from the first start to the last end, or null if no time passed. */
-    @Nullable
-    Double perSecond() {
-        return lastEnd > firstStart ? samples * 1e3 / (lastEnd - firstStart) : null;
+    /** Samples over the time from the first start to the last end. JMeter's clock shows no less than a millisecond. */
+    double perSecond() {
+        return samples * 1e3 / Math.max(1, lastEnd - firstStart);
     }
 
     Figures figures() {
+        if (summed) {
+            return new Figures(
+                    samples,
+                    errors,
+                    Latency.of(totalMillis * 1e3 / samples, null, null, at -> null),
+                    Figures.Cost.NONE);
+        }
         int[] times = times();
         Latency latency =
                 Latency.of(totalMillis * 1e3 / samples, times[0] * 1e3, times[times.length - 1] * 1e3, percentile -> {
@@ -76,5 +87,9 @@ final class JtlTally {
             times.add(each.key());
         }
         return times.build().sorted().toArray();
+    }
+
+    boolean isEmpty() {
+        return samples == 0;
     }
 }

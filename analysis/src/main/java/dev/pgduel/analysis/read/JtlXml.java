@@ -1,11 +1,12 @@
 package dev.pgduel.analysis.read;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.format.Warning;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -27,12 +28,10 @@ final class JtlXml {
         XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
         factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
-        // With no DTD, the only entities are the likes of &amp;, which newer JDKs count against these limits.
-        factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", 0);
-        factory.setProperty("jdk.xml.totalEntitySizeLimit", 0);
+
         try (TextFile file = new TextFile(path).limit("element", LONGEST_ELEMENT)) {
             try {
-                walk(factory.createXMLStreamReader(file), file, sink);
+                walk(factory.createXMLStreamReader(new LenientXml(file)), file, sink);
                 return List.of();
             } catch (XMLStreamException e) {
                 if (file.ended()) {
@@ -42,15 +41,15 @@ final class JtlXml {
                         e.getLocation() == null ? 1 : e.getLocation().getLineNumber(),
                         "this is not well-formed XML ("
                                 + String.valueOf(e.getMessage()).replaceFirst("(?s).*Message: ", "")
-                                + "). Mend it, or have JMeter write it again.");
+                                + "). Fix it, or have JMeter write it again.");
             }
         }
     }
 
-    /** A sample inside another is a part of it, such as a redirect, so only the outermost count. */
+    /** A sample inside another is a part of it, such as a redirect, and does not count. One inside a transaction does. */
     private static void walk(XMLStreamReader xml, TextFile file, Consumer<JtlSample> sink) throws XMLStreamException {
         int depth = 0;
-        JtlSample open = null;
+        Deque<JtlSample> open = new ArrayDeque<>();
         while (xml.hasNext()) {
             int event = xml.next();
             file.nextRecord();
@@ -61,25 +60,35 @@ final class JtlXml {
                 throw file.problem(
                         xml.getLocation().getLineNumber(),
                         "its nesting is deeper than the limit of " + DEEPEST_NESTING + ".");
-            } else if (event == XMLStreamConstants.START_ELEMENT && depth == 2) {
-                UnaryOperator<String> attribute = name -> requireNonNullElse(xml.getAttributeValue(null, name), "")
-                        .strip();
-                try {
-                    open = JtlSample.parse(
-                            attribute.apply("ts"),
-                            attribute.apply("t"),
-                            attribute.apply("lb"),
-                            attribute.apply("s"),
-                            attribute.apply("rc"),
-                            attribute.apply("rm"));
-                } catch (IllegalArgumentException e) {
-                    throw file.problem(
-                            xml.getLocation().getLineNumber(),
-                            e.getMessage() + ". A sample needs the attributes ts, t and s.");
-                }
-            } else if (event == XMLStreamConstants.END_ELEMENT && depth-- == 2) {
-                sink.accept(requireNonNull(open));
+            } else if (event == XMLStreamConstants.START_ELEMENT
+                    && depth == open.size() + 2
+                    && (open.isEmpty()
+                            || (open.element().isTransaction()
+                                    && xml.getLocalName().matches("sample|httpSample")))) {
+                open.push(sample(xml, file));
+            } else if (event == XMLStreamConstants.END_ELEMENT && depth-- == open.size() + 1 && !open.isEmpty()) {
+                sink.accept(open.pop());
             }
+        }
+    }
+
+    private static JtlSample sample(XMLStreamReader xml, TextFile file) {
+        UnaryOperator<String> attribute =
+                name -> LenientXml.unescape(requireNonNullElse(xml.getAttributeValue(null, name), ""))
+                        .strip();
+        try {
+            return JtlSample.parse(
+                    attribute.apply("ts"),
+                    attribute.apply("t"),
+                    attribute.apply("lb"),
+                    attribute.apply("s"),
+                    attribute.apply("rc"),
+                    attribute.apply("rm"),
+                    attribute.apply("sc"),
+                    attribute.apply("ec"));
+        } catch (IllegalArgumentException e) {
+            throw file.problem(
+                    xml.getLocation().getLineNumber(), e.getMessage() + ". A sample needs the attributes ts, t and s.");
         }
     }
 }

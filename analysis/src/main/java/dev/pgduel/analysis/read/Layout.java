@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
@@ -18,7 +19,16 @@ import org.apache.commons.io.IOUtils;
 record Layout(Path path, Kind kind, char separator, int firstLine) {
     private static final int HEAD_CHARACTERS = 65_536;
     private static final List<Character> SEPARATORS = List.of('\t', ';', '|', ',');
-    private static final Pattern PGBENCH = Pattern.compile("\\d+ \\d+ (\\d+|[a-z]+)( -?\\d+){3,12}");
+    private static final Pattern PGBENCH = Pattern.compile("\\d+ \\d+ (\\d+|[a-z]+)( -?\\d+){3,30}");
+
+    /** What the tools print for people, which holds too little to work from, with how to get the file that does. */
+    private static final Map<Pattern, String> PRINTED = Map.of(
+            Pattern.compile("(?m)^number of transactions actually processed: "),
+                    "this is pgbench's summary. Run pgbench with --log, and name the pgbench_log files.",
+            Pattern.compile("(?m)^(# JMH version|Benchmark {2,}.*Mode +Cnt +Score)"),
+                    "this is JMH's console table. Run JMH with -rf json, and name that file.",
+            Pattern.compile("(?m)^summary [+=] +\\d+ in "),
+                    "this is JMeter's console summary. Run JMeter with -l results.jtl, and name that file.");
 
     /** The kinds of file. Those with the same source can be reported together. */
     enum Kind {
@@ -49,6 +59,11 @@ record Layout(Path path, Kind kind, char separator, int firstLine) {
             }
             if (head.stripLeading().matches("(?s)<[?!a-zA-Z].*") && head.matches("(?s).*<(\\?xml|testResults).*")) {
                 return new Layout(path, Kind.JTL_XML, ' ', 1);
+            }
+            for (Map.Entry<Pattern, String> printed : PRINTED.entrySet()) {
+                if (printed.getKey().matcher(head).find()) {
+                    throw file.problem(printed.getValue());
+                }
             }
             Optional<Layout> found = ofLines(path, head.lines().toList());
             if (found.isEmpty() && head.lines().count() == 1) {
@@ -107,10 +122,19 @@ record Layout(Path path, Kind kind, char separator, int firstLine) {
     }
 
     private static boolean startsTable(List<String> header, List<String> row) {
-        return header.size() >= 2
-                && row.size() >= 2
-                && !header.get(0).matches("[\\d.,]+")
-                && row.get(0).matches("[\\d.,]+");
+        if (header.size() < 2 || row.size() < 2 || isNumber(header.get(0))) {
+            return false;
+        }
+        // A first row with a bad thread count is still a row, to be refused as one, and no header for those below it.
+        return isNumber(row.get(0))
+                || (row.size() == header.size()
+                        && !row.contains("threads")
+                        && (row.get(0).matches("\\d.*") || row.stream().anyMatch(Layout::isNumber))
+                        && header.stream().noneMatch(Layout::isNumber));
+    }
+
+    private static boolean isNumber(String field) {
+        return field.matches("[\\d.,]+");
     }
 
     /** A rough split, good enough to recognise a header. */

@@ -6,10 +6,12 @@ import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.report.Block;
 import dev.pgduel.analysis.report.Chart;
 import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.Comparisons;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.UnusableFileException;
 import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,11 +29,14 @@ import java.util.stream.IntStream;
 public final class PgbenchAnalysis {
     private static final Pattern NAME = Pattern.compile("(.*?\\.\\d+)(?:\\.(\\d{1,4}))?(?:\\.gz)?");
 
+    private static final int MOST_CHARTS = 12;
+
     private PgbenchAnalysis() {}
 
     static Analysis of(List<Layout> files) throws IOException {
         Map<String, SortedMap<Integer, PgbenchLog>> runs = new LinkedHashMap<>();
         List<Warning> warnings = new ArrayList<>();
+        long seconds = 0;
         for (Layout file : files) {
             Matcher name = NAME.matcher(String.valueOf(file.path().getFileName()));
             boolean named = name.matches();
@@ -44,6 +49,12 @@ public final class PgbenchAnalysis {
                         file.path() + " is a second log of job " + job + " in one run. Name only one of them.");
             }
             warnings.addAll(log.warnings);
+            seconds += log.counts.size();
+            if (seconds > PgbenchLog.MOST_INTERVALS) {
+                throw new UnusableFileException(
+                        "Together the logs are past the limit of " + Numbers.plain(PgbenchLog.MOST_INTERVALS)
+                                + " seconds. Name fewer, or use a longer --aggregate-interval.");
+            }
         }
         List<Integer> jobs = runs.values().stream()
                 .flatMap(run -> run.keySet().stream())
@@ -60,10 +71,12 @@ public final class PgbenchAnalysis {
         cells.add(cell(
                 JtlAnalysis.TOTAL,
                 runs.values().stream().map(run -> PgbenchLog.sum(run.values())).toList()));
+        Comparisons.idleSamples(cells, "run").ifPresent(warnings::add);
         Summary summary = Summary.of("pgbench-log", null, cells, List.of(), warnings);
 
         List<Block> charts = new ArrayList<>();
-        for (SortedMap<Integer, PgbenchLog> run : runs.values()) {
+        for (SortedMap<Integer, PgbenchLog> run :
+                runs.values().stream().limit(MOST_CHARTS).toList()) {
             Timeline timeline = new Timeline(run.values().stream()
                     .mapToLong(log -> log.intervalSeconds)
                     .max()
@@ -81,7 +94,7 @@ public final class PgbenchAnalysis {
                 files,
                 summary,
                 "transaction",
-                "Errors are failed and skipped transactions. An aggregated log has no percentiles.",
+                "Errors are failed and skipped transactions. An aggregated log has no percentiles, has failures only with --failures-detailed, and gives its rate without the first, partial interval.",
                 charts);
     }
 

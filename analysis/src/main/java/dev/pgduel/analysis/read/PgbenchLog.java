@@ -7,24 +7,46 @@ import dev.pgduel.format.text.Numbers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 
-/** One job's pgbench log: a line for each transaction, or for each interval with six or up to fifteen columns. */
+/** One job's pgbench log: a line for each transaction, or for each interval. */
 final class PgbenchLog {
     /** A first column past this is a time in seconds since 1970, and not a client's number. */
     private static final long EARLIEST_SECOND = 100_000_000;
 
-    private static final int MOST_INTERVALS = 2_000_000;
+    static final int MOST_INTERVALS = 500_000;
+
+    private static final int MOST_CLIENTS = 100_000;
+
+    /**
+     * Up to release 14 an interval has 6 columns, 10 with --rate, and 11 with --latency-limit too. Releases 15 to 18 always
+     * write 15, and release 19 adds one.
+     */
+    private static final Set<Integer> INTERVAL_WIDTHS = Set.of(6, 10, 11, 15, 16);
+
+    private static final int SKIPPED_COLUMN = 10;
+    private static final int FIRST_FAILURE_COLUMN = 13;
 
     final List<Warning> warnings = new ArrayList<>();
     /** Transactions by the second that they ended in, or that their interval began in. */
     final NavigableMap<Long, Long> counts = new TreeMap<>();
 
     private final Histogram micros = new Histogram(3);
+
+    /** The least and the greatest number of each client's transactions. */
+    private final Map<Long, LongSummaryStatistics> numbersByClient = new HashMap<>();
+
+    /** Of an aggregated log, the rate over its whole intervals. */
+    private double wholeIntervalsPerSecond = Double.NaN;
+
     private long transactions;
     private long failures;
     private double totalMicros;
@@ -47,6 +69,12 @@ final class PgbenchLog {
                     width = fields.size();
                     aggregated = fields.get(0).length()
                             >= Long.toString(EARLIEST_SECOND).length();
+                    if (aggregated && !INTERVAL_WIDTHS.contains(width) && !records.atUnfinishedEnd()) {
+                        throw records.file.problem(
+                                row.line(),
+                                "an interval has " + width
+                                        + " columns, and pgbench 10 to 19 writes 6, 10, 11, 15 or 16. Name a log as pgbench wrote it.");
+                    }
                 }
                 try {
                     // pgbench ends every line, so one with no line break has lost its end.
@@ -55,51 +83,81 @@ final class PgbenchLog {
                                 row,
                                 "it has " + fields.size() + " columns, and the first line has " + width
                                         + ". Give each log a file of its own.");
+                    } else if (aggregated && counts.containsKey(whole(fields.get(0)))) {
+                        records.reject(row, "this interval stands twice. Give each job's log a file of its own.");
                     } else if (aggregated) {
                         addInterval(fields);
                     } else {
                         addTransaction(fields);
                     }
                 } catch (NumberFormatException e) {
-                    records.reject(row, "a value is not a whole number from 0. Mend the line, or remove it.");
+                    records.reject(row, "a value is not a whole number from 0. Fix the line, or remove it.");
                 }
-                if (counts.size() > MOST_INTERVALS) {
-                    throw records.file.problem("it covers more seconds than the limit of "
-                            + Numbers.plain(MOST_INTERVALS) + ". Split it.");
+                if (counts.size() > MOST_INTERVALS || numbersByClient.size() > MOST_CLIENTS) {
+                    throw records.file.problem("it is past the limit of " + Numbers.plain(MOST_INTERVALS)
+                            + " seconds or " + Numbers.plain(MOST_CLIENTS) + " clients. Split it.");
                 }
             }
             if (aggregated) {
                 closeIntervals(records.file);
+            } else {
+                scaleUpASample(layout);
             }
             warnings.addAll(records.warnings());
         }
     }
 
     private void addTransaction(List<String> fields) {
-        if (fields.get(2).matches("skipped|failed|serialization|deadlock")) {
-            failures++;
-            return;
-        }
-        long latency = whole(fields.get(2));
         long second = whole(fields.get(4));
         double ended = second + whole(fields.get(5)) / 1e6;
-        micros.recordValue(latency);
-        add(second, 1, (double) latency, (double) latency, (double) latency);
+        boolean failed = fields.get(2).matches("skipped|failed|serialization|deadlock|other");
+        long latency = failed ? 0 : whole(fields.get(2));
+        numbersByClient
+                .computeIfAbsent(whole(fields.get(0)), absent -> new LongSummaryStatistics())
+                .accept(whole(fields.get(1)));
         span(ended - latency / 1e6, ended);
+        if (failed) {
+            failures++;
+        } else {
+            micros.recordValue(latency);
+            add(second, 1, (double) latency, (double) latency, (double) latency);
+        }
+    }
+
+    /** With --sampling-rate only some transactions are logged, but each client still numbers them all. */
+    private void scaleUpASample(Layout layout) {
+        double numbered = numbersByClient.values().stream()
+                .mapToDouble(numbers -> numbers.getMax() - numbers.getMin() + 1.0)
+                .sum();
+        double scale = numbered / (transactions + failures);
+        if (scale > 1) {
+            warnings.add(
+                    new Warning(
+                            Warning.Kind.SAMPLED,
+                            layout.path().getFileName() + " holds " + Numbers.percent(1 / scale)
+                                    + " of its transactions, by their numbers. Counts and rates are scaled up, and latency is that of the sample."));
+            long logged = transactions;
+            transactions = Math.round(transactions * scale);
+            failures = Math.round(failures * scale);
+            totalMicros *= logged == 0 ? 0 : (double) transactions / logged;
+            counts.replaceAll((second, count) -> Math.round(count * scale));
+        }
     }
 
     private void addInterval(List<String> fields) {
-        add(
-                whole(fields.get(0)),
-                whole(fields.get(1)),
-                (double) whole(fields.get(2)),
-                (double) whole(fields.get(4)),
-                (double) whole(fields.get(5)));
-        // Skipped transactions, and in the newer form serialization and deadlock failures.
-        failures += IntStream.of(10, 13, 14)
-                .filter(column -> column < fields.size())
-                .mapToLong(column -> whole(fields.get(column)))
+        long skipped = fields.size() > SKIPPED_COLUMN ? whole(fields.get(SKIPPED_COLUMN)) : 0;
+        // Up to release 14, the count includes the skipped transactions.
+        long done = whole(fields.get(1)) - (fields.size() == SKIPPED_COLUMN + 1 ? skipped : 0);
+        if (done < 0) {
+            throw new NumberFormatException();
+        }
+        long failed = fields.stream()
+                .skip(FIRST_FAILURE_COLUMN)
+                .mapToLong(PgbenchLog::whole)
                 .sum();
+        add(whole(fields.get(0)), done, (double) whole(fields.get(2)), (double) whole(fields.get(4)), (double)
+                whole(fields.get(5)));
+        failures += skipped + failed;
     }
 
     private void closeIntervals(TextFile file) {
@@ -109,12 +167,21 @@ final class PgbenchLog {
                 .min()
                 .orElseThrow(() ->
                         file.problem("one interval does not show how long it was. Run pgbench for at least two."));
-        span((double) counts.firstKey(), (double) (counts.lastKey() + intervalSeconds));
+        // pgbench dates the first interval from the start of a second that it began in, and never writes an unfinished
+        // last one.
+        wholeIntervalsPerSecond =
+                (transactions - counts.firstEntry().getValue()) / ((counts.size() - 1.0) * intervalSeconds);
+        if (counts.lastKey() - counts.firstKey() != (counts.size() - 1) * intervalSeconds) {
+            warnings.add(
+                    new Warning(
+                            Warning.Kind.TRUNCATED,
+                            "Some intervals are missing from a log, though pgbench writes them all. The rate is that of the others."));
+        }
     }
 
     private static long whole(String text) {
         long value = Long.parseLong(text);
-        if (value < 0 || value > 1e17) {
+        if (value < 0 || value > 1e15) {
             throw new NumberFormatException();
         }
         return value;
@@ -142,10 +209,17 @@ final class PgbenchLog {
             sum.failures += log.failures;
             sum.span(log.firstSecond, log.lastSecond);
         }
+        if (logs.stream().anyMatch(log -> !Double.isNaN(log.wholeIntervalsPerSecond))) {
+            sum.wholeIntervalsPerSecond =
+                    logs.stream().mapToDouble(PgbenchLog::perSecond).sum();
+        }
         return sum;
     }
 
     double perSecond() {
+        if (!Double.isNaN(wholeIntervalsPerSecond)) {
+            return wholeIntervalsPerSecond;
+        }
         return lastSecond > firstSecond ? transactions / (lastSecond - firstSecond) : 0;
     }
 
@@ -156,7 +230,7 @@ final class PgbenchLog {
                         totalMicros / transactions,
                         minMicros,
                         maxMicros,
-                        micros.getTotalCount() == transactions ? Latency.percentiles(micros) : at -> null);
+                        Double.isNaN(wholeIntervalsPerSecond) ? Latency.percentiles(micros) : at -> null);
         return new Figures(transactions, failures, latency, Figures.Cost.NONE);
     }
 }

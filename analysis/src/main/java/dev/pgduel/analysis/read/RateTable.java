@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -23,10 +24,16 @@ final class RateTable {
     static final int MOST_ROWS = 100_000;
     static final int MOST_CONTENDERS = 100;
 
+    /** So many rates, in so many cells, fit a heap of 256 MB with their report. */
+    static final int MOST_VALUES = 200_000;
+
+    static final int MOST_CELLS = 2_000;
+
     private static final Pattern MISSING = Pattern.compile("(?i)|-|na|n/a|#n/a|nan|null");
 
     private final Map<String, Map<Integer, List<Cell.Round>>> rates = new LinkedHashMap<>();
     private final Map<Integer, Integer> rowsByThreads = new HashMap<>();
+    private long values;
 
     /** Adds a file's rows as further rounds. */
     List<Warning> read(Layout layout) throws IOException {
@@ -44,6 +51,7 @@ final class RateTable {
                             .flatMap(row -> named(header).stream()
                                     .map(column -> new Decimals.Written(row.get(column), row.line())))
                             .toList());
+            Set<Long> empty = new TreeSet<>();
             for (Records.Row row : rows) {
                 double count = decimals.read(new Decimals.Written(row.get(threads), row.line()));
                 if (count < 1 || count > 1e6 || count != Math.rint(count)) {
@@ -53,14 +61,23 @@ final class RateTable {
                                     + " is not a thread count. The first column holds whole numbers from 1.");
                 }
                 int round = rowsByThreads.merge((int) count, 1, Integer::sum);
+                if ((long) rowsByThreads.size() * rates.size() > MOST_CELLS) {
+                    throw records.file.problem(
+                            row.line(),
+                            "its thread counts and contenders make more cells than the limit of "
+                                    + Numbers.plain(MOST_CELLS)
+                                    + ". The first column is the calls in flight, not a row number.");
+                }
                 for (int column : contenders) {
-                    if (!MISSING.matcher(row.get(column)).matches()) {
+                    if (MISSING.matcher(row.get(column)).matches()) {
+                        empty.add(row.line());
+                    } else {
                         double rate = decimals.read(new Decimals.Written(row.get(column), row.line()));
-                        if (rate <= 0) {
+                        if (rate < 0) {
                             throw records.file.problem(
                                     row.line(),
                                     TextFile.quoted(row.get(column))
-                                            + " is not a rate above zero. Empty that cell if the round failed.");
+                                            + " is not a rate. Write 0 if the round did nothing.");
                         }
                         rates.computeIfAbsent(header.get(column), absent -> new TreeMap<>())
                                 .computeIfAbsent((int) count, absent -> new ArrayList<>())
@@ -68,7 +85,16 @@ final class RateTable {
                     }
                 }
             }
-            return records.warnings();
+            List<Warning> warnings = new ArrayList<>(records.warnings());
+            if (!empty.isEmpty()) {
+                warnings.add(new Warning(
+                        Warning.Kind.SKIPPED,
+                        "Some rates are absent and are left out, on line "
+                                + Numbers.shortList(
+                                        empty.stream().map(String::valueOf).toList())
+                                + ". Write 0 for a round that did nothing."));
+            }
+            return warnings;
         }
     }
 
@@ -99,7 +125,7 @@ final class RateTable {
         return columns;
     }
 
-    private static List<Records.Row> rows(Records records, Records.Row header) {
+    private List<Records.Row> rows(Records records, Records.Row header) {
         List<Records.Row> rows = new ArrayList<>();
         for (Records.Row row = records.next(); row != null; row = records.next()) {
             if (row.filled() > header.filled()) {
@@ -115,10 +141,11 @@ final class RateTable {
                                 + " headings. Complete the line, or remove it.");
             } else if (!row.fields().equals(header.fields())) {
                 rows.add(row);
+                values += header.filled() - 1;
             }
-            if (rows.size() > MOST_ROWS) {
-                throw records.file.problem("it has more rows than the limit of " + Numbers.plain(MOST_ROWS)
-                        + ". A row is a round, not a call.");
+            if (rows.size() > MOST_ROWS || values > MOST_VALUES) {
+                throw records.file.problem("it is past the limit of " + Numbers.plain(MOST_ROWS) + " rows or "
+                        + Numbers.plain(MOST_VALUES) + " rates. A row is a round, not a call.");
             }
         }
         return rows;

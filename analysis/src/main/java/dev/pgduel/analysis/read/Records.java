@@ -99,7 +99,7 @@ final class Records implements Closeable {
                 return null;
             }
             throw file.problem("it cannot be read as CSV. " + e.getMessage() + ": "
-                    + requireNonNullElse(e.getCause(), e).getMessage() + ". Mend that record.");
+                    + requireNonNullElse(e.getCause(), e).getMessage() + ". Fix that record.");
         }
     }
 

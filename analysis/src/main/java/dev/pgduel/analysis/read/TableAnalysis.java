@@ -3,6 +3,7 @@ package dev.pgduel.analysis.read;
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
+import dev.pgduel.analysis.summary.Comparisons;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Warning;
 import dev.pgduel.format.text.Numbers;
@@ -28,6 +29,7 @@ final class TableAnalysis {
         }
         List<Cell> cells = table.cells();
         String baseline = FileReport.baseline(files, cells, chosenBaseline);
+        Comparisons.idleSamples(cells, "row").ifPresent(warnings::add);
         double correlation = serialCorrelation(cells);
         int samples = cells.stream().mapToInt(cell -> cell.rounds().size()).sum();
         if (correlation > Math.max(0.2, 2 / Math.sqrt(samples))) {
@@ -81,6 +83,7 @@ final class TableAnalysis {
         double total = 0;
         for (Cell cell : cells) {
             double[] logs = cell.rounds().stream()
+                    .filter(round -> round.speed() > 0)
                     .mapToDouble(round -> Math.log(round.speed()))
                     .toArray();
             double mean = StatUtils.mean(logs);

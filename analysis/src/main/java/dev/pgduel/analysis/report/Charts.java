@@ -22,6 +22,11 @@ public final class Charts {
     /** More lines than this cannot be told apart. The tables hold every contender. */
     private static final int MOST_SERIES = 16;
 
+    /** A chart with more places along its axis than this is left out, and a series with more dots has none. */
+    private static final int MOST_PLACES = 100;
+
+    private static final int MOST_DOTS = 500;
+
     private final Summary summary;
 
     public Charts(Summary summary) {
@@ -46,7 +51,8 @@ public final class Charts {
                             cell.rounds().forEach(round -> dots.add(Chart.Mark.at(threads, round.speed())));
                         }
                     }
-                    return new Chart.Series(label, summary.colour(label), marks, dots);
+                    return new Chart.Series(
+                            label, summary.colour(label), marks, dots.size() > MOST_DOTS ? List.of() : dots);
                 });
     }
 
@@ -72,7 +78,7 @@ public final class Charts {
                 Chart.Axis.log("speed over the baseline's"),
                 label -> {
                     List<Chart.Mark> marks = new ArrayList<>();
-                    for (Point point : points) {
+                    for (Point point : points.size() > MOST_PLACES ? List.<Point>of() : points) {
                         summary.comparison(label, point)
                                 .map(Comparison::ratio)
                                 .ifPresent(ratio -> marks.add(new Chart.Mark(points.indexOf(point), ratio)));
@@ -173,6 +179,10 @@ public final class Charts {
                 kind,
                 x,
                 y,
-                summary.labels().stream().limit(MOST_SERIES).map(series).toList());
+                summary.labels().stream()
+                        .limit(MOST_SERIES)
+                        .map(series)
+                        .filter(each -> each.marks().size() <= MOST_PLACES)
+                        .toList());
     }
 }

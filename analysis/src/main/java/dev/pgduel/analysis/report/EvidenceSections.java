@@ -96,6 +96,7 @@ final class EvidenceSections {
                         List.of(Table.of(
                                 why.delays(),
                                 List.of(
+                                        number("round", Evidence.Delay::round),
                                         figure("asked", delay -> Numbers.micros((double) delay.askedMicros())),
                                         figure(
                                                 "added to a lone query",
@@ -112,18 +113,26 @@ final class EvidenceSections {
 
     /** What {@code pgduel explain} concludes. */
     static List<String> sentences(Evidence why) {
-        return why.explanations().stream()
-                .map(each -> each.contender() + " makes " + Numbers.count(Math.round(each.roundTrips()), "round trip")
-                        + " for a call, "
-                        + (each.parses() < 0.5
-                                ? "reuses its prepared statements"
-                                : "has its statements parsed again every time")
-                        + ", and keeps "
-                        + Numbers.count(each.backends(), "backend") + " working"
-                        + (each.pipelineDepth() > 1
-                                ? ", with up to " + each.pipelineDepth() + " requests in flight on one."
-                                : "."))
-                .toList();
+        return why.explanations().stream().map(EvidenceSections::sentence).toList();
+    }
+
+    private static String sentence(Evidence.Explanation seen) {
+        if (seen.roundTrips() == null
+                || seen.parses() == null
+                || seen.backends() == null
+                || seen.pipelineDepth() == null) {
+            return "The traffic of " + seen.contender()
+                    + " is unknown, because an option of its own encrypts it. Ask for TLS in --db instead.";
+        }
+        return seen.contender() + " makes " + Numbers.count(Math.round(seen.roundTrips()), "round trip")
+                + " for a call, "
+                + (seen.parses() < 0.5
+                        ? "reuses its prepared statements"
+                        : "has its statements parsed again every time")
+                + ", and keeps " + Numbers.count(seen.backends(), "backend") + " working"
+                + (seen.pipelineDepth() > 1
+                        ? ", with up to " + seen.pipelineDepth() + " requests in flight on one."
+                        : ".");
     }
 
     private static String rate(List<Evidence.Reference> rounds, Table.NumberOf<Evidence.Reference> figure) {

@@ -16,7 +16,9 @@ import dev.pgduel.format.Point;
 import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -124,10 +126,11 @@ final class Tables {
                                 ? "depends on load"
                                 : each.verdict().toString()),
                 number("more rounds to settle", Comparison::moreRounds)));
-        List<String> labels = summary.labels();
+        Map<String, Integer> places = new HashMap<>();
+        summary.labels().forEach(label -> places.put(label, places.size()));
         List<Comparison> rows = summary.comparisons().stream()
                 .filter(each -> each.ratio() != null && each.rate() == null && (each.threads() == null) == overall)
-                .sorted(Comparator.comparingInt(each -> labels.indexOf(each.contender())))
+                .sorted(Comparator.comparingInt(each -> places.getOrDefault(each.contender(), 0)))
                 .toList();
         return Table.of(rows, columns);
     }

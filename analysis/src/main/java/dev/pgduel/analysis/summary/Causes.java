@@ -1,5 +1,7 @@
 package dev.pgduel.analysis.summary;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Why a run came out as it did. */
 public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceiling> ceilings) {
@@ -37,9 +40,9 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceili
             }
             double roundTrips = why.explanations().stream()
                     .filter(each -> each.contender().equals(entry.label()))
-                    .mapToDouble(Evidence.Explanation::roundTrips)
+                    .flatMap(each -> Stream.ofNullable(each.roundTrips()))
                     .findFirst()
-                    .orElse(0);
+                    .orElse(1.0);
             Map<Point, List<Cell>> byConditions = cells.stream()
                     .filter(cell -> cell.contender().equals(entry.label()))
                     .collect(groupingBy(cell -> cell.point().overall(), () -> new TreeMap<>(Point.ORDER), toList()));
@@ -55,9 +58,10 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceili
     List<Warning> warnings(Manifest manifest) {
         List<Warning> warnings = new ArrayList<>();
         Map<String, List<String>> byWork = why.explanations().stream()
+                .filter(each -> each.roundTrips() != null)
                 .collect(groupingBy(
-                        each -> Numbers.count(Math.round(each.roundTrips()), "round trip") + " and "
-                                + Numbers.count(Math.round(each.parses()), "parse"),
+                        each -> Numbers.count(Math.round(requireNonNull(each.roundTrips())), "round trip") + " and "
+                                + Numbers.count(Math.round(requireNonNullElse(each.parses(), 0.0)), "parse"),
                         LinkedHashMap::new,
                         mapping(Evidence.Explanation::contender, toList())));
         if (byWork.size() > 1) {
@@ -77,7 +81,8 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceili
                         Warning.Kind.DELAY_DIFFERS,
                         "The proxy was asked for " + Numbers.micros((double) delay.askedMicros()) + ", but added "
                                 + Numbers.micros((double) delay.measuredMicros()) + " when idle and held replies "
-                                + Numbers.micros((double) delay.heldMicros()) + " under load."));
+                                + Numbers.micros((double) delay.heldMicros()) + " under load"
+                                + (delay.round() == null ? "." : ", in round " + delay.round() + ".")));
             }
         }
         return warnings;
@@ -90,7 +95,8 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceili
                         && !"off".equals(entry.settings().get("statement cache")))
                 .map(Manifest.Entry::label)
                 .filter(label -> why.explanations().stream()
-                        .anyMatch(each -> each.contender().equals(label) && each.parses() >= 0.5))
+                        .anyMatch(each ->
+                                each.contender().equals(label) && requireNonNullElse(each.parses(), 0.0) >= 0.5))
                 .toList();
         return length < VERTX_CACHE_LIMIT || labels.isEmpty()
                 ? Optional.empty()

@@ -10,22 +10,29 @@ import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.stats.Samples;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.format.Point;
+import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Compares the cells of one source with each other. */
 public final class Comparisons {
     private final Map<Point, Samples> samples = new TreeMap<>(Point.ORDER);
-    private final Set<String> contenders = new LinkedHashSet<>();
+    private final Map<String, Integer> contenders = new HashMap<>();
     private final Set<String> untrusted;
+
+    /** The contenders and points where a round has no figure. The other rounds alone would flatter them. */
+    private final Set<List<Object>> incomplete = new HashSet<>();
 
     private record Pair(String contender, String baseline, Point point, Difference difference) {}
 
@@ -33,11 +40,15 @@ public final class Comparisons {
     public Comparisons(List<Cell> cells, Metric metric, boolean paired, Set<String> untrusted) {
         this.untrusted = untrusted;
         for (Cell cell : cells) {
-            contenders.add(cell.contender());
+            contenders.putIfAbsent(cell.contender(), contenders.size());
             Map<Integer, Double> logs = new TreeMap<>();
             cell.rounds().stream()
                     .filter(round -> metric.of(round) > 0 && Double.isFinite(metric.of(round)))
                     .forEach(round -> logs.put(round.round(), Math.log(metric.of(round))));
+            if (logs.size() < cell.rounds().size()) {
+                incomplete.add(List.of(cell.contender(), cell.point()));
+                incomplete.add(List.of(cell.contender(), cell.point().overall()));
+            }
             samples.computeIfAbsent(cell.point(), absent -> new Samples(new LinkedHashMap<>(), paired))
                     .logs()
                     .put(cell.contender(), logs);
@@ -53,8 +64,9 @@ public final class Comparisons {
         for (boolean overall : List.of(true, false)) {
             all.addAll(judge(samples.keySet().stream()
                     .filter(point -> (point.threads() == null) == overall)
-                    .flatMap(point ->
-                            contenders.stream().flatMap(contender -> pair(contender, baseline, point).stream()))
+                    .flatMap(point -> requireNonNull(samples.get(point)).logs().keySet().stream()
+                            .sorted(Comparator.comparing(contenders::get))
+                            .flatMap(contender -> pair(contender, baseline, point).stream()))
                     .toList()));
         }
         Map<List<Object>, List<Comparison>> parts = all.stream()
@@ -72,15 +84,16 @@ public final class Comparisons {
         List<Interval> sure = byThreads.stream()
                 .filter(each -> each.samples() >= Verdict.LEAST_SAMPLES
                         && each.verdict() != Verdict.EQUIVALENT
-                        && isTrusted(each.contender(), each.baseline()))
+                        && isTrusted(each.contender(), each.baseline(), each.point()))
                 .map(each -> requireNonNull(each.ratio()))
                 .toList();
         return sure.stream().anyMatch(ratio -> ratio.within(0, 1))
                 && sure.stream().anyMatch(ratio -> ratio.within(1, Double.POSITIVE_INFINITY));
     }
 
-    private boolean isTrusted(String contender, String baseline) {
-        return !untrusted.contains(contender) && !untrusted.contains(baseline);
+    private boolean isTrusted(String contender, String baseline, Point point) {
+        return Stream.of(contender, baseline)
+                .noneMatch(label -> untrusted.contains(label) || incomplete.contains(List.of(label, point)));
     }
 
     /** The candidates at a point from fastest to slowest, as measured. */
@@ -128,7 +141,7 @@ public final class Comparisons {
         List<Comparison> judged = new ArrayList<>();
         for (int i = 0; i < family.size(); i++) {
             Pair pair = family.get(i);
-            boolean trusted = isTrusted(pair.contender, pair.baseline);
+            boolean trusted = isTrusted(pair.contender, pair.baseline, pair.point);
             Verdict verdict = trusted ? verdicts.get(i) : Verdict.INCONCLUSIVE;
             Integer more = trusted && verdict == Verdict.INCONCLUSIVE ? pair.difference.moreRounds(alpha) : null;
             judged.add(new Comparison(
@@ -143,5 +156,22 @@ public final class Comparisons {
                     null));
         }
         return judged;
+    }
+
+    /** Names the samples in which no call succeeded. A sample is called by this noun. */
+    public static Optional<Warning> idleSamples(List<Cell> cells, String noun) {
+        List<String> idle = cells.stream()
+                .flatMap(cell -> cell.rounds().stream()
+                        .filter(round -> round.speed() == 0)
+                        .map(round -> noun + " " + round.round() + " of " + cell.contender()
+                                + (cell.threads() == null ? "" : " at " + Numbers.count(cell.threads(), "thread"))))
+                .distinct()
+                .toList();
+        return idle.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Warning(
+                        Warning.Kind.NO_WORK,
+                        "Nothing was done in " + Numbers.shortList(idle)
+                                + ". No verdict rests on those cells: find out why, and measure them again."));
     }
 }

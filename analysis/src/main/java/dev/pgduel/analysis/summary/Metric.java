@@ -2,6 +2,9 @@ package dev.pgduel.analysis.summary;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** The figure of a round that contenders are compared on. */
 @FunctionalInterface
 public interface Metric {
@@ -9,8 +12,13 @@ public interface Metric {
     Metric RATE = Cell.Round::speed;
 
     /** The JVM's CPU time for a call. */
-    Metric CPU = round -> requireNonNullElse(round.figures().cost().cpuMicrosPerCall(), 0.0);
+    Metric CPU = of(figures -> figures.cost().cpuMicrosPerCall());
 
     /** A round's figure. One that is not a positive number is no sample. */
     double of(Cell.Round round);
+
+    /** One of the figures that a round may lack. */
+    static Metric of(Function<Figures, @Nullable Double> figure) {
+        return round -> requireNonNullElse(figure.apply(round.figures()), 0.0);
+    }
 }

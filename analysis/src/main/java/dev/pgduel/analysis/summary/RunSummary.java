@@ -3,6 +3,7 @@ package dev.pgduel.analysis.summary;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.format.Manifest;
@@ -10,6 +11,7 @@ import dev.pgduel.format.Point;
 import dev.pgduel.format.RunKind;
 import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.Turn;
+import dev.pgduel.format.TurnChecks;
 import dev.pgduel.format.UnusableFileException;
 import dev.pgduel.format.Warning;
 import java.util.Collection;
@@ -41,16 +43,27 @@ public final class RunSummary {
                         entries.stream().map(Manifest.Entry::label).toList());
 
         Set<String> cold = RunWarnings.stillWarming(run);
-        Comparisons all = new Comparisons(cells, Metric.RATE, true, cold);
+        Optional<Warning> missing = TurnChecks.missing(run);
+        Comparisons all = new Comparisons(
+                cells,
+                Metric.RATE,
+                true,
+                missing.isEmpty()
+                        ? cold
+                        : entries.stream().map(Manifest.Entry::label).collect(toSet()));
         List<Comparison> comparisons = all.against(baseline);
         List<Comparison> controls = all.against(manifest.baseline()).stream()
                 .filter(each -> each.contender().equals(Manifest.CONTROL))
                 .toList();
         List<Warning> warnings = RunWarnings.of(run, cold, controls);
+        missing.ifPresent(warnings::add);
         Causes causes = Causes.of(run, cells);
         warnings.addAll(causes.warnings(manifest));
         if (!manifest.quick()) {
             Starvation.warning(cells).ifPresent(warnings::add);
+        }
+        if (manifest.p99TargetMicros() == null) {
+            Comparisons.idleSamples(cells, "round").ifPresent(warnings::add);
         }
         warnings.addAll(FixedRates.warnings(run, cells));
         if (manifest.command() == RunKind.HTTP) {

@@ -1,6 +1,8 @@
 package dev.pgduel.analysis.diff;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.MadeRun;
@@ -10,40 +12,170 @@ import dev.pgduel.format.StoredRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Set;
+import java.util.Map;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DiffTest {
-    private static Diff.Side forks(double... scores) {
-        return new Diff.Side(
+    private static final Path CASES = Path.of("src/test/resources/cases");
+    private static final Sources SOURCES = new Sources(null, false);
+
+    @TempDir
+    Path folder;
+
+    private static Side forks(double... scores) {
+        return new Side(
                 MadeFiles.read("[" + MadeFiles.jmhRow("a", "thrpt", "ops/s", scores) + "]")
                         .summary(),
                 null,
-                Set.of());
+                Map.of());
+    }
+
+    private static Diff diff(Path old, Path fresh, String limits) {
+        return Diff.of(Side.read(old, SOURCES), Side.read(fresh, SOURCES), Limits.parse(limits));
+    }
+
+    private static Diff diff(String name, String limits) {
+        return diff(CASES.resolve(name + "/old"), CASES.resolve(name + "/new"), limits);
+    }
+
+    private Diff diff(MadeRun old, MadeRun fresh, String limits) throws IOException {
+        Path both = Files.createTempDirectory(folder, "runs");
+        return diff(old.store(both.resolve("old")), fresh.store(both.resolve("new")), limits);
+    }
+
+    private static String answer(Diff diff) {
+        return String.join("\n", diff.analysis().report().answer());
     }
 
     @Test
     void failsOnlyWhenSurelySlowerByMoreThanTheLimit() {
-        Diff.Side old = forks(100, 102, 98);
-        assertThat(Diff.of(old, forks(80, 82, 78), 0.05).outcome()).isEqualTo(Diff.Outcome.FAILED);
-        assertThat(Diff.of(old, forks(80, 82, 78), 0.25).outcome()).isEqualTo(Diff.Outcome.PASSED);
+        Side old = forks(100, 102, 98);
+
+        assertThat(Diff.of(old, forks(80, 82, 78), Limits.of(0.05)).outcome()).isEqualTo(Diff.Outcome.FAILED);
+        assertThat(Diff.of(old, forks(80, 82, 78), Limits.of(0.25)).outcome()).isEqualTo(Diff.Outcome.PASSED);
         assertThat(Diff.of(old, forks(80, 82, 78), null).outcome()).isEqualTo(Diff.Outcome.PASSED);
-        assertThat(Diff.of(old, forks(120, 122, 118), 0.05).outcome()).isEqualTo(Diff.Outcome.PASSED);
-        assertThat(Diff.of(old, forks(50, 120, 80), 0.05).outcome())
+        assertThat(Diff.of(old, forks(120, 122, 118), Limits.of(0.05)).outcome())
+                .isEqualTo(Diff.Outcome.PASSED);
+        assertThat(Diff.of(old, forks(50, 120, 80), Limits.of(0.05)).outcome())
                 .as("slower on average, but not surely")
                 .isEqualTo(Diff.Outcome.PASSED);
-        assertThat(Diff.of(old, forks(10, 11), 0.05).outcome()).isEqualTo(Diff.Outcome.TOO_FEW_SAMPLES);
+        assertThat(Diff.of(old, forks(10, 11), Limits.of(0.05)).obstacles())
+                .singleElement()
+                .asString()
+                .contains("the new side has too few samples: 2 of the 3 forks");
     }
 
     @Test
-    void saysWhatElseDifferedBetweenTwoRuns(@TempDir Path folder) throws IOException {
+    void requestsThatFailFastAreNoSpeedAndFailTheGate() {
+        Diff diff = diff("gate-errors", "50%");
+
+        assertThat(diff.outcome()).isEqualTo(Diff.Outcome.FAILED);
+        assertThat(answer(diff))
+                .contains("The share of errors rose", "0.0% to 70.0%")
+                .doesNotContain("Slower");
+        assertThat(diff.analysis().summary().comparisons())
+                .hasSize(2)
+                .allSatisfy(each -> assertThat(each.ratio().estimate()).isCloseTo(0.896, within(0.001)));
+        assertThat(diff("gate-errors", "rate:50%,errors:80%").outcome()).isEqualTo(Diff.Outcome.PASSED);
+    }
+
+    @Test
+    void atAFixedRateTheLatencyFailsTheGate() {
+        assertThat(diff("gate-latency", "5%").outcome()).isEqualTo(Diff.Outcome.FAILED);
+        assertThat(answer(diff("gate-latency", "p99:10%"))).startsWith("The p99 rose by more than 10.0%");
+        assertThat(answer(diff("gate-latency", "rate:5%")))
+                .isEqualTo("No cell is shown to be past its limit, in rate and errors.");
+    }
+
+    @Test
+    void aForkThatDidNothingIsNamedAndNeverPasses() {
+        Path whole = CASES.resolve("gate-dead-fork/old.json");
+        Path dead = CASES.resolve("gate-dead-fork/new.json");
+
+        assertThat(diff(whole, dead, "5%").outcome()).isEqualTo(Diff.Outcome.FAILED);
+        assertThat(answer(diff(whole, dead, "5%"))).contains("sample 3 of 4");
+        assertThat(diff(whole, dead, "5%")
+                        .analysis()
+                        .summary()
+                        .comparisons()
+                        .get(0)
+                        .ratio()
+                        .estimate())
+                .isCloseTo(0.75, within(0.001));
+        assertThat(diff(dead, whole, "5%").outcome()).isEqualTo(Diff.Outcome.CANNOT_JUDGE);
+    }
+
+    @Test
+    void aTestThatWroteNoSampleFailsTheGate() throws IOException {
+        FileUtils.copyDirectory(CASES.resolve("gate-errors/old").toFile(), folder.toFile());
+        Files.writeString(folder.resolve("4.jtl"), MadeFiles.JTL_HEADER);
+
+        assertThat(answer(diff(CASES.resolve("gate-errors/old"), folder, "5%")))
+                .contains("No call of Total succeeded in the new sample 4 of 4");
+    }
+
+    @Test
+    void aRunsErrorsAndItsLatencyAtAFixedRateCountToo() throws IOException {
+        MadeRun old = new MadeRun().with("a", 10_000);
+        MadeRun failing = new MadeRun().with("a", 10_000);
+        failing.errors = Map.of("57P01", 100L);
+        MadeRun late = new MadeRun().with("a", 10_000);
+        late.latencyMicros = Map.of("a", 200);
+        old.rate = failing.rate = late.rate = 10_000;
+
+        assertThat(answer(diff(old, failing, "5%"))).contains("The share of errors rose", "0.0% to 1.0%");
+        assertThat(answer(diff(old, late, "5%"))).contains("The mean latency rose", "2.000x");
+        assertThat(diff(old, old, "rate:5%,cpu:1%,bytes:1%,p50:1%").outcome()).isEqualTo(Diff.Outcome.PASSED);
+    }
+
+    @Test
+    void whatCannotBeJudgedGetsItsRealReason() throws IOException {
+        MadeRun old = new MadeRun().with("a", 5_000).with("b", 5_000);
+        MadeRun cold = new MadeRun().with("a", 5_000).with("b", 5_000);
+        cold.cold = "b";
+
+        assertThat(diff(old, cold, "5%").obstacles())
+                .singleElement()
+                .asString()
+                .contains("b at 5 threads", "still warming")
+                .doesNotContain("too few");
+        assertThat(diff(old, new MadeRun().with("a", 5_000), "5%").obstacles())
+                .singleElement()
+                .asString()
+                .contains("b at 5 threads", "the new side lacks it");
+        assertThat(diff(old, old, "p99:10%").obstacles())
+                .singleElement()
+                .asString()
+                .contains("no p99, or too few calls");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "0.05 | with its sign",
+                "5%,p99:1% | is not a limit",
+                "tail:5% | Choose from: rate",
+                "p99:1%,p99:2% | two limits",
+                "100% | cannot fall"
+            })
+    void aLimitThatCannotBeReadIsRefused(String text, String cause) {
+        assertThatThrownBy(() -> Limits.parse(text)).hasMessageContaining(cause);
+    }
+
+    @Test
+    void saysWhatElseDifferedBetweenTwoRuns() throws IOException {
         Path old = new MadeRun().with("a", 10_000).store(folder.resolve("old"));
         Path fresh = new MadeRun().with("a", 8_000).with("b", 1).store(folder.resolve("new"));
         Path manifest = fresh.resolve(StoredRun.MANIFEST);
         Files.writeString(manifest, Files.readString(manifest).replace("\"17\"", "\"25\""));
-        Sources sources = new Sources(null, false);
-        Diff diff = Diff.of(Diff.Side.read(old, sources), Diff.Side.read(fresh, sources), 0.05);
+
+        Diff diff = diff(old, fresh, "5%");
+
         assertThat(diff.outcome()).isEqualTo(Diff.Outcome.FAILED);
         assertThat(diff.analysis().print(Analysis.Format.TEXT))
                 .contains(

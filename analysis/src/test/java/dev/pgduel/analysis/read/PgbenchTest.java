@@ -29,9 +29,9 @@ class PgbenchTest {
         List<Cell> cells = analysis.summary().cells();
         assertThat(cells).extracting(Cell::contender).containsExactly("job 0", "job 1", "Total");
         Cell total = cells.get(2);
-        // An aggregated log lacks its last, unfinished interval, or holds it as if it were whole.
+        // An aggregated log lacks its last, unfinished interval.
         double slack = name.equals("each-transaction") ? 1 : 15;
-        assertThat(total.perSecond().estimate()).isCloseTo(figure(printed, "tps = "), withinPercentage(slack));
+        assertThat(total.perSecond().estimate()).isCloseTo(figure(printed, "tps = "), withinPercentage(2));
         // pgbench derives its average from the rate, so it includes the time that one client waited for the other to
         // end.
         assertThat(total.figures().latency().meanMicros() / 1e3)
@@ -48,7 +48,9 @@ class PgbenchTest {
         Analysis analysis = MadeFiles.read(
                 "1700000000 50 9000 1 100 300 0 0 0 0 1 0 0 2 3\n1700000005 150 11000 1 50 200 0 0 0 0 0 0 0 0 0\n");
         Cell total = analysis.summary().cells().get(1);
-        assertThat(total.perSecond().estimate()).isEqualTo(20);
+        assertThat(total.perSecond().estimate())
+                .as("the first interval is partial")
+                .isEqualTo(30);
         assertThat(total.figures().errors()).isEqualTo(6);
         assertThat(total.figures().latency()).isEqualTo(new Latency(100.0, 50.0, null, null, null, null, null, 300.0));
         assertThat(analysis.report().charts().get(0).series().get(0).marks())

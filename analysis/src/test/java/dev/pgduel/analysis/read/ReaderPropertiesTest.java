@@ -7,19 +7,31 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.MadeRun;
+import dev.pgduel.analysis.diff.Diff;
+import dev.pgduel.analysis.diff.Limits;
+import dev.pgduel.analysis.diff.Side;
+import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.UnusableFileException;
 import dev.pgduel.format.Warning;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 
 class ReaderPropertiesTest {
@@ -32,7 +44,9 @@ class ReaderPropertiesTest {
                     + MadeFiles.jmhRow("b", "thrpt", "ops/s", 4, 5, 6) + "]",
             "\"Benchmark\",\"Mode\",\"Threads\",\"Score\",\"Unit\",\"Param: n\"\n\"a.B.c\",\"avgt\",1,1.5,\"ms/op\",1\n\"a.B.c\",\"avgt\",1,2.5,\"ms/op\",2\n",
             "0 1 900 0 1700000000 1000\n0 2 800 0 1700000001 2000\n1 1 700 0 1700000002 3000\n",
-            "1700000000 10 9000 8100000 800 1000\n1700000002 20 9000 8100000 400 500\n1700000004 20 9000 8100000 400 500\n");
+            "1700000000 10 9000 8100000 800 1000\n1700000002 20 9000 8100000 400 500\n1700000004 20 9000 8100000 400 500\n",
+            "1700000000 10 9000 8100000 800 1000 0 0 0 0 2\n1700000001 20 9000 8100000 400 500 0 0 0 0 3\n1700000002 20 9000 8100000 400 500 0 0 0 0 0\n",
+            "timeStamp,elapsed,label,success,SampleCount,ErrorCount\n1700000000000,1000,a,false,100,4\n1700000001990,10,a,true,1,0\n");
 
     @Property(seed = "11", tries = 60)
     void everyFormOfAJtlGivesTheStatisticsOfItsSamples(
@@ -71,10 +85,15 @@ class ReaderPropertiesTest {
         assertThat(summary.has(Warning.Kind.TRUNCATED)).isTrue();
     }
 
-    @Property(seed = "13", tries = 1_500)
-    void aDamagedFileGivesAReportOrAMessageAndNeverACrash(@ForAll @IntRange(max = 6) int kind, @ForAll long seed) {
+    @Property(seed = "13", tries = 2_000)
+    void aDamagedFileGivesAReportOrAMessageAndNeverACrash(@ForAll @IntRange(max = 8) int kind, @ForAll long seed) {
         Random random = new Random(seed);
-        StringBuilder text = new StringBuilder(FILES.get(kind));
+        List<String> lines = new ArrayList<>(FILES.get(kind).lines().toList());
+        if (random.nextInt(4) == 0) {
+            lines.add(lines.get(random.nextInt(lines.size())));
+            Collections.shuffle(lines, random);
+        }
+        StringBuilder text = new StringBuilder(String.join("\n", lines) + "\n");
         for (int damage = 0; damage <= random.nextInt(3); damage++) {
             int at = random.nextInt(text.length());
             List<String> pieces =
@@ -82,12 +101,67 @@ class ReaderPropertiesTest {
             text.replace(
                     at, Math.min(text.length(), at + random.nextInt(4)), pieces.get(random.nextInt(pieces.size())));
         }
+        if (random.nextInt(4) == 0) {
+            text.setLength(random.nextInt(text.length() + 1));
+        }
         Throwable failure = catchThrowable(() -> {
             Analysis analysis = read(text.toString());
             Arrays.stream(Analysis.Format.values()).forEach(analysis::print);
+            Side side = new Side(analysis.summary(), null, Map.of());
+            Diff.of(side, side, Limits.of(0.05)).analysis().print(Analysis.Format.TEXT);
         });
         if (failure != null) {
             assertThat(failure).as(text.toString()).isInstanceOf(UnusableFileException.class);
+        }
+    }
+
+    @Property(seed = "14", tries = 400)
+    void aDamagedRunIsRefusedOrWarnedOfOrGivesTheSameResult(@ForAll @IntRange(max = 4) int damage, @ForAll long seed)
+            throws IOException {
+        Random random = new Random(seed);
+        Path run = new MadeRun()
+                .with("a", 1e4)
+                .with("b", 2e4)
+                .store(Files.createTempDirectory(Files.createDirectories(Path.of("target/made")), "run"));
+        Summary sound = Analysis.of(run, null).summary();
+        List<String> lines = new ArrayList<>(Files.readAllLines(run.resolve(StoredRun.TURNS)));
+        int at = random.nextInt(lines.size());
+        List<String> impossible = List.of(
+                "\"round\":0",
+                "\"round\":4",
+                "\"calls\":-1",
+                "\"calls\":7",
+                "\"nanos\":1",
+                "\"threads\":0",
+                "\"threads\":6",
+                "\"cpuNanos\":-5",
+                "\"contender\":\"c\"",
+                "\"latency\":\"AAAA\"",
+                "\"latency\":null");
+        String field = impossible.get(random.nextInt(impossible.size()));
+        switch (damage) {
+            case 0 -> Collections.shuffle(lines, random);
+            case 1 -> lines.add(random.nextInt(lines.size() + 1), lines.get(at));
+            case 2 -> lines.remove(at);
+            case 3 -> lines.subList(at, lines.size()).clear();
+            default -> lines.set(at, lines.get(at).replaceFirst(field.split(":", 2)[0] + ":[^,}]*", field));
+        }
+        Files.write(run.resolve(StoredRun.TURNS), lines);
+
+        try {
+            Analysis analysis = Analysis.of(run, null);
+            Arrays.stream(Analysis.Format.values()).forEach(analysis::print);
+            if (damage == 0) {
+                assertThat(analysis.summary()).isEqualTo(sound);
+            } else {
+                assertThat(analysis.summary().has(Warning.Kind.MISSING_TURNS)).isTrue();
+                assertThat(analysis.summary().comparisons()).allMatch(each -> each.verdict() == Verdict.INCONCLUSIVE);
+            }
+        } catch (UnusableFileException e) {
+            assertThat(damage).isIn(1, 4);
+            assertThat(e).hasMessageContaining("Line ");
+        } finally {
+            FileUtils.deleteQuietly(run.toFile());
         }
     }
 }

@@ -61,7 +61,7 @@ class ReadersTest {
         threads;a;b/5;1.5;2/5;1,5;2/       | line 3: "1,5" has a decimal comma
         threads,a,b/5,1,2/5,1,5,2,5/       | line 3: it has 5 values under 3 headings
         threads,a,b/5,1,2/5,fast,2/        | line 3: "fast" is not a number
-        threads,a,b/5,1,2/5,0,2/           | line 3: "0" is not a rate above zero
+        threads,a,b/5,1,2/5,-1,2/          | line 3: "-1" is not a rate
         threads,a,b/2.5,1,2/               | line 2: "2.5" is not a thread count
         threads,a,a/5,1,2/                 | line 1: two columns
         timeStamp,elapsed,label,success/1.7E+12,5,a,true/ | line 2: its timestamp

@@ -108,7 +108,9 @@ class PageTest {
                     .isTrue();
             assertThat(page.findElement(By.tagName("figure")).getDomAttribute("aria-label"))
                     .isEqualTo("Ratio to base");
-            assertThat(page.findElement(By.tagName("figure")).getLocation().y).isLessThan(height);
+            assertThat(page.findElement(By.tagName("figure")).getLocation().y)
+                    .as("on a phone, one swipe away")
+                    .isLessThan(width < 500 ? 2 * height : height / 2 + 200);
             assertThat(page.executeScript("return document.documentElement.scrollWidth"))
                     .matches(found -> (Long) found <= width);
             assertThat(page.executeScript("return performance.getEntriesByType('resource').length"))

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgduel.engine.process.Jdk;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Lineup;
+import dev.pgduel.engine.scenario.ServerChoice;
 import dev.pgduel.format.Warning;
 import dev.pgduel.harness.catalog.ContenderSpec;
 import java.security.SecureRandom;
@@ -35,8 +36,14 @@ public final class ContenderOptions {
     private @Nullable Long seed;
 
     /** The contenders that can run on this JDK. They are the ones that are stored. */
-    public Lineup lineup(List<ContenderSpec> usual, @Nullable String baseline, Jdk jdk, List<Warning> warnings) {
-        Lineup lineup = Lineup.of(contenders.isEmpty() ? usual : contenders, baseline, jdk, warnings);
+    public Lineup lineup(
+            List<ContenderSpec> usual,
+            @Nullable String baseline,
+            Jdk jdk,
+            ServerChoice server,
+            List<Warning> warnings) {
+        Lineup lineup = Lineup.of(
+                contenders.isEmpty() ? usual : contenders, !contenders.isEmpty(), baseline, jdk, server, warnings);
         // A target is stored under its own option.
         contenders = lineup.contenders().stream()
                 .filter(contender -> contender.kind() != Contender.Kind.TARGET)

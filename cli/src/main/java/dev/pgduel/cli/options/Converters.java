@@ -1,6 +1,6 @@
 package dev.pgduel.cli.options;
 
-import dev.pgduel.api.BadInputException;
+import dev.pgduel.analysis.diff.Limits;
 import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.harness.catalog.ContenderSpec;
 import java.math.BigDecimal;
@@ -18,7 +18,7 @@ public final class Converters {
     private static <T> T read(Function<String, T> reader, String text) {
         try {
             return reader.apply(text);
-        } catch (BadInputException e) {
+        } catch (IllegalArgumentException e) {
             throw new TypeConversionException(e.getMessage());
         }
     }
@@ -64,6 +64,7 @@ public final class Converters {
     /** Has a parser read durations, percentages and contenders. */
     static CommandLine register(CommandLine parser) {
         return parser.registerConverter(Duration.class, Converters::time)
+                .registerConverter(Limits.class, text -> read(Limits::parse, text))
                 .registerConverter(Percent.class, Percent::parse)
                 .registerConverter(ContenderSpec.class, text -> read(ContenderSpec::parse, text));
     }

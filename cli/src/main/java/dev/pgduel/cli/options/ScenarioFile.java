@@ -111,6 +111,9 @@ public final class ScenarioFile {
         if (value instanceof Duration time) {
             return time.isZero() ? (Object) 0 : Durations.format(time);
         }
+        if (value instanceof Path path) {
+            return path.toAbsolutePath().normalize().toString();
+        }
         if (value instanceof Enum<?> constant) {
             return constant.toString().toLowerCase(Locale.ROOT);
         }

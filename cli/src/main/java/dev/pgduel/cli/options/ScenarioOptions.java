@@ -63,10 +63,10 @@ public final class ScenarioOptions {
         workload = sql == null ? builtIn : null;
         Jdk jdk = contenders.client.jdk();
         Settings settings = contenders.client.settings;
-        Lineup lineup = contenders.lineup(defaults.contenders(), baseline, jdk, warnings);
+        ServerChoice server = serverOptions.resolve(warnings::add);
+        Lineup lineup = contenders.lineup(defaults.contenders(), baseline, jdk, server, warnings);
         baseline = lineup.baseline().label();
 
-        ServerChoice server = serverOptions.resolve(warnings::add);
         Placements placements = Placements.of(
                 cores,
                 kind == RunKind.EXPLAIN ? Cores.SHARED : defaults.cores(),

@@ -2,8 +2,10 @@ package dev.pgduel.cli.options;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Database;
+import dev.pgduel.api.UrlSettings;
 import dev.pgduel.engine.scenario.ServerChoice;
 import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -38,7 +40,7 @@ public final class ServerOptions {
                     "--db uses an existing server, while --pg-bin and --pg-version each start a private one. Give one of them.");
         }
         if (db == null) {
-            return new ServerChoice(null, pgBin, pgVersion);
+            return new ServerChoice(null, pgBin, pgVersion, null);
         }
         Database database = Database.parse(db);
         if (Database.holdsPassword(db)) {
@@ -47,7 +49,20 @@ public final class ServerOptions {
                     "The password inside --db is not stored, but others on this machine can see"
                             + " it in the process list and the shell's history. Use PGPASSWORD or ~/.pgpass."));
         }
-        db = database.url();
-        return new ServerChoice(database, null, null);
+        UrlSettings url = UrlSettings.of(db);
+        url.byDriver()
+                .forEach((driver, own) -> warn.accept(new Warning(
+                        Warning.Kind.URL_SETTINGS,
+                        "Only the " + driver + " contenders get these settings of --db, which are that library's own: "
+                                + Numbers.list(own.entrySet()) + ".")));
+        if (!url.unused().isEmpty()) {
+            warn.accept(new Warning(
+                    Warning.Kind.URL_SETTINGS,
+                    "These settings of --db are not used: " + Numbers.list(url.unused()) + "."));
+        }
+        Path root = database.rootCertificate();
+        db = database.withSsl(database.sslMode(), root == null ? null : root.toAbsolutePath())
+                .url();
+        return new ServerChoice(database, null, null, url);
     }
 }

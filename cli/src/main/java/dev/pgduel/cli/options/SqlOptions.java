@@ -3,6 +3,7 @@ package dev.pgduel.cli.options;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Sql;
 import dev.pgduel.harness.workload.Generator;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,16 @@ public final class SqlOptions {
         return sql == null ? null : Sql.parse(sql);
     }
 
+    /** Files are named in full, so that a stored scenario finds them from any folder. */
     public List<String> params() {
+        params = params.stream()
+                .map(param -> param.startsWith("csv:")
+                        ? "csv:"
+                                + Path.of(param.substring("csv:".length()))
+                                        .toAbsolutePath()
+                                        .normalize()
+                        : param)
+                .toList();
         return params;
     }
 }

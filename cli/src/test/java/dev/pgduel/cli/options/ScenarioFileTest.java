@@ -53,4 +53,9 @@ class ScenarioFileTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll("line 2", cause);
     }
+
+    @Test
+    void pathsAreStoredInFull() throws IOException {
+        assertThat(load("pg-bin: bin\n")).contains("pg-bin: " + Path.of("bin").toAbsolutePath());
+    }
 }

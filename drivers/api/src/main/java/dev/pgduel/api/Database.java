@@ -44,7 +44,7 @@ public record Database(
 
     /** Whether the string itself holds a password, where other users of the machine may see it. */
     public static boolean holdsPassword(String text) {
-        return ConnectionString.parse(text).containsKey("password");
+        return ConnectionString.parse(text).keywords().containsKey("password");
     }
 
     public Database withAddress(String otherHost, int otherPort) {

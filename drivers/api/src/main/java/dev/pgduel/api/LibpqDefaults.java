@@ -12,28 +12,34 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Fills in what a connection string leaves out, from the variables and files that libpq reads. */
 final class LibpqDefaults {
-    private static final Map<String, String> VARIABLES = Map.of(
-            "host",
-            "PGHOST",
-            "port",
-            "PGPORT",
-            "dbname",
-            "PGDATABASE",
-            "user",
-            "PGUSER",
-            "password",
-            "PGPASSWORD",
-            "passfile",
-            "PGPASSFILE",
-            "sslmode",
-            "PGSSLMODE",
-            "sslrootcert",
-            "PGSSLROOTCERT",
-            "options",
-            "PGOPTIONS");
+    private static final Map<String, String> VARIABLES = Map.ofEntries(
+            Map.entry("host", "PGHOST"),
+            Map.entry("hostaddr", "PGHOSTADDR"),
+            Map.entry("port", "PGPORT"),
+            Map.entry("dbname", "PGDATABASE"),
+            Map.entry("user", "PGUSER"),
+            Map.entry("password", "PGPASSWORD"),
+            Map.entry("passfile", "PGPASSFILE"),
+            Map.entry("sslmode", "PGSSLMODE"),
+            Map.entry("sslrootcert", "PGSSLROOTCERT"),
+            Map.entry("options", "PGOPTIONS"),
+            Map.entry("requiressl", "PGREQUIRESSL"),
+            Map.entry("channel_binding", "PGCHANNELBINDING"),
+            Map.entry("gssencmode", "PGGSSENCMODE"),
+            Map.entry("require_auth", "PGREQUIREAUTH"),
+            Map.entry("ssl_min_protocol_version", "PGSSLMINPROTOCOLVERSION"));
+
+    /** Where systems keep the roots that they trust, as one file that every driver can read. */
+    private static final List<String> SYSTEM_ROOTS = List.of(
+            "/etc/ssl/certs/ca-certificates.crt",
+            "/etc/pki/tls/certs/ca-bundle.crt",
+            "/etc/ssl/ca-bundle.pem",
+            "/etc/ssl/cert.pem");
+
     private static final Pattern OPTION =
             Pattern.compile("\\G\\s*(?:-c\\s*|--)([\\w.-]+)=((?:[^\\s\\\\]++|\\\\.)*+)\\s*");
     private static final String FIELD = "((?:[^:\\\\]++|\\\\.)*+)";
@@ -41,13 +47,27 @@ final class LibpqDefaults {
 
     private LibpqDefaults() {}
 
-    static Database complete(Map<String, String> given, Map<String, String> environment) {
-        Map<String, String> all = new HashMap<>(given);
-        VARIABLES.forEach((keyword, variable) -> all.computeIfAbsent(keyword, absent -> environment.get(variable)));
-        all.values().removeIf(String::isEmpty);
+    static Database complete(UrlSettings given, Map<String, String> environment) {
         Path home = Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
+        Map<String, String> all = new HashMap<>(given.keywords());
+        // To pgjdbc and R2DBC, asking for TLS with no mode means checking the certificate and the name.
+        boolean unchecked = all.getOrDefault("sslfactory", "").endsWith(".NonValidatingFactory");
+        if (Boolean.parseBoolean(all.get("ssl"))) {
+            all.putIfAbsent("sslmode", unchecked ? "require" : "verify-full");
+        }
+        String service = all.getOrDefault("service", environment.getOrDefault("PGSERVICE", ""));
+        if (!service.isEmpty()) {
+            ServiceFile.read(service, home, environment).keywords().forEach(all::putIfAbsent);
+        }
+        fromVariables(given, environment).keywords().forEach(all::putIfAbsent);
+        all.values().removeIf(String::isEmpty);
+        if (all.containsKey("hostaddr")
+                && !all.getOrDefault("host", all.get("hostaddr")).equals(all.get("hostaddr"))) {
+            throw new BadInputException(
+                    "Not every driver can reach one address under another name. Give host or hostaddr, and not both.");
+        }
 
-        String host = host(all.getOrDefault("host", "localhost"));
+        String host = host(all.getOrDefault("host", all.getOrDefault("hostaddr", "localhost")));
         int port = port(all.getOrDefault("port", "5432"));
         String user = all.getOrDefault("user", System.getProperty("user.name"));
         String name = all.getOrDefault("dbname", user);
@@ -59,13 +79,54 @@ final class LibpqDefaults {
         }
 
         SslMode mode = all.containsKey("sslmode") ? SslMode.parse(all.get("sslmode")) : null;
-        Path root = Path.of(all.getOrDefault(
-                "sslrootcert", home.resolve(".postgresql/root.crt").toString()));
-        if (mode == SslMode.REQUIRE && (all.containsKey("sslrootcert") || Files.exists(root))) {
+        String factory = all.getOrDefault("sslfactory", "LibPQFactory");
+        if (!factory.matches("(.*\\.)?(LibPQ|NonValidating|DefaultJavaSSL)Factory")) {
+            throw new BadInputException(
+                    "Only pgjdbc could use that sslfactory, and pgduel drops no demand for security. Remove it, and name the certificate with sslrootcert.");
+        }
+        boolean system = "system".equals(all.get("sslrootcert"));
+        if (system && mode != null && mode != SslMode.VERIFY_FULL) {
+            throw new BadInputException(
+                    "With sslrootcert=system, libpq allows only sslmode=verify-full. Give that, or leave sslmode out.");
+        }
+        mode = system ? SslMode.VERIFY_FULL : mode;
+        boolean javaRoots = factory.endsWith("DefaultJavaSSLFactory");
+        if (javaRoots && mode != SslMode.DISABLE && mode != SslMode.VERIFY_FULL) {
+            mode = SslMode.VERIFY_CA;
+        } // That factory checks the certificate in every mode.
+        Path root = system || javaRoots
+                ? systemRoots(environment)
+                : Path.of(all.getOrDefault(
+                        "sslrootcert", home.resolve(".postgresql/root.crt").toString()));
+        if (mode == SslMode.REQUIRE && (all.containsKey("sslrootcert") || (Files.exists(root) && !unchecked))) {
             mode = SslMode.VERIFY_CA; // As in libpq: with a root certificate at hand, "require" checks against it.
         }
         boolean verifies = mode == SslMode.VERIFY_CA || mode == SslMode.VERIFY_FULL;
         return new Database(host, port, name, user, new Password(password), mode, verifies ? root : null, session(all));
+    }
+
+    /** A variable counts only where the string does not set the same thing. */
+    private static UrlSettings fromVariables(UrlSettings given, Map<String, String> environment) {
+        UrlSettings found = new UrlSettings(null);
+        VARIABLES.forEach((keyword, variable) -> {
+            String value = environment.getOrDefault(variable, "");
+            if (!value.isEmpty()
+                    && !given.unused().contains(keyword)
+                    && !(keyword.equals("hostaddr") && given.keywords().containsKey("host"))) {
+                found.put(keyword, value);
+            }
+        });
+        return found;
+    }
+
+    private static Path systemRoots(Map<String, String> environment) {
+        return Stream.concat(Stream.ofNullable(environment.get("SSL_CERT_FILE")), SYSTEM_ROOTS.stream())
+                .map(Path::of)
+                .filter(Files::isRegularFile)
+                .findFirst()
+                .orElseThrow(
+                        () -> new BadInputException(
+                                "The system's root certificates were not found. Name their file with SSL_CERT_FILE or sslrootcert."));
     }
 
     private static String host(String host) {

@@ -46,7 +46,7 @@ public final class Sql {
 
     /**
      * Parses a statement with {@code $1} or {@code ?} placeholders. Beside {@code $1}, a {@code ?} is the jsonb
-     * operator; elsewhere that operator is written {@code ??}.
+     * operator, as it is between two operands. It may always be written {@code ??}.
      */
     public static Sql parse(String text) {
         List<String> tokens = tokens(text);
@@ -55,13 +55,16 @@ public final class Sql {
         StringBuilder jdbc = new StringBuilder();
         List<Integer> positions = new ArrayList<>();
         boolean ended = false;
-        for (String token : tokens) {
+        for (int at = 0; at < tokens.size(); at++) {
+            String token = tokens.get(at);
             if (ended || token.equals(";")) {
                 ended = true;
                 if (!token.isBlank() && !token.equals(";") && !token.startsWith("--") && !token.startsWith("/*")) {
                     throw new BadInputException("Give one statement, not several: " + text);
                 }
-            } else if (dollars ? NUMBERED.matcher(token).matches() : token.equals("?")) {
+            } else if (dollars
+                    ? NUMBERED.matcher(token).matches()
+                    : token.equals("?") && !JsonOperators.isAt(tokens, at)) {
                 int number = dollars ? Integer.parseInt(token.substring(1)) : positions.size() + 1;
                 positions.add(number - 1);
                 numbered.append('$').append(number);

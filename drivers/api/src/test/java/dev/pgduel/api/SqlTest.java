@@ -59,4 +59,16 @@ class SqlTest {
     void knowsWhetherRowsComeBack(String text, boolean rows) {
         assertThat(Sql.parse(text).returnsRows()).isEqualTo(rows);
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
+    select '{}'::jsonb ?& array['a']             # select '{}'::jsonb ?& array['a']
+    select doc ?| array[?] from t where doc ? ?  # select doc ?| array[$1] from t where doc ? $2
+    select (doc -> 'a') ? 'b', doc @? '$.a'      # select (doc -> 'a') ? 'b', doc @? '$.a'
+    select ? x, ?|| 'a', ? & 1 limit ? offset ?  # select $1 x, $2|| 'a', $3 & 1 limit $4 offset $5
+    select distinct on (a) ? from t where a in (?) and b like ? escape ? # select distinct on (a) $1 from t where a in ($2) and b like $3 escape $4
+    """)
+    void tellsAJsonOperatorFromAPlaceholder(String text, String numbered) {
+        assertThat(Sql.parse(text).numbered()).isEqualTo(numbered);
+    }
 }

@@ -6,6 +6,7 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Rows;
+import dev.pgduel.api.Sql;
 import dev.pgduel.engine.process.RunException;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
@@ -13,10 +14,13 @@ import dev.pgduel.engine.server.WorkloadServer;
 import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
+import dev.pgduel.format.text.Printable;
 import dev.pgduel.harness.catalog.DriverLoader;
 import dev.pgduel.harness.load.LoadException;
 import dev.pgduel.harness.load.LoadLoop;
+import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.harness.workload.Workload;
+import dev.pgduel.testbed.ServerSession;
 import dev.pgduel.testbed.proxy.Traffic;
 import dev.pgduel.testbed.proxy.WireProxy;
 import dev.pgduel.testbed.proxy.WireTap;
@@ -25,7 +29,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Supplier;
 
 /**
@@ -35,6 +38,9 @@ import java.util.function.Supplier;
  */
 public record Observation(Evidence.Explanation explanation, List<List<Rows>> replies) {
     private static final int CHECKED_CALLS = 5;
+    private static final String UNIQUE_VIOLATION = "23505";
+    private static final String USUAL_TYPES =
+            "bool|int[248]|(small|big)?serial|float[48]|numeric|text|varchar|bpchar|name|uuid|date|timestamp(tz)?|bytea|jsonb?";
     private static final int WATCHED_CALLS = 30;
     /** A slow query gets fewer calls. */
     private static final Duration LONGEST_STEP = Duration.ofSeconds(2);
@@ -57,8 +63,9 @@ public record Observation(Evidence.Explanation explanation, List<List<Rows>> rep
                                 proxy.database(),
                                 server.access()
                                         .options(scenario.settings(), busiest.pool(), contender.wireOptions()))) {
-            // Calls that may write must differ from every other's, and so cannot be compared.
-            Workload own = server.workload().build(Objects.hash(scenario.seed(), label));
+            // Every contender sends the same values, unless they may be written, when each needs its own.
+            Workload own = server.workload()
+                    .build(Seeds.of(scenario.seed(), scenario.workload().mayWrite() ? label : ""));
             Supplier<List<Rows>> check = () -> scenario.workload().mayWrite()
                     ? List.of()
                     : call(client, server.workload().build(scenario.seed()).calls(0), CHECKED_CALLS, false);
@@ -71,17 +78,20 @@ public record Observation(Evidence.Explanation explanation, List<List<Rows>> rep
             int count = call(client, calls, WATCHED_CALLS, true).size();
             Traffic alone = settled(tap);
             call(client, calls, 1, true);
-            Evidence.Explanation explanation = new Evidence.Explanation(
-                    label,
-                    each(alone.roundTrips(), count),
-                    inOrder(settled(tap).latestMessages()),
-                    each(alone.bytesSent(), count),
-                    each(alone.bytesReceived(), count),
-                    each(alone.parses(), count),
-                    String.join(" and ", alone.parameterFormats()),
-                    alone.resultFormats().isEmpty() ? "text" : String.join(" and ", alone.resultFormats()),
-                    loaded.pipelineDepth(),
-                    loaded.backends());
+            Evidence.Explanation explanation = !tap.isReadable()
+                    ? Evidence.Explanation.unread(
+                            label, each(alone.bytesSent(), count), each(alone.bytesReceived(), count))
+                    : new Evidence.Explanation(
+                            label,
+                            each(alone.roundTrips(), count),
+                            inOrder(settled(tap).latestMessages()),
+                            each(alone.bytesSent(), count),
+                            each(alone.bytesReceived(), count),
+                            each(alone.parses(), count),
+                            String.join(" and ", alone.parameterFormats()),
+                            alone.resultFormats().isEmpty() ? "text" : String.join(" and ", alone.resultFormats()),
+                            loaded.pipelineDepth(),
+                            loaded.backends());
             return new Observation(explanation, List.of(before, check.get()));
         } catch (IllegalArgumentException e) {
             throw new BadInputException(named + ": " + e.getMessage(), e);
@@ -92,9 +102,31 @@ public record Observation(Evidence.Explanation explanation, List<List<Rows>> rep
                                 + "). Choose one nearer to the built-in release.",
                         e);
             }
-            throw new RunException(named + ": " + e.getMessage(), e);
+            throw new RunException(
+                    named + ": " + Printable.oneLine(String.valueOf(e.getMessage())) + remedy(e, scenario, server), e);
         } catch (InterruptedException e) {
             throw new InterruptedIOException("It was interrupted.");
+        }
+    }
+
+    private static String remedy(Throwable failure, Scenario scenario, WorkloadServer server) {
+        String reason = failure instanceof DatabaseException refusal ? refusal.reason() : "";
+        if (reason.equals(UNIQUE_VIOLATION)) {
+            return ". The same --seed makes the same keys: give another, or empty the table.";
+        }
+        Sql sql = scenario.workload().sql();
+        if (sql == null || reason.matches("(?!08)[0-9A-Z]{5}")) {
+            return "";
+        }
+        try (ServerSession session = ServerSession.open(server.access().database())) {
+            List<String> unusual = session.columnTypes(sql).entrySet().stream()
+                    .filter(column -> !column.getValue().matches(USUAL_TYPES))
+                    .map(column -> "The column " + column.getKey() + " has the type " + column.getValue()
+                            + ", which not every driver can read: select it as " + column.getKey() + "::text.")
+                    .toList();
+            return unusual.isEmpty() ? "" : ". " + String.join(" ", unusual);
+        } catch (DatabaseException e) {
+            return "";
         }
     }
 

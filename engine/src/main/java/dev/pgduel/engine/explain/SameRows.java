@@ -5,10 +5,13 @@ import dev.pgduel.engine.process.RunException;
 import dev.pgduel.format.text.Numbers;
 import java.math.BigDecimal;
 import java.sql.Timestamp;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -22,6 +25,9 @@ public final class SameRows {
     private static final Object OWN_TYPE = new Object();
     /** The place of the number of rows, beside the columns. */
     private static final int ROW_COUNT = -1;
+
+    private static final int FIRST_COMPARED_YEAR = 1900;
+    private static final int LAST_COMPARED_YEAR = 9999;
 
     private SameRows() {}
 
@@ -86,23 +92,33 @@ public final class SameRows {
 
     /** A value in a form that does not depend on the library. */
     private static @Nullable Object plain(@Nullable Object value) {
-        if (value == null
-                || value instanceof String
-                || value instanceof Boolean
-                || value instanceof UUID
-                || value instanceof LocalDate) {
+        if (value == null || value instanceof String || value instanceof Boolean || value instanceof UUID) {
             return value;
         } else if (value instanceof Number number) {
             return Double.isFinite(number.doubleValue())
                     ? new BigDecimal(number.toString()).stripTrailingZeros()
                     : (Object) number.doubleValue();
-        } else if (value instanceof Timestamp timestamp) {
+        }
+        LocalDate day = day(value);
+        // Each library has a far date of its own for infinity, and JDBC's calendar and time zones differ before 1900.
+        if (day == null || day.getYear() < FIRST_COMPARED_YEAR || day.getYear() > LAST_COMPARED_YEAR) {
+            return OWN_TYPE;
+        }
+        if (value instanceof Timestamp timestamp) {
             return timestamp.toInstant();
         } else if (value instanceof OffsetDateTime time) {
             return time.toInstant();
-        } else if (value instanceof LocalDateTime time) {
-            return time.atZone(ZoneId.systemDefault()).toInstant();
         }
-        return value instanceof java.sql.Date date ? date.toLocalDate() : OWN_TYPE;
+        return value instanceof LocalDateTime time
+                ? time.atZone(ZoneId.systemDefault()).toInstant()
+                : day;
+    }
+
+    @SuppressWarnings("JavaUtilDate") // JDBC's types are these.
+    private static @Nullable LocalDate day(Object value) {
+        if (value instanceof java.util.Date jdbc && !(value instanceof java.sql.Time)) {
+            return LocalDate.ofInstant(Instant.ofEpochMilli(jdbc.getTime()), ZoneId.systemDefault());
+        }
+        return value instanceof TemporalAccessor time ? time.query(TemporalQueries.localDate()) : null;
     }
 }

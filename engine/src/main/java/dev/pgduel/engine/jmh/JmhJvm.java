@@ -13,10 +13,12 @@ import dev.pgduel.format.Turn;
 import dev.pgduel.harness.link.Order;
 import dev.pgduel.harness.link.Reply;
 import dev.pgduel.harness.load.Tally;
+import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.testbed.probe.ProcessProbe;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +37,7 @@ final class JmhJvm implements ContenderJvm {
     private final int round;
     private final long seed;
     private final ForkedJvm fork;
+    private final Map<Point, Integer> turnsByPoint = new HashMap<>();
     private long pid;
     private int primed;
     private @Nullable Point lastShort;
@@ -126,11 +129,18 @@ final class JmhJvm implements ContenderJvm {
     }
 
     private Turn work(Point point, Duration length) {
+        // Every contender gets the same arrivals in its nth measured turn at a point.
+        long arrivals = Seeds.of(
+                scenario.seed(),
+                round,
+                point.withRate(null),
+                turnsByPoint.merge(point.withRate(null), 1, Integer::sum));
         Order order = new Order.Turn(
                 scenario.routes().indexOf(Scenario.route(point)),
                 requireNonNull(point.threads()),
                 point.rate(),
-                length);
+                length,
+                arrivals);
         Reply.Measured reply = fork.ask(order, Reply.Measured.class, length.plus(PATIENCE));
         peakThreads = reply.peakThreads();
         lastShort = null;
@@ -163,6 +173,7 @@ final class JmhJvm implements ContenderJvm {
     @Override
     public void endWarmup() {
 
+        turnsByPoint.clear();
         fork.tell(new Order.Proceed());
     }
 

@@ -13,12 +13,12 @@ import dev.pgduel.engine.server.WorkloadServer;
 import dev.pgduel.format.Cores;
 import dev.pgduel.format.Evidence;
 import dev.pgduel.harness.catalog.ContenderSpec;
+import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.jmh.TurnBenchmark;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Gives each contender a JMH fork on the one server. */
@@ -85,7 +85,7 @@ public final class JmhRig implements Rig {
     @Override
     public ContenderJvm start(Contender contender, int round, Cores placement) throws IOException {
         // Each JVM draws its own values, so that one that writes never repeats another's keys.
-        long seed = Objects.hash(scenario.seed(), round, placement.name(), contender.label());
+        long seed = Seeds.of(scenario.seed(), round, placement, contender.label());
         return new JmhJvm(
                 scenario,
                 server,

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class ForkedJvm implements AutoCloseable {
     private static final Duration START_DEADLINE = Duration.ofMinutes(2);
     private static final Duration END_DEADLINE = Duration.ofSeconds(20);
+    private static final Duration PING_INTERVAL = Duration.ofSeconds(2);
+    private static final Duration PING_DEADLINE = Duration.ofSeconds(8);
 
     private final String label;
     private final Abort abort;
@@ -78,7 +80,7 @@ public final class ForkedJvm implements AutoCloseable {
     public <T extends Reply> T ask(Order order, Class<T> type, Duration deadline) {
         tell(order);
         try {
-            Reply reply = requireNonNull(link).receive(Reply.class, deadline);
+            Reply reply = receive(deadline);
             if (reply instanceof Reply.Failed failed) {
                 abort.release(runner);
                 String message = label + ": " + failed.message();
@@ -92,6 +94,25 @@ public final class ForkedJvm implements AutoCloseable {
         } catch (IOException e) {
             throw new RunException(lost(), e);
         }
+    }
+
+    /** A fork may work for long on an order, but it answers a ping at once. One that does not is frozen. */
+    private Reply receive(Duration deadline) throws IOException {
+        Link open = requireNonNull(link);
+        for (long end = System.nanoTime() + deadline.toNanos(); System.nanoTime() < end; ) {
+            if (!open.await(PING_INTERVAL)) {
+                open.send(new Order.Ping());
+                if (!open.await(PING_DEADLINE)) {
+                    throw new RunException("The fork of " + label + " is frozen: it showed no sign of life for "
+                            + Durations.format(PING_DEADLINE) + ". See " + log);
+                }
+            }
+            Reply reply = open.receive(Reply.class, PING_DEADLINE);
+            if (!(reply instanceof Reply.Pong)) {
+                return reply;
+            }
+        }
+        throw new SocketTimeoutException();
     }
 
     /** Lets it close its clients, write any result of its own and end. */

@@ -56,6 +56,9 @@ public record Jdk(Path java, int feature, String version, String name, String ve
         builder.environment()
                 .keySet()
                 .removeIf(variable -> variable.matches("PG.*|JAVA_TOOL_OPTIONS|_JAVA_OPTIONS|JDK_JAVA_OPTIONS"));
+        // Nor does it find libpq's files: beside a root.crt, the "require" that a "prefer" was settled into would
+        // verify.
+        builder.environment().put("HOME", Programs.NOWHERE);
         return builder;
     }
 }

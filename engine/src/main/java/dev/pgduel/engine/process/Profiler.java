@@ -6,20 +6,26 @@ import com.sun.tools.attach.AgentInitializationException;
 import com.sun.tools.attach.AgentLoadException;
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
+import dev.pgduel.testbed.ScratchFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.apache.commons.io.FileUtils;
 
 /** async-profiler, attached to another JVM. */
 public final class Profiler implements AutoCloseable {
+    /** Without these, a sample in inlined code is blamed on the nearest safepoint. */
+    public static final List<String> JVM_ARGUMENTS =
+            List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints");
+
     private final long pid;
 
     /** The profiler's arguments are split at commas, so it writes where the path has none. */
-    private final Path scratch = Files.createTempDirectory("pgduel-flame-");
+    private final ScratchFolder scratch = new ScratchFolder();
 
-    private final Path library = scratch.resolve("libasyncProfiler.so");
+    private final Path library = scratch.path().resolve("libasyncProfiler.so");
 
     public Profiler(long pid) throws IOException {
         this.pid = pid;
@@ -37,8 +43,8 @@ public final class Profiler implements AutoCloseable {
 
     /** Stops, and writes the profile as {@code flamegraph} or {@code collapsed}. */
     public void stop(String format, Path file) throws IOException {
-        command("stop," + format + ",file=" + scratch.resolve("profile"));
-        Files.move(scratch.resolve("profile"), file);
+        command("stop," + format + ",file=" + scratch.path().resolve("profile"));
+        Files.move(scratch.path().resolve("profile"), file);
     }
 
     private void command(String command) throws IOException {
@@ -57,6 +63,6 @@ public final class Profiler implements AutoCloseable {
 
     @Override
     public void close() {
-        FileUtils.deleteQuietly(scratch.toFile());
+        scratch.close();
     }
 }

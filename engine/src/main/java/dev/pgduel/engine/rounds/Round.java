@@ -1,19 +1,22 @@
 package dev.pgduel.engine.rounds;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import dev.pgduel.engine.process.Parallel;
 import dev.pgduel.engine.process.Profiler;
+import dev.pgduel.engine.process.RunException;
 import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
-import dev.pgduel.engine.server.WorkloadServer;
 import dev.pgduel.format.Cores;
 import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.Turn;
 import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import dev.pgduel.testbed.TestbedException;
 import java.io.IOException;
 import java.time.Duration;
@@ -25,6 +28,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -138,7 +142,7 @@ final class Round implements AutoCloseable {
                 .multipliedBy(series.contenders().size());
         Duration total = schedule.stream().map(time).reduce(Duration.ZERO, Duration::plus);
         Duration done = Duration.ZERO;
-        rig.server().ifPresent(WorkloadServer::takeDelays); // Forgets the warm-up's.
+        rig.server().ifPresent(server -> server.takeDelays(number)); // Forgets the warm-up's.
         for (Schedule.Series series : schedule) {
             listener.measuring(done, total);
             if (series.role() == Turn.Role.RATE) {
@@ -148,8 +152,44 @@ final class Round implements AutoCloseable {
             }
             done = done.plus(time.apply(series));
         }
-        rig.server().ifPresent(server -> run.manifest().setDelays(server.takeDelays()));
+        for (Point point : points) {
+            for (List<String> open = searching(point); !open.isEmpty(); open = searching(point)) {
+                listener.measuring(total, total);
+                playLong(new Schedule.Series(point, scenario.pace().turn(), null, Schedule.shuffled(open, random)));
+            }
+        }
+        rig.server().ifPresent(server -> run.manifest().addDelays(server.takeDelays(number)));
+        refuseEmptyCells();
         recordJvms();
+    }
+
+    /** The contenders whose search needs more trials than the schedule had, because it raised its ceiling. */
+    private List<String> searching(Point point) {
+        return jvms.keySet().stream()
+                .filter(label -> Optional.ofNullable(searches.get(new Cell(label, point)))
+                        .filter(search -> !search.isDone())
+                        .isPresent())
+                .toList();
+    }
+
+    /** A cell with no calls is no result. A search overloads its cells on purpose, and says itself what never held. */
+    private void refuseEmptyCells() {
+        turns.stream()
+                .collect(groupingBy(turn -> new Cell(turn.contender(), turn.point()), LinkedHashMap::new, toList()))
+                .forEach((cell, ofCell) -> {
+                    if (searches.isEmpty() && ofCell.stream().allMatch(turn -> turn.calls() == 0)) {
+                        List<String> errors = ofCell.stream()
+                                .flatMap(turn -> turn.errors().keySet().stream())
+                                .distinct()
+                                .toList();
+                        throw new RunException("No call of " + cell.contender() + " ended within its turns at "
+                                + Numbers.count(requireNonNull(cell.point().threads()), "thread")
+                                + ", so it has no rate. "
+                                + (errors.isEmpty()
+                                        ? "Give a longer --turn."
+                                        : "Its errors: " + Numbers.shortList(errors)));
+                    }
+                });
     }
 
     private void playShort(Schedule.Series series) throws IOException {
@@ -167,7 +207,7 @@ final class Round implements AutoCloseable {
         for (String label : series.contenders()) {
             RateSearch search = searches.get(new Cell(label, series.point()));
             Point point = search == null ? series.point() : series.point().withRate(search.rate());
-            Turn turn = requireNonNull(jvms.get(label)).take(point, series.length());
+            Turn turn = Warmup.withSomeCalls(requireNonNull(jvms.get(label))::take, point, series.length());
             store(series.role() == Turn.Role.LATENCY ? turn.forLatency() : turn);
             if (search != null) {
                 search.learn(turn);

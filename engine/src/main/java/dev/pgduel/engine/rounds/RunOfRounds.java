@@ -15,9 +15,12 @@ import dev.pgduel.format.Manifest;
 import dev.pgduel.format.RunKind;
 import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.Turn;
+import dev.pgduel.format.TurnChecks;
+import dev.pgduel.format.UnusableFileException;
 import dev.pgduel.format.Warning;
 import dev.pgduel.format.text.Numbers;
 import dev.pgduel.harness.workload.BuiltInWorkload;
+import dev.pgduel.harness.workload.Seeds;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,7 +28,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.util.SplittableRandom;
 
 /** Plays a scenario's rounds on a rig. */
 public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener listener, Clock clock)
@@ -42,6 +44,9 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
             List<Turn> turns = new ArrayList<>();
             if (run.folder().isResumed()) {
                 StoredRun stored = StoredRun.read(run.folder().path());
+                TurnChecks.missing(stored).ifPresent(damage -> {
+                    throw new UnusableFileException(damage.message());
+                });
                 Resumption.check(stored.manifest(), facts, scenario, rig);
                 turns.addAll(run.folder().keepWholeRounds(stored));
                 run.manifest().resume(stored.manifest());
@@ -78,7 +83,7 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
         for (int number = first;
                 number <= Math.max(first, rounds.least()) || (!precise && number <= rounds.most());
                 number++) {
-            Random random = new Random(new SplittableRandom(scenario.seed() + ((long) number << 32)).nextLong());
+            Random random = new Random(Seeds.of(scenario.seed(), number));
             List<Cores> placements = Schedule.shuffled(scenario.placements(), random);
             for (Cores placement : placements) {
                 listener.roundStarted(number, placements.size() - 1 - placements.indexOf(placement));
@@ -86,7 +91,8 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
                     turns.addAll(round.play(random));
                 }
             }
-            Summary standings = RunSummary.of(new StoredRun("", run.manifest().endRound(), turns, false), null);
+            Summary standings =
+                    RunSummary.of(new StoredRun("", run.manifest().endRound(turns.size()), turns, false), null);
             listener.roundEnded(standings);
             precise = rounds.precision() != null && standings.widestMargin() <= rounds.precision();
         }

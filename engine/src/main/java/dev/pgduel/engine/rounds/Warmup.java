@@ -19,6 +19,8 @@ import java.util.Objects;
 /** Warms one JVM until its JIT is quiet and its rate is level. Neither alone means warm. */
 public final class Warmup {
     private static final int QUIET_PASSES = 2;
+    private static final int FEWEST_CALLS = 8;
+    private static final Duration LONGEST_RETRY = Duration.ofSeconds(10);
 
     /** Slow calls end priming after this much quiet load, however few they were. */
     private static final Duration LONGEST_QUIET = Duration.ofSeconds(2);
@@ -109,8 +111,8 @@ public final class Warmup {
             for (int i = 0; i < rules.slicesPerPass(); i++) {
                 // The same cells in every pass, spread from the first to the last, so that passes can be compared.
                 Point point = points.get(count == 1 ? 0 : i % count * (points.size() - 1) / (count - 1));
-                Turn turn = counted(
-                        point.rate() != null ? jvm.take(point, rules.slice()) : jvm.takeShort(point, rules.slice()));
+                Turn turn =
+                        counted(withSomeCalls(point.rate() != null ? jvm::take : jvm::takeShort, point, rules.slice()));
                 // By Little's law. The best slice counts, for the others may have been cold or disturbed.
                 meanMicros.merge(
                         point,
@@ -173,9 +175,26 @@ public final class Warmup {
     RateSearch search(Point point, Duration target) throws IOException {
         RateSearch search = new RateSearch(
                 target,
-                counted(jvm.take(point, scenario.pace().turn().dividedBy(5))).perSecond());
+                counted(withSomeCalls(jvm::take, point, scenario.pace().turn().dividedBy(5)))
+                        .perSecond(),
+                scenario.pace().turns());
         counted(jvm.take(point.withRate(search.rate()), scenario.pace().turn().dividedBy(2)));
         return search;
+    }
+
+    /** A way to take a turn. */
+    interface Taker {
+        Turn take(Point point, Duration length) throws IOException;
+    }
+
+    /** Takes a turn, and takes it again for longer while its calls are too slow for it to hold a few. */
+    static Turn withSomeCalls(Taker taker, Point point, Duration length) throws IOException {
+        Turn turn = taker.take(point, length);
+        boolean tooShort = point.rate() == null
+                && turn.calls() < FEWEST_CALLS
+                && turn.errors().isEmpty()
+                && length.compareTo(LONGEST_RETRY) < 0;
+        return tooShort ? withSomeCalls(taker, point, length.multipliedBy(4)) : turn;
     }
 
     private Turn counted(Turn turn) {

@@ -1,6 +1,7 @@
 package dev.pgduel.engine.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Manifest;
@@ -27,9 +28,10 @@ public final class ManifestWriter {
     private final List<Evidence.Reference> references = new ArrayList<>();
     private final List<String> flames = new ArrayList<>();
     private List<Evidence.Explanation> explanations = List.of();
-    private List<Evidence.Delay> delays = List.of();
+    private final List<Evidence.Delay> delays = new ArrayList<>();
     private @Nullable Manifest facts;
     private int rounds;
+    private @Nullable Integer turns;
     private long earlierSeconds;
 
     ManifestWriter(RunFolder folder, List<Warning> warnings) {
@@ -47,6 +49,7 @@ public final class ManifestWriter {
     public void resume(Manifest stored) throws IOException {
         Manifest.Progress progress = stored.progress();
         rounds = progress.rounds();
+        turns = progress.turns();
         earlierSeconds = progress.seconds();
         progress.contenders().forEach(this::addContender);
         progress.jvms().stream().filter(jvm -> jvm.round() <= rounds).forEach(jvms::add);
@@ -58,7 +61,9 @@ public final class ManifestWriter {
                 .forEach(references::add);
         flames.addAll(rounds == 0 ? List.of() : progress.why().flames());
         explanations = progress.why().explanations();
-        delays = progress.why().delays();
+        progress.why().delays().stream()
+                .filter(delay -> requireNonNullElse(delay.round(), 0) <= rounds)
+                .forEach(delays::add);
         begin(stored);
     }
 
@@ -85,8 +90,8 @@ public final class ManifestWriter {
         references.addAll(more);
     }
 
-    public void setDelays(List<Evidence.Delay> latest) {
-        delays = latest;
+    public void addDelays(List<Evidence.Delay> more) {
+        delays.addAll(more);
     }
 
     /** Notes a flame graph, and gives the file for it. */
@@ -105,8 +110,9 @@ public final class ManifestWriter {
     }
 
     /** Marks a round as whole. */
-    public Manifest endRound() throws IOException {
+    public Manifest endRound(int turnsSoFar) throws IOException {
         rounds++;
+        turns = turnsSoFar;
         return save();
     }
 
@@ -124,7 +130,8 @@ public final class ManifestWriter {
     }
 
     private Manifest write(boolean finished, @Nullable String failure) throws IOException {
-        Evidence evidence = new Evidence(explanations, List.copyOf(references), delays, List.copyOf(flames));
+        Evidence evidence =
+                new Evidence(explanations, List.copyOf(references), List.copyOf(delays), List.copyOf(flames));
         Manifest manifest = requireNonNull(facts)
                 .with(new Manifest.Progress(
                         finished,
@@ -134,7 +141,8 @@ public final class ManifestWriter {
                         List.copyOf(entries.values()),
                         jvms,
                         List.copyOf(warnings),
-                        evidence));
+                        evidence,
+                        turns));
         folder.write(manifest);
         return manifest;
     }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes down what a run stands on, as it starts. */
 public final class Manifests {
     private static final Manifest.Progress BEGUN =
-            new Manifest.Progress(false, 0, 0, null, List.of(), List.of(), List.of(), Evidence.NOTHING);
+            new Manifest.Progress(false, 0, 0, null, List.of(), List.of(), List.of(), Evidence.NOTHING, null);
 
     private Manifests() {}
 

@@ -63,13 +63,18 @@ public record Contender(
     }
 
     /** Finds the jars, and fetches them if the user named another release. */
-    public static Contender of(ContenderSpec spec) {
-        if (Kind.of(spec) != Kind.DRIVER) {
+    public static Contender of(ContenderSpec written, ServerChoice server) {
+        if (Kind.of(written) != Kind.DRIVER) {
             return new Contender(
-                    spec, Kind.of(spec), spec.name(), List.of(), spec.options(), 0, Jdk.MEASURED_ARGUMENTS);
+                    written, Kind.of(written), written.name(), List.of(), written.options(), 0, Jdk.MEASURED_ARGUMENTS);
         }
-        BuiltIn builtIn = Distribution.catalog().named(spec.name());
-        Map<String, String> options = builtIn.optionsWith(spec.options());
+        BuiltIn builtIn = Distribution.catalog().named(written.name());
+        // Its library's settings in the URL become its options, and are stored as those.
+        Map<String, String> given = new LinkedHashMap<>(
+                server.url() == null ? Map.of() : server.url().byDriver().getOrDefault(builtIn.driver(), Map.of()));
+        given.putAll(written.options());
+        ContenderSpec spec = new ContenderSpec(written.label(), written.name(), written.version(), given);
+        Map<String, String> options = builtIn.optionsWith(given);
         int ownPool = options.entrySet().stream()
                 .filter(option -> option.getKey().equalsIgnoreCase(builtIn.poolOption())
                         && option.getValue().matches("\\d{1,4}"))

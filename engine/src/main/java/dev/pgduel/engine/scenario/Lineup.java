@@ -17,7 +17,14 @@ public record Lineup(List<Contender> contenders, Contender baseline) {
 
     private static final int MOST_CONTENDERS = 15;
 
-    public static Lineup of(List<ContenderSpec> asked, @Nullable String baseline, Jdk jdk, List<Warning> warnings) {
+    /** One that the JDK cannot run is skipped with a warning, unless it was asked for by name. */
+    public static Lineup of(
+            List<ContenderSpec> asked,
+            boolean byName,
+            @Nullable String baseline,
+            Jdk jdk,
+            ServerChoice server,
+            List<Warning> warnings) {
         if (asked.size() > MOST_CONTENDERS) {
             throw new BadInputException(
                     "A run holds at most " + MOST_CONTENDERS + " contenders, for all are alive at once. Split it.");
@@ -34,19 +41,16 @@ public record Lineup(List<Contender> contenders, Contender baseline) {
             if (leastJdk > jdk.feature()) {
                 String why = contender.label() + " needs JDK " + leastJdk + " or later, and this is JDK "
                         + jdk.feature() + ". To include it, point --jdk or JAVA_HOME at a newer one.";
-                if (asked.size() == 1 || contender.label().equals(baseline)) {
+                if (byName || contender.label().equals(baseline)) {
                     throw new BadInputException(why);
                 }
                 warnings.add(new Warning(Warning.Kind.SKIPPED, "Skipped: " + why));
-            } else if (runnable.put(contender.label(), Contender.of(contender)) != null) {
+            } else if (runnable.put(contender.label(), Contender.of(contender, server)) != null) {
                 throw new BadInputException("Two contenders are labelled \"" + contender.label()
                         + "\". Label one, as in --contender other=" + contender.name() + ".");
             }
         }
-        if (runnable.isEmpty()) {
-            throw new BadInputException("None of these contenders runs on JDK " + jdk.feature()
-                    + ". Point --jdk or JAVA_HOME at a newer one.");
-        }
+
         Contender first = baseline == null ? runnable.values().iterator().next() : runnable.get(baseline);
         if (first == null) {
             throw BadInputException.unknown("baseline", String.valueOf(baseline), runnable.keySet());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.api.Settings;
 import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.engine.process.Profiler;
 import dev.pgduel.format.Cores;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.RunKind;
@@ -112,6 +113,9 @@ public record Scenario(
             arguments.add("-XX:ActiveProcessorCount=" + clientCpus(placement).size());
         }
 
+        if (flame) {
+            arguments.addAll(Profiler.JVM_ARGUMENTS);
+        }
         if (quick) {
             // A smoke test is over before the optimising compiler pays off.
             arguments.add("-XX:TieredStopAtLevel=1");

@@ -1,6 +1,7 @@
 package dev.pgduel.engine.scenario;
 
 import dev.pgduel.api.Database;
+import dev.pgduel.api.UrlSettings;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -8,8 +9,10 @@ import org.jspecify.annotations.Nullable;
  * The server that the user asked for.
  *
  * @param database null for a private server
+ * @param url the settings of its connection string, beyond those that every driver gets
  */
 public record ServerChoice(
         @Nullable Database database,
         @Nullable Path pgBin,
-        @Nullable String pgVersion) {}
+        @Nullable String pgVersion,
+        @Nullable UrlSettings url) {}

@@ -5,6 +5,7 @@ import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Options;
 import dev.pgduel.api.Settings;
+import dev.pgduel.api.UrlSettings;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.text.Printable;
 import dev.pgduel.testbed.Inspection;
@@ -21,15 +22,28 @@ import org.jspecify.annotations.Nullable;
  */
 public record Access(Database database, boolean pooled, boolean namedStatements) {
     /** Looks at the user's server. A login that it refuses is bad input. */
-    static Access inspect(Database given, Settings settings) {
+    static Access inspect(Database given, @Nullable UrlSettings url, Settings settings) {
         try {
             Database database = Inspection.settleTls(given, settings);
             try (ServerSession session = ServerSession.open(database)) {
                 boolean pooled = session.isPooled();
-                return new Access(database, pooled, !pooled || Inspection.poolerKeepsStatements(session));
+                return new Access(
+                        database,
+                        pooled,
+                        !pooled
+                                || Inspection.keepsSessions(session, database)
+                                || Inspection.poolerKeepsStatements(session));
             }
-        } catch (DatabaseException e) {
-            throw new BadInputException(String.valueOf(e.getMessage()), e);
+        } catch (DatabaseException | BadInputException e) {
+            String message = String.valueOf(e.getMessage());
+            boolean overCertificate =
+                    url != null && url.isStricterThanLibpq() && message.matches("(?is).*(certificat|PKIX|hostname).*");
+            throw new BadInputException(
+                    message
+                            + (overCertificate
+                                    ? " pgduel reads ssl=true as pgjdbc does, and checks the certificate, where libpq does not. To connect as libpq would, give sslmode=require."
+                                    : ""),
+                    e);
         }
     }
 
@@ -52,7 +66,9 @@ public record Access(Database database, boolean pooled, boolean namedStatements)
                     + " connections, with every pool that is open at once, and "
                     + database.address() + " has " + Math.max(0, free)
                     + " free. Use a smaller --pool or fewer contenders, or raise "
-                    + (pooled ? "the pooler's max_client_conn." : "max_connections or the role's connection limit."));
+                    + (pooled
+                            ? "the pooler's max_client_conn, or in session mode its pool_size."
+                            : "max_connections or the role's connection limit."));
         }
     }
 

@@ -34,7 +34,7 @@ public record Postgres(Access access, @Nullable PrivateServer own) implements Au
             Map<String, String> configuration,
             @Nullable Path dataDir) {
         if (choice.database() != null) {
-            return new Postgres(Access.inspect(choice.database(), settings), null);
+            return new Postgres(Access.inspect(choice.database(), choice.url(), settings), null);
         }
         Map<String, String> all =
                 new HashMap<>(Map.of("max_connections", Integer.toString(connections + SPARE_CONNECTIONS)));

@@ -9,6 +9,7 @@ import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
+import dev.pgduel.format.Warning;
 import dev.pgduel.harness.workload.WorkloadSpec;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
@@ -72,6 +73,11 @@ public final class WorkloadServer implements AutoCloseable {
                         AddedDelay delay = new AddedDelay(access.database(), Duration.of(micros, ChronoUnit.MICROS));
                         closers.push(delay::close);
                         delays.put(micros, delay);
+                        if (delay.endsTls()) {
+                            run.warn(
+                                    Warning.Kind.PROXY_TLS,
+                                    "This server needs its name in the TLS handshake, so with --delay the proxy does the TLS. The contenders reach it over loopback without, and their cost of TLS is not measured there.");
+                        }
                     });
             closers.push(new ServerMonitor(
                     reached.database(),
@@ -116,9 +122,10 @@ public final class WorkloadServer implements AutoCloseable {
     }
 
     /** The delays that were really given, with the holds since the last call. */
-    public List<Evidence.Delay> takeDelays() {
+    public List<Evidence.Delay> takeDelays(int round) {
         return delays.entrySet().stream()
                 .map(each -> new Evidence.Delay(
+                        round,
                         each.getKey(),
                         TimeUnit.MICROSECONDS.convert(each.getValue().measured()),
                         TimeUnit.MICROSECONDS.convert(each.getValue().proxy().takeMedianHold())))

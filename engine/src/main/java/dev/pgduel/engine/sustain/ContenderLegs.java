@@ -6,6 +6,7 @@ import dev.pgduel.api.Setup;
 import dev.pgduel.engine.process.Distribution;
 import dev.pgduel.engine.process.ForkedJvm;
 import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.engine.process.Profiler;
 import dev.pgduel.engine.run.Manifests;
 import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Contender;
@@ -16,6 +17,7 @@ import dev.pgduel.format.text.Numbers;
 import dev.pgduel.harness.catalog.DriverLoader;
 import dev.pgduel.harness.link.Order;
 import dev.pgduel.harness.sustain.SustainedWriter;
+import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.harness.workload.WorkloadSpec;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -101,7 +103,7 @@ public record ContenderLegs(
                         writer.jars().stream().map(Path::toString).toList(),
                         List.of(new Order.Route(database.access().database().url(), options)),
                         workload,
-                        seed + number,
+                        Seeds.of(seed, number),
                         Duration.ZERO,
                         false));
                 if (variant.equals(plan.variants().get(0))) {
@@ -135,6 +137,7 @@ public record ContenderLegs(
     private ForkedJvm fork(Run run, Contender writer, LegDatabase database, int number, String label)
             throws IOException {
         List<String> arguments = new ArrayList<>(writer.jvmArguments());
+        arguments.addAll(flame ? Profiler.JVM_ARGUMENTS : List.of());
         arguments.addAll(List.of(
                 "-XX:+ExitOnOutOfMemoryError",
                 "-cp",

@@ -12,9 +12,9 @@ import org.junit.jupiter.api.Test;
 class RateSearchTest {
     @Test
     void closesInOnTheHighestRateThatHolds() {
-        RateSearch search = new RateSearch(Duration.ofMillis(5), 20_000);
+        RateSearch search = new RateSearch(Duration.ofMillis(5), 20_000, 6);
         int highest = 0;
-        for (int step = 0; step < 6; step++) {
+        while (!search.isDone()) {
             int rate = search.rate();
             Histogram latency = new Histogram(2);
             latency.recordValueWithCount(rate <= 12_345 ? 1_000 : 9_000, rate);

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
@@ -88,7 +89,7 @@ class RunOfRoundsTest {
                 false,
                 7,
                 Jdk.at(null),
-                new ServerChoice(null, null, null),
+                new ServerChoice(null, null, null, null),
                 null);
         Run.Job job = new RunOfRounds(scenario, (started, asked) -> rig, new RoundListener() {}, rig);
         return Run.play(job, run, abort, line -> {}, List.of());
@@ -315,5 +316,41 @@ class RunOfRoundsTest {
 
         assertThatThrownBy(this::play).hasMessage("No such option.");
         assertThat(folder.resolve("run")).doesNotExist();
+    }
+
+    @Test
+    void aSearchRaisesItsCeilingUntilATrialFails() {
+        p99 = Duration.ofMillis(5);
+        points = List.of(ALL.withThreads(200));
+        pace = new Scenario.Pace(Duration.ofSeconds(5), 6, pace.maxWarmup());
+        rig.perSecond = work -> work.point().rate() == null || !work.contender().equals("b") ? 10_000 : 45_000;
+
+        play();
+
+        assertThat(summary().cellsOf("b", ALL).get(0).perSecond().estimate()).isBetween(44_000.0, 47_000.0);
+        assertThat(summary().has(Warning.Kind.MISSING_TURNS)).isFalse();
+    }
+
+    @Test
+    void aTurnTooShortForItsCallsIsTakenAgainForLonger() {
+        pace = new Scenario.Pace(Duration.ofMillis(400), 1, Duration.ZERO);
+        rig.perSecond = work -> work.length().toMillis() < 2_000 ? 0 : 5;
+
+        play();
+
+        assertThat(summary().cells())
+                .hasSize(6)
+                .allSatisfy(cell -> assertThat(cell.perSecond().estimate()).isCloseTo(5, withinPercentage(2)));
+    }
+
+    @Test
+    void aCellWithNoCallsIsNoResult() {
+        rig.perSecond = work -> work.contender().equals("b")
+                        && work.stage().equals("measure")
+                        && work.point().threads() == 20
+                ? 0
+                : 10_000;
+
+        assertThat(play().orElseThrow()).startsWith("No call of b ended within its turns at 20 threads");
     }
 }

@@ -14,14 +14,14 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class PlacementsTest {
-    private static final ServerChoice PRIVATE = new ServerChoice(null, null, null);
+    private static final ServerChoice PRIVATE = new ServerChoice(null, null, null, null);
     private static final CoreSplit SPLIT = new CoreSplit(List.of(0), List.of(1));
 
     private final List<Warning> warnings = new ArrayList<>();
 
     @Test
     void aPrivateServerGetsItsOwnCoresAndTheUsersOwnIsLeftAlone() {
-        ServerChoice own = new ServerChoice(Database.parse("postgres://app@localhost/app", Map.of()), null, null);
+        ServerChoice own = new ServerChoice(Database.parse("postgres://app@localhost/app", Map.of()), null, null, null);
 
         assertThat(Placements.of(List.of(), Cores.SPLIT, PRIVATE, () -> SPLIT, warnings))
                 .isEqualTo(new Placements(List.of(Cores.SPLIT), SPLIT));

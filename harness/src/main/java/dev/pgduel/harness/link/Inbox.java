@@ -17,7 +17,12 @@ public final class Inbox {
     private void read(Link link) {
         try {
             while (true) {
-                orders.add(link.receive(Order.class, Duration.ZERO));
+                Order order = link.receive(Order.class, Duration.ZERO);
+                if (order instanceof Order.Ping) {
+                    link.send(new Reply.Pong());
+                } else {
+                    orders.add(order);
+                }
             }
         } catch (IOException e) {
             Runtime.getRuntime().halt(3);

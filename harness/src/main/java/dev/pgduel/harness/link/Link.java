@@ -13,6 +13,7 @@ import java.io.Serializable;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.security.MessageDigest;
 import java.time.Duration;
 
@@ -23,6 +24,7 @@ public final class Link implements Closeable {
 
     private final Socket socket;
     private final ObjectOutputStream out;
+    private final BufferedInputStream bytes;
     private final ObjectInputStream in;
 
     private Link(Socket socket) throws IOException {
@@ -30,7 +32,8 @@ public final class Link implements Closeable {
         socket.setTcpNoDelay(true);
         out = new ObjectOutputStream(new BufferedOutputStream(socket.getOutputStream()));
         out.flush();
-        in = new ObjectInputStream(new BufferedInputStream(socket.getInputStream()));
+        bytes = new BufferedInputStream(socket.getInputStream());
+        in = new ObjectInputStream(bytes);
     }
 
     /** The fork's end. */
@@ -59,9 +62,22 @@ public final class Link implements Closeable {
         }
     }
 
-    public void send(Serializable message) throws IOException {
+    public synchronized void send(Serializable message) throws IOException {
         Messages.write(out, message);
         out.flush();
+    }
+
+    /** Whether a message begins, or the other end goes, within a time. Unlike a late {@link #receive}, it leaves the link usable. */
+    public boolean await(Duration time) throws IOException {
+        socket.setSoTimeout((int) time.toMillis());
+        bytes.mark(1);
+        try {
+            bytes.read();
+            bytes.reset();
+            return true;
+        } catch (SocketTimeoutException e) {
+            return false;
+        }
     }
 
     /** Waits for a message. A deadline of zero lasts as long as the other end does. */

@@ -17,6 +17,8 @@ final class Messages {
     private static final int SERIALIZED = 0;
     private static final int SHORT_TURN = 1;
     private static final int COUNTED = 2;
+    private static final int PING = 3;
+    private static final int PONG = 4;
 
     private Messages() {}
 
@@ -28,6 +30,8 @@ final class Messages {
             for (JvmMeter.Reading reading : List.of(counted.used(), counted.waiting())) {
                 write(out, reading.nanos(), reading.cpuNanos(), reading.bytes(), reading.jitMillis());
             }
+        } else if (message instanceof Order.Ping || message instanceof Reply.Pong) {
+            out.writeLong(message instanceof Order.Ping ? PING : PONG);
         } else {
             out.writeLong(SERIALIZED);
             out.reset();
@@ -46,6 +50,8 @@ final class Messages {
             case SHORT_TURN ->
                 new Order.ShortTurn((int) in.readLong(), (int) in.readLong(), Duration.ofNanos(in.readLong()));
             case COUNTED -> new Reply.Counted(in.readLong(), in.readLong(), Map.of(), reading(in), reading(in));
+            case PING -> new Order.Ping();
+            case PONG -> new Reply.Pong();
             default -> in.readObject();
         };
     }

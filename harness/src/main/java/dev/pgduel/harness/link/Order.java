@@ -29,7 +29,7 @@ public sealed interface Order extends Serializable {
     record Route(String url, Options options) implements Serializable {}
 
     /** Load one route with this many calls in flight, or at a fixed rate with at most that many. */
-    record Turn(int route, int threads, @Nullable Integer rate, Duration length) implements Order {}
+    record Turn(int route, int threads, @Nullable Integer rate, Duration length, long arrivalsSeed) implements Order {}
 
     /** Load one route in a closed loop, after a brief ramp-up, and give only the counts. */
     record ShortTurn(int route, int threads, Duration length) implements Order {}
@@ -39,6 +39,9 @@ public sealed interface Order extends Serializable {
 
     /** Say what has been written, and perhaps send no more. */
     record Poll(boolean stop) implements Order {}
+
+    /** Show that you are alive, whatever you are doing. */
+    record Ping() implements Order {}
 
     /** Go on to the next stage: from the warm-up to the measured turns, and from those to closing. */
     record Proceed() implements Order {}

@@ -53,6 +53,9 @@ public sealed interface Reply extends Serializable {
     /** The rows so far, and the time since the load began. */
     record WindowEnd(long row, long nanos) implements Serializable {}
 
+    /** The fork is alive. */
+    record Pong() implements Reply {}
+
     /** The fork cannot go on. */
     record Failed(boolean badInput, String message) implements Reply {
         public static Failed of(RuntimeException failure) {

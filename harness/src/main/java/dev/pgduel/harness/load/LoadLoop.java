@@ -59,10 +59,10 @@ public final class LoadLoop implements AutoCloseable {
      * Starts a Poisson schedule with at most so many calls in flight, and waits for its ramp-up to pass. Its window is
      * fixed from the start, for lanes take their calls ahead of time.
      */
-    public void rampUpAtRate(int inFlight, int perSecond, Duration length) {
+    public void rampUpAtRate(int inFlight, int perSecond, Duration length, long seed) {
         prepare(inFlight);
         long now = System.nanoTime();
-        arrivals = new Arrivals(perSecond, now, RAMP_AT_RATE.plus(length), now);
+        arrivals = new Arrivals(perSecond, now, RAMP_AT_RATE.plus(length), seed);
         closesNanos = now + RAMP_AT_RATE.plus(length).toNanos();
         opensNanos = now + RAMP_AT_RATE.toNanos();
         go();

@@ -18,15 +18,6 @@ public final class JvmMeter {
     /** Totals since the JVM began, or the difference of two such readings. */
     public record Reading(long nanos, long cpuNanos, long bytes, long jitMillis) implements Serializable {
 
-        /** This without a part of it that was read by another clock. */
-        public Reading without(Reading part) {
-            return new Reading(
-                    nanos - part.nanos,
-                    cpuNanos - part.cpuNanos,
-                    bytes - part.bytes,
-                    Math.max(0, jitMillis - part.jitMillis));
-        }
-
         public Reading since(Reading earlier) {
             return new Reading(
                     nanos - earlier.nanos,

@@ -83,7 +83,7 @@ class LoadLoopTest {
             return value;
         });
         try (LoadLoop loop = new LoadLoop(stalling, new EchoWorkload())) {
-            loop.rampUpAtRate(1, 1_000, Duration.ofSeconds(5));
+            loop.rampUpAtRate(1, 1_000, Duration.ofSeconds(5), 1);
             loop.count(Duration.ofSeconds(5));
             Histogram latency = loop.drain().latencyMicros();
             // A tenth of the calls were due in the stall, and the worst tenth of those waited over 450 ms.

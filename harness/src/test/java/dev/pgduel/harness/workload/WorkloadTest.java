@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -74,5 +75,15 @@ class WorkloadTest {
                                 "select $1::int", List.of(Generator.parse("int:1..5")), List.of(ValueType.INTEGER))
                         .pgbenchScript())
                 .contains("\\set p1 random(1, 5)\nselect :p1::int\n;\n");
+    }
+
+    @Test
+    void noTwoContendersOrPoolsShareASeed() {
+        assertThat(Stream.of("Aa", "BB", "p1", "p2")
+                        .flatMap(label ->
+                                IntStream.range(0, 40).mapToObj(pool -> Seeds.of(Seeds.of(7, 1, label), pool))))
+                .hasSize(160)
+                .doesNotHaveDuplicates();
+        assertThat(Seeds.of(7, 1, "a")).isEqualTo(Seeds.of(7, 1, "a"));
     }
 }

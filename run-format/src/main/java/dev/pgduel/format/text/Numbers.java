@@ -85,4 +85,10 @@ public final class Numbers {
                 ? rounded(micros) + " \u00b5s"
                 : micros < 999_500 ? rounded(micros / 1e3) + " ms" : rounded(micros / 1e6) + " s";
     }
+
+    /** The first few of some items, and how many more there are. */
+    public static String shortList(List<String> names) {
+        return String.join("; ", names.subList(0, Math.min(8, names.size())))
+                + (names.size() > 8 ? "; and " + (names.size() - 8) + " more" : "");
+    }
 }

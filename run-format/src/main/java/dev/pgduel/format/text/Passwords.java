@@ -6,7 +6,8 @@ import java.util.regex.Pattern;
 public final class Passwords {
     private static final String STARS = "****";
     private static final Pattern IN_URL = Pattern.compile("(:/+[^:/@\\s]*+:)\\S{0,256}@");
-    private static final Pattern IN_SETTING = Pattern.compile("(?i)(password\\s*=\\s*)('[^']*'|[^\\s&']+)");
+    private static final Pattern IN_SETTING =
+            Pattern.compile("(?i)((?:password|passwd|pwd|secret|token|api_?key)\\s*=\\s*)('[^']*'|[^\\s&']+)");
 
     private Passwords() {}
 
@@ -18,6 +19,9 @@ public final class Passwords {
 
     /** A value that may be a password as a whole, by its name. */
     public static String hide(String name, String value) {
-        return name.matches("(?i).*(password|passwd|secret).*") ? STARS : hide(value);
+        return name.matches(
+                        "(?is).*(password|passwd|passphrase|pwd|secret|credential|api.?key).*|(.*[^a-z])?(pass|token)|.*(?-i:[a-z](Pass|Token))")
+                ? STARS
+                : hide(value);
     }
 }

@@ -1,7 +1,10 @@
 package dev.pgduel.testbed.probe;
 
+import com.sun.jna.Platform;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import oshi.SystemInfo;
@@ -26,9 +29,15 @@ public final class ProcessProbe {
 
     public static CpuTimes cpuTimes(Stream<ProcessHandle> processes) {
         Map<Long, Long> nanos = new HashMap<>();
-        processes.forEach(process ->
-                process.info().totalCpuDuration().ifPresent(time -> nanos.put(process.pid(), time.toNanos())));
+        processes.forEach(process -> (Platform.isLinux() ? process.info().totalCpuDuration() : cpuTime(process.pid()))
+                .ifPresent(time -> nanos.put(process.pid(), time.toNanos())));
         return new CpuTimes(nanos);
+    }
+
+    /** On macOS the JDK gives 0 for any process but its own. OSHI is right there, and too slow for Linux's many backends. */
+    static Optional<Duration> cpuTime(long pid) {
+        return Optional.ofNullable(SYSTEM.getOperatingSystem().getProcess((int) pid))
+                .map(process -> Duration.ofMillis(process.getKernelTime() + process.getUserTime()));
     }
 
     /** CPU time by process id, so that a process that ends between two readings takes nothing from the others. */

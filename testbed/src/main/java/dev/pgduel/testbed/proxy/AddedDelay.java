@@ -1,6 +1,8 @@
 package dev.pgduel.testbed.proxy;
 
 import dev.pgduel.api.Database;
+import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.SslMode;
 import dev.pgduel.testbed.ServerSession;
 import java.time.Duration;
 import java.util.Collections;
@@ -16,19 +18,36 @@ public final class AddedDelay implements AutoCloseable {
 
     private final WireProxy proxy;
     private final Duration measured;
+    private final boolean endsTls;
 
     /** The proxy's hop and its timer take time of their own, so that is measured first and taken off the hold. */
     public AddedDelay(Database target, Duration wanted) {
-        try (WireProxy warming = WireProxy.delaying(target, Duration.ofNanos(1_000))) {
+        endsTls = needsServerName(target);
+        try (WireProxy warming = WireProxy.delaying(target, Duration.ofNanos(1_000), endsTls)) {
             median(warming.database(), Duration.ZERO); // Warms the proxy's code.
         }
         Duration trial = Collections.min(List.of(wanted, LONGEST_TRIAL));
         Duration overhead;
-        try (WireProxy first = WireProxy.delaying(target, trial)) {
+        try (WireProxy first = WireProxy.delaying(target, trial, endsTls)) {
             overhead = added(target, first, trial).minus(trial);
         }
-        proxy = WireProxy.delaying(target, Collections.max(List.of(Duration.ZERO, wanted.minus(overhead))));
+        proxy = WireProxy.delaying(target, Collections.max(List.of(Duration.ZERO, wanted.minus(overhead))), endsTls);
         measured = added(target, proxy, trial);
+    }
+
+    /** A client that connects to the proxy's address sends no server name, and some servers route by that (SNI). */
+    private static boolean needsServerName(Database target) {
+        try (WireProxy plain = new WireProxy(target)) {
+            ServerSession.open(plain.database()).close();
+            return false;
+        } catch (DatabaseException e) {
+            return target.sslMode() != SslMode.DISABLE;
+        }
+    }
+
+    /** Whether the proxy does the TLS to the server, so that its clients do none. */
+    public boolean endsTls() {
+        return endsTls;
     }
 
     public WireProxy proxy() {

@@ -16,7 +16,7 @@ import org.postgresql.ssl.PGjdbcHostnameVerifier;
 
 /** Puts TLS on a proxy's connection to the server, checked as the database's mode says. */
 final class UpstreamTls {
-    private static final int SSL_REQUEST = 80_877_103;
+    static final int SSL_REQUEST = 80_877_103;
     private static final int HANDSHAKE_MILLIS = 10_000;
 
     private UpstreamTls() {}

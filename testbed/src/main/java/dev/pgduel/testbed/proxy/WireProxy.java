@@ -34,6 +34,7 @@ public final class WireProxy implements AutoCloseable {
     private final Database target;
     private final Duration hold;
     private final @Nullable WireTap tap;
+    private final boolean endsTls;
     private final ServerSocket listener;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Histogram heldMicros = new org.HdrHistogram.ConcurrentHistogram(3);
@@ -41,10 +42,11 @@ public final class WireProxy implements AutoCloseable {
 
     /** A proxy that only forwards. */
     public WireProxy(Database target) {
-        this(target, Duration.ZERO, null);
+        this(target, Duration.ZERO, null, false);
     }
 
-    private WireProxy(Database target, Duration hold, @Nullable WireTap tap) {
+    private WireProxy(Database target, Duration hold, @Nullable WireTap tap, boolean endsTls) {
+        this.endsTls = endsTls;
         this.target = target;
         this.hold = hold;
         this.tap = tap;
@@ -57,19 +59,19 @@ public final class WireProxy implements AutoCloseable {
     }
 
     /** A proxy that holds every reply back. One delay on the way back costs half the wake-ups of one each way. */
-    static WireProxy delaying(Database target, Duration hold) {
-        return new WireProxy(target, hold, null);
+    static WireProxy delaying(Database target, Duration hold, boolean endsTls) {
+        return new WireProxy(target, hold, null, endsTls);
     }
 
     /** A proxy that shows a tap what passes. Its clients speak in the clear, and it does any TLS to the server itself. */
     public static WireProxy watching(Database target, WireTap tap) {
-        return new WireProxy(target, Duration.ZERO, tap);
+        return new WireProxy(target, Duration.ZERO, tap, true);
     }
 
     /** The same database, reached through this proxy. The certificate names the server, so its name is not checked. */
     public Database database() {
         Database through = target.withAddress(listener.getInetAddress().getHostAddress(), listener.getLocalPort());
-        return tap != null
+        return endsTls
                 ? through.withSsl(SslMode.DISABLE, null)
                 : target.sslMode() == SslMode.VERIFY_FULL
                         ? through.withSsl(SslMode.VERIFY_CA, target.rootCertificate())
@@ -84,11 +86,13 @@ public final class WireProxy implements AutoCloseable {
     }
 
     /** Holds every byte back, as a server that has stopped would, while connections stay open. */
-    public void stall() {
-        flowing = new CountDownLatch(1);
+    public synchronized void stall() {
+        if (flowing.getCount() == 0) {
+            flowing = new CountDownLatch(1);
+        }
     }
 
-    public void resume() {
+    public synchronized void resume() {
         flowing.countDown();
     }
 
@@ -116,7 +120,7 @@ public final class WireProxy implements AutoCloseable {
             plain.connect(new InetSocketAddress(target.host(), target.port()), CONNECT_MILLIS);
             client.setTcpNoDelay(true);
             plain.setTcpNoDelay(true);
-            Socket server = tap == null ? plain : UpstreamTls.over(plain, target);
+            Socket server = endsTls ? UpstreamTls.over(plain, target) : plain;
             WireTap.Conversation conversation = tap == null ? null : tap.follow();
             OutputStream toServer = server.getOutputStream();
             THREADS.newThread(() -> pump(client, toServer, true, conversation, dropBoth))

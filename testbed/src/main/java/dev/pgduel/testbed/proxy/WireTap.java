@@ -66,6 +66,7 @@ public final class WireTap {
     private long bytesReceived;
     private long parses;
     private int depth;
+    private boolean readable = true;
 
     /** What has passed since the last call. */
     public synchronized Traffic take() {
@@ -88,9 +89,16 @@ public final class WireTap {
         return traffic;
     }
 
+    /** False once a client has asked for TLS of its own, after which only the bytes can be counted. */
+    public synchronized boolean isReadable() {
+        return readable;
+    }
+
     /** Whether a connection is logging in. A busy client can be silent for long over its password. */
     public synchronized boolean isLoggingIn() {
-        return loginStartNanos.values().stream().anyMatch(start -> System.nanoTime() - start < LONGEST_LOGIN.toNanos());
+        return readable
+                && loginStartNanos.values().stream()
+                        .anyMatch(start -> System.nanoTime() - start < LONGEST_LOGIN.toNanos());
     }
 
     synchronized Conversation follow() {
@@ -109,11 +117,16 @@ public final class WireTap {
             synchronized (WireTap.this) {
                 bytesSent += toServer ? length : 0;
                 bytesReceived += toServer ? 0 : length;
-                (toServer ? fromClient : fromServer).accept(bytes, length);
+                if (readable) {
+                    (toServer ? fromClient : fromServer).accept(bytes, length);
+                }
             }
         }
 
         private void sent(char type, ByteBuffer body) {
+            if (type == 0 && body.remaining() == Integer.BYTES && body.getInt(0) == UpstreamTls.SSL_REQUEST) {
+                readable = false;
+            }
             remember("> " + FROM_CLIENT.getOrDefault(type, "other"));
             // A Query is parsed every time, but one that only begins or ends a transaction is not the statement.
             boolean statement = type == 'P'

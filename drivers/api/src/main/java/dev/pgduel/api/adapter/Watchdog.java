@@ -118,7 +118,12 @@ public final class Watchdog implements AutoCloseable {
             Callback waiting = CALLBACK.getAndSet(this, null);
             if (waiting != null) {
                 overdue.incrementAndGet();
-                waiting.failed(new DatabaseException(reason, message, null));
+                try {
+                    waiting.failed(new DatabaseException(reason, message, null));
+                } catch (RuntimeException | Error e) {
+                    // One caller's fault must not end the sweeper, which keeps every other call's deadline.
+                    Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
+                }
             }
             return true;
         }

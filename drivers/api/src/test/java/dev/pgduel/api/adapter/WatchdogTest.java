@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pgduel.api.Callback;
+import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Rows;
 import java.time.Duration;
 import java.util.List;
@@ -30,6 +31,29 @@ class WatchdogTest {
             CompletableFuture<Rows> later = new CompletableFuture<>();
             watchdog.watch(Callback.completing(later)).succeeded(new Rows(7, List.of()));
             assertThat(later.join().count()).isEqualTo(7);
+        }
+    }
+
+    @Test
+    void aCallbackThatThrowsLeavesLaterCallsTheirDeadline() {
+        CompletableFuture<Rows> later = new CompletableFuture<>();
+        try (Watchdog watchdog = new Watchdog(Duration.ofMillis(100))) {
+            watchdog.watch(new Callback() {
+                @Override
+                public void succeeded(Rows rows) {}
+
+                @Override
+                public void failed(DatabaseException failure) {
+                    throw new IllegalStateException("a fault that this test plants");
+                }
+            });
+            watchdog.watch(Callback.completing(later));
+
+            assertThat(later)
+                    .failsWithin(Duration.ofSeconds(20))
+                    .withThrowableThat()
+                    .havingCause()
+                    .withMessageContaining("No reply within");
         }
     }
 }

@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 
-/** The folder of one private server. Its owner holds a lock in it, so a folder with a free lock is an orphan. */
-final class ServerFolder implements AutoCloseable {
+/** A temporary folder, such as a private server's. Its owner holds a lock in it, so after a SIGKILL the next one made can tell that it is an orphan, and clears it. */
+public final class ScratchFolder implements AutoCloseable {
     private static final String PREFIX = "pgduel-server-";
     private static final String LOCK = "owner.lock";
     /** Closing any channel to a file drops this process's lock on it, so it must never test its own. */
@@ -27,7 +27,7 @@ final class ServerFolder implements AutoCloseable {
     private final Path path;
     private final FileChannel lock;
 
-    ServerFolder(Path parent) throws IOException {
+    public ScratchFolder(Path parent) throws IOException {
         clearOrphans(parent);
         path = Files.createTempDirectory(parent, PREFIX);
         OWN.add(path);
@@ -38,7 +38,11 @@ final class ServerFolder implements AutoCloseable {
         Files.move(draft, path.resolve(LOCK));
     }
 
-    Path path() {
+    public ScratchFolder() throws IOException {
+        this(FileUtils.getTempDirectory().toPath());
+    }
+
+    public Path path() {
         return path;
     }
 

@@ -1,0 +1,111 @@
+package dev.pgduel.analysis.diff;
+
+import dev.pgduel.analysis.stats.Difference;
+import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.analysis.summary.Cell;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToDoubleBiFunction;
+import java.util.stream.DoubleStream;
+
+/** One cell that both sides have. The two were not measured together, so it takes Welch's test. */
+record Change(Side old, Cell before, Side fresh, Cell cell) {
+    /** JMeter times in whole milliseconds, so a latency of 0 is under one, and a change from it has no ratio. */
+    private static final double LEAST_JTL_MICROS = 1_000;
+
+    String name() {
+        return DiffReport.name(cell);
+    }
+
+    /** Why its rounds cannot be judged, if they cannot. */
+    Optional<String> obstacle() {
+        return obstacle("old", old, before).or(() -> obstacle("new", fresh, cell));
+    }
+
+    private static Optional<String> obstacle(String which, Side side, Cell cell) {
+        if (side.untrusted().containsKey(cell.contender())) {
+            return Optional.of("the " + which + " run cannot be trusted: "
+                    + side.untrusted().get(cell.contender()));
+        }
+        if (!idleRounds(side, cell).isEmpty()) {
+            return Optional.of("no call succeeded in some of the " + which + " samples. Measure those again");
+        }
+        return cell.rounds().size() < Verdict.LEAST_SAMPLES
+                ? Optional.of("the " + which + " side has too few samples: "
+                        + cell.rounds().size() + " of the " + Verdict.LEAST_SAMPLES + " " + side.samples()
+                        + " that it needs")
+                : Optional.empty();
+    }
+
+    /** The new samples in which no call succeeded, where all the old ones had some that did. */
+    List<Integer> newlyIdleRounds() {
+        return idleRounds(old, before).isEmpty() ? idleRounds(fresh, cell) : List.of();
+    }
+
+    private static List<Integer> idleRounds(Side side, Cell cell) {
+        return cell.rounds().stream()
+                .filter(round -> side.metric(Limits.Figure.RATE).of(round) <= 0)
+                .map(Cell.Round::round)
+                .toList();
+    }
+
+    /** The new figure over the old, or nothing if a sample lacks it. */
+    Optional<Difference> of(Limits.Figure figure) {
+        double[] earlier = values(old, before, figure);
+        double[] later = values(fresh, cell, figure);
+        return DoubleStream.concat(Arrays.stream(earlier), Arrays.stream(later)).allMatch(value -> value > 0)
+                        && earlier.length > 0
+                        && later.length > 0
+                ? Optional.of(Difference.welch(
+                        Arrays.stream(later).map(Math::log).toArray(),
+                        Arrays.stream(earlier).map(Math::log).toArray()))
+                : Optional.empty();
+    }
+
+    private static double[] values(Side side, Cell cell, Limits.Figure figure) {
+        boolean coarse = EnumSet.of(Limits.Figure.MEAN, Limits.Figure.P50, Limits.Figure.P99)
+                        .contains(figure)
+                && side.summary().source().equals("jtl");
+        return cell.rounds().stream()
+                .mapToDouble(side.metric(figure)::of)
+                .map(value -> coarse ? Math.max(value, LEAST_JTL_MICROS) : value)
+                .toArray();
+    }
+
+    /** The new speed over the old, for the report. Where it cannot be judged, it has no interval. */
+    Difference speed() {
+        ToDoubleBiFunction<Side, Cell> mean = (side, of) -> Math.max(
+                1e-9,
+                Arrays.stream(values(side, of, Limits.Figure.RATE)).average().orElse(0));
+        Optional<Difference> found = of(Limits.Figure.RATE);
+        boolean trusted = !old.untrusted().containsKey(before.contender())
+                && !fresh.untrusted().containsKey(cell.contender());
+        return found.filter(difference -> trusted)
+                .orElseGet(() -> new Difference(
+                        found.map(Difference::mean)
+                                .orElseGet(() ->
+                                        Math.log(mean.applyAsDouble(fresh, cell) / mean.applyAsDouble(old, before))),
+                        0,
+                        0,
+                        0));
+    }
+
+    boolean countsErrors() {
+        return before.figures().errors() != null && cell.figures().errors() != null;
+    }
+
+    /**
+     * The rise in the share of calls that failed. Its error is that of the counts: errors that all fall in one round
+     * are no less real, and a test on rounds would take them for noise.
+     */
+    Difference errors() {
+        double earlier = old.errorShare(before.figures());
+        double later = fresh.errorShare(cell.figures());
+        double variance = earlier * (1 - earlier) / Math.max(1, old.attempts(before.figures()))
+                + later * (1 - later) / Math.max(1, fresh.attempts(cell.figures()));
+        long attempts = Math.max(2, Math.min(10_000, fresh.attempts(cell.figures())));
+        return new Difference(later - earlier, Math.sqrt(variance), attempts - 1, (int) attempts);
+    }
+}

@@ -1,0 +1,86 @@
+package dev.pgduel.analysis.diff;
+
+import static java.util.stream.Collectors.joining;
+
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * How much worse a gate lets each figure become.
+ *
+ * @param shares for errors a rise in the share of calls that fail, and for the others a change of the figure itself
+ * @param named whether the user named the figures, so that one that cannot be checked is not passed over
+ */
+public record Limits(Map<Figure, Double> shares, boolean named) {
+    /** A tenth of a point. */
+    private static final double USUAL_ERRORS = 0.001;
+
+    private static final Pattern LIMIT = Pattern.compile("\\s*(?:(\\w+)\\s*:)?\\s*(\\d{1,3}(?:\\.\\d{1,9})?)\\s*%\\s*");
+
+    /** What a gate can limit. Only for the rate is more better. */
+    public enum Figure {
+        RATE("rate"),
+        MEAN("mean latency"),
+        P50("p50"),
+        P99("p99"),
+        CPU("CPU for a call"),
+        BYTES("bytes for a call"),
+        ERRORS("errors");
+
+        final String title;
+
+        Figure(String title) {
+            this.title = title;
+        }
+
+        String key() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** What a bare percentage stands for. */
+    public static Limits of(double share) {
+        return new Limits(
+                new EnumMap<>(Map.of(Figure.RATE, share, Figure.MEAN, share, Figure.ERRORS, USUAL_ERRORS)), false);
+    }
+
+    /** Reads {@code 5%}, or a list such as {@code rate:5%,p99:10%}. It says in an {@link IllegalArgumentException} what is wrong. */
+    public static Limits parse(String text) {
+        Map<Figure, Double> shares = new EnumMap<>(Figure.class);
+        String[] parts = text.split(",", -1);
+        for (String part : parts) {
+            Matcher limit = LIMIT.matcher(part);
+            if (!limit.matches() || (limit.group(1) == null && parts.length > 1)) {
+                throw new IllegalArgumentException(
+                        "\"" + text
+                                + "\" is not a limit. Write a percentage with its sign, as in 5%, or a list such as rate:5%,p99:10%,errors:0.1%.");
+            }
+            double share = new BigDecimal(limit.group(2)).movePointLeft(2).doubleValue();
+            Figure figure = limit.group(1) == null ? Figure.RATE : figure(limit.group(1));
+            if (figure == Figure.RATE && share >= 1) {
+                throw new IllegalArgumentException("A rate cannot fall by 100% or more. Give a lower limit.");
+            }
+            if (limit.group(1) == null) {
+                return of(share);
+            }
+            if (shares.put(figure, share) != null) {
+                throw new IllegalArgumentException(figure.key() + " has two limits. Keep one.");
+            }
+        }
+        shares.putIfAbsent(Figure.ERRORS, USUAL_ERRORS);
+        return new Limits(shares, true);
+    }
+
+    private static Figure figure(String name) {
+        return Arrays.stream(Figure.values())
+                .filter(figure -> figure.key().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("There is no limit \"" + name + "\". Choose from: "
+                        + Arrays.stream(Figure.values()).map(Figure::key).collect(joining(", ")) + "."));
+    }
+}

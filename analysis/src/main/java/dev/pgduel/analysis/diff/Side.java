@@ -1,0 +1,94 @@
+package dev.pgduel.analysis.diff;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.analysis.read.Sources;
+import dev.pgduel.analysis.summary.Figures;
+import dev.pgduel.analysis.summary.Metric;
+import dev.pgduel.analysis.summary.RunSummary;
+import dev.pgduel.analysis.summary.RunWarnings;
+import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.UnusableFileException;
+import dev.pgduel.format.Warning;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The old or the new results of a diff.
+ *
+ * @param manifest null unless they are a run
+ * @param untrusted why some contenders' figures cannot be judged, by their labels
+ */
+public record Side(Summary summary, @Nullable Manifest manifest, Map<String, String> untrusted) {
+
+    public static Side read(Path path, Sources sources) {
+        if (!StoredRun.isRun(path)) {
+            return new Side(sources.read(List.of(path)).summary(), null, Map.of());
+        }
+        StoredRun run = StoredRun.read(path);
+        if (run.manifest().command().isSustained()) {
+            throw new UnusableFileException(
+                    path + " is a run of pgduel " + run.manifest().command()
+                            + ", which has no rounds to judge a change by. Read it with pgduel report.");
+        }
+        Summary summary = RunSummary.of(run, null);
+        Map<String, String> untrusted = new HashMap<>();
+        RunWarnings.stillWarming(run)
+                .forEach(
+                        label -> untrusted.put(label, "it was still warming when it was measured. Raise --max-warmup"));
+        summary.labels().forEach(label -> {
+            if (run.manifest().quick()) {
+                untrusted.put(label, "it is a smoke test. Run it without --quick");
+            } else if (summary.has(Warning.Kind.MISSING_TURNS)) {
+                untrusted.put(label, "turns are missing from it. Restore " + StoredRun.TURNS);
+            } else if (summary.has(Warning.Kind.CONTROL_DIFFERS)) {
+                untrusted.put(label, "its control differs from its baseline. Repeat it on a quieter machine");
+            }
+        });
+        return new Side(summary, run.manifest(), untrusted);
+    }
+
+    /** JMeter counts failed samples among its calls and in its throughput. No other source does. */
+    private boolean countsErrorsAsCalls() {
+        return summary.source().equals("jtl");
+    }
+
+    /** The calls that were made, whether they failed or not. */
+    long attempts(Figures figures) {
+        return requireNonNullElse(figures.calls(), 0L)
+                + (countsErrorsAsCalls() ? 0 : requireNonNullElse(figures.errors(), 0L));
+    }
+
+    /** A round's figure, or 0 where it lacks that. The rate is that of the calls that succeeded. */
+    Metric metric(Limits.Figure figure) {
+        return switch (figure) {
+            case RATE -> round -> round.speed() * (countsErrorsAsCalls() ? 1 - errorShare(round.figures()) : 1);
+            case MEAN -> Metric.of(figures -> figures.latency().meanMicros());
+            case P50 -> Metric.of(figures -> figures.latency().p50Micros());
+            case P99 -> Metric.of(Figures::tailMicros);
+            case CPU -> Metric.CPU;
+            case BYTES -> Metric.of(figures -> figures.cost().bytesPerCall());
+            case ERRORS -> round -> errorShare(round.figures());
+        };
+    }
+
+    double errorShare(Figures figures) {
+        return requireNonNullElse(figures.errors(), 0L) / (double) Math.max(1, attempts(figures));
+    }
+
+    /** What a sample of this source is, in the plural. */
+    String samples() {
+        return manifest != null
+                ? "whole rounds"
+                : switch (summary.source()) {
+                    case "jmh-file" -> "forks, in JMH's JSON";
+                    case "table" -> "rows";
+                    default -> "separate tests, in a folder";
+                };
+    }
+}
