@@ -53,6 +53,23 @@ class ConditionsIT {
     }
 
     @Test
+    void sqlThatIsTooLongForVertxToCacheIsWarnedOfUntilItsLimitIsRaised() throws Exception {
+        String sql = "select 1 as n" + ", 1".repeat(700);
+        JsonNode summary = InProcess.run(
+                        0,
+                        "explain --contender vertx --contender raised=vertx,preparedStatementCacheSqlLimit=5000 --threads 2 --format json --out",
+                        folder,
+                        "--sql",
+                        sql)
+                .json();
+        assertThat(summary.get("explanations"))
+                .extracting(each -> each.get("parses").asDouble())
+                .containsExactly(1.0, 0.0);
+        assertThat(summary.get("warnings").findValuesAsText("message"))
+                .anyMatch(text -> text.contains("2,048 characters or more, so vertx had yours"));
+    }
+
+    @Test
     void aPoolThatFillsInTheBackgroundAddsNothingToTheBytesOfACall() throws Exception {
         JsonNode seen = InProcess.run(0, "explain --contender pgjdbc --pool 30 --format json --out", folder)
                 .json()

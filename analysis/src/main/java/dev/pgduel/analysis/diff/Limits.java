@@ -58,12 +58,13 @@ public record Limits(Map<Figure, Double> shares, boolean named) {
             if (!limit.matches() || (limit.group(1) == null && parts.length > 1)) {
                 throw new IllegalArgumentException(
                         "\"" + text
-                                + "\" is not a limit. Write a percentage with its sign, as in 5%, or a list such as rate:5%,p99:10%,errors:0.1%.");
+                                + "\" is not a limit. Write a percentage with its sign (5%), or a list of them (errors:0.1%,rate:5%,p99:10%).");
             }
             double share = new BigDecimal(limit.group(2)).movePointLeft(2).doubleValue();
             Figure figure = limit.group(1) == null ? Figure.RATE : figure(limit.group(1));
             if (figure == Figure.RATE && share >= 1) {
-                throw new IllegalArgumentException("A rate cannot fall by 100% or more. Give a lower limit.");
+                throw new IllegalArgumentException(
+                        "A rate cannot fall by more than all of it. Give a limit below 100%.");
             }
             if (limit.group(1) == null) {
                 return of(share);

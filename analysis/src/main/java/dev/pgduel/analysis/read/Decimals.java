@@ -9,6 +9,8 @@ final class Decimals {
     private static final Pattern WITH_POINT =
             Pattern.compile("[-+]?(\\d*|[1-9]\\d{0,2}(,\\d{3})+)(\\.\\d*)?([eE][-+]?\\d{1,3})?");
 
+    private static final Pattern GROUPING = Pattern.compile("(?<=\\d)[\\h'’](?=\\d{3}(\\D|$))");
+
     private final TextFile file;
     private final boolean decimalComma;
 
@@ -16,7 +18,7 @@ final class Decimals {
     record Written(String text, long line) {
         /** Without the spaces and apostrophes that only group digits. */
         String digits() {
-            return text.replaceAll("(?<=\\d)[\\h'’](?=\\d{3}(\\D|$))", "");
+            return GROUPING.matcher(text).replaceAll("");
         }
     }
 

@@ -163,8 +163,8 @@ class RightFigureTest {
     }
 
     @Test
-    void aTableAtItsLimitsFinishesAndOnePastThemIsRefused(@TempDir Path folder) {
-        IntFunction<String> table = threads -> IntStream.range(0, 100_000)
+    void aTableAtTheLimitOfCellsFinishesAndOnePastItIsRefused(@TempDir Path folder) {
+        IntFunction<String> table = threads -> IntStream.range(0, 20_000)
                 .mapToObj(row -> (1 + row % threads) + "," + (1_000 + row % 7) + "," + (1_200 + row % 11) + "\n")
                 .collect(joining("", "threads,a,b\n", ""));
 

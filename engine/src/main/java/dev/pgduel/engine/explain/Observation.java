@@ -115,7 +115,8 @@ public record Observation(Evidence.Explanation explanation, List<List<Rows>> rep
             return ". The same --seed makes the same keys: give another, or empty the table.";
         }
         Sql sql = scenario.workload().sql();
-        if (sql == null || reason.matches("(?!08)[0-9A-Z]{5}")) {
+        // An SQLSTATE means that the server refused, except those that a driver gives a value that it cannot decode.
+        if (sql == null || reason.matches("(?!08|22003)[0-9A-Z]{5}")) {
             return "";
         }
         try (ServerSession session = ServerSession.open(server.access().database())) {

@@ -165,6 +165,7 @@ public final class HttpRig implements Rig {
 
     @Override
     public void finish() throws IOException {
+        jmeter.close();
         if (dashboard) {
             archive.buildDashboard();
         }

@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.FileUtils;
 
 /** Keeps the measured turns' JTLs, compressed, one file for each cell. */
 final class JtlArchive {
@@ -59,6 +60,8 @@ final class JtlArchive {
     void buildDashboard() throws IOException {
         Path raw = folder.raw("jmeter");
         Path all = raw.resolve("all.jtl");
+        // JMeter refuses a folder that holds a dashboard, as that of a resumed run does.
+        FileUtils.deleteDirectory(raw.resolveSibling("dashboard").toFile());
         try (BufferedWriter out = Files.newBufferedWriter(all)) {
             int headers = 0;
             for (Map.Entry<Path, String> cell : labelsByFile.entrySet()) {

@@ -10,6 +10,7 @@ import dev.pgduel.testbed.ScratchFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
@@ -44,7 +45,7 @@ public final class Profiler implements AutoCloseable {
     /** Stops, and writes the profile as {@code flamegraph} or {@code collapsed}. */
     public void stop(String format, Path file) throws IOException {
         command("stop," + format + ",file=" + scratch.path().resolve("profile"));
-        Files.move(scratch.path().resolve("profile"), file);
+        Files.move(scratch.path().resolve("profile"), file, StandardCopyOption.REPLACE_EXISTING);
     }
 
     private void command(String command) throws IOException {
