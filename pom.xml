@@ -41,10 +41,12 @@
     <pgduel.attach>verify</pgduel.attach>
     <pgduel.root>${maven.multiModuleProjectDirectory}</pgduel.root>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
+    <hikari.version>7.1.0</hikari.version>
     <jmh.version>1.37</jmh.version>
     <junit.version>5.14.5</junit.version>
     <pgjdbc.version>42.7.14</pgjdbc.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <spring.version>7.1.0</spring.version>
     <assertj.version>3.27.7</assertj.version>
     <awaitility.version>4.3.0</awaitility.version>
     <commons-io.version>2.20.0</commons-io.version>

@@ -14,8 +14,12 @@
   <modules>
     <module>api</module>
     <module>tck</module>
+    <module>jdbc</module>
     <module>pgjdbc</module>
+    <module>pgjdbc-agroal</module>
+    <module>spring-jdbc</module>
     <module>r2dbc-postgresql</module>
+    <module>spring-r2dbc</module>
     <module>vertx-pg-client</module>
     <module>pgadba</module>
     <module>jasync</module>

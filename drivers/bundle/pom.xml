@@ -28,6 +28,45 @@
     </dependency>
     <dependency>
       <groupId>dev.pgduel</groupId>
+      <artifactId>pgduel-pgjdbc-agroal</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.pgduel</groupId>
+      <artifactId>pgduel-spring-jdbc</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.pgduel</groupId>
+      <artifactId>pgduel-spring-r2dbc</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.pgduel</groupId>
       <artifactId>pgduel-r2dbc</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

@@ -25,6 +25,7 @@
         <include>LICENSE</include>
         <include>docs/**</include>
         <include>scenarios/**</include>
+        <include>examples/own-driver/src/**</include>
         <include>results/published/*/report.md</include>
         <include>results/published/*/*.svg</include>
       </includes>

@@ -22,6 +22,9 @@
     @if(report.headline() != null)
       <p>${report.headline().title()}</p>
       @template.table(report.headline().ranking())
+      @if(!report.headline().scripts().isEmpty())
+        @template.table(report.headline().scripts())
+      @endif
     @endif
     @for(String sentence : report.headline() == null ? report.answer() : report.headline().notes())
       <p>${sentence}</p>

@@ -35,6 +35,7 @@ public final class MadeRun {
     public Map<String, Integer> latencyMicros = Map.of();
     public Map<String, Map<String, Long>> errorsOf = Map.of();
     public ToDoubleBiFunction<String, Point> factor = (label, point) -> 1;
+    public ToDoubleBiFunction<String, Integer> cpuFactor = (label, round) -> 1;
     public Evidence evidence = Evidence.NOTHING;
 
     /** Adds a contender. The first is the baseline, and one whose label ends in "piped" pipelines. */
@@ -75,13 +76,19 @@ public final class MadeRun {
                             0,
                             errorsOf.getOrDefault(contender.getKey(), errors),
                             Turn.encode(latency),
-                            new Turn.JvmUse(calls * 20_000, calls * 1_500, 0, 4_000_000_000L, waitingCpuNanos),
+                            new Turn.JvmUse(
+                                    (long) (calls * 20_000 * cpuFactor.applyAsDouble(contender.getKey(), round)),
+                                    calls * 1_500,
+                                    0,
+                                    4_000_000_000L,
+                                    waitingCpuNanos),
                             null,
                             null,
                             null,
                             null,
                             null,
-                            contender.getKey().equals(starving) ? 0.02 : 0.9));
+                            contender.getKey().equals(starving) ? 0.02 : 0.9,
+                            null));
                 }
             }
         }

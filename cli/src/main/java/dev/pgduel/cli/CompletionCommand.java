@@ -2,10 +2,12 @@ package dev.pgduel.cli;
 
 import dev.pgduel.cli.options.Parser;
 import dev.pgduel.engine.process.Distribution;
+import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.harness.catalog.BuiltIn;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -44,8 +46,9 @@ final class CompletionCommand implements Callable<Integer> {
             return Optional.of(Parser.choices(option.auxiliaryTypes()[0]));
         }
         return option.longestName().matches("--contender|--baseline")
-                ? Optional.of(
-                        Distribution.catalog().all().stream().map(BuiltIn::name).toList())
+                ? Optional.of(Stream.concat(
+                                Distribution.catalog().all().stream().map(BuiltIn::name), Stream.of(Contender.OWN_NAME))
+                        .toList())
                 : Optional.empty();
     }
 }

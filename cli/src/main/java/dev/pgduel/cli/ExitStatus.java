@@ -1,5 +1,7 @@
 package dev.pgduel.cli;
 
+import dev.pgduel.analysis.diff.Diff;
+
 /** What a command's exit status means. */
 final class ExitStatus {
     static final int DONE = 0;
@@ -8,4 +10,12 @@ final class ExitStatus {
     static final int RUN_FAILED = 3;
 
     private ExitStatus() {}
+
+    static int of(Diff.Outcome gate) {
+        return switch (gate) {
+            case PASSED -> DONE;
+            case FAILED -> GATE_FAILED;
+            case CANNOT_JUDGE -> BAD_INPUT;
+        };
+    }
 }

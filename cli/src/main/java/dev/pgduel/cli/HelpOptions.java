@@ -9,7 +9,8 @@ import picocli.CommandLine;
 final class HelpOptions {
     private static final Map<String, String> HIDDEN = Map.of(
             "http", "workload|sql|param|allow-writes|rate|p99",
-            "explain", "resume|rounds|precision|max-rounds|quick|turn|turns|max-warmup|flame|cores|rate|p99|details",
+            "explain",
+                    "resume|fail-over|jvm-arg|rounds|precision|max-rounds|quick|turn|turns|max-warmup|flame|cores|rate|p99|details",
             "sustain", "details",
             "pgbench", "details",
             "fsync", "details",

@@ -1,6 +1,11 @@
 package dev.pgduel.cli;
 
+import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.diff.Diff;
+import dev.pgduel.analysis.diff.RunGate;
+import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.api.BadInputException;
+import dev.pgduel.cli.options.GateOption;
 import dev.pgduel.cli.options.ScenarioFile;
 import dev.pgduel.cli.options.ScenarioOptions;
 import dev.pgduel.engine.jmh.JmhRig;
@@ -9,6 +14,7 @@ import dev.pgduel.engine.rounds.Resumption;
 import dev.pgduel.engine.rounds.Rig;
 import dev.pgduel.engine.rounds.RunOfRounds;
 import dev.pgduel.engine.run.Run;
+import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.RunKind;
@@ -28,8 +34,8 @@ import picocli.CommandLine.Option;
 
 /** What the commands that play rounds have in common. */
 abstract class RunCommand extends StoringCommand {
-    private static final Set<String> BESIDE_RESUME =
-            Set.of("--resume", "--rounds", "--precision", "--max-rounds", "--format", "--details");
+    private static final Set<String> BESIDE_RESUME = Set.of(
+            "--resume", "--rounds", "--precision", "--max-rounds", "--format", "--details", "--fail-over", "--jvm-arg");
 
     @Option(
             names = "--resume",
@@ -41,6 +47,9 @@ abstract class RunCommand extends StoringCommand {
     @Mixin
     private final ScenarioOptions options = new ScenarioOptions();
 
+    @Mixin
+    private final GateOption gate = new GateOption();
+
     @Override
     Run.Job resolve(CommandSpec command, List<Warning> warnings) {
         return rounds(
@@ -48,11 +57,24 @@ abstract class RunCommand extends StoringCommand {
     }
 
     Run.Job rounds(RunKind kind, Scenario.Defaults defaults, Rig.Opener rig, List<Warning> warnings) {
-        return new RunOfRounds(
-                options.resolve(kind, defaults, warnings),
-                rig,
-                new Progress(this::say, System::nanoTime),
-                Clock.SYSTEM);
+        Scenario scenario = options.resolve(kind, defaults, warnings);
+        long rivals = scenario.contenders().stream()
+                .filter(each -> !each.isControl()
+                        && !each.label().equals(scenario.baseline())
+                        && each.kind() != Contender.Kind.NO_DATABASE)
+                .count();
+        if (gate.limits != null
+                && (kind == RunKind.EXPLAIN || rivals == 0 || scenario.rounds().least() < Verdict.LEAST_SAMPLES)) {
+            throw new BadInputException(
+                    "--fail-over holds each contender to the baseline, so it needs two contenders and "
+                            + Verdict.LEAST_SAMPLES + " rounds. Give those, or leave it out.");
+        }
+        return new RunOfRounds(scenario, rig, new Progress(this::say, System::nanoTime), Clock.SYSTEM);
+    }
+
+    @Override
+    Diff judge(Path run, Analysis analysis) {
+        return gate.limits == null ? super.judge(run, analysis) : RunGate.of(run, analysis, gate.limits);
     }
 
     @Override

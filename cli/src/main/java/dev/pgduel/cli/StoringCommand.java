@@ -1,6 +1,7 @@
 package dev.pgduel.cli;
 
 import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.diff.Diff;
 import dev.pgduel.cli.options.FormatOption;
 import dev.pgduel.cli.options.ScenarioFile;
 import dev.pgduel.engine.process.Abort;
@@ -11,6 +12,7 @@ import dev.pgduel.format.Warning;
 import dev.pgduel.format.text.Printable;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -33,7 +35,8 @@ abstract class StoringCommand implements Callable<Integer> {
     @Option(
             names = "--scenario",
             paramLabel = "FILE",
-            description = "A YAML file of these options. Options given here override it.")
+            description =
+                    "A YAML file of these options, or a folder with a scenario.yaml. Options given here override it.")
     private @Nullable Path scenarioFile;
 
     @Option(
@@ -57,11 +60,17 @@ abstract class StoringCommand implements Callable<Integer> {
         return null;
     }
 
+    /** Holds a finished run to the user's limits, if there are any. */
+    Diff judge(Path run, Analysis analysis) {
+        return new Diff(Diff.Outcome.PASSED, List.of(), analysis);
+    }
+
     @Override
     public Integer call() throws IOException {
         PrintWriter err = spec.commandLine().getErr();
         if (scenarioFile != null) {
-            ScenarioFile.load(scenarioFile, spec);
+            ScenarioFile.load(
+                    Files.isDirectory(scenarioFile) ? scenarioFile.resolve(StoredRun.SCENARIO) : scenarioFile, spec);
         }
         Path resumed = resume(spec);
         List<Warning> warnings = new ArrayList<>();
@@ -82,11 +91,17 @@ abstract class StoringCommand implements Callable<Integer> {
                     ? RunFolder.resume(resumed)
                     : RunFolder.claim(out != null ? out : newFolder(), resolved);
             Optional<String> failure = Run.play(job, folder, abort, this::say, warnings);
+            int status = failure.isEmpty() ? ExitStatus.DONE : ExitStatus.RUN_FAILED;
             if (StoredRun.isRun(folder.path())) {
                 if (resumed != null) {
                     folder.replaceText(StoredRun.SCENARIO, resolved);
                 }
                 Analysis analysis = Analysis.of(folder.path(), null);
+                if (failure.isEmpty()) {
+                    Diff judged = judge(folder.path(), analysis);
+                    analysis = judged.analysis();
+                    status = ExitStatus.of(judged.outcome());
+                }
                 analysis.store(folder.path(), List.of());
                 if (failure.isEmpty()) {
                     format.print(analysis, NextSteps.of(analysis, folder.path(), folder.path()));
@@ -96,7 +111,7 @@ abstract class StoringCommand implements Callable<Integer> {
                 }
             }
             failure.ifPresent(cause -> err.println("The run failed. " + Failures.printable(cause)));
-            return failure.isEmpty() ? ExitStatus.DONE : ExitStatus.RUN_FAILED;
+            return status;
         }
     }
 

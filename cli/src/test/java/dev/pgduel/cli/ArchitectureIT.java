@@ -36,6 +36,7 @@ class ArchitectureIT {
     @ParameterizedTest
     @CsvSource({
         "api, ''",
+        "jdbc, api",
         "harness, api",
         "tck, api harness testbed",
         "jmh, api harness testbed",
@@ -60,13 +61,14 @@ class ArchitectureIT {
 
     @ParameterizedTest
     @CsvSource({
-        "org.postgresql.., pgjdbc|pgadba|testbed",
-        "com.zaxxer.., pgjdbc",
-        "io.r2dbc.., r2dbc",
+        "org.postgresql.., jdbc|pgjdbc|agroal|pgadba|testbed",
+        "com.zaxxer.., jdbc|pgjdbc|springjdbc",
+        "io.agroal.., agroal",
+        "io.r2dbc.., r2dbc|springr2dbc",
         "io.vertx.., vertx",
         "org.openjdk.jmh.., jmh",
         "picocli.., cli",
-        "org.springframework.., server",
+        "org.springframework.., server|springjdbc|springr2dbc",
         "org.apache.jmeter.., jmeter"
     })
     void aLibraryStaysInItsModule(String library, String modules) {
@@ -93,7 +95,7 @@ class ArchitectureIT {
                 .resideInAPackage(adapter)
                 .should()
                 .dependOnClassesThat()
-                .haveNameMatching("(?!dev\\.pgduel\\.api\\.|" + adapter + "\\.)dev\\.pgduel\\..*")
+                .haveNameMatching("(?!dev\\.pgduel\\.(api|jdbc|r2dbc\\.pool)\\.|" + adapter + "\\.)dev\\.pgduel\\..*")
                 .check(classes);
         noClasses()
                 .that()

@@ -38,7 +38,13 @@ class BadInputIT {
         jmh --pg-bin /nowhere                         | no initdb and postgres
         jmh --db mysql://u:hunter2@localhost/d        | not PostgreSQL
         jmh --bd postgres://u:hunter2@localhost/d     | Unknown option
-        report nowhere                                | nowhere
+        jmh --quick --fail-over cpu:3%                | needs two contenders
+            jmh --script nowhere.sql                      | nowhere.sql
+            jmh --script a.sql@much                       | FILE@WEIGHT
+            jmh --define a=1                              | Give --script too
+            jmh --jvm-arg nobody=-Xmx1g                   | Unknown label
+            jmh --contender a=own,jar=nowhere,class=A     | There is no jar
+            report nowhere                                | nowhere
         """)
     void isRefusedWithItsCauseAndNoPassword(String line, String cause) {
         assertThat(InProcess.run(2, line, "--out", folder.resolve("run")).err())

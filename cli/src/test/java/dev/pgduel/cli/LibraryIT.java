@@ -98,10 +98,15 @@ class LibraryIT {
                         .filter(jar -> jar.contains("/dev/pgduel/"))
                         .map(jar ->
                                 Manifest.Jar.artifact(Path.of(jar).getFileName().toString())))
-                .containsExactlyInAnyOrder("pgduel-api", "pgduel-" + driver.name());
+                .containsOnly(
+                        "pgduel-api",
+                        "pgduel-" + driver.name(),
+                        driver.wraps().equals("pgjdbc") ? "pgduel-jdbc" : "pgduel-" + driver.wraps());
         assertThat(drivers())
                 .filteredOn(each -> classPath.contains(each.library().replaceAll("[.:]", "/") + "/"))
-                .containsExactly(driver);
+                .contains(driver)
+                .extracting(BuiltIn::wraps)
+                .containsOnly(driver.wraps());
     }
 
     @Test

@@ -17,7 +17,6 @@ import dev.pgduel.api.Settings;
 import dev.pgduel.engine.scenario.ServerChoice;
 import dev.pgduel.engine.server.Postgres;
 import dev.pgduel.harness.catalog.Catalog;
-import dev.pgduel.harness.catalog.DriverLoader;
 import dev.pgduel.testbed.Inspection;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
@@ -185,8 +184,8 @@ class OwnServerIT {
                 url("?sslmode=verify-full" + wrong).replace("127.0.0.1", "localhost"),
                 "refused");
         for (String name : List.of("pgjdbc", "r2dbc", "vertx")) {
-            Driver driver = DriverLoader.isolated(
-                    new Catalog(Pgduel.HOME.resolve("drivers")).named(name).jars());
+            Driver driver =
+                    new Catalog(Pgduel.HOME.resolve("drivers")).named(name).load();
             outcomes.forEach((url, expected) -> {
                 String outcome;
                 try (Client client = driver.open(

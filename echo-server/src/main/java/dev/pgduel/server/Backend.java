@@ -51,7 +51,7 @@ final class Backend implements DisposableBean {
                 : Arrays.stream(named.split(File.pathSeparator, -1))
                         .map(Path::of)
                         .toList();
-        Client opened = DriverLoader.over(jars, Backend.class.getClassLoader())
+        Client opened = DriverLoader.over(jars, builtIn.driver(), Backend.class.getClassLoader())
                 .open(
                         Database.parse(properties.db()),
                         new Options(

@@ -7,7 +7,6 @@ import dev.pgduel.api.Settings;
 import dev.pgduel.harness.catalog.BuiltIn;
 import dev.pgduel.harness.catalog.Catalog;
 import dev.pgduel.harness.catalog.ContenderSpec;
-import dev.pgduel.harness.catalog.DriverLoader;
 import dev.pgduel.harness.load.LoadException;
 import dev.pgduel.harness.load.LoadLoop;
 import dev.pgduel.harness.load.Tally;
@@ -78,7 +77,7 @@ public class EchoBenchmark {
         PrivateServer started = PrivateServer.start(
                 PostgresBinaries.find(null), Map.of("max_connections", Integer.toString(pool + 20)));
         server = started;
-        return DriverLoader.isolated(builtIn.jars()).open(started.database(), options);
+        return builtIn.load().open(started.database(), options);
     }
 
     @Setup(Level.Iteration)

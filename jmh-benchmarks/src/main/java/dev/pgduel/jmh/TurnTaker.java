@@ -3,7 +3,6 @@ package dev.pgduel.jmh;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.Driver;
-import dev.pgduel.harness.catalog.DriverLoader;
 import dev.pgduel.harness.link.Order;
 import dev.pgduel.harness.link.Reply;
 import dev.pgduel.harness.load.LoadLoop;
@@ -12,7 +11,6 @@ import dev.pgduel.harness.meter.CompilerThreads;
 import dev.pgduel.harness.meter.JvmMeter;
 import dev.pgduel.harness.workload.Handicap;
 import dev.pgduel.harness.workload.Seeds;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,8 +45,7 @@ final class TurnTaker implements AutoCloseable {
     TurnTaker(Order.Open order) {
         slowestCall = order.workload().slowestCall();
         awaitCompiler = order.awaitCompiler();
-        Driver driver =
-                DriverLoader.isolated(order.jars().stream().map(Path::of).toList());
+        Driver driver = order.load();
         for (Order.Route route : order.routes()) {
             Client client = driver.open(Database.parse(route.url()), route.options());
             clients.add(client);
@@ -115,7 +112,14 @@ final class TurnTaker implements AutoCloseable {
         JvmMeter.Reading used =
                 new JvmMeter.Reading(whole.nanos(), whole.cpuNanos() - afterwardsNanos, whole.bytes(), jitMillis);
         return new Reply.Counted(
-                tally.calls(), loop.answered() - answeredBefore - tally.calls(), tally.errors(), used, waiting);
+                tally.calls(),
+                loop.answered() - answeredBefore - tally.calls(),
+                tally.errors(),
+                used,
+                waiting,
+                tally.scripts().stream()
+                        .map(script -> new Reply.ScriptCount(script.calls(), script.errors()))
+                        .toList());
     }
 
     /** Lets the JIT finish what the turn has set off, so that it does not work during another JVM's turn. */

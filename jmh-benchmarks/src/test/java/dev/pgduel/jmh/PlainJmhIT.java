@@ -7,7 +7,6 @@ import dev.pgduel.api.Client;
 import dev.pgduel.api.Options;
 import dev.pgduel.harness.catalog.BuiltIn;
 import dev.pgduel.harness.catalog.Catalog;
-import dev.pgduel.harness.catalog.DriverLoader;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
 import java.io.IOException;
@@ -57,7 +56,7 @@ class PlainJmhIT {
     void aDriverSeesNothingOfTheProgramThatLoadedIt() {
         BuiltIn vertx = Catalog.near(Path.of("target/benchmarks.jar")).named("vertx");
         try (PrivateServer server = PrivateServer.start();
-                Client client = DriverLoader.isolated(vertx.jars()).open(server.database(), Options.defaults())) {
+                Client client = vertx.load().open(server.database(), Options.defaults())) {
             assertThat(client.echo("x").toCompletableFuture().join()).isEqualTo("x");
             assertThatThrownBy(() -> client.getClass().getClassLoader().loadClass("org.postgresql.Driver"))
                     .isInstanceOf(ClassNotFoundException.class);

@@ -17,6 +17,7 @@ public record Evidence(
      *
      * @param messages one call's messages in order: those after {@code >} go to the server, after {@code <} come back
      * @param parses how often the server parsed a statement again
+     * @param operations for a mix, each of its scripts. The other figures are then for the average call.
      */
     public record Explanation(
             String contender,
@@ -28,14 +29,19 @@ public record Evidence(
             String parameterFormat,
             String resultFormat,
             @Nullable Integer pipelineDepth,
-            @Nullable Integer backends) {
+            @Nullable Integer backends,
+            @Nullable List<ScriptTraffic> operations) {
 
         /** Traffic that the contender encrypted itself, of which only the size is known. */
         public static Explanation unread(String contender, double bytesSent, double bytesReceived) {
             return new Explanation(
-                    contender, null, "unknown", bytesSent, bytesReceived, null, "unknown", "unknown", null, null);
+                    contender, null, "unknown", bytesSent, bytesReceived, null, "unknown", "unknown", null, null, null);
         }
     }
+
+    /** One call of one script on the wire. */
+    public record ScriptTraffic(
+            String name, double roundTrips, String messages, double bytesSent, double bytesReceived, double parses) {}
 
     /**
      * pgbench's rate for the same query in one round, with a connection for each of the pool's.

@@ -1,5 +1,6 @@
 package dev.pgduel.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
@@ -11,8 +12,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
@@ -23,6 +26,7 @@ public final class RunFolder {
     private final Path path;
 
     private final boolean resumed;
+    private final Set<String> kept = new HashSet<>();
 
     private RunFolder(Path path, boolean resumed) {
         this.path = path;
@@ -96,6 +100,12 @@ public final class RunFolder {
         return Files.createDirectories(path.resolve("raw").resolve(name)).toAbsolutePath();
     }
 
+    /** Stores a copy of something that the user gave. */
+    public void keep(String file, String text) throws IOException {
+        FileUtils.write(path.resolve(file).toFile(), text, UTF_8);
+        kept.add(file.split("/", 2)[0]);
+    }
+
     public void append(Turn turn) throws IOException {
         appendLines(StoredRun.TURNS, List.of(turn));
     }
@@ -136,7 +146,15 @@ public final class RunFolder {
         if (resumed) {
             return;
         }
-        Stream.of("raw", LOCK, FlameSlice.FOLDER, StoredRun.MANIFEST, StoredRun.SCENARIO, StoredRun.TURNS)
+        Stream.concat(
+                        kept.stream(),
+                        Stream.of(
+                                "raw",
+                                LOCK,
+                                FlameSlice.FOLDER,
+                                StoredRun.MANIFEST,
+                                StoredRun.SCENARIO,
+                                StoredRun.TURNS))
                 .forEach(name -> FileUtils.deleteQuietly(path.resolve(name).toFile()));
         path.toFile().delete(); // Only if it is empty now.
     }

@@ -2,16 +2,20 @@ package dev.pgduel.format;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import java.util.zip.DataFormatException;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param role null for a turn that gives every figure
  * @param shortTurns how many short turns this is the sum of
  * @param slowestCallerShare in a closed loop, the calls of the least served caller over the mean
+ * @param operations the same calls by script, where the workload is the user's scripts
  */
 public record Turn(
         int round,
@@ -46,7 +51,8 @@ public record Turn(
         @Nullable Long lateP99Micros,
         @Nullable Role role,
         @Nullable Integer shortTurns,
-        @Nullable Double slowestCallerShare) {
+        @Nullable Double slowestCallerShare,
+        @Nullable List<Operation> operations) {
     public Turn {
         requireNonNull(contender, "contender");
         requireNonNull(point, "point");
@@ -95,6 +101,7 @@ public record Turn(
                 null,
                 null,
                 null,
+                null,
                 null);
     }
 
@@ -130,7 +137,40 @@ public record Turn(
                 null,
                 Role.RATE,
                 turns.size(),
-                null);
+                null,
+                first.operations == null
+                        ? null
+                        : Operation.byName(turns).entrySet().stream()
+                                .map(script -> new Operation(
+                                        script.getKey(),
+                                        script.getValue().stream()
+                                                .mapToLong(Operation::calls)
+                                                .sum(),
+                                        script.getValue().stream()
+                                                .mapToLong(Operation::errors)
+                                                .sum(),
+                                        null))
+                                .toList());
+    }
+
+    /** The calls of one script. Its latency is encoded like the turn's own. */
+    public record Operation(
+            String name, long calls, long errors, @Nullable String latency) {
+        public Operation {
+            requireNonNull(name, "name");
+        }
+
+        /** The scripts of some turns, in their order. */
+        public static Map<String, List<Operation>> byName(List<Turn> turns) {
+            return turns.stream()
+                    .flatMap(turn -> Stream.ofNullable(turn.operations))
+                    .flatMap(List::stream)
+                    .collect(groupingBy(Operation::name, LinkedHashMap::new, toList()));
+        }
+
+        public Histogram latencyMicros() {
+            return latency == null ? new Histogram(2) : decode(latency);
+        }
     }
 
     /** What a JVM used over a stretch as long as the window, and while it waited for this turn. */
@@ -188,14 +228,19 @@ public record Turn(
     }
 
     public Turn withJvm(JvmUse use) {
-        return with(use, others);
+        return with(use, others, role, operations);
     }
 
     public Turn withOthers(OtherUse use) {
-        return with(jvm, use);
+        return with(jvm, use, role, operations);
     }
 
-    private Turn with(@Nullable JvmUse own, @Nullable OtherUse other) {
+    public Turn withOperations(List<Operation> scripts) {
+        return with(jvm, others, role, scripts.isEmpty() ? null : scripts);
+    }
+
+    private Turn with(
+            @Nullable JvmUse own, @Nullable OtherUse other, @Nullable Role use, @Nullable List<Operation> scripts) {
         return new Turn(
                 round,
                 contender,
@@ -209,29 +254,15 @@ public record Turn(
                 other,
                 fastLatency,
                 lateP99Micros,
-                role,
+                use,
                 shortTurns,
-                slowestCallerShare);
+                slowestCallerShare,
+                scripts);
     }
 
     /** This turn as one that gives only the latency and the fairness. */
     public Turn forLatency() {
-        return new Turn(
-                round,
-                contender,
-                point,
-                nanos,
-                calls,
-                discardedCalls,
-                errors,
-                latency,
-                jvm,
-                others,
-                fastLatency,
-                lateP99Micros,
-                Role.LATENCY,
-                null,
-                slowestCallerShare);
+        return with(jvm, others, Role.LATENCY, operations);
     }
 
     /** Whether the rate and the JVM's costs are taken from it. */

@@ -60,10 +60,21 @@ public final class TurnChecks {
         boolean agrees = turn.role() == Turn.Role.RATE
                 || point.rate() != null
                 || Math.abs(timed - turn.calls()) <= point.threads();
-        if (!agrees || turn.fastLatencyMicros().getTotalCount() > timed) {
+        if (!agrees || !scriptsAgree(turn, timed) || turn.fastLatencyMicros().getTotalCount() > timed) {
             return Optional.of("its calls and its histogram disagree");
         }
         return seen.add(turn) || turn.calls() == 0 ? Optional.empty() : Optional.of("it repeats an earlier line");
+    }
+
+    private static boolean scriptsAgree(Turn turn, long timed) {
+        List<Turn.Operation> scripts = turn.operations();
+        return scripts == null
+                || (scripts.stream().allMatch(each -> each != null && each.calls() >= 0 && each.errors() >= 0)
+                        && scripts.stream().mapToLong(Turn.Operation::calls).sum() == turn.calls()
+                        && scripts.stream()
+                                        .mapToLong(each -> each.latencyMicros().getTotalCount())
+                                        .sum()
+                                == timed);
     }
 
     private static Stream<Long> counts(Turn turn) {

@@ -3,7 +3,6 @@ package dev.pgduel.testbed;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
-import dev.pgduel.api.Query;
 import dev.pgduel.api.Settings;
 import dev.pgduel.api.Sql;
 import dev.pgduel.api.SslMode;
@@ -14,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** What a run must know of the user's server before it loads it. Nothing here needs a superuser or outlasts its transaction. */
 public final class Inspection {
@@ -121,19 +119,6 @@ public final class Inspection {
                     "select unnest(parameter_types)::text from pg_prepared_statements where name = 'pgduel_types'");
             session.execute("deallocate pgduel_types");
             return types;
-        });
-    }
-
-    /** Runs a statement once in a read-only transaction, where the server refuses any write. */
-    public static void tryReadOnly(ServerSession session, Query.Statement statement) {
-        Sql sql = statement.sql();
-        session.inTransaction(() -> {
-            session.execute("set transaction read only");
-            return session.query(
-                    sql.jdbc(),
-                    IntStream.range(0, sql.placeholders())
-                            .mapToObj(at -> statement.values().get(sql.parameterAt(at)))
-                            .toArray());
         });
     }
 }

@@ -52,9 +52,14 @@ public record Pgbench(Path program) {
         return version().matches("pgbench (1[4-9]|[2-9]\\d).*");
     }
 
-    /** Runs a script with so many connections, on these CPUs or else on any, and gives its transactions a second. */
+    /** Runs the scripts that these options name, with so many connections, on these CPUs or else on any, and gives its transactions a second. */
     public double rate(
-            Database database, Path script, int connections, boolean prepared, Duration length, List<Integer> cpus) {
+            Database database,
+            List<String> scripts,
+            int connections,
+            boolean prepared,
+            Duration length,
+            List<Integer> cpus) {
         int jobs = Math.min(connections, cpus.isEmpty() ? Runtime.getRuntime().availableProcessors() : cpus.size());
         ProcessBuilder command = command(
                 database,
@@ -62,14 +67,13 @@ public record Pgbench(Path program) {
                         "-n",
                         "-M",
                         prepared ? "prepared" : "extended",
-                        "-f",
-                        script.toString(),
                         "-c",
                         Integer.toString(connections),
                         "-j",
                         Integer.toString(jobs),
                         "-T",
                         Long.toString(length.toSeconds())));
+        command.command().addAll(1, scripts);
         if (!cpus.isEmpty()) {
             command.command().addAll(0, List.of("taskset", "--cpu-list", CoreSplit.listed(cpus)));
         }

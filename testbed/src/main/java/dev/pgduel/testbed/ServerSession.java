@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.Query;
+import dev.pgduel.api.Rows;
 import dev.pgduel.api.Sql;
 import dev.pgduel.api.SslMode;
 import java.sql.Connection;
@@ -14,7 +16,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -87,7 +88,7 @@ public final class ServerSession implements AutoCloseable {
     }
 
     /** Does some work in a transaction that is rolled back. Behind a pooler, all of it reaches one backend. */
-    <T> T inTransaction(Supplier<T> work) {
+    public <T> T inTransaction(Supplier<T> work) {
         execute("begin");
         try {
             return work.get();
@@ -134,15 +135,47 @@ public final class ServerSession implements AutoCloseable {
         }
     }
 
-    /** The types of a statement's columns, by their names. It is not run. */
-    public Map<String, String> columnTypes(Sql sql) {
+    /** A column of a reply, with its type as the server names it. */
+    public record Column(String name, String type) {}
+
+    /** The columns of a statement's reply. It is not run. */
+    public List<Column> columns(Sql sql) {
         try (PreparedStatement statement = connection.prepareStatement(sql.jdbc())) {
             ResultSetMetaData columns = statement.getMetaData();
-            Map<String, String> types = new LinkedHashMap<>();
+            List<Column> types = new ArrayList<>();
             for (int column = 1; columns != null && column <= columns.getColumnCount(); column++) {
-                types.put(columns.getColumnLabel(column), columns.getColumnTypeName(column));
+                // pgjdbc calls an integer that has a sequence a serial, which is no type.
+                String type = columns.getColumnTypeName(column)
+                        .replaceFirst("^serial$", "int4")
+                        .replaceFirst("^(big|small)serial$", "$1int");
+                types.add(new Column(
+                        columns.getColumnLabel(column),
+                        query("select coalesce(to_regtype(?)::text, ?)", type, type)
+                                .get(0)));
             }
             return types;
+        } catch (SQLException e) {
+            throw DatabaseException.of(e.getSQLState(), e);
+        }
+    }
+
+    /** Runs a statement as a contender would, and gives its reply. */
+    public Rows run(Query.Statement query) {
+        try (PreparedStatement statement =
+                connection.prepareStatement(query.sql().jdbc())) {
+            for (int at = 0; at < query.sql().placeholders(); at++) {
+                statement.setObject(at + 1, query.values().get(query.sql().parameterAt(at)));
+            }
+            List<@Nullable Object> values = new ArrayList<>();
+            int count = 0;
+            for (ResultSet rows = statement.execute() ? statement.getResultSet() : null;
+                    rows != null && rows.next();
+                    count++) {
+                for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
+                    values.add(rows.getObject(column));
+                }
+            }
+            return new Rows(count, values);
         } catch (SQLException e) {
             throw DatabaseException.of(e.getSQLState(), e);
         }

@@ -1,27 +1,49 @@
 package dev.pgduel.analysis.diff;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.analysis.stats.Difference;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.Comparisons;
+import dev.pgduel.format.text.Numbers;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleBiFunction;
 import java.util.stream.DoubleStream;
 
-/** One cell that both sides have. The two were not measured together, so it takes Welch's test. */
-record Change(Side old, Cell before, Side fresh, Cell cell) {
+/**
+ * One cell that both sides have.
+ *
+ * @param paired for two contenders of one run, the comparisons of each figure. Separate runs have none, and take Welch's test.
+ */
+record Change(Side old, Cell before, Side fresh, Cell cell, Map<Limits.Figure, Comparisons> paired) {
     /** JMeter times in whole milliseconds, so a latency of 0 is under one, and a change from it has no ratio. */
     private static final double LEAST_JTL_MICROS = 1_000;
 
     String name() {
-        return DiffReport.name(cell);
+        return isPaired() && old.summary().conditions().size() == 1
+                ? cell.contender()
+                        + (isOverall() ? " overall" : " at " + Numbers.count(requireNonNull(cell.threads()), "thread"))
+                : DiffReport.name(cell);
     }
 
     /** Why its rounds cannot be judged, if they cannot. */
     Optional<String> obstacle() {
-        return obstacle("old", old, before).or(() -> obstacle("new", fresh, cell));
+        return obstacle(isPaired() ? "baseline's" : "old", old, before)
+                .or(() -> obstacle(isPaired() ? "contender's" : "new", fresh, cell));
+    }
+
+    private boolean isPaired() {
+        return !paired.isEmpty();
+    }
+
+    /** Whether it stands for all thread counts of a run together. */
+    boolean isOverall() {
+        return isPaired() && cell.threads() == null;
     }
 
     private static Optional<String> obstacle(String which, Side side, Cell cell) {
@@ -53,6 +75,9 @@ record Change(Side old, Cell before, Side fresh, Cell cell) {
 
     /** The new figure over the old, or nothing if a sample lacks it. */
     Optional<Difference> of(Limits.Figure figure) {
+        if (isPaired()) {
+            return requireNonNull(paired.get(figure)).difference(cell.contender(), before.contender(), cell.point());
+        }
         double[] earlier = values(old, before, figure);
         double[] later = values(fresh, cell, figure);
         return DoubleStream.concat(Arrays.stream(earlier), Arrays.stream(later)).allMatch(value -> value > 0)
@@ -93,7 +118,9 @@ record Change(Side old, Cell before, Side fresh, Cell cell) {
     }
 
     boolean countsErrors() {
-        return before.figures().errors() != null && cell.figures().errors() != null;
+        return !isOverall()
+                && before.figures().errors() != null
+                && cell.figures().errors() != null;
     }
 
     /**

@@ -46,7 +46,7 @@ public record Diff(Outcome outcome, List<String> obstacles, Analysis analysis) {
             if (earlier == null) {
                 unmatched.add(DiffReport.name(cell) + " (new)");
             } else {
-                changes.add(new Change(old, earlier, fresh, cell));
+                changes.add(new Change(old, earlier, fresh, cell, Map.of()));
             }
         }
         if (changes.isEmpty()) {
@@ -61,9 +61,7 @@ public record Diff(Outcome outcome, List<String> obstacles, Analysis analysis) {
         if (answer.isEmpty()) {
             answer.add(limits == null ? "No cell is shown to be worse." : gate.passed());
         }
-        Outcome outcome = limits != null && !gate.failures().isEmpty()
-                ? Outcome.FAILED
-                : gate.obstacles().isEmpty() ? Outcome.PASSED : Outcome.CANNOT_JUDGE;
+        Outcome outcome = gate.outcome(limits != null);
         return new Diff(outcome, gate.obstacles(), DiffReport.of(old, fresh, changes, answer, unmatched));
     }
 

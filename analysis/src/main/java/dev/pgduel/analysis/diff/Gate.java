@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Holds every change to its limits. It passes only what it has been able to check. */
 final class Gate {
@@ -36,15 +37,22 @@ final class Gate {
             change.obstacle().ifPresent(why -> cannotJudge(why, change.name()));
             limits.shares().forEach((figure, limit) -> check(change, figure, limit, limits.named()));
         }
-        boolean[] rejected = Verdict.holm(checks.stream().mapToDouble(Check::p).toArray());
-        IntStream.range(0, checks.size())
-                .filter(i -> rejected[i])
-                .mapToObj(checks::get)
+        // As with verdicts, the checks over all thread counts are one family, and those of single cells another.
+        Stream.of(true, false)
+                .map(overall -> checks.stream()
+                        .filter(check -> check.change.isOverall() == overall)
+                        .toList())
+                .flatMap(Gate::rejected)
                 .collect(groupingBy(Check::figure, TreeMap::new, toList()))
                 .forEach((figure, past) -> failures.add(opening(figure, past.get(0).limit) + ", with 95% confidence: "
                         + Numbers.shortList(past.stream()
                                 .map(check -> check.change.name() + check.found)
                                 .toList()) + "."));
+    }
+
+    private static Stream<Check> rejected(List<Check> family) {
+        boolean[] rejected = Verdict.holm(family.stream().mapToDouble(Check::p).toArray());
+        return IntStream.range(0, family.size()).filter(i -> rejected[i]).mapToObj(family::get);
     }
 
     private void check(Change change, Limits.Figure figure, double limit, boolean named) {
@@ -87,7 +95,7 @@ final class Gate {
                             if (named) {
                                 cannotJudge(
                                         "some samples have no " + figure.title
-                                                + ", or too few calls for one. Measure for longer, or leave out that limit",
+                                                + ", too few calls for one, or one too short for JMeter's clock. Measure for longer, or leave out that limit",
                                         change.name());
                             }
                         });
@@ -136,5 +144,12 @@ final class Gate {
                         ? ""
                         : " But " + Numbers.count(open, "cell")
                                 + " measured past one, within the noise: more samples would settle that.");
+    }
+
+    /** Without limits of the user's, what is worse is named and does not fail. */
+    Diff.Outcome outcome(boolean mayFail) {
+        return mayFail && !failures.isEmpty()
+                ? Diff.Outcome.FAILED
+                : unjudged.isEmpty() ? Diff.Outcome.PASSED : Diff.Outcome.CANNOT_JUDGE;
     }
 }

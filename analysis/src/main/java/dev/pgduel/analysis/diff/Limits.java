@@ -1,5 +1,6 @@
 package dev.pgduel.analysis.diff;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
@@ -7,6 +8,7 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.DoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -83,5 +85,17 @@ public record Limits(Map<Figure, Double> shares, boolean named) {
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("There is no limit \"" + name + "\". Choose from: "
                         + Arrays.stream(Figure.values()).map(Figure::key).collect(joining(", ")) + "."));
+    }
+
+    /** The form that {@link #parse} reads. */
+    @Override
+    public String toString() {
+        DoubleFunction<String> percent = share ->
+                BigDecimal.valueOf(share).movePointRight(2).stripTrailingZeros().toPlainString() + "%";
+        return named
+                ? shares.entrySet().stream()
+                        .map(limit -> limit.getKey().key() + ":" + percent.apply(limit.getValue()))
+                        .collect(joining(","))
+                : percent.apply(requireNonNull(shares.get(Figure.RATE)));
     }
 }

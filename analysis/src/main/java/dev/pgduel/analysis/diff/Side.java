@@ -3,6 +3,7 @@ package dev.pgduel.analysis.diff;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.analysis.read.Sources;
+import dev.pgduel.analysis.summary.CostMetric;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Metric;
 import dev.pgduel.analysis.summary.RunSummary;
@@ -30,6 +31,10 @@ public record Side(Summary summary, @Nullable Manifest manifest, Map<String, Str
         if (!StoredRun.isRun(path)) {
             return new Side(sources.read(List.of(path)).summary(), null, Map.of());
         }
+        return ofRun(path);
+    }
+
+    static Side ofRun(Path path) {
         StoredRun run = StoredRun.read(path);
         if (run.manifest().command().isSustained()) {
             throw new UnusableFileException(
@@ -69,10 +74,10 @@ public record Side(Summary summary, @Nullable Manifest manifest, Map<String, Str
         return switch (figure) {
             case RATE -> round -> round.speed() * (countsErrorsAsCalls() ? 1 - errorShare(round.figures()) : 1);
             case MEAN -> Metric.of(figures -> figures.latency().meanMicros());
-            case P50 -> Metric.of(figures -> figures.latency().p50Micros());
-            case P99 -> Metric.of(Figures::tailMicros);
-            case CPU -> Metric.CPU;
-            case BYTES -> Metric.of(figures -> figures.cost().bytesPerCall());
+            case P50 -> CostMetric.P50;
+            case P99 -> CostMetric.P99;
+            case CPU -> CostMetric.CPU;
+            case BYTES -> CostMetric.BYTES;
             case ERRORS -> round -> errorShare(round.figures());
         };
     }

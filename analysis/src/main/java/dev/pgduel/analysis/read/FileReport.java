@@ -73,6 +73,7 @@ final class FileReport {
                 baseline,
                 cells,
                 comparisons,
+                List.of(),
                 leads,
                 List.of(),
                 List.of(),

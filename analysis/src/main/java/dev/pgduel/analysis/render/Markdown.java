@@ -24,6 +24,9 @@ public final class Markdown {
         Headline headline = report.headline();
         if (headline != null) {
             parts.addAll(List.of("**" + escape(headline.title()) + "**", block(headline.ranking())));
+            if (!headline.scripts().isEmpty()) {
+                parts.add(block(headline.scripts()));
+            }
             headline.notes().forEach(note -> parts.add(escape(note)));
         }
         report.answer()

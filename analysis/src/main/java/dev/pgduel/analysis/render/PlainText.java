@@ -63,6 +63,7 @@ public final class PlainText {
 
     private static String headline(Headline headline) {
         return "\n" + wrap(headline.title(), "") + "\n" + table(headline.ranking()) + "\n"
+                + (headline.scripts().isEmpty() ? "" : table(headline.scripts()) + "\n")
                 + headline.notes().stream().map(note -> wrap(note, "")).collect(joining());
     }
 

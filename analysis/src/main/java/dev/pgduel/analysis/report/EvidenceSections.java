@@ -18,6 +18,7 @@ import dev.pgduel.format.text.Numbers;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The sections that explain a run's result. */
 final class EvidenceSections {
@@ -66,7 +67,8 @@ final class EvidenceSections {
                                                 text("contender", Evidence.Explanation::contender),
                                                 text(
                                                         "messages (> to the server, < back)",
-                                                        Evidence.Explanation::messages))))),
+                                                        Evidence.Explanation::messages))),
+                                scripts(why))),
                 new Report.Section(
                         "pgbench, as the ceiling",
                         "The same query with no JVM and no pool. It runs after each round and not in turns, so a share includes the machine's drift.",
@@ -145,5 +147,23 @@ final class EvidenceSections {
         return rates.length == 0
                 ? "-"
                 : Numbers.plain(rate.estimate()) + (rate.low() == null ? "" : " (" + rate.range(Numbers::plain) + ")");
+    }
+
+    private static Table scripts(Evidence why) {
+        record Row(String contender, Evidence.ScriptTraffic script) {}
+        return Table.of(
+                why.explanations().stream()
+                        .flatMap(seen -> Stream.ofNullable(seen.operations())
+                                .flatMap(List::stream)
+                                .map(script -> new Row(seen.contender(), script)))
+                        .toList(),
+                List.of(
+                        text("contender", Row::contender),
+                        text("script", row -> row.script.name()),
+                        number("round trips", row -> row.script.roundTrips()),
+                        number("parses", row -> row.script.parses()),
+                        number("bytes sent", row -> row.script.bytesSent()),
+                        number("bytes received", row -> row.script.bytesReceived()),
+                        text("messages (> to the server, < back)", row -> row.script.messages())));
     }
 }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.CostMetric;
 import dev.pgduel.analysis.summary.Latency;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Point;
@@ -15,7 +16,6 @@ import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Ranks contenders by their p99 at a fixed rate, where all that keep up have the same rate. */
@@ -27,6 +27,7 @@ final class LatencyStandings {
                 .filter(cell -> cell.contender().equals(label) && cell.point().equals(point))
                 .findFirst()
                 .map(cell -> of(
+                        summary,
                         cell,
                         run.turns().stream()
                                 .filter(turn -> turn.contender().equals(label)
@@ -34,7 +35,7 @@ final class LatencyStandings {
                                 .toList()));
     }
 
-    private static Standing of(Cell cell, List<Turn> turns) {
+    private static Standing of(Summary summary, Cell cell, List<Turn> turns) {
         long dropped = turns.stream()
                 .flatMap(turn -> turn.errors().entrySet().stream())
                 .filter(cause -> cause.getKey().startsWith("backlog"))
@@ -44,15 +45,22 @@ final class LatencyStandings {
         Latency latency = cell.figures().latency();
         Double tail = cell.figures().tailMicros();
         double[] tails = cell.rounds().stream()
-                .map(round -> round.figures().tailMicros())
-                .filter(Objects::nonNull)
-                .mapToDouble(Double::doubleValue)
+                .mapToDouble(CostMetric.P99::of)
+                .filter(micros -> micros > 0)
                 .toArray();
         List<String> remarks = new ArrayList<>();
         if (tail == null) {
             remarks.add("too few calls for a p99");
         }
+        summary.cost(cell.contender(), cell.point(), CostMetric.P99)
+                .filter(each -> each.samples() >= Verdict.LEAST_SAMPLES)
+                .ifPresent(each -> remarks.add(each.verdict().toString()));
         Optional.ofNullable(latency.meanMicros()).ifPresent(mean -> remarks.add("mean " + Numbers.time(mean)));
+        Optional.ofNullable(cell.figures().cost().cpuMicrosPerCall())
+                .ifPresent(cpu -> remarks.add(Numbers.time(cpu) + " of CPU a call"
+                        + Standing.cpuGap(summary, cell.contender(), cell.point())
+                                .map(gap -> ", " + gap)
+                                .orElse("")));
         remarks.add(dropped == 0 ? "no call dropped" : Numbers.count(dropped, "call") + " dropped");
         if (failed > 0) {
             remarks.add(Numbers.plain((double) failed) + " failed");

@@ -6,10 +6,7 @@ import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
-import dev.pgduel.analysis.summary.Comparisons;
-import dev.pgduel.analysis.summary.Metric;
 import dev.pgduel.analysis.summary.RunSummary;
-import dev.pgduel.analysis.summary.RunWarnings;
 import dev.pgduel.analysis.summary.Starvation;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Manifest;
@@ -27,13 +24,10 @@ import java.util.stream.Stream;
 final class RateStandings {
     private final Manifest manifest;
     private final Summary summary;
-    private final List<Comparison> cpu;
 
     RateStandings(StoredRun run, Summary summary) {
         this.manifest = run.manifest();
         this.summary = summary;
-        this.cpu = new Comparisons(summary.cells(), Metric.CPU, true, RunWarnings.stillWarming(run))
-                .against(requireNonNull(summary.baseline()));
     }
 
     Optional<Standing> of(Manifest.Entry entry, Point conditions) {
@@ -43,7 +37,7 @@ final class RateStandings {
             return Optional.empty();
         }
         List<String> remarks = new ArrayList<>();
-        if (entry.name().equals("pgjdbc") && RunFacts.usesHikari(entry)) {
+        if (entry.name().matches("pgjdbc|spring-jdbc") && RunFacts.usesHikari(entry)) {
             remarks.add("with HikariCP");
         }
         if (entry.name().equals(RunSummary.NO_DATABASE)) {
@@ -73,7 +67,7 @@ final class RateStandings {
         if (overall.dependsOnLoad()) {
             return Optional.of(new Standing(entry.label(), -ratio.estimate(), "", "", "by load", remarks));
         }
-        cpu(entry.label(), conditions).ifPresent(remarks::add);
+        Standing.cpuGap(summary, entry.label(), conditions).ifPresent(gap -> remarks.add(gap + " CPU a call"));
         String caveat = (overall.verdict() == Verdict.INCONCLUSIVE ? "?" : "") + (starves ? "!" : "");
         return Optional.of(new Standing(
                 entry.label(),
@@ -111,16 +105,5 @@ final class RateStandings {
         return Optional.of(overall.verdict())
                 .filter(verdict -> !verdict.differs() && overall.samples() >= Verdict.LEAST_SAMPLES)
                 .map(Verdict::toString);
-    }
-
-    private Optional<String> cpu(String label, Point conditions) {
-        return cpu.stream()
-                .filter(each -> each.contender().equals(label)
-                        && each.point().equals(conditions)
-                        && each.verdict().differs())
-                .map(each -> requireNonNull(each.ratio()).estimate())
-                .map(ratio ->
-                        Numbers.roundPercent(Math.abs(ratio - 1)) + (ratio < 1 ? " less" : " more") + " CPU a call")
-                .findFirst();
     }
 }

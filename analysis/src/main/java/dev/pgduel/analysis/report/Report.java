@@ -3,6 +3,8 @@ package dev.pgduel.analysis.report;
 import dev.pgduel.format.Warning;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +59,27 @@ public record Report(
 
     public List<Chart> charts() {
         return sections.stream().flatMap(section -> section.charts().stream()).toList();
+    }
+
+    /** This report with more sentences at the end of its answer. */
+    public Report endingWith(List<String> more) {
+        UnaryOperator<List<String>> longer =
+                lines -> Stream.concat(lines.stream(), more.stream()).toList();
+        return new Report(
+                title,
+                conditions,
+                longer.apply(answer),
+                findings,
+                warnings,
+                sections,
+                headline == null
+                        ? null
+                        : new Headline(
+                                headline.title(),
+                                headline.ranking(),
+                                headline.scripts(),
+                                longer.apply(headline.notes()),
+                                headline.resumeRounds()));
     }
 
     /** This report for a JVM that cannot draw, with a warning that says how to get the charts. */

@@ -118,7 +118,7 @@ public final class RunFacts {
                 .map(jar -> jar.name().replaceFirst("\\.jar$", ""))
                 .filter(
                         name -> name.matches(
-                                "(?i).*(postgres|pg(?!duel)|hikari|r2dbc-pool|netty-transport-\\d|reactor-core|spring-boot-\\d|tomcat-embed-core).*"))
+                                "(?i).*(postgres|pg(?!duel)|hikari|agroal-pool|spring-jdbc|spring-r2dbc|r2dbc-pool|netty-transport-\\d|reactor-core|spring-boot-\\d|tomcat-embed-core).*"))
                 .collect(joining(", "));
     }
 
@@ -131,7 +131,7 @@ public final class RunFacts {
 
     /** Much of what is measured as pgjdbc is its pool, so a report names that. */
     static boolean usesHikari(Manifest.Entry entry) {
-        return entry.driver().equals("pgjdbc")
+        return entry.driver().matches("pgjdbc|spring-jdbc")
                 && !Boolean.parseBoolean(entry.settings().get("shared"));
     }
 }

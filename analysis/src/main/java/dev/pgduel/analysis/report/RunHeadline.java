@@ -8,6 +8,9 @@ import static java.util.stream.Collectors.toMap;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
+import dev.pgduel.analysis.summary.CostComparison;
+import dev.pgduel.analysis.summary.CostMetric;
+import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Cores;
 import dev.pgduel.format.Manifest;
@@ -75,14 +78,53 @@ final class RunHeadline {
                         .toList())
                 .toList();
         return new Headline(
-                title(), columns.size() == 1 ? list(columns.get(0)) : matrix(columns), notes(columns), resumeRounds());
+                title(),
+                columns.size() == 1 ? list(columns.get(0)) : matrix(columns),
+                scripts(columns),
+                notes(columns),
+                resumeRounds());
+    }
+
+    /** Each script's p99 at the most threads, where there is room for that. */
+    private Table scripts(List<List<Standing>> columns) {
+        List<Cell> cells = columns.get(0).stream()
+                .filter(each -> !each.contender().equals(Manifest.CONTROL))
+                .map(each -> summary.cellsOf(each.contender(), points.get(0).overall()))
+                .filter(own -> !own.isEmpty())
+                .map(own -> own.get(own.size() - 1))
+                .filter(cell -> cell.figures().operations() != null)
+                .toList();
+        int count = cells.isEmpty()
+                ? 0
+                : requireNonNull(cells.get(0).figures().operations()).size();
+        if (columns.size() > 1 || count < 2 || count > MOST_COLUMNS || cells.size() > MOST_COLUMNS) {
+            return new Table(List.of(), List.of());
+        }
+        List<Table.Column<Cell>> all = new ArrayList<>(List.of(Table.Column.text(
+                byLatency
+                        ? "p99 of"
+                        : "p99 at " + Numbers.count(requireNonNull(cells.get(0).threads()), "thread"),
+                Cell::contender)));
+        for (Figures.Operation script : requireNonNull(cells.get(0).figures().operations())) {
+            all.add(Table.Column.figure(
+                    script.name(),
+                    cell -> requireNonNull(cell.figures().operations()).stream()
+                            .filter(each -> each.name().equals(script.name()))
+                            .flatMap(each -> Stream.ofNullable(each.p99Micros()))
+                            .map(Numbers::time)
+                            .findFirst()
+                            .orElse("too few")));
+        }
+        return Table.of(cells, all);
     }
 
     private String title() {
         String name = manifest.workload().split(":", 2)[0];
         String workload = name.equals("echo")
                 ? "an echo"
-                : name.matches("rows?|transaction|mixed") ? "the " + name + " workload" : "your query";
+                : name.matches("rows?|transaction|mixed")
+                        ? "the " + name + " workload"
+                        : name.equals("scripts") ? "your scripts" : "your query";
         Long target = manifest.p99TargetMicros();
         Point first = points.get(0);
         List<String> shared = new ArrayList<>();
@@ -240,7 +282,10 @@ final class RunHeadline {
     /** The control's widest miss, if the figures are against the run's own baseline. */
     private String noise() {
         if (byLatency || !manifest.baseline().equals(summary.baseline())) {
-            return byLatency ? "The control is a second copy of " + manifest.baseline() + ". " : "";
+            return byLatency
+                    ? "Verdicts are against " + summary.baseline() + ". The control is a second copy of "
+                            + manifest.baseline() + "."
+                    : "";
         }
         return summary.comparisons().stream()
                 .filter(each -> each.contender().equals(Manifest.CONTROL) && each.threads() == null)
@@ -266,10 +311,14 @@ final class RunHeadline {
         if (rounds < Verdict.LEAST_SAMPLES) {
             return Verdict.LEAST_SAMPLES;
         }
-        return overall()
-                .filter(each -> !byLatency && !each.dependsOnLoad())
-                .map(Comparison::moreRounds)
-                .filter(Objects::nonNull)
+        Stream<@Nullable Integer> needed = byLatency
+                ? summary.costs().stream()
+                        .filter(each -> each.metric() == CostMetric.P99
+                                && each.threads() != null
+                                && !each.contender().equals(Manifest.CONTROL))
+                        .map(CostComparison::moreRounds)
+                : overall().filter(each -> !each.dependsOnLoad()).map(Comparison::moreRounds);
+        return needed.filter(Objects::nonNull)
                 .filter(more -> more <= MOST_MORE_ROUNDS)
                 .max(Integer::compare)
                 .map(more -> rounds + more)

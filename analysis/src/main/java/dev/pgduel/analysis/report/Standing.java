@@ -1,9 +1,13 @@
 package dev.pgduel.analysis.report;
 
 import dev.pgduel.analysis.stats.Interval;
+import dev.pgduel.analysis.summary.CostMetric;
+import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Point;
 import dev.pgduel.format.text.Numbers;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * Where one contender stands under one set of conditions.
@@ -20,6 +24,14 @@ record Standing(String contender, double rank, String figure, String margin, Str
 
     static String margin(Interval interval) {
         return interval.high() == null ? "" : "\u00b1" + Numbers.roundPercent(interval.margin());
+    }
+
+    /** How much more or less CPU a contender takes for a call than the baseline, where it is shown to differ. */
+    static Optional<String> cpuGap(Summary summary, String label, Point point) {
+        return summary.cost(label, point, CostMetric.CPU)
+                .filter(each -> each.verdict().differs())
+                .map(each -> each.ratio().estimate())
+                .map(ratio -> Numbers.roundPercent(Math.abs(ratio - 1)) + (ratio < 1 ? " less" : " more"));
     }
 
     String brief() {

@@ -2,6 +2,7 @@ package dev.pgduel.analysis.report;
 
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Figures;
+import dev.pgduel.analysis.summary.Latency;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.Warning;
@@ -70,6 +71,17 @@ public final class SummarySections {
                 new Report.Section("Rate", rateNote, false, rates),
                 new Report.Section("Latency", latencyNote, false, latencies),
                 new Report.Section("Cost", "", true, smoke ? List.of() : costs),
+                new Report.Section(
+                        "Latency and cost against " + summary.baseline(),
+                        "A ratio below 1 is better than the baseline. CPU and bytes are the JVM's, for one call.",
+                        true,
+                        List.of(tables.costs())),
+                new Report.Section(
+                        "Each script",
+                        "A script's percentile is left out with under " + Latency.FEWEST_CALLS_BEYOND
+                                + " calls beyond it, and is rough with under " + Latency.LEAST_CALLS_BEYOND + ".",
+                        true,
+                        List.of(tables.scripts())),
                 new Report.Section(
                         "Against " + summary.baseline() + ", by thread count",
                         "",

@@ -5,24 +5,30 @@ import static dev.pgduel.analysis.report.Table.Column.number;
 import static dev.pgduel.analysis.report.Table.Column.text;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
+import dev.pgduel.analysis.summary.CostComparison;
+import dev.pgduel.analysis.summary.CostMetric;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Latency;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Point;
+import dev.pgduel.format.Warning;
 import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The tables of a summary. */
 final class Tables {
@@ -133,6 +139,52 @@ final class Tables {
                 .sorted(Comparator.comparingInt(each -> places.getOrDefault(each.contender(), 0)))
                 .toList();
         return Table.of(rows, columns);
+    }
+
+    /** The overall verdicts on costs, with a column for each metric. */
+    Table costs() {
+        List<CostComparison> rows = List.copyOf(summary.costs().stream()
+                .filter(each -> each.threads() == null)
+                .collect(toMap(
+                        each -> List.of(each.contender(), each.point()),
+                        each -> each,
+                        (first, later) -> first,
+                        LinkedHashMap::new))
+                .values());
+        List<Table.Column<CostComparison>> columns = place(CostComparison::contender, CostComparison::point);
+        for (CostMetric metric : CostMetric.values()) {
+            columns.add(text(
+                    metric.toString(),
+                    row -> summary.cost(row.contender(), row.point(), metric)
+                            .map(each -> (Standing.times(each.ratio().estimate()) + " " + Standing.margin(each.ratio()))
+                                            .strip()
+                                    + " " + each.verdict())
+                            .orElse("-")));
+        }
+        return Table.of(rows, columns);
+    }
+
+    /** Each script's own figures in each cell. */
+    Table scripts() {
+        record Row(Cell cell, Figures.Operation script) {}
+        List<Table.Column<Row>> columns = place(row -> row.cell.contender(), row -> row.cell.point());
+        columns.addAll(List.of(
+                text("script", row -> row.script.name()),
+                number("calls", row -> row.script.calls()),
+                number("errors", row -> row.script.errors())));
+        if (!summary.has(Warning.Kind.SMOKE_TEST)) {
+            columns.addAll(List.of(
+                    number("mean us", row -> row.script.meanMicros()),
+                    number("p50 us", row -> row.script.p50Micros()),
+                    number("p99 us", row -> row.script.p99Micros())));
+        }
+        return Table.of(
+                summary.cells().stream()
+                        .flatMap(cell -> Stream.ofNullable(cell.figures().operations())
+                                .flatMap(List::stream)
+                                .map(script -> new Row(cell, script)))
+                        .toList(),
+                columns);
     }
 
     Table footprints() {

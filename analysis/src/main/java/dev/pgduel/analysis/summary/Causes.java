@@ -18,14 +18,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Why a run came out as it did. */
 public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceiling> ceilings) {
-    /** Vert.x caches no statement that is this long, unless it is told to. */
-    private static final int VERTX_CACHE_LIMIT = 2_048;
 
     static Causes of(StoredRun run, List<Cell> cells) {
         Manifest manifest = run.manifest();
@@ -55,7 +52,7 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceili
         return new Causes(why, limits, ceilings);
     }
 
-    List<Warning> warnings(Manifest manifest) {
+    List<Warning> warnings() {
         List<Warning> warnings = new ArrayList<>();
         Map<String, List<String>> byWork = why.explanations().stream()
                 .filter(each -> each.roundTrips() != null)
@@ -73,7 +70,7 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceili
                                     .collect(joining("; "))
                             + ". Their ratios compare that as well as the libraries."));
         }
-        uncached(manifest).ifPresent(warnings::add);
+
         for (Evidence.Delay delay : why.delays()) {
             if (Math.max(delay.measuredMicros(), delay.heldMicros()) > 1.1 * delay.askedMicros() + 300
                     || delay.measuredMicros() < 0.9 * delay.askedMicros() - 300) {
@@ -86,25 +83,5 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceili
             }
         }
         return warnings;
-    }
-
-    private Optional<Warning> uncached(Manifest manifest) {
-        int length = manifest.workload().length();
-        List<String> labels = manifest.progress().contenders().stream()
-                .filter(entry -> entry.driver().equals("vertx")
-                        && !"off".equals(entry.settings().get("statement cache")))
-                .map(Manifest.Entry::label)
-                .filter(label -> why.explanations().stream()
-                        .anyMatch(each ->
-                                each.contender().equals(label) && requireNonNullElse(each.parses(), 0.0) >= 0.5))
-                .toList();
-        return length < VERTX_CACHE_LIMIT || labels.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new Warning(
-                        Warning.Kind.SQL_NOT_CACHED,
-                        "Vert.x does not cache SQL of " + Numbers.plain(VERTX_CACHE_LIMIT) + " characters or more, so "
-                                + Numbers.list(labels)
-                                + " had yours parsed for every call. Add the option preparedStatementCacheSqlLimit="
-                                + 2 * length + " to its --contender."));
     }
 }

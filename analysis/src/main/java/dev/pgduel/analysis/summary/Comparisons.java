@@ -119,6 +119,13 @@ public final class Comparisons {
                 .toList();
     }
 
+    /** The difference behind a comparison, unless some round lacks the figure. */
+    public Optional<Difference> difference(String contender, String baseline, Point point) {
+        return isTrusted(contender, baseline, point)
+                ? pair(contender, baseline, point).map(Pair::difference)
+                : Optional.empty();
+    }
+
     public Set<Point> points() {
         return samples.keySet();
     }

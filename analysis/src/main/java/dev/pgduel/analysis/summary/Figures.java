@@ -1,5 +1,6 @@
 package dev.pgduel.analysis.summary;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgduel.format.Turn;
 import java.util.List;
@@ -17,7 +18,9 @@ public record Figures(
         @JsonUnwrapped Cost cost,
         @Nullable Double fastP50Micros,
         @Nullable Double fastP99Micros,
-        @Nullable Double slowestCallerShare) {
+        @Nullable Double slowestCallerShare,
+        @Nullable List<Operation> operations,
+        @JsonIgnore Sample sample) {
     public static final Figures NONE = new Figures(null, null, Latency.NONE, Cost.NONE);
 
     /** What one call cost the contender's JVM, PostgreSQL and the load generator. */
@@ -29,8 +32,69 @@ public record Figures(
         public static final Cost NONE = new Cost(null, null, null, null);
     }
 
+    /** The calls of one of the user's scripts. */
+    public record Operation(
+            String name,
+            long calls,
+            long errors,
+            @Nullable Double meanMicros,
+            @Nullable Double p50Micros,
+            @Nullable Double p99Micros) {
+        private static Operation of(String name, List<Turn.Operation> turns) {
+            Histogram micros = new Histogram(2);
+            turns.forEach(turn -> micros.add(turn.latencyMicros()));
+            Sample sample = Sample.of(micros);
+            return new Operation(
+                    name,
+                    turns.stream().mapToLong(Turn.Operation::calls).sum(),
+                    turns.stream().mapToLong(Turn.Operation::errors).sum(),
+                    Latency.of(micros).meanMicros(),
+                    sample.p50Micros,
+                    sample.p99Micros);
+        }
+    }
+
+    /** The percentiles that a round is compared by. They need fewer calls than those that are shown alone. */
+    public record Sample(
+            @Nullable Double p50Micros, @Nullable Double p99Micros) {
+        /** JMeter times in whole milliseconds, so a percentile below this cannot show a gap of a tenth. */
+        private static final double LEAST_JMETER_MICROS = 10_000;
+
+        static Sample of(Histogram micros) {
+            Latency.Percentiles at = Latency.percentiles(micros, Latency.FEWEST_CALLS_BEYOND);
+            return new Sample(at.micros(50), at.micros(99));
+        }
+
+        private static @Nullable Double ofJmeter(@Nullable Double micros) {
+            return micros != null && micros >= LEAST_JMETER_MICROS ? micros : null;
+        }
+    }
+
+    /** These figures where JMeter timed the calls. */
+    Figures timedByJmeter() {
+        return new Figures(
+                calls,
+                errors,
+                latency,
+                cost,
+                fastP50Micros,
+                fastP99Micros,
+                slowestCallerShare,
+                operations,
+                new Sample(Sample.ofJmeter(sample.p50Micros), Sample.ofJmeter(sample.p99Micros)));
+    }
+
     public Figures(@Nullable Long calls, @Nullable Long errors, Latency latency, Cost cost) {
-        this(calls, errors, latency, cost, null, null, null);
+        this(
+                calls,
+                errors,
+                latency,
+                cost,
+                null,
+                null,
+                null,
+                null,
+                new Sample(latency.p50Micros(), latency.p99Micros()));
     }
 
     public static Figures of(List<Turn> turns) {
@@ -40,6 +104,9 @@ public record Figures(
         if (turns.stream().anyMatch(turn -> turn.fastLatency() != null)) {
             turns.forEach(turn -> fast.add(turn.fastLatencyMicros()));
         }
+        List<Operation> operations = Turn.Operation.byName(turns).entrySet().stream()
+                .map(script -> Operation.of(script.getKey(), script.getValue()))
+                .toList();
         List<Turn> rated = givingRate(turns);
         Cost cost = new Cost(
                 perCall(rated, 1, turn -> Optional.ofNullable(turn.jvm()).map(Turn.JvmUse::bytes)),
@@ -64,7 +131,9 @@ public record Figures(
                         .stream()
                         .boxed()
                         .findFirst()
-                        .orElse(null));
+                        .orElse(null),
+                operations.isEmpty() ? null : operations,
+                Sample.of(fast.getTotalCount() > 0 ? fast : latency));
     }
 
     /** The turns that the rate and the JVM's costs come from. A round that was cut short may have only long ones. */

@@ -16,6 +16,9 @@ public record Latency(
     public static final Latency NONE = new Latency(null, null, null, null, null, null, null, null);
     public static final int LEAST_CALLS_BEYOND = 100;
 
+    /** The same for a script, which may have a small share of the calls, and for one round as a sample, whose noise its interval shows. */
+    public static final int FEWEST_CALLS_BEYOND = 10;
+
     public static Latency of(Histogram micros) {
         return micros.getTotalCount() == 0
                 ? NONE
@@ -28,7 +31,11 @@ public record Latency(
 
     /** A histogram's percentiles, as far as it has the calls for them. */
     public static Percentiles percentiles(Histogram micros) {
-        return percentile -> micros.getTotalCount() * (100 - percentile) / 100 + 1e-6 < LEAST_CALLS_BEYOND
+        return percentiles(micros, LEAST_CALLS_BEYOND);
+    }
+
+    static Percentiles percentiles(Histogram micros, int callsBeyond) {
+        return percentile -> micros.getTotalCount() * (100 - percentile) / 100 + 1e-6 < callsBeyond
                 ? null
                 : Double.valueOf((double) micros.getValueAtPercentile(percentile));
     }

@@ -11,9 +11,6 @@ public interface Metric {
     /** Calls a second or, where the source has only a time, its inverse. */
     Metric RATE = Cell.Round::speed;
 
-    /** The JVM's CPU time for a call. */
-    Metric CPU = of(figures -> figures.cost().cpuMicrosPerCall());
-
     /** A round's figure. One that is not a positive number is no sample. */
     double of(Cell.Round round);
 

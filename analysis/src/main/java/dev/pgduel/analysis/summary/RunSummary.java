@@ -44,13 +44,10 @@ public final class RunSummary {
 
         Set<String> cold = RunWarnings.stillWarming(run);
         Optional<Warning> missing = TurnChecks.missing(run);
-        Comparisons all = new Comparisons(
-                cells,
-                Metric.RATE,
-                true,
-                missing.isEmpty()
-                        ? cold
-                        : entries.stream().map(Manifest.Entry::label).collect(toSet()));
+        Set<String> untrusted = missing.isEmpty()
+                ? cold
+                : entries.stream().map(Manifest.Entry::label).collect(toSet());
+        Comparisons all = new Comparisons(cells, Metric.RATE, true, untrusted);
         List<Comparison> comparisons = all.against(baseline);
         List<Comparison> controls = all.against(manifest.baseline()).stream()
                 .filter(each -> each.contender().equals(Manifest.CONTROL))
@@ -58,7 +55,7 @@ public final class RunSummary {
         List<Warning> warnings = RunWarnings.of(run, cold, controls);
         missing.ifPresent(warnings::add);
         Causes causes = Causes.of(run, cells);
-        warnings.addAll(causes.warnings(manifest));
+        warnings.addAll(causes.warnings());
         if (!manifest.quick()) {
             Starvation.warning(cells).ifPresent(warnings::add);
         }
@@ -87,6 +84,9 @@ public final class RunSummary {
                 baseline,
                 cells,
                 comparisons,
+                manifest.quick()
+                        ? List.of()
+                        : CostComparison.of(cells, baseline, untrusted, manifest.p99TargetMicros() != null),
                 leads(rivals, all, comparisons),
                 unpipelined.size() < rivals.size() ? leads(unpipelined, all, comparisons) : List.of(),
                 entries.stream().map(entry -> footprint(manifest, entry)).toList(),
@@ -131,7 +131,7 @@ public final class RunSummary {
                     .collect(groupingBy(Turn::round, TreeMap::new, toList()))
                     .values();
             List<Cell.Round> rounds = byRound.stream()
-                    .map(turns -> target == null ? round(turns) : searched(turns, target))
+                    .map(turns -> target == null ? round(turns, run.manifest().command()) : searched(turns, target))
                     .toList();
             List<Turn> shown = target == null
                     ? cell.getValue()
@@ -157,12 +157,16 @@ public final class RunSummary {
                 Figures.of(best.stream().toList()));
     }
 
-    private static Cell.Round round(List<Turn> turns) {
+    private static Cell.Round round(List<Turn> turns, RunKind kind) {
         List<Turn> rated = Figures.givingRate(turns);
         double perSecond = rated.stream().mapToLong(Turn::calls).sum()
                 * 1e9
                 / rated.stream().mapToLong(Turn::nanos).sum();
-        return new Cell.Round(turns.get(0).round(), perSecond, null, Figures.of(turns));
+        return new Cell.Round(
+                turns.get(0).round(),
+                perSecond,
+                null,
+                kind == RunKind.HTTP ? Figures.of(turns).timedByJmeter() : Figures.of(turns));
     }
 
     private static Summary.Footprint footprint(Manifest manifest, Manifest.Entry entry) {

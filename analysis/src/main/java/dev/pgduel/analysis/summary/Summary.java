@@ -1,5 +1,6 @@
 package dev.pgduel.analysis.summary;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgduel.analysis.diagnosis.Diagnosis;
 import dev.pgduel.analysis.stats.Interval;
@@ -25,6 +26,7 @@ public record Summary(
         @Nullable String baseline,
         List<Cell> cells,
         List<Comparison> comparisons,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CostComparison> costs,
         List<Lead> leads,
         List<Lead> unpipelinedLeads,
         List<Footprint> contenders,
@@ -48,7 +50,18 @@ public record Summary(
             List<Comparison> comparisons,
             List<Warning> warnings) {
         return new Summary(
-                FORMAT, source, baseline, cells, comparisons, List.of(), List.of(), List.of(), null, null, warnings);
+                FORMAT,
+                source,
+                baseline,
+                cells,
+                comparisons,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                null,
+                null,
+                warnings);
     }
 
     public Summary with(Warning warning) {
@@ -59,6 +72,7 @@ public record Summary(
                 baseline,
                 cells,
                 comparisons,
+                costs,
                 leads,
                 unpipelinedLeads,
                 contenders,
@@ -97,6 +111,13 @@ public record Summary(
         return comparisons.stream()
                 .filter(each ->
                         each.contender().equals(contender) && each.point().equals(point))
+                .findFirst();
+    }
+
+    public Optional<CostComparison> cost(String contender, Point point, CostMetric metric) {
+        return costs.stream()
+                .filter(each ->
+                        each.contender().equals(contender) && each.point().equals(point) && each.metric() == metric)
                 .findFirst();
     }
 

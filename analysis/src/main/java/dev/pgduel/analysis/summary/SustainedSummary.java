@@ -50,6 +50,7 @@ public final class SustainedSummary {
                 List.of(),
                 List.of(),
                 List.of(),
+                List.of(),
                 null,
                 diagnosis,
                 warnings);

@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.adapter.Durations;
+import dev.pgduel.engine.scenario.BuiltInWorkload;
 import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.engine.scenario.WorkloadChoice;
 import dev.pgduel.format.text.Numbers;
-import dev.pgduel.harness.workload.BuiltInWorkload;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -64,11 +65,11 @@ final class PaceOptions {
         return quick;
     }
 
-    Scenario.Pace resolve(Scenario.Defaults defaults, PointOptions points, BuiltInWorkload workload) {
+    Scenario.Pace resolve(Scenario.Defaults defaults, PointOptions points, WorkloadChoice workload) {
         Scenario.Pace usual = quick ? defaults.quickPace() : defaults.pace();
         if (!quick && points.atFixedRates()) {
             usual = new Scenario.Pace(TURN_AT_RATE, points.p99() != null ? SEARCH_STEPS : 2, usual.maxWarmup());
-        } else if (!quick && workload == BuiltInWorkload.MIXED) {
+        } else if (!quick && workload.is(BuiltInWorkload.MIXED)) {
             usual = new Scenario.Pace(usual.turn(), 2, usual.maxWarmup()); // Its slow calls lengthen every turn.
         }
         turn = requireNonNullElse(turn, usual.turn());

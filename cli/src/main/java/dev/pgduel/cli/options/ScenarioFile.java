@@ -170,10 +170,12 @@ public final class ScenarioFile {
                 .filter(group -> group.contains(name))
                 .findFirst()
                 .orElse(Set.of(name));
-        // The file's parameters belong to the file's statement, so another workload overrides all three.
+        // The file's parameters belong to the file's statement, so another workload overrides them too.
         Stream<String> overriding = Stream.concat(
                 rivals.stream(),
-                name.matches("--(workload|sql|param)") ? Stream.of("--workload", "--sql") : Stream.empty());
+                name.matches("--(workload|sql|script|param|define)")
+                        ? Stream.of("--workload", "--sql", "--script")
+                        : Stream.empty());
         if (overriding.noneMatch(command.commandLine().getParseResult()::hasMatchedOption)) {
             command.findOption(name).setValue(value);
         }
@@ -185,12 +187,21 @@ public final class ScenarioFile {
             if (values.isEmpty()) {
                 throw mistake(line, "the list is empty. Give it a value, or remove the line.");
             }
-            copy.parseArgs(
-                    values.stream().map(value -> name + "=" + scalar(value)).toArray(String[]::new));
+            copy.parseArgs(values.stream()
+                    .map(value -> name + "=" + besideFile(name, scalar(value)))
+                    .toArray(String[]::new));
         } catch (CommandLine.ParameterException e) {
             throw mistake(line, String.valueOf(e.getMessage()));
         }
         return copy.getCommandSpec().findOption(name).getValue();
+    }
+
+    /** Scripts and the files of the set-up lie beside the scenario, so that its folder can be run from anywhere. */
+    private String besideFile(String name, String value) {
+        if (name.matches("--(setup|teardown)") && value.startsWith("@")) {
+            return "@" + file.resolveSibling(value.substring(1));
+        }
+        return name.equals("--script") ? file.resolveSibling(value).toString() : value;
     }
 
     private String scalar(Node node) {

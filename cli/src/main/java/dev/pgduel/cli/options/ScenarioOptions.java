@@ -1,10 +1,8 @@
 package dev.pgduel.cli.options;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pgduel.api.Settings;
-import dev.pgduel.api.Sql;
 import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.engine.process.JvmArguments;
 import dev.pgduel.engine.scenario.Lineup;
 import dev.pgduel.engine.scenario.Placements;
 import dev.pgduel.engine.scenario.Scenario;
@@ -13,7 +11,7 @@ import dev.pgduel.engine.scenario.WorkloadChoice;
 import dev.pgduel.format.Cores;
 import dev.pgduel.format.RunKind;
 import dev.pgduel.format.Warning;
-import dev.pgduel.harness.workload.BuiltInWorkload;
+import dev.pgduel.format.text.Passwords;
 import dev.pgduel.testbed.CoreSplit;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,11 +34,14 @@ public final class ScenarioOptions {
     @Mixin
     private final PointOptions points = new PointOptions();
 
-    @Option(names = "--workload", paramLabel = "NAME", description = "echo (default), row, rows, transaction or mixed.")
-    private @Nullable BuiltInWorkload workload;
-
     @Mixin
-    private final SqlOptions statement = new SqlOptions();
+    private final WorkloadOptions workloadOptions = new WorkloadOptions();
+
+    @Option(
+            names = "--jvm-arg",
+            paramLabel = "[LABEL=]ARGUMENT",
+            description = "An argument for every measured JVM, or for that of one contender, as in -Xmx1g.")
+    private List<String> jvmArguments = new ArrayList<>();
 
     @Option(
             names = "--cores",
@@ -58,13 +59,18 @@ public final class ScenarioOptions {
 
     public Scenario resolve(RunKind kind, Scenario.Defaults defaults, List<Warning> warnings) {
         Scenario.Rounds rounds = pace.rounds();
-        Sql sql = statement.sql(workload != null);
-        BuiltInWorkload builtIn = requireNonNullElse(workload, BuiltInWorkload.ECHO);
-        workload = sql == null ? builtIn : null;
+        WorkloadChoice workload = workloadOptions.resolve();
         Jdk jdk = contenders.client.jdk();
         Settings settings = contenders.client.settings;
         ServerChoice server = serverOptions.resolve(warnings::add);
-        Lineup lineup = contenders.lineup(defaults.contenders(), baseline, jdk, server, warnings);
+        Lineup lineup = contenders
+                .lineup(defaults.contenders(), baseline, jdk, server, warnings)
+                .withJvmArguments(
+                        jvmArguments.stream().map(JvmArguments::absolute).toList(), jdk);
+        jvmArguments = jvmArguments.stream()
+                .map(JvmArguments::absolute)
+                .map(ScenarioOptions::withoutSecret)
+                .toList();
         baseline = lineup.baseline().label();
 
         Placements placements = Placements.of(
@@ -79,7 +85,7 @@ public final class ScenarioOptions {
                 lineup.withControl(),
                 baseline,
                 settings,
-                new WorkloadChoice(builtIn, sql, statement.params(), statement.allowWrites),
+                workload,
                 points.resolve(
                         pace.quick() ? defaults.quickThreads() : PointOptions.THREADS,
                         settings,
@@ -87,7 +93,7 @@ public final class ScenarioOptions {
                         lineup.contenders().size()),
                 points.p99(),
                 contenders.flame,
-                pace.resolve(defaults, points, builtIn),
+                pace.resolve(defaults, points, workload),
                 rounds,
                 pace.quick(),
                 contenders.seed(),
@@ -99,5 +105,11 @@ public final class ScenarioOptions {
     /** For a resumed run: plans at least one round beyond those that it has. */
     public void continueAfter(int wholeRounds, boolean roundsGiven) {
         pace.continueAfter(wholeRounds, roundsGiven);
+    }
+
+    /** A label is no part of the argument, whatever it is called. */
+    private static String withoutSecret(String given) {
+        int start = given.startsWith("-") ? 0 : given.indexOf("=-") + 1;
+        return given.substring(0, start) + Passwords.hideInArgument(given.substring(start));
     }
 }

@@ -6,24 +6,33 @@ import dev.pgduel.harness.workload.Generator;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that give the user's own statement. */
 public final class SqlOptions {
+    private static final Pattern FILE = Pattern.compile("^((?:[^:=]+=)?csv:)(.+)");
+
     @Option(names = "--sql", paramLabel = "TEXT", description = "Your own statement, with $1 or ? placeholders.")
     private @Nullable String sql;
 
     @Option(
             names = "--param",
-            paramLabel = "GENERATOR",
-            description = "The values of the next placeholder: " + Generator.FORMS + ".")
+            paramLabel = "[NAME=]GENERATOR",
+            description = "The values of the next placeholder of --sql, or with a name those of a script's variable: "
+                    + Generator.FORMS + ".")
     private List<String> params = new ArrayList<>();
 
     @Option(
             names = "--allow-writes",
-            description = "Let --sql write, or a built-in workload make its table on your server.")
+            description = "Let your SQL write, or a built-in workload make its table on your server.")
     public boolean allowWrites;
+
+    boolean isGiven() {
+        return sql != null;
+    }
 
     /** The statement, or null where a built-in workload is to run. */
     public @Nullable Sql sql(boolean workloadNamed) {
@@ -31,7 +40,8 @@ public final class SqlOptions {
             throw new BadInputException("--workload and --sql each say what to run. Give one of them.");
         }
         if (sql == null && !params.isEmpty()) {
-            throw new BadInputException("--param fills a placeholder of --sql. Give --sql too.");
+            throw new BadInputException(
+                    "--param fills a placeholder of --sql, or a variable of --script. Give one of those too.");
         }
         return sql == null ? null : Sql.parse(sql);
     }
@@ -39,12 +49,9 @@ public final class SqlOptions {
     /** Files are named in full, so that a stored scenario finds them from any folder. */
     public List<String> params() {
         params = params.stream()
-                .map(param -> param.startsWith("csv:")
-                        ? "csv:"
-                                + Path.of(param.substring("csv:".length()))
-                                        .toAbsolutePath()
-                                        .normalize()
-                        : param)
+                .map(param -> FILE.matcher(param)
+                        .replaceFirst(found -> Matcher.quoteReplacement(found.group(1)
+                                + Path.of(found.group(2)).toAbsolutePath().normalize())))
                 .toList();
         return params;
     }

@@ -24,6 +24,11 @@ public sealed interface Client extends AutoCloseable {
         /** Runs the query on the calling thread, and throws {@link DatabaseException} if it fails. */
         Rows execute(Query query);
 
+        /** Runs the transaction on one connection, and gives its last reply. A driver that cannot do so refuses it. */
+        default Rows transact(InteractiveTransaction transaction) {
+            throw noInteractiveTransactions();
+        }
+
         /** Whether this contender is to be called from virtual threads. */
         default boolean virtualThreads() {
             return false;
@@ -44,6 +49,11 @@ public sealed interface Client extends AutoCloseable {
         /** Starts the query. The callback is called exactly once, usually on an event loop, and must not block. */
         void execute(Query query, Callback callback);
 
+        /** Starts the transaction on one connection. The callback gets its last reply. A driver that cannot do so refuses it. */
+        default void transact(InteractiveTransaction transaction, Callback callback) {
+            throw noInteractiveTransactions();
+        }
+
         /** Starts the query, for callers that prefer a stage to a callback. */
         default CompletionStage<Rows> submit(Query query) {
             CompletableFuture<Rows> reply = new CompletableFuture<>();
@@ -63,13 +73,29 @@ public sealed interface Client extends AutoCloseable {
 
     /** Runs a query on either kind of client and waits for it. For set-up and checks, never for measuring. */
     default Rows call(Query query) {
+        return this instanceof Async async ? await(async.submit(query)) : ((Blocking) this).execute(query);
+    }
+
+    /** The same for a transaction that uses its own replies. */
+    default Rows call(InteractiveTransaction transaction) {
         if (this instanceof Async async) {
-            try {
-                return async.submit(query).toCompletableFuture().join();
-            } catch (CompletionException e) {
-                throw e.getCause() instanceof DatabaseException failure ? failure : e;
-            }
+            CompletableFuture<Rows> reply = new CompletableFuture<>();
+            async.transact(transaction, Callback.completing(reply));
+            return await(reply);
         }
-        return ((Blocking) this).execute(query);
+        return ((Blocking) this).transact(transaction);
+    }
+
+    private static Rows await(CompletionStage<Rows> reply) {
+        try {
+            return reply.toCompletableFuture().join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof DatabaseException failure ? failure : e;
+        }
+    }
+
+    private static BadInputException noInteractiveTransactions() {
+        return new BadInputException(
+                "This driver cannot run a transaction that uses its own replies, as one with \\gset does. Leave it out of this run, or implement Client.transact in it.");
     }
 }

@@ -20,8 +20,11 @@ public final class DatabaseException extends RuntimeException {
         this.reason = reason;
     }
 
-    /** Wraps a library's failure, with the server's SQLSTATE if there is one. */
+    /** Wraps a library's failure, with the server's SQLSTATE if there is one. One of this class is passed on as it is. */
     public static DatabaseException of(@Nullable String sqlState, Throwable failure) {
+        if (failure instanceof DatabaseException own) {
+            return own;
+        }
         String message = requireNonNullElse(failure.getMessage(), failure.toString());
         return new DatabaseException(sqlState == null ? CONNECTION : sqlState, message, failure);
     }

@@ -25,6 +25,9 @@ public final class Sql {
                     "."),
             Pattern.DOTALL);
     private static final Pattern NUMBERED = Pattern.compile("\\$\\d+");
+    private static final Pattern VERB = Pattern.compile("select|explain|insert|update|delete|merge");
+    private static final Pattern UTILITY = Pattern.compile(
+            "set|lock|savepoint|release|rollback|notify|do|create|alter|drop|truncate|refresh|analyze|vacuum");
 
     private final String numbered;
     private final String jdbc;
@@ -92,15 +95,19 @@ public final class Sql {
                 outermost.add(token.toLowerCase(Locale.ROOT));
             }
         }
+        if (outermost.stream().filter(word -> word.matches("[a-z]+")).limit(1).anyMatch(UTILITY.asMatchPredicate())) {
+            return false;
+        }
         return outermost.contains("returning")
                 || outermost.stream()
-                        .filter(word -> word.matches("select|explain|insert|update|delete|merge"))
+                        .filter(VERB.asMatchPredicate())
                         .findFirst()
                         .map(verb -> verb.matches("select|explain"))
                         .orElse(true);
     }
 
-    private static List<String> tokens(String text) {
+    /** Cuts text into words, quoted strings and names, comments, placeholders and single characters, losing none of it. */
+    public static List<String> tokens(String text) {
         List<String> tokens = new ArrayList<>();
         Matcher token = TOKEN.matcher(text);
         int at = 0;
@@ -134,7 +141,7 @@ public final class Sql {
         return jdbc;
     }
 
-    /** False for an insert, update, delete or merge with no {@code returning}, which gives only a count. */
+    /** False for a write with no {@code returning}, and for a command such as {@code set}. Those give only a count. */
     public boolean returnsRows() {
         return returnsRows;
     }

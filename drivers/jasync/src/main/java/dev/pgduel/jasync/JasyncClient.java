@@ -10,6 +10,7 @@ import com.github.jasync.sql.db.postgresql.exceptions.GenericDatabaseException;
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
@@ -23,7 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Borrows a connection for each call. */
@@ -41,11 +42,20 @@ final class JasyncClient implements Client.Async {
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // The callback takes both outcomes.
     public void execute(Query query, Callback callback) {
+        start(() -> run(query), callback);
+    }
+
+    @Override
+    public void transact(InteractiveTransaction transaction, Callback callback) {
+        start(() -> run(transaction), callback);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback takes both outcomes.
+    private void start(Supplier<CompletableFuture<Rows>> work, Callback callback) {
         Callback call = watchdog.watch(callback);
         if (call != null) {
-            run(query).whenComplete((rows, e) -> {
+            work.get().whenComplete((rows, e) -> {
                 if (e == null) {
                     call.succeeded(rows);
                 } else {
@@ -55,28 +65,38 @@ final class JasyncClient implements Client.Async {
         }
     }
 
+    private CompletableFuture<Rows> run(InteractiveTransaction transaction) {
+        return pool.inTransaction(connection -> from(transaction.first(), transaction, connection));
+    }
+
+    private static CompletableFuture<Rows> from(
+            Query.Statement statement, InteractiveTransaction transaction, Connection connection) {
+        return send(connection, statement).thenCompose(reply -> {
+            Query.Statement next = transaction.after(reply);
+            return next == null ? CompletableFuture.completedFuture(reply) : from(next, transaction, connection);
+        });
+    }
+
     private CompletableFuture<Rows> run(Query query) {
         if (query instanceof Query.Statement statement) {
             return send(pool, statement);
         }
         if (query instanceof Query.Transaction transaction) {
-            return together(transaction.statements(), (earlier, later) -> later);
+            return run(InteractiveTransaction.of(transaction));
         }
         // jasync has no batches, so each row is a round trip.
         Query.Batch batch = (Query.Batch) query;
-        return together(
-                batch.rows().stream()
-                        .map(row -> new Query.Statement(batch.sql(), row))
-                        .toList(),
-                (earlier, later) -> new Rows(earlier.count() + later.count(), List.of()));
+        return together(batch.rows().stream()
+                .map(row -> new Query.Statement(batch.sql(), row))
+                .toList());
     }
 
-    private CompletableFuture<Rows> together(List<Query.Statement> statements, BinaryOperator<Rows> merge) {
+    private CompletableFuture<Rows> together(List<Query.Statement> statements) {
         return pool.inTransaction(connection -> {
             CompletableFuture<Rows> reply = send(connection, statements.get(0));
             for (Query.Statement statement : statements.subList(1, statements.size())) {
-                reply = reply.thenCompose(
-                        earlier -> send(connection, statement).thenApply(later -> merge.apply(earlier, later)));
+                reply = reply.thenCompose(earlier -> send(connection, statement)
+                        .thenApply(later -> new Rows(earlier.count() + later.count(), List.of())));
             }
             return reply;
         });

@@ -36,4 +36,9 @@ class JasyncTest extends DriverKit {
                     .isLessThan(50);
         }
     }
+
+    @Test
+    void runsInteractiveTransactions() {
+        assertInteractiveTransactions();
+    }
 }

@@ -3,10 +3,12 @@ package dev.pgduel.pgjdbc;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
+import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
 import dev.pgduel.api.adapter.Lifecycle;
+import dev.pgduel.jdbc.Statements;
 import java.sql.Connection;
 import java.sql.SQLException;
 import javax.sql.DataSource;
@@ -24,8 +26,7 @@ record SharedConnectionClient(Connection connection, boolean virtualThreads, Set
     @Override
     public Rows execute(Query query) {
         if (query instanceof Query.Transaction) {
-            throw new BadInputException(
-                    "On a shared connection a transaction would take in other callers' statements. Leave out shared=true.");
+            throw noTransactions();
         }
         try {
             return Statements.run(connection, query);
@@ -46,5 +47,15 @@ record SharedConnectionClient(Connection connection, boolean virtualThreads, Set
         } catch (SQLException e) {
             // It is gone already.
         }
+    }
+
+    @Override
+    public Rows transact(InteractiveTransaction transaction) {
+        throw noTransactions();
+    }
+
+    private static BadInputException noTransactions() {
+        return new BadInputException(
+                "On a shared connection a transaction would take in other callers' statements. Leave out shared=true.");
     }
 }

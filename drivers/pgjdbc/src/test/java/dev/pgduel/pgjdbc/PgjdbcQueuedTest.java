@@ -48,4 +48,9 @@ class PgjdbcQueuedTest extends DriverKit {
 
         assertThat(workers).hasSize(3);
     }
+
+    @Test
+    void runsInteractiveTransactions() {
+        assertInteractiveTransactions();
+    }
 }

@@ -48,4 +48,9 @@ class PgjdbcTest extends DriverKit {
                     .hasMessageContaining("shared=true");
         }
     }
+
+    @Test
+    void runsInteractiveTransactions() {
+        assertInteractiveTransactions();
+    }
 }

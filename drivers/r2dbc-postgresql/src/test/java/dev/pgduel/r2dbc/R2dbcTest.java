@@ -68,4 +68,9 @@ class R2dbcTest extends DriverKit {
     void hasABareLoop() {
         assertBareLoop();
     }
+
+    @Test
+    void runsInteractiveTransactions() {
+        assertInteractiveTransactions();
+    }
 }

@@ -3,6 +3,7 @@ package dev.pgduel.vertx;
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
@@ -18,6 +19,7 @@ import io.vertx.sqlclient.Tuple;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps its connections and its calls on their own event loop, as verticles would, so a reply never changes thread. */
@@ -37,26 +39,47 @@ final class VertxClient implements Client.Async {
 
     @Override
     public void execute(Query query, Callback callback) {
+        start(loop -> run(loop, query), VertxClient::read, callback);
+    }
+
+    @Override
+    public void transact(InteractiveTransaction transaction, Callback callback) {
+        start(
+                loop -> loop.pool().withTransaction(connection -> run(connection, transaction.first(), transaction)),
+                Function.identity(),
+                callback);
+    }
+
+    private <T> void start(Function<EventLoops.Loop, Future<T>> work, Function<T, Rows> reader, Callback callback) {
         Callback call = watchdog.watch(callback);
         if (call == null) {
             return;
         }
         EventLoops.Loop current = loops.current();
         if (current != null) {
-            send(current, query, call);
+            answer(work.apply(current), reader, call);
         } else {
             EventLoops.Loop next = loops.next();
-            next.context().runOnContext(ignored -> send(next, query, call));
+            next.context().runOnContext(ignored -> answer(work.apply(next), reader, call));
         }
     }
 
-    private void send(EventLoops.Loop loop, Query query, Callback call) {
-        run(loop, query).onComplete((results, e) -> {
+    private static <T> void answer(Future<T> sent, Function<T, Rows> reader, Callback call) {
+        sent.onComplete((results, e) -> {
             if (e == null) {
-                call.succeeded(read(results));
+                call.succeeded(reader.apply(results));
             } else {
                 call.failed(DatabaseException.of(e instanceof PgException refusal ? refusal.getSqlState() : null, e));
             }
+        });
+    }
+
+    private static Future<Rows> run(
+            SqlClient connection, Query.Statement statement, InteractiveTransaction transaction) {
+        return run(connection, statement).compose(results -> {
+            Rows reply = read(results);
+            Query.Statement next = transaction.after(reply);
+            return next == null ? Future.succeededFuture(reply) : run(connection, next, transaction);
         });
     }
 

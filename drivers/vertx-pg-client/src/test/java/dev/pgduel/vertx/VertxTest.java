@@ -82,4 +82,9 @@ class VertxTest extends DriverKit {
                             client.setup().pipelined() ? List.of(1, 1, 1) : List.of(2, 2, 1));
         }
     }
+
+    @Test
+    void runsInteractiveTransactions() {
+        assertInteractiveTransactions();
+    }
 }

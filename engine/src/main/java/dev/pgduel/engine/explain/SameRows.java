@@ -3,6 +3,7 @@ package dev.pgduel.engine.explain;
 import dev.pgduel.api.Rows;
 import dev.pgduel.engine.process.RunException;
 import dev.pgduel.format.text.Numbers;
+import dev.pgduel.format.text.Printable;
 import java.math.BigDecimal;
 import java.sql.Timestamp;
 import java.time.Instant;
@@ -13,10 +14,12 @@ import java.time.ZoneId;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Checks that all contenders get the same rows for the same calls. */
@@ -32,42 +35,56 @@ public final class SameRows {
     private SameRows() {}
 
     /**
-     * Throws if two contenders disagree, and otherwise says what was compared. The first observation is the baseline's
-     * and the last the control's. What differs between those, or between one contender's two passes, is the query's own
-     * doing, as with {@code now()}.
+     * Throws if two contenders disagree, and otherwise says what was compared. The first observation is the baseline's and the
+     * last the control's. What differs between those, or between one contender's two passes, is the query's own doing, as with {@code now()}.
      */
     public static String check(List<Observation> all) {
-        List<Rows> expected = all.get(0).replies().get(0);
-        if (expected.isEmpty()) {
+        Set<String> statements = all.get(0).replies().keySet();
+        if (statements.isEmpty()) {
             return "The contenders' rows are not compared, because a query that writes may not give the same twice.";
         }
+        List<Set<Integer>> varying = statements.stream()
+                .map(sql -> check(all, sql))
+                .filter(places -> !places.contains(ROW_COUNT))
+                .toList();
+        int columns = varying.stream().mapToInt(Set::size).sum();
+        int left = statements.size() - varying.size();
+        return varying.isEmpty()
+                ? "The contenders' rows are not compared, because their number varies from call to call."
+                : "Checked: every contender gets the same rows"
+                        + (columns == 0
+                                ? "."
+                                : ", apart from " + Numbers.count(columns, "column") + " that the query itself varies.")
+                        + (left == 0
+                                ? ""
+                                : " That leaves out " + Numbers.count(left, "statement")
+                                        + " whose number of rows varies.");
+    }
+
+    /** Gives the places that one statement varies by itself. */
+    private static Set<Integer> check(List<Observation> all, String sql) {
+        Function<Map<String, List<Rows>>, List<Rows>> of = replies -> replies.getOrDefault(sql, List.of());
+        List<Rows> expected = of.apply(all.get(0).replies());
         Set<Integer> varying =
-                differences(expected, all.get(all.size() - 1).replies().get(0));
-        all.forEach(each ->
-                varying.addAll(differences(each.replies().get(0), each.replies().get(1))));
+                differences(expected, of.apply(all.get(all.size() - 1).replies()));
+        all.forEach(each -> varying.addAll(differences(of.apply(each.replies()), of.apply(each.repliesAgain()))));
         for (Observation other : all) {
-            Set<Integer> wrong = differences(expected, other.replies().get(0));
+            Set<Integer> wrong = differences(expected, of.apply(other.replies()));
             wrong.removeAll(varying);
             if (!wrong.isEmpty() && !varying.contains(ROW_COUNT)) {
                 int first = wrong.iterator().next();
                 throw new RunException(other.explanation().contender() + " and "
                         + all.get(0).explanation().contender() + " get different rows for the same call, in "
                         + (first == ROW_COUNT ? "their number" : "column " + (first + 1))
-                        + ". Add an order by, or cast that column to text.");
+                        + ". Add an order by, or cast that column to text, in: " + Printable.oneLine(sql));
             }
         }
-        return varying.contains(ROW_COUNT)
-                ? "The contenders' rows are not compared, because their number varies from call to call."
-                : "Checked: every contender gets the same rows"
-                        + (varying.isEmpty()
-                                ? "."
-                                : ", apart from " + Numbers.count(varying.size(), "column")
-                                        + " that the query itself varies.");
+        return varying;
     }
 
     private static Set<Integer> differences(List<Rows> one, List<Rows> other) {
-        Set<Integer> places = new TreeSet<>();
-        for (int call = 0; call < one.size(); call++) {
+        Set<Integer> places = new TreeSet<>(one.size() == other.size() ? Set.of() : Set.of(ROW_COUNT));
+        for (int call = 0; call < Math.min(one.size(), other.size()); call++) {
             List<?> first = one.get(call).values();
             List<?> second = other.get(call).values();
             if (one.get(call).count() != other.get(call).count() || first.size() != second.size()) {

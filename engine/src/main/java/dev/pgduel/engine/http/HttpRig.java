@@ -7,6 +7,7 @@ import dev.pgduel.engine.rounds.ContenderJvm;
 import dev.pgduel.engine.rounds.Rig;
 import dev.pgduel.engine.rounds.Warmup;
 import dev.pgduel.engine.run.Run;
+import dev.pgduel.engine.scenario.BuiltInWorkload;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.server.WorkloadServer;
@@ -81,7 +82,7 @@ public final class HttpRig implements Rig {
             throw new BadInputException(
                     "An echo server has one pool on one route to its database. Give pgduel http one --pool and one --delay.");
         }
-        if (!scenario.workload().isEcho()) {
+        if (!scenario.workload().is(BuiltInWorkload.ECHO)) {
             throw new BadInputException("The echo server only echoes. Run other workloads with pgduel jmh.");
         }
         if (scenario.atFixedRates()) {

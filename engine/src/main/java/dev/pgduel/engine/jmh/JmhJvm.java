@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.engine.process.ForkedJvm;
 import dev.pgduel.engine.rounds.ContenderJvm;
+import dev.pgduel.engine.scenario.BuiltInWorkload;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.server.WorkloadServer;
@@ -22,6 +23,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A contender in a JMH fork. */
@@ -64,6 +67,7 @@ final class JmhJvm implements ContenderJvm {
         Reply.Opened opened = fork.ask(
                 new Order.Open(
                         contender.jars().stream().map(Path::toString).toList(),
+                        contender.driver(),
                         routes,
                         server.workload(),
                         seed,
@@ -103,7 +107,10 @@ final class JmhJvm implements ContenderJvm {
                 null,
                 Turn.Role.RATE,
                 1,
-                null);
+                null,
+                operations(
+                        reply.scripts(),
+                        (name, script) -> new Turn.Operation(name, script.calls(), script.errors(), null)));
         // A process's CPU clock ticks every 10 ms. With the waits between them, the errors of a cell's turns cancel.
         long cpuNanos = reply.used().cpuNanos()
                 + (point.equals(lastShort) ? reply.waiting().cpuNanos() : 0);
@@ -163,11 +170,28 @@ final class JmhJvm implements ContenderJvm {
                         reply.waiting().nanos(),
                         Math.max(0, reply.waiting().cpuNanos())),
                 null,
-                server.workload().slowestCall().isZero() ? null : Turn.encode(tally.fastLatencyMicros()),
+                !scenario.workload().is(BuiltInWorkload.MIXED) ? null : Turn.encode(tally.fastLatencyMicros()),
                 point.rate() == null ? null : tally.latenessMicros().getValueAtPercentile(99),
                 null,
                 null,
-                point.rate() == null ? tally.slowestCallerShare() : null);
+                point.rate() == null ? tally.slowestCallerShare() : null,
+                operations(
+                        tally.scripts(),
+                        (name, script) -> new Turn.Operation(
+                                name, script.calls(), script.errors(), Turn.encode(script.latencyMicros()))));
+    }
+
+    /** Names a fork's figures for each script. It has none yet for a script that it has never called. */
+    private <T> @Nullable List<Turn.Operation> operations(
+            List<T> scripts, BiFunction<String, T, Turn.Operation> named) {
+        List<String> names = server.workload().scriptNames();
+        return names.isEmpty()
+                ? null
+                : IntStream.range(0, names.size())
+                        .mapToObj(i -> i < scripts.size()
+                                ? named.apply(names.get(i), scripts.get(i))
+                                : new Turn.Operation(names.get(i), 0, 0, null))
+                        .toList();
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.pgduel.engine.jmh;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.engine.process.Distribution;
 import dev.pgduel.engine.process.ForkedJvm;
+import dev.pgduel.engine.process.JvmArguments;
 import dev.pgduel.engine.rounds.ContenderJvm;
 import dev.pgduel.engine.rounds.Rig;
 import dev.pgduel.engine.rounds.Warmup;
@@ -15,11 +16,14 @@ import dev.pgduel.format.Evidence;
 import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.jmh.TurnBenchmark;
+import dev.pgduel.testbed.ScratchFolder;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each contender a JMH fork on the one server. */
 public final class JmhRig implements Rig {
@@ -40,6 +44,7 @@ public final class JmhRig implements Rig {
     private final Run run;
     private final Scenario scenario;
     private final WorkloadServer server;
+    private @Nullable ScratchFolder scratch;
 
     public JmhRig(Run run, Scenario scenario) {
         this.run = run;
@@ -118,13 +123,27 @@ public final class JmhRig implements Rig {
                         "-rff",
                         name + ".json",
                         "-jvmArgs",
-                        String.join(" ", contender.jvmArguments()) + " " + HARNESS_APART));
+                        jvmArguments(contender) + " " + HARNESS_APART));
         return new ForkedJvm(
                 contender.label(),
                 command,
                 server.access().database().password(),
                 raw.resolve(name + ".log"),
                 run.abort());
+    }
+
+    /** JMH splits these at spaces and writes them into its results, so the user's own reach the fork in a file that does not outlast the run. */
+    private String jvmArguments(Contender contender) throws IOException {
+        if (contender.ownJvmArguments().isEmpty()) {
+            return String.join(" ", contender.jvmArguments());
+        }
+        if (scratch == null) {
+            scratch = new ScratchFolder();
+        }
+        return "@"
+                + Files.writeString(
+                        Files.createTempFile(scratch.path(), "jvm", ".args"),
+                        JvmArguments.asFile(contender.jvmArguments()));
     }
 
     @Override
@@ -135,5 +154,8 @@ public final class JmhRig implements Rig {
     @Override
     public void close() {
         server.close();
+        if (scratch != null) {
+            scratch.close();
+        }
     }
 }

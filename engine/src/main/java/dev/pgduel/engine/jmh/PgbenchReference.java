@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.Options;
 import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.engine.script.PgbenchScripts;
 import dev.pgduel.engine.server.Access;
 import dev.pgduel.engine.server.WorkloadServer;
 import dev.pgduel.format.Cores;
@@ -19,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Runs the workload through pgbench, where that is installed and can express it, as the contenders' ceiling. */
 final class PgbenchReference {
@@ -33,8 +35,8 @@ final class PgbenchReference {
     static List<Evidence.Reference> measure(
             RunFolder folder, Scenario scenario, WorkloadServer server, int round, Cores placement) throws IOException {
         Optional<Pgbench> found = Pgbench.find(server.binaries());
-        Optional<String> script = server.workload().pgbenchScript();
-        if (found.isEmpty() || script.isEmpty() || scenario.workload().mayWrite() || scenario.atFixedRates()) {
+        Optional<PgbenchScripts> scripts = server.pgbenchScripts();
+        if (found.isEmpty() || scripts.isEmpty() || scenario.atFixedRates()) {
             return List.of();
         }
         Pgbench pgbench = found.get();
@@ -45,11 +47,11 @@ final class PgbenchReference {
                 .mapToInt(point -> requireNonNull(point.threads()))
                 .max()
                 .orElseThrow();
-        // Transactions that hold their locks for a whole pipeline would deadlock.
+
         boolean pipelines = scenario.contenders().stream()
                         .anyMatch(contender ->
                                 Boolean.parseBoolean(contender.options().get("pipelined")))
-                && !script.get().contains("begin;")
+                && scripts.get().canPipeline()
                 && pgbench.pipelines();
         List<Evidence.Reference> references = new ArrayList<>();
         for (Point route : scenario.routes()) {
@@ -57,7 +59,7 @@ final class PgbenchReference {
             int pool = requireNonNullElse(route.pool(), Options.EQUAL_POOL);
             double rate = pgbench.rate(
                     access.database(),
-                    Files.writeString(raw.resolve("script.sql"), script.get()),
+                    options(scripts.get(), raw, text -> text),
                     pool,
                     access.namedStatements(),
                     LENGTH,
@@ -66,14 +68,27 @@ final class PgbenchReference {
             if (pipelines) {
                 int connections = Math.min(cores, pool);
                 int depth = Math.min(DEEPEST_PIPELINE, Math.max(1, threads / connections));
-                Path file = Files.writeString(
-                        raw.resolve("pipeline.sql"),
-                        "\\startpipeline\n" + script.get().repeat(depth) + "\\endpipeline\n");
+                List<String> file = options(
+                        scripts.get(), raw, text -> "\\startpipeline\n" + text.repeat(depth) + "\\endpipeline\n");
                 pipelined = depth
                         * pgbench.rate(access.database(), file, connections, access.namedStatements(), LENGTH, cpus);
             }
             references.add(new Evidence.Reference(round, route.withPool(pool).withCores(placement), rate, pipelined));
         }
         return references;
+    }
+
+    /** Writes the scripts, each changed as given, and gives the options that name them. */
+    private static List<String> options(PgbenchScripts scripts, Path folder, UnaryOperator<String> change)
+            throws IOException {
+        List<String> options = new ArrayList<>();
+        for (PgbenchScripts.Weighted script : scripts.scripts()) {
+            options.add("--file="
+                    + Files.writeString(
+                            folder.resolve("script-" + (options.size() + 1) + ".sql"), change.apply(script.text()))
+                    + "@" + script.weight());
+        }
+        scripts.defines().forEach((name, value) -> options.add("--define=" + name + "=" + value));
+        return options;
     }
 }

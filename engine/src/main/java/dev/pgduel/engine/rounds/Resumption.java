@@ -48,6 +48,9 @@ public final class Resumption {
         if (!Objects.equals(stored.server(), now.server())) {
             throw refusal("the database's release or settings have changed");
         }
+        if (!stored.workload().equals(now.workload())) {
+            throw refusal("its scripts have changed");
+        }
         if (!stored.pgduel().equals(now.pgduel())) {
             throw refusal("it was made by pgduel " + stored.pgduel());
         }
@@ -57,6 +60,9 @@ public final class Resumption {
                     .findFirst();
             if (same.isEmpty() || !Contender.hashed(rig.jars(same.get())).equals(entry.jars())) {
                 throw refusal("the jars of " + entry.label() + " have changed");
+            }
+            if (!same.get().shownJvmArguments().equals(entry.settings().getOrDefault(Contender.JVM_ARGUMENTS, ""))) {
+                throw refusal("the JVM arguments of " + entry.label() + " have changed");
             }
         }
     }

@@ -2,12 +2,9 @@ package dev.pgduel.engine.rounds;
 
 import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.analysis.summary.Summary;
-import dev.pgduel.engine.explain.Observation;
-import dev.pgduel.engine.explain.SameRows;
-import dev.pgduel.engine.process.Parallel;
+import dev.pgduel.engine.explain.FirstLook;
 import dev.pgduel.engine.run.Manifests;
 import dev.pgduel.engine.run.Run;
-import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.server.WorkloadServer;
 import dev.pgduel.format.Cores;
@@ -19,13 +16,12 @@ import dev.pgduel.format.TurnChecks;
 import dev.pgduel.format.UnusableFileException;
 import dev.pgduel.format.Warning;
 import dev.pgduel.format.text.Numbers;
-import dev.pgduel.harness.workload.BuiltInWorkload;
 import dev.pgduel.harness.workload.Seeds;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 
@@ -39,7 +35,7 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
             Optional<WorkloadServer> server = rig.server();
             Manifest facts = Manifests.ofRounds(
                     scenario,
-                    server.map(postgres -> postgres.workload().describe()).orElse(BuiltInWorkload.ECHO.describe()),
+                    scenario.workload().describe(),
                     server.map(WorkloadServer::facts).orElse(null));
             List<Turn> turns = new ArrayList<>();
             if (run.folder().isResumed()) {
@@ -51,11 +47,15 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
                 turns.addAll(run.folder().keepWholeRounds(stored));
                 run.manifest().resume(stored.manifest());
             } else {
+                for (Map.Entry<String, String> file :
+                        scenario.workload().files().entrySet()) {
+                    run.folder().keep(file.getKey(), file.getValue());
+                }
                 run.manifest().begin(facts);
             }
             listener.planned(scenario, expectedMeasuring(rig));
             if (server.isPresent() && turns.isEmpty()) {
-                observe(run, server.get());
+                FirstLook.take(run, scenario, server.get());
             }
             if (scenario.kind() != RunKind.EXPLAIN) {
                 playRounds(run, rig, turns);
@@ -103,21 +103,5 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
                             + " rounds, the cap, some overall intervals are still wider than "
                             + Numbers.percent(rounds.precision()) + ". Raise --max-rounds, or quieten the machine.");
         }
-    }
-
-    /** Watches every contender on the wire, and checks that all get the same rows. The baseline goes first, and the control last. */
-    private void observe(Run run, WorkloadServer server) throws IOException {
-        List<Contender> watched = scenario.contenders().stream()
-                .filter(Contender::hasDriver)
-                .sorted(Comparator.comparing(contender -> !contender.label().equals(scenario.baseline())))
-                .toList();
-        List<Observation> seen =
-                Parallel.map(watched, each -> Observation.of(each, scenario, server), run.abort()::check);
-        run.manifest()
-                .setExplanations(seen.stream()
-                        .map(Observation::explanation)
-                        .filter(each -> !each.contender().equals(Manifest.CONTROL))
-                        .toList());
-        run.say(SameRows.check(seen));
     }
 }

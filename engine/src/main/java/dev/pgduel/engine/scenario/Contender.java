@@ -1,18 +1,26 @@
 package dev.pgduel.engine.scenario;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.analysis.summary.RunSummary;
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Driver;
 import dev.pgduel.api.Setup;
 import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.engine.process.Distribution;
 import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.engine.process.JvmArguments;
 import dev.pgduel.format.Manifest;
+import dev.pgduel.format.text.Passwords;
 import dev.pgduel.harness.catalog.BuiltIn;
+import dev.pgduel.harness.catalog.Catalog;
 import dev.pgduel.harness.catalog.ContenderSpec;
+import dev.pgduel.harness.catalog.DriverLoader;
 import dev.pgduel.harness.workload.Handicap;
 import dev.pgduel.testbed.MavenRepository;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,6 +40,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param options the built-in contender's, with the user's over them
  * @param ownPool the pool that those options ask for, or 0
+ * @param ownJvmArguments those of {@code --jvm-arg}
+ * @param runJvmArguments those that the run adds
  */
 public record Contender(
         ContenderSpec spec,
@@ -40,10 +50,17 @@ public record Contender(
         List<Path> jars,
         Map<String, String> options,
         int ownPool,
-        List<String> jvmArguments) {
+        List<String> ownJvmArguments,
+        List<String> runJvmArguments) {
 
     /** The name of a contender that is an echo server somewhere else. */
     public static final String TARGET_NAME = "target";
+
+    /** The name of a contender whose driver is in the user's own jars. */
+    public static final String OWN_NAME = "own";
+
+    /** The setting under which a contender's {@code --jvm-arg} are recorded. */
+    public static final String JVM_ARGUMENTS = "JVM arguments";
 
     /** The largest pool that any library ships with. */
     private static final int SHIPPED_POOL = 10;
@@ -66,12 +83,15 @@ public record Contender(
     public static Contender of(ContenderSpec written, ServerChoice server) {
         if (Kind.of(written) != Kind.DRIVER) {
             return new Contender(
-                    written, Kind.of(written), written.name(), List.of(), written.options(), 0, Jdk.MEASURED_ARGUMENTS);
+                    written, Kind.of(written), written.name(), List.of(), written.options(), 0, List.of(), List.of());
+        }
+        if (written.name().equals(OWN_NAME)) {
+            return own(written);
         }
         BuiltIn builtIn = Distribution.catalog().named(written.name());
         // Its library's settings in the URL become its options, and are stored as those.
         Map<String, String> given = new LinkedHashMap<>(
-                server.url() == null ? Map.of() : server.url().byDriver().getOrDefault(builtIn.driver(), Map.of()));
+                server.url() == null ? Map.of() : server.url().byDriver().getOrDefault(builtIn.wraps(), Map.of()));
         given.putAll(written.options());
         ContenderSpec spec = new ContenderSpec(written.label(), written.name(), written.version(), given);
         Map<String, String> options = builtIn.optionsWith(given);
@@ -84,7 +104,43 @@ public record Contender(
         List<Path> release =
                 spec.version() == null ? List.of() : MavenRepository.fetch(builtIn.library() + ":" + spec.version());
         List<Path> jars = firstOfEach(Stream.concat(release.stream(), builtIn.jars().stream()));
-        return new Contender(spec, Kind.DRIVER, builtIn.driver(), jars, options, ownPool, Jdk.MEASURED_ARGUMENTS);
+        return new Contender(spec, Kind.DRIVER, builtIn.driver(), jars, options, ownPool, List.of(), List.of());
+    }
+
+    private static Contender own(ContenderSpec written) {
+        Map<String, String> options = new LinkedHashMap<>(written.options());
+        String jar = options.remove("jar");
+        String type = options.remove("class");
+        if (jar == null || type == null || written.version() != null) {
+            throw new BadInputException(
+                    "Write a driver of your own as --contender LABEL=own,jar=JAR_OR_FOLDER,class=DRIVER_CLASS.");
+        }
+        Path path = Path.of(jar).toAbsolutePath().normalize();
+        List<Path> jars = Files.isDirectory(path)
+                ? Catalog.jarsIn(path)
+                : Stream.of(path).filter(Files::isRegularFile).toList();
+        if (jars.isEmpty()) {
+            throw new BadInputException("There is no jar at " + path
+                    + ". Give jar= your driver's jar, or a folder with it and its libraries.");
+        }
+        Map<String, String> stored = new LinkedHashMap<>(written.options());
+        stored.put("jar", path.toString());
+        Contender own = new Contender(
+                new ContenderSpec(written.label(), OWN_NAME, null, stored),
+                Kind.DRIVER,
+                type,
+                jars,
+                options,
+                0,
+                List.of(),
+                List.of());
+        own.load(); // Refuses a class that is not there, before a server is started.
+        return own;
+    }
+
+    /** Loads its driver into this JVM, apart from pgduel's libraries. */
+    public Driver load() {
+        return DriverLoader.isolated(jars, driver);
     }
 
     /** Of jars that differ only in their version, the first. */
@@ -105,7 +161,7 @@ public record Contender(
     /** Whether its library is known to accept a SCRAM login with fewer than 4,096 iterations. */
     public boolean takesShortLogins() {
         return !hasDriver()
-                || (spec.version() == null && Set.of("pgjdbc", "r2dbc", "vertx").contains(driver));
+                || (spec.version() == null && driver.matches("pgjdbc(-agroal)?|spring-jdbc|(spring-)?r2dbc|vertx"));
     }
 
     public boolean isControl() {
@@ -113,18 +169,36 @@ public record Contender(
     }
 
     Contender asControl() {
-        return new Contender(spec.labelled(Manifest.CONTROL), kind, driver, jars, options, ownPool, jvmArguments);
-    }
-
-    public Contender withJvmArguments(List<String> more) {
         return new Contender(
-                spec,
+                spec.labelled(Manifest.CONTROL),
                 kind,
                 driver,
                 jars,
                 options,
                 ownPool,
-                Stream.concat(jvmArguments.stream(), more.stream()).toList());
+                ownJvmArguments,
+                runJvmArguments);
+    }
+
+    public Contender withJvmArguments(List<String> ofRun) {
+        return new Contender(spec, kind, driver, jars, options, ownPool, ownJvmArguments, ofRun);
+    }
+
+    Contender withOwnJvmArguments(List<String> own) {
+        return new Contender(spec, kind, driver, jars, options, ownPool, own, runJvmArguments);
+    }
+
+    /** All that its JVM is started with. */
+    public List<String> jvmArguments() {
+        return JvmArguments.over(
+                Stream.concat(Jdk.MEASURED_ARGUMENTS.stream(), runJvmArguments.stream())
+                        .toList(),
+                ownJvmArguments);
+    }
+
+    /** The user's arguments, with secrets hidden. */
+    public String shownJvmArguments() {
+        return ownJvmArguments.stream().map(Passwords::hideInArgument).collect(joining(" "));
     }
 
     /** The CPU time that every call burns. */
@@ -157,6 +231,9 @@ public record Contender(
         Map<String, String> settings = new TreeMap<>(setup.details());
         settings.putAll(spec.options());
         settings.putAll(more);
+        if (!ownJvmArguments.isEmpty()) {
+            settings.put(JVM_ARGUMENTS, shownJvmArguments());
+        }
 
         Integer pool = Objects.equals(askedPool, setup.pool()) || !hasDriver() ? null : setup.pool();
         return new Manifest.Entry(label(), spec.name(), driver, pool, setup.pipelined(), settings, hashed(loaded));

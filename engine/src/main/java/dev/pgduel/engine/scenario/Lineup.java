@@ -1,14 +1,20 @@
 package dev.pgduel.engine.scenario;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.engine.process.Distribution;
 import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.engine.process.JvmArguments;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Passwords;
 import dev.pgduel.harness.catalog.ContenderSpec;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +42,7 @@ public record Lineup(List<Contender> contenders, Contender baseline) {
                         "The label \"control\" belongs to the baseline's second copy, which every run has. Choose another.");
             }
             int leastJdk = Contender.Kind.of(contender) == Contender.Kind.DRIVER
+                            && !contender.name().equals(Contender.OWN_NAME)
                     ? Distribution.catalog().named(contender.name()).leastJdk()
                     : 0;
             if (leastJdk > jdk.feature()) {
@@ -61,5 +68,31 @@ public record Lineup(List<Contender> contenders, Contender baseline) {
     public List<Contender> withControl() {
         return Stream.concat(contenders.stream(), Stream.of(baseline.asControl()))
                 .toList();
+    }
+
+    /** Gives each contender the arguments that are for all, and those written as {@code LABEL=ARGUMENT} with its label. */
+    public Lineup withJvmArguments(List<String> given, Jdk jdk) {
+        Map<String, List<String>> byLabel = new LinkedHashMap<>();
+        contenders.forEach(contender -> byLabel.put(contender.label(), new ArrayList<>()));
+        for (String text : given) {
+            String[] parts = text.startsWith("-") ? new String[] {"", text} : text.split("=(?=-)", 2);
+            if (parts.length == 1) {
+                throw new BadInputException(
+                        "Give --jvm-arg one argument of the JVM, as in --jvm-arg -Xmx1g, or for one contender as in --jvm-arg LABEL=-Xmx1g.");
+            }
+            if (text.contains(Passwords.STARS)) {
+                throw new BadInputException(
+                        "A secret in --jvm-arg was not stored. Give every --jvm-arg again on the command line.");
+            }
+            if (!parts[0].isEmpty() && !byLabel.containsKey(parts[0])) {
+                throw BadInputException.unknown("label in --jvm-arg", parts[0], byLabel.keySet());
+            }
+            byLabel.forEach((label, own) ->
+                    own.addAll(parts[0].isEmpty() || parts[0].equals(label) ? List.of(parts[1]) : List.of()));
+        }
+        byLabel.values().stream().filter(own -> !own.isEmpty()).distinct().forEach(own -> JvmArguments.check(jdk, own));
+        UnaryOperator<Contender> with =
+                contender -> contender.withOwnJvmArguments(requireNonNull(byLabel.get(contender.label())));
+        return new Lineup(contenders.stream().map(with).toList(), with.apply(baseline));
     }
 }

@@ -1,23 +1,81 @@
 package dev.pgduel.engine.scenario;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.pgduel.api.Sql;
-import dev.pgduel.harness.workload.BuiltInWorkload;
+import dev.pgduel.engine.script.ParsedScript;
+import dev.pgduel.engine.script.PlainSql;
+import dev.pgduel.engine.script.Variables;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The workload as the user asked for it, before the server has been consulted.
  *
- * @param sql the user's own statement, in place of the built-in workload
+ * @param setup what runs once before the first round
+ * @param teardown what runs once at the end, however the run ends
  */
 public record WorkloadChoice(
-        BuiltInWorkload builtIn, @Nullable Sql sql, List<String> params, boolean allowWrites) {
-    public boolean isEcho() {
-        return sql == null && builtIn == BuiltInWorkload.ECHO;
+        Source source, @Nullable PlainSql setup, @Nullable PlainSql teardown, boolean allowWrites) {
+    public static final String SCRIPTS = "scripts";
+    public static final String SETUP = "setup.sql";
+    public static final String TEARDOWN = "teardown.sql";
+
+    /** Where the calls come from. */
+    public sealed interface Source {}
+
+    /** A {@code --workload}. */
+    public record Named(BuiltInWorkload workload) implements Source {}
+
+    /** A {@code --sql}, with the generators of its placeholders. */
+    public record Statement(Sql sql, List<String> params) implements Source {}
+
+    /** One or more {@code --script}. */
+    public record Scripts(List<ParsedScript> scripts, Variables variables) implements Source {}
+
+    public static WorkloadChoice of(BuiltInWorkload workload) {
+        return new WorkloadChoice(new Named(workload), null, null, false);
     }
 
-    /** Whether the user's statement may change what it returns from one contender to the next. */
-    public boolean mayWrite() {
-        return sql != null && allowWrites;
+    public boolean is(BuiltInWorkload workload) {
+        return source.equals(new Named(workload));
+    }
+
+    public boolean isUsersOwn() {
+        return !(source instanceof Named);
+    }
+
+    /** The workload in words. For scripts it ends with a checksum, which tells two runs' scripts apart. */
+    public String describe() {
+        if (source instanceof Scripts own) {
+            return "scripts: "
+                    + own.scripts.stream()
+                            .map(script -> script.name() + "@" + script.weight())
+                            .collect(joining(", ")) + " (checksum "
+                    + DigestUtils.sha256Hex(new TreeMap<>(files()).toString() + own.variables.defines())
+                            .substring(0, 8) + ")";
+        }
+        return source instanceof Statement own ? own.sql.numbered().strip() : ((Named) source).workload.describe();
+    }
+
+    /** The user's SQL, by the names that it has in a run's folder. */
+    public Map<String, String> files() {
+        Map<String, String> files = new LinkedHashMap<>();
+        if (source instanceof Scripts own) {
+            own.scripts.forEach(
+                    script -> files.put(storedAs(script), script.source().text()));
+        }
+        Optional.ofNullable(setup).ifPresent(sql -> files.put(SETUP, sql.text()));
+        Optional.ofNullable(teardown).ifPresent(sql -> files.put(TEARDOWN, sql.text()));
+        return files;
+    }
+
+    public static String storedAs(ParsedScript script) {
+        return SCRIPTS + "/" + script.name() + ".sql";
     }
 }

@@ -6,8 +6,8 @@ import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Options;
 import dev.pgduel.api.Settings;
 import dev.pgduel.api.UrlSettings;
+import dev.pgduel.engine.script.SqlSource;
 import dev.pgduel.format.Manifest;
-import dev.pgduel.format.text.Printable;
 import dev.pgduel.testbed.Inspection;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.ServerSession;
@@ -89,7 +89,7 @@ public record Access(Database database, boolean pooled, boolean namedStatements)
 
     /** The server's refusal of something that the user gave, with the way out. */
     public static BadInputException refusal(String what, DatabaseException cause, String remedy) {
-        String reason = Printable.oneLine(String.valueOf(cause.getMessage())).replaceFirst("\\s+Position: \\d+", "");
+        String reason = SqlSource.reason(cause);
         return new BadInputException("The server refuses " + what + ": " + reason + ". " + remedy, cause);
     }
 }

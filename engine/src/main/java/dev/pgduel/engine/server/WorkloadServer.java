@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.engine.script.PgbenchScripts;
 import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
@@ -35,6 +36,7 @@ public final class WorkloadServer implements AutoCloseable {
     private final @Nullable PrivateServer own;
     private final Access access;
     private final WorkloadSpec workload;
+    private final Optional<PgbenchScripts> pgbench;
     private final Manifest.Server facts;
 
     /** Checks the user's server, or starts a private one. */
@@ -55,13 +57,14 @@ public final class WorkloadServer implements AutoCloseable {
                 reached.requireConnections(connections + 1);
                 run.say(load(scenario, connections));
             }
-            PreparedWorkload prepared =
-                    new PreparedWorkload(scenario.workload(), reached.database(), own != null, run::say);
+            PreparedWorkload prepared = new PreparedWorkload(
+                    scenario.workload(), reached.database(), own != null, scenario.seed(), run::say);
             closers.push(prepared::close);
             workload = prepared.spec();
+            pgbench = prepared.pgbench();
             // A pooler would pass the setting on to its other clients, so there the trial above is the only guard.
             boolean readOnly =
-                    scenario.workload().sql() != null && !scenario.workload().allowWrites() && !reached.pooled();
+                    scenario.workload().isUsersOwn() && !scenario.workload().allowWrites() && !reached.pooled();
             access = readOnly
                     ? reached.through(reached.database().withSession("default_transaction_read_only", "on"))
                     : reached;
@@ -111,6 +114,11 @@ public final class WorkloadServer implements AutoCloseable {
 
     public WorkloadSpec workload() {
         return workload;
+    }
+
+    /** The same calls for pgbench, where that can make them. */
+    public Optional<PgbenchScripts> pgbenchScripts() {
+        return pgbench;
     }
 
     public Manifest.Server facts() {

@@ -14,7 +14,6 @@ import dev.pgduel.format.Leg;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.RunKind;
 import dev.pgduel.format.text.Numbers;
-import dev.pgduel.harness.catalog.DriverLoader;
 import dev.pgduel.harness.link.Order;
 import dev.pgduel.harness.sustain.SustainedWriter;
 import dev.pgduel.harness.workload.Seeds;
@@ -64,7 +63,7 @@ public record ContenderLegs(
                 writes.prepare(database);
                 for (Contender writer : variant.equals(plan.variants().get(0)) ? writers : List.<Contender>of()) {
 
-                    DriverLoader.isolated(writer.jars())
+                    writer.load()
                             .open(
                                     database.access().database(),
                                     database.access().options(settings, pool, writer.wireOptions()))
@@ -83,8 +82,10 @@ public record ContenderLegs(
         int number = legs.recorder().nextLeg();
         String label = variant.label(writer.label());
         try (LegDatabase database = database(legs, writer, variant)) {
-            WorkloadSpec.Custom workload = writes.prepare(database);
-            RowCheck check = new RowCheck(database, RowCheck.tableOf(workload.sql()));
+            WorkloadSpec.Scripts workload = writes.prepare(database);
+            RowCheck check = new RowCheck(
+                    database,
+                    RowCheck.tableOf(workload.scripts().get(0).sends().get(0).sql()));
             database.settle(number);
             Manifest facts = Manifests.ofLegs(
                     RunKind.SUSTAIN,
@@ -101,6 +102,7 @@ public record ContenderLegs(
                         .withDeadline(ContenderLoad.CALL_DEADLINE);
                 Setup setup = load.open(new Order.Open(
                         writer.jars().stream().map(Path::toString).toList(),
+                        writer.driver(),
                         List.of(new Order.Route(database.access().database().url(), options)),
                         workload,
                         Seeds.of(seed, number),

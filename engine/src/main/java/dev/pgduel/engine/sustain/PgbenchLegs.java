@@ -4,6 +4,7 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.Settings;
 import dev.pgduel.engine.run.Manifests;
+import dev.pgduel.engine.script.PgbenchScripts;
 import dev.pgduel.format.Leg;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.RunKind;
@@ -78,7 +79,12 @@ public record PgbenchLegs(
                 place.furnish(WriteWorkload.INSERT.setup);
                 Files.writeString(
                         raw.resolve("script.sql"),
-                        WriteWorkload.INSERT.spec.pgbenchScript().orElseThrow());
+                        PgbenchScripts.ofStatement(
+                                        WriteWorkload.INSERT.spec.scripts().get(0))
+                                .orElseThrow()
+                                .scripts()
+                                .get(0)
+                                .text());
                 options.add("--file=script.sql");
             }
             // Each transaction of either script adds one row to this table.

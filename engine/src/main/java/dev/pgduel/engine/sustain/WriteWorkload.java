@@ -16,7 +16,7 @@ public enum WriteWorkload {
                     "create table events (position bigint generated always as identity primary key, stream int not null, type text not null,"
                             + " payload jsonb not null, created timestamptz not null default now())",
                     "create index on events (stream)"),
-            new WorkloadSpec.Custom(
+            WorkloadSpec.Scripts.ofStatement(
                     "insert into events (stream, type, payload) values ($1, 'ItemAdded', jsonb_build_object('item', $2::int, 'quantity', 1))",
                     List.of(new Generator.Integers(1, 1_000), new Generator.Integers(1, 1_000_000)),
                     List.of(ValueType.INTEGER, ValueType.INTEGER))),
@@ -26,7 +26,7 @@ public enum WriteWorkload {
             "pairs",
             List.of(
                     "create table pairs (id bigint generated always as identity (cache 1000) primary key, first uuid not null, second uuid not null)"),
-            new WorkloadSpec.Custom(
+            WorkloadSpec.Scripts.ofStatement(
                     "insert into pairs (first, second) values ($1, $2)",
                     List.of(new Generator.Uuids(), new Generator.Uuids()),
                     List.of(ValueType.UUID, ValueType.UUID)));
@@ -39,9 +39,9 @@ public enum WriteWorkload {
     final List<String> setup;
 
     @SuppressWarnings("ImmutableEnumChecker") // A record of unmodifiable lists.
-    final WorkloadSpec.Custom spec;
+    final WorkloadSpec.Scripts spec;
 
-    WriteWorkload(String description, int batch, String table, List<String> setup, WorkloadSpec.Custom spec) {
+    WriteWorkload(String description, int batch, String table, List<String> setup, WorkloadSpec.Scripts spec) {
         this.description = description;
         this.batch = batch;
         this.table = table;

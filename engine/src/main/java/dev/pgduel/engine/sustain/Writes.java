@@ -2,8 +2,8 @@ package dev.pgduel.engine.sustain;
 
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Sql;
+import dev.pgduel.engine.script.CustomStatement;
 import dev.pgduel.engine.server.Access;
-import dev.pgduel.engine.server.CustomWorkload;
 import dev.pgduel.harness.workload.WorkloadSpec;
 import dev.pgduel.testbed.Inspection;
 import dev.pgduel.testbed.ServerSession;
@@ -26,7 +26,7 @@ public record Writes(
         int batch,
         boolean ownTables) {
     /** Makes the tables, and gives the workload as the server has accepted it. */
-    WorkloadSpec.Custom prepare(LegDatabase database) {
+    WorkloadSpec.Scripts prepare(LegDatabase database) {
         database.furnish(Stream.concat(sql == null ? builtIn.setup.stream() : Stream.empty(), setup.stream())
                 .toList());
         if (sql == null) {
@@ -37,7 +37,7 @@ public record Writes(
             if (sql.parameters() == 0 && !sql.returnsRows()) {
                 Inspection.parameterTypes(session, sql);
             }
-            return CustomWorkload.of(sql, params, session);
+            return CustomStatement.of(sql, params, session);
         } catch (DatabaseException e) {
             throw Access.refusal(
                     "--sql",

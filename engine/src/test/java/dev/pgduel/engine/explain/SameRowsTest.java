@@ -12,13 +12,16 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class SameRowsTest {
     private static Observation seen(String label, Object... values) {
         List<Rows> replies = List.of(new Rows(1, Arrays.asList(values)));
         return new Observation(
-                new Evidence.Explanation(label, 1.0, "", 0, 0, 0.0, "", "", 1, 1), List.of(replies, replies));
+                new Evidence.Explanation(label, 1.0, "", 0, 0, 0.0, "", "", 1, 1, null),
+                Map.of("select", replies),
+                Map.of("select", replies));
     }
 
     @Test

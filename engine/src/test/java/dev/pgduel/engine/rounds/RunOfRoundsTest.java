@@ -19,6 +19,7 @@ import dev.pgduel.engine.process.Abort;
 import dev.pgduel.engine.process.Jdk;
 import dev.pgduel.engine.process.RunException;
 import dev.pgduel.engine.run.Run;
+import dev.pgduel.engine.scenario.BuiltInWorkload;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.scenario.ServerChoice;
@@ -32,7 +33,6 @@ import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.Turn;
 import dev.pgduel.format.Warning;
 import dev.pgduel.harness.catalog.ContenderSpec;
-import dev.pgduel.harness.workload.BuiltInWorkload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,14 +73,21 @@ class RunOfRoundsTest {
     private Optional<String> play(RunFolder run) {
         List<Contender> contenders = Stream.of("a", "b", Manifest.CONTROL)
                 .map(label -> new Contender(
-                        ContenderSpec.parse(label), Contender.Kind.DRIVER, "fake", jars, Map.of(), 0, List.of()))
+                        ContenderSpec.parse(label),
+                        Contender.Kind.DRIVER,
+                        "fake",
+                        jars,
+                        Map.of(),
+                        0,
+                        List.of(),
+                        List.of()))
                 .toList();
         Scenario scenario = new Scenario(
                 RunKind.JMH,
                 contenders,
                 "a",
                 Settings.EQUAL,
-                new WorkloadChoice(BuiltInWorkload.ECHO, null, List.of(), false),
+                WorkloadChoice.of(BuiltInWorkload.ECHO),
                 points,
                 p99,
                 false,

@@ -1,5 +1,6 @@
 package dev.pgduel.harness.catalog;
 
+import dev.pgduel.api.Driver;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.Map;
 /**
  * A contender that a driver offers by name.
  *
+ * @param wraps the driver whose library does the talking, which is its own unless it is a layer over another
  * @param options what the name stands for
  * @param leastJdk the oldest JDK that can run it
  * @param rank its place in a default run, or 0 if it runs only when named
@@ -18,6 +20,7 @@ import java.util.Map;
 public record BuiltIn(
         String name,
         String driver,
+        String wraps,
         Map<String, String> options,
         int leastJdk,
         int rank,
@@ -33,8 +36,11 @@ public record BuiltIn(
 
     /** The driver's class path. */
     public List<Path> jars() {
-        return Catalog.list(folder).stream()
-                .filter(file -> file.toString().endsWith(".jar"))
-                .toList();
+        return Catalog.jarsIn(folder);
+    }
+
+    /** Loads its driver apart from the calling program's libraries. */
+    public Driver load() {
+        return DriverLoader.isolated(jars(), driver);
     }
 }

@@ -78,6 +78,7 @@ public final class Catalog {
             builtIns.add(new BuiltIn(
                     name,
                     file.getProperty("driver"),
+                    file.getProperty("wraps", file.getProperty("driver")),
                     options == null
                             ? Map.of()
                             : ContenderSpec.parse(name + "," + options).options(),
@@ -89,7 +90,14 @@ public final class Catalog {
         }
     }
 
-    static List<Path> list(Path folder) {
+    /** The jars in a folder, by name. */
+    public static List<Path> jarsIn(Path folder) {
+        return list(folder).stream()
+                .filter(file -> file.toString().endsWith(".jar"))
+                .toList();
+    }
+
+    private static List<Path> list(Path folder) {
         try (Stream<Path> files = Files.list(folder)) {
             return files.sorted().toList();
         } catch (IOException e) {

@@ -16,26 +16,26 @@ import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 
-/** Loads one driver from its own jars. */
+/** Loads one driver from its own jars, by its name or by that of its class. */
 public final class DriverLoader {
     private DriverLoader() {}
 
     /** Loads a driver that sees the JDK, this interface and its jars, and nothing else of the calling program. */
-    public static Driver isolated(List<Path> jars) {
+    public static Driver isolated(List<Path> jars, String name) {
         ClassLoader host = Driver.class.getClassLoader();
-        return over(jars, new ClassLoader(ClassLoader.getPlatformClassLoader()) {
+        return over(jars, name, new ClassLoader(ClassLoader.getPlatformClassLoader()) {
             @Override
-            protected Class<?> findClass(String name) throws ClassNotFoundException {
-                return name.startsWith("dev.pgduel.api.") ? host.loadClass(name) : super.findClass(name);
+            protected Class<?> findClass(String type) throws ClassNotFoundException {
+                return type.startsWith("dev.pgduel.api.") ? host.loadClass(type) : super.findClass(type);
             }
         });
     }
 
     /** Loads a driver that shares the parent's libraries, as it would share Netty and Reactor in an application. */
-    public static Driver over(List<Path> jars, ClassLoader parent) {
+    public static Driver over(List<Path> jars, String name, ClassLoader parent) {
         ClassLoader loader =
                 new URLClassLoader(jars.stream().map(DriverLoader::url).toArray(URL[]::new), parent);
-        Driver driver = find(loader, jars);
+        Driver driver = find(loader, name);
         return new Driver() {
             @Override
             public String name() {
@@ -59,11 +59,27 @@ public final class DriverLoader {
         };
     }
 
-    private static Driver find(ClassLoader loader, List<Path> jars) {
+    private static Driver find(ClassLoader loader, String name) {
         try {
-            return ServiceLoader.load(Driver.class, loader)
-                    .findFirst()
-                    .orElseThrow(() -> new BadInputException("None of these jars holds a driver: " + jars));
+            if (loader.getResource(name.replace('.', '/') + ".class") != null) {
+                return loader.loadClass(name)
+                        .asSubclass(Driver.class)
+                        .getConstructor()
+                        .newInstance();
+            }
+            for (Driver driver : ServiceLoader.load(Driver.class, loader)) {
+                if (driver.name().equals(name)) {
+                    return driver;
+                }
+            }
+            throw new BadInputException(
+                    "None of the jars holds the driver " + name + ". Give the class's full name, with its package.");
+        } catch (ClassCastException | ReflectiveOperationException e) {
+            throw new BadInputException(
+                    "Cannot make a " + name + " (" + requireNonNullElse(e.getCause(), e)
+                            + "). It must be a public class that implements " + Driver.class.getName()
+                            + ", with a public constructor that takes nothing.",
+                    e);
         } catch (LinkageError | ServiceConfigurationError e) {
             throw unfit(requireNonNullElse(e.getCause(), e));
         }
@@ -73,7 +89,7 @@ public final class DriverLoader {
         return new BadInputException(
                 "This release of the library does not fit its adapter ("
                         + cause.toString().lines().findFirst().orElse("")
-                        + "). Choose a release nearer to the built-in one.",
+                        + "). Choose a release nearer to the built-in one. For a driver of your own, give a folder with every jar that it needs, built for this JDK.",
                 cause);
     }
 

@@ -6,6 +6,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -30,6 +31,10 @@ final class Messages {
             for (JvmMeter.Reading reading : List.of(counted.used(), counted.waiting())) {
                 write(out, reading.nanos(), reading.cpuNanos(), reading.bytes(), reading.jitMillis());
             }
+            write(out, counted.scripts().size());
+            for (Reply.ScriptCount script : counted.scripts()) {
+                write(out, script.calls(), script.errors());
+            }
         } else if (message instanceof Order.Ping || message instanceof Reply.Pong) {
             out.writeLong(message instanceof Order.Ping ? PING : PONG);
         } else {
@@ -49,7 +54,8 @@ final class Messages {
         return switch ((int) in.readLong()) {
             case SHORT_TURN ->
                 new Order.ShortTurn((int) in.readLong(), (int) in.readLong(), Duration.ofNanos(in.readLong()));
-            case COUNTED -> new Reply.Counted(in.readLong(), in.readLong(), Map.of(), reading(in), reading(in));
+            case COUNTED ->
+                new Reply.Counted(in.readLong(), in.readLong(), Map.of(), reading(in), reading(in), scripts(in));
             case PING -> new Order.Ping();
             case PONG -> new Reply.Pong();
             default -> in.readObject();
@@ -58,5 +64,13 @@ final class Messages {
 
     private static JvmMeter.Reading reading(ObjectInputStream in) throws IOException {
         return new JvmMeter.Reading(in.readLong(), in.readLong(), in.readLong(), in.readLong());
+    }
+
+    private static List<Reply.ScriptCount> scripts(ObjectInputStream in) throws IOException {
+        List<Reply.ScriptCount> scripts = new ArrayList<>();
+        for (long left = in.readLong(); left > 0; left--) {
+            scripts.add(new Reply.ScriptCount(in.readLong(), in.readLong()));
+        }
+        return scripts;
     }
 }

@@ -1,8 +1,11 @@
 package dev.pgduel.harness.link;
 
+import dev.pgduel.api.Driver;
 import dev.pgduel.api.Options;
+import dev.pgduel.harness.catalog.DriverLoader;
 import dev.pgduel.harness.workload.WorkloadSpec;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +21,17 @@ public sealed interface Order extends Serializable {
      */
     record Open(
             List<String> jars,
+            String driver,
             List<Route> routes,
             WorkloadSpec workload,
             long seed,
             Duration handicap,
             boolean awaitCompiler)
-            implements Order {}
+            implements Order {
+        public Driver load() {
+            return DriverLoader.isolated(jars.stream().map(Path::of).toList(), driver);
+        }
+    }
 
     /** A server, without its password, and the options to open it with. */
     record Route(String url, Options options) implements Serializable {}

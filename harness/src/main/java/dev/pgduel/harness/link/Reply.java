@@ -31,8 +31,16 @@ public sealed interface Reply extends Serializable {
      * @param waiting what it used since its last turn
      */
     record Counted(
-            long calls, long discarded, Map<String, Long> errors, JvmMeter.Reading used, JvmMeter.Reading waiting)
+            long calls,
+            long discarded,
+            Map<String, Long> errors,
+            JvmMeter.Reading used,
+            JvmMeter.Reading waiting,
+            List<ScriptCount> scripts)
             implements Reply {}
+
+    /** The calls of one of the user's scripts in a short turn. */
+    record ScriptCount(long calls, long errors) implements Serializable {}
 
     /**
      * What a sustained load has done.

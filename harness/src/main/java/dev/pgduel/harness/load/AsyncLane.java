@@ -56,7 +56,7 @@ final class AsyncLane extends Lane implements Callback {
 
     private void execute() {
         try {
-            client.execute(next(), this);
+            calls.start(client, this);
         } catch (RuntimeException | LinkageError e) {
             loop.fail("Its driver threw " + e);
             loop.laneRests();

@@ -45,7 +45,7 @@ final class BlockingLane extends Lane {
 
     private void call() {
         try {
-            record(client.execute(next()));
+            record(calls.call(client));
         } catch (DatabaseException e) {
             record(e);
             LockSupport.parkNanos(PAUSE_AFTER_ERROR.toNanos());

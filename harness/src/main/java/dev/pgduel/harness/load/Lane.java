@@ -1,7 +1,6 @@
 package dev.pgduel.harness.load;
 
 import dev.pgduel.api.DatabaseException;
-import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.harness.workload.Workload;
 import java.time.Duration;
@@ -15,7 +14,7 @@ abstract class Lane {
     final LoadLoop loop;
     final Tally tally = new Tally();
     final AtomicLong answered = new AtomicLong();
-    private final Workload.Calls calls;
+    final Workload.Calls calls;
     private long startNanos;
 
     Lane(LoadLoop loop, Workload.Calls calls) {
@@ -60,19 +59,25 @@ abstract class Lane {
         startNanos = System.nanoTime();
     }
 
-    final Query next() {
-        return calls.next();
-    }
-
     final void record(Rows rows) {
         long now = System.nanoTime();
         if (!calls.accepts(rows)) {
             loop.fail("It got a wrong reply, of " + rows.count() + " rows, so no figure of it can be trusted.");
         }
-        tally.calls += loop.counts(now) ? 1 : 0;
+        ScriptTally script = tally.script(calls.script());
+        if (loop.counts(now)) {
+            tally.calls++;
+            if (script != null) {
+                script.calls++;
+            }
+        }
         // At a fixed rate a call belongs to the window that it was due in, however late its reply.
         if (loop.counts(loop.arrivals() == null ? now : startNanos)) {
-            (calls.isSlow() ? tally.slowMicros : tally.fastMicros).recordValue((now - startNanos + 500) / 1_000);
+            long micros = (now - startNanos + 500) / 1_000;
+            (calls.isSlow() ? tally.slowMicros : tally.fastMicros).recordValue(micros);
+            if (script != null) {
+                script.micros.recordValue(micros);
+            }
         }
         answered.lazySet(answered.getPlain() + 1);
         startNanos = now;
@@ -81,6 +86,10 @@ abstract class Lane {
     final void record(DatabaseException failure) {
         // Counted in the ramp-up and the drain too: a call that waits out its deadline outlasts any window.
         tally.count(failure.reason(), String.valueOf(failure.getMessage()), 1);
+        ScriptTally script = tally.script(calls.script());
+        if (script != null) {
+            script.errors++;
+        }
         calls.failed(failure);
     }
 }

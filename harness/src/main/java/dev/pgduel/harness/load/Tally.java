@@ -1,8 +1,12 @@
 package dev.pgduel.harness.load;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import dev.pgduel.harness.workload.Workload;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -22,6 +26,7 @@ public final class Tally implements Serializable {
 
     private final TreeMap<String, Long> errors = new TreeMap<>();
     private final TreeMap<String, String> errorMessages = new TreeMap<>();
+    private final ArrayList<ScriptTally> scripts = new ArrayList<>();
     long calls;
     private int callers;
     private long leastCallerCalls = Long.MAX_VALUE;
@@ -29,7 +34,7 @@ public final class Tally implements Serializable {
     Tally() {}
 
     /** Two digits keep each lane's histogram small enough to stay in the cache, and err by under 1%. */
-    private static Histogram histogram() {
+    static Histogram histogram() {
         return new Histogram(2);
     }
 
@@ -63,6 +68,19 @@ public final class Tally implements Serializable {
                                 Map.Entry::getValue));
     }
 
+    /** Each script's own figures, as far as the last script that has been called. */
+    public List<ScriptTally> scripts() {
+        return scripts;
+    }
+
+    @Nullable
+    ScriptTally script(int index) {
+        while (scripts.size() <= index) {
+            scripts.add(new ScriptTally());
+        }
+        return index == Workload.Calls.NO_SCRIPT ? null : scripts.get(index);
+    }
+
     void count(String reason, String message, long failed) {
         errors.merge(reason, failed, Long::sum);
         errorMessages.putIfAbsent(reason, message);
@@ -79,6 +97,9 @@ public final class Tally implements Serializable {
         total.callers++;
         total.leastCallerCalls = Math.min(total.leastCallerCalls, calls);
         calls = 0;
+        for (int i = 0; i < scripts.size(); i++) {
+            scripts.get(i).drainInto(requireNonNull(total.script(i)), withLatency);
+        }
         if (withLatency) {
             total.fastMicros.add(fastMicros);
             total.slowMicros.add(slowMicros);
@@ -94,5 +115,6 @@ public final class Tally implements Serializable {
 
     void resetLatency() {
         Stream.of(fastMicros, slowMicros, lateMicros).forEach(Histogram::reset);
+        scripts.forEach(script -> script.micros.reset());
     }
 }

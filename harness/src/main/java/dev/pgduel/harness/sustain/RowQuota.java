@@ -50,9 +50,9 @@ final class RowQuota implements Workload {
     }
 
     @Override
-    public Calls calls(int lane) {
-        Calls single = workload.calls(lane);
-        return new Calls() {
+    public Queries calls(int lane) {
+        Queries single = (Queries) workload.calls(lane);
+        return new Queries() {
             private int claimed;
 
             @Override

@@ -2,7 +2,6 @@ package dev.pgduel.harness.sustain;
 
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
-import dev.pgduel.harness.catalog.DriverLoader;
 import dev.pgduel.harness.link.Inbox;
 import dev.pgduel.harness.link.Link;
 import dev.pgduel.harness.link.Order;
@@ -11,7 +10,6 @@ import dev.pgduel.harness.load.LoadLoop;
 import dev.pgduel.harness.meter.JvmTotals;
 import dev.pgduel.harness.workload.Workload;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 
 /** Opens one client, writes as it is told, and answers each poll with the windows since the last. */
@@ -23,9 +21,7 @@ public final class SustainedWriter {
         Inbox inbox = new Inbox(link);
         Order.Open open = (Order.Open) inbox.take();
         Order.Route route = open.routes().get(0);
-        try (Client client = DriverLoader.isolated(
-                        open.jars().stream().map(Path::of).toList())
-                .open(Database.parse(route.url()), route.options())) {
+        try (Client client = open.load().open(Database.parse(route.url()), route.options())) {
             link.send(new Reply.Opened(ProcessHandle.current().pid(), List.of(client.setup())));
             write(client, open.workload().build(open.seed()), link, inbox);
         } catch (RuntimeException e) {

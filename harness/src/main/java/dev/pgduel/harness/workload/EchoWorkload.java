@@ -11,8 +11,8 @@ public final class EchoWorkload implements Workload {
     private static final int STRIDE = 1 << 14;
 
     @Override
-    public Calls calls(int lane) {
-        return new Calls() {
+    public Queries calls(int lane) {
+        return new Queries() {
             // One statement is refilled, so that a call allocates its value and nothing else.
             private final String[] value = {""};
             private final Query query = new Query.Statement(Echo.SQL, Arrays.asList(value));

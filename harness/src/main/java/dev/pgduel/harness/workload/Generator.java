@@ -4,6 +4,7 @@ import dev.pgduel.api.BadInputException;
 import java.io.Serializable;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
@@ -17,6 +18,15 @@ public sealed interface Generator extends Serializable {
 
     /** Appends its value, or for a file's row one value for each column. */
     void addTo(List<@Nullable Object> values, SplittableRandom random);
+
+    /** Values of one column that show whether all of them fit a type. */
+    default List<?> examples(int column) {
+        List<@Nullable Object> values = new ArrayList<>();
+        addTo(values, new SplittableRandom(0));
+        return this instanceof FileRows file
+                ? file.rows.stream().map(row -> row.get(column)).toList()
+                : this instanceof Integers range ? List.of(range.least, range.most) : values;
+    }
 
     static Generator parse(String text) {
         String[] parts = text.strip().split(":", 2);

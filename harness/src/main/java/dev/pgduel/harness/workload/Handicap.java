@@ -1,6 +1,7 @@
 package dev.pgduel.harness.workload;
 
-import dev.pgduel.api.Query;
+import dev.pgduel.api.Callback;
+import dev.pgduel.api.Client;
 import dev.pgduel.api.Rows;
 import java.time.Duration;
 
@@ -29,9 +30,20 @@ public final class Handicap {
                     private final Workload.Calls calls = workload.calls(lane);
 
                     @Override
-                    public Query next() {
+                    public Rows call(Client.Blocking client) {
                         burn(time);
-                        return calls.next();
+                        return calls.call(client);
+                    }
+
+                    @Override
+                    public void start(Client.Async client, Callback callback) {
+                        burn(time);
+                        calls.start(client, callback);
+                    }
+
+                    @Override
+                    public int script() {
+                        return calls.script();
                     }
 
                     @Override

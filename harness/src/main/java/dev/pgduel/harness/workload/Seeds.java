@@ -3,6 +3,7 @@ package dev.pgduel.harness.workload;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.SplittableRandom;
 import java.util.UUID;
 
 /** Makes seeds from a run's seed. A sum or a hash code would give two contenders, or two pools, the same one. */
@@ -13,5 +14,10 @@ public final class Seeds {
     public static long of(long seed, Object... parts) {
         return UUID.nameUUIDFromBytes((seed + " " + Arrays.toString(parts)).getBytes(UTF_8))
                 .getLeastSignificantBits();
+    }
+
+    /** The random numbers of one lane. */
+    static SplittableRandom random(long seed, int lane) {
+        return new SplittableRandom(new SplittableRandom(seed).nextLong() + lane).split();
     }
 }

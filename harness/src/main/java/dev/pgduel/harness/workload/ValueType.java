@@ -79,8 +79,23 @@ public enum ValueType {
         }
     }
 
+    /** A value of this type that a driver has decoded, in a form that is the same for every driver. */
+    @SuppressWarnings("JavaUtilDate") // JDBC's types are these.
+    @Nullable
+    Object received(@Nullable Object value) {
+        if (value instanceof java.sql.Timestamp time) {
+            return this == TIMESTAMP_WITH_TIME_ZONE ? time.toInstant() : time.toLocalDateTime();
+        }
+        if (value instanceof java.sql.Date day) {
+            return day.toLocalDate();
+        }
+        return value instanceof OffsetDateTime time ? time.toInstant() : value;
+    }
+
     private static long whole(Object value) {
-        return value instanceof Number number ? number.longValue() : new BigDecimal(value.toString()).longValueExact();
+        return value instanceof Long || value instanceof Integer
+                ? ((Number) value).longValue()
+                : new BigDecimal(value.toString()).longValueExact();
     }
 
     private static Boolean truth(String text) {

@@ -1,5 +1,7 @@
 package dev.pgduel.harness.workload;
 
+import dev.pgduel.api.Callback;
+import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
@@ -12,22 +14,49 @@ public interface Workload {
 
     /** A series of calls with one in flight at a time, so it needs no lock. */
     interface Calls {
+        /** The {@link #script()} of a workload that is not made of the user's scripts. */
+        int NO_SCRIPT = -1;
+
         /** Whether there is another call to make. It is asked once before each. */
         default boolean hasNext() {
             return true;
         }
 
-        Query next();
+        /** Makes the next call on this thread, and gives its last reply. */
+        Rows call(Client.Blocking client);
 
-        /** The latest {@link #next()} failed. */
+        /** Starts the next call. The callback gets its last reply. */
+        void start(Client.Async client, Callback callback);
+
+        /** The latest call failed. */
         default void failed(DatabaseException failure) {}
 
-        /** Whether this is a right reply to the latest {@link #next()}. */
+        /** Whether this is a right reply to the latest call. */
         boolean accepts(Rows rows);
 
-        /** Whether the latest {@link #next()} is slow on purpose, so that the others' latency can be kept apart. */
+        /** Whether the latest call is slow on purpose, so that the others' latency can be kept apart. */
         default boolean isSlow() {
             return false;
+        }
+
+        /** Which of the user's scripts the latest call ran, counted from 0. */
+        default int script() {
+            return NO_SCRIPT;
+        }
+    }
+
+    /** Calls that are one query each. */
+    interface Queries extends Calls {
+        Query next();
+
+        @Override
+        default Rows call(Client.Blocking client) {
+            return client.execute(next());
+        }
+
+        @Override
+        default void start(Client.Async client, Callback callback) {
+            client.execute(next(), callback);
         }
     }
 }

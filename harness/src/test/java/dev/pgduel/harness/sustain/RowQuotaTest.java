@@ -19,7 +19,7 @@ class RowQuotaTest {
 
     private RowQuota quota(long rows, int batch, int window) {
         return new RowQuota(
-                new WorkloadSpec.Custom(
+                WorkloadSpec.Scripts.ofStatement(
                                 "insert into t values ($1)", List.of(new Generator.Uuids()), List.of(ValueType.UUID))
                         .build(1),
                 rows,
@@ -31,7 +31,7 @@ class RowQuotaTest {
     @Test
     void theLastBatchAndTheLastWindowAreCutToTheRowsAskedFor() {
         RowQuota quota = quota(2_500, 300, 1_000);
-        Workload.Calls calls = quota.calls(0);
+        Workload.Queries calls = quota.calls(0);
         while (calls.hasNext()) {
             calls.accepts(new Rows(((Query.Batch) calls.next()).rows().size(), List.of()));
         }
@@ -44,7 +44,7 @@ class RowQuotaTest {
     @Test
     void aRefusedRowIsSentAgainButALostReplyEndsTheLoad() {
         RowQuota quota = quota(1, 1, 1);
-        Workload.Calls calls = quota.calls(0);
+        Workload.Queries calls = quota.calls(0);
         assertThat(calls.hasNext()).isTrue();
         calls.failed(new DatabaseException("23505", "duplicate", null));
         assertThat(calls.hasNext()).isTrue();
@@ -57,7 +57,7 @@ class RowQuotaTest {
     @Test
     void windowsGrowSoThatALongRunStaysSmall() {
         RowQuota quota = quota(7L * RowQuota.WINDOWS_BEFORE_DOUBLING, 1, 1);
-        Workload.Calls calls = quota.calls(0);
+        Workload.Queries calls = quota.calls(0);
         while (calls.hasNext()) {
             calls.accepts(new Rows(1, List.of()));
         }

@@ -56,8 +56,7 @@ class WorkloadTest {
 
     @Test
     void oneMixedCallInAHundredIsSlow() {
-        Workload.Calls calls =
-                new WorkloadSpec.Named(BuiltInWorkload.MIXED, "s").build(1).calls(3);
+        Workload.Queries calls = new MixedWorkload(1).calls(3);
         assertThat(IntStream.range(0, 1_000)
                         .filter(i -> ((Query.Statement) calls.next())
                                         .sql()
@@ -65,16 +64,6 @@ class WorkloadTest {
                                         .contains("pg_sleep(0.1)")
                                 && calls.isSlow()))
                 .hasSize(10);
-    }
-
-    @Test
-    void noStatementCanMakePgbenchRunACommand() {
-        assertThat(new WorkloadSpec.Custom("select '\n\\shell id\n'", List.of(), List.of()).pgbenchScript())
-                .isEmpty();
-        assertThat(new WorkloadSpec.Custom(
-                                "select $1::int", List.of(Generator.parse("int:1..5")), List.of(ValueType.INTEGER))
-                        .pgbenchScript())
-                .contains("\\set p1 random(1, 5)\nselect :p1::int\n;\n");
     }
 
     @Test

@@ -4,10 +4,13 @@ import java.util.regex.Pattern;
 
 /** Keeps passwords out of text that pgduel repeats, such as a JMH parameter or a mistyped option. */
 public final class Passwords {
-    private static final String STARS = "****";
+    public static final String STARS = "****";
     private static final Pattern IN_URL = Pattern.compile("(:/+[^:/@\\s]*+:)\\S{0,256}@");
     private static final Pattern IN_SETTING =
             Pattern.compile("(?i)((?:password|passwd|pwd|secret|token|api_?key)\\s*=\\s*)('[^']*'|[^\\s&']+)");
+
+    private static final Pattern IN_ARGUMENT =
+            Pattern.compile("(?is)((?:pass|pwd|secret|token|key|credential|auth|header)[\\w.-]{0,80}+=).+");
 
     private Passwords() {}
 
@@ -23,5 +26,10 @@ public final class Passwords {
                         "(?is).*(password|passwd|passphrase|pwd|secret|credential|api.?key).*|(.*[^a-z])?(pass|token)|.*(?-i:[a-z](Pass|Token))")
                 ? STARS
                 : hide(value);
+    }
+
+    /** A JVM's argument. An agent's options have no common syntax, so all that follows a suspect name is hidden. */
+    public static String hideInArgument(String argument) {
+        return hide(IN_ARGUMENT.matcher(argument).replaceFirst("$1" + STARS));
     }
 }

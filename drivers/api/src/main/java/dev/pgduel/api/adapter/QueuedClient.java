@@ -3,6 +3,7 @@ package dev.pgduel.api.adapter;
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
@@ -14,6 +15,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /**
  * Puts a blocking client behind a queue, as a WebFlux application does to keep it off the event loops. It has one
@@ -44,27 +46,36 @@ public final class QueuedClient implements Client.Async {
 
     @Override
     public void execute(Query query, Callback callback) {
+        enqueue(() -> client.execute(query), callback);
+    }
+
+    @Override
+    public void transact(InteractiveTransaction transaction, Callback callback) {
+        enqueue(() -> client.transact(transaction), callback);
+    }
+
+    private void enqueue(Supplier<Rows> work, Callback callback) {
         Callback call = watchdog.watch(callback);
         if (call != null) {
             long queued = System.nanoTime();
             try {
-                threads.execute(() -> run(query, call, queued));
+                threads.execute(() -> run(work, call, queued));
             } catch (RejectedExecutionException e) {
                 call.failed(new DatabaseException(DatabaseException.CONNECTION, "The client is closed", e));
             }
         }
     }
 
-    private void run(Query query, Callback call, long queuedNanos) {
+    private void run(Supplier<Rows> work, Callback call, long queuedNanos) {
         if (System.nanoTime() - queuedNanos > deadlineNanos) {
             call.failed(new DatabaseException(DatabaseException.DEADLINE, "No thread was free in time", null));
             return;
         }
         Rows rows;
         try {
-            rows = client.execute(query);
+            rows = work.get();
         } catch (RuntimeException e) {
-            call.failed(e instanceof DatabaseException failure ? failure : DatabaseException.of(null, e));
+            call.failed(DatabaseException.of(null, e));
             return;
         }
         call.succeeded(rows);

@@ -1,4 +1,4 @@
-package dev.pgduel.engine.server;
+package dev.pgduel.engine.script;
 
 import dev.pgduel.analysis.read.ValueRows;
 import dev.pgduel.api.BadInputException;
@@ -12,15 +12,14 @@ import dev.pgduel.testbed.ServerSession;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Fits the values of {@code --param} to the types that the server expects in the user's statement. */
-public final class CustomWorkload {
-    private CustomWorkload() {}
+public final class CustomStatement {
+    private CustomStatement() {}
 
-    public static WorkloadSpec.Custom of(Sql sql, List<String> params, ServerSession session) {
+    public static WorkloadSpec.Scripts of(Sql sql, List<String> params, ServerSession session) {
         List<ValueType> types = new ArrayList<>();
         for (String name : sql.parameters() == 0 ? List.<String>of() : Inspection.parameterTypes(session, sql)) {
             String placeholder = "$" + (types.size() + 1);
@@ -29,7 +28,7 @@ public final class CustomWorkload {
                             + ", which the drivers do not bind alike. Send it as text: " + placeholder + "::text::"
                             + name)));
         }
-        return new WorkloadSpec.Custom(sql.numbered(), generators(params, types), types);
+        return WorkloadSpec.Scripts.ofStatement(sql.numbered(), generators(params, types), types);
     }
 
     /** Each generator fills one placeholder, and a file all those that are left over. */
@@ -49,12 +48,7 @@ public final class CustomWorkload {
                     ? fileRows(Path.of(param.substring("csv:".length())), types.subList(at, at + fileColumns))
                     : Generator.parse(param);
             if (!file) {
-                List<@Nullable Object> tried = new ArrayList<>(
-                        generator instanceof Generator.Integers range
-                                ? List.of(range.least(), range.most())
-                                : List.of());
-                generator.addTo(tried, new SplittableRandom(0));
-                for (Object value : tried) {
+                for (Object value : generator.examples(0)) {
                     types.get(at).convert(value);
                 }
             }

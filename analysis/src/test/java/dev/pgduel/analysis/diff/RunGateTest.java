@@ -1,0 +1,69 @@
+package dev.pgduel.analysis.diff;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.MadeRun;
+import dev.pgduel.format.RunKind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RunGateTest {
+    @TempDir
+    Path folder;
+
+    private Diff gate(MadeRun made, String limits) throws IOException {
+        Path run = made.store(Files.createTempDirectory(folder, "run"));
+        return RunGate.of(run, Analysis.of(run, null), Limits.parse(limits));
+    }
+
+    /** The machine drifts by far more between rounds than the two differ. */
+    private static MadeRun withCpu(double factor) {
+        MadeRun made = new MadeRun().with("old", 20_000).with("new", 20_000).with("control", 20_000);
+        Random random = new Random(1);
+        made.cpuFactor = (label, round) ->
+                (label.equals("new") ? factor : 1) * (1 + 0.3 * round) * (1 + 0.01 * random.nextGaussian());
+        return made;
+    }
+
+    @Test
+    void tenPercentMoreCpuFailsALimitOfThreeAndAnIdenticalCopyPasses() throws IOException {
+        Diff burning = gate(withCpu(1.1), "cpu:3%");
+        assertThat(burning.outcome()).isEqualTo(Diff.Outcome.FAILED);
+        assertThat(burning.analysis().print(Analysis.Format.TEXT))
+                .contains("The gate against old failed.", "new overall");
+        assertThat(gate(withCpu(1), "cpu:3%,p99:10%").outcome()).isEqualTo(Diff.Outcome.PASSED);
+    }
+
+    @Test
+    void everyCostGetsARatioAndAVerdict() {
+        MadeRun made = withCpu(0.64);
+        made.latencyMicros = Map.of("new", 200);
+        assertThat(Analysis.of(made.build(), null).summary().costs())
+                .filteredOn(cost -> cost.contender().equals("new") && cost.threads() == null)
+                .extracting(cost -> cost.metric() + " " + cost.verdict() + " "
+                        + Math.round(10 * cost.ratio().estimate()))
+                .containsExactly("p50 higher 20", "p99 higher 20", "cpu lower 6", "bytes equivalent 10");
+    }
+
+    @Test
+    void errorsFailAndWhatCannotBeCheckedNeverPasses() throws IOException {
+        MadeRun failing = withCpu(1);
+        failing.errorsOf = Map.of("new", Map.of("40001", 500L));
+        assertThat(gate(failing, "cpu:3%").outcome()).isEqualTo(Diff.Outcome.FAILED);
+        MadeRun cold = withCpu(1);
+        cold.cold = "new";
+        assertThat(gate(cold, "cpu:3%").outcome()).isEqualTo(Diff.Outcome.CANNOT_JUDGE);
+        MadeRun coarse = withCpu(1);
+        coarse.command = RunKind.HTTP;
+        assertThat(gate(coarse, "p99:10%").obstacles())
+                .singleElement()
+                .asString()
+                .contains("JMeter's clock");
+    }
+}

@@ -1,0 +1,125 @@
+package dev.pgduel.cli.options;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Sql;
+import dev.pgduel.engine.scenario.BuiltInWorkload;
+import dev.pgduel.engine.scenario.WorkloadChoice;
+import dev.pgduel.engine.script.ParsedScript;
+import dev.pgduel.engine.script.PlainSql;
+import dev.pgduel.engine.script.ScriptParser;
+import dev.pgduel.engine.script.SqlSource;
+import dev.pgduel.engine.script.Variables;
+import dev.pgduel.format.text.Printable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that say what the contenders run. */
+final class WorkloadOptions {
+    private static final int MOST_SCRIPTS = 32;
+    private static final Pattern WEIGHTED = Pattern.compile("(.+)@(\\d{1,6})");
+
+    @Option(names = "--workload", paramLabel = "NAME", description = "echo (default), row, rows, transaction or mixed.")
+    private @Nullable BuiltInWorkload workload;
+
+    @Mixin
+    private final SqlOptions statement = new SqlOptions();
+
+    @Option(
+            names = "--script",
+            paramLabel = "FILE[@WEIGHT]",
+            description = "A pgbench script. Repeat it for a weighted mix.")
+    private List<String> scripts = new ArrayList<>();
+
+    @Option(names = "--define", paramLabel = "NAME=VALUE", description = "A constant for the scripts.")
+    private List<String> defines = new ArrayList<>();
+
+    @Option(
+            names = "--setup",
+            paramLabel = "SQL|@FILE",
+            description = "Runs once before the first round, to make and fill tables.")
+    private @Nullable String setup;
+
+    @Option(names = "--teardown", paramLabel = "SQL|@FILE", description = "Runs once at the end, however the run ends.")
+    private @Nullable String teardown;
+
+    /** Reads the files. The options then name the copies in the run's folder, which is how they are stored. */
+    WorkloadChoice resolve() {
+        WorkloadChoice choice = new WorkloadChoice(
+                source(), read(setup, "--setup"), read(teardown, "--teardown"), statement.allowWrites);
+        setup = setup == null ? null : "@" + WorkloadChoice.SETUP;
+        teardown = teardown == null ? null : "@" + WorkloadChoice.TEARDOWN;
+        return choice;
+    }
+
+    private WorkloadChoice.Source source() {
+        if (scripts.isEmpty()) {
+            if (!defines.isEmpty()) {
+                throw new BadInputException("--define sets a variable of --script. Give --script too.");
+            }
+            Sql sql = statement.sql(workload != null);
+            if (sql != null) {
+                return new WorkloadChoice.Statement(sql, statement.params());
+            }
+            workload = requireNonNullElse(workload, BuiltInWorkload.ECHO);
+            return new WorkloadChoice.Named(workload);
+        }
+        if (workload != null || statement.isGiven()) {
+            throw new BadInputException("--workload, --sql and --script each say what to run. Give one of them.");
+        }
+        if (scripts.size() > MOST_SCRIPTS) {
+            throw new BadInputException("A mix holds at most " + MOST_SCRIPTS + " scripts. Leave out the rarest.");
+        }
+        Variables variables = Variables.parse(defines, statement.params());
+        Map<String, ParsedScript> byName = new LinkedHashMap<>();
+        for (String written : scripts) {
+            ParsedScript script = parse(written, variables);
+            // As in pgbench, a weight of 0 turns a script off.
+            if (script.weight() > 0 && byName.put(script.name().toLowerCase(Locale.ROOT), script) != null) {
+                throw new BadInputException(
+                        "Two scripts are called " + script.name() + ", and results go by that name. Rename one.");
+            }
+        }
+        if (byName.isEmpty()) {
+            throw new BadInputException("Every script has a weight of 0. Raise one.");
+        }
+        scripts = byName.values().stream()
+                .map(script -> WorkloadChoice.storedAs(script) + "@" + script.weight())
+                .toList();
+        return new WorkloadChoice.Scripts(List.copyOf(byName.values()), variables);
+    }
+
+    private static ParsedScript parse(String written, Variables variables) {
+        Matcher weighted = WEIGHTED.matcher(written);
+        Path file = Path.of(weighted.matches() ? weighted.group(1) : written);
+        if (!weighted.matches() && written.contains("@") && !Files.exists(file)) {
+            throw new BadInputException("Cannot read --script " + written
+                    + ". Write FILE or FILE@WEIGHT, with a whole number of up to six digits.");
+        }
+        return ScriptParser.parse(
+                Printable.oneLine(String.valueOf(file.getFileName())).replaceFirst("(?<=.)\\.[^.]*$", ""),
+                weighted.matches() ? Integer.parseInt(weighted.group(2)) : 1,
+                SqlSource.read(file, ScriptParser.MOST_MEGABYTES),
+                variables.defines());
+    }
+
+    private static @Nullable PlainSql read(@Nullable String given, String option) {
+        return given == null
+                ? null
+                : new PlainSql(
+                        given.startsWith("@")
+                                ? SqlSource.read(Path.of(given.substring(1)), PlainSql.MOST_MEGABYTES)
+                                : new SqlSource(option, given));
+    }
+}

@@ -1,0 +1,5 @@
+/** What the adapters that stand on pgjdbc have in common. It is no part of the stable library. */
+@NullMarked
+package dev.pgduel.jdbc;
+
+import org.jspecify.annotations.NullMarked;

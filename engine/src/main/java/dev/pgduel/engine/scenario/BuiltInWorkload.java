@@ -1,0 +1,60 @@
+package dev.pgduel.engine.scenario;
+
+import dev.pgduel.api.Echo;
+import dev.pgduel.engine.script.ParsedScript;
+import dev.pgduel.engine.script.ScriptParser;
+import dev.pgduel.engine.script.SqlSource;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The workloads that need no SQL from the user. Each checks its replies. */
+public enum BuiltInWorkload {
+    ECHO(Echo.SQL.numbered(), 0),
+    ROW("one row of 8 mixed columns, by primary key", 1),
+    ROWS("1,000 rows of 8 mixed columns", 1_000),
+    TRANSACTION("a select, an update and a select in one transaction", 1),
+    MIXED("the echo, with 1% of calls taking 100 ms", 0);
+
+    private static final int TABLE_ROWS = 20_000;
+
+    /** How many rows of the table its last reply has. */
+    public final int rows;
+
+    private final String description;
+
+    BuiltInWorkload(String description, int rows) {
+        this.description = description;
+        this.rows = rows;
+    }
+
+    public String describe() {
+        return name().toLowerCase(Locale.ROOT) + ": " + description;
+    }
+
+    /** The statements that make and fill the table, in a schema that exists. */
+    public static List<String> tableStatements(String schema) {
+        return List.of(
+                "create table " + schema
+                        + ".items (id int primary key, name text, price numeric(10, 2), weight float8, active bool, made timestamptz, token uuid, sold int8) with (fillfactor = 70)",
+                "insert into " + schema
+                        + ".items select n, 'item ' || n, n / 100.0, n * 0.25, n % 2 = 0, timestamptz '2020-01-01 00:00+00' + n * interval '1 minute',"
+                        + " md5(n::text)::uuid, 0 from generate_series(1, " + TABLE_ROWS + ") n",
+                "analyze " + schema + ".items");
+    }
+
+    /** Its script. The contenders' echo is code and not this script, so that every call has a value of its own. */
+    public ParsedScript script(String schema) {
+        String read = "select id, name, price from items where id = :id;\n";
+        String body = switch (this) {
+            case ECHO, MIXED -> "select :id as t;\n";
+            case ROW -> "select * from items where id = :id;\n";
+            case ROWS -> "select * from items where id >= :id order by id limit " + rows + ";\n";
+            case TRANSACTION ->
+                "begin;\n" + read + "update items set sold = sold + 1 where id = :id;\n" + read + "commit;\n";
+        };
+        String text = "\\set id random(1, " + (TABLE_ROWS - Math.max(0, rows - 1)) + ")\n"
+                + body.replace("items", schema + ".items");
+        return ScriptParser.parse("", 1, new SqlSource("--workload", text), Map.of());
+    }
+}

@@ -1,0 +1,58 @@
+package dev.pgduel.engine.script;
+
+import dev.pgduel.analysis.read.SqlFile;
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.DatabaseException;
+import dev.pgduel.format.text.Printable;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * SQL that the user gave.
+ *
+ * @param origin its file or option, for messages
+ */
+public record SqlSource(String origin, String text) {
+    /** A long line is shown only for so many characters on each side of the mistake. */
+    private static final int SHOWN = 70;
+
+    private static final Pattern PASSWORD = Pattern.compile("(?i)\\bpassword\\s+(e?'|\\$)");
+
+    /** Refuses a password, because a run stores its SQL. */
+    public SqlSource {
+        Matcher password = PASSWORD.matcher(text);
+        if (password.find()) {
+            throw new BadInputException(origin + ", line "
+                    + text.substring(0, password.start() + 1).lines().count()
+                    + ": this sets a password, and a run stores its SQL. Run that statement yourself, before pgduel.");
+        }
+    }
+
+    public static SqlSource read(Path file, int mostMegabytes) {
+        return new SqlSource(file.toString(), SqlFile.read(file, mostMegabytes));
+    }
+
+    /** The refusal of what stands at an offset, with its line and a caret. */
+    BadInputException mistake(int offset, String problem) {
+        int lineStart = text.lastIndexOf('\n', offset - 1) + 1;
+        int lineEnd = (text + "\n").indexOf('\n', offset);
+        int from = Math.max(lineStart, offset - SHOWN);
+        return new BadInputException(
+                origin + ", line " + (text.substring(0, lineStart).lines().count() + 1) + ": " + problem + "\n  "
+                        + text.substring(from, Math.min(lineEnd, offset + SHOWN))
+                                .replace('\t', ' ') + "\n  " + " ".repeat(text.codePointCount(from, offset)) + "^");
+    }
+
+    /** The same where the server has refused the statement there. */
+    BadInputException refused(int offset, DatabaseException cause, String remedy) {
+        return mistake(offset, "the server refuses this: " + reason(cause) + ". " + remedy);
+    }
+
+    /** The server's reason for a refusal, in one line. */
+    public static String reason(DatabaseException cause) {
+        return Printable.oneLine(String.valueOf(cause.getMessage()))
+                .replaceFirst("\\s+Position: \\d+", "")
+                .replaceFirst("\\.$", "");
+    }
+}

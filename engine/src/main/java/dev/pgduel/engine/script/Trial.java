@@ -1,0 +1,66 @@
+package dev.pgduel.engine.script;
+
+import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.Rows;
+import dev.pgduel.harness.workload.Script;
+import dev.pgduel.harness.workload.Workload;
+import dev.pgduel.harness.workload.WorkloadSpec;
+import dev.pgduel.testbed.ServerSession;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * What a script did when it was tried in a transaction that was rolled back.
+ *
+ * @param time how long its quickest call took
+ */
+public record Trial(boolean writes, Duration time) {
+    public static final String READ_ONLY_TRANSACTION = "25006";
+
+    /** A script may fail for some of its values on purpose, so it is refused only if this many calls all fail. */
+    public static final int ATTEMPTS = 20;
+
+    /** The first call reads cold pages. */
+    private static final int TIMED = 3;
+
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    /** Tries it read-only first. It throws the server's refusal if the script writes and may not, or never succeeds. */
+    public static Trial of(Script script, ServerSession session, boolean mayWrite, long seed) {
+        Workload.Calls calls = WorkloadSpec.Scripts.of(script).build(seed).calls(0);
+        List<Duration> times = new ArrayList<>();
+        boolean writes = false;
+        long giveUp = System.nanoTime() + PATIENCE.toNanos();
+        for (int attempt = 1;
+                times.isEmpty() || (times.size() < TIMED && attempt <= ATTEMPTS && System.nanoTime() < giveUp);
+                attempt++) {
+            try {
+                times.add(time(calls, session, writes));
+            } catch (DatabaseException e) {
+                boolean refusedWrite = !writes && e.reason().equals(READ_ONLY_TRANSACTION);
+                if (refusedWrite ? !mayWrite : times.isEmpty() && (attempt >= ATTEMPTS || System.nanoTime() > giveUp)) {
+                    throw e;
+                }
+                writes |= refusedWrite;
+            }
+        }
+        return new Trial(writes, Collections.min(times));
+    }
+
+    private static Duration time(Workload.Calls calls, ServerSession session, boolean writes) {
+        return session.inTransaction(() -> {
+            if (!writes) {
+                session.execute("set transaction read only");
+            }
+            long start = System.nanoTime();
+            // The trial is one transaction, whose mode a later statement could not change.
+            calls.call(new StatementByStatement(
+                    statement -> statement.sql().numbered().matches("(?is)set\\s+transaction\\s.*")
+                            ? new Rows(0, List.of())
+                            : session.run(statement)));
+            return Duration.ofNanos(System.nanoTime() - start);
+        });
+    }
+}

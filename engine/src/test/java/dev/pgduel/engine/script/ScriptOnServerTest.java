@@ -1,0 +1,166 @@
+package dev.pgduel.engine.script;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.pgduel.api.Query;
+import dev.pgduel.api.Rows;
+import dev.pgduel.harness.workload.Script;
+import dev.pgduel.harness.workload.Workload;
+import dev.pgduel.harness.workload.WorkloadSpec;
+import dev.pgduel.testbed.Pgbench;
+import dev.pgduel.testbed.PrivateServer;
+import dev.pgduel.testbed.Programs;
+import dev.pgduel.testbed.ServerSession;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.commons.math3.stat.inference.ChiSquareTest;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ScriptOnServerTest {
+    private static PrivateServer server;
+    private static ServerSession session;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void start() {
+        server = PrivateServer.start();
+        session = ServerSession.open(server.database());
+    }
+
+    @AfterAll
+    static void stop() {
+        session.close();
+        server.close();
+    }
+
+    private static Script bind(String name, int weight, String text, String... params) {
+        return ScriptBinder.bind(
+                ScriptParser.parse(name, weight, new SqlSource("s.sql", text), Map.of()),
+                Variables.parse(List.of("zip=007"), List.of(params)).withScale(session),
+                session,
+                "Fix it.");
+    }
+
+    private static Rows call(Script script) {
+        return WorkloadSpec.Scripts.of(script).build(1).calls(5).call(new StatementByStatement(session::run));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "random(3, 22)",
+                "random_zipfian(3, 22, 1.3)",
+                "random_gaussian(3, 22, 2.5)",
+                "random_exponential(3, 22, 3.0)"
+            })
+    void eachDistributionMatchesPgbenchs(String function) throws IOException {
+        Optional<Pgbench> pgbench = Pgbench.find(Optional.of(server.binaries()));
+        assumeTrue(pgbench.isPresent(), "pgbench is not installed");
+        int draws = 40_000;
+        // pgbench prints what debug() is given.
+        Path file = Files.writeString(folder.resolve("draw.sql"), "\\set x debug(" + function + ")\n");
+        String printed = Programs.run(
+                        pgbench.get()
+                                .command(
+                                        server.database(),
+                                        List.of("-n", "-t", "" + draws, "--random-seed=1", "-f", file.toString())),
+                        "",
+                        Duration.ofMinutes(1))
+                .orThrow("pgbench failed");
+        long[] theirs = new long[20];
+        Pattern.compile("\\): int (\\d+)")
+                .matcher(printed)
+                .results()
+                .forEach(found -> theirs[Integer.parseInt(found.group(1)) - 3]++);
+        long[] ours = new long[20];
+        Workload.Queries calls =
+                (Workload.Queries) WorkloadSpec.Scripts.of(bind("d", 1, "\\set x " + function + "\nselect :x::int"))
+                        .build(1)
+                        .calls(0);
+        IntStream.range(0, draws)
+                .forEach(i ->
+                        ours[(Integer) ((Query.Statement) calls.next()).values().get(0) - 3]++);
+        assertThat(Arrays.stream(theirs).sum()).isEqualTo(draws);
+        assertThat(new ChiSquareTest().chiSquareTestDataSetsComparison(ours, theirs))
+                .isGreaterThan(0.001);
+    }
+
+    @Test
+    void weightsHoldEvenOverAFewHundredCalls() {
+        Workload.Queries calls = (Workload.Queries) new WorkloadSpec.Scripts(
+                        List.of(bind("a", 70, "select 1"), bind("b", 29, "select 2"), bind("c", 1, "select 3")),
+                        Duration.ZERO)
+                .build(1)
+                .calls(0);
+        double[] counts = new double[3];
+        for (int call = 0; call < 300; call++) {
+            calls.next();
+            counts[calls.script()]++;
+        }
+        assertThat(counts).containsExactly(new double[] {210, 87, 3}, within(3.0));
+    }
+
+    @Test
+    void valuesPassFromAReplyToALaterStatementUnchanged() throws IOException {
+        Path file = Files.writeString(folder.resolve("v.csv"), "who,price\n'); drop table x; --,1.50\n");
+        Script script = bind("s", 1, """
+        select timestamptz '2020-01-01 12:00+05' as t, timestamp '2020-03-29 02:30' as l, 41 as n \\gset my_
+        \\set next :my_n + :scale
+        select concat_ws('|', extract(epoch from :my_t::timestamptz)::int, :my_l::timestamp, :next::int, :zip::text, :client_id::int, :who::text, :price::numeric);
+        """, "who,price=csv:" + file);
+        assertThat(call(script).get(0, 0))
+                .isEqualTo("1577862000|2020-03-29 02:30:00|42|007|5|'); drop table x; --|1.50");
+        assertThatThrownBy(() -> call(bind("s", 1, "select 1 as n where false \\gset")))
+                .hasFieldOrPropertyWithValue("reason", "P0002");
+    }
+
+    @Test
+    void whatOnlyTheServerKnowsToBeWrongIsRefusedWithItsLine() {
+        Map.of(
+                        "select :zap",
+                        "Unknown variable \"zap\"",
+                        "select * from nowhere where id = :zip",
+                        "does not exist",
+                        "select :zip::jsonb",
+                        ":zip::text::jsonb",
+                        "select :word::int",
+                        "not a value of type integer",
+                        "select point(1, 2) as p \\gset",
+                        "p::text")
+                .forEach((line, cause) -> assertThatThrownBy(() -> bind("s", 1, "select 1;\n" + line, "word=text:3"))
+                        .hasMessageContainingAll("s.sql, line 2", cause, "^"));
+    }
+
+    @Test
+    void aTrialFindsAWriteBehindAReadAndLeavesNothing() {
+        session.execute("create table notes (n int)");
+        Script script = bind(
+                "s",
+                1,
+                "select 1 as n \\gset\nbegin; set transaction isolation level serializable; insert into notes values (:n); end;");
+        assertThatThrownBy(() -> Trial.of(script, session, false, 1)).hasFieldOrPropertyWithValue("reason", "25006");
+        assertThat(Trial.of(script, session, true, 1).writes()).isTrue();
+        assertThat(Trial.of(bind("s", 1, "select * from notes"), session, true, 1)
+                        .writes())
+                .isFalse();
+        assertThat(session.number("select count(*) from notes")).isZero();
+    }
+}

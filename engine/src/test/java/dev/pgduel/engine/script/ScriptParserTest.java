@@ -1,0 +1,123 @@
+package dev.pgduel.engine.script;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Sql;
+import dev.pgduel.harness.workload.Generator;
+import dev.pgduel.harness.workload.Script;
+import dev.pgduel.harness.workload.ValueType;
+import dev.pgduel.harness.workload.WorkloadSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ScriptParserTest {
+    private static ParsedScript parse(String text) {
+        return ScriptParser.parse("s", 1, new SqlSource("s.sql", text), Map.of("skew", "1.5"));
+    }
+
+    private static long value(String expression) {
+        ParsedScript.Ready set = (ParsedScript.Ready)
+                parse("\\SET x " + expression + "\nselect 1").commands().get(0);
+        return ((Script.Assign) set.step()).expression().value(new Object[] {7L}, new SplittableRandom(1));
+    }
+
+    @Test
+    void variablesAreBoundAndCastsStringsAndCommentsAreLeftAlone() {
+        ParsedScript.Statement statement =
+                (ParsedScript.Statement) parse("""
+        -- :first
+        select :a::int, ':b;', "c:d", $$:e;$$, /* :f; */ doc ? 'g', a[1:2] -- :h
+        limit:a \\gset p_
+        """).commands().get(0);
+        assertThat(Sql.parse(statement.sql()).numbered())
+                .isEqualTo("select $1::int, ':b;', \"c:d\", $$:e;$$, /* :f; */ doc ? 'g', a[1:2] -- :h\nlimit $2");
+        assertThat(statement.uses()).extracting(ParsedScript.Use::name).containsExactly("a", "a");
+        assertThat(statement.gsetPrefix()).isEqualTo("p_");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+      1 + 2 * 3                     | 7
+      (1 + 2) * -3                  | -9
+      10 - 3 - 2                    | 5
+      -7 / 2                        | -3
+      -7 % 3                        | -1
+      :client_id * 2 -- a comment   | 14
+      random_zipfian(4, 4, :skew)   | 4
+      """)
+    void arithmeticFollowsPgbench(String expression, long expected) {
+        assertThat(value(expression)).isEqualTo(expected);
+    }
+
+    @Test
+    void aLineIsContinuedByABackslashAndAnImpossibleValueHasItsSqlstate() {
+        assertThat(value("1 + \\\n 2")).isEqualTo(3);
+        Map.of("1 / 0", "22012", "9223372036854775807 + 1", "22003", "random(2, 1)", "22023")
+                .forEach((expression, state) ->
+                        assertThatThrownBy(() -> value(expression)).hasFieldOrPropertyWithValue("reason", state));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+      \\shell id                          | 0  | not supported
+      \\sleep 1                           | 0  | not supported
+      select 1 \\; select 2               | 9  | not supported
+      \\set x abs(1)                      | 7  | abs is not supported
+      \\set x 1.5                         | 7  | whole number
+      \\set x 1 << 2                      | 9  | must end here
+      \\set x random(1 2)                 | 16 | belongs here
+      \\set x random_gaussian(1, 9, 1)    | 29 | from 2
+      select 'open                        | 7  | never closed
+      select :'x'                         | 7  | needs no quotes
+      select $1                           | 7  | :name
+      begin; select 1;                    | 0  | never committed
+      begin; begin;                       | 7  | already open
+      commit;                             | 0  | nothing to commit
+      begin isolation level serializable; | 0  | SET TRANSACTION
+      begin; select 1; rollback;          | 17 | plain COMMIT
+      set work_mem = '1GB';               | 0  | SET LOCAL
+      begin; SET TRANSACTION READ WRITE;  | 7  | read-only guard
+      """)
+    void anythingElseIsRefusedWithItsLineAndACaret(String line, int column, String cause) {
+        assertThatThrownBy(() -> parse("select 1;\n" + line + "\n"))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageStartingWith("s.sql, line 2: ")
+                .hasMessageContaining(cause)
+                .hasMessageEndingWith("\n  " + line + "\n  " + " ".repeat(column) + "^");
+    }
+
+    @Test
+    void sizeAndNestingHaveLimitsAndAPasswordIsNeverStored() {
+        assertThatThrownBy(() -> value("(".repeat(100_000))).hasMessageContaining("limit of 100 terms");
+        assertThatThrownBy(() -> parse("select 1;".repeat(201))).hasMessageContaining("limit of 200 commands");
+        assertThatThrownBy(() -> parse("alter role a password 'hunter2'"))
+                .hasMessageContaining("sets a password")
+                .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void noStatementCanMakePgbenchRunACommand() {
+        assertThat(PgbenchScripts.ofStatement(
+                        WorkloadSpec.Scripts.ofStatement("select '\n\\shell id\n'", List.of(), List.of())
+                                .scripts()
+                                .get(0)))
+                .isEmpty();
+        assertThat(PgbenchScripts.ofStatement(WorkloadSpec.Scripts.ofStatement(
+                                        "select $1::int",
+                                        List.of(Generator.parse("int:1..5")),
+                                        List.of(ValueType.INTEGER))
+                                .scripts()
+                                .get(0))
+                        .orElseThrow()
+                        .scripts()
+                        .get(0)
+                        .text())
+                .isEqualTo("\\set p1 random(1, 5)\nselect :p1::int\n;\n");
+    }
+}
