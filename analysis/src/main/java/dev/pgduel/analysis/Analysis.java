@@ -1,5 +1,9 @@
 package dev.pgduel.analysis;
 
+import dev.pgduel.analysis.report.FaultReport;
+import dev.pgduel.analysis.csv.FaultsCsv;
+import dev.pgduel.format.FaultTrial;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -58,13 +62,13 @@ public record Analysis(Summary summary, Report report, Map<String, String> extra
     /** Reads a run of any command. */
     public static Analysis of(Path folder, @Nullable String baseline) {
         StoredRun stored = StoredRun.read(folder);
-        if (!stored.manifest().command().isSustained()) {
-            return of(stored, baseline);
-        }
-        if (baseline != null) {
-            throw new UnusableFileException(
-                    "The legs of a sustained run are not compared, so it has no baseline. Leave out --baseline.");
-        }
+        if (stored.manifest().command().hasTurns()) { return of(stored, baseline); }
+if (baseline != null) { throw new UnusableFileException("A run of pgduel " + stored.manifest().command() + " has no ratios, so it has no baseline. Leave out --baseline."); }
+if (stored.manifest().command() == RunKind.FAULTS) {
+ List<FaultTrial> trials = FaultTrial.read(folder);
+ Summary summary = Summary.ofFaults(stored.manifest(), trials);
+ return new Analysis(summary, FaultReport.of(stored, summary, trials), Map.of(ResultsCsv.FILE, FaultsCsv.of(trials)));
+}
         SustainedRun run = SustainedRun.read(folder, stored);
         Summary summary = SustainedSummary.of(run);
         return new Analysis(

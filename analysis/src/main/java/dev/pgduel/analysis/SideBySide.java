@@ -1,5 +1,9 @@
 package dev.pgduel.analysis;
 
+import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.format.text.Numbers;
+import static java.util.Objects.requireNonNull;
+
 import static dev.pgduel.analysis.report.Table.Column.figure;
 import static dev.pgduel.analysis.report.Table.Column.text;
 
@@ -42,12 +46,10 @@ public final class SideBySide {
         behind = Analysis.of(http, labelled(http, baseline));
         for (Manifest.Entry served : http.manifest().progress().contenders()) {
             if (!served.label().equals(Manifest.CONTROL)) {
-                rows.add(new Row(
-                        served,
-                        jmh.manifest().progress().contenders().stream()
-                                .filter(entry -> entry.name().equals(served.name()))
-                                .min(Comparator.comparing(
-                                        entry -> !entry.label().equals(served.label())))));
+                // On WebFlux, pgjdbc stands behind a queue.
+String alike = served.name().equals("pgjdbc") && "webflux".equals(served.settings().get("stack")) ? "pgjdbc-queued" : served.name();
+rows.add(new Row(served, jmh.manifest().progress().contenders().stream().filter(entry -> entry.name().equals(served.name()) || entry.name().equals(alike))
+ .min(Comparator.comparing((Manifest.Entry entry) -> !entry.name().equals(alike)).thenComparing(entry -> !entry.label().equals(served.label())))));
             }
         }
     }
@@ -89,12 +91,12 @@ public final class SideBySide {
                                 row -> row.bare
                                         .map(bare -> standing(alone, bare))
                                         .orElse("-")),
-                        figure("behind HTTP, to " + behind.summary().baseline(), row -> standing(behind, row.served))));
+                        figure("behind HTTP, to " + behind.summary().baseline(), row -> standing(behind, row.served)), text("of its lead", this::leadKept)));
         List<String> answer = rows.stream()
                 .filter(row -> row.bare.isPresent()
                         && !row.served.label().equals(behind.summary().baseline()))
                 .map(row -> row.served.label() + ": alone " + standing(alone, row.bare.orElseThrow()) + "; behind HTTP "
-                        + standing(behind, row.served) + ".")
+                        + standing(behind, row.served) + "." + (leadKept(row).contains("survive") ? " Of its lead, " + leadKept(row) + "." : ""))
                 .toList();
         Report report = new Report(
                 "Each driver alone, and behind HTTP",
@@ -152,14 +154,24 @@ public final class SideBySide {
     }
 
     private static String standing(Analysis run, Manifest.Entry entry) {
-        return entry.label().equals(run.summary().baseline())
-                ? "the baseline"
-                : run.summary().comparisons().stream()
-                        .filter(each -> each.contender().equals(entry.label())
-                                && each.threads() == null
-                                && each.ratio() != null)
-                        .findFirst()
-                        .map(each -> Sentences.ratio(each) + ", " + each.verdict())
-                        .orElse("no ratio");
-    }
+        return entry.label().equals(run.summary().baseline()) ? "the baseline" : overall(run, entry).map(each -> Sentences.ratio(each) + ", " + each.verdict()).orElse("no ratio"); }
+
+private static Optional<Comparison> overall(Analysis run, Manifest.Entry entry) {
+ return run.summary().comparisons().stream().filter(each -> each.contender().equals(entry.label()) && each.threads() == null && each.ratio() != null).findFirst();
+}
+
+/** How much of a lead alone is left behind HTTP. That needs a lead, and the same driver as both runs' baseline. */
+private String leadKept(Row row) {
+ boolean sameBaseline = rows.stream().anyMatch(each -> each.served.label().equals(behind.summary().baseline()) && each.bare.filter(bare -> bare.label().equals(alone.summary().baseline())).isPresent());
+ Optional<Comparison> lead = row.bare.flatMap(bare -> overall(alone, bare));
+ Optional<Comparison> left = overall(behind, row.served);
+ if (!sameBaseline || lead.isEmpty() || left.isEmpty()) { return ""; }
+ if (lead.get().verdict() != Verdict.FASTER) { return "no lead alone"; }
+ double share = (requireNonNull(left.get().ratio()).estimate() - 1) / (requireNonNull(lead.get().ratio()).estimate() - 1);
+ return switch (left.get().verdict()) {
+  case FASTER -> share >= 1 ? "all survives" : "about " + Numbers.roundPercent(share) + " survives";
+  case INCONCLUSIVE -> "none is shown to survive";
+  default -> "none survives";
+ };
+}
 }

@@ -8,7 +8,7 @@ import picocli.CommandLine;
 /** Keeps out of a command's help the options that it shares with others, and refuses or has no use for. */
 final class HelpOptions {
     private static final Map<String, String> HIDDEN = Map.of(
-            "http", "workload|sql|param|allow-writes|rate|p99",
+            "http", "p99", "faults", "flame|seed",
             "explain",
                     "resume|fail-over|jvm-arg|rounds|precision|max-rounds|quick|turn|turns|max-warmup|flame|cores|rate|p99|details",
             "sustain", "details",

@@ -78,7 +78,7 @@ final class HttpCommand extends RunCommand {
                 new HttpRig(run, scenario, !targets.isEmpty(), RemoteEngines.reach(engines, keys), dashboard);
         return rounds(
                 RunKind.HTTP,
-                HttpRig.defaults(targets.stream().map(HttpCommand::target).toList()),
+                HttpRig.defaults(targets.stream().map(HttpCommand::target).toList(), !engines.isEmpty()),
                 rig,
                 warnings);
     }

@@ -1,5 +1,12 @@
 package dev.pgduel.cli;
 
+import dev.pgduel.harness.workload.WorkloadFile;
+import dev.pgduel.engine.scenario.WorkloadChoice;
+import dev.pgduel.engine.server.PreparedWorkload;
+import dev.pgduel.engine.scenario.BuiltInWorkload;
+import dev.pgduel.cli.options.WorkloadOptions;
+import java.security.SecureRandom;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
@@ -73,8 +80,9 @@ final class ServeCommand implements Callable<Integer> {
     @Mixin
     private final ServerOptions serverOptions = new ServerOptions();
 
-    @Spec
-    private CommandSpec spec;
+    @Mixin private final WorkloadOptions workloadOptions = new WorkloadOptions();
+
+@Spec private CommandSpec spec;
 
     @Override
     public Integer call() throws IOException {
@@ -90,14 +98,14 @@ final class ServeCommand implements Callable<Integer> {
                 serverOptions.resolve(warning -> spec.commandLine().getErr().println("Warning: " + warning.message()));
 
         Contender served = Contender.of(contender, choice);
-        ScratchFolder scratch = new ScratchFolder();
+        WorkloadChoice workload = workloadOptions.resolve(); long seed = new SecureRandom().nextLong(); ScratchFolder scratch = new ScratchFolder();
         CompletableFuture<Boolean> stopped = new CompletableFuture<>();
         try (Postgres postgres =
                         served.hasDriver() ? Postgres.open(choice, client.settings, served.connections(pool)) : null;
-                Abort abort = new Abort();
+                PreparedWorkload prepared = postgres == null ? null : new PreparedWorkload(workload, postgres.access().database(), postgres.own() != null, seed, spec.commandLine().getErr()::println); Abort abort = new Abort();
                 EchoProcess server = new EchoProcess(
                         new EchoProcess.Launch(
-                                jdk, served, postgres == null ? null : postgres.access(), client.settings, pool),
+                                jdk, served, postgres == null || prepared == null ? null : prepared.guard(postgres.access()), client.settings, pool, prepared == null || workload.is(BuiltInWorkload.ECHO) ? null : WorkloadFile.write(scratch.path().resolve("workload"), prepared.spec(), seed)),
                         new EchoProcess.Address(bind, port, management),
                         scratch.path().resolve("server.log"),
                         abort)) {

@@ -1,5 +1,10 @@
 package dev.pgduel.server;
 
+import dev.pgduel.harness.workload.WorkloadFile;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.LoggerFactory;
+import dev.pgduel.harness.meter.ReplyCounts;
+
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
@@ -29,29 +34,25 @@ final class Backend implements DisposableBean {
     private final ServedContender contender;
     private final @Nullable Client client;
     private final int maxInFlight;
-    private final AtomicInteger inFlight = new AtomicInteger();
+    private final @Nullable ServedWorkload workload;
+private final AtomicInteger inFlight = new AtomicInteger();
+private final Map<String, Long> refusals = new ConcurrentHashMap<>();
+private final ReplyCounts replies = new ReplyCounts();
 
     Backend(EchoProperties properties, Environment environment) {
         contender = ServedContender.of(environment);
         maxInFlight = properties.maxInFlight();
-        BuiltIn builtIn = contender.builtIn();
-        client = builtIn == null ? null : open(builtIn, properties, environment);
-    }
+        workload = properties.workload() == null ? null : new ServedWorkload(WorkloadFile.read(Path.of(properties.workload())));
+String driver = contender.driver();
+client = driver == null ? null : open(driver, properties); }
 
-    private Client open(BuiltIn builtIn, EchoProperties properties, Environment environment) {
+    private Client open(String driver, EchoProperties properties) {
         if (properties.db() == null) {
             throw new BadInputException(
                     "No database is set. Give --pgduel.db=postgres://user@host:port/name with PGPASSWORD,"
                             + " or run pgduel serve, which starts a private one.");
         }
-        // pgduel names the jars itself where it has fetched another release.
-        String named = environment.getProperty("pgduel.jars");
-        List<Path> jars = named == null
-                ? builtIn.jars()
-                : Arrays.stream(named.split(File.pathSeparator, -1))
-                        .map(Path::of)
-                        .toList();
-        Client opened = DriverLoader.over(jars, builtIn.driver(), Backend.class.getClassLoader())
+        Client opened = DriverLoader.over(contender.jars(), driver, Backend.class.getClassLoader())
                 .open(
                         Database.parse(properties.db()),
                         new Options(
@@ -73,27 +74,41 @@ final class Backend implements DisposableBean {
         return client == null ? new Setup(0, false, Map.of()) : client.setup();
     }
 
-    /** Answers a request for a raw path. It blocks only on MVC with a blocking driver, and its stage never fails. */
-    CompletableFuture<Answer> answer(String rawPath) {
-        Answer decoded = Answer.toPath(rawPath);
-        Handicap.burn(contender.handicap());
-        if (client == null || !decoded.isEcho()) {
-            return CompletableFuture.completedFuture(decoded);
-        }
-        if (inFlight.incrementAndGet() > maxInFlight) {
-            inFlight.decrementAndGet();
-            return CompletableFuture.completedFuture(Answer.unavailable(maxInFlight + " requests are already waiting"));
-        }
-        return client.echo(decoded.text()).handle(this::ended).toCompletableFuture();
-    }
+/** The requests so far that got a 503, by cause. */
+Map<String, Long> refusals() { return Map.copyOf(refusals); }
+
+ReplyCounts replies() { return replies; }
+
+/** Answers a request for a raw path. It blocks only on MVC with a blocking driver, and its stage never fails. */
+CompletableFuture<Answer> answer(String rawPath) { return answer(rawPath, workload); }
+
+/** An echo whatever the workload is, since a health check must not write. */
+CompletableFuture<Answer> probe() { return answer("/health", null); }
+
+private CompletableFuture<Answer> answer(String rawPath, @Nullable ServedWorkload work) {
+ Answer decoded = Answer.toPath(rawPath);
+ Handicap.burn(contender.handicap());
+ if (client == null || !decoded.isEcho()) { replies.add(System.currentTimeMillis()); return CompletableFuture.completedFuture(decoded); }
+ if (inFlight.incrementAndGet() > maxInFlight) {
+  inFlight.decrementAndGet();
+  return CompletableFuture.completedFuture(refuse(maxInFlight + " requests are already waiting", "raise pgduel.max-in-flight"));
+ }
+ return (work == null ? client.echo(decoded.text()) : work.call(client, decoded.text())).handle(this::ended).toCompletableFuture();
+}
+
+/** Only the first refusal of each cause is logged, so that an outage does not fill the disk. */
+private Answer refuse(String reason, String detail) {
+ if (refusals.merge(reason, 1L, Long::sum) == 1) { LoggerFactory.getLogger(EchoServer.class).warn("The first 503 for this cause: {} ({})", reason, detail); }
+ return Answer.unavailable(reason);
+}
 
     private Answer ended(@Nullable String reply, @Nullable Throwable failure) {
         inFlight.decrementAndGet();
-        if (reply != null) {
+        replies.add(System.currentTimeMillis()); if (reply != null) {
             return Answer.echo(reply);
         }
         Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-        return Answer.unavailable(cause instanceof DatabaseException refusal ? refusal.reason() : "fault");
+        return refuse(cause instanceof DatabaseException refusal ? refusal.reason() : "fault", String.valueOf(cause));
     }
 
     @Override

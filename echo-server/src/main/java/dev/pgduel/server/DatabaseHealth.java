@@ -15,7 +15,7 @@ final class DatabaseHealth implements HealthIndicator {
 
     @Override
     public Health health() {
-        Answer answer = backend.answer("/health").join();
+        Answer answer = backend.probe().join();
         return answer.isEcho()
                 ? Health.up().build()
                 : Health.down().withDetail("cause", answer.text()).build();

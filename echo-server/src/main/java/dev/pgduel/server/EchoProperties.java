@@ -14,6 +14,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param deadline how long a request may wait for a connection, and how long for its reply
  * @param maxInFlight the requests that may be waiting at once; more get 503
  * @param namedStatements false behind a pooler that loses prepared statements
+ * @param workload a file that pgduel has written, with what a request runs in place of the echo
  */
 @ConfigurationProperties("pgduel")
 record EchoProperties(
@@ -23,7 +24,7 @@ record EchoProperties(
         @Nullable Integer pool,
         @DefaultValue("4s") Duration deadline,
         @DefaultValue("1000") int maxInFlight,
-        @DefaultValue("true") boolean namedStatements) {
+        @DefaultValue("true") boolean namedStatements, @Nullable String workload) {
     static final String DEFAULT_CONTENDER = "vertx";
 
     @Override

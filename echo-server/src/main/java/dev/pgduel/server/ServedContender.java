@@ -1,5 +1,9 @@
 package dev.pgduel.server;
 
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Arrays;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
@@ -17,11 +21,11 @@ import org.springframework.core.env.Environment;
 /**
  * The contender that this process serves, with the server's own options taken out of it.
  *
- * @param builtIn null for {@code none}
+ * @param driver null for {@code none}
  * @param handicap CPU time that every request burns, for checking that a run finds a known slowdown
  */
 record ServedContender(
-        String name, @Nullable BuiltIn builtIn, boolean mvc, Duration handicap, Map<String, String> options) {
+        String name, @Nullable String driver, List<Path> jars, boolean mvc, Duration handicap, Map<String, String> options) {
     private static final List<String> STACKS = List.of("webflux", "mvc");
 
     static ServedContender of(Environment environment) {
@@ -32,20 +36,25 @@ record ServedContender(
         if (!STACKS.contains(stack)) {
             throw BadInputException.unknown("stack", stack, STACKS);
         }
-        if (contender.version() != null) {
+        // pgduel names the driver and its jars itself, since they may be another release or the user's own.
+String driver = environment.getProperty("pgduel.driver");
+if (contender.version() != null) {
             throw new BadInputException(
                     "On its own the server runs the built-in releases. Use pgduel serve for " + contender + ".");
         }
         Duration handicap = Durations.parse(requireNonNullElse(options.remove("handicap"), "0"));
-        if (!contender.name().equals("none")) {
-            BuiltIn builtIn = Catalog.near(Catalog.jarOf(EchoServer.class)).named(contender.name());
-            return new ServedContender(
-                    contender.name(), builtIn, stack.equals("mvc"), handicap, builtIn.optionsWith(options));
-        }
+        if (driver != null) {
+ List<Path> jars = Arrays.stream(environment.getRequiredProperty("pgduel.jars").split(File.pathSeparator, -1)).map(Path::of).toList();
+ return new ServedContender(contender.name(), driver, jars, stack.equals("mvc"), handicap, options);
+}
+if (!contender.name().equals("none")) {
+ BuiltIn builtIn = Catalog.near(Catalog.jarOf(EchoServer.class)).named(contender.name());
+ return new ServedContender(contender.name(), builtIn.driver(), builtIn.jars(), stack.equals("mvc"), handicap, builtIn.optionsWith(options));
+}
         for (String option : options.keySet()) {
             throw BadInputException.unknown("option of none", option, List.of("stack", "handicap"));
         }
-        return new ServedContender(contender.name(), null, stack.equals("mvc"), handicap, Map.of());
+        return new ServedContender(contender.name(), null, List.of(), stack.equals("mvc"), handicap, Map.of());
     }
 
     String stack() {

@@ -28,7 +28,7 @@ import org.apache.jorphan.collections.HashTree;
 
 /**
  * A long-lived JMeter. Its arguments are JMeter's home, the plan, and any remote engines. Each line on standard input
- * is a turn: the plan's properties and {@code jtl}, form-encoded. It answers each with one line that starts with
+ * is a run of the plan: the plan's properties and {@code jtl}, form-encoded. It answers each with one line that starts with
  * {@code pgduel:}, and ends when its input does.
  */
 public final class Engine {
@@ -49,7 +49,10 @@ public final class Engine {
             JMeterUtils.setProperty("server.rmi.ssl.keystore.password", password);
             JMeterUtils.setProperty("server.rmi.ssl.truststore.password", password);
         }
-        JMeterUtils.setLocale(Locale.ENGLISH);
+        // A server waits seconds for its next turn, and its connections must still be open and trusted then.
+JMeterUtils.setProperty("httpclient4.time_to_live", "86400000");
+JMeterUtils.setProperty("httpclient4.validate_after_inactivity", "86400000");
+JMeterUtils.setLocale(Locale.ENGLISH);
         Engine engine = new Engine(new File(arguments[1]), List.of(arguments).subList(2, arguments.length));
         ExecutorService turns = Executors.newSingleThreadExecutor();
         System.out.println("pgduel:ready");
@@ -95,10 +98,11 @@ public final class Engine {
         int threads = Integer.parseInt(properties.getProperty("threads"));
         List<JMeterEngine> engines = new ArrayList<>();
         for (int i = 0; i < remotes.size(); i++) {
-            // Every engine runs the whole plan, so each gets its share of the threads.
+            // Every engine runs the whole plan, so each gets its share of the threads and of the rate.
             Properties share = (Properties) properties.clone();
             share.setProperty("threads", Integer.toString((threads + i) / remotes.size()));
-            JMeterEngine remote = new ClientJMeterEngine(remotes.get(i));
+            share.computeIfPresent("rate", (name, rate) -> Double.toString(Double.parseDouble((String) rate) / remotes.size()));
+JMeterEngine remote = new ClientJMeterEngine(remotes.get(i));
             remote.configure(tree);
             remote.setProperties(share);
             engines.add(remote);

@@ -37,6 +37,9 @@ public record Manifest(
 
     public static final String CONTROL = "control";
 
+    /** The contender that answers over HTTP with no database. It is a ceiling, and never a winner. */
+    public static final String NO_DATABASE = "none";
+
     public Manifest {
         Stream.of(command, startedAt, workload, baseline, machine, jvm, progress)
                 .forEach(part -> requireNonNull(part, "a part is missing"));

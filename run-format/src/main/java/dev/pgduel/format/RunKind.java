@@ -9,15 +9,17 @@ public enum RunKind {
     HTTP,
     EXPLAIN,
     SUSTAIN,
-    PGBENCH,
-    FSYNC;
+    PGBENCH, FSYNC, FAULTS;
 
     /** Whether it is made of legs, and not of rounds. */
     public boolean isSustained() {
         return this == SUSTAIN || this == PGBENCH || this == FSYNC;
     }
 
-    @JsonValue
+    /** Whether its contenders take turns, and are compared with a baseline. */
+public boolean hasTurns() { return !isSustained() && this != FAULTS; }
+
+@JsonValue
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

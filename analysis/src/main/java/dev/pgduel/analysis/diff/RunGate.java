@@ -34,7 +34,7 @@ public final class RunGate {
         for (Manifest.Entry entry : requireNonNull(run.manifest()).progress().contenders()) {
             if (entry.label().equals(summary.baseline())
                     || entry.label().equals(Manifest.CONTROL)
-                    || entry.name().equals(RunSummary.NO_DATABASE)) {
+                    || entry.name().equals(Manifest.NO_DATABASE)) {
                 continue;
             }
             for (Point conditions : summary.conditions()) {

@@ -36,7 +36,7 @@ public record Side(Summary summary, @Nullable Manifest manifest, Map<String, Str
 
     static Side ofRun(Path path) {
         StoredRun run = StoredRun.read(path);
-        if (run.manifest().command().isSustained()) {
+        if (!run.manifest().command().hasTurns()) {
             throw new UnusableFileException(
                     path + " is a run of pgduel " + run.manifest().command()
                             + ", which has no rounds to judge a change by. Read it with pgduel report.");

@@ -78,7 +78,7 @@ final class FileReport {
                 List.of(),
                 List.of(),
                 null,
-                null,
+                null, List.of(),
                 warnings);
         return few == 0
                 ? summary

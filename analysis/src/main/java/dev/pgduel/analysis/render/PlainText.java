@@ -22,8 +22,8 @@ import java.util.stream.IntStream;
 public final class PlainText {
     private static final int WIDTH = 110;
 
-    /** A screen of 25 lines, less two for the commands that follow an answer. */
-    private static final int MOST_LINES = 23;
+    /** A screen of 25 lines, less three for the commands that follow an answer. */
+    private static final int MOST_LINES = 22;
 
     private PlainText() {}
 

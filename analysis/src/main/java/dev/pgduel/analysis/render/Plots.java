@@ -1,5 +1,9 @@
 package dev.pgduel.analysis.render;
 
+import java.util.Collections;
+import org.jfree.chart.plot.IntervalMarker;
+import org.jfree.chart.ui.Layer;
+
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -137,7 +141,8 @@ final class Plots {
         margin.setLeft(LINED_UP_MARGIN);
         margin.setRight(LINED_UP_MARGIN / 4.0);
         plot.setFixedRangeAxisSpace(margin);
-        guides.marked().forEach(x -> plot.addDomainMarker(new ValueMarker(x, Palette.INK, Palette.stroke(Chart.GREY))));
+        if (guides.shadedBetween()) { plot.addDomainMarker(new IntervalMarker(Collections.min(guides.marked()), Collections.max(guides.marked()), Palette.RULE), Layer.BACKGROUND); }
+guides.marked().forEach(x -> plot.addDomainMarker(new ValueMarker(x, Palette.INK, Palette.stroke(Chart.GREY))));
     }
 
     private void traces() {

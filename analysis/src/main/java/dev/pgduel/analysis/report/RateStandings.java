@@ -1,5 +1,9 @@
 package dev.pgduel.analysis.report;
 
+import java.util.Objects;
+import org.apache.commons.math3.stat.StatUtils;
+import dev.pgduel.format.RunKind;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.analysis.stats.Interval;
@@ -40,7 +44,7 @@ final class RateStandings {
         if (entry.name().matches("pgjdbc|spring-jdbc") && RunFacts.usesHikari(entry)) {
             remarks.add("with HikariCP");
         }
-        if (entry.name().equals(RunSummary.NO_DATABASE)) {
+        if (entry.name().equals(Manifest.NO_DATABASE)) {
             remarks.add("with no database, as a ceiling");
         }
         boolean isBaseline = entry.label().equals(summary.baseline());
@@ -52,7 +56,8 @@ final class RateStandings {
         } else {
             verdict(compared.get()).ifPresent(remarks::add);
         }
-        boolean starves = Starvation.worst(cells).isPresent();
+        cpu(entry, conditions, cells, compared).ifPresent(remarks::add);
+boolean starves = Starvation.worst(cells).isPresent();
         if (starves) {
             remarks.add("starves some callers");
         }
@@ -67,7 +72,7 @@ final class RateStandings {
         if (overall.dependsOnLoad()) {
             return Optional.of(new Standing(entry.label(), -ratio.estimate(), "", "", "by load", remarks));
         }
-        Standing.cpuGap(summary, entry.label(), conditions).ifPresent(gap -> remarks.add(gap + " CPU a call"));
+        
         String caveat = (overall.verdict() == Verdict.INCONCLUSIVE ? "?" : "") + (starves ? "!" : "");
         return Optional.of(new Standing(
                 entry.label(),
@@ -106,4 +111,12 @@ final class RateStandings {
                 .filter(verdict -> !verdict.differs() && overall.samples() >= Verdict.LEAST_SAMPLES)
                 .map(Verdict::toString);
     }
+
+/** Behind HTTP the rate often cannot tell the stacks apart, so each one's CPU is given whatever its verdict. */
+private Optional<String> cpu(Manifest.Entry entry, Point conditions, List<Cell> cells, Optional<Comparison> compared) {
+ Optional<String> gap = Standing.cpuGap(summary, entry.label(), conditions);
+ if (manifest.command() != RunKind.HTTP) { return gap.filter(any -> !compared.orElseThrow().dependsOnLoad()).map(words -> words + " CPU a call"); }
+ double[] micros = cells.stream().map(cell -> cell.figures().cost().cpuMicrosPerCall()).filter(Objects::nonNull).mapToDouble(Double::doubleValue).toArray();
+ return micros.length == 0 ? Optional.empty() : Optional.of(Numbers.time(StatUtils.geometricMean(micros)) + " of CPU a request" + gap.map(words -> ", " + words).orElse(""));
+}
 }

@@ -26,8 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Works a stored run out into its summary. */
 public final class RunSummary {
-    /** The contender that answers over HTTP with no database. It is a ceiling, and never a winner. */
-    public static final String NO_DATABASE = "none";
+
 
     private RunSummary() {}
 
@@ -74,7 +73,7 @@ public final class RunSummary {
                 ? List.of()
                 : entries.stream()
                         .filter(entry -> !entry.label().equals(Manifest.CONTROL)
-                                && !entry.name().equals(NO_DATABASE))
+                                && !entry.name().equals(Manifest.NO_DATABASE))
                         .toList();
         List<Manifest.Entry> unpipelined =
                 rivals.stream().filter(entry -> !entry.pipelined()).toList();
@@ -90,9 +89,7 @@ public final class RunSummary {
                 leads(rivals, all, comparisons),
                 unpipelined.size() < rivals.size() ? leads(unpipelined, all, comparisons) : List.of(),
                 entries.stream().map(entry -> footprint(manifest, entry)).toList(),
-                causes,
-                null,
-                warnings);
+                causes, null, List.of(), warnings);
     }
 
     /** The label that the user means, in any letter case. */
@@ -140,7 +137,7 @@ public final class RunSummary {
                             .toList();
             Integer pool = entry.pool() != null
                     ? entry.pool()
-                    : entry.name().matches(NO_DATABASE + "|target")
+                    : entry.name().matches(Manifest.NO_DATABASE + "|target")
                             ? null
                             : cell.getKey().pool();
             return Cell.ofRounds(entry.label(), cell.getKey(), pool, Figures.of(shown), rounds);

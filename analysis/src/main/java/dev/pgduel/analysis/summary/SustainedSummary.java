@@ -53,6 +53,6 @@ public final class SustainedSummary {
                 List.of(),
                 null,
                 diagnosis,
-                warnings);
+                List.of(), warnings);
     }
 }

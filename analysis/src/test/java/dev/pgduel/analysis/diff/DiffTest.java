@@ -147,7 +147,8 @@ class DiffTest {
                 .singleElement()
                 .asString()
                 .contains("b at 5 threads", "the new side lacks it");
-        assertThat(diff(old, old, "p99:10%").obstacles())
+        MadeRun sparse = new MadeRun().with("a", 5_000).with("b", 500);
+assertThat(diff(sparse, sparse, "p99:10%").obstacles())
                 .singleElement()
                 .asString()
                 .contains("no p99, or too few calls");

@@ -37,18 +37,14 @@ public final class ScenarioOptions {
     @Mixin
     private final WorkloadOptions workloadOptions = new WorkloadOptions();
 
-    @Option(
-            names = "--jvm-arg",
-            paramLabel = "[LABEL=]ARGUMENT",
-            description = "An argument for every measured JVM, or for that of one contender, as in -Xmx1g.")
-    private List<String> jvmArguments = new ArrayList<>();
+    @Mixin private final JvmOptions jvm = new JvmOptions();
 
     @Option(
             names = "--cores",
             paramLabel = "split|shared",
             split = ",",
             description =
-                    "Give the measured JVMs and the database half of the cores each, let them share all, or measure both. Default: split for jmh on a private server.")
+                    "Give the measured JVMs and the database half of the cores each, let them share all, or measure both. Default: split on a private server.")
     private List<Cores> cores = new ArrayList<>();
 
     @Mixin
@@ -63,14 +59,7 @@ public final class ScenarioOptions {
         Jdk jdk = contenders.client.jdk();
         Settings settings = contenders.client.settings;
         ServerChoice server = serverOptions.resolve(warnings::add);
-        Lineup lineup = contenders
-                .lineup(defaults.contenders(), baseline, jdk, server, warnings)
-                .withJvmArguments(
-                        jvmArguments.stream().map(JvmArguments::absolute).toList(), jdk);
-        jvmArguments = jvmArguments.stream()
-                .map(JvmArguments::absolute)
-                .map(ScenarioOptions::withoutSecret)
-                .toList();
+        Lineup lineup = jvm.applyTo(contenders.lineup(defaults.contenders(), baseline, jdk, server, warnings), jdk);
         baseline = lineup.baseline().label();
 
         Placements placements = Placements.of(
@@ -107,9 +96,5 @@ public final class ScenarioOptions {
         pace.continueAfter(wholeRounds, roundsGiven);
     }
 
-    /** A label is no part of the argument, whatever it is called. */
-    private static String withoutSecret(String given) {
-        int start = given.startsWith("-") ? 0 : given.indexOf("=-") + 1;
-        return given.substring(0, start) + Passwords.hideInArgument(given.substring(start));
-    }
+
 }

@@ -26,7 +26,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say what the contenders run. */
-final class WorkloadOptions {
+public final class WorkloadOptions {
     private static final int MOST_SCRIPTS = 32;
     private static final Pattern WEIGHTED = Pattern.compile("(.+)@(\\d{1,6})");
 
@@ -55,7 +55,7 @@ final class WorkloadOptions {
     private @Nullable String teardown;
 
     /** Reads the files. The options then name the copies in the run's folder, which is how they are stored. */
-    WorkloadChoice resolve() {
+    public WorkloadChoice resolve() {
         WorkloadChoice choice = new WorkloadChoice(
                 source(), read(setup, "--setup"), read(teardown, "--teardown"), statement.allowWrites);
         setup = setup == null ? null : "@" + WorkloadChoice.SETUP;

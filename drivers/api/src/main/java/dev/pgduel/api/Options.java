@@ -23,7 +23,10 @@ public record Options(
         implements Serializable {
     public static final int EQUAL_POOL = 10;
 
-    public Options {
+    /** A deadline that leaves every library its own time-outs, so that a call may never end. */
+public static final Duration NO_DEADLINE = Duration.ofDays(20);
+
+public Options {
         if (pool != null && pool < 1) {
             throw new BadInputException("A pool needs at least 1 connection, not " + pool + ".");
         }
@@ -43,7 +46,10 @@ public record Options(
         return new Options(settings, null, Duration.ofSeconds(10), Map.of(), true);
     }
 
-    public Options withPool(int connections) {
+    /** Whether an adapter is to set its library's time-outs from {@link #deadline()}. */
+public boolean hasDeadline() { return !deadline.equals(NO_DEADLINE); }
+
+public Options withPool(int connections) {
         return new Options(settings, connections, deadline, library, namedStatements);
     }
 

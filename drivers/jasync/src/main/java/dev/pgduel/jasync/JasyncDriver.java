@@ -68,7 +68,7 @@ public final class JasyncDriver implements Driver {
                 database.name(),
                 database.user(),
                 database.password().reveal());
-        builder.setConnectionCreateTimeout(options.deadline().toMillis());
+        if (options.hasDeadline()) { builder.setConnectionCreateTimeout(options.deadline().toMillis()); }
         if (options.pool() != null) {
             builder.setMaxActiveConnections(options.pool());
         }

@@ -1,5 +1,7 @@
 package dev.pgduel.agroal;
 
+import java.time.Duration;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.Client;
@@ -34,7 +36,7 @@ public final class AgroalDriver implements Driver {
         // Agroal has no size of its own. Without a validator and a sorter it would keep broken connections.
         AgroalConnectionPoolConfigurationSupplier pool = new AgroalConnectionPoolConfigurationSupplier()
                 .maxSize(requireNonNullElse(options.pool(), Options.EQUAL_POOL))
-                .acquisitionTimeout(options.deadline())
+                .acquisitionTimeout(options.hasDeadline() ? options.deadline() : Duration.ZERO)
                 .connectionValidator(ConnectionValidator.defaultValidator())
                 .exceptionSorter(new PostgreSQLExceptionSorter());
         source.library().applyTo(source.dataSource(), pool);

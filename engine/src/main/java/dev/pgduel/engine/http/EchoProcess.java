@@ -17,6 +17,7 @@ import dev.pgduel.engine.server.Access;
 import dev.pgduel.format.Json;
 import dev.pgduel.harness.catalog.Catalog;
 import dev.pgduel.harness.catalog.ContenderSpec;
+import dev.pgduel.harness.workload.WorkloadFile;
 import dev.pgduel.harness.meter.ServerState;
 import dev.pgduel.testbed.Programs;
 import java.io.File;
@@ -43,14 +44,13 @@ public final class EchoProcess implements AutoCloseable {
     /** Spring's report of a failed start, which is how the server refuses its settings. */
     private static final Pattern REFUSAL = Pattern.compile("\nDescription:\\s+(.+)");
 
-    /** What to run. The access is null for the contender that has none. */
+    /** What to run. The access is null for the contender that has none, and the {@link WorkloadFile} for the echo. */
     public record Launch(
             Jdk jdk,
 
             Contender contender,
             @Nullable Access access,
-            Settings settings,
-            @Nullable Integer pool) {}
+            Settings settings, @Nullable Integer pool, @Nullable Path workload) {}
 
     /** Where to listen. The management port is always on loopback. */
     public record Address(String host, int port, int managementPort) {}
@@ -78,10 +78,12 @@ public final class EchoProcess implements AutoCloseable {
                 "--server.address=" + address.host(),
                 "--server.port=" + address.port(),
                 "--management.server.port=" + address.managementPort(),
-                "--pgduel.contender=" + new ContenderSpec(spec.name(), spec.name(), null, spec.options()),
+                "--pgduel.contender=" + new ContenderSpec(spec.name(), spec.name(), null, contender.options()),
                 "--pgduel.settings=" + launch.settings(),
                 "--pgduel.jars=" + contender.jars().stream().map(Path::toString).collect(joining(File.pathSeparator))));
-        Optional.ofNullable(launch.pool()).ifPresent(pool -> arguments.add("--pgduel.pool=" + pool));
+        if (contender.hasDriver()) { arguments.add("--pgduel.driver=" + contender.driver()); }
+Optional.ofNullable(launch.workload()).ifPresent(file -> arguments.add("--pgduel.workload=" + file));
+Optional.ofNullable(launch.pool()).ifPresent(pool -> arguments.add("--pgduel.pool=" + pool));
         Optional<Database> database = Optional.ofNullable(launch.access()).map(Access::database);
         Optional.ofNullable(launch.access())
                 .ifPresent(access -> arguments.add("--pgduel.named-statements=" + access.namedStatements()));
@@ -117,16 +119,20 @@ public final class EchoProcess implements AutoCloseable {
                 + ". See " + log);
     }
 
-    ServerState state() {
-        try {
-            URLConnection request = URI.create("http://127.0.0.1:" + address.managementPort() + "/actuator/contender")
+    ServerState state() { return ask("", ServerState.class); }
+
+/** Pairs of a time and the replies that the server gave just after it. */
+long[] repliesSince(long epochMillis) { return ask("/" + epochMillis, long[].class); }
+
+private <T> T ask(String path, Class<T> type) { try {
+            URLConnection request = URI.create("http://127.0.0.1:" + address.managementPort() + "/actuator/contender" + path)
                     .toURL()
                     .openConnection(Proxy.NO_PROXY);
             request.setConnectTimeout(MANAGEMENT_MILLIS);
             request.setReadTimeout(MANAGEMENT_MILLIS);
             request.setRequestProperty("Accept", "application/json");
             try (InputStream reply = request.getInputStream()) {
-                return Json.MAPPER.readValue(reply, ServerState.class);
+                return Json.MAPPER.readValue(reply, type);
             }
         } catch (IOException e) {
             throw new RunException(

@@ -1,5 +1,10 @@
 package dev.pgduel.engine.http;
 
+import org.HdrHistogram.Histogram;
+
+import java.util.TreeMap;
+import dev.pgduel.harness.workload.Seeds;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.engine.rounds.ContenderJvm;
@@ -32,9 +37,9 @@ final class HttpJvm implements ContenderJvm {
     private final Contender contender;
     private final int round;
     private final InetSocketAddress address;
-    private final @Nullable EchoProcess server;
+    private final @Nullable EchoProcess process;
     private @Nullable ServerState rested;
-    private boolean measuring;
+private @Nullable ServerState before;
 
     HttpJvm(Run run, Scenario scenario, HttpRig rig, Contender contender, int round, Cores placement)
             throws IOException {
@@ -47,11 +52,11 @@ final class HttpJvm implements ContenderJvm {
             address = InetSocketAddress.createUnresolved(
                     contender.options().get("host"),
                     Integer.parseInt(contender.options().get("port")));
-            server = null;
+            process = null;
             return;
         }
         address = new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), Programs.freePort());
-        server = new EchoProcess(
+        process = new EchoProcess(
                 new EchoProcess.Launch(
                         scenario.jdk(),
                         contender,
@@ -60,8 +65,7 @@ final class HttpJvm implements ContenderJvm {
                                         postgres.access(scenario.routes().get(0)))
                                 .orElse(null),
                         scenario.settings(),
-                        askedPool()),
-                new EchoProcess.Address(address.getHostString(), address.getPort(), Programs.freePort()),
+                        askedPool(), rig.workloadFile(Seeds.of(scenario.seed(), round, placement, contender.label()))), new EchoProcess.Address(address.getHostString(), address.getPort(), Programs.freePort()),
                 run.folder().raw(scenario.roundFolder(round, placement)).resolve(scenario.fileName(contender) + ".log"),
                 run.abort());
     }
@@ -72,7 +76,7 @@ final class HttpJvm implements ContenderJvm {
 
     @Override
     public Manifest.Entry awaitReady() throws IOException {
-        if (server == null) {
+        if (process == null) {
 
             return new Manifest.Entry(
                     contender.label(),
@@ -83,80 +87,54 @@ final class HttpJvm implements ContenderJvm {
                     contender.options(),
                     List.of());
         }
-        ServerState state = server.awaitReady();
+        ServerState state = process.awaitReady();
         rested = state;
 
         return contender.entry(state.setup(), askedPool(), Map.of("stack", state.stack()), rig.jars(contender));
     }
 
-    @Override
-    public Turn prime(Point point, Duration length) throws IOException {
-        return turn(
-                point,
-                length,
-                server == null
-                        ? () -> JtlWindow.ofCalls(0)
-                        : () -> JtlWindow.ofCalls(WarmupLoad.load(address, requireNonNull(point.threads()), length)));
-    }
+    Timetable.Server server() { return new Timetable.Server(contender.label(), address.getHostString() + ":" + address.getPort()); }
 
-    @Override
-    public Turn take(Point point, Duration length) throws IOException {
-        Jmeter jmeter = rig.jmeter(address);
-        int threads = requireNonNull(point.threads());
-        Optional<CpuTimes> jmeterBefore = jmeter.cpuTimes();
-        Optional<CpuTimes> postgresBefore = rig.server().flatMap(WorkloadServer::cpuTimes);
-        Turn turn = turn(point, length, () -> {
-            Path jtl = jmeter.run(address, threads, length.plus(jmeter.ramp(threads)));
-            if (measuring) {
-                rig.archive().add(contender, point, jtl);
-            }
-            return JtlWindow.read(jtl, contender.label(), jmeter.ramp(threads), length);
-        });
-        return turn.withOthers(new Turn.OtherUse(
-                share(turn, postgresBefore, rig.server().flatMap(WorkloadServer::cpuTimes)),
-                share(turn, jmeterBefore, jmeter.cpuTimes())));
-    }
+@Override public Turn prime(Point point, Duration length) { readMeter(); long calls = process == null ? 0 : WarmupLoad.load(address, requireNonNull(point.threads()), length); return withUse(Turn.of(round, contender.label(), point, length.toNanos(), calls, 0, Map.of(), new Histogram(2)), nowState()); }
 
-    private static @Nullable Long share(Turn turn, Optional<CpuTimes> before, Optional<CpuTimes> after) {
-        return before.map(earlier -> turn.windowShare(after.orElseThrow().nanosSince(earlier)))
-                .orElse(null);
-    }
+/** Only the warm-up asks for a turn of one JVM that is short. Its requests cost less when they are not JMeter's. */
+@Override public Turn takeShort(Point point, Duration length) throws IOException { Turn turn = prime(point, length);
+// JMeter loads a target, and says what is wrong with a server that answers nothing.
+return turn.calls() == 0 ? take(point, length) : turn; }
 
-    private interface Load {
-        JtlWindow run() throws IOException;
-    }
 
-    /** The server's meter is read around the whole load, so the window gets its share by calls. */
-    private Turn turn(Point point, Duration length, Load load) throws IOException {
-        ServerState before = server == null ? null : server.state();
-        JtlWindow window = load.run();
-        Turn turn = Turn.of(
-                round,
-                contender.label(),
-                point,
-                length.toNanos(),
-                window.latencyMicros().getTotalCount(),
-                window.discarded(),
-                window.errors(),
-                window.latencyMicros());
-        if (server == null || before == null) {
-            return turn;
-        }
-        JvmMeter.Reading waiting = before.used().since(requireNonNull(rested).used());
-        rested = server.state();
-        JvmMeter.Reading used = rested.used().since(before.used());
-        return turn.withJvm(new Turn.JvmUse(
-                turn.windowShare(used.cpuNanos()),
-                turn.windowShare(used.bytes()),
-                used.jitMillis() * length.toNanos() / used.nanos(),
-                waiting.nanos(),
-                waiting.cpuNanos()));
-    }
 
-    @Override
-    public void endWarmup() {
-        measuring = true;
-    }
+@Override public Turn take(Point point, Duration length) throws IOException { return rig.plan().play(List.of(this), point, length, false, false).get(0); }
+
+/** Notes what the server has used before a load. */
+void readMeter() { before = nowState(); }
+
+private @Nullable ServerState nowState() { return process == null ? null : process.state(); }
+
+/** Its requests since {@link #readMeter}, with what the server used for them. */
+Turn turn(Requests requests, Point point, Timetable timetable, boolean summed) {
+ ServerState after = nowState();
+ if (after != null) {
+  Map<String, Long> refusals = new TreeMap<>(after.refusals());
+  requireNonNull(before).refusals().forEach((cause, count) -> refusals.merge(cause, -count, Long::sum));
+  requests.explain(refusals);
+ }
+ return withUse(requests.asTurn(round, point, timetable.turns().stream().filter(slot -> slot.server().equals(server())).toList(), summed), after);
+}
+
+/** The meter is read around the whole load, so the turn gets its share by calls. */
+private Turn withUse(Turn turn, @Nullable ServerState after) {
+ if (after == null || before == null) { return turn; }
+ JvmMeter.Reading waiting = before.used().since(requireNonNull(rested).used());
+ JvmMeter.Reading used = after.used().since(before.used());
+ rested = after;
+ return turn.withJvm(new Turn.JvmUse(turn.windowShare(used.cpuNanos()), turn.windowShare(used.bytes()), turn.calls() == 0 ? used.jitMillis() : turn.windowShare(used.jitMillis()), waiting.nanos(), waiting.cpuNanos()));
+}
+
+/** The replies that the server gave during the others' turns. A target is not asked. */
+long strayReplies(Timetable timetable) { return process == null ? 0 : timetable.strayReplies(contender.label(), process.repliesSince(timetable.startMillis())); }
+
+@Override public void endWarmup() {}
 
     @Override
     public @Nullable Integer peakThreads() {
@@ -165,20 +143,20 @@ final class HttpJvm implements ContenderJvm {
 
     @Override
     public Optional<Long> pid() {
-        return Optional.ofNullable(server).map(EchoProcess::pid);
+        return Optional.ofNullable(process).map(EchoProcess::pid);
     }
 
     @Override
     public void finish() {
-        if (server != null) {
-            server.stopGracefully();
+        if (process != null) {
+            process.stopGracefully();
         }
     }
 
     @Override
     public void close() {
-        if (server != null) {
-            server.close();
+        if (process != null) {
+            process.close();
         }
     }
 }

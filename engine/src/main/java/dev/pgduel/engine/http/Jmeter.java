@@ -1,5 +1,9 @@
 package dev.pgduel.engine.http;
 
+import java.util.Map;
+import dev.pgduel.format.Point;
+import static java.util.stream.Collectors.joining;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pgduel.api.adapter.Durations;
@@ -29,7 +33,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.FileUtils;
 
-/** The run's one JMeter, which runs the plan again for each turn so that its own start-up lands on no contender. */
+/** The run's one JMeter, which lasts for all rounds so that its own start-up lands on no contender. */
 final class Jmeter implements AutoCloseable {
     private static final String PREFIX = "pgduel:";
     /** Beyond a turn's length: more than the plan's own time-outs. */
@@ -95,27 +99,29 @@ final class Jmeter implements AutoCloseable {
         }
     }
 
-    /** What to discard at a turn's start: opening the connections, and with remote engines their uneven start. */
-    Duration ramp(int threads) {
-        return Duration.ofMillis((remotes.addresses().isEmpty() ? 300 : 1_300) + 2L * threads);
-    }
+/** How far the clocks of the engines may be from this machine's. */
+Duration clockMargin() { return remotes.addresses().isEmpty() ? Duration.ZERO : Duration.ofMillis(500); }
 
-    /** Runs the plan for at least this long, and gives its JTL, which the next run replaces. */
-    Path run(InetSocketAddress server, int threads, Duration length) throws IOException {
-        if (!ready) {
-            awaitAnswer("ready", PATIENCE);
-            ready = true;
-        }
-        Files.deleteIfExists(jtl);
-        long seconds = length.plusMillis(1_099).toSeconds();
-        Writer orders = process.outputWriter(UTF_8);
-        orders.write(
-                "host=" + URLEncoder.encode(server.getHostString(), UTF_8) + "&port=" + server.getPort() + "&threads="
-                        + threads + "&duration=" + seconds + "&jtl=" + URLEncoder.encode(jtl.toString(), UTF_8) + "\n");
-        orders.flush();
-        awaitAnswer("done", PATIENCE.plusSeconds(seconds));
-        return jtl;
-    }
+void awaitReady() { if (!ready) { awaitAnswer("ready", PATIENCE); ready = true; } }
+
+/** Starts the plan on a timetable. */
+void start(Timetable timetable, Point point) throws IOException {
+ Files.deleteIfExists(jtl);
+ Map<String, String> properties = timetable.properties();
+ properties.put("threads", String.valueOf(point.threads()));
+ properties.put("duration", Long.toString((timetable.last().endMillis() - System.currentTimeMillis()) / 1_000 + 1));
+ properties.put("jtl", jtl.toString());
+ Optional.ofNullable(point.rate()).ifPresent(rate -> properties.put("rate", rate.toString()));
+ Writer orders = process.outputWriter(UTF_8);
+ orders.write(properties.entrySet().stream().map(each -> each.getKey() + "=" + URLEncoder.encode(each.getValue(), UTF_8)).collect(joining("&", "", "\n")));
+ orders.flush();
+}
+
+/** Waits for the plan to end, and gives its JTL, which the next run replaces. */
+Path await(Timetable timetable) {
+ awaitAnswer("done", PATIENCE.plusMillis(timetable.last().endMillis() - System.currentTimeMillis()));
+ return jtl;
+}
 
     /** JMeter's CPU time so far. That of remote engines cannot be read. */
     Optional<ProcessProbe.CpuTimes> cpuTimes() {

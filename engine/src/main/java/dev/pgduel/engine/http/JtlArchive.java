@@ -1,4 +1,13 @@
 package dev.pgduel.engine.http;
+import de.siegmar.fastcsv.reader.NamedCsvRecord;
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+
+
+import java.util.HashMap;
+import org.apache.commons.io.IOUtils;
+import java.util.List;
+import java.io.Closeable;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -39,22 +48,36 @@ final class JtlArchive {
         this.scenario = scenario;
     }
 
-    /** Appends a turn as one more member of the gzip file, so the file is whole after every turn. */
-    void add(Contender contender, Point point, Path jtl) throws IOException {
-        String name = scenario.fileName(contender) + "-threads-" + point.threads()
-                + (scenario.placements().size() > 1 ? "-" + point.cores() : "");
-        Path file = folder.raw("jtl").resolve(name + ".jtl.gz");
-        labelsByFile.put(file, name);
-        boolean first = !Files.exists(file);
-        try (InputStream in = new BufferedInputStream(Files.newInputStream(jtl));
-                OutputStream out = new GZIPOutputStream(
-                        Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND), 65_536)) {
-            for (int read = first ? '\n' : in.read(); read >= 0 && read != '\n'; ) {
-                read = in.read(); // The header stands only once.
-            }
-            in.transferTo(out);
-        }
-    }
+/** Starts on the requests of one run of the plan. */
+Appender at(Point point) { return new Appender(point); }
+
+/** Appends one more member to each cell's gzip file, so the files are whole once it is closed. */
+final class Appender implements Requests.Lines, Closeable {
+ private final Point point;
+ private final Map<String, CsvWriter> writers = new HashMap<>();
+
+ private Appender(Point point) { this.point = point; }
+
+ @Override public void add(String label, NamedCsvRecord line) throws IOException {
+  CsvWriter writer = writers.get(label);
+  if (writer == null) { writer = open(label, line.getHeader()); writers.put(label, writer); }
+  writer.writeRecord(line.getFields());
+ }
+
+ private CsvWriter open(String label, List<String> header) throws IOException {
+  Contender contender = scenario.contenders().stream().filter(each -> each.label().equals(label)).findFirst().orElseThrow();
+  String name = scenario.fileName(contender) + "-threads-" + point.threads() + (point.rate() == null ? "" : "-rate-" + point.rate()) + (scenario.placements().size() > 1 ? "-" + point.cores() : "");
+  Path file = folder.raw("jtl").resolve(name + ".jtl.gz");
+  labelsByFile.put(file, name);
+  boolean first = !Files.exists(file);
+  OutputStream out = new GZIPOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND), 65_536);
+  CsvWriter writer = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out);
+  if (first) { writer.writeRecord(header); }
+  return writer;
+ }
+
+ @Override public void close() throws IOException { IOUtils.close(writers.values().toArray(Closeable[]::new)); }
+}
 
     /** Builds JMeter's dashboard over every cell, with each cell's name as its label. */
     void buildDashboard() throws IOException {

@@ -75,7 +75,7 @@ final class Round implements AutoCloseable {
                 warmup.prime();
                 return warmup;
             });
-            pinning.confine(jvms.values());
+            rig.afterPriming(jvms); pinning.confine(jvms.values());
             settle(random);
             measure(random);
             if (scenario.flame()
@@ -103,8 +103,8 @@ final class Round implements AutoCloseable {
     }
 
     private void start() throws IOException {
-        listener.preparing("starting " + scenario.contenders().size() + " JVMs");
-        for (Contender contender : scenario.contenders()) {
+        List<Contender> playing = scenario.playingIn(number);
+listener.preparing("starting " + playing.size() + " JVMs"); for (Contender contender : playing) {
             ContenderJvm jvm =
                     rig.start(contender.withJvmArguments(scenario.jvmArguments(placement)), number, placement);
             jvms.put(contender.label(), jvm);
@@ -127,8 +127,7 @@ final class Round implements AutoCloseable {
                 }
             }
         }
-        recordJvms();
-        for (ContenderJvm jvm : jvms.values()) {
+        rig.afterSettling(jvms, points); recordJvms(); for (ContenderJvm jvm : jvms.values()) {
             jvm.endWarmup();
         }
     }
@@ -136,7 +135,7 @@ final class Round implements AutoCloseable {
     private void measure(Random random) throws IOException {
         Map<Point, Schedule.Turns> perPoint = new LinkedHashMap<>();
         points.forEach(point -> perPoint.put(point, turnsAt(point)));
-        List<Schedule.Series> schedule = Schedule.of(List.copyOf(jvms.keySet()), perPoint, random);
+        List<Schedule.Series> schedule = Schedule.of(List.copyOf(jvms.keySet()), perPoint, rig.summedTurns(), random);
         Function<Schedule.Series, Duration> time = series -> series.length()
                 .plus(rig.turnOverhead(series.length()))
                 .multipliedBy(series.contenders().size());
@@ -145,17 +144,13 @@ final class Round implements AutoCloseable {
         rig.server().ifPresent(server -> server.takeDelays(number)); // Forgets the warm-up's.
         for (Schedule.Series series : schedule) {
             listener.measuring(done, total);
-            if (series.role() == Turn.Role.RATE) {
-                playShort(series);
-            } else {
-                playLong(series);
-            }
+            if (searches.isEmpty()) { for (Turn turn : rig.play(series, jvms)) { store(series.role() == Turn.Role.LATENCY ? turn.forLatency() : turn); } } else { playTrials(series); }
             done = done.plus(time.apply(series));
         }
         for (Point point : points) {
             for (List<String> open = searching(point); !open.isEmpty(); open = searching(point)) {
                 listener.measuring(total, total);
-                playLong(new Schedule.Series(point, scenario.pace().turn(), null, Schedule.shuffled(open, random)));
+                playTrials(new Schedule.Series(point, scenario.pace().turn(), null, Schedule.shuffled(open, random)));
             }
         }
         rig.server().ifPresent(server -> run.manifest().addDelays(server.takeDelays(number)));
@@ -192,28 +187,14 @@ final class Round implements AutoCloseable {
                 });
     }
 
-    private void playShort(Schedule.Series series) throws IOException {
-        Map<String, List<Turn>> taken = new LinkedHashMap<>();
-        for (String label : series.contenders()) {
-            taken.computeIfAbsent(label, absent -> new ArrayList<>())
-                    .add(requireNonNull(jvms.get(label)).takeShort(series.point(), series.length()));
-        }
-        for (List<Turn> ofCell : taken.values()) {
-            store(Turn.sum(ofCell));
-        }
-    }
 
-    private void playLong(Schedule.Series series) throws IOException {
-        for (String label : series.contenders()) {
-            RateSearch search = searches.get(new Cell(label, series.point()));
-            Point point = search == null ? series.point() : series.point().withRate(search.rate());
-            Turn turn = Warmup.withSomeCalls(requireNonNull(jvms.get(label))::take, point, series.length());
-            store(series.role() == Turn.Role.LATENCY ? turn.forLatency() : turn);
-            if (search != null) {
-                search.learn(turn);
-            }
-        }
-    }
+
+private void playTrials(Schedule.Series series) throws IOException {
+ for (String label : series.contenders()) {
+  RateSearch search = requireNonNull(searches.get(new Cell(label, series.point())));
+  Turn turn = requireNonNull(jvms.get(label)).take(series.point().withRate(search.rate()), series.length());
+  store(turn); search.learn(turn);
+ }}
 
     private void store(Turn turn) throws IOException {
         turns.add(turn);

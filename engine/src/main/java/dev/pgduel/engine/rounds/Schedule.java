@@ -17,15 +17,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How many turns a round has, how long each is, and in what order they come. */
-final class Schedule {
+public final class Schedule {
     /** A short turn holds at least so many of the slowest contender's calls, end to end, and a long one twice as many. */
     private static final int CALLS_PER_SHORT_TURN = 10;
 
     /** Turns that slow calls have made longer are also fewer, down to this many. */
     private static final int FEWEST_TURNS = 4;
 
-    /** So many short turns of a cell follow each other, and are stored as one sum. */
-    private static final int SUMMED_TURNS = 10;
+
 
     /**
      * Turns at one point that follow each other.
@@ -33,7 +32,7 @@ final class Schedule {
      * @param role null where each turn gives every figure
      * @param contenders whose turn it is, in order
      */
-    record Series(Point point, Duration length, Turn.@Nullable Role role, List<String> contenders) {}
+    public record Series(Point point, Duration length, Turn.@Nullable Role role, List<String> contenders) {}
 
     /**
      * The turns that each cell at one point gets.
@@ -66,7 +65,7 @@ final class Schedule {
      * Shuffles in blocks: every contender takes one turn at a point before any takes another. The turns that are
      * compared thus lie close together, where the machine's drift is most alike.
      */
-    static List<Series> of(List<String> contenders, Map<Point, Turns> points, Random random) {
+    static List<Series> of(List<String> contenders, Map<Point, Turns> points, int summedTurns, Random random) {
         List<Series> all = new ArrayList<>();
         Map<Point, Integer> left = new LinkedHashMap<>();
         points.forEach((point, turns) -> left.put(point, turns.count()));
@@ -74,7 +73,7 @@ final class Schedule {
             for (Point point : shuffled(List.copyOf(left.keySet()), random)) {
                 Turns turns = requireNonNull(points.get(point));
                 boolean isShort = turns.latencyTurn() != null;
-                int blocks = Math.min(requireNonNull(left.get(point)), isShort ? SUMMED_TURNS : 1);
+                int blocks = Math.min(requireNonNull(left.get(point)), isShort ? summedTurns : 1);
                 all.add(new Series(
                         point,
                         turns.length(),

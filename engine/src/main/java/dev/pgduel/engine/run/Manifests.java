@@ -51,7 +51,7 @@ public final class Manifests {
                 BEGUN);
     }
 
-    /** For a sustained run, which has no baseline. Where no JVM is measured, pgduel's own is recorded. */
+    /** For a sustained run or a run of faults, which has no baseline. Where no JVM is measured, pgduel's own is recorded. */
     public static Manifest ofLegs(
             RunKind command,
             long seed,

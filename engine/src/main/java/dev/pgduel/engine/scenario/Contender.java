@@ -1,5 +1,10 @@
 package dev.pgduel.engine.scenario;
 
+import dev.pgduel.harness.link.Order;
+import dev.pgduel.harness.workload.WorkloadSpec;
+import dev.pgduel.api.Options;
+import dev.pgduel.api.Database;
+
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -75,7 +80,7 @@ public record Contender(
             if (spec.name().equals(TARGET_NAME) && spec.options().keySet().equals(Set.of("host", "port"))) {
                 return TARGET;
             }
-            return spec.name().equals(RunSummary.NO_DATABASE) ? NO_DATABASE : DRIVER;
+            return spec.name().equals(Manifest.NO_DATABASE) ? NO_DATABASE : DRIVER;
         }
     }
 
@@ -164,7 +169,19 @@ public record Contender(
                 || (spec.version() == null && driver.matches("pgjdbc(-agroal)?|spring-jdbc|(spring-)?r2dbc|vertx"));
     }
 
-    public boolean isControl() {
+    /** The order that opens its one client in a JVM of its own. */
+public Order.Open opening(Database database, Options opened, WorkloadSpec workload, long seed) {
+ return new Order.Open(jars.stream().map(Path::toString).toList(), driver, List.of(new Order.Route(database.url(), opened)), workload, seed, Duration.ZERO, false);
+}
+
+/** The same contender under another label, with more options. */
+public Contender variant(String label, Map<String, String> more) {
+ Map<String, String> written = new LinkedHashMap<>(spec.options()); written.putAll(more);
+ Map<String, String> all = new LinkedHashMap<>(options); all.putAll(more);
+ return new Contender(new ContenderSpec(label, spec.name(), spec.version(), written), kind, driver, jars, all, ownPool, ownJvmArguments, runJvmArguments);
+}
+
+public boolean isControl() {
         return label().equals(Manifest.CONTROL);
     }
 

@@ -25,7 +25,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A workload that the server has accepted, with the tables that it needs for as long as the run lasts. */
-final class PreparedWorkload implements AutoCloseable {
+public final class PreparedWorkload implements AutoCloseable {
     private static final Duration SETUP_DEADLINE = Duration.ofMinutes(30);
 
     /** A script that takes less than this fits into the ramp-up of a short turn. */
@@ -40,7 +40,7 @@ final class PreparedWorkload implements AutoCloseable {
     private final WorkloadSpec spec;
     private Optional<PgbenchScripts> pgbench = Optional.empty();
 
-    PreparedWorkload(WorkloadChoice choice, Database database, boolean isPrivate, long seed, Consumer<String> say) {
+    public PreparedWorkload(WorkloadChoice choice, Database database, boolean isPrivate, long seed, Consumer<String> say) {
         this.choice = choice;
         this.database = database;
         this.isPrivate = isPrivate;
@@ -91,7 +91,14 @@ final class PreparedWorkload implements AutoCloseable {
                 : "Fix the SQL.";
     }
 
-    WorkloadSpec spec() {
+    /** The way to the server for the contenders, on which the user's own SQL cannot write unless that was allowed. */
+public Access guard(Access reached) {
+ // A pooler would pass the setting on to its other clients, so there the trial is the only guard.
+ boolean readOnly = choice.isUsersOwn() && !choice.allowWrites() && !reached.pooled();
+ return readOnly ? reached.through(reached.database().withSession("default_transaction_read_only", "on")) : reached;
+}
+
+public WorkloadSpec spec() {
         return spec;
     }
 

@@ -62,12 +62,7 @@ public final class WorkloadServer implements AutoCloseable {
             closers.push(prepared::close);
             workload = prepared.spec();
             pgbench = prepared.pgbench();
-            // A pooler would pass the setting on to its other clients, so there the trial above is the only guard.
-            boolean readOnly =
-                    scenario.workload().isUsersOwn() && !scenario.workload().allowWrites() && !reached.pooled();
-            access = readOnly
-                    ? reached.through(reached.database().withSession("default_transaction_read_only", "on"))
-                    : reached;
+            access = prepared.guard(reached);
             scenario.routes().stream()
                     .map(Point::delayMicros)
                     .filter(micros -> micros != null && micros > 0)

@@ -100,14 +100,7 @@ public record ContenderLegs(
                 Options options = database.access()
                         .options(settings, pool, writer.options())
                         .withDeadline(ContenderLoad.CALL_DEADLINE);
-                Setup setup = load.open(new Order.Open(
-                        writer.jars().stream().map(Path::toString).toList(),
-                        writer.driver(),
-                        List.of(new Order.Route(database.access().database().url(), options)),
-                        workload,
-                        Seeds.of(seed, number),
-                        Duration.ZERO,
-                        false));
+                Setup setup = load.open(writer.opening(database.access().database(), options, workload, Seeds.of(seed, number)));
                 if (variant.equals(plan.variants().get(0))) {
                     legs.run().manifest().addContender(writer.entry(setup, pool, Map.of(), writer.jars()));
                 }
@@ -140,14 +133,7 @@ public record ContenderLegs(
             throws IOException {
         List<String> arguments = new ArrayList<>(writer.jvmArguments());
         arguments.addAll(flame ? Profiler.JVM_ARGUMENTS : List.of());
-        arguments.addAll(List.of(
-                "-XX:+ExitOnOutOfMemoryError",
-                "-cp",
-                Distribution.file("benchmarks.jar").toString(),
-                SustainedWriter.class.getName()));
-        return new ForkedJvm(
-                label,
-                jdk.command(arguments),
+        return ForkedJvm.of(label, jdk, arguments, SustainedWriter.class,
                 database.access().database().password(),
                 run.folder().raw("leg-" + number).resolve("jvm.log"),
                 run.abort());

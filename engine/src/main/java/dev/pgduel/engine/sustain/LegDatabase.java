@@ -137,12 +137,7 @@ final class LegDatabase implements AutoCloseable {
         }
         if (leg > 1 && !plan.coolDown().isZero()) {
             run.say("Cooling down for " + Durations.format(plan.coolDown()) + ".");
-            for (long end = System.nanoTime() + plan.coolDown().toNanos();
-                    System.nanoTime() < end;
-                    run.abort().check()) {
-                LockSupport.parkNanos(
-                        Math.min(end - System.nanoTime(), Duration.ofMillis(200).toNanos()));
-            }
+            run.abort().sleep(plan.coolDown());
         }
     }
 

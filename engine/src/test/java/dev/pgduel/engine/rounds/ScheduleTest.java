@@ -27,7 +27,7 @@ class ScheduleTest {
         Map<Point, Schedule.Turns> points = new LinkedHashMap<>();
         points.put(Point.ofThreads(5), new Schedule.Turns(Duration.ofMillis(20), 45, LONG));
         points.put(Point.ofThreads(10), new Schedule.Turns(Duration.ofSeconds(1), 4, null));
-        return Schedule.of(List.of("a", "b", "c"), points, new Random(seed));
+        return Schedule.of(List.of("a", "b", "c"), points, 10, new Random(seed));
     }
 
     @Test

@@ -15,6 +15,7 @@ import java.util.Map;
  * @param rank its place in a default run, or 0 if it runs only when named
  * @param library the {@code group:artifact} that a version refers to
  * @param poolOption the library's own option for the size of its pool
+ * @param advised the time-outs and checks that the library offers against faults
  * @param folder the folder with the driver's jars
  */
 public record BuiltIn(
@@ -25,8 +26,7 @@ public record BuiltIn(
         int leastJdk,
         int rank,
         String library,
-        String poolOption,
-        Path folder) {
+        String poolOption, Map<String, String> advised, Path folder) {
     /** These options, with a user's own over them. */
     public Map<String, String> optionsWith(Map<String, String> own) {
         Map<String, String> all = new LinkedHashMap<>(options);

@@ -1,5 +1,7 @@
 package dev.pgduel.harness.catalog;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.pgduel.api.BadInputException;
 import java.io.IOException;
 import java.io.Reader;
@@ -74,18 +76,16 @@ public final class Catalog {
             throw new UncheckedIOException(e);
         }
         for (String name : file.getProperty("contenders").split(",\\s*", -1)) {
-            String options = file.getProperty(name + ".options");
+            
             builtIns.add(new BuiltIn(
                     name,
                     file.getProperty("driver"),
                     file.getProperty("wraps", file.getProperty("driver")),
-                    options == null
-                            ? Map.of()
-                            : ContenderSpec.parse(name + "," + options).options(),
+                    options(file.getProperty(name + ".options")),
                     Integer.parseInt(file.getProperty(name + ".jdk", "17")),
                     Integer.parseInt(file.getProperty(name + ".rank", "0")),
                     file.getProperty("library"),
-                    file.getProperty("poolOption"),
+                    file.getProperty("poolOption"), options(file.getProperty("advised")),
                     folder));
         }
     }
@@ -104,4 +104,6 @@ public final class Catalog {
             throw new UncheckedIOException(e);
         }
     }
+
+private static Map<String, String> options(@Nullable String list) { return list == null ? Map.of() : ContenderSpec.parse("options," + list).options(); }
 }

@@ -25,15 +25,15 @@ final class Messages {
 
     static void write(ObjectOutputStream out, Serializable message) throws IOException {
         if (message instanceof Order.ShortTurn turn) {
-            write(out, SHORT_TURN, turn.route(), turn.threads(), turn.length().toNanos());
+            writeNumbers(out, SHORT_TURN, turn.route(), turn.threads(), turn.length().toNanos());
         } else if (message instanceof Reply.Counted counted && counted.errors().isEmpty()) {
-            write(out, COUNTED, counted.calls(), counted.discarded());
+            writeNumbers(out, COUNTED, counted.calls(), counted.discarded());
             for (JvmMeter.Reading reading : List.of(counted.used(), counted.waiting())) {
-                write(out, reading.nanos(), reading.cpuNanos(), reading.bytes(), reading.jitMillis());
+                writeNumbers(out, reading.nanos(), reading.cpuNanos(), reading.bytes(), reading.jitMillis());
             }
-            write(out, counted.scripts().size());
+            out.writeLong(counted.scripts().size());
             for (Reply.ScriptCount script : counted.scripts()) {
-                write(out, script.calls(), script.errors());
+                writeNumbers(out, script.calls(), script.errors());
             }
         } else if (message instanceof Order.Ping || message instanceof Reply.Pong) {
             out.writeLong(message instanceof Order.Ping ? PING : PONG);
@@ -44,7 +44,7 @@ final class Messages {
         }
     }
 
-    private static void write(ObjectOutputStream out, long... numbers) throws IOException {
+    private static void writeNumbers(ObjectOutputStream out, long... numbers) throws IOException {
         for (long number : numbers) {
             out.writeLong(number);
         }

@@ -1,5 +1,7 @@
 package dev.pgduel.harness.sustain;
 
+import dev.pgduel.harness.link.ClientJvm;
+
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
 import dev.pgduel.harness.link.Inbox;
@@ -17,18 +19,7 @@ public final class SustainedWriter {
     private SustainedWriter() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        Link link = Link.connect();
-        Inbox inbox = new Inbox(link);
-        Order.Open open = (Order.Open) inbox.take();
-        Order.Route route = open.routes().get(0);
-        try (Client client = open.load().open(Database.parse(route.url()), route.options())) {
-            link.send(new Reply.Opened(ProcessHandle.current().pid(), List.of(client.setup())));
-            write(client, open.workload().build(open.seed()), link, inbox);
-        } catch (RuntimeException e) {
-            link.send(Reply.Failed.of(e));
-            inbox.take();
-        }
-        System.exit(0);
+        ClientJvm.run((client, open, link, inbox) -> write(client, open.workload().build(open.seed()), link, inbox));
     }
 
     private static void write(Client client, Workload workload, Link link, Inbox inbox)

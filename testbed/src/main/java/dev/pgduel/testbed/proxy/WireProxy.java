@@ -1,5 +1,7 @@
 package dev.pgduel.testbed.proxy;
 
+import java.util.Map;
+
 import dev.pgduel.api.Database;
 import dev.pgduel.api.SslMode;
 import dev.pgduel.api.adapter.Threads;
@@ -31,11 +33,16 @@ public final class WireProxy implements AutoCloseable {
 
     private static final ThreadFactory THREADS = Threads.factory("pgduel-proxy", false);
 
-    private final Database target;
+    private volatile Database target;
     private final Duration hold;
     private final @Nullable WireTap tap;
     private final boolean endsTls;
-    private final ServerSocket listener;
+    private volatile ServerSocket listener;
+
+/** The open connections, each as its client's socket, with the server that it leads to. */
+private final Map<Socket, Database> clients = new ConcurrentHashMap<>();
+
+private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Histogram heldMicros = new org.HdrHistogram.ConcurrentHistogram(3);
     private volatile CountDownLatch flowing = new CountDownLatch(0);
@@ -50,13 +57,15 @@ public final class WireProxy implements AutoCloseable {
         this.target = target;
         this.hold = hold;
         this.tap = tap;
-        try {
-            listener = new ServerSocket(0, 1024, InetAddress.getLoopbackAddress());
-        } catch (IOException e) {
-            throw new TestbedException("The proxy cannot listen on loopback: " + e.getMessage(), e);
-        }
-        THREADS.newThread(this::accept).start();
-    }
+        listener = listen(0); }
+
+private ServerSocket listen(int port) {
+ try {
+  ServerSocket opened = new ServerSocket(port, 1024, InetAddress.getLoopbackAddress());
+  THREADS.newThread(() -> accept(opened)).start();
+  return opened;
+ } catch (IOException e) { throw new TestbedException("The proxy cannot listen on loopback: " + e.getMessage(), e); }
+}
 
     /** A proxy that holds every reply back. One delay on the way back costs half the wake-ups of one each way. */
     static WireProxy delaying(Database target, Duration hold, boolean endsTls) {
@@ -101,26 +110,38 @@ public final class WireProxy implements AutoCloseable {
         sockets.forEach(this::drop);
     }
 
-    private void accept() {
-        while (!listener.isClosed()) {
-            try {
-                Socket client = listener.accept();
-                THREADS.newThread(() -> serve(client)).start();
-            } catch (IOException e) {
-                // The listener was closed.
-            }
-        }
-    }
+/** Swallows all that passes on the open connections from now on, as a firewall that has forgotten them would. */
+public void silence() { silenced.addAll(sockets); }
 
-    private void serve(Socket client) {
+/** Refuses new connections until {@link #pointAt}, as the address of a stopped server does. */
+public void refuse() { IOUtils.closeQuietly(listener); }
+
+/** Sends new connections to this server. Those that are open stay where they are. */
+public void pointAt(Database server) {
+ target = server;
+ if (listener.isClosed()) { listener = listen(listener.getLocalPort()); }
+}
+
+/** The open connections that lead to the current server, and are not silenced. */
+public int liveConnections() { return (int) clients.entrySet().stream().filter(each -> each.getValue().equals(target) && !silenced.contains(each.getKey())).count(); }
+
+private void accept(ServerSocket opened) {
+ while (!opened.isClosed()) {
+  try { Socket client = opened.accept(); THREADS.newThread(() -> serve(client, target)).start(); } catch (IOException e) {
+   // The listener was closed.
+  }
+ }
+}
+
+    private void serve(Socket client, Database upstream) { clients.put(client, upstream);
         Socket plain = new Socket();
         sockets.addAll(List.of(client, plain));
         Runnable dropBoth = () -> List.of(client, plain).forEach(this::drop);
         try {
-            plain.connect(new InetSocketAddress(target.host(), target.port()), CONNECT_MILLIS);
+            plain.connect(new InetSocketAddress(upstream.host(), upstream.port()), CONNECT_MILLIS);
             client.setTcpNoDelay(true);
             plain.setTcpNoDelay(true);
-            Socket server = endsTls ? UpstreamTls.over(plain, target) : plain;
+            Socket server = endsTls ? UpstreamTls.over(plain, upstream) : plain;
             WireTap.Conversation conversation = tap == null ? null : tap.follow();
             OutputStream toServer = server.getOutputStream();
             THREADS.newThread(() -> pump(client, toServer, true, conversation, dropBoth))
@@ -150,7 +171,7 @@ public final class WireProxy implements AutoCloseable {
                     LockSupport.parkNanos(toServer ? 0 : WATCHED_REPLY_PAUSE.toNanos());
                     conversation.pass(toServer, buffer, count);
                 }
-                to.write(buffer, 0, count);
+                if (!silenced.contains(from)) { to.write(buffer, 0, count); }
             }
             flowing.await();
         } catch (IOException | InterruptedException e) {
@@ -161,7 +182,7 @@ public final class WireProxy implements AutoCloseable {
     }
 
     private void drop(Socket socket) {
-        sockets.remove(socket);
+        sockets.remove(socket); clients.remove(socket); silenced.remove(socket);
         IOUtils.closeQuietly(socket);
     }
 

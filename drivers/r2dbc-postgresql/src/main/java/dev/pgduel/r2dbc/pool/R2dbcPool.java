@@ -45,8 +45,7 @@ public final class R2dbcPool {
                 .database(database.name())
                 .username(database.user())
                 .password(database.password().reveal())
-                .connectTimeout(options.deadline())
-                .loopResources(loops);
+                .loopResources(loops); if (options.hasDeadline()) { connection.connectTimeout(options.deadline()); }
         if (!database.session().isEmpty()) {
             connection.options(database.session());
         }
