@@ -23,6 +23,7 @@
     <module>jmh-benchmarks</module>
     <module>echo-server</module>
     <module>jmeter-plans</module>
+    <module>mongodb</module>
     <module>engine</module>
     <module>cli</module>
   </modules>

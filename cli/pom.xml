@@ -52,6 +52,19 @@
     </dependency>
     <dependency>
       <groupId>dev.pgduel</groupId>
+      <artifactId>pgduel-mongodb</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.pgduel</groupId>
       <artifactId>pgduel-jmeter-plans</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

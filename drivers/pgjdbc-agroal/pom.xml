@@ -21,6 +21,13 @@
       <artifactId>agroal-pool</artifactId>
       <version>3.2.1</version>
     </dependency>
+    <!-- The compiler reads pgjdbc's annotations. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>4.3.1</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>

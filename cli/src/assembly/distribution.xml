@@ -25,6 +25,9 @@
         <include>LICENSE</include>
         <include>docs/**</include>
         <include>scenarios/**</include>
+        <include>deploy/aws/*.tf</include>
+        <include>deploy/aws/*.tfvars</include>
+        <include>deploy/aws/*.sh</include>
         <include>examples/own-driver/src/**</include>
         <include>results/published/*/report.md</include>
         <include>results/published/*/*.svg</include>
@@ -51,6 +54,10 @@
       <directory>../jmeter-plans/plans</directory>
       <outputDirectory>plans</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>../mongodb/target/lib</directory>
+      <outputDirectory>mongodb</outputDirectory>
+    </fileSet>
   </fileSets>
   <files>
     <file>
@@ -59,6 +66,10 @@
     <file>
       <source>../jmeter-plans/target/pgduel-jmeter-plans-${project.version}.jar</source>
       <destName>jmeter-engine.jar</destName>
+    </file>
+    <file>
+      <source>../mongodb/target/pgduel-mongodb.jar</source>
+      <outputDirectory>mongodb</outputDirectory>
     </file>
   </files>
 </assembly>

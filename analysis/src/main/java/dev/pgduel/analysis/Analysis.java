@@ -1,13 +1,10 @@
 package dev.pgduel.analysis;
 
-import dev.pgduel.analysis.report.FaultReport;
-import dev.pgduel.analysis.csv.FaultsCsv;
-import dev.pgduel.format.FaultTrial;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.pgduel.analysis.csv.FaultsCsv;
 import dev.pgduel.analysis.csv.ResultsCsv;
 import dev.pgduel.analysis.csv.WindowsCsv;
 import dev.pgduel.analysis.render.Html;
@@ -15,12 +12,14 @@ import dev.pgduel.analysis.render.JmhJson;
 import dev.pgduel.analysis.render.Markdown;
 import dev.pgduel.analysis.render.PlainText;
 import dev.pgduel.analysis.render.Svg;
+import dev.pgduel.analysis.report.FaultReport;
 import dev.pgduel.analysis.report.Report;
 import dev.pgduel.analysis.report.RunReport;
 import dev.pgduel.analysis.report.SustainedReport;
 import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.analysis.summary.SustainedSummary;
+import dev.pgduel.format.FaultTrial;
 import dev.pgduel.format.FlameSlice;
 import dev.pgduel.format.Json;
 import dev.pgduel.format.RunKind;
@@ -62,13 +61,19 @@ public record Analysis(Summary summary, Report report, Map<String, String> extra
     /** Reads a run of any command. */
     public static Analysis of(Path folder, @Nullable String baseline) {
         StoredRun stored = StoredRun.read(folder);
-        if (stored.manifest().command().hasTurns()) { return of(stored, baseline); }
-if (baseline != null) { throw new UnusableFileException("A run of pgduel " + stored.manifest().command() + " has no ratios, so it has no baseline. Leave out --baseline."); }
-if (stored.manifest().command() == RunKind.FAULTS) {
- List<FaultTrial> trials = FaultTrial.read(folder);
- Summary summary = Summary.ofFaults(stored.manifest(), trials);
- return new Analysis(summary, FaultReport.of(stored, summary, trials), Map.of(ResultsCsv.FILE, FaultsCsv.of(trials)));
-}
+        if (stored.manifest().command().hasTurns()) {
+            return of(stored, baseline);
+        }
+        if (baseline != null) {
+            throw new UnusableFileException("A run of pgduel "
+                    + stored.manifest().command() + " has no ratios, so it has no baseline. Leave out --baseline.");
+        }
+        if (stored.manifest().command() == RunKind.FAULTS) {
+            List<FaultTrial> trials = FaultTrial.read(folder);
+            Summary summary = Summary.ofFaults(stored.manifest(), trials);
+            return new Analysis(
+                    summary, FaultReport.of(stored, summary, trials), Map.of(ResultsCsv.FILE, FaultsCsv.of(trials)));
+        }
         SustainedRun run = SustainedRun.read(folder, stored);
         Summary summary = SustainedSummary.of(run);
         return new Analysis(

@@ -1,11 +1,8 @@
 package dev.pgduel.analysis;
 
-import dev.pgduel.analysis.stats.Verdict;
-import dev.pgduel.format.text.Numbers;
-import static java.util.Objects.requireNonNull;
-
 import static dev.pgduel.analysis.report.Table.Column.figure;
 import static dev.pgduel.analysis.report.Table.Column.text;
+import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.analysis.report.Chart;
 import dev.pgduel.analysis.report.Charts;
@@ -13,6 +10,7 @@ import dev.pgduel.analysis.report.Report;
 import dev.pgduel.analysis.report.RunFacts;
 import dev.pgduel.analysis.report.Sentences;
 import dev.pgduel.analysis.report.Table;
+import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.RunSummary;
@@ -21,6 +19,7 @@ import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -47,9 +46,18 @@ public final class SideBySide {
         for (Manifest.Entry served : http.manifest().progress().contenders()) {
             if (!served.label().equals(Manifest.CONTROL)) {
                 // On WebFlux, pgjdbc stands behind a queue.
-String alike = served.name().equals("pgjdbc") && "webflux".equals(served.settings().get("stack")) ? "pgjdbc-queued" : served.name();
-rows.add(new Row(served, jmh.manifest().progress().contenders().stream().filter(entry -> entry.name().equals(served.name()) || entry.name().equals(alike))
- .min(Comparator.comparing((Manifest.Entry entry) -> !entry.name().equals(alike)).thenComparing(entry -> !entry.label().equals(served.label())))));
+                String alike = served.name().equals("pgjdbc")
+                                && "webflux".equals(served.settings().get("stack"))
+                        ? "pgjdbc-queued"
+                        : served.name();
+                rows.add(new Row(
+                        served,
+                        jmh.manifest().progress().contenders().stream()
+                                .filter(entry -> entry.name().equals(served.name())
+                                        || entry.name().equals(alike))
+                                .min(Comparator.comparing((Manifest.Entry entry) ->
+                                                !entry.name().equals(alike))
+                                        .thenComparing(entry -> !entry.label().equals(served.label())))));
             }
         }
     }
@@ -91,12 +99,14 @@ rows.add(new Row(served, jmh.manifest().progress().contenders().stream().filter(
                                 row -> row.bare
                                         .map(bare -> standing(alone, bare))
                                         .orElse("-")),
-                        figure("behind HTTP, to " + behind.summary().baseline(), row -> standing(behind, row.served)), text("of its lead", this::leadKept)));
+                        figure("behind HTTP, to " + behind.summary().baseline(), row -> standing(behind, row.served)),
+                        text("of its lead", this::leadKept)));
         List<String> answer = rows.stream()
                 .filter(row -> row.bare.isPresent()
                         && !row.served.label().equals(behind.summary().baseline()))
                 .map(row -> row.served.label() + ": alone " + standing(alone, row.bare.orElseThrow()) + "; behind HTTP "
-                        + standing(behind, row.served) + "." + (leadKept(row).contains("survive") ? " Of its lead, " + leadKept(row) + "." : ""))
+                        + standing(behind, row.served) + "."
+                        + (leadKept(row).contains("survive") ? " Of its lead, " + leadKept(row) + "." : ""))
                 .toList();
         Report report = new Report(
                 "Each driver alone, and behind HTTP",
@@ -154,24 +164,42 @@ rows.add(new Row(served, jmh.manifest().progress().contenders().stream().filter(
     }
 
     private static String standing(Analysis run, Manifest.Entry entry) {
-        return entry.label().equals(run.summary().baseline()) ? "the baseline" : overall(run, entry).map(each -> Sentences.ratio(each) + ", " + each.verdict()).orElse("no ratio"); }
+        return entry.label().equals(run.summary().baseline())
+                ? "the baseline"
+                : overall(run, entry)
+                        .map(each -> Sentences.ratio(each) + ", " + each.verdict())
+                        .orElse("no ratio");
+    }
 
-private static Optional<Comparison> overall(Analysis run, Manifest.Entry entry) {
- return run.summary().comparisons().stream().filter(each -> each.contender().equals(entry.label()) && each.threads() == null && each.ratio() != null).findFirst();
-}
+    private static Optional<Comparison> overall(Analysis run, Manifest.Entry entry) {
+        return run.summary().comparisons().stream()
+                .filter(each ->
+                        each.contender().equals(entry.label()) && each.threads() == null && each.ratio() != null)
+                .findFirst();
+    }
 
-/** How much of a lead alone is left behind HTTP. That needs a lead, and the same driver as both runs' baseline. */
-private String leadKept(Row row) {
- boolean sameBaseline = rows.stream().anyMatch(each -> each.served.label().equals(behind.summary().baseline()) && each.bare.filter(bare -> bare.label().equals(alone.summary().baseline())).isPresent());
- Optional<Comparison> lead = row.bare.flatMap(bare -> overall(alone, bare));
- Optional<Comparison> left = overall(behind, row.served);
- if (!sameBaseline || lead.isEmpty() || left.isEmpty()) { return ""; }
- if (lead.get().verdict() != Verdict.FASTER) { return "no lead alone"; }
- double share = (requireNonNull(left.get().ratio()).estimate() - 1) / (requireNonNull(lead.get().ratio()).estimate() - 1);
- return switch (left.get().verdict()) {
-  case FASTER -> share >= 1 ? "all survives" : "about " + Numbers.roundPercent(share) + " survives";
-  case INCONCLUSIVE -> "none is shown to survive";
-  default -> "none survives";
- };
-}
+    /** How much of a lead alone is left behind HTTP. That needs a lead, and the same driver as both runs' baseline. */
+    private String leadKept(Row row) {
+        boolean sameBaseline = rows.stream()
+                .anyMatch(each -> each.served.label().equals(behind.summary().baseline())
+                        && each.bare
+                                .filter(bare ->
+                                        bare.label().equals(alone.summary().baseline()))
+                                .isPresent());
+        Optional<Comparison> lead = row.bare.flatMap(bare -> overall(alone, bare));
+        Optional<Comparison> left = overall(behind, row.served);
+        if (!sameBaseline || lead.isEmpty() || left.isEmpty()) {
+            return "";
+        }
+        if (lead.get().verdict() != Verdict.FASTER) {
+            return "no lead alone";
+        }
+        double share = (requireNonNull(left.get().ratio()).estimate() - 1)
+                / (requireNonNull(lead.get().ratio()).estimate() - 1);
+        return switch (left.get().verdict()) {
+            case FASTER -> share >= 1 ? "all survives" : "about " + Numbers.roundPercent(share) + " survives";
+            case INCONCLUSIVE -> "none is shown to survive";
+            default -> "none survives";
+        };
+    }
 }

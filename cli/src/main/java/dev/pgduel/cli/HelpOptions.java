@@ -8,13 +8,20 @@ import picocli.CommandLine;
 /** Keeps out of a command's help the options that it shares with others, and refuses or has no use for. */
 final class HelpOptions {
     private static final Map<String, String> HIDDEN = Map.of(
-            "http", "p99", "faults", "flame|seed",
+            "http",
+            "p99",
+            "faults",
+            "flame|seed",
             "explain",
-                    "resume|fail-over|jvm-arg|rounds|precision|max-rounds|quick|turn|turns|max-warmup|flame|cores|rate|p99|details",
-            "sustain", "details",
-            "pgbench", "details",
-            "fsync", "details",
-            "diff", "details");
+            "server-metrics|resume|fail-over|jvm-arg|rounds|precision|max-rounds|quick|turn|turns|max-warmup|flame|cores|rate|p99|details",
+            "sustain",
+            "details",
+            "pgbench",
+            "details",
+            "fsync",
+            "details",
+            "diff",
+            "details");
 
     private HelpOptions() {}
 

@@ -26,7 +26,8 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             RunCommand.Jmh.class,
             HttpCommand.class,
-            RunCommand.Explain.class, FaultsCommand.class,
+            RunCommand.Explain.class,
+            FaultsCommand.class,
             SustainCommand.class,
             PgbenchCommand.class,
             FsyncCommand.class,

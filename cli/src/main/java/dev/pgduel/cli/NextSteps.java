@@ -16,14 +16,18 @@ final class NextSteps {
     static List<String> of(Analysis analysis, @Nullable Path run, @Nullable Path page) {
         List<String> lines = new ArrayList<>();
         String command = System.getenv().getOrDefault("PGDUEL_COMMAND", "pgduel");
-Headline headline = analysis.report().headline();
+        Headline headline = analysis.report().headline();
         if (run != null && headline != null && headline.resumeRounds() != null) {
             lines.add("To settle what is open: " + command + " "
                     + analysis.summary().source() + " --resume " + Shell.quoted(run.toString()) + " --rounds "
                     + headline.resumeRounds());
         }
-        if (run != null && headline != null && analysis.summary().source().equals("http")) { lines.add("To see how much of each driver's lead survives HTTP: " + command + " report JMH_RUN " + Shell.quoted(run.toString())); }
-lines.add( page == null
+        if (run != null && headline != null && analysis.summary().source().equals("http")) {
+            lines.add("To see how much of each driver's lead survives HTTP: " + command + " report JMH_RUN "
+                    + Shell.quoted(run.toString()));
+        }
+        lines.add(
+                page == null
                         ? "For the page and the charts, add --out DIR."
                         : "Charts and every figure: " + page.resolve("report.html"));
         return lines;

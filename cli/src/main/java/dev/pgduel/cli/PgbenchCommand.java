@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.cli.options.Converters;
 import dev.pgduel.cli.options.ProbeOptions;
-import dev.pgduel.cli.options.ServerOptions;
 import dev.pgduel.cli.options.VariantOptions;
+import dev.pgduel.cli.options.WatchedServerOptions;
 import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.ServerChoice;
 import dev.pgduel.engine.sustain.LegPlan;
@@ -83,7 +83,7 @@ final class PgbenchCommand extends StoringCommand {
     private final ProbeOptions probes = new ProbeOptions();
 
     @Mixin
-    private final ServerOptions serverOptions = new ServerOptions();
+    private final WatchedServerOptions serverOptions = new WatchedServerOptions();
 
     @Override
     Run.Job resolve(CommandSpec command, List<Warning> warnings) {

@@ -1,28 +1,26 @@
 package dev.pgduel.cli;
 
-import dev.pgduel.harness.workload.WorkloadFile;
-import dev.pgduel.engine.scenario.WorkloadChoice;
-import dev.pgduel.engine.server.PreparedWorkload;
-import dev.pgduel.engine.scenario.BuiltInWorkload;
-import dev.pgduel.cli.options.WorkloadOptions;
-import java.security.SecureRandom;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.cli.options.ClientOptions;
 import dev.pgduel.cli.options.Converters;
 import dev.pgduel.cli.options.ServerOptions;
+import dev.pgduel.cli.options.WorkloadOptions;
 import dev.pgduel.engine.http.EchoProcess;
 import dev.pgduel.engine.process.Abort;
 import dev.pgduel.engine.process.Distribution;
 import dev.pgduel.engine.process.Jdk;
 import dev.pgduel.engine.process.Shell;
+import dev.pgduel.engine.scenario.BuiltInWorkload;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.ServerChoice;
+import dev.pgduel.engine.scenario.WorkloadChoice;
 import dev.pgduel.engine.server.Postgres;
+import dev.pgduel.engine.server.PreparedWorkload;
 import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.harness.meter.ServerState;
+import dev.pgduel.harness.workload.WorkloadFile;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.ScratchFolder;
@@ -31,6 +29,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -80,9 +79,11 @@ final class ServeCommand implements Callable<Integer> {
     @Mixin
     private final ServerOptions serverOptions = new ServerOptions();
 
-    @Mixin private final WorkloadOptions workloadOptions = new WorkloadOptions();
+    @Mixin
+    private final WorkloadOptions workloadOptions = new WorkloadOptions();
 
-@Spec private CommandSpec spec;
+    @Spec
+    private CommandSpec spec;
 
     @Override
     public Integer call() throws IOException {
@@ -98,14 +99,32 @@ final class ServeCommand implements Callable<Integer> {
                 serverOptions.resolve(warning -> spec.commandLine().getErr().println("Warning: " + warning.message()));
 
         Contender served = Contender.of(contender, choice);
-        WorkloadChoice workload = workloadOptions.resolve(); long seed = new SecureRandom().nextLong(); ScratchFolder scratch = new ScratchFolder();
+        WorkloadChoice workload = workloadOptions.resolve();
+        long seed = new SecureRandom().nextLong();
+        ScratchFolder scratch = new ScratchFolder();
         CompletableFuture<Boolean> stopped = new CompletableFuture<>();
         try (Postgres postgres =
                         served.hasDriver() ? Postgres.open(choice, client.settings, served.connections(pool)) : null;
-                PreparedWorkload prepared = postgres == null ? null : new PreparedWorkload(workload, postgres.access().database(), postgres.own() != null, seed, spec.commandLine().getErr()::println); Abort abort = new Abort();
+                PreparedWorkload prepared = postgres == null
+                        ? null
+                        : new PreparedWorkload(
+                                workload,
+                                postgres.access().database(),
+                                postgres.own() != null,
+                                seed,
+                                spec.commandLine().getErr()::println);
+                Abort abort = new Abort();
                 EchoProcess server = new EchoProcess(
                         new EchoProcess.Launch(
-                                jdk, served, postgres == null || prepared == null ? null : prepared.guard(postgres.access()), client.settings, pool, prepared == null || workload.is(BuiltInWorkload.ECHO) ? null : WorkloadFile.write(scratch.path().resolve("workload"), prepared.spec(), seed)),
+                                jdk,
+                                served,
+                                postgres == null || prepared == null ? null : prepared.guard(postgres.access()),
+                                client.settings,
+                                pool,
+                                prepared == null || workload.is(BuiltInWorkload.ECHO)
+                                        ? null
+                                        : WorkloadFile.write(
+                                                scratch.path().resolve("workload"), prepared.spec(), seed)),
                         new EchoProcess.Address(bind, port, management),
                         scratch.path().resolve("server.log"),
                         abort)) {

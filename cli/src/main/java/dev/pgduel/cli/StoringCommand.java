@@ -107,7 +107,9 @@ abstract class StoringCommand implements Callable<Integer> {
                     format.print(analysis, NextSteps.of(analysis, folder.path(), folder.path()));
                 } else {
                     err.println("What was measured is stored in " + folder.path() + ". Print it with pgduel report"
-                            + (analysis.report().headline() == null || !(this instanceof RunCommand) ? "." : ", or go on with --resume."));
+                            + (analysis.report().headline() == null || !(this instanceof RunCommand)
+                                    ? "."
+                                    : ", or go on with --resume."));
                 }
             }
             failure.ifPresent(cause -> err.println("The run failed. " + Failures.printable(cause)));

@@ -8,10 +8,11 @@ import dev.pgduel.api.Settings;
 import dev.pgduel.api.Sql;
 import dev.pgduel.cli.options.ContenderOptions;
 import dev.pgduel.cli.options.Converters;
+import dev.pgduel.cli.options.MongoOption;
 import dev.pgduel.cli.options.ProbeOptions;
-import dev.pgduel.cli.options.ServerOptions;
 import dev.pgduel.cli.options.SqlOptions;
 import dev.pgduel.cli.options.VariantOptions;
+import dev.pgduel.cli.options.WatchedServerOptions;
 import dev.pgduel.engine.process.Jdk;
 import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Contender;
@@ -22,6 +23,7 @@ import dev.pgduel.engine.sustain.RunOfLegs;
 import dev.pgduel.engine.sustain.Variant;
 import dev.pgduel.engine.sustain.WriteWorkload;
 import dev.pgduel.engine.sustain.Writes;
+import dev.pgduel.format.Durability;
 import dev.pgduel.format.Warning;
 import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.harness.link.Order;
@@ -92,10 +94,13 @@ final class SustainCommand extends StoringCommand {
     private final VariantOptions variants = new VariantOptions();
 
     @Mixin
+    private final MongoOption mongodb = new MongoOption();
+
+    @Mixin
     private final ProbeOptions probes = new ProbeOptions();
 
     @Mixin
-    private final ServerOptions serverOptions = new ServerOptions();
+    private final WatchedServerOptions serverOptions = new WatchedServerOptions();
 
     @Override
     Run.Job resolve(CommandSpec command, List<Warning> warnings) {
@@ -108,9 +113,13 @@ final class SustainCommand extends StoringCommand {
             throw new BadInputException("The contender none has no driver to write with. It belongs to pgduel http.");
         }
 
+        if (mongodb.isGiven()) {
+            variants.addBufferedCommits();
+        }
         List<Variant> legs = variants.variants(writers.size());
         Writes writes = writes(server.database() != null);
-        LegRunner.Until until = until(legs.size() * writers.size());
+        LegRunner.Until until =
+                until(legs.size() * writers.size() + (mongodb.isGiven() ? Durability.values().length : 0));
         long seed = contenders.seed();
         Settings settings = contenders.client.settings;
         ContenderLegs all = new ContenderLegs(
@@ -124,7 +133,7 @@ final class SustainCommand extends StoringCommand {
                 seed,
                 jdk,
                 variants.plan(legs, server, probes, command, warnings));
-        return RunOfLegs.of(all, probes.metricsPort);
+        return RunOfLegs.of(mongodb.after(all, statement.allowWrites, warnings), probes.metricsPort);
     }
 
     private Writes writes(boolean usersServer) {

@@ -1,71 +1,113 @@
 package dev.pgduel.cli;
 
-import java.util.Map;
-import dev.pgduel.testbed.ServerSession;
-import java.util.List;
-import org.apache.commons.io.FileUtils;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.HashMap;
-import dev.pgduel.testbed.PrivateServer;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import java.util.spi.ToolProvider;
-import org.postgresql.ds.PGSimpleDataSource;
-import dev.pgduel.harness.catalog.Catalog;
-import org.junit.jupiter.api.io.TempDir;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.harness.catalog.Catalog;
+import dev.pgduel.testbed.PrivateServer;
+import dev.pgduel.testbed.ServerSession;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.spi.ToolProvider;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.postgresql.ds.PGSimpleDataSource;
+
 class FaultsIT {
- @TempDir Path folder;
+    @TempDir
+    Path folder;
 
- private static Map<String, JsonNode> outcomes(Pgduel ended) throws Exception {
-  Map<String, JsonNode> all = new HashMap<>();
-  ended.json().get("faults").forEach(each -> all.put(each.get("contender").asText() + " " + each.get("fault").asText(), each));
-  return all;
- }
+    private static Map<String, JsonNode> outcomes(Pgduel ended) throws Exception {
+        Map<String, JsonNode> all = new HashMap<>();
+        ended.json()
+                .get("faults")
+                .forEach(each -> all.put(
+                        each.get("contender").asText() + " " + each.get("fault").asText(), each));
+        return all;
+    }
 
- @Test void aHangALostWriteACrossedReplyAndADoubleWriteAreEachCaught() throws Exception {
-  Path jars = Files.createDirectory(folder.resolve("jars"));
-  ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, "cf", jars.resolve("planted.jar").toString(), "-C", "target/test-classes", "dev");
-  FileUtils.copyFileToDirectory(Catalog.jarOf(PGSimpleDataSource.class).toFile(), jars.toFile());
-  List<String> bugs = List.of("none", "hang", "lose", "cross", "twice");
-  Map<String, JsonNode> found = outcomes(Pgduel.run(folder, 0, "faults --quick --fault kill --rate 50 --format json" + bugs.stream().map(bug -> " --contender " + bug + "=own,jar=jars,class=" + PlantedDriver.class.getName() + ",bug=" + bug).collect(joining())));
+    @Test
+    void aHangALostWriteACrossedReplyAndADoubleWriteAreEachCaught() throws Exception {
+        Path jars = Files.createDirectory(folder.resolve("jars"));
+        ToolProvider.findFirst("jar")
+                .orElseThrow()
+                .run(
+                        System.out,
+                        System.err,
+                        "cf",
+                        jars.resolve("planted.jar").toString(),
+                        "-C",
+                        "target/test-classes",
+                        "dev");
+        FileUtils.copyFileToDirectory(Catalog.jarOf(PGSimpleDataSource.class).toFile(), jars.toFile());
+        List<String> bugs = List.of("none", "hang", "lose", "cross", "twice");
+        Map<String, JsonNode> found = outcomes(Pgduel.run(
+                folder,
+                0,
+                "faults --quick --fault kill --rate 50 --format json"
+                        + bugs.stream()
+                                .map(bug -> " --contender " + bug + "=own,jar=jars,class="
+                                        + PlantedDriver.class.getName() + ",bug=" + bug)
+                                .collect(joining())));
 
-  List<String> figures = List.of("failedCalls", "hungCalls", "lostWrites", "wrongReplies", "doubleWrites");
-  for (String bug : bugs) {
-   for (String figure : figures) {
-    assertThat(found.get(bug + " kill").get(figure).asLong()).as(figure + " of " + bug).isEqualTo(bugs.indexOf(bug) == figures.indexOf(figure) ? 1 : 0);
-   }
-  }
-  assertThat(found.get("hang kill").at("/cures/0/options")).isEmpty();
- }
+        List<String> figures = List.of("failedCalls", "hungCalls", "lostWrites", "wrongReplies", "doubleWrites");
+        for (String bug : bugs) {
+            for (String figure : figures) {
+                assertThat(found.get(bug + " kill").get(figure).asLong())
+                        .as(figure + " of " + bug)
+                        .isEqualTo(bugs.indexOf(bug) == figures.indexOf(figure) ? 1 : 0);
+            }
+        }
+        assertThat(found.get("hang kill").at("/cures/0/options")).isEmpty();
+    }
 
- @Test void pgjdbcComesBackFromARestartAndNeedsAnOptionToFollowAFailover() throws Exception {
-  Map<String, JsonNode> found = outcomes(Pgduel.run(folder, 0, "faults --rounds 1 --watch 9s --fault restart,failover --contender pgjdbc --out run --format json"));
+    @Test
+    void pgjdbcComesBackFromARestartAndNeedsAnOptionToFollowAFailover() throws Exception {
+        Map<String, JsonNode> found = outcomes(Pgduel.run(
+                folder,
+                0,
+                "faults --rounds 1 --watch 9s --fault restart,failover --contender pgjdbc --out run --format json"));
 
-  assertThat(found.values()).hasSize(4).allSatisfy(each -> assertThat(each.get("lostWrites").asLong()).isZero());
-  assertThat(found.get("pgjdbc restart").get("recovered").asBoolean()).isTrue();
-  assertThat(found.get("pgjdbc failover").get("recovered").asBoolean()).isFalse();
-  assertThat(found.get("pgjdbc failover").get("failures").toString()).contains("25006");
-  assertThat(found.get("pgjdbc failover").at("/cures/0/options").toString()).isEqualTo("[\"targetServerType=primary\"]");
-  assertThat(InProcess.run(0, "report", folder.resolve("run")).out()).contains("did not recover", "Cure for pgjdbc: failover, targetServerType=primary.");
-  assertThat(folder.resolve("run/failover.svg")).exists();
- }
+        assertThat(found.values())
+                .hasSize(4)
+                .allSatisfy(each -> assertThat(each.get("lostWrites").asLong()).isZero());
+        assertThat(found.get("pgjdbc restart").get("recovered").asBoolean()).isTrue();
+        assertThat(found.get("pgjdbc failover").get("recovered").asBoolean()).isFalse();
+        assertThat(found.get("pgjdbc failover").get("failures").toString()).contains("25006");
+        assertThat(found.get("pgjdbc failover").at("/cures/0/options").toString())
+                .isEqualTo("[\"targetServerType=primary\"]");
+        assertThat(InProcess.run(0, "report", folder.resolve("run")).out())
+                .contains("did not recover", "Cure for pgjdbc: failover, targetServerType=primary.");
+        assertThat(folder.resolve("run/failover.svg")).exists();
+    }
 
- @Test void aUsersServerGetsOnlyTheBlackholeAndKeepsNoTable() throws Exception {
-  try (PrivateServer server = PrivateServer.start(); ServerSession session = ServerSession.open(server.database())) {
-   Map<String, String> password = Map.of("PGPASSWORD", server.database().password().reveal());
-   String faults = "faults --quick --contender pgjdbc --pool 2 --format json --db " + server.database().url();
-   assertThat(Pgduel.start(folder, password, faults + " --allow-writes --fault kill").endsWith(2).err()).contains("never restarts your server");
-   assertThat(Pgduel.start(folder, password, faults).endsWith(2).err()).contains("--allow-writes");
+    @Test
+    void aUsersServerGetsOnlyTheBlackholeAndKeepsNoTable() throws Exception {
+        try (PrivateServer server = PrivateServer.start();
+                ServerSession session = ServerSession.open(server.database())) {
+            Map<String, String> password =
+                    Map.of("PGPASSWORD", server.database().password().reveal());
+            String faults = "faults --quick --contender pgjdbc --pool 2 --format json --db "
+                    + server.database().url();
+            assertThat(Pgduel.start(folder, password, faults + " --allow-writes --fault kill")
+                            .endsWith(2)
+                            .err())
+                    .contains("never restarts your server");
+            assertThat(Pgduel.start(folder, password, faults).endsWith(2).err()).contains("--allow-writes");
 
-   JsonNode plain = outcomes(Pgduel.start(folder, password, faults + " --allow-writes").endsWith(0)).get("pgjdbc blackhole");
-   assertThat(plain.get("recovered").asBoolean()).isFalse();
-   assertThat(plain.get("hungCalls").asLong()).isGreaterThan(100);
-   assertThat(plain.get("connectionsAfter").asLong()).isZero();
-   assertThat(session.number("select count(*) from pg_namespace where nspname like 'pgduel%'")).isZero();
-  }
- }
+            JsonNode plain = outcomes(Pgduel.start(folder, password, faults + " --allow-writes")
+                            .endsWith(0))
+                    .get("pgjdbc blackhole");
+            assertThat(plain.get("recovered").asBoolean()).isFalse();
+            assertThat(plain.get("hungCalls").asLong()).isGreaterThan(100);
+            assertThat(plain.get("connectionsAfter").asLong()).isZero();
+            assertThat(session.number("select count(*) from pg_namespace where nspname like 'pgduel%'"))
+                    .isZero();
+        }
+    }
 }

@@ -1,7 +1,5 @@
 package dev.pgduel.cli;
 
-import dev.pgduel.format.Turn;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -9,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgduel.format.Json;
 import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.Turn;
 import dev.pgduel.testbed.Programs;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -66,19 +65,31 @@ class HttpIT {
                         Files.exists(Pgduel.HOME.resolve("echo-server-lib").resolve(jar.name())));
     }
 
-    @Test void servesScriptsOnSpringsStacksInShortTurnsAndAtAFixedRate() throws Exception {
- Files.writeString(folder.resolve("add.sql"), "begin; insert into t default values returning id \\gset\nselect :id::int; commit;");
- Files.writeString(folder.resolve("schema.sql"), "create table t (id serial primary key);");
- String scripts = " --script add.sql --setup @schema.sql --allow-writes --threads 4 --pool 2";
- Pgduel.run(folder, 0, "http --rounds 1 --turns 3 --max-warmup 0 --contender spring-jdbc,stack=mvc --out short" + scripts);
- assertThat(StoredRun.read(folder.resolve("short")).turns()).hasSize(4).allMatch(turn -> turn.calls() > 0 && turn.errorCount() == 0)
-   .filteredOn(turn -> turn.role() == Turn.Role.RATE).hasSize(2);
+    @Test
+    void servesScriptsOnSpringsStacksInShortTurnsAndAtAFixedRate() throws Exception {
+        Files.writeString(
+                folder.resolve("add.sql"),
+                "begin; insert into t default values returning id \\gset\nselect :id::int; commit;");
+        Files.writeString(folder.resolve("schema.sql"), "create table t (id serial primary key);");
+        String scripts = " --script add.sql --setup @schema.sql --allow-writes --threads 4 --pool 2";
+        Pgduel.run(
+                folder,
+                0,
+                "http --rounds 1 --turns 3 --max-warmup 0 --contender spring-jdbc,stack=mvc --out short" + scripts);
+        assertThat(StoredRun.read(folder.resolve("short")).turns())
+                .hasSize(4)
+                .allMatch(turn -> turn.calls() > 0 && turn.errorCount() == 0)
+                .filteredOn(turn -> turn.role() == Turn.Role.RATE)
+                .hasSize(2);
 
- Pgduel.run(folder, 0, "http --quick --turn 2s --rate 50 --contender spring-r2dbc --out paced" + scripts);
- assertThat(StoredRun.read(folder.resolve("paced")).turns()).hasSize(2).allSatisfy(turn -> assertThat(turn.calls()).isBetween(1L, 250L));
-}
+        Pgduel.run(folder, 0, "http --quick --turn 2s --rate 50 --contender spring-r2dbc --out paced" + scripts);
+        assertThat(StoredRun.read(folder.resolve("paced")).turns())
+                .hasSize(2)
+                .allSatisfy(turn -> assertThat(turn.calls()).isBetween(1L, 250L));
+    }
 
-@Test void aFailedAssertionFailsTheRun() throws Exception {
+    @Test
+    void aFailedAssertionFailsTheRun() throws Exception {
         try (MadeEcho wrong = new MadeEcho(value -> "same")) {
             assertThat(Pgduel.run(folder, 3, "http --quick --threads 2 --target http://127.0.0.1:" + wrong.port())
                             .err())

@@ -109,7 +109,10 @@ class ScriptsIT {
                 .contains("scripts/checkout.sql@15", "@setup.sql")
                 .doesNotContain(Pgduel.HOME.toString());
         assertThat(Pgduel.run(folder, 2, "jmh --scenario run").err()).contains("Give every --jvm-arg again");
-        assertThat(Pgduel.run(folder, 0, "explain --contender jasync --baseline jasync --jvm-arg -Dapi.token=x --scenario run")
+        assertThat(Pgduel.run(
+                                folder,
+                                0,
+                                "explain --contender jasync --baseline jasync --jvm-arg -Dapi.token=x --scenario run")
                         .out())
                 .contains("checkout");
     }

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgduel.format.Json;
 import dev.pgduel.testbed.Pgbench;
+import dev.pgduel.testbed.PrivateMongo;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.ServerSession;
@@ -96,7 +97,12 @@ class SustainIT {
                 await().atMost(Duration.ofMinutes(2)).ignoreExceptions().untilAsserted(() -> {
                     assertThat(Files.readAllLines(windows)).hasSizeGreaterThan(10);
                     assertThat(IOUtils.toString(URI.create("http://127.0.0.1:" + port + "/metrics"), UTF_8))
-                            .contains("pgduel_rows_total{contender=\"pgjdbc\"}", "pgduel_gc_pauses", "pgduel_wal")
+                            .contains(
+                                    "pgduel_rows_total{contender=\"pgjdbc\"}",
+                                    "pgduel_gc_pauses{",
+                                    "pgduel_gc_pauses_ratio{",
+                                    "pgduel_data_bytes{",
+                                    "pgduel_wal")
                             .doesNotContain("pgduel_write_latency");
                 });
                 List<ProcessHandle> forks = run.process.descendants().toList();
@@ -112,6 +118,38 @@ class SustainIT {
             assertThat(summary.at("/legs/0/windows").asInt()).isEqualTo(written);
             assertThat(summary.path("warnings").findValuesAsText("kind")).contains("incomplete", "truncated");
             assertThat(Files.readAllLines(folder.resolve("run/results.csv"))).hasSize(written + 1);
+        }
+    }
+
+    @Test
+    void mongodbWritesTheSameEventsInTwoLegsThatArePairedWithPostgresqls() throws Exception {
+        assumeTrue(Programs.onPath("mongod").isPresent(), "mongod is not installed");
+        JsonNode summary = Pgduel.run(
+                        folder,
+                        0,
+                        "sustain --mongodb private --rows 300 --window 50 --cool-down 0 --data-dir . --out run --format json")
+                .json();
+
+        assertThat(summary.path("legs").findValuesAsText("contender"))
+                .containsExactly("pgjdbc", "pgjdbc, synchronous_commit=off", "mongodb, j:true", "mongodb, w:1");
+        assertThat(summary.path("legs").findValuesAsText("inTable")).containsExactly("300", "300", "300", "300");
+        assertThat(summary.path("answer").toString()).contains("Synced before the reply", "Acknowledged from memory");
+        assertThat(folder.toFile().list()).noneMatch(name -> name.startsWith("pgduel-server"));
+    }
+
+    @Test
+    void aMongodbUrlNeedsPermissionAndItsPasswordIsNeverShown() throws Exception {
+        assumeTrue(Programs.onPath("mongod").isPresent(), "mongod is not installed");
+        try (PrivateMongo mongo = new PrivateMongo(folder)) {
+            Files.writeString(
+                    folder.resolve("mongo.yaml"),
+                    "rows: 10\nmongodb: " + mongo.url().replace("//", "//app:hunter2@") + "\n");
+            assertThat(Pgduel.run(folder, 2, "sustain --scenario mongo.yaml").err())
+                    .contains("--allow-writes");
+            assertThat(Pgduel.run(folder, 2, "sustain --scenario mongo.yaml --allow-writes")
+                            .err())
+                    .contains("mongodb://app@127.0.0.1", "Cannot use MongoDB")
+                    .doesNotContain("hunter2");
         }
     }
 

@@ -1,11 +1,11 @@
 package dev.pgduel.server;
 
 import dev.pgduel.harness.meter.JvmMeter;
+import dev.pgduel.harness.meter.ReplyCounts;
 import dev.pgduel.harness.meter.ServerState;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
-import dev.pgduel.harness.meter.ReplyCounts;
 import org.springframework.stereotype.Component;
 
 /** {@code /actuator/contender}: what this process serves, and what it has used so far. */
@@ -26,8 +26,13 @@ final class ContenderEndpoint {
                 backend.contender().stack(),
                 backend.setup(),
                 meter.read(),
-                meter.peakThreads(), backend.refusals()); }
+                meter.peakThreads(),
+                backend.refusals());
+    }
 
-/** {@code /actuator/contender/{sinceMillis}}, as {@link ReplyCounts#since} gives it. */
-@ReadOperation long[] replies(@Selector long sinceMillis) { return backend.replies().since(sinceMillis); }
+    /** {@code /actuator/contender/{sinceMillis}}, as {@link ReplyCounts#since} gives it. */
+    @ReadOperation
+    long[] replies(@Selector long sinceMillis) {
+        return backend.replies().since(sinceMillis);
+    }
 }

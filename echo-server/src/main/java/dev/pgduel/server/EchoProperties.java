@@ -24,7 +24,8 @@ record EchoProperties(
         @Nullable Integer pool,
         @DefaultValue("4s") Duration deadline,
         @DefaultValue("1000") int maxInFlight,
-        @DefaultValue("true") boolean namedStatements, @Nullable String workload) {
+        @DefaultValue("true") boolean namedStatements,
+        @Nullable String workload) {
     static final String DEFAULT_CONTENDER = "vertx";
 
     @Override

@@ -1,9 +1,5 @@
 package dev.pgduel.server;
 
-import java.io.File;
-import java.nio.file.Path;
-import java.util.Arrays;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
@@ -11,7 +7,10 @@ import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.harness.catalog.BuiltIn;
 import dev.pgduel.harness.catalog.Catalog;
 import dev.pgduel.harness.catalog.ContenderSpec;
+import java.io.File;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +24,12 @@ import org.springframework.core.env.Environment;
  * @param handicap CPU time that every request burns, for checking that a run finds a known slowdown
  */
 record ServedContender(
-        String name, @Nullable String driver, List<Path> jars, boolean mvc, Duration handicap, Map<String, String> options) {
+        String name,
+        @Nullable String driver,
+        List<Path> jars,
+        boolean mvc,
+        Duration handicap,
+        Map<String, String> options) {
     private static final List<String> STACKS = List.of("webflux", "mvc");
 
     static ServedContender of(Environment environment) {
@@ -37,20 +41,29 @@ record ServedContender(
             throw BadInputException.unknown("stack", stack, STACKS);
         }
         // pgduel names the driver and its jars itself, since they may be another release or the user's own.
-String driver = environment.getProperty("pgduel.driver");
-if (contender.version() != null) {
+        String driver = environment.getProperty("pgduel.driver");
+        if (contender.version() != null) {
             throw new BadInputException(
                     "On its own the server runs the built-in releases. Use pgduel serve for " + contender + ".");
         }
         Duration handicap = Durations.parse(requireNonNullElse(options.remove("handicap"), "0"));
         if (driver != null) {
- List<Path> jars = Arrays.stream(environment.getRequiredProperty("pgduel.jars").split(File.pathSeparator, -1)).map(Path::of).toList();
- return new ServedContender(contender.name(), driver, jars, stack.equals("mvc"), handicap, options);
-}
-if (!contender.name().equals("none")) {
- BuiltIn builtIn = Catalog.near(Catalog.jarOf(EchoServer.class)).named(contender.name());
- return new ServedContender(contender.name(), builtIn.driver(), builtIn.jars(), stack.equals("mvc"), handicap, builtIn.optionsWith(options));
-}
+            List<Path> jars = Arrays.stream(
+                            environment.getRequiredProperty("pgduel.jars").split(File.pathSeparator, -1))
+                    .map(Path::of)
+                    .toList();
+            return new ServedContender(contender.name(), driver, jars, stack.equals("mvc"), handicap, options);
+        }
+        if (!contender.name().equals("none")) {
+            BuiltIn builtIn = Catalog.near(Catalog.jarOf(EchoServer.class)).named(contender.name());
+            return new ServedContender(
+                    contender.name(),
+                    builtIn.driver(),
+                    builtIn.jars(),
+                    stack.equals("mvc"),
+                    handicap,
+                    builtIn.optionsWith(options));
+        }
         for (String option : options.keySet()) {
             throw BadInputException.unknown("option of none", option, List.of("stack", "handicap"));
         }

@@ -1,36 +1,46 @@
 package dev.pgduel.server;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Queue;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Callback;
+import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Rows;
 import dev.pgduel.harness.workload.Workload;
-import dev.pgduel.api.Callback;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CompletionStage;
-import dev.pgduel.api.Client;
-import dev.pgduel.api.BadInputException;
-import static java.util.Objects.requireNonNullElseGet;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Makes one call of a workload for each request. A lane serves one request at a time, and is then used again. */
 final class ServedWorkload {
- /** It is no request's value, so the plan's assertion fails the run. */
- private static final String WRONG_REPLY = "The database's reply was wrong.";
+    /** It is no request's value, so the plan's assertion fails the run. */
+    private static final String WRONG_REPLY = "The database's reply was wrong.";
 
- private final Workload workload;
- private final Queue<Workload.Calls> idle = new ConcurrentLinkedQueue<>();
- private final AtomicInteger lanes = new AtomicInteger();
+    private final Workload workload;
+    private final Queue<Workload.Calls> idle = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger lanes = new AtomicInteger();
 
- ServedWorkload(Workload workload) { this.workload = workload; }
+    ServedWorkload(Workload workload) {
+        this.workload = workload;
+    }
 
- /** Gives the value back once the call has succeeded. */
- CompletionStage<String> call(Client client, String value) {
-  Workload.Calls lane = requireNonNullElseGet(idle.poll(), () -> workload.calls(lanes.getAndIncrement()));
-  CompletableFuture<Rows> reply = new CompletableFuture<>();
-  try {
-   if (client instanceof Client.Async async) { lane.start(async, Callback.completing(reply)); } else { reply.complete(lane.call((Client.Blocking) client)); }
-  } catch (DatabaseException | BadInputException e) { reply.completeExceptionally(e); }
-  return reply.thenApply(rows -> lane.accepts(rows) ? value : WRONG_REPLY).whenComplete((text, failure) -> idle.add(lane));
- }
+    /** Gives the value back once the call has succeeded. */
+    CompletionStage<String> call(Client client, String value) {
+        Workload.Calls lane = requireNonNullElseGet(idle.poll(), () -> workload.calls(lanes.getAndIncrement()));
+        CompletableFuture<Rows> reply = new CompletableFuture<>();
+        try {
+            if (client instanceof Client.Async async) {
+                lane.start(async, Callback.completing(reply));
+            } else {
+                reply.complete(lane.call((Client.Blocking) client));
+            }
+        } catch (DatabaseException | BadInputException e) {
+            reply.completeExceptionally(e);
+        }
+        return reply.thenApply(rows -> lane.accepts(rows) ? value : WRONG_REPLY)
+                .whenComplete((text, failure) -> idle.add(lane));
+    }
 }

@@ -50,9 +50,9 @@ public final class Engine {
             JMeterUtils.setProperty("server.rmi.ssl.truststore.password", password);
         }
         // A server waits seconds for its next turn, and its connections must still be open and trusted then.
-JMeterUtils.setProperty("httpclient4.time_to_live", "86400000");
-JMeterUtils.setProperty("httpclient4.validate_after_inactivity", "86400000");
-JMeterUtils.setLocale(Locale.ENGLISH);
+        JMeterUtils.setProperty("httpclient4.time_to_live", "86400000");
+        JMeterUtils.setProperty("httpclient4.validate_after_inactivity", "86400000");
+        JMeterUtils.setLocale(Locale.ENGLISH);
         Engine engine = new Engine(new File(arguments[1]), List.of(arguments).subList(2, arguments.length));
         ExecutorService turns = Executors.newSingleThreadExecutor();
         System.out.println("pgduel:ready");
@@ -101,8 +101,9 @@ JMeterUtils.setLocale(Locale.ENGLISH);
             // Every engine runs the whole plan, so each gets its share of the threads and of the rate.
             Properties share = (Properties) properties.clone();
             share.setProperty("threads", Integer.toString((threads + i) / remotes.size()));
-            share.computeIfPresent("rate", (name, rate) -> Double.toString(Double.parseDouble((String) rate) / remotes.size()));
-JMeterEngine remote = new ClientJMeterEngine(remotes.get(i));
+            share.computeIfPresent(
+                    "rate", (name, rate) -> Double.toString(Double.parseDouble((String) rate) / remotes.size()));
+            JMeterEngine remote = new ClientJMeterEngine(remotes.get(i));
             remote.configure(tree);
             remote.setProperties(share);
             engines.add(remote);

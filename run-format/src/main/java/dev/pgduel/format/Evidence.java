@@ -1,5 +1,8 @@
 package dev.pgduel.format;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +12,24 @@ import org.jspecify.annotations.Nullable;
  * @param flames the files of the flame graphs
  */
 public record Evidence(
-        List<Explanation> explanations, List<Reference> references, List<Delay> delays, List<String> flames) {
+        List<Explanation> explanations,
+        List<Reference> references,
+        List<Delay> delays,
+        List<String> flames,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ServerLoad> serverLoads) {
+    public Evidence {
+        serverLoads = List.copyOf(requireNonNullElse(serverLoads, List.of()));
+    }
+
+    public Evidence(
+            List<Explanation> explanations, List<Reference> references, List<Delay> delays, List<String> flames) {
+        this(explanations, references, delays, flames, List.of());
+    }
+
+    /** How busy the database's machine was, by its exporter, while one contender worked for a few seconds. */
+    public record ServerLoad(
+            String contender, Point point, int cores, double busyCores, double iowaitShare, double stealShare) {}
+
     public static final Evidence NOTHING = new Evidence(List.of(), List.of(), List.of(), List.of());
 
     /**

@@ -153,13 +153,17 @@ public final class RunFolder {
                                 LOCK,
                                 FlameSlice.FOLDER,
                                 StoredRun.MANIFEST,
-                                StoredRun.SCENARIO, StoredRun.TURNS, FaultTrial.FILE))
+                                StoredRun.SCENARIO,
+                                StoredRun.TURNS,
+                                FaultTrial.FILE))
                 .forEach(name -> FileUtils.deleteQuietly(path.resolve(name).toFile()));
         path.toFile().delete(); // Only if it is empty now.
     }
 
     /** Whether a turn has been stored, or a leg begun. */
     public boolean holdsResults() {
-        return path.resolve(StoredRun.TURNS).toFile().length() > 0 || path.resolve(FaultTrial.FILE).toFile().length() > 0 || Files.exists(path.resolve(SustainedRun.LEGS));
+        return path.resolve(StoredRun.TURNS).toFile().length() > 0
+                || path.resolve(FaultTrial.FILE).toFile().length() > 0
+                || Files.exists(path.resolve(SustainedRun.LEGS));
     }
 }

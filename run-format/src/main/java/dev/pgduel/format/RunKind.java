@@ -9,7 +9,9 @@ public enum RunKind {
     HTTP,
     EXPLAIN,
     SUSTAIN,
-    PGBENCH, FSYNC, FAULTS;
+    PGBENCH,
+    FSYNC,
+    FAULTS;
 
     /** Whether it is made of legs, and not of rounds. */
     public boolean isSustained() {
@@ -17,9 +19,11 @@ public enum RunKind {
     }
 
     /** Whether its contenders take turns, and are compared with a baseline. */
-public boolean hasTurns() { return !isSustained() && this != FAULTS; }
+    public boolean hasTurns() {
+        return !isSustained() && this != FAULTS;
+    }
 
-@JsonValue
+    @JsonValue
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

@@ -113,9 +113,18 @@ public final class TurnChecks {
                 .collect(groupingBy(turn -> List.of(turn.round(), point.apply(turn), turn.contender()), counting()));
         Set<Point> points = whole.stream().map(point).collect(toSet());
         // A ceiling with no database may have played in the first round alone.
-Set<String> later = whole.stream().filter(turn -> turn.round() > 1).map(Turn::contender).collect(toSet());
-long cellsOfPoint = progress.contenders().stream().mapToLong(entry -> entry.name().equals(Manifest.NO_DATABASE) && run.manifest().format() > 1 && !later.contains(entry.label()) ? Math.min(1, progress.rounds()) : progress.rounds()).sum();
-boolean uneven = counts.size() != cellsOfPoint * points.size()
+        Set<String> later = whole.stream()
+                .filter(turn -> turn.round() > 1)
+                .map(Turn::contender)
+                .collect(toSet());
+        long cellsOfPoint = progress.contenders().stream()
+                .mapToLong(entry -> entry.name().equals(Manifest.NO_DATABASE)
+                                && run.manifest().format() > 1
+                                && !later.contains(entry.label())
+                        ? Math.min(1, progress.rounds())
+                        : progress.rounds())
+                .sum();
+        boolean uneven = counts.size() != cellsOfPoint * points.size()
                 || (progress.rounds() > 0 && whole.isEmpty())
                 || (!searched
                         && counts.entrySet().stream()

@@ -25,7 +25,7 @@ public final class PrivateServer implements AutoCloseable {
     private static final Duration START_DEADLINE = Duration.ofSeconds(60);
     private static final int PORT_ATTEMPTS = 3;
     private static final int FIRST_WITH_SCRAM = 14;
-private static final int FIRST_WITH_STANDBY_SIGNAL = 12;
+    private static final int FIRST_WITH_STANDBY_SIGNAL = 12;
 
     private final PostgresBinaries binaries;
     private final ScratchFolder folder;
@@ -37,9 +37,10 @@ private static final int FIRST_WITH_STANDBY_SIGNAL = 12;
     private @Nullable Process postmaster;
 
     private boolean stopped;
-private boolean isStandby;
+    private boolean isStandby;
 
-private PrivateServer(PostgresBinaries binaries, ScratchFolder folder, Map<String, String> settings, Password password) {
+    private PrivateServer(
+            PostgresBinaries binaries, ScratchFolder folder, Map<String, String> settings, Password password) {
         this.binaries = binaries;
         this.folder = folder;
         this.account = Account.choose(binaries, folder.path());
@@ -60,14 +61,26 @@ private PrivateServer(PostgresBinaries binaries, ScratchFolder folder, Map<Strin
     /** Starts a server whose data lies in a new folder inside the given one. */
     public static PrivateServer start(PostgresBinaries binaries, Map<String, String> settings, Path within) {
         byte[] secret = new byte[18];
-new SecureRandom().nextBytes(secret);
-return start(binaries, settings, within.toAbsolutePath(), new Password(HexFormat.of().formatHex(secret)), PrivateServer::create); }
+        new SecureRandom().nextBytes(secret);
+        return start(
+                binaries,
+                settings,
+                within.toAbsolutePath(),
+                new Password(HexFormat.of().formatHex(secret)),
+                PrivateServer::create);
+    }
 
-private interface Filler { void fill(PrivateServer server) throws IOException; }
+    private interface Filler {
+        void fill(PrivateServer server) throws IOException;
+    }
 
-private static PrivateServer start(PostgresBinaries binaries, Map<String, String> settings, Path parent, Password password, Filler data) {
- try { PrivateServer server = new PrivateServer(binaries, new ScratchFolder(parent), settings, password); Runtime.getRuntime().addShutdownHook(server.stopAtExit);
- try { data.fill(server);
+    private static PrivateServer start(
+            PostgresBinaries binaries, Map<String, String> settings, Path parent, Password password, Filler data) {
+        try {
+            PrivateServer server = new PrivateServer(binaries, new ScratchFolder(parent), settings, password);
+            Runtime.getRuntime().addShutdownHook(server.stopAtExit);
+            try {
+                data.fill(server);
                 server.listen();
                 return server;
             } catch (IOException | RuntimeException e) {
@@ -117,45 +130,62 @@ private static PrivateServer start(PostgresBinaries binaries, Map<String, String
     }
 
     /** Stops the server and keeps its data. A crash gives its clients no word, and leaves the WAL to be replayed. */
-public void shutDown(boolean crash) {
- Programs.run(program("pg_ctl", "stop", "-m", crash ? "immediate" : "fast"), "", START_DEADLINE).orThrow("Cannot stop the private server.");
- Programs.awaitExit(process(), START_DEADLINE);
-}
+    public void shutDown(boolean crash) {
+        Programs.run(program("pg_ctl", "stop", "-m", crash ? "immediate" : "fast"), "", START_DEADLINE)
+                .orThrow("Cannot stop the private server.");
+        Programs.awaitExit(process(), START_DEADLINE);
+    }
 
-/** Starts the server again on its port, with these settings over those that it had. */
-public void startAgain(Map<String, String> more) throws IOException {
- settings.putAll(more);
- if (!launch()) { throw notStarted(); }
-}
+    /** Starts the server again on its port, with these settings over those that it had. */
+    public void startAgain(Map<String, String> more) throws IOException {
+        settings.putAll(more);
+        if (!launch()) {
+            throw notStarted();
+        }
+    }
 
-/** Starts a standby from a copy of the data. From then on, a commit here waits until the standby has it too. */
-public PrivateServer startStandby() throws IOException {
- shutDown(false);
- PrivateServer standby = start(binaries, settings, requireNonNull(folder.path().getParent()), password, copy -> copy.follow(this));
- try { startAgain(Map.of("synchronous_standby_names", "*")); return standby; } catch (IOException | RuntimeException e) { standby.close(); throw e; }
-}
+    /** Starts a standby from a copy of the data. From then on, a commit here waits until the standby has it too. */
+    public PrivateServer startStandby() throws IOException {
+        shutDown(false);
+        PrivateServer standby = start(
+                binaries, settings, requireNonNull(folder.path().getParent()), password, copy -> copy.follow(this));
+        try {
+            startAgain(Map.of("synchronous_standby_names", "*"));
+            return standby;
+        } catch (IOException | RuntimeException e) {
+            standby.close();
+            throw e;
+        }
+    }
 
-private void follow(PrivateServer primary) throws IOException {
- account.take(Files.createDirectory(data()));
- Programs.run(account.command(List.of("cp", "-pR", primary.data() + "/.", data().toString()))).orThrow("Cannot copy the private server's data for a standby.");
- String upstream = "host=127.0.0.1 port=" + primary.port + " user=" + USER;
- if (release() < FIRST_WITH_STANDBY_SIGNAL) {
-  account.take(Files.writeString(data().resolve("recovery.conf"), "standby_mode = on\nprimary_conninfo = '" + upstream + "'\n"));
- } else {
-  account.take(Files.createFile(data().resolve("standby.signal")));
-  settings.put("primary_conninfo", upstream);
- }
- // The primary is still stopped, so the standby's first attempt to reach it fails.
- settings.put("wal_retrieve_retry_interval", "100ms");
- isStandby = true;
-}
+    private void follow(PrivateServer primary) throws IOException {
+        account.take(Files.createDirectory(data()));
+        Programs.run(account.command(List.of("cp", "-pR", primary.data() + "/.", data().toString())))
+                .orThrow("Cannot copy the private server's data for a standby.");
+        String upstream = "host=127.0.0.1 port=" + primary.port + " user=" + USER;
+        if (release() < FIRST_WITH_STANDBY_SIGNAL) {
+            account.take(Files.writeString(
+                    data().resolve("recovery.conf"), "standby_mode = on\nprimary_conninfo = '" + upstream + "'\n"));
+        } else {
+            account.take(Files.createFile(data().resolve("standby.signal")));
+            settings.put("primary_conninfo", upstream);
+        }
+        // The primary is still stopped, so the standby's first attempt to reach it fails.
+        settings.put("wal_retrieve_retry_interval", "100ms");
+        isStandby = true;
+    }
 
-/** Makes a standby the primary, and waits until it takes writes. */
-public void promote() { Programs.run(program("pg_ctl", "promote", "-w"), "", START_DEADLINE).orThrow("Cannot promote the standby."); }
+    /** Makes a standby the primary, and waits until it takes writes. */
+    public void promote() {
+        Programs.run(program("pg_ctl", "promote", "-w"), "", START_DEADLINE).orThrow("Cannot promote the standby.");
+    }
 
-private int release() throws IOException { return Integer.parseInt(Files.readString(data().resolve("PG_VERSION")).strip().split("\\.", 2)[0]); }
+    private int release() throws IOException {
+        return Integer.parseInt(
+                Files.readString(data().resolve("PG_VERSION")).strip().split("\\.", 2)[0]);
+    }
 
-public Path data() {
+    public Path data() {
         return folder.data();
     }
 
@@ -191,35 +221,51 @@ public Path data() {
                         START_DEADLINE)
                 .orThrow("Cannot set the private server's password. It needs PostgreSQL 10 or later.");
         // Each release keeps its own default for passwords, which the drivers of its time can log in with.
-        
+
         Files.writeString(
                 folder.data().resolve("pg_hba.conf"),
-                "host all,replication all 127.0.0.1/32 " + (release() < FIRST_WITH_SCRAM ? "md5" : "scram-sha-256") + "\n");
+                "host all,replication all 127.0.0.1/32 " + (release() < FIRST_WITH_SCRAM ? "md5" : "scram-sha-256")
+                        + "\n");
     }
 
     /** Another program may take the free port before the server does, so a failed start is tried again. */
     private void listen() throws IOException {
         for (int attempt = 0; attempt < PORT_ATTEMPTS; attempt++) {
             port = Programs.freePort();
-            if (launch()) { return; } } throw notStarted(); }
+            if (launch()) {
+                return;
+            }
+        }
+        throw notStarted();
+    }
 
-/** Ctrl-C may have stopped the server for good meanwhile, and it must not come back then. */
-private boolean launch() throws IOException {
- ProcessBuilder command = program("postgres", "-p", Integer.toString(port), "-h", "127.0.0.1", "-k", "");
- settings.forEach((name, value) -> command.command().addAll(List.of("-c", name + "=" + value)));
- if (isStandby) { command.environment().put("PGPASSWORD", password.reveal()); }
- Process started;
- synchronized (this) {
-  if (stopped) { return false; }
-  started = command.redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.appendTo(log().toFile())).start();
-  postmaster = started;
- }
- if (becomesReady(started)) { return true; }
- Programs.kill(started.toHandle());
- return false;
-}
+    /** Ctrl-C may have stopped the server for good meanwhile, and it must not come back then. */
+    private boolean launch() throws IOException {
+        ProcessBuilder command = program("postgres", "-p", Integer.toString(port), "-h", "127.0.0.1", "-k", "");
+        settings.forEach((name, value) -> command.command().addAll(List.of("-c", name + "=" + value)));
+        if (isStandby) {
+            command.environment().put("PGPASSWORD", password.reveal());
+        }
+        Process started;
+        synchronized (this) {
+            if (stopped) {
+                return false;
+            }
+            started = command.redirectErrorStream(true)
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(log().toFile()))
+                    .start();
+            postmaster = started;
+        }
+        if (becomesReady(started)) {
+            return true;
+        }
+        Programs.kill(started.toHandle());
+        return false;
+    }
 
-private TestbedException notStarted() { return new TestbedException("The private PostgreSQL did not start. Its log ends:\n" + Programs.tail(log())); }
+    private TestbedException notStarted() {
+        return new TestbedException("The private PostgreSQL did not start. Its log ends:\n" + Programs.tail(log()));
+    }
 
     private boolean becomesReady(Process process) {
         long deadline = System.nanoTime() + START_DEADLINE.toNanos();
@@ -248,7 +294,8 @@ private TestbedException notStarted() { return new TestbedException("The private
         return builder;
     }
 
-    private synchronized void stop() { stopped = true;
+    private synchronized void stop() {
+        stopped = true;
         folder.close();
         if (postmaster != null) {
             Programs.kill(postmaster.toHandle());
@@ -264,11 +311,7 @@ private TestbedException notStarted() { return new TestbedException("The private
 
     /** Leaves stopping to the caller alone, who must do it even when the JVM is ending. */
     public PrivateServer withoutExitHook() {
-        try {
-            Runtime.getRuntime().removeShutdownHook(stopAtExit);
-        } catch (IllegalStateException e) {
-            // The JVM is ending, and the hook finds nothing left to stop.
-        }
+        Programs.cancelAtExit(stopAtExit);
         return this;
     }
 }

@@ -143,4 +143,12 @@ public final class Programs {
             throw new TestbedException("There is no free port on loopback: " + e.getMessage(), e);
         }
     }
+
+    static void cancelAtExit(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException e) {
+            // The JVM is ending, and the hook finds nothing left to stop.
+        }
+    }
 }

@@ -20,6 +20,9 @@ import org.apache.commons.io.IOUtils;
 /** A temporary folder, such as a private server's. Its owner holds a lock in it, so after a SIGKILL the next one made can tell that it is an orphan, and clears it. */
 public final class ScratchFolder implements AutoCloseable {
     private static final String PREFIX = "pgduel-server-";
+    /** mongod keeps its process id in this file of its data folder. */
+    private static final String MONGOD_PID = "mongod.lock";
+
     private static final String LOCK = "owner.lock";
     /** Closing any channel to a file drops this process's lock on it, so it must never test its own. */
     private static final Set<Path> OWN = ConcurrentHashMap.newKeySet();
@@ -82,19 +85,20 @@ public final class ScratchFolder implements AutoCloseable {
     /** Stops the folder's server, if it has one, and deletes the folder. */
     private static void clear(Path folder) {
         Path data = folder.resolve("data");
-        postmaster(data).ifPresent(process -> {
+        server(data, "postmaster.pid").ifPresent(process -> {
             // An immediate shutdown: the data is thrown away, but the server frees its shared memory.
             Programs.run(List.of("sh", "-c", "kill -QUIT " + process.pid()));
             if (!Programs.awaitExit(process, Duration.ofSeconds(3))) {
                 Programs.kill(process);
             }
         });
+        server(data, MONGOD_PID).ifPresent(Programs::kill);
         FileUtils.deleteQuietly(folder.toFile());
     }
 
     /** A process id may have been reused, so the process must also name this folder. */
-    private static Optional<ProcessHandle> postmaster(Path data) {
-        try (Stream<String> lines = Files.lines(data.resolve("postmaster.pid"))) {
+    private static Optional<ProcessHandle> server(Path data, String pidFile) {
+        try (Stream<String> lines = Files.lines(data.resolve(pidFile))) {
             return lines.findFirst()
                     .filter(line -> line.matches("\\d+"))
                     .flatMap(line -> ProcessHandle.of(Long.parseLong(line)))

@@ -1,7 +1,5 @@
 package dev.pgduel.analysis.csv;
 
-import java.util.ArrayList;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
@@ -12,6 +10,7 @@ import dev.pgduel.format.text.Printable;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Writes {@code results.csv}: one row for each contender, cell and round. */
@@ -49,20 +48,26 @@ public final class ResultsCsv {
 
     private ResultsCsv() {}
 
-public static String of(Summary summary) {
- List<List<String>> rows = new ArrayList<>(List.of(HEADER));
- for (Cell cell : summary.cells()) {
-  JsonNode whole = Json.MAPPER.valueToTree(cell);
-  for (JsonNode sample : cell.rounds().isEmpty() ? List.of(whole) : whole.path("rounds")) { rows.add(HEADER.stream().map(name -> field(name, whole, sample)).toList()); }
- }
- return text(rows);
-}
+    public static String of(Summary summary) {
+        List<List<String>> rows = new ArrayList<>(List.of(HEADER));
+        for (Cell cell : summary.cells()) {
+            JsonNode whole = Json.MAPPER.valueToTree(cell);
+            for (JsonNode sample : cell.rounds().isEmpty() ? List.of(whole) : whole.path("rounds")) {
+                rows.add(HEADER.stream().map(name -> field(name, whole, sample)).toList());
+            }
+        }
+        return text(rows);
+    }
 
-static String text(List<List<String>> rows) {
- StringWriter out = new StringWriter();
- try (CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out)) { rows.forEach(csv::writeRecord); } catch (IOException e) { throw new UncheckedIOException(e); }
- return out.toString();
-}
+    static String text(List<List<String>> rows) {
+        StringWriter out = new StringWriter();
+        try (CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out)) {
+            rows.forEach(csv::writeRecord);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return out.toString();
+    }
 
     /** The columns are the JSON's fields: a round's own figures, under its cell's names and conditions. */
     private static String field(String name, JsonNode cell, JsonNode sample) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparisons;
-import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;

@@ -78,7 +78,8 @@ final class FileReport {
                 List.of(),
                 List.of(),
                 null,
-                null, List.of(),
+                null,
+                List.of(),
                 warnings);
         return few == 0
                 ? summary

@@ -1,9 +1,5 @@
 package dev.pgduel.analysis.render;
 
-import java.util.Collections;
-import org.jfree.chart.plot.IntervalMarker;
-import org.jfree.chart.ui.Layer;
-
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -13,6 +9,7 @@ import java.awt.BasicStroke;
 import java.awt.geom.Ellipse2D;
 import java.awt.geom.Rectangle2D;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashSet;
 import java.util.List;
@@ -30,6 +27,7 @@ import org.jfree.chart.LegendItem;
 import org.jfree.chart.LegendItemCollection;
 import org.jfree.chart.axis.AxisSpace;
 import org.jfree.chart.plot.DatasetRenderingOrder;
+import org.jfree.chart.plot.IntervalMarker;
 import org.jfree.chart.plot.PlotOrientation;
 import org.jfree.chart.plot.ValueMarker;
 import org.jfree.chart.plot.XYPlot;
@@ -40,6 +38,7 @@ import org.jfree.chart.renderer.xy.XYBarRenderer;
 import org.jfree.chart.renderer.xy.XYErrorRenderer;
 import org.jfree.chart.renderer.xy.XYItemRenderer;
 import org.jfree.chart.renderer.xy.XYLineAndShapeRenderer;
+import org.jfree.chart.ui.Layer;
 import org.jfree.data.xy.DefaultTableXYDataset;
 import org.jfree.data.xy.XYDataset;
 import org.jfree.data.xy.XYIntervalSeries;
@@ -141,8 +140,13 @@ final class Plots {
         margin.setLeft(LINED_UP_MARGIN);
         margin.setRight(LINED_UP_MARGIN / 4.0);
         plot.setFixedRangeAxisSpace(margin);
-        if (guides.shadedBetween()) { plot.addDomainMarker(new IntervalMarker(Collections.min(guides.marked()), Collections.max(guides.marked()), Palette.RULE), Layer.BACKGROUND); }
-guides.marked().forEach(x -> plot.addDomainMarker(new ValueMarker(x, Palette.INK, Palette.stroke(Chart.GREY))));
+        if (guides.shadedBetween()) {
+            plot.addDomainMarker(
+                    new IntervalMarker(
+                            Collections.min(guides.marked()), Collections.max(guides.marked()), Palette.RULE),
+                    Layer.BACKGROUND);
+        }
+        guides.marked().forEach(x -> plot.addDomainMarker(new ValueMarker(x, Palette.INK, Palette.stroke(Chart.GREY))));
     }
 
     private void traces() {

@@ -30,8 +30,10 @@ public record Chart(
 
     /** What charts that stand lined up have in common: where their x axis ends, and the places that are marked on it. */
     public record Guides(double end, List<Double> marked, boolean shadedBetween) {
- public Guides(double end, List<Double> marked) { this(end, marked, false); }
-}
+        public Guides(double end, List<Double> marked) {
+            this(end, marked, false);
+        }
+    }
 
     /** How the marks are drawn. */
     public enum Kind {

@@ -1,107 +1,222 @@
 package dev.pgduel.analysis.report;
 
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.Optional;
-import dev.pgduel.format.text.Numbers;
-import java.util.stream.Collectors;
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
-import dev.pgduel.format.FaultTrial;
-import dev.pgduel.format.StoredRun;
-import dev.pgduel.analysis.summary.Summary;
-import java.util.Locale;
-import dev.pgduel.format.Fault;
-import dev.pgduel.analysis.summary.FaultOutcome;
-import dev.pgduel.format.Manifest;
-import static java.util.Objects.requireNonNullElse;
+import static dev.pgduel.analysis.report.Table.Column.figure;
+import static dev.pgduel.analysis.report.Table.Column.text;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static dev.pgduel.analysis.report.Table.Column.text;
-import static dev.pgduel.analysis.report.Table.Column.figure;
+
+import dev.pgduel.analysis.summary.FaultOutcome;
+import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Fault;
+import dev.pgduel.format.FaultTrial;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.text.Numbers;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The report of a run of faults. */
 public final class FaultReport {
- /** A backlog is answered in one burst, which would flatten the rest of a chart. */
- private static final double HIGHEST_SHOWN = 1.5;
+    /** A backlog is answered in one burst, which would flatten the rest of a chart. */
+    private static final double HIGHEST_SHOWN = 1.5;
 
- private FaultReport() {}
+    private FaultReport() {}
 
- public static Report of(StoredRun run, Summary summary, List<FaultTrial> trials) {
-  Manifest manifest = run.manifest();
-  List<FaultOutcome> outcomes = summary.faults();
-  List<Fault> faults = outcomes.stream().map(FaultOutcome::fault).distinct().toList();
-  List<String> notes = new ArrayList<>(cures(outcomes));
-  notes.add(data(outcomes));
-  List<Report.Section> sections = new ArrayList<>();
-  for (Fault fault : faults) {
-   List<FaultOutcome> own = outcomes.stream().filter(outcome -> outcome.fault() == fault).toList();
-   sections.add(new Report.Section("The fault " + fault, "Medians over the rounds, with the range where they differ. The charts show the first round.", true,
-    List.of(chart(fault, trials, false), chart(fault, trials, true), figures(own), causes(own))));
-  }
-  sections.addAll(RunFacts.sections(run));
-  List<String> legend = new ArrayList<>(notes);
-  if (outcomes.stream().anyMatch(outcome -> outcome.variantOf() != null)) { legend.add("\"+advised\" has the time-outs and checks that the library offers. The page lists them."); }
-  return new Report("pgduel faults: what does each driver do when the database goes away?", manifest.workload() + (manifest.server() == null ? "" : "; " + RunFacts.server(manifest.server())),
-   outcomes.isEmpty() ? List.of("The run ended before its first fault.") : notes, List.of(), summary.warnings(), sections,
-   outcomes.isEmpty() ? null : new Headline("Time from the server's return to 90% of the rate, and the calls that failed or hung (medians of " + Numbers.count(outcomes.get(0).rounds(), "round") + "):", matrix(outcomes, faults), new Table(List.of(), List.of()), legend, null));
- }
+    public static Report of(StoredRun run, Summary summary, List<FaultTrial> trials) {
+        Manifest manifest = run.manifest();
+        List<FaultOutcome> outcomes = summary.faults();
+        List<Fault> faults =
+                outcomes.stream().map(FaultOutcome::fault).distinct().toList();
+        List<String> notes = new ArrayList<>(cures(outcomes));
+        notes.add(data(outcomes));
+        List<Report.Section> sections = new ArrayList<>();
+        for (Fault fault : faults) {
+            List<FaultOutcome> own = outcomes.stream()
+                    .filter(outcome -> outcome.fault() == fault)
+                    .toList();
+            sections.add(new Report.Section(
+                    "The fault " + fault,
+                    "Medians over the rounds, with the range where they differ. The charts show the first round.",
+                    true,
+                    List.of(chart(fault, trials, false), chart(fault, trials, true), figures(own), causes(own))));
+        }
+        sections.addAll(RunFacts.sections(run));
+        List<String> legend = new ArrayList<>(notes);
+        if (outcomes.stream().anyMatch(outcome -> outcome.variantOf() != null)) {
+            legend.add("\"+advised\" has the time-outs and checks that the library offers. The page lists them.");
+        }
+        return new Report(
+                "pgduel faults: what does each driver do when the database goes away?",
+                manifest.workload() + (manifest.server() == null ? "" : "; " + RunFacts.server(manifest.server())),
+                outcomes.isEmpty() ? List.of("The run ended before its first fault.") : notes,
+                List.of(),
+                summary.warnings(),
+                sections,
+                outcomes.isEmpty()
+                        ? null
+                        : new Headline(
+                                "Time from the server's return to 90% of the rate, and the calls that failed or hung (medians of "
+                                        + Numbers.count(outcomes.get(0).rounds(), "round") + "):",
+                                matrix(outcomes, faults),
+                                new Table(List.of(), List.of()),
+                                legend,
+                                null));
+    }
 
- private static Table matrix(List<FaultOutcome> outcomes, List<Fault> faults) {
-  List<Table.Column<String>> columns = new ArrayList<>(List.of(text("", label -> label)));
-  faults.forEach(fault -> columns.add(text(fault.toString(), label -> outcomes.stream().filter(outcome -> outcome.fault() == fault && outcome.contender().equals(label)).map(FaultReport::brief).findFirst().orElse("-"))));
-  return Table.of(outcomes.stream().map(FaultOutcome::contender).distinct().toList(), columns);
- }
+    private static Table matrix(List<FaultOutcome> outcomes, List<Fault> faults) {
+        List<Table.Column<String>> columns = new ArrayList<>(List.of(text("", label -> label)));
+        faults.forEach(fault -> columns.add(text(
+                fault.toString(),
+                label -> outcomes.stream()
+                        .filter(outcome ->
+                                outcome.fault() == fault && outcome.contender().equals(label))
+                        .map(FaultReport::brief)
+                        .findFirst()
+                        .orElse("-"))));
+        return Table.of(
+                outcomes.stream().map(FaultOutcome::contender).distinct().toList(), columns);
+    }
 
- private static String brief(FaultOutcome outcome) {
-  if (!outcome.recovered()) { return outcome.recoveredRounds() == 0 ? "did not recover" : "recovered " + outcome.recoveredRounds() + " of " + outcome.rounds(); }
-  long hung = requireNonNull(outcome.ranges().get("hungCalls")).most();
-  return String.format(Locale.ROOT, "%.1f s, ", requireNonNull(outcome.recoveryMillis()) / 1e3)
-   + (outcome.hungCalls() > 0 ? Numbers.plain((double) outcome.hungCalls()) + " hung" : hung > 0 ? "up to " + hung + " hung" : Numbers.plain((double) outcome.failedCalls()) + " failed");
- }
+    private static String brief(FaultOutcome outcome) {
+        if (!outcome.recovered()) {
+            return outcome.recoveredRounds() == 0
+                    ? "did not recover"
+                    : "recovered " + outcome.recoveredRounds() + " of " + outcome.rounds();
+        }
+        long hung = requireNonNull(outcome.ranges().get("hungCalls")).most();
+        return String.format(Locale.ROOT, "%.1f s, ", requireNonNull(outcome.recoveryMillis()) / 1e3)
+                + (outcome.hungCalls() > 0
+                        ? Numbers.plain((double) outcome.hungCalls()) + " hung"
+                        : hung > 0
+                                ? "up to " + hung + " hung"
+                                : Numbers.plain((double) outcome.failedCalls()) + " failed");
+    }
 
- /** A sentence for each contender with a symptom. */
- private static List<String> cures(List<FaultOutcome> outcomes) {
-  return outcomes.stream().filter(outcome -> !outcome.cures().isEmpty())
-   .collect(groupingBy(FaultOutcome::contender, LinkedHashMap::new, Collectors.mapping(outcome -> outcome.fault() + ", " + cure(outcome.cures()), joining("; "))))
-   .entrySet().stream().map(each -> "Cure for " + each.getKey() + ": " + each.getValue() + ".").toList();
- }
+    /** A sentence for each contender with a symptom. */
+    private static List<String> cures(List<FaultOutcome> outcomes) {
+        return outcomes.stream()
+                .filter(outcome -> !outcome.cures().isEmpty())
+                .collect(groupingBy(
+                        FaultOutcome::contender,
+                        LinkedHashMap::new,
+                        Collectors.mapping(outcome -> outcome.fault() + ", " + cure(outcome.cures()), joining("; "))))
+                .entrySet()
+                .stream()
+                .map(each -> "Cure for " + each.getKey() + ": " + each.getValue() + ".")
+                .toList();
+    }
 
- private static String cure(List<FaultOutcome.Cure> cures) {
-  List<String> each = cures.stream().map(cure -> cure.options().isEmpty() ? "none found" : String.join(cure.eachAlone() ? " or " : ",", cure.options())).toList();
-  return each.stream().distinct().count() == 1 ? each.get(0) : IntStream.range(0, each.size()).mapToObj(i -> each.get(i) + switch (cures.get(i).symptom()) {
-   case NO_RECOVERY -> " for the pool"; case HANG -> " for the hung calls"; case WRONG_DATA -> " for the wrong data"; }).collect(joining(", and "));
- }
+    private static String cure(List<FaultOutcome.Cure> cures) {
+        List<String> each = cures.stream()
+                .map(cure -> cure.options().isEmpty()
+                        ? "none found"
+                        : String.join(cure.eachAlone() ? " or " : ",", cure.options()))
+                .toList();
+        return each.stream().distinct().count() == 1
+                ? each.get(0)
+                : IntStream.range(0, each.size())
+                        .mapToObj(i -> each.get(i)
+                                + switch (cures.get(i).symptom()) {
+                                    case NO_RECOVERY -> " for the pool";
+                                    case HANG -> " for the hung calls";
+                                    case WRONG_DATA -> " for the wrong data";
+                                })
+                        .collect(joining(", and "));
+    }
 
- private static String data(List<FaultOutcome> outcomes) {
-  List<String> wrong = outcomes.stream().filter(outcome -> outcome.wrongReplies() + outcome.lostWrites() + outcome.doubleWrites() > 0)
-   .map(outcome -> outcome.contender() + " in " + outcome.fault() + " (" + outcome.wrongReplies() + " wrong replies, " + outcome.lostWrites() + " rows lost, " + outcome.doubleWrites() + " written twice)").toList();
-  return wrong.isEmpty() ? "No reply went to the wrong call, no acknowledged row was lost, and none was written twice." : "Data went wrong for " + Numbers.list(wrong) + ".";
- }
+    private static String data(List<FaultOutcome> outcomes) {
+        List<String> wrong = outcomes.stream()
+                .filter(outcome -> outcome.wrongReplies() + outcome.lostWrites() + outcome.doubleWrites() > 0)
+                .map(outcome -> outcome.contender() + " in " + outcome.fault() + " (" + outcome.wrongReplies()
+                        + " wrong replies, " + outcome.lostWrites() + " rows lost, " + outcome.doubleWrites()
+                        + " written twice)")
+                .toList();
+        return wrong.isEmpty()
+                ? "No reply went to the wrong call, no acknowledged row was lost, and none was written twice."
+                : "Data went wrong for " + Numbers.list(wrong) + ".";
+    }
 
- private static Table figures(List<FaultOutcome> outcomes) {
-  return Table.of(outcomes, List.of(text("contender", FaultOutcome::contender), figure("recovered", outcome -> outcome.recoveredRounds() + " of " + outcome.rounds()),
-   ranged("after, ms", "recoveryMillis", FaultOutcome::recoveryMillis), ranged("failed calls", "failedCalls", FaultOutcome::failedCalls), ranged("hung calls", "hungCalls", FaultOutcome::hungCalls),
-   ranged("longest call, ms", "longestCallMillis", FaultOutcome::longestCallMillis), ranged("connections after", "connectionsAfter", FaultOutcome::connectionsAfter)));
- }
+    private static Table figures(List<FaultOutcome> outcomes) {
+        return Table.of(
+                outcomes,
+                List.of(
+                        text("contender", FaultOutcome::contender),
+                        figure("recovered", outcome -> outcome.recoveredRounds() + " of " + outcome.rounds()),
+                        ranged("after, ms", "recoveryMillis", FaultOutcome::recoveryMillis),
+                        ranged("failed calls", "failedCalls", FaultOutcome::failedCalls),
+                        ranged("hung calls", "hungCalls", FaultOutcome::hungCalls),
+                        ranged("longest call, ms", "longestCallMillis", FaultOutcome::longestCallMillis),
+                        ranged("connections after", "connectionsAfter", FaultOutcome::connectionsAfter)));
+    }
 
- private static Table.Column<FaultOutcome> ranged(String heading, String name, Table.NumberOf<FaultOutcome> median) {
-  return figure(heading, outcome -> Numbers.orDash(median.of(outcome)) + Optional.ofNullable(outcome.ranges().get(name)).filter(range -> range.least() < range.most()).map(range -> " (" + Numbers.orDash(range.least()) + " to " + Numbers.orDash(range.most()) + ")").orElse(""));
- }
+    private static Table.Column<FaultOutcome> ranged(String heading, String name, Table.NumberOf<FaultOutcome> median) {
+        return figure(
+                heading,
+                outcome -> Numbers.orDash(median.of(outcome))
+                        + Optional.ofNullable(outcome.ranges().get(name))
+                                .filter(range -> range.least() < range.most())
+                                .map(range -> " (" + Numbers.orDash(range.least()) + " to "
+                                        + Numbers.orDash(range.most()) + ")")
+                                .orElse(""));
+    }
 
- private static Table causes(List<FaultOutcome> outcomes) {
-  return new Table(List.of(new Table.Heading("contender", false), new Table.Heading("failed in all rounds", true), new Table.Heading("because", false)),
-   outcomes.stream().flatMap(outcome -> outcome.failures().entrySet().stream().map(cause -> List.of(outcome.contender(), Numbers.orDash(cause.getValue()), cause.getKey()))).toList());
- }
+    private static Table causes(List<FaultOutcome> outcomes) {
+        return new Table(
+                List.of(
+                        new Table.Heading("contender", false),
+                        new Table.Heading("failed in all rounds", true),
+                        new Table.Heading("because", false)),
+                outcomes.stream()
+                        .flatMap(outcome -> outcome.failures().entrySet().stream()
+                                .map(cause ->
+                                        List.of(outcome.contender(), Numbers.orDash(cause.getValue()), cause.getKey())))
+                        .toList());
+    }
 
- private static Chart chart(Fault fault, List<FaultTrial> all, boolean advised) {
-  List<FaultTrial> first = all.stream().filter(trial -> trial.fault() == fault && trial.round() == 1).toList();
-  List<String> labels = first.stream().filter(trial -> trial.variantOf() == null).map(FaultTrial::contender).toList();
-  double step = FaultTrial.Timeline.STEP_MILLIS / 1e3;
-  List<Chart.Series> series = first.stream().filter(trial -> (trial.variantOf() != null) == advised).map(trial -> new Chart.Series(trial.contender(), labels.indexOf(requireNonNullElse(trial.variantOf(), trial.contender())),
-   IntStream.range(0, trial.timeline().successes().size()).mapToObj(i -> Chart.Mark.at((i + 0.5) * step, Math.min(HIGHEST_SHOWN * trial.timeline().perSecond(), trial.timeline().successes().get(i) / step))).toList(), List.of())).toList();
-  return new Chart(fault + (advised ? "-advised" : ""), "Successes through the fault " + fault + (advised ? ", with the advised options" : ""), Chart.Kind.TRACE, Chart.Axis.linear("seconds, with the fault marked"), Chart.Axis.linear("writes a second, with bursts cut off"), series,
-   first.stream().findFirst().map(FaultTrial::timeline).map(line -> new Chart.Guides(line.successes().size() * step, List.of(line.faultMillis() / 1e3, line.backMillis() / 1e3), true)).orElse(null));
- }
+    private static Chart chart(Fault fault, List<FaultTrial> all, boolean advised) {
+        List<FaultTrial> first = all.stream()
+                .filter(trial -> trial.fault() == fault && trial.round() == 1)
+                .toList();
+        List<String> labels = first.stream()
+                .filter(trial -> trial.variantOf() == null)
+                .map(FaultTrial::contender)
+                .toList();
+        double step = FaultTrial.Timeline.STEP_MILLIS / 1e3;
+        List<Chart.Series> series = first.stream()
+                .filter(trial -> (trial.variantOf() != null) == advised)
+                .map(trial -> new Chart.Series(
+                        trial.contender(),
+                        labels.indexOf(requireNonNullElse(trial.variantOf(), trial.contender())),
+                        IntStream.range(0, trial.timeline().successes().size())
+                                .mapToObj(i -> Chart.Mark.at(
+                                        (i + 0.5) * step,
+                                        Math.min(
+                                                HIGHEST_SHOWN * trial.timeline().perSecond(),
+                                                trial.timeline().successes().get(i) / step)))
+                                .toList(),
+                        List.of()))
+                .toList();
+        return new Chart(
+                fault + (advised ? "-advised" : ""),
+                "Successes through the fault " + fault + (advised ? ", with the advised options" : ""),
+                Chart.Kind.TRACE,
+                Chart.Axis.linear("seconds, with the fault marked"),
+                Chart.Axis.linear("writes a second, with bursts cut off"),
+                series,
+                first.stream()
+                        .findFirst()
+                        .map(FaultTrial::timeline)
+                        .map(line -> new Chart.Guides(
+                                line.successes().size() * step,
+                                List.of(line.faultMillis() / 1e3, line.backMillis() / 1e3),
+                                true))
+                        .orElse(null));
+    }
 }

@@ -1,28 +1,26 @@
 package dev.pgduel.analysis.report;
 
-import java.util.Objects;
-import org.apache.commons.math3.stat.StatUtils;
-import dev.pgduel.format.RunKind;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
-import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.analysis.summary.Starvation;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
+import dev.pgduel.format.RunKind;
 import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.math3.stat.StatUtils;
 
 /** Ranks contenders by their rate over the baseline's. */
 final class RateStandings {
@@ -57,7 +55,7 @@ final class RateStandings {
             verdict(compared.get()).ifPresent(remarks::add);
         }
         cpu(entry, conditions, cells, compared).ifPresent(remarks::add);
-boolean starves = Starvation.worst(cells).isPresent();
+        boolean starves = Starvation.worst(cells).isPresent();
         if (starves) {
             remarks.add("starves some callers");
         }
@@ -72,7 +70,7 @@ boolean starves = Starvation.worst(cells).isPresent();
         if (overall.dependsOnLoad()) {
             return Optional.of(new Standing(entry.label(), -ratio.estimate(), "", "", "by load", remarks));
         }
-        
+
         String caveat = (overall.verdict() == Verdict.INCONCLUSIVE ? "?" : "") + (starves ? "!" : "");
         return Optional.of(new Standing(
                 entry.label(),
@@ -112,11 +110,21 @@ boolean starves = Starvation.worst(cells).isPresent();
                 .map(Verdict::toString);
     }
 
-/** Behind HTTP the rate often cannot tell the stacks apart, so each one's CPU is given whatever its verdict. */
-private Optional<String> cpu(Manifest.Entry entry, Point conditions, List<Cell> cells, Optional<Comparison> compared) {
- Optional<String> gap = Standing.cpuGap(summary, entry.label(), conditions);
- if (manifest.command() != RunKind.HTTP) { return gap.filter(any -> !compared.orElseThrow().dependsOnLoad()).map(words -> words + " CPU a call"); }
- double[] micros = cells.stream().map(cell -> cell.figures().cost().cpuMicrosPerCall()).filter(Objects::nonNull).mapToDouble(Double::doubleValue).toArray();
- return micros.length == 0 ? Optional.empty() : Optional.of(Numbers.time(StatUtils.geometricMean(micros)) + " of CPU a request" + gap.map(words -> ", " + words).orElse(""));
-}
+    /** Behind HTTP the rate often cannot tell the stacks apart, so each one's CPU is given whatever its verdict. */
+    private Optional<String> cpu(
+            Manifest.Entry entry, Point conditions, List<Cell> cells, Optional<Comparison> compared) {
+        Optional<String> gap = Standing.cpuGap(summary, entry.label(), conditions);
+        if (manifest.command() != RunKind.HTTP) {
+            return gap.filter(any -> !compared.orElseThrow().dependsOnLoad()).map(words -> words + " CPU a call");
+        }
+        double[] micros = cells.stream()
+                .map(cell -> cell.figures().cost().cpuMicrosPerCall())
+                .filter(Objects::nonNull)
+                .mapToDouble(Double::doubleValue)
+                .toArray();
+        return micros.length == 0
+                ? Optional.empty()
+                : Optional.of(Numbers.time(StatUtils.geometricMean(micros)) + " of CPU a request"
+                        + gap.map(words -> ", " + words).orElse(""));
+    }
 }

@@ -1,11 +1,8 @@
 package dev.pgduel.analysis.report;
 
-import dev.pgduel.analysis.summary.Limit;
-import java.util.LinkedHashMap;
-import static java.util.stream.Collectors.groupingBy;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -17,6 +14,7 @@ import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.CostComparison;
 import dev.pgduel.analysis.summary.CostMetric;
 import dev.pgduel.analysis.summary.Figures;
+import dev.pgduel.analysis.summary.Limit;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Cores;
 import dev.pgduel.format.Manifest;
@@ -27,6 +25,7 @@ import dev.pgduel.format.Warning;
 import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -238,8 +237,10 @@ final class RunHeadline {
         notes.addAll(LatencySentences.ofFastCalls(summary).stream()
                 .limit(byLatency ? 0 : 1)
                 .toList());
-        if (manifest.command() == RunKind.HTTP && columns.size() == 1) { notes.add(limits()); }
-notes.add(noise().strip());
+        if (manifest.command() == RunKind.HTTP && columns.size() == 1) {
+            notes.add(limits());
+        }
+        notes.add(noise().strip());
         notes.add((rounds > 1 ? "Each \u00b1 is a 95% interval. " : "") + "The run has "
                 + Numbers.count(rounds, "round") + ", on JDK " + manifest.jvm().version() + ".");
         notes.removeIf(String::isEmpty);
@@ -306,10 +307,14 @@ notes.add(noise().strip());
 
     private Stream<Comparison> overall() {
         return summary.comparisons().stream()
-                .filter(each -> each.threads() == null && !each.contender().equals(Manifest.CONTROL) && !isCeiling(each.contender()));
-}
+                .filter(each -> each.threads() == null
+                        && !each.contender().equals(Manifest.CONTROL)
+                        && !isCeiling(each.contender()));
+    }
 
-private boolean isCeiling(String label) { return manifest.progress().contenders().stream().anyMatch(entry -> entry.label().equals(label) && entry.name().equals(Manifest.NO_DATABASE));
+    private boolean isCeiling(String label) {
+        return manifest.progress().contenders().stream()
+                .anyMatch(entry -> entry.label().equals(label) && entry.name().equals(Manifest.NO_DATABASE));
     }
 
     /** A run of the first format was made by another method, and cannot be resumed. */
@@ -324,7 +329,9 @@ private boolean isCeiling(String label) { return manifest.progress().contenders(
         Stream<@Nullable Integer> needed = byLatency
                 ? summary.costs().stream()
                         .filter(each -> each.metric() == CostMetric.P99
-                                && each.threads() != null && !each.contender().equals(Manifest.CONTROL) && !isCeiling(each.contender()))
+                                && each.threads() != null
+                                && !each.contender().equals(Manifest.CONTROL)
+                                && !isCeiling(each.contender()))
                         .map(CostComparison::moreRounds)
                 : overall().filter(each -> !each.dependsOnLoad()).map(Comparison::moreRounds);
         return needed.filter(Objects::nonNull)
@@ -334,11 +341,33 @@ private boolean isCeiling(String label) { return manifest.progress().contenders(
                 .orElse(null);
     }
 
-/** What held each stack back at the most threads. */
-private String limits() {
- Map<String, String> names = Map.of("client", "the echo server's CPU", "server", "PostgreSQL", "jmeter", "JMeter", "pool", "the pool", "network", "the network");
- Map<String, List<String>> byLayer = summary.causes().limits().stream().filter(limit -> !limit.contender().equals(Manifest.CONTROL) && !isCeiling(limit.contender()))
-  .collect(groupingBy(limit -> names.getOrDefault(limit.layer(), limit.layer()), LinkedHashMap::new, mapping(Limit::contender, toList())));
- return byLayer.isEmpty() ? "" : "The rate was limited by " + (byLayer.size() == 1 ? byLayer.keySet().iterator().next() : byLayer.entrySet().stream().map(each -> each.getKey() + " for " + Numbers.list(each.getValue())).collect(joining(", and by "))) + ".";
-}
+    /** What held each stack back at the most threads. */
+    private String limits() {
+        Map<String, String> names = Map.of(
+                "client",
+                "the echo server's CPU",
+                "server",
+                "PostgreSQL",
+                "jmeter",
+                "JMeter",
+                "pool",
+                "the pool",
+                "network",
+                "the network");
+        Map<String, List<String>> byLayer = requireNonNull(summary.causes()).limits().stream()
+                .filter(limit -> !limit.contender().equals(Manifest.CONTROL) && !isCeiling(limit.contender()))
+                .collect(groupingBy(
+                        limit -> names.getOrDefault(limit.layer(), limit.layer()),
+                        LinkedHashMap::new,
+                        mapping(Limit::contender, toList())));
+        return byLayer.isEmpty()
+                ? ""
+                : "The rate was limited by "
+                        + (byLayer.size() == 1
+                                ? byLayer.keySet().iterator().next()
+                                : byLayer.entrySet().stream()
+                                        .map(each -> each.getKey() + " for " + Numbers.list(each.getValue()))
+                                        .collect(joining(", and by ")))
+                        + ".";
+    }
 }

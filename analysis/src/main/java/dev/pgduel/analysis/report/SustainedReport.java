@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The report of a sustained run. */
 public final class SustainedReport {
@@ -68,7 +69,7 @@ public final class SustainedReport {
         }
         sections.add(new Report.Section(
                 "Every probe",
-                "Means over each leg. This machine's probes are read only where the disk under test is this machine's.",
+                "Means over each leg. The machine and the disk are the server's. Read through an exporter, the server's CPU is that of its whole machine.",
                 false,
                 List.of(probes(diagnosis))));
         sections.addAll(RunFacts.sections(run.stored()));
@@ -77,7 +78,10 @@ public final class SustainedReport {
                 "pgduel " + manifest.command() + ": does it slow down, and why?",
                 manifest.workload() + (manifest.server() == null ? "" : "; " + RunFacts.server(manifest.server()))
                         + "; " + Numbers.count(manifest.machine().cores(), "core"),
-                run.legs().isEmpty() ? List.of("The run ended before its first leg began.") : sentences.answer(),
+                run.legs().isEmpty()
+                        ? List.of("The run ended before its first leg began.")
+                        : Stream.concat(sentences.answer().stream(), DurabilityPairs.of(manifest, diagnosis).stream())
+                                .toList(),
                 sentences.findings(),
                 summary.warnings(),
                 sections);

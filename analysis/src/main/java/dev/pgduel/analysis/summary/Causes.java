@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -44,7 +45,14 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceili
                     .filter(cell -> cell.contender().equals(entry.label()))
                     .collect(groupingBy(cell -> cell.point().overall(), () -> new TreeMap<>(Point.ORDER), toList()));
             for (List<Cell> own : byConditions.values()) {
-                Limit.of(own.get(own.size() - 1), entry.pipelined(), roundTrips, manifest.machine())
+                Cell busiest = own.get(own.size() - 1);
+                Optional<Limit> here = Limit.of(busiest, entry.pipelined(), roundTrips, manifest.machine());
+                why.serverLoads().stream()
+                        .filter(load -> load.contender().equals(entry.label())
+                                && load.point().equals(busiest.point()))
+                        .findFirst()
+                        .flatMap(load -> here.map(limit -> limit.given(load)))
+                        .or(() -> here)
                         .ifPresent(limits::add);
                 Ceiling.of(own, entry.pipelined(), why.references()).ifPresent(ceilings::add);
             }

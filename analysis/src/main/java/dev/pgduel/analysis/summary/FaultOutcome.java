@@ -1,19 +1,20 @@
 package dev.pgduel.analysis.summary;
 
-import java.util.Map;
-import java.util.function.BiFunction;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
-import java.util.stream.Stream;
-import java.util.function.Function;
-import dev.pgduel.format.Fault;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.TreeMap;
-import dev.pgduel.format.FaultTrial;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
+
+import dev.pgduel.format.Fault;
+import dev.pgduel.format.FaultTrial;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One contender through one fault, over all rounds. A single figure is the median, except that wrong replies and rows are added up.
@@ -22,49 +23,108 @@ import static java.util.stream.Collectors.toList;
  * @param recoveryMillis over the rounds in which it recovered
  * @param failures the failed calls of all rounds, by cause
  */
-public record FaultOutcome(String contender, @Nullable String variantOf, Fault fault, int rounds, long failedCalls, long hungCalls, long longestCallMillis, boolean recovered, int recoveredRounds,
-  @Nullable Long recoveryMillis, long connectionsAfter, long wrongReplies, long lostWrites, long doubleWrites, Map<String, Range> ranges, Map<String, Long> failures, List<Cure> cures) {
+public record FaultOutcome(
+        String contender,
+        @Nullable String variantOf,
+        Fault fault,
+        int rounds,
+        long failedCalls,
+        long hungCalls,
+        long longestCallMillis,
+        boolean recovered,
+        int recoveredRounds,
+        @Nullable Long recoveryMillis,
+        long connectionsAfter,
+        long wrongReplies,
+        long lostWrites,
+        long doubleWrites,
+        Map<String, Range> ranges,
+        Map<String, Long> failures,
+        List<Cure> cures) {
 
- /** A figure's least and most over the rounds. */
- public record Range(long least, long most) {}
+    /** A figure's least and most over the rounds. */
+    public record Range(long least, long most) {}
 
- /**
-  * What a run showed to cure a symptom.
-  *
-  * @param options none if no cure was found
-  * @param eachAlone whether any one of them is enough, or they were tried only together
-  */
- public record Cure(FaultTrial.Symptom symptom, List<String> options, boolean eachAlone) {}
+    /**
+     * What a run showed to cure a symptom.
+     *
+     * @param options none if no cure was found
+     * @param eachAlone whether any one of them is enough, or they were tried only together
+     */
+    public record Cure(FaultTrial.Symptom symptom, List<String> options, boolean eachAlone) {}
 
- public static List<FaultOutcome> of(List<FaultTrial> all) {
-  return all.stream().filter(trial -> trial.round() > 0).collect(groupingBy(trial -> List.of(trial.contender(), trial.fault()), LinkedHashMap::new, toList())).values().stream().map(own -> of(own, all)).toList();
- }
+    public static List<FaultOutcome> of(List<FaultTrial> all) {
+        return all.stream()
+                .filter(trial -> trial.round() > 0)
+                .collect(groupingBy(trial -> List.of(trial.contender(), trial.fault()), LinkedHashMap::new, toList()))
+                .values()
+                .stream()
+                .map(own -> of(own, all))
+                .toList();
+    }
 
- private static FaultOutcome of(List<FaultTrial> own, List<FaultTrial> all) {
-  FaultTrial first = own.get(0);
-  Map<String, Range> ranges = new TreeMap<>();
-  BiFunction<String, Function<FaultTrial, @Nullable Long>, Long> median = (name, figure) -> {
-   List<Long> sorted = own.stream().flatMap(trial -> Stream.ofNullable(figure.apply(trial))).sorted().toList();
-   if (sorted.isEmpty()) { return 0L; }
-   ranges.put(name, new Range(sorted.get(0), sorted.get(sorted.size() - 1)));
-   return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2) + 1) / 2;
-  };
-  int recoveries = (int) own.stream().filter(trial -> trial.recoveryMillis() != null).count();
-  Map<String, Long> failures = new TreeMap<>();
-  // The messages of one cause differ between rounds, in their ports and times.
-  Map<String, String> named = new HashMap<>();
-  own.forEach(trial -> trial.failures().forEach((cause, count) -> failures.merge(named.computeIfAbsent(cause.split(" \\(", 2)[0], code -> cause), count, Long::sum)));
-  List<FaultTrial> variants = all.stream().filter(trial -> trial.fault() == first.fault() && first.contender().equals(trial.variantOf())).toList();
-  return new FaultOutcome(first.contender(), first.variantOf(), first.fault(), own.size(), median.apply("failedCalls", FaultTrial::failedCalls), median.apply("hungCalls", FaultTrial::hungCalls),
-   median.apply("longestCallMillis", FaultTrial::longestCallMillis), recoveries == own.size(), recoveries, recoveries == 0 ? null : median.apply("recoveryMillis", FaultTrial::recoveryMillis),
-   median.apply("connectionsAfter", trial -> (long) trial.connectionsAfter()), own.stream().mapToLong(FaultTrial::wrongReplies).sum(), own.stream().mapToLong(FaultTrial::lostWrites).sum(), own.stream().mapToLong(FaultTrial::doubleWrites).sum(),
-   ranges, failures, Arrays.stream(FaultTrial.Symptom.values()).filter(symptom -> first.variantOf() == null && own.stream().anyMatch(symptom::isIn)).map(symptom -> cure(symptom, own, variants)).toList());
- }
+    private static FaultOutcome of(List<FaultTrial> own, List<FaultTrial> all) {
+        FaultTrial first = own.get(0);
+        Map<String, Range> ranges = new TreeMap<>();
+        BiFunction<String, Function<FaultTrial, @Nullable Long>, Long> median = (name, figure) -> {
+            List<Long> sorted = own.stream()
+                    .flatMap(trial -> Stream.ofNullable(figure.apply(trial)))
+                    .sorted()
+                    .toList();
+            if (sorted.isEmpty()) {
+                return 0L;
+            }
+            ranges.put(name, new Range(sorted.get(0), sorted.get(sorted.size() - 1)));
+            return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2) + 1) / 2;
+        };
+        int recoveries = (int)
+                own.stream().filter(trial -> trial.recoveryMillis() != null).count();
+        Map<String, Long> failures = new TreeMap<>();
+        // The messages of one cause differ between rounds, in their ports and times.
+        Map<String, String> named = new HashMap<>();
+        own.forEach(trial -> trial.failures()
+                .forEach((cause, count) -> failures.merge(
+                        named.computeIfAbsent(cause.split(" \\(", 2)[0], code -> cause), count, Long::sum)));
+        List<FaultTrial> variants = all.stream()
+                .filter(trial ->
+                        trial.fault() == first.fault() && first.contender().equals(trial.variantOf()))
+                .toList();
+        return new FaultOutcome(
+                first.contender(),
+                first.variantOf(),
+                first.fault(),
+                own.size(),
+                median.apply("failedCalls", FaultTrial::failedCalls),
+                median.apply("hungCalls", FaultTrial::hungCalls),
+                median.apply("longestCallMillis", FaultTrial::longestCallMillis),
+                recoveries == own.size(),
+                recoveries,
+                recoveries == 0 ? null : median.apply("recoveryMillis", FaultTrial::recoveryMillis),
+                median.apply("connectionsAfter", trial -> (long) trial.connectionsAfter()),
+                own.stream().mapToLong(FaultTrial::wrongReplies).sum(),
+                own.stream().mapToLong(FaultTrial::lostWrites).sum(),
+                own.stream().mapToLong(FaultTrial::doubleWrites).sum(),
+                ranges,
+                failures,
+                Arrays.stream(FaultTrial.Symptom.values())
+                        .filter(symptom ->
+                                first.variantOf() == null && own.stream().anyMatch(symptom::isIn))
+                        .map(symptom -> cure(symptom, own, variants))
+                        .toList());
+    }
 
- private static Cure cure(FaultTrial.Symptom symptom, List<FaultTrial> own, List<FaultTrial> variants) {
-  List<FaultTrial> advised = variants.stream().filter(trial -> trial.round() > 0).toList();
-  if (advised.isEmpty() || advised.stream().anyMatch(symptom::isIn)) { return new Cure(symptom, List.of(), false); }
-  List<String> alone = variants.stream().filter(trial -> trial.round() == 0 && !symptom.isIn(trial) && own.stream().allMatch(symptom::isIn)).flatMap(trial -> trial.advice().stream()).toList();
-  return new Cure(symptom, alone.isEmpty() ? advised.get(0).advice() : alone, !alone.isEmpty());
- }
+    private static Cure cure(FaultTrial.Symptom symptom, List<FaultTrial> own, List<FaultTrial> variants) {
+        List<FaultTrial> advised =
+                variants.stream().filter(trial -> trial.round() > 0).toList();
+        if (advised.isEmpty() || advised.stream().anyMatch(symptom::isIn)) {
+            return new Cure(symptom, List.of(), false);
+        }
+        List<String> alone = variants.stream()
+                .filter(trial -> trial.round() == 0
+                        && !symptom.isIn(trial)
+                        && own.stream().allMatch(symptom::isIn))
+                .flatMap(trial -> trial.advice().stream())
+                .toList();
+        return new Cure(symptom, alone.isEmpty() ? advised.get(0).advice() : alone, !alone.isEmpty());
+    }
 }

@@ -1,9 +1,8 @@
 package dev.pgduel.analysis.summary;
 
-import dev.pgduel.format.RunKind;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.pgduel.format.RunKind;
 import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.Turn;
 import dev.pgduel.format.Warning;
@@ -37,8 +36,12 @@ final class FixedRates {
                         && turn.lateP99Micros()
                                 > Math.max(LATE_MICROS, turn.latencyMicros().getValueAtPercentile(99) / 2)));
         if (!late.isEmpty() && run.manifest().command() == RunKind.HTTP) {
-warnings.add(new Warning(Warning.Kind.GENERATOR_BEHIND, "JMeter fell behind its schedule for " + Numbers.list(late) + ", because all its threads were waiting for replies. It does not time that wait (coordinated omission), so the latency is understated. Raise --threads, or lower --rate."));
-} else if (!late.isEmpty()) {
+            warnings.add(
+                    new Warning(
+                            Warning.Kind.GENERATOR_BEHIND,
+                            "JMeter fell behind its schedule for " + Numbers.list(late)
+                                    + ", because all its threads were waiting for replies. It does not time that wait (coordinated omission), so the latency is understated. Raise --threads, or lower --rate."));
+        } else if (!late.isEmpty()) {
             warnings.add(
                     new Warning(
                             Warning.Kind.GENERATOR_BEHIND,
@@ -50,7 +53,10 @@ warnings.add(new Warning(Warning.Kind.GENERATOR_BEHIND, "JMeter fell behind its 
             warnings.add(new Warning(
                     Warning.Kind.RATE_MISSED,
                     Numbers.list(swamped)
-                            + (run.manifest().command() == RunKind.HTTP ? " got fewer requests than were due, because JMeter fell behind its schedule. It does not time that wait, so the latency is understated." : " fell behind the rate that was offered. Latency there is that of a growing backlog, and depends on the length of a turn.") + " Lower --rate, or raise --threads or --pool."));
+                            + (run.manifest().command() == RunKind.HTTP
+                                    ? " got fewer requests than were due, because JMeter fell behind its schedule. It does not time that wait, so the latency is understated."
+                                    : " fell behind the rate that was offered. Latency there is that of a growing backlog, and depends on the length of a turn.")
+                            + " Lower --rate, or raise --threads or --pool."));
         }
         List<String> never = cells.stream()
                 .filter(cell -> target != null && cell.rounds().stream().anyMatch(round -> round.speed() == 0))

@@ -60,8 +60,7 @@ public final class HttpWarnings {
         Map<Boolean, List<String>> labels = run.manifest().progress().contenders().stream()
                 .filter(entry -> !entry.label().equals(Manifest.CONTROL))
                 .collect(Collectors.partitioningBy(
-                        entry -> entry.name().equals(Manifest.NO_DATABASE),
-                        mapping(Manifest.Entry::label, toList())));
+                        entry -> entry.name().equals(Manifest.NO_DATABASE), mapping(Manifest.Entry::label, toList())));
         double ceiling = requireNonNull(labels.get(true)).stream()
                 .mapToDouble(label -> meanRate(cells, label))
                 .max()

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgduel.format.Cores;
+import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.text.Numbers;
@@ -85,5 +86,21 @@ public record Limit(String contender, @JsonUnwrapped Point point, String layer, 
         return queued
                 ? found.apply("pool", "calls queue for a connection while cores are free; " + cpu)
                 : found.apply("server", "calls wait for the server or the network to it while cores are free; " + cpu);
+    }
+
+    /** This limit, which was found from this machine alone, once the database's machine is known too. */
+    Limit given(Evidence.ServerLoad load) {
+        String there = String.format(
+                Locale.ROOT,
+                "by its exporter, the database's machine used %.1f of %s, with %s iowait and %s steal",
+                load.busyCores(),
+                Numbers.count(load.cores(), "core"),
+                Numbers.roundPercent(load.iowaitShare()),
+                Numbers.roundPercent(load.stealShare()));
+        boolean full = load.busyCores() / load.cores() + load.iowaitShare() + load.stealShare() >= SATURATED;
+        // A client that is busy too would be the next limit, so neither can be named alone.
+        return full && !layer.matches("client|jmeter")
+                ? new Limit(contender, point, "server", there)
+                : new Limit(contender, point, layer, evidence + "; " + there);
     }
 }

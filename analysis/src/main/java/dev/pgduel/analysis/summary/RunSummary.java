@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** Works a stored run out into its summary. */
 public final class RunSummary {
 
-
     private RunSummary() {}
 
     /** Summarises a run against the named baseline, or against its own. */
@@ -89,7 +88,10 @@ public final class RunSummary {
                 leads(rivals, all, comparisons),
                 unpipelined.size() < rivals.size() ? leads(unpipelined, all, comparisons) : List.of(),
                 entries.stream().map(entry -> footprint(manifest, entry)).toList(),
-                causes, null, List.of(), warnings);
+                causes,
+                null,
+                List.of(),
+                warnings);
     }
 
     /** The label that the user means, in any letter case. */

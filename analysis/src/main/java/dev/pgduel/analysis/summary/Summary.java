@@ -1,16 +1,16 @@
 package dev.pgduel.analysis.summary;
 
-import java.util.ArrayList;
-import dev.pgduel.format.FaultTrial;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgduel.analysis.diagnosis.Diagnosis;
 import dev.pgduel.analysis.stats.Interval;
+import dev.pgduel.format.FaultTrial;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.Warning;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -35,7 +35,9 @@ public record Summary(
         List<Lead> unpipelinedLeads,
         List<Footprint> contenders,
         @JsonUnwrapped @Nullable Causes causes,
-        @JsonUnwrapped @Nullable Diagnosis diagnosis, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FaultOutcome> faults, List<Warning> warnings) {
+        @JsonUnwrapped @Nullable Diagnosis diagnosis,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FaultOutcome> faults,
+        List<Warning> warnings) {
     public static final int FORMAT = 1;
 
     /** What a contender's JVM took as a whole, at its most over the rounds. */
@@ -62,19 +64,46 @@ public record Summary(
                 List.of(),
                 List.of(),
                 List.of(),
-                null, null, List.of(), warnings); }
+                null,
+                null,
+                List.of(),
+                warnings);
+    }
 
-/** The summary of a run of faults. */
-public static Summary ofFaults(Manifest manifest, List<FaultTrial> trials) {
- Manifest.Progress progress = manifest.progress();
- List<Warning> warnings = new ArrayList<>(progress.warnings());
- if (!progress.finished()) { warnings.add(new Warning(Warning.Kind.INCOMPLETE, "The run did not finish. " + requireNonNullElse(progress.failure(), "It was killed, or is still going."))); }
- List<FaultOutcome> outcomes = FaultOutcome.of(trials);
- if (outcomes.stream().anyMatch(outcome -> outcome.rounds() < progress.rounds()) || outcomes.size() != outcomes.stream().map(FaultOutcome::fault).distinct().count() * progress.contenders().size()) {
-  warnings.add(new Warning(Warning.Kind.MISSING_TURNS, FaultTrial.FILE + " does not hold every trial that the run had. Restore it from a copy."));
- }
- return new Summary(FORMAT, manifest.command().toString(), null, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), null, null, outcomes, warnings);
-}
+    /** The summary of a run of faults. */
+    public static Summary ofFaults(Manifest manifest, List<FaultTrial> trials) {
+        Manifest.Progress progress = manifest.progress();
+        List<Warning> warnings = new ArrayList<>(progress.warnings());
+        if (!progress.finished()) {
+            warnings.add(new Warning(
+                    Warning.Kind.INCOMPLETE,
+                    "The run did not finish. "
+                            + requireNonNullElse(progress.failure(), "It was killed, or is still going.")));
+        }
+        List<FaultOutcome> outcomes = FaultOutcome.of(trials);
+        if (outcomes.stream().anyMatch(outcome -> outcome.rounds() < progress.rounds())
+                || outcomes.size()
+                        != outcomes.stream().map(FaultOutcome::fault).distinct().count()
+                                * progress.contenders().size()) {
+            warnings.add(new Warning(
+                    Warning.Kind.MISSING_TURNS,
+                    FaultTrial.FILE + " does not hold every trial that the run had. Restore it from a copy."));
+        }
+        return new Summary(
+                FORMAT,
+                manifest.command().toString(),
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                null,
+                null,
+                outcomes,
+                warnings);
+    }
 
     public Summary with(Warning warning) {
         List<Warning> all = Stream.concat(warnings.stream(), Stream.of(warning)).toList();
@@ -88,7 +117,10 @@ public static Summary ofFaults(Manifest manifest, List<FaultTrial> trials) {
                 leads,
                 unpipelinedLeads,
                 contenders,
-                causes, diagnosis, faults, all);
+                causes,
+                diagnosis,
+                faults,
+                all);
     }
 
     /** A contender's place in the palette, which is the same in every chart. The control has none. */
@@ -144,8 +176,10 @@ public static Summary ofFaults(Manifest manifest, List<FaultTrial> trials) {
     /** How far the widest overall interval reaches from its estimate. */
     public double widestMargin() {
         // A ceiling that played in one round alone has no interval to narrow.
-int rounds = comparisons.stream().mapToInt(Comparison::samples).max().orElse(0);
-return comparisons.stream().filter(comparison -> comparison.threads() == null && (comparison.samples() > 1 || rounds == 1)).map(Comparison::ratio)
+        int rounds = comparisons.stream().mapToInt(Comparison::samples).max().orElse(0);
+        return comparisons.stream()
+                .filter(comparison -> comparison.threads() == null && (comparison.samples() > 1 || rounds == 1))
+                .map(Comparison::ratio)
                 .filter(Objects::nonNull)
                 .mapToDouble(Interval::margin)
                 .max()

@@ -53,6 +53,7 @@ public final class SustainedSummary {
                 List.of(),
                 null,
                 diagnosis,
-                List.of(), warnings);
+                List.of(),
+                warnings);
     }
 }

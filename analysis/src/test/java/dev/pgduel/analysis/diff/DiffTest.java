@@ -148,7 +148,7 @@ class DiffTest {
                 .asString()
                 .contains("b at 5 threads", "the new side lacks it");
         MadeRun sparse = new MadeRun().with("a", 5_000).with("b", 500);
-assertThat(diff(sparse, sparse, "p99:10%").obstacles())
+        assertThat(diff(sparse, sparse, "p99:10%").obstacles())
                 .singleElement()
                 .asString()
                 .contains("no p99, or too few calls");

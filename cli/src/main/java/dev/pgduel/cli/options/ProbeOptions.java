@@ -23,7 +23,16 @@ public final class ProbeOptions {
 
     /** What differs from leg to leg, or would clash with the run that suggests an experiment. */
     private static final Set<String> NOT_REPEATED = Set.of(
-            "contender", "set", "unlogged", "no-indexes", "combined", "flame", "metrics-port", "seed", "cool-down");
+            "contender",
+            "set",
+            "unlogged",
+            "no-indexes",
+            "combined",
+            "flame",
+            "metrics-port",
+            "seed",
+            "cool-down",
+            "mongodb");
 
     @Option(
             names = "--data-dir",
@@ -56,10 +65,11 @@ public final class ProbeOptions {
     public @Nullable Path disk(boolean usersServer, List<Warning> warnings) {
         temperatures();
         if (dataDir == null && usersServer) {
-            warnings.add(new Warning(
-                    Warning.Kind.SKIPPED,
-                    "The server's machine is not known to be this one, so its disk is not watched, and nothing stops the run before that disk fills."
-                            + " If it is this one, name a folder on its disk with --data-dir."));
+            warnings.add(
+                    new Warning(
+                            Warning.Kind.SKIPPED,
+                            "The server's machine is not known to be this one, so its disk is not watched, and nothing stops the run before that disk fills."
+                                    + " Give --server-metrics, or if it is this one, name a folder on its disk with --data-dir."));
             return null;
         }
         Path folder = requireNonNullElse(dataDir, Path.of(System.getProperty("java.io.tmpdir")));

@@ -2,7 +2,6 @@ package dev.pgduel.cli.options;
 
 import dev.pgduel.api.Settings;
 import dev.pgduel.engine.process.Jdk;
-import dev.pgduel.engine.process.JvmArguments;
 import dev.pgduel.engine.scenario.Lineup;
 import dev.pgduel.engine.scenario.Placements;
 import dev.pgduel.engine.scenario.Scenario;
@@ -11,7 +10,6 @@ import dev.pgduel.engine.scenario.WorkloadChoice;
 import dev.pgduel.format.Cores;
 import dev.pgduel.format.RunKind;
 import dev.pgduel.format.Warning;
-import dev.pgduel.format.text.Passwords;
 import dev.pgduel.testbed.CoreSplit;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +35,8 @@ public final class ScenarioOptions {
     @Mixin
     private final WorkloadOptions workloadOptions = new WorkloadOptions();
 
-    @Mixin private final JvmOptions jvm = new JvmOptions();
+    @Mixin
+    private final JvmOptions jvm = new JvmOptions();
 
     @Option(
             names = "--cores",
@@ -51,7 +50,7 @@ public final class ScenarioOptions {
     private final PaceOptions pace = new PaceOptions();
 
     @Mixin
-    private final ServerOptions serverOptions = new ServerOptions();
+    private final WatchedServerOptions serverOptions = new WatchedServerOptions();
 
     public Scenario resolve(RunKind kind, Scenario.Defaults defaults, List<Warning> warnings) {
         Scenario.Rounds rounds = pace.rounds();
@@ -95,6 +94,4 @@ public final class ScenarioOptions {
     public void continueAfter(int wholeRounds, boolean roundsGiven) {
         pace.continueAfter(wholeRounds, roundsGiven);
     }
-
-
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that choose a PostgreSQL server. */
-public final class ServerOptions {
+public class ServerOptions {
     @Option(
             names = "--db",
             paramLabel = "URL",

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
@@ -55,6 +56,16 @@ public final class VariantOptions {
         return variants;
     }
 
+    /** Adds the leg that promises what MongoDB's w:1 does. */
+    public void addBufferedCommits() {
+        if (combined) {
+            throw new BadInputException("--mongodb needs PostgreSQL's plain leg beside its own. Leave out --combined.");
+        }
+        settings = Stream.concat(settings.stream(), Stream.of("synchronous_commit=off"))
+                .distinct()
+                .toList();
+    }
+
     public boolean altersTables() {
         return unlogged || noIndexes;
     }
@@ -65,7 +76,7 @@ public final class VariantOptions {
             ProbeOptions probes,
             CommandSpec command,
             List<Warning> warnings) {
-        Path disk = probes.disk(server.database() != null, warnings);
+        Path disk = server.metrics() != null ? null : probes.disk(server.database() != null, warnings);
         return new LegPlan(
                 variants, coolDown, server, disk, probes.temperatures(), ProbeOptions.experiments(command, disk));
     }

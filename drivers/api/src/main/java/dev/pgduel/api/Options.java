@@ -24,9 +24,9 @@ public record Options(
     public static final int EQUAL_POOL = 10;
 
     /** A deadline that leaves every library its own time-outs, so that a call may never end. */
-public static final Duration NO_DEADLINE = Duration.ofDays(20);
+    public static final Duration NO_DEADLINE = Duration.ofDays(20);
 
-public Options {
+    public Options {
         if (pool != null && pool < 1) {
             throw new BadInputException("A pool needs at least 1 connection, not " + pool + ".");
         }
@@ -47,9 +47,11 @@ public Options {
     }
 
     /** Whether an adapter is to set its library's time-outs from {@link #deadline()}. */
-public boolean hasDeadline() { return !deadline.equals(NO_DEADLINE); }
+    public boolean hasDeadline() {
+        return !deadline.equals(NO_DEADLINE);
+    }
 
-public Options withPool(int connections) {
+    public Options withPool(int connections) {
         return new Options(settings, connections, deadline, library, namedStatements);
     }
 

@@ -68,7 +68,9 @@ public final class JasyncDriver implements Driver {
                 database.name(),
                 database.user(),
                 database.password().reveal());
-        if (options.hasDeadline()) { builder.setConnectionCreateTimeout(options.deadline().toMillis()); }
+        if (options.hasDeadline()) {
+            builder.setConnectionCreateTimeout(options.deadline().toMillis());
+        }
         if (options.pool() != null) {
             builder.setMaxActiveConnections(options.pool());
         }

@@ -14,7 +14,10 @@ public final class Hikari {
     public static HikariDataSource open(PgjdbcSource source, Database database, Options options) {
         HikariConfig pool = new HikariConfig();
         pool.setDataSource(source.dataSource());
-        if (options.hasDeadline()) { pool.setConnectionTimeout(options.deadline().toMillis()); pool.setValidationTimeout(options.deadline().toMillis() / 2); }
+        if (options.hasDeadline()) {
+            pool.setConnectionTimeout(options.deadline().toMillis());
+            pool.setValidationTimeout(options.deadline().toMillis() / 2);
+        }
         if (options.pool() != null) {
             pool.setMaximumPoolSize(options.pool());
         }

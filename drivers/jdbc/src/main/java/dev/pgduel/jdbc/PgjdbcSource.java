@@ -76,7 +76,11 @@ public final class PgjdbcSource {
         source.setPassword(database.password().reveal());
         // Sends the session's parameters at start-up, not by a SET that would outlive this client behind a pooler.
         source.setAssumeMinServerVersion("10");
-        if (options.hasDeadline()) { int deadlineSeconds = (int) Math.ceil(options.deadline().toMillis() / 1000.0); source.setConnectTimeout(deadlineSeconds); source.setSocketTimeout(deadlineSeconds); }
+        if (options.hasDeadline()) {
+            int deadlineSeconds = (int) Math.ceil(options.deadline().toMillis() / 1000.0);
+            source.setConnectTimeout(deadlineSeconds);
+            source.setSocketTimeout(deadlineSeconds);
+        }
         SslMode sslMode = database.sslMode(options.settings());
         if (sslMode != null) {
             source.setSslMode(sslMode.toString());

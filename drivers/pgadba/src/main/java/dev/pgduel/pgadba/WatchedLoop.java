@@ -11,20 +11,19 @@ import org.postgresql.adba.execution.NioServiceContext;
 import org.postgresql.adba.execution.NioServiceFactory;
 
 /**
- * Stands between one session and pgAdba's event loop, for two faults that would leave calls waiting for ever: a broken
- * connection is only printed, and a request that arrives just as a write ends is not sent.
+ * Stands between one session and pgAdba's event loop, for three faults that would leave calls waiting for ever: a broken connection is only printed; a request that arrives just as a write ends is not sent; and a reply that is read while its caller is still asking for its future completes another future. For the last, each read first waits for any caller that is submitting.
  */
 final class WatchedLoop implements NioLoop {
     private final NioLoop loop;
-    private final Runnable afterRead;
+    private final Runnable aroundRead;
     private final Consumer<Throwable> broke;
     private volatile @Nullable SelectableChannel channel;
     private volatile @Nullable NioServiceContext registered;
     private volatile boolean writeWanted;
     private volatile boolean closing;
 
-    WatchedLoop(NioLoop loop, Runnable afterRead, Consumer<Throwable> broke) {
-        this.afterRead = afterRead;
+    WatchedLoop(NioLoop loop, Runnable aroundRead, Consumer<Throwable> broke) {
+        this.aroundRead = aroundRead;
         this.loop = loop;
         this.broke = broke;
     }
@@ -74,8 +73,9 @@ final class WatchedLoop implements NioLoop {
 
         @Override
         public void handleRead() throws Exception {
+            aroundRead.run();
             session.handleRead();
-            afterRead.run();
+            aroundRead.run();
         }
 
         @Override

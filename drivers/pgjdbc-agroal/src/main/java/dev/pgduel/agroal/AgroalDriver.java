@@ -1,7 +1,5 @@
 package dev.pgduel.agroal;
 
-import java.time.Duration;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.Client;
@@ -19,6 +17,7 @@ import io.agroal.api.exceptionsorter.PostgreSQLExceptionSorter;
 import io.agroal.api.security.NamePrincipal;
 import io.agroal.api.security.SimplePassword;
 import java.sql.SQLException;
+import java.time.Duration;
 
 /** Opens pgjdbc behind Agroal. Options are pgjdbc's properties, the methods of Agroal's pool configuration, {@code virtualThreads} and {@code queued}. */
 public final class AgroalDriver implements Driver {

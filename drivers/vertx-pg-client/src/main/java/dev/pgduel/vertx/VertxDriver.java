@@ -49,11 +49,14 @@ public final class VertxDriver implements Driver {
             pooling.setMaxSize(options.pool());
         }
         if (options.settings() != Settings.SHIPPED && options.hasDeadline()) {
-// With a time-out, the pool arms a timer for every query. The watchdog keeps the deadline, as for the
+            // With a time-out, the pool arms a timer for every query. The watchdog keeps the deadline, as for the
             // others.
             pooling.setConnectionTimeout(0);
         }
-        NetClientOptions tcp = new NetClientOptions(); if (options.hasDeadline()) { tcp.setConnectTimeout((int) options.deadline().toMillis()); }
+        NetClientOptions tcp = new NetClientOptions();
+        if (options.hasDeadline()) {
+            tcp.setConnectTimeout((int) options.deadline().toMillis());
+        }
         // epoll takes less CPU for a call than NIO.
         VertxOptions runtime = new VertxOptions().setPreferNativeTransport(options.settings() == Settings.TUNED);
         LibraryOptions own = new LibraryOptions(name(), options);

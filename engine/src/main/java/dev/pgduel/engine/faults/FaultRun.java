@@ -1,50 +1,75 @@
 package dev.pgduel.engine.faults;
 
-import dev.pgduel.engine.process.Jdk;
-import java.util.List;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
-import dev.pgduel.format.text.Numbers;
-import dev.pgduel.format.Fault;
 import dev.pgduel.api.Settings;
-import java.io.IOException;
+import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.ServerChoice;
-import java.util.ArrayList;
+import dev.pgduel.format.Fault;
 import dev.pgduel.format.FaultTrial;
-import dev.pgduel.engine.run.Run;
+import dev.pgduel.format.text.Numbers;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What {@code pgduel faults} was asked for, and the order of its trials.
  *
  * @param watch the longest that a trial goes on after the server's return
  */
-public record FaultRun(List<Contender> contenders, List<Fault> faults, int rounds, int perSecond, int threads, Duration watch, Settings settings, @Nullable Integer pool, long seed, Jdk jdk, ServerChoice server) implements Run.Job {
- @Override public void play(Run run) throws IOException {
-  run.folder().appendText(FaultTrial.FILE, "");
-  List<Entrant> entrants = contenders.stream().flatMap(contender -> Entrant.of(contender).stream()).toList();
-  List<FaultTrial> all = new ArrayList<>();
-  for (int round = 1; round <= rounds; round++) {
-   for (Fault fault : faults) {
-    run.say("Round " + round + " of " + rounds + ": " + fault + ", with " + Numbers.count(entrants.size(), "JVM") + " side by side.");
-    all.addAll(Trial.play(run, this, entrants, fault, round));
-   }
-   run.manifest().endRound(0);
-  }
-  for (Fault fault : faults) {
-   List<Entrant> candidates = contenders.stream().filter(contender -> isCured(all, contender.label(), fault)).flatMap(contender -> Entrant.withEachOption(contender).stream()).toList();
-   if (!candidates.isEmpty()) {
-    run.say("Looking for the cure of " + fault + ", with each advised option alone.");
-    Trial.play(run, this, candidates, fault, 0);
-   }
-  }
- }
+public record FaultRun(
+        List<Contender> contenders,
+        List<Fault> faults,
+        int rounds,
+        int perSecond,
+        int threads,
+        Duration watch,
+        Settings settings,
+        @Nullable Integer pool,
+        long seed,
+        Jdk jdk,
+        ServerChoice server)
+        implements Run.Job {
+    @Override
+    public void play(Run run) throws IOException {
+        run.folder().appendText(FaultTrial.FILE, "");
+        List<Entrant> entrants = contenders.stream()
+                .flatMap(contender -> Entrant.of(contender).stream())
+                .toList();
+        List<FaultTrial> all = new ArrayList<>();
+        for (int round = 1; round <= rounds; round++) {
+            for (Fault fault : faults) {
+                run.say("Round " + round + " of " + rounds + ": " + fault + ", with "
+                        + Numbers.count(entrants.size(), "JVM") + " side by side.");
+                all.addAll(Trial.play(run, this, entrants, fault, round));
+            }
+            run.manifest().endRound(0);
+        }
+        for (Fault fault : faults) {
+            List<Entrant> candidates = contenders.stream()
+                    .filter(contender -> isCured(all, contender.label(), fault))
+                    .flatMap(contender -> Entrant.withEachOption(contender).stream())
+                    .toList();
+            if (!candidates.isEmpty()) {
+                run.say("Looking for the cure of " + fault + ", with each advised option alone.");
+                Trial.play(run, this, candidates, fault, 0);
+            }
+        }
+    }
 
- /** One trial can show a cure only of a symptom that came every time, and never with all the advised options. */
- private static boolean isCured(List<FaultTrial> all, String label, Fault fault) {
-  List<FaultTrial> trials = all.stream().filter(trial -> trial.fault() == fault).toList();
-  return Arrays.stream(FaultTrial.Symptom.values()).anyMatch(symptom ->
-   trials.stream().filter(trial -> trial.contender().equals(label)).allMatch(symptom::isIn) && trials.stream().filter(trial -> label.equals(trial.variantOf())).noneMatch(symptom::isIn));
- }
+    /** One trial can show a cure only of a symptom that came every time, and never with all the advised options. */
+    private static boolean isCured(List<FaultTrial> all, String label, Fault fault) {
+        List<FaultTrial> trials =
+                all.stream().filter(trial -> trial.fault() == fault).toList();
+        return Arrays.stream(FaultTrial.Symptom.values())
+                .anyMatch(symptom -> trials.stream()
+                                .filter(trial -> trial.contender().equals(label))
+                                .allMatch(symptom::isIn)
+                        && trials.stream()
+                                .filter(trial -> label.equals(trial.variantOf()))
+                                .noneMatch(symptom::isIn));
+    }
 }

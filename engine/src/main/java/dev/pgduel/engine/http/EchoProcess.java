@@ -17,8 +17,8 @@ import dev.pgduel.engine.server.Access;
 import dev.pgduel.format.Json;
 import dev.pgduel.harness.catalog.Catalog;
 import dev.pgduel.harness.catalog.ContenderSpec;
-import dev.pgduel.harness.workload.WorkloadFile;
 import dev.pgduel.harness.meter.ServerState;
+import dev.pgduel.harness.workload.WorkloadFile;
 import dev.pgduel.testbed.Programs;
 import java.io.File;
 import java.io.IOException;
@@ -50,7 +50,9 @@ public final class EchoProcess implements AutoCloseable {
 
             Contender contender,
             @Nullable Access access,
-            Settings settings, @Nullable Integer pool, @Nullable Path workload) {}
+            Settings settings,
+            @Nullable Integer pool,
+            @Nullable Path workload) {}
 
     /** Where to listen. The management port is always on loopback. */
     public record Address(String host, int port, int managementPort) {}
@@ -81,9 +83,11 @@ public final class EchoProcess implements AutoCloseable {
                 "--pgduel.contender=" + new ContenderSpec(spec.name(), spec.name(), null, contender.options()),
                 "--pgduel.settings=" + launch.settings(),
                 "--pgduel.jars=" + contender.jars().stream().map(Path::toString).collect(joining(File.pathSeparator))));
-        if (contender.hasDriver()) { arguments.add("--pgduel.driver=" + contender.driver()); }
-Optional.ofNullable(launch.workload()).ifPresent(file -> arguments.add("--pgduel.workload=" + file));
-Optional.ofNullable(launch.pool()).ifPresent(pool -> arguments.add("--pgduel.pool=" + pool));
+        if (contender.hasDriver()) {
+            arguments.add("--pgduel.driver=" + contender.driver());
+        }
+        Optional.ofNullable(launch.workload()).ifPresent(file -> arguments.add("--pgduel.workload=" + file));
+        Optional.ofNullable(launch.pool()).ifPresent(pool -> arguments.add("--pgduel.pool=" + pool));
         Optional<Database> database = Optional.ofNullable(launch.access()).map(Access::database);
         Optional.ofNullable(launch.access())
                 .ifPresent(access -> arguments.add("--pgduel.named-statements=" + access.namedStatements()));
@@ -119,13 +123,19 @@ Optional.ofNullable(launch.pool()).ifPresent(pool -> arguments.add("--pgduel.poo
                 + ". See " + log);
     }
 
-    ServerState state() { return ask("", ServerState.class); }
+    ServerState state() {
+        return ask("", ServerState.class);
+    }
 
-/** Pairs of a time and the replies that the server gave just after it. */
-long[] repliesSince(long epochMillis) { return ask("/" + epochMillis, long[].class); }
+    /** Pairs of a time and the replies that the server gave just after it. */
+    long[] repliesSince(long epochMillis) {
+        return ask("/" + epochMillis, long[].class);
+    }
 
-private <T> T ask(String path, Class<T> type) { try {
-            URLConnection request = URI.create("http://127.0.0.1:" + address.managementPort() + "/actuator/contender" + path)
+    private <T> T ask(String path, Class<T> type) {
+        try {
+            URLConnection request = URI.create(
+                            "http://127.0.0.1:" + address.managementPort() + "/actuator/contender" + path)
                     .toURL()
                     .openConnection(Proxy.NO_PROXY);
             request.setConnectTimeout(MANAGEMENT_MILLIS);

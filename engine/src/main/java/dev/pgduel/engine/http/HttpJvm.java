@@ -1,33 +1,28 @@
 package dev.pgduel.engine.http;
 
-import org.HdrHistogram.Histogram;
-
-import java.util.TreeMap;
-import dev.pgduel.harness.workload.Seeds;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.engine.rounds.ContenderJvm;
 import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
-import dev.pgduel.engine.server.WorkloadServer;
 import dev.pgduel.format.Cores;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.Turn;
 import dev.pgduel.harness.meter.JvmMeter;
 import dev.pgduel.harness.meter.ServerState;
+import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.testbed.Programs;
-import dev.pgduel.testbed.probe.ProcessProbe.CpuTimes;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /** A contender behind HTTP: an echo server that this run started, or a target that runs elsewhere. */
@@ -39,7 +34,7 @@ final class HttpJvm implements ContenderJvm {
     private final InetSocketAddress address;
     private final @Nullable EchoProcess process;
     private @Nullable ServerState rested;
-private @Nullable ServerState before;
+    private @Nullable ServerState before;
 
     HttpJvm(Run run, Scenario scenario, HttpRig rig, Contender contender, int round, Cores placement)
             throws IOException {
@@ -65,7 +60,9 @@ private @Nullable ServerState before;
                                         postgres.access(scenario.routes().get(0)))
                                 .orElse(null),
                         scenario.settings(),
-                        askedPool(), rig.workloadFile(Seeds.of(scenario.seed(), round, placement, contender.label()))), new EchoProcess.Address(address.getHostString(), address.getPort(), Programs.freePort()),
+                        askedPool(),
+                        rig.workloadFile(Seeds.of(scenario.seed(), round, placement, contender.label()))),
+                new EchoProcess.Address(address.getHostString(), address.getPort(), Programs.freePort()),
                 run.folder().raw(scenario.roundFolder(round, placement)).resolve(scenario.fileName(contender) + ".log"),
                 run.abort());
     }
@@ -93,48 +90,85 @@ private @Nullable ServerState before;
         return contender.entry(state.setup(), askedPool(), Map.of("stack", state.stack()), rig.jars(contender));
     }
 
-    Timetable.Server server() { return new Timetable.Server(contender.label(), address.getHostString() + ":" + address.getPort()); }
+    Timetable.Server server() {
+        return new Timetable.Server(contender.label(), address.getHostString() + ":" + address.getPort());
+    }
 
-@Override public Turn prime(Point point, Duration length) { readMeter(); long calls = process == null ? 0 : WarmupLoad.load(address, requireNonNull(point.threads()), length); return withUse(Turn.of(round, contender.label(), point, length.toNanos(), calls, 0, Map.of(), new Histogram(2)), nowState()); }
+    @Override
+    public Turn prime(Point point, Duration length) {
+        readMeter();
+        long calls = process == null ? 0 : WarmupLoad.load(address, requireNonNull(point.threads()), length);
+        return withUse(
+                Turn.of(round, contender.label(), point, length.toNanos(), calls, 0, Map.of(), new Histogram(2)),
+                nowState());
+    }
 
-/** Only the warm-up asks for a turn of one JVM that is short. Its requests cost less when they are not JMeter's. */
-@Override public Turn takeShort(Point point, Duration length) throws IOException { Turn turn = prime(point, length);
-// JMeter loads a target, and says what is wrong with a server that answers nothing.
-return turn.calls() == 0 ? take(point, length) : turn; }
+    /** Only the warm-up asks for a turn of one JVM that is short. Its requests cost less when they are not JMeter's. */
+    @Override
+    public Turn takeShort(Point point, Duration length) throws IOException {
+        Turn turn = prime(point, length);
+        // JMeter loads a target, and says what is wrong with a server that answers nothing.
+        return turn.calls() == 0 ? take(point, length) : turn;
+    }
 
+    @Override
+    public Turn take(Point point, Duration length) throws IOException {
+        return rig.plan().play(List.of(this), point, length, false, false).get(0);
+    }
 
+    /** Notes what the server has used before a load. */
+    void readMeter() {
+        before = nowState();
+    }
 
-@Override public Turn take(Point point, Duration length) throws IOException { return rig.plan().play(List.of(this), point, length, false, false).get(0); }
+    private @Nullable ServerState nowState() {
+        return process == null ? null : process.state();
+    }
 
-/** Notes what the server has used before a load. */
-void readMeter() { before = nowState(); }
+    /** Its requests since {@link #readMeter}, with what the server used for them. */
+    Turn turn(Requests requests, Point point, Timetable timetable, boolean summed) {
+        ServerState after = nowState();
+        if (after != null) {
+            Map<String, Long> refusals = new TreeMap<>(after.refusals());
+            requireNonNull(before).refusals().forEach((cause, count) -> refusals.merge(cause, -count, Long::sum));
+            requests.explain(refusals);
+        }
+        return withUse(
+                requests.asTurn(
+                        round,
+                        point,
+                        timetable.turns().stream()
+                                .filter(slot -> slot.server().equals(server()))
+                                .toList(),
+                        summed),
+                after);
+    }
 
-private @Nullable ServerState nowState() { return process == null ? null : process.state(); }
+    /** The meter is read around the whole load, so the turn gets its share by calls. */
+    private Turn withUse(Turn turn, @Nullable ServerState after) {
+        if (after == null || before == null) {
+            return turn;
+        }
+        JvmMeter.Reading waiting = before.used().since(requireNonNull(rested).used());
+        JvmMeter.Reading used = after.used().since(before.used());
+        rested = after;
+        return turn.withJvm(new Turn.JvmUse(
+                turn.windowShare(used.cpuNanos()),
+                turn.windowShare(used.bytes()),
+                turn.calls() == 0 ? used.jitMillis() : turn.windowShare(used.jitMillis()),
+                waiting.nanos(),
+                waiting.cpuNanos()));
+    }
 
-/** Its requests since {@link #readMeter}, with what the server used for them. */
-Turn turn(Requests requests, Point point, Timetable timetable, boolean summed) {
- ServerState after = nowState();
- if (after != null) {
-  Map<String, Long> refusals = new TreeMap<>(after.refusals());
-  requireNonNull(before).refusals().forEach((cause, count) -> refusals.merge(cause, -count, Long::sum));
-  requests.explain(refusals);
- }
- return withUse(requests.asTurn(round, point, timetable.turns().stream().filter(slot -> slot.server().equals(server())).toList(), summed), after);
-}
+    /** The replies that the server gave during the others' turns. A target is not asked. */
+    long strayReplies(Timetable timetable) {
+        return process == null
+                ? 0
+                : timetable.strayReplies(contender.label(), process.repliesSince(timetable.startMillis()));
+    }
 
-/** The meter is read around the whole load, so the turn gets its share by calls. */
-private Turn withUse(Turn turn, @Nullable ServerState after) {
- if (after == null || before == null) { return turn; }
- JvmMeter.Reading waiting = before.used().since(requireNonNull(rested).used());
- JvmMeter.Reading used = after.used().since(before.used());
- rested = after;
- return turn.withJvm(new Turn.JvmUse(turn.windowShare(used.cpuNanos()), turn.windowShare(used.bytes()), turn.calls() == 0 ? used.jitMillis() : turn.windowShare(used.jitMillis()), waiting.nanos(), waiting.cpuNanos()));
-}
-
-/** The replies that the server gave during the others' turns. A target is not asked. */
-long strayReplies(Timetable timetable) { return process == null ? 0 : timetable.strayReplies(contender.label(), process.repliesSince(timetable.startMillis())); }
-
-@Override public void endWarmup() {}
+    @Override
+    public void endWarmup() {}
 
     @Override
     public @Nullable Integer peakThreads() {

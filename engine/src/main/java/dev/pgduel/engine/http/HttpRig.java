@@ -1,23 +1,12 @@
 package dev.pgduel.engine.http;
 
-import java.util.Collection;
-import java.util.Collections;
-
-import dev.pgduel.harness.workload.WorkloadFile;
-import java.util.Map;
-import dev.pgduel.format.Point;
-import dev.pgduel.testbed.ScratchFolder;
-import java.util.ArrayList;
-import dev.pgduel.engine.rounds.Schedule;
-import dev.pgduel.format.Manifest;
-import dev.pgduel.format.Turn;
 import static java.util.Objects.requireNonNull;
 
-import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.engine.process.Distribution;
 import dev.pgduel.engine.rounds.ContenderJvm;
 import dev.pgduel.engine.rounds.Rig;
+import dev.pgduel.engine.rounds.Schedule;
 import dev.pgduel.engine.rounds.Warmup;
 import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.BuiltInWorkload;
@@ -25,14 +14,22 @@ import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.server.WorkloadServer;
 import dev.pgduel.format.Cores;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.Turn;
 import dev.pgduel.format.Warning;
 import dev.pgduel.harness.catalog.ContenderSpec;
+import dev.pgduel.harness.workload.WorkloadFile;
+import dev.pgduel.testbed.ScratchFolder;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -41,28 +38,28 @@ import org.jspecify.annotations.Nullable;
 /** Gives each contender an echo server, and loads them in turn from one JMeter. */
 public final class HttpRig implements Rig {
     /** JMeter's own compiler needs about this long, with a core to itself. */
-private static final Duration JMETER_WARMUP = Duration.ofSeconds(18);
+    private static final Duration JMETER_WARMUP = Duration.ofSeconds(18);
 
-private static final Duration TURN = Duration.ofMillis(100);
-private static final Duration SHORTEST_TURN = Duration.ofMillis(50);
-private static final Duration LONG_TURN = Duration.ofMillis(600);
+    private static final Duration TURN = Duration.ofMillis(100);
+    private static final Duration SHORTEST_TURN = Duration.ofMillis(50);
+    private static final Duration LONG_TURN = Duration.ofMillis(600);
 
-/** The turns of remote engines must be long beside the differences of their clocks. */
-private static final Duration REMOTE_TURN = Duration.ofSeconds(2);
+    /** The turns of remote engines must be long beside the differences of their clocks. */
+    private static final Duration REMOTE_TURN = Duration.ofSeconds(2);
 
     private static final int REHEARSED_TURNS = 5;
-private static final int MOST_REHEARSALS = 6;
-private static final double QUIET_REHEARSAL = 0.25;
+    private static final int MOST_REHEARSALS = 6;
+    private static final double QUIET_REHEARSAL = 0.25;
 
-private final Run run;
+    private final Run run;
     private final Scenario scenario;
     private final boolean dashboard;
     private final @Nullable WorkloadServer server;
     private final Jmeter jmeter;
     private final JtlArchive archive;
     private final PlanRuns plan;
-private final ScratchFolder scratch;
-private boolean jmeterIsWarm;
+    private final ScratchFolder scratch;
+    private boolean jmeterIsWarm;
 
     /** With {@code targeted}, the user has named echo servers that run elsewhere. */
     public HttpRig(Run run, Scenario scenario, boolean targeted, RemoteEngines remotes, boolean dashboard)
@@ -74,8 +71,9 @@ private boolean jmeterIsWarm;
         archive = new JtlArchive(run.folder(), scenario);
         server = scenario.connections() == 0 ? null : new WorkloadServer(run, scenario);
         jmeter = new Jmeter(run, scenario, remotes);
-        scratch = new ScratchFolder(); plan = new PlanRuns(run, jmeter, archive, server);
-jmeterIsWarm = scenario.quick() || scenario.pace().maxWarmup().compareTo(JMETER_WARMUP) < 0;
+        scratch = new ScratchFolder();
+        plan = new PlanRuns(run, jmeter, archive, server);
+        jmeterIsWarm = scenario.quick() || scenario.pace().maxWarmup().compareTo(JMETER_WARMUP) < 0;
         if (targeted) {
             run.warn(
                     Warning.Kind.SAME_JVM,
@@ -93,7 +91,10 @@ jmeterIsWarm = scenario.quick() || scenario.pace().maxWarmup().compareTo(JMETER_
                                 .toList()
                         : targets,
                 new Scenario.Pace(remote ? REMOTE_TURN : TURN, remote ? 2 : 12, Duration.ofMinutes(3)),
-new Scenario.Pace(remote ? REMOTE_TURN : LONG_TURN, 1, Duration.ZERO), remote ? REMOTE_TURN : SHORTEST_TURN, List.of(5, 50), targets.isEmpty() ? Cores.SPLIT : Cores.SHARED);
+                new Scenario.Pace(remote ? REMOTE_TURN : LONG_TURN, 1, Duration.ZERO),
+                remote ? REMOTE_TURN : SHORTEST_TURN,
+                List.of(5, 50),
+                targets.isEmpty() ? Cores.SPLIT : Cores.SHARED);
     }
 
     private static void check(Scenario scenario, boolean targeted, RemoteEngines remotes) {
@@ -101,8 +102,14 @@ new Scenario.Pace(remote ? REMOTE_TURN : LONG_TURN, 1, Duration.ZERO), remote ? 
             throw new BadInputException(
                     "An echo server has one pool on one route to its database. Give pgduel http one --pool and one --delay.");
         }
-        if (targeted && !scenario.workload().is(BuiltInWorkload.ECHO)) { throw new BadInputException("A --target chooses its own workload. Give --workload or --script to pgduel serve."); }
-if (scenario.p99() != null) { throw new BadInputException("JMeter times a request from when it is sent, not from when it was due, so it cannot search for a rate. Give --rate, or give --p99 to pgduel jmh."); }
+        if (targeted && !scenario.workload().is(BuiltInWorkload.ECHO)) {
+            throw new BadInputException(
+                    "A --target chooses its own workload. Give --workload or --script to pgduel serve.");
+        }
+        if (scenario.p99() != null) {
+            throw new BadInputException(
+                    "JMeter times a request from when it is sent, not from when it was due, so it cannot search for a rate. Give --rate, or give --p99 to pgduel jmh.");
+        }
         if (targeted
                 && (scenario.server().database() != null
                         || !Objects.equals(scenario.routes().get(0).delayMicros(), 0L)
@@ -116,47 +123,83 @@ if (scenario.p99() != null) { throw new BadInputException("JMeter times a reques
         }
     }
 
-@Override public Warmup.Rules warmup() {
- return new Warmup.Rules(new Warmup.Priming(Duration.ofMillis(200), Duration.ofMillis(800), Duration.ofMillis(550), 0.25, Integer.MAX_VALUE), Duration.ofMillis(500), 2, 0.10);
-}
+    @Override
+    public Warmup.Rules warmup() {
+        return new Warmup.Rules(
+                new Warmup.Priming(
+                        Duration.ofMillis(200),
+                        Duration.ofMillis(800),
+                        Duration.ofMillis(550),
+                        0.25,
+                        Integer.MAX_VALUE),
+                Duration.ofMillis(500),
+                2,
+                0.10);
+    }
 
-/** One run of the plan lasts through all the short turns of a thread count. */
-@Override public int summedTurns() { return Integer.MAX_VALUE; }
-
-@Override public List<Turn> play(Schedule.Series series, Map<String, ContenderJvm> jvms) throws IOException {
- List<HttpJvm> order = series.contenders().stream().map(label -> (HttpJvm) requireNonNull(jvms.get(label))).toList();
- if (series.point().rate() == null) { return plan.play(order, series.point(), series.length(), series.role() == Turn.Role.RATE, true); }
- // The backlog that one server leaves at a fixed rate must not land on the next.
- List<Turn> turns = new ArrayList<>();
- for (HttpJvm jvm : order) { turns.addAll(plan.play(List.of(jvm), series.point(), series.length(), false, true)); }
- return turns;
-}
-
-/** Warms JMeter on the first round's servers, with all of them alike. Few threads leave its compiler room. */
-@Override public void afterPriming(Map<String, ContenderJvm> jvms) throws IOException {
- List<HttpJvm> all = jvms.values().stream().map(HttpJvm.class::cast).toList();
- for (int pass = 0; !jmeterIsWarm && pass < 3; pass++) {
-  plan.play(all, Point.ofThreads(pass == 1 ? 20 : 2), JMETER_WARMUP.dividedBy(4L * all.size()), true, false);
- }
- jmeterIsWarm = true;
-}
-
-/** Turns with rests between them, on connections that stay open, take paths that the warm-up has not. So they are rehearsed until nothing more is compiled. */
-@Override public void afterSettling(Map<String, ContenderJvm> jvms, List<Point> points) throws IOException {
- List<HttpJvm> order = Collections.nCopies(REHEARSED_TURNS, jvms.values()).stream().flatMap(Collection::stream).map(HttpJvm.class::cast).toList();
- Point busiest = points.get(points.size() - 1).withRate(null);
- for (int pass = 0; pass < MOST_REHEARSALS && !scenario.pace().maxWarmup().isZero(); pass++) {
-  if (plan.play(order, busiest, TURN, true, false).stream().allMatch(turn -> turn.jvm() == null || turn.jvm().jitMillis() * 1e6 <= QUIET_REHEARSAL * turn.nanos())) { return; }
- }
-}
-
-/** The workload for one server, or null for the echo. Each draws its own values, so that none repeats another's keys. */
-@Nullable Path workloadFile(long seed) throws IOException {
- return server == null || scenario.workload().is(BuiltInWorkload.ECHO) ? null : WorkloadFile.write(Files.createTempFile(scratch.path(), "workload", ""), server.workload(), seed);
-}
+    /** One run of the plan lasts through all the short turns of a thread count. */
+    @Override
+    public int summedTurns() {
+        return Integer.MAX_VALUE;
+    }
 
     @Override
-    public Duration longTurn() { return LONG_TURN; }
+    public List<Turn> play(Schedule.Series series, Map<String, ContenderJvm> jvms) throws IOException {
+        List<HttpJvm> order = series.contenders().stream()
+                .map(label -> (HttpJvm) requireNonNull(jvms.get(label)))
+                .toList();
+        if (series.point().rate() == null) {
+            return plan.play(order, series.point(), series.length(), series.role() == Turn.Role.RATE, true);
+        }
+        // The backlog that one server leaves at a fixed rate must not land on the next.
+        List<Turn> turns = new ArrayList<>();
+        for (HttpJvm jvm : order) {
+            turns.addAll(plan.play(List.of(jvm), series.point(), series.length(), false, true));
+        }
+        return turns;
+    }
+
+    /** Warms JMeter on the first round's servers, with all of them alike. Few threads leave its compiler room. */
+    @Override
+    public void afterPriming(Map<String, ContenderJvm> jvms) throws IOException {
+        List<HttpJvm> all = jvms.values().stream().map(HttpJvm.class::cast).toList();
+        for (int pass = 0; !jmeterIsWarm && pass < 3; pass++) {
+            plan.play(all, Point.ofThreads(pass == 1 ? 20 : 2), JMETER_WARMUP.dividedBy(4L * all.size()), true, false);
+        }
+        jmeterIsWarm = true;
+    }
+
+    /** Turns with rests between them, on connections that stay open, take paths that the warm-up has not. So they are rehearsed until nothing more is compiled. */
+    @Override
+    public void afterSettling(Map<String, ContenderJvm> jvms, List<Point> points) throws IOException {
+        List<HttpJvm> order = Collections.nCopies(REHEARSED_TURNS, jvms.values()).stream()
+                .flatMap(Collection::stream)
+                .map(HttpJvm.class::cast)
+                .toList();
+        Point busiest = points.get(points.size() - 1).withRate(null);
+        for (int pass = 0;
+                pass < MOST_REHEARSALS && !scenario.pace().maxWarmup().isZero();
+                pass++) {
+            if (plan.play(order, busiest, TURN, true, false).stream()
+                    .allMatch(turn ->
+                            turn.jvm() == null || turn.jvm().jitMillis() * 1e6 <= QUIET_REHEARSAL * turn.nanos())) {
+                return;
+            }
+        }
+    }
+
+    /** The workload for one server, or null for the echo. Each draws its own values, so that none repeats another's keys. */
+    @Nullable
+    Path workloadFile(long seed) throws IOException {
+        return server == null || scenario.workload().is(BuiltInWorkload.ECHO)
+                ? null
+                : WorkloadFile.write(Files.createTempFile(scratch.path(), "workload", ""), server.workload(), seed);
+    }
+
+    @Override
+    public Duration longTurn() {
+        return LONG_TURN;
+    }
 
     @Override
     public Duration turnOverhead(Duration length) {
@@ -188,9 +231,9 @@ if (scenario.p99() != null) { throw new BadInputException("JMeter times a reques
         return new HttpJvm(run, scenario, this, contender, round, placement);
     }
 
-
-
-PlanRuns plan() { return plan; }
+    PlanRuns plan() {
+        return plan;
+    }
 
     @Override
     public void finish() throws IOException {
@@ -201,7 +244,9 @@ PlanRuns plan() { return plan; }
     }
 
     @Override
-    public void close() { jmeter.close(); scratch.close();
+    public void close() {
+        jmeter.close();
+        scratch.close();
         if (server != null) {
             server.close();
         }

@@ -1,10 +1,7 @@
 package dev.pgduel.engine.http;
 
-import java.util.Map;
-import dev.pgduel.format.Point;
-import static java.util.stream.Collectors.joining;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.api.adapter.Threads;
@@ -14,19 +11,20 @@ import dev.pgduel.engine.process.RunException;
 import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.format.Cores;
+import dev.pgduel.format.Point;
 import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.probe.ProcessProbe;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.net.InetSocketAddress;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -99,29 +97,39 @@ final class Jmeter implements AutoCloseable {
         }
     }
 
-/** How far the clocks of the engines may be from this machine's. */
-Duration clockMargin() { return remotes.addresses().isEmpty() ? Duration.ZERO : Duration.ofMillis(500); }
+    /** How far the clocks of the engines may be from this machine's. */
+    Duration clockMargin() {
+        return remotes.addresses().isEmpty() ? Duration.ZERO : Duration.ofMillis(500);
+    }
 
-void awaitReady() { if (!ready) { awaitAnswer("ready", PATIENCE); ready = true; } }
+    void awaitReady() {
+        if (!ready) {
+            awaitAnswer("ready", PATIENCE);
+            ready = true;
+        }
+    }
 
-/** Starts the plan on a timetable. */
-void start(Timetable timetable, Point point) throws IOException {
- Files.deleteIfExists(jtl);
- Map<String, String> properties = timetable.properties();
- properties.put("threads", String.valueOf(point.threads()));
- properties.put("duration", Long.toString((timetable.last().endMillis() - System.currentTimeMillis()) / 1_000 + 1));
- properties.put("jtl", jtl.toString());
- Optional.ofNullable(point.rate()).ifPresent(rate -> properties.put("rate", rate.toString()));
- Writer orders = process.outputWriter(UTF_8);
- orders.write(properties.entrySet().stream().map(each -> each.getKey() + "=" + URLEncoder.encode(each.getValue(), UTF_8)).collect(joining("&", "", "\n")));
- orders.flush();
-}
+    /** Starts the plan on a timetable. */
+    void start(Timetable timetable, Point point) throws IOException {
+        Files.deleteIfExists(jtl);
+        Map<String, String> properties = timetable.properties();
+        properties.put("threads", String.valueOf(point.threads()));
+        properties.put(
+                "duration", Long.toString((timetable.last().endMillis() - System.currentTimeMillis()) / 1_000 + 1));
+        properties.put("jtl", jtl.toString());
+        Optional.ofNullable(point.rate()).ifPresent(rate -> properties.put("rate", rate.toString()));
+        Writer orders = process.outputWriter(UTF_8);
+        orders.write(properties.entrySet().stream()
+                .map(each -> each.getKey() + "=" + URLEncoder.encode(each.getValue(), UTF_8))
+                .collect(joining("&", "", "\n")));
+        orders.flush();
+    }
 
-/** Waits for the plan to end, and gives its JTL, which the next run replaces. */
-Path await(Timetable timetable) {
- awaitAnswer("done", PATIENCE.plusMillis(timetable.last().endMillis() - System.currentTimeMillis()));
- return jtl;
-}
+    /** Waits for the plan to end, and gives its JTL, which the next run replaces. */
+    Path await(Timetable timetable) {
+        awaitAnswer("done", PATIENCE.plusMillis(timetable.last().endMillis() - System.currentTimeMillis()));
+        return jtl;
+    }
 
     /** JMeter's CPU time so far. That of remote engines cannot be read. */
     Optional<ProcessProbe.CpuTimes> cpuTimes() {

@@ -1,16 +1,10 @@
 package dev.pgduel.engine.http;
-import de.siegmar.fastcsv.reader.NamedCsvRecord;
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-
-
-import java.util.HashMap;
-import org.apache.commons.io.IOUtils;
-import java.util.List;
-import java.io.Closeable;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import de.siegmar.fastcsv.reader.NamedCsvRecord;
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
 import dev.pgduel.engine.process.Distribution;
 import dev.pgduel.engine.process.RunException;
 import dev.pgduel.engine.scenario.Contender;
@@ -18,22 +12,24 @@ import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.RunFolder;
 import dev.pgduel.testbed.Programs;
-import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
+import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
 
 /** Keeps the measured turns' JTLs, compressed, one file for each cell. */
 final class JtlArchive {
@@ -48,36 +44,56 @@ final class JtlArchive {
         this.scenario = scenario;
     }
 
-/** Starts on the requests of one run of the plan. */
-Appender at(Point point) { return new Appender(point); }
+    /** Starts on the requests of one run of the plan. */
+    Appender at(Point point) {
+        return new Appender(point);
+    }
 
-/** Appends one more member to each cell's gzip file, so the files are whole once it is closed. */
-final class Appender implements Requests.Lines, Closeable {
- private final Point point;
- private final Map<String, CsvWriter> writers = new HashMap<>();
+    /** Appends one more member to each cell's gzip file, so the files are whole once it is closed. */
+    final class Appender implements Requests.Lines, Closeable {
+        private final Point point;
+        private final Map<String, CsvWriter> writers = new HashMap<>();
 
- private Appender(Point point) { this.point = point; }
+        private Appender(Point point) {
+            this.point = point;
+        }
 
- @Override public void add(String label, NamedCsvRecord line) throws IOException {
-  CsvWriter writer = writers.get(label);
-  if (writer == null) { writer = open(label, line.getHeader()); writers.put(label, writer); }
-  writer.writeRecord(line.getFields());
- }
+        @Override
+        public void add(String label, NamedCsvRecord line) throws IOException {
+            CsvWriter writer = writers.get(label);
+            if (writer == null) {
+                writer = open(label, line.getHeader());
+                writers.put(label, writer);
+            }
+            writer.writeRecord(line.getFields());
+        }
 
- private CsvWriter open(String label, List<String> header) throws IOException {
-  Contender contender = scenario.contenders().stream().filter(each -> each.label().equals(label)).findFirst().orElseThrow();
-  String name = scenario.fileName(contender) + "-threads-" + point.threads() + (point.rate() == null ? "" : "-rate-" + point.rate()) + (scenario.placements().size() > 1 ? "-" + point.cores() : "");
-  Path file = folder.raw("jtl").resolve(name + ".jtl.gz");
-  labelsByFile.put(file, name);
-  boolean first = !Files.exists(file);
-  OutputStream out = new GZIPOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND), 65_536);
-  CsvWriter writer = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out);
-  if (first) { writer.writeRecord(header); }
-  return writer;
- }
+        private CsvWriter open(String label, List<String> header) throws IOException {
+            Contender contender = scenario.contenders().stream()
+                    .filter(each -> each.label().equals(label))
+                    .findFirst()
+                    .orElseThrow();
+            String name = scenario.fileName(contender) + "-threads-" + point.threads()
+                    + (point.rate() == null ? "" : "-rate-" + point.rate())
+                    + (scenario.placements().size() > 1 ? "-" + point.cores() : "");
+            Path file = folder.raw("jtl").resolve(name + ".jtl.gz");
+            labelsByFile.put(file, name);
+            boolean first = !Files.exists(file);
+            OutputStream out = new GZIPOutputStream(
+                    Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND), 65_536);
+            CsvWriter writer =
+                    CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out);
+            if (first) {
+                writer.writeRecord(header);
+            }
+            return writer;
+        }
 
- @Override public void close() throws IOException { IOUtils.close(writers.values().toArray(Closeable[]::new)); }
-}
+        @Override
+        public void close() throws IOException {
+            IOUtils.close(writers.values().toArray(Closeable[]::new));
+        }
+    }
 
     /** Builds JMeter's dashboard over every cell, with each cell's name as its label. */
     void buildDashboard() throws IOException {

@@ -1,105 +1,146 @@
 package dev.pgduel.engine.http;
-import dev.pgduel.testbed.probe.ProcessProbe.CpuTimes;
 
-import java.util.Optional;
-import dev.pgduel.format.Turn;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.concurrent.locks.LockSupport;
-import dev.pgduel.format.text.Numbers;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.api.adapter.Durations;
+import dev.pgduel.engine.process.RunException;
 import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.server.WorkloadServer;
-import java.util.Map;
 import dev.pgduel.format.Point;
-import java.time.Duration;
-import dev.pgduel.engine.process.RunException;
-import java.util.HashMap;
+import dev.pgduel.format.Turn;
 import dev.pgduel.format.Warning;
-import java.util.List;
+import dev.pgduel.format.text.Numbers;
+import dev.pgduel.testbed.probe.ProcessProbe.CpuTimes;
 import java.io.IOException;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Plays turns as runs of the plan, and joins what JMeter saw with what the servers say that they used. */
 final class PlanRuns {
- private static final Duration LEAD_IN = Duration.ofMillis(450);
- private static final Duration LONGEST_LEAD_IN = Duration.ofSeconds(30);
+    private static final Duration LEAD_IN = Duration.ofMillis(450);
+    private static final Duration LONGEST_LEAD_IN = Duration.ofSeconds(30);
 
- /** Above this share of a turn's replies, another server's work beside it is worth a warning. */
- private static final double STRAY_SHARE = 0.01;
+    /** Above this share of a turn's replies, another server's work beside it is worth a warning. */
+    private static final double STRAY_SHARE = 0.01;
 
- private final Run run;
- private final Jmeter jmeter;
- private final JtlArchive archive;
- private final @Nullable WorkloadServer database;
- private boolean warnedOfOverlap;
+    private final Run run;
+    private final Jmeter jmeter;
+    private final JtlArchive archive;
+    private final @Nullable WorkloadServer database;
+    private boolean warnedOfOverlap;
 
- /** The CPU time so far of the processes that serve all contenders. */
- private record Others(Optional<CpuTimes> postgres, Optional<CpuTimes> jmeter) {
-  Turn.OtherUse since(Others earlier, double share) { return new Turn.OtherUse(since(postgres, earlier.postgres, share), since(jmeter, earlier.jmeter, share)); }
+    /** The CPU time so far of the processes that serve all contenders. */
+    private record Others(Optional<CpuTimes> postgres, Optional<CpuTimes> jmeter) {
+        Turn.OtherUse since(Others earlier, double share) {
+            return new Turn.OtherUse(since(postgres, earlier.postgres, share), since(jmeter, earlier.jmeter, share));
+        }
 
-  private static @Nullable Long since(Optional<CpuTimes> now, Optional<CpuTimes> earlier, double share) { return now.map(times -> (long) (share * times.nanosSince(earlier.orElseThrow()))).orElse(null); }
- }
+        private static @Nullable Long since(Optional<CpuTimes> now, Optional<CpuTimes> earlier, double share) {
+            return now.map(times -> (long) (share * times.nanosSince(earlier.orElseThrow())))
+                    .orElse(null);
+        }
+    }
 
- PlanRuns(Run run, Jmeter jmeter, JtlArchive archive, @Nullable WorkloadServer database) { this.run = run; this.jmeter = jmeter; this.archive = archive; this.database = database; }
+    PlanRuns(Run run, Jmeter jmeter, JtlArchive archive, @Nullable WorkloadServer database) {
+        this.run = run;
+        this.jmeter = jmeter;
+        this.archive = archive;
+        this.database = database;
+    }
 
- /** Gives these JVMs a turn each, in order, and gives one turn for each contender. Only measured turns are kept as JTLs. */
- List<Turn> play(List<HttpJvm> order, Point point, Duration length, boolean summed, boolean measured) throws IOException {
-  jmeter.awaitReady();
-  List<HttpJvm> jvms = order.stream().distinct().toList();
-  for (Duration leadIn = LEAD_IN.plus(jmeter.clockMargin().multipliedBy(4)); leadIn.compareTo(LONGEST_LEAD_IN) < 0; leadIn = leadIn.multipliedBy(3)) {
-   jvms.forEach(HttpJvm::readMeter);
-   Timetable timetable = Timetable.of(order.stream().map(HttpJvm::server).toList(), length, leadIn, jmeter.clockMargin(), System.currentTimeMillis());
-   jmeter.start(timetable, point);
-   Map<String, Turn.OtherUse> others = summed ? Map.of() : watchOthers(timetable);
-   Path jtl = jmeter.await(timetable);
-   if (!startedInTime(jtl, timetable)) { continue; }
-   Map<String, Requests> requests;
-   try (JtlArchive.Appender kept = archive.at(point)) { requests = Requests.read(jtl, timetable, measured ? kept : (label, line) -> {}); }
-   List<Turn> turns = new ArrayList<>();
-   for (HttpJvm jvm : jvms) {
-    String label = jvm.server().label();
-    Turn turn = jvm.turn(requireNonNull(requests.get(label)), point, timetable, summed);
-    turns.add(summed ? turn : turn.withOthers(requireNonNull(others.get(label))));
-   }
-   if (measured) { checkApart(jvms, timetable, turns); }
-   return turns;
-  }
-  throw new RunException("JMeter did not start its requests within " + Durations.format(LONGEST_LEAD_IN) + ". Quieten the machine, and check the clocks of any remote engines.");
- }
+    /** Gives these JVMs a turn each, in order, and gives one turn for each contender. Only measured turns are kept as JTLs. */
+    List<Turn> play(List<HttpJvm> order, Point point, Duration length, boolean summed, boolean measured)
+            throws IOException {
+        jmeter.awaitReady();
+        List<HttpJvm> jvms = order.stream().distinct().toList();
+        for (Duration leadIn = LEAD_IN.plus(jmeter.clockMargin().multipliedBy(4));
+                leadIn.compareTo(LONGEST_LEAD_IN) < 0;
+                leadIn = leadIn.multipliedBy(3)) {
+            jvms.forEach(HttpJvm::readMeter);
+            Timetable timetable = Timetable.of(
+                    order.stream().map(HttpJvm::server).toList(),
+                    length,
+                    leadIn,
+                    jmeter.clockMargin(),
+                    System.currentTimeMillis());
+            jmeter.start(timetable, point);
+            Map<String, Turn.OtherUse> others = summed ? Map.of() : watchOthers(timetable);
+            Path jtl = jmeter.await(timetable);
+            if (!startedInTime(jtl, timetable)) {
+                continue;
+            }
+            Map<String, Requests> requests;
+            try (JtlArchive.Appender kept = archive.at(point)) {
+                requests = Requests.read(jtl, timetable, measured ? kept : (label, line) -> {});
+            }
+            List<Turn> turns = new ArrayList<>();
+            for (HttpJvm jvm : jvms) {
+                String label = jvm.server().label();
+                Turn turn = jvm.turn(requireNonNull(requests.get(label)), point, timetable, summed);
+                turns.add(summed ? turn : turn.withOthers(requireNonNull(others.get(label))));
+            }
+            if (measured) {
+                checkApart(jvms, timetable, turns);
+            }
+            return turns;
+        }
+        throw new RunException("JMeter did not start its requests within " + Durations.format(LONGEST_LEAD_IN)
+                + ". Quieten the machine, and check the clocks of any remote engines.");
+    }
 
- /** A cold JMeter may still be loading classes when the first turn begins. The first line is of the request that ended first. */
- private static boolean startedInTime(Path jtl, Timetable timetable) throws IOException {
-  try (Stream<String> lines = Files.lines(jtl)) {
-   return lines.skip(1).findFirst().map(line -> line.split(",", 3)).filter(fields -> Long.parseLong(fields[0]) < timetable.turns().get(0).startMillis()).isPresent();
-  }
- }
+    /** A cold JMeter may still be loading classes when the first turn begins. The first line is of the request that ended first. */
+    private static boolean startedInTime(Path jtl, Timetable timetable) throws IOException {
+        try (Stream<String> lines = Files.lines(jtl)) {
+            return lines.skip(1)
+                    .findFirst()
+                    .map(line -> line.split(",", 3))
+                    .filter(fields ->
+                            Long.parseLong(fields[0]) < timetable.turns().get(0).startMillis())
+                    .isPresent();
+        }
+    }
 
- /** Reads the CPU of PostgreSQL and JMeter at both ends of each turn. The readings are too coarse for a short one. */
- private Map<String, Turn.OtherUse> watchOthers(Timetable timetable) {
-  Map<String, Turn.OtherUse> used = new HashMap<>();
-  for (Timetable.Slot slot : timetable.turns()) {
-   Others before = readOthersAt(slot.startMillis());
-   used.put(slot.server().label(), readOthersAt(slot.endMillis()).since(before, (double) (slot.closesMillis() - slot.opensMillis()) / (slot.endMillis() - slot.startMillis())));
-  }
-  return used;
- }
+    /** Reads the CPU of PostgreSQL and JMeter at both ends of each turn. The readings are too coarse for a short one. */
+    private Map<String, Turn.OtherUse> watchOthers(Timetable timetable) {
+        Map<String, Turn.OtherUse> used = new HashMap<>();
+        for (Timetable.Slot slot : timetable.turns()) {
+            Others before = readOthersAt(slot.startMillis());
+            used.put(
+                    slot.server().label(),
+                    readOthersAt(slot.endMillis())
+                            .since(
+                                    before,
+                                    (double) (slot.closesMillis() - slot.opensMillis())
+                                            / (slot.endMillis() - slot.startMillis())));
+        }
+        return used;
+    }
 
- private Others readOthersAt(long epochMillis) {
-  run.abort().sleep(Duration.ofMillis(epochMillis - System.currentTimeMillis()));
-  return new Others(Optional.ofNullable(database).flatMap(WorkloadServer::cpuTimes), jmeter.cpuTimes());
- }
+    private Others readOthersAt(long epochMillis) {
+        run.abort().sleep(Duration.ofMillis(epochMillis - System.currentTimeMillis()));
+        return new Others(Optional.ofNullable(database).flatMap(WorkloadServer::cpuTimes), jmeter.cpuTimes());
+    }
 
- private void checkApart(List<HttpJvm> jvms, Timetable timetable, List<Turn> turns) throws IOException {
-  for (int i = 0; i < jvms.size(); i++) {
-   long stray = jvms.get(i).strayReplies(timetable);
-   if (stray > STRAY_SHARE * turns.get(i).calls() && !warnedOfOverlap) {
-    warnedOfOverlap = true;
-    run.warn(Warning.Kind.NOT_IDLE, "By its own count, " + turns.get(i).contender() + " gave " + Numbers.plain((double) stray) + " replies during the others' turns, against " + Numbers.plain((double) turns.get(i).calls()) + " in its own. Give a longer --turn, so that its requests drain in time.");
-   }
-  }
- }
+    private void checkApart(List<HttpJvm> jvms, Timetable timetable, List<Turn> turns) throws IOException {
+        for (int i = 0; i < jvms.size(); i++) {
+            long stray = jvms.get(i).strayReplies(timetable);
+            if (stray > STRAY_SHARE * turns.get(i).calls() && !warnedOfOverlap) {
+                warnedOfOverlap = true;
+                run.warn(
+                        Warning.Kind.NOT_IDLE,
+                        "By its own count, " + turns.get(i).contender() + " gave " + Numbers.plain((double) stray)
+                                + " replies during the others' turns, against "
+                                + Numbers.plain((double) turns.get(i).calls())
+                                + " in its own. Give a longer --turn, so that its requests drain in time.");
+            }
+        }
+    }
 }

@@ -75,11 +75,14 @@ public final class Abort implements AutoCloseable {
     }
 
     /** Waits, unless the run ends meanwhile. */
-public void sleep(Duration time) {
- for (long end = System.nanoTime() + time.toNanos(); System.nanoTime() < end; check()) { LockSupport.parkNanos(Math.min(end - System.nanoTime(), Duration.ofMillis(200).toNanos())); }
-}
+    public void sleep(Duration time) {
+        for (long end = System.nanoTime() + time.toNanos(); System.nanoTime() < end; check()) {
+            LockSupport.parkNanos(
+                    Math.min(end - System.nanoTime(), Duration.ofMillis(200).toNanos()));
+        }
+    }
 
-/** The first cause of a failure. Its symptom is often noticed first, so this waits a moment for the cause. */
+    /** The first cause of a failure. Its symptom is often noticed first, so this waits a moment for the cause. */
     public String causeOr(String symptom) {
         LockSupport.parkNanos(Duration.ofMillis(300).toNanos());
         return requireNonNullElse(cause.get(), symptom);

@@ -1,8 +1,5 @@
 package dev.pgduel.engine.process;
 
-import java.util.List;
-import java.util.ArrayList;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.api.BadInputException;
@@ -18,6 +15,8 @@ import java.net.ServerSocket;
 import java.net.SocketTimeoutException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -53,13 +52,19 @@ public final class ForkedJvm implements AutoCloseable {
     }
 
     /** Starts a main class of the harness. */
-public static ForkedJvm of(String label, Jdk jdk, List<String> jvmArguments, Class<?> main, Password password, Path log, Abort abort) throws IOException {
- List<String> arguments = new ArrayList<>(jvmArguments);
- arguments.addAll(List.of("-XX:+ExitOnOutOfMemoryError", "-cp", Distribution.file("benchmarks.jar").toString(), main.getName()));
- return new ForkedJvm(label, jdk.command(arguments), password, log, abort);
-}
+    public static ForkedJvm of(
+            String label, Jdk jdk, List<String> jvmArguments, Class<?> main, Password password, Path log, Abort abort)
+            throws IOException {
+        List<String> arguments = new ArrayList<>(jvmArguments);
+        arguments.addAll(List.of(
+                "-XX:+ExitOnOutOfMemoryError",
+                "-cp",
+                Distribution.file("benchmarks.jar").toString(),
+                main.getName()));
+        return new ForkedJvm(label, jdk.command(arguments), password, log, abort);
+    }
 
-/** Waits for the fork to call in. */
+    /** Waits for the fork to call in. */
     public void connect() throws IOException {
         listener.setSoTimeout(500);
         long deadline = System.nanoTime() + START_DEADLINE.toNanos();

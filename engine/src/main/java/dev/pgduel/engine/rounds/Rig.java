@@ -1,11 +1,5 @@
 package dev.pgduel.engine.rounds;
 
-import dev.pgduel.format.Point;
-
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import dev.pgduel.format.Turn;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.engine.run.Run;
@@ -14,10 +8,15 @@ import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.server.WorkloadServer;
 import dev.pgduel.format.Cores;
 import dev.pgduel.format.Evidence;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.Turn;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** One way of putting load on contenders: through JMH, or through HTTP. It lasts for a whole run. */
@@ -41,26 +40,34 @@ public interface Rig extends AutoCloseable {
     Duration turnOverhead(Duration length);
 
     /** So many short turns of a cell follow each other, and are stored as one sum. */
- default int summedTurns() { return 10; }
+    default int summedTurns() {
+        return 10;
+    }
 
- /** Plays a series, and gives one turn for each contender: its long one, or the sum of its short ones. */
- default List<Turn> play(Schedule.Series series, Map<String, ContenderJvm> jvms) throws IOException {
-   Map<String, List<Turn>> taken = new LinkedHashMap<>();
-   boolean isShort = series.role() == Turn.Role.RATE;
-   for (String label : series.contenders()) {
-     ContenderJvm jvm = requireNonNull(jvms.get(label));
-     taken.computeIfAbsent(label, absent -> new ArrayList<>()).add(isShort ? jvm.takeShort(series.point(), series.length()) : Warmup.withSomeCalls(jvm::take, series.point(), series.length()));
-   }
-   return taken.values().stream().map(turns -> isShort ? Turn.sum(turns) : turns.get(0)).toList();
- }
+    /** Plays a series, and gives one turn for each contender: its long one, or the sum of its short ones. */
+    default List<Turn> play(Schedule.Series series, Map<String, ContenderJvm> jvms) throws IOException {
+        Map<String, List<Turn>> taken = new LinkedHashMap<>();
+        boolean isShort = series.role() == Turn.Role.RATE;
+        for (String label : series.contenders()) {
+            ContenderJvm jvm = requireNonNull(jvms.get(label));
+            taken.computeIfAbsent(label, absent -> new ArrayList<>())
+                    .add(
+                            isShort
+                                    ? jvm.takeShort(series.point(), series.length())
+                                    : Warmup.withSomeCalls(jvm::take, series.point(), series.length()));
+        }
+        return taken.values().stream()
+                .map(turns -> isShort ? Turn.sum(turns) : turns.get(0))
+                .toList();
+    }
 
- /** Each JVM is warm by itself, and the measured turns come next. */
-default void afterSettling(Map<String, ContenderJvm> jvms, List<Point> points) throws IOException {}
+    /** Each JVM is warm by itself, and the measured turns come next. */
+    default void afterSettling(Map<String, ContenderJvm> jvms, List<Point> points) throws IOException {}
 
-/** The JVMs are primed, and every process still has all cores. */
-default void afterPriming(Map<String, ContenderJvm> jvms) throws IOException {}
+    /** The JVMs are primed, and every process still has all cores. */
+    default void afterPriming(Map<String, ContenderJvm> jvms) throws IOException {}
 
- /** The jars that a contender runs on. */
+    /** The jars that a contender runs on. */
     default List<Path> jars(Contender contender) throws IOException {
         return contender.jars();
     }

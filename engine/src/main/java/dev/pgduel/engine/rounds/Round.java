@@ -10,6 +10,7 @@ import dev.pgduel.engine.process.RunException;
 import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.engine.server.WorkloadServer;
 import dev.pgduel.format.Cores;
 import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Manifest;
@@ -18,6 +19,8 @@ import dev.pgduel.format.Turn;
 import dev.pgduel.format.Warning;
 import dev.pgduel.format.text.Numbers;
 import dev.pgduel.testbed.TestbedException;
+import dev.pgduel.testbed.probe.MachineTotals;
+import dev.pgduel.testbed.probe.NodeExporter;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,6 +40,8 @@ import java.util.function.Function;
 final class Round implements AutoCloseable {
 
     private static final Duration PROFILED = Duration.ofSeconds(5);
+
+    private static final Duration WATCHED = Duration.ofMillis(3_500);
 
     private final Map<Cell, RateSearch> searches = new HashMap<>();
     private final int number;
@@ -75,9 +80,14 @@ final class Round implements AutoCloseable {
                 warmup.prime();
                 return warmup;
             });
-            rig.afterPriming(jvms); pinning.confine(jvms.values());
+            rig.afterPriming(jvms);
+            pinning.confine(jvms.values());
             settle(random);
             measure(random);
+            Optional<NodeExporter> exporter = rig.server().flatMap(WorkloadServer::exporter);
+            if (number == 1 && exporter.isPresent()) {
+                watchServer(exporter.get());
+            }
             if (scenario.flame()
                     && number == 1
                     && placement == scenario.placements().get(0)) {
@@ -104,7 +114,8 @@ final class Round implements AutoCloseable {
 
     private void start() throws IOException {
         List<Contender> playing = scenario.playingIn(number);
-listener.preparing("starting " + playing.size() + " JVMs"); for (Contender contender : playing) {
+        listener.preparing("starting " + playing.size() + " JVMs");
+        for (Contender contender : playing) {
             ContenderJvm jvm =
                     rig.start(contender.withJvmArguments(scenario.jvmArguments(placement)), number, placement);
             jvms.put(contender.label(), jvm);
@@ -127,7 +138,9 @@ listener.preparing("starting " + playing.size() + " JVMs"); for (Contender conte
                 }
             }
         }
-        rig.afterSettling(jvms, points); recordJvms(); for (ContenderJvm jvm : jvms.values()) {
+        rig.afterSettling(jvms, points);
+        recordJvms();
+        for (ContenderJvm jvm : jvms.values()) {
             jvm.endWarmup();
         }
     }
@@ -144,7 +157,13 @@ listener.preparing("starting " + playing.size() + " JVMs"); for (Contender conte
         rig.server().ifPresent(server -> server.takeDelays(number)); // Forgets the warm-up's.
         for (Schedule.Series series : schedule) {
             listener.measuring(done, total);
-            if (searches.isEmpty()) { for (Turn turn : rig.play(series, jvms)) { store(series.role() == Turn.Role.LATENCY ? turn.forLatency() : turn); } } else { playTrials(series); }
+            if (searches.isEmpty()) {
+                for (Turn turn : rig.play(series, jvms)) {
+                    store(series.role() == Turn.Role.LATENCY ? turn.forLatency() : turn);
+                }
+            } else {
+                playTrials(series);
+            }
             done = done.plus(time.apply(series));
         }
         for (Point point : points) {
@@ -187,18 +206,44 @@ listener.preparing("starting " + playing.size() + " JVMs"); for (Contender conte
                 });
     }
 
-
-
-private void playTrials(Schedule.Series series) throws IOException {
- for (String label : series.contenders()) {
-  RateSearch search = requireNonNull(searches.get(new Cell(label, series.point())));
-  Turn turn = requireNonNull(jvms.get(label)).take(series.point().withRate(search.rate()), series.length());
-  store(turn); search.learn(turn);
- }}
+    private void playTrials(Schedule.Series series) throws IOException {
+        for (String label : series.contenders()) {
+            RateSearch search = requireNonNull(searches.get(new Cell(label, series.point())));
+            Turn turn = requireNonNull(jvms.get(label)).take(series.point().withRate(search.rate()), series.length());
+            store(turn);
+            search.learn(turn);
+        }
+    }
 
     private void store(Turn turn) throws IOException {
         turns.add(turn);
         run.folder().append(turn);
+    }
+
+    /** The exporter is read once a second, so each contender gets one turn that holds several readings, at its most threads. */
+    private void watchServer(NodeExporter exporter) throws IOException {
+        Map<Point, Point> busiest = new LinkedHashMap<>();
+        points.stream().filter(point -> !scenario.atFixedRates()).forEach(point -> busiest.put(point.overall(), point));
+        for (Point point : busiest.values()) {
+            for (Map.Entry<String, ContenderJvm> jvm : jvms.entrySet()) {
+                Optional<MachineTotals> machine = exporter.latest();
+                if (machine.isPresent() && !jvm.getKey().equals(Manifest.CONTROL)) {
+                    listener.preparing("watching the server's machine under " + jvm.getKey());
+                    long start = System.nanoTime();
+                    jvm.getValue().take(point, WATCHED);
+                    exporter.within(start + WATCHED.toNanos() / 10, start + WATCHED.toNanos())
+                            .filter(use -> Double.isFinite(use.busyCores()))
+                            .ifPresent(use -> run.manifest()
+                                    .addServerLoad(new Evidence.ServerLoad(
+                                            jvm.getKey(),
+                                            point,
+                                            machine.get().cores(),
+                                            use.busyCores(),
+                                            use.iowaitShare(),
+                                            use.stealShare())));
+                }
+            }
+        }
     }
 
     private void profile() throws IOException {

@@ -24,8 +24,6 @@ public final class Schedule {
     /** Turns that slow calls have made longer are also fewer, down to this many. */
     private static final int FEWEST_TURNS = 4;
 
-
-
     /**
      * Turns at one point that follow each other.
      *

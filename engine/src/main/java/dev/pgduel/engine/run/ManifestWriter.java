@@ -11,10 +11,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +29,7 @@ public final class ManifestWriter {
     private final List<String> flames = new ArrayList<>();
     private List<Evidence.Explanation> explanations = List.of();
     private final List<Evidence.Delay> delays = new ArrayList<>();
+    private final List<Evidence.ServerLoad> serverLoads = new ArrayList<>();
     private @Nullable Manifest facts;
     private int rounds;
     private @Nullable Integer turns;
@@ -36,7 +37,8 @@ public final class ManifestWriter {
 
     ManifestWriter(RunFolder folder, List<Warning> warnings) {
         this.folder = folder;
-        this.warnings = new LinkedHashSet<>(warnings);
+        // The thread that reads the exporter warns too.
+        this.warnings = new CopyOnWriteArraySet<>(warnings);
     }
 
     /** Stores what the run stands on. From here on, a failure leaves a run that can be read. */
@@ -61,6 +63,7 @@ public final class ManifestWriter {
                 .forEach(references::add);
         flames.addAll(rounds == 0 ? List.of() : progress.why().flames());
         explanations = progress.why().explanations();
+        serverLoads.addAll(rounds == 0 ? List.of() : progress.why().serverLoads());
         progress.why().delays().stream()
                 .filter(delay -> requireNonNullElse(delay.round(), 0) <= rounds)
                 .forEach(delays::add);
@@ -88,6 +91,10 @@ public final class ManifestWriter {
 
     public void addReferences(List<Evidence.Reference> more) {
         references.addAll(more);
+    }
+
+    public void addServerLoad(Evidence.ServerLoad load) {
+        serverLoads.add(load);
     }
 
     public void addDelays(List<Evidence.Delay> more) {
@@ -130,8 +137,8 @@ public final class ManifestWriter {
     }
 
     private Manifest write(boolean finished, @Nullable String failure) throws IOException {
-        Evidence evidence =
-                new Evidence(explanations, List.copyOf(references), List.copyOf(delays), List.copyOf(flames));
+        Evidence evidence = new Evidence(
+                explanations, List.copyOf(references), List.copyOf(delays), List.copyOf(flames), serverLoads);
         Manifest manifest = requireNonNull(facts)
                 .with(new Manifest.Progress(
                         finished,

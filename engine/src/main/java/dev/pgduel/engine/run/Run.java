@@ -4,16 +4,19 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.engine.process.Abort;
 import dev.pgduel.engine.process.RunException;
+import dev.pgduel.engine.scenario.ServerChoice;
 import dev.pgduel.format.RunFolder;
 import dev.pgduel.format.UnusableFileException;
 import dev.pgduel.format.Warning;
 import dev.pgduel.testbed.TestbedException;
+import dev.pgduel.testbed.probe.NodeExporter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A run under way: where it is stored, what ends it, and who hears of it.
@@ -63,6 +66,13 @@ public record Run(RunFolder folder, ManifestWriter manifest, Abort abort, Consum
             throw UnusableFileException.of("write to", folder.path(), e);
         }
         return Optional.ofNullable(failure);
+    }
+
+    /** Starts reading the exporter on the server's machine, if the user named one. */
+    public @Nullable NodeExporter watch(ServerChoice server) {
+        return server.metrics() == null
+                ? null
+                : new NodeExporter(server.metrics(), message -> warn(Warning.Kind.SKIPPED, message));
     }
 
     public void say(String line) {

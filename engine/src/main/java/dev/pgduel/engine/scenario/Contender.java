@@ -1,16 +1,12 @@
 package dev.pgduel.engine.scenario;
 
-import dev.pgduel.harness.link.Order;
-import dev.pgduel.harness.workload.WorkloadSpec;
-import dev.pgduel.api.Options;
-import dev.pgduel.api.Database;
-
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Database;
 import dev.pgduel.api.Driver;
+import dev.pgduel.api.Options;
 import dev.pgduel.api.Setup;
 import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.engine.process.Distribution;
@@ -22,7 +18,9 @@ import dev.pgduel.harness.catalog.BuiltIn;
 import dev.pgduel.harness.catalog.Catalog;
 import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.harness.catalog.DriverLoader;
+import dev.pgduel.harness.link.Order;
 import dev.pgduel.harness.workload.Handicap;
+import dev.pgduel.harness.workload.WorkloadSpec;
 import dev.pgduel.testbed.MavenRepository;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -170,18 +168,35 @@ public record Contender(
     }
 
     /** The order that opens its one client in a JVM of its own. */
-public Order.Open opening(Database database, Options opened, WorkloadSpec workload, long seed) {
- return new Order.Open(jars.stream().map(Path::toString).toList(), driver, List.of(new Order.Route(database.url(), opened)), workload, seed, Duration.ZERO, false);
-}
+    public Order.Open opening(Database database, Options opened, WorkloadSpec workload, long seed) {
+        return new Order.Open(
+                jars.stream().map(Path::toString).toList(),
+                driver,
+                List.of(new Order.Route(database.url(), opened)),
+                workload,
+                seed,
+                Duration.ZERO,
+                false);
+    }
 
-/** The same contender under another label, with more options. */
-public Contender variant(String label, Map<String, String> more) {
- Map<String, String> written = new LinkedHashMap<>(spec.options()); written.putAll(more);
- Map<String, String> all = new LinkedHashMap<>(options); all.putAll(more);
- return new Contender(new ContenderSpec(label, spec.name(), spec.version(), written), kind, driver, jars, all, ownPool, ownJvmArguments, runJvmArguments);
-}
+    /** The same contender under another label, with more options. */
+    public Contender variant(String label, Map<String, String> more) {
+        Map<String, String> written = new LinkedHashMap<>(spec.options());
+        written.putAll(more);
+        Map<String, String> all = new LinkedHashMap<>(options);
+        all.putAll(more);
+        return new Contender(
+                new ContenderSpec(label, spec.name(), spec.version(), written),
+                kind,
+                driver,
+                jars,
+                all,
+                ownPool,
+                ownJvmArguments,
+                runJvmArguments);
+    }
 
-public boolean isControl() {
+    public boolean isControl() {
         return label().equals(Manifest.CONTROL);
     }
 

@@ -128,6 +128,13 @@ public record Scenario(
         return "round-" + round + (placements().size() > 1 ? "-" + placement : "");
     }
 
-/** A contender with no database is only a ceiling, so one round of it is enough, unless it is the baseline. */
-public List<Contender> playingIn(int round) { return contenders.stream().filter(each -> round == 1 || each.kind() != Contender.Kind.NO_DATABASE || each.isControl() || each.label().equals(baseline)).toList(); }
+    /** A contender with no database is only a ceiling, so one round of it is enough, unless it is the baseline. */
+    public List<Contender> playingIn(int round) {
+        return contenders.stream()
+                .filter(each -> round == 1
+                        || each.kind() != Contender.Kind.NO_DATABASE
+                        || each.isControl()
+                        || each.label().equals(baseline))
+                .toList();
+    }
 }

@@ -40,7 +40,8 @@ public final class PreparedWorkload implements AutoCloseable {
     private final WorkloadSpec spec;
     private Optional<PgbenchScripts> pgbench = Optional.empty();
 
-    public PreparedWorkload(WorkloadChoice choice, Database database, boolean isPrivate, long seed, Consumer<String> say) {
+    public PreparedWorkload(
+            WorkloadChoice choice, Database database, boolean isPrivate, long seed, Consumer<String> say) {
         this.choice = choice;
         this.database = database;
         this.isPrivate = isPrivate;
@@ -92,13 +93,15 @@ public final class PreparedWorkload implements AutoCloseable {
     }
 
     /** The way to the server for the contenders, on which the user's own SQL cannot write unless that was allowed. */
-public Access guard(Access reached) {
- // A pooler would pass the setting on to its other clients, so there the trial is the only guard.
- boolean readOnly = choice.isUsersOwn() && !choice.allowWrites() && !reached.pooled();
- return readOnly ? reached.through(reached.database().withSession("default_transaction_read_only", "on")) : reached;
-}
+    public Access guard(Access reached) {
+        // A pooler would pass the setting on to its other clients, so there the trial is the only guard.
+        boolean readOnly = choice.isUsersOwn() && !choice.allowWrites() && !reached.pooled();
+        return readOnly
+                ? reached.through(reached.database().withSession("default_transaction_read_only", "on"))
+                : reached;
+    }
 
-public WorkloadSpec spec() {
+    public WorkloadSpec spec() {
         return spec;
     }
 

@@ -15,6 +15,7 @@ import dev.pgduel.harness.workload.WorkloadSpec;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
+import dev.pgduel.testbed.probe.NodeExporter;
 import dev.pgduel.testbed.probe.ProcessProbe;
 import dev.pgduel.testbed.proxy.AddedDelay;
 import java.time.Duration;
@@ -38,6 +39,7 @@ public final class WorkloadServer implements AutoCloseable {
     private final WorkloadSpec workload;
     private final Optional<PgbenchScripts> pgbench;
     private final Manifest.Server facts;
+    private final @Nullable NodeExporter exporter;
 
     /** Checks the user's server, or starts a private one. */
     public WorkloadServer(Run run, Scenario scenario) {
@@ -77,6 +79,10 @@ public final class WorkloadServer implements AutoCloseable {
                                     "This server needs its name in the TLS handshake, so with --delay the proxy does the TLS. The contenders reach it over loopback without, and their cost of TLS is not measured there.");
                         }
                     });
+            exporter = run.watch(scenario.server());
+            if (exporter != null) {
+                closers.push(exporter::close);
+            }
             closers.push(new ServerMonitor(
                     reached.database(),
                     cause -> run.abort().trigger(cause + (own == null ? "" : "\n" + Programs.tail(own.log()))))::close);
@@ -105,6 +111,10 @@ public final class WorkloadServer implements AutoCloseable {
     public Access access(Point point) {
         AddedDelay delay = delays.get(requireNonNullElse(point.delayMicros(), 0L));
         return delay == null ? access : access.through(delay.proxy().database());
+    }
+
+    public Optional<NodeExporter> exporter() {
+        return Optional.ofNullable(exporter);
     }
 
     public WorkloadSpec workload() {

@@ -3,7 +3,6 @@ package dev.pgduel.engine.sustain;
 import dev.pgduel.api.Options;
 import dev.pgduel.api.Settings;
 import dev.pgduel.api.Setup;
-import dev.pgduel.engine.process.Distribution;
 import dev.pgduel.engine.process.ForkedJvm;
 import dev.pgduel.engine.process.Jdk;
 import dev.pgduel.engine.process.Profiler;
@@ -19,8 +18,6 @@ import dev.pgduel.harness.sustain.SustainedWriter;
 import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.harness.workload.WorkloadSpec;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,17 +39,22 @@ public record ContenderLegs(
         implements RunOfLegs.Legs {
     @Override
     public void play(RunOfLegs legs) throws IOException {
+        playAll(legs);
+    }
 
+    /** Gives false if the disk has no room for another leg. */
+    boolean playAll(RunOfLegs legs) throws IOException {
         if (writers.size() * plan.variants().size() > 1) {
             rehearse(legs);
         }
         for (Contender writer : writers) {
             for (Variant variant : plan.variants()) {
                 if (!play(legs, writer, variant)) {
-                    return;
+                    return false;
                 }
             }
         }
+        return true;
     }
 
     /** Finds a mistake in a late leg now, and not after an hour of the early ones. */
@@ -100,7 +102,8 @@ public record ContenderLegs(
                 Options options = database.access()
                         .options(settings, pool, writer.options())
                         .withDeadline(ContenderLoad.CALL_DEADLINE);
-                Setup setup = load.open(writer.opening(database.access().database(), options, workload, Seeds.of(seed, number)));
+                Setup setup = load.open(
+                        writer.opening(database.access().database(), options, workload, Seeds.of(seed, number)));
                 if (variant.equals(plan.variants().get(0))) {
                     legs.run().manifest().addContender(writer.entry(setup, pool, Map.of(), writer.jars()));
                 }
@@ -118,7 +121,7 @@ public record ContenderLegs(
                                     label,
                                     plan.experiments().ofContender(writer.spec(), variant, writes.ownTables()));
                     room = new LegRunner(legs, leg, load, probes, until)
-                            .run(database.guard(), slices == null ? second -> {} : slices::at);
+                            .run(true, slices == null ? second -> {} : slices::at);
                     if (slices != null) {
                         slices.finish();
                     }
@@ -133,7 +136,11 @@ public record ContenderLegs(
             throws IOException {
         List<String> arguments = new ArrayList<>(writer.jvmArguments());
         arguments.addAll(flame ? Profiler.JVM_ARGUMENTS : List.of());
-        return ForkedJvm.of(label, jdk, arguments, SustainedWriter.class,
+        return ForkedJvm.of(
+                label,
+                jdk,
+                arguments,
+                SustainedWriter.class,
                 database.access().database().password(),
                 run.folder().raw("leg-" + number).resolve("jvm.log"),
                 run.abort());

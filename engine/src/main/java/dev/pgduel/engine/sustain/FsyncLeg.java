@@ -9,7 +9,6 @@ import dev.pgduel.format.UnusableFileException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Optional;
 
 /** The one leg of {@code pgduel fsync}. */
 public record FsyncLeg(Path disk, Duration time, Path temperatures, Experiments experiments) implements RunOfLegs.Legs {
@@ -17,11 +16,11 @@ public record FsyncLeg(Path disk, Duration time, Path temperatures, Experiments 
     @Override
     public void play(RunOfLegs legs) throws IOException {
         try (FsyncLoad load = open();
-                LegProbes probes = new LegProbes(null, disk, temperatures, null)) {
+                LegProbes probes = new LegProbes(null, WatchedMachine.here(disk, temperatures), null)) {
             Manifest facts = Manifests.ofLegs(
                     RunKind.FSYNC, 0, "synced writes of 8 kB, one at a time", Settings.SHIPPED, null, null);
             Leg leg = legs.recorder().begin(facts, "fsync", experiments.ofFsync());
-            new LegRunner(legs, leg, load, probes, new LegRunner.Until(null, time)).run(Optional.empty(), second -> {});
+            new LegRunner(legs, leg, load, probes, new LegRunner.Until(null, time)).run(false, second -> {});
             legs.recorder().endLeg(load.end());
         }
     }

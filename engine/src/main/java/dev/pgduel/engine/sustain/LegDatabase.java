@@ -14,18 +14,20 @@ import dev.pgduel.format.Warning;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.ServerSession;
 import dev.pgduel.testbed.TestbedException;
+import dev.pgduel.testbed.probe.NodeExporter;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Where one leg writes: a server with the leg's settings, and a fresh schema that is dropped at the end. */
 final class LegDatabase implements AutoCloseable {
     /** For a checkpoint, or for counting hundreds of millions of rows. */
     private static final Duration SLOW_WORK = Duration.ofMinutes(30);
+
+    private static final String USUAL_DATA_FOLDER = "/var/lib/postgresql";
 
     private static final String TABLES =
             "select format('%I.%I', schemaname, tablename) from pg_tables where schemaname = ?";
@@ -142,11 +144,26 @@ final class LegDatabase implements AutoCloseable {
     }
 
     LegProbes probes() throws IOException {
-        return new LegProbes(access, plan.disk(), plan.temperatures(), own == null ? null : own.process());
+        return new LegProbes(access, machine(), own == null ? null : own.process());
     }
 
-    Optional<DiskGuard> guard() {
-        return Optional.ofNullable(plan.disk()).map(DiskGuard::of);
+    private @Nullable WatchedMachine machine() throws IOException {
+        NodeExporter exporter = run.watch(plan.server());
+        if (exporter == null) {
+            return plan.disk() == null ? null : WatchedMachine.here(plan.disk(), plan.temperatures());
+        }
+        try (ServerSession session = session()) {
+            // Only a user who may read all settings sees this one.
+            Optional<String> folder =
+                    session.query("select setting from pg_settings where name = 'data_directory'").stream()
+                            .findFirst();
+            WatchedMachine machine = WatchedMachine.through(exporter, folder.orElse(USUAL_DATA_FOLDER));
+            machine.disk()
+                    .ifPresent(disk -> run.say("Watching the free space of " + disk.mountPoint()
+                            + " on the server's machine."
+                            + (folder.isPresent() ? "" : " If its data lies elsewhere, grant pg_read_all_settings.")));
+            return machine;
+        }
     }
 
     @Override

@@ -1,19 +1,19 @@
 package dev.pgduel.engine.sustain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.engine.server.Access;
 import dev.pgduel.format.Probe;
 import dev.pgduel.format.Reading;
 import dev.pgduel.harness.meter.JvmTotals;
 import dev.pgduel.testbed.probe.MachineProbe;
+import dev.pgduel.testbed.probe.MachineTotals;
 import dev.pgduel.testbed.probe.ProcessProbe;
 import dev.pgduel.testbed.probe.ServerProbe;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +25,7 @@ final class LegProbes implements AutoCloseable {
             Pattern.compile("IO:.*|(?i)(LWLock|IPC):(WALWrite|WALBufMapping|buffer_?io).*");
 
     private final @Nullable ServerProbe server;
-    private final @Nullable MachineProbe machine;
-    private final @Nullable Path folder;
+    private final @Nullable WatchedMachine machine;
     private final @Nullable ProcessHandle postmaster;
     private final Map<Probe, ProcessProbe.CpuTimes> cpu = new EnumMap<>(Probe.class);
     private long pauseMillis;
@@ -35,14 +34,12 @@ final class LegProbes implements AutoCloseable {
      * Opens the probes, which must be done before the load connects.
      *
      * @param access null where there is no server
-     * @param folder a folder on the disk under test, or null where that is not known to be this machine's
-     * @param postmaster that of a private server
+     * @param machine null where the server's is out of sight
+     * @param postmaster the main process of a private server
      */
-    LegProbes(@Nullable Access access, @Nullable Path folder, Path temperatures, @Nullable ProcessHandle postmaster)
-            throws IOException {
-        this.folder = folder;
+    LegProbes(@Nullable Access access, @Nullable WatchedMachine machine, @Nullable ProcessHandle postmaster) {
+        this.machine = machine;
         this.postmaster = postmaster;
-        machine = folder == null ? null : new MachineProbe(folder, temperatures);
         server = access == null ? null : new ServerProbe(access.database(), access.pooled());
     }
 
@@ -52,11 +49,9 @@ final class LegProbes implements AutoCloseable {
         }
     }
 
-    /** The free bytes of the disk under test. */
-    OptionalLong freeBytes() {
-        return folder == null
-                ? OptionalLong.empty()
-                : OptionalLong.of(folder.toFile().getUsableSpace());
+    /** The disk under test, as it is now. */
+    Optional<MachineTotals.FileSystem> disk() {
+        return Optional.ofNullable(machine).flatMap(WatchedMachine::disk);
     }
 
     /** What has happened since the last call. */
@@ -70,13 +65,14 @@ final class LegProbes implements AutoCloseable {
         }
         readCpu(client, nanos, figures);
         ServerProbe.Use ofServer = server == null ? null : server.read();
-        MachineProbe.Use ofMachine = machine == null ? null : machine.read();
+        MachineProbe.Use ofMachine = machine == null ? null : machine.read().orElse(null);
         if (ofServer != null) {
             add(ofServer, figures);
         }
         if (ofMachine != null) {
-            add(ofMachine, figures);
+            add(ofMachine, client.isPresent(), figures);
         }
+        disk().ifPresent(disk -> figures.put(Probe.FREE, disk.freeBytes() / MEGABYTE));
         figures.values().removeIf(value -> !Double.isFinite(value));
         figures.replaceAll((probe, value) -> Math.rint(value * 1e3) / 1e3);
         return new Reading(
@@ -94,16 +90,18 @@ final class LegProbes implements AutoCloseable {
         client.filter(ProcessHandle::isAlive)
                 .ifPresent(process -> now.put(Probe.CLIENT_CPU, ProcessProbe.cpuTimes(Stream.of(process))));
         Stream<ProcessHandle> probing = Stream.of(ProcessHandle.current());
-        if (postmaster != null && server != null) {
-            long own = server.backend();
+        if (postmaster != null) {
+            long own = server == null ? -1 : server.backend();
             now.put(
                     Probe.SERVER_CPU,
                     ProcessProbe.cpuTimes(Stream.concat(Stream.of(postmaster), postmaster.children())
                             .filter(process -> process.pid() != own)));
-            probing = Stream.concat(probing, ProcessHandle.of(own).stream());
+            probing = Stream.concat(probing, postmaster.children().filter(process -> process.pid() == own));
         }
-        // With no server, this process is the load too.
-        now.put(server == null ? Probe.CLIENT_CPU : Probe.PROBES_CPU, ProcessProbe.cpuTimes(probing));
+        // With no other client, this process is the load too.
+        now.put(
+                server == null && client.isEmpty() ? Probe.CLIENT_CPU : Probe.PROBES_CPU,
+                ProcessProbe.cpuTimes(probing));
         now.forEach((probe, times) -> Optional.ofNullable(cpu.put(probe, times))
                 .ifPresent(before -> figures.put(probe, times.nanosSince(before) / nanos)));
     }
@@ -129,9 +127,9 @@ final class LegProbes implements AutoCloseable {
                         : ON_DISK.matcher(wait).matches() ? Probe.SERVER_ON_DISK : Probe.SERVER_BLOCKED;
     }
 
-    private void add(MachineProbe.Use use, Map<Probe, Double> figures) {
+    private void add(MachineProbe.Use use, boolean hasClient, Map<Probe, Double> figures) {
         // What is left of the machine's CPU is known only where every part of the run is.
-        List<Probe> own = server == null
+        List<Probe> own = server == null && !hasClient
                 ? List.of(Probe.CLIENT_CPU)
                 : List.of(Probe.CLIENT_CPU, Probe.SERVER_CPU, Probe.PROBES_CPU);
         figures.put(
@@ -142,13 +140,17 @@ final class LegProbes implements AutoCloseable {
                                 - own.stream()
                                         .mapToDouble(part -> figures.getOrDefault(part, Double.NaN))
                                         .sum()));
+        if (requireNonNull(machine).isRemote()) {
+            // The exporter cannot tell the server from other programs on its machine.
+            figures.put(Probe.SERVER_CPU, use.busyCores());
+        }
         figures.put(Probe.IOWAIT, 100 * use.iowaitShare());
         figures.put(Probe.STEAL, 100 * use.stealShare());
         figures.put(Probe.DIRTY, use.dirtyBytes() / MEGABYTE);
         figures.put(Probe.WRITE_LATENCY, use.writeMillis());
         figures.put(Probe.QUEUE, use.queue());
         figures.put(Probe.WRITTEN, use.writtenBytesPerSecond() / MEGABYTE);
-        figures.put(Probe.FREE, freeBytes().orElseThrow() / MEGABYTE);
+
         use.celsius().values().stream()
                 .max(Double::compare)
                 .ifPresent(hottest -> figures.put(Probe.TEMPERATURE, hottest));
@@ -156,6 +158,9 @@ final class LegProbes implements AutoCloseable {
 
     @Override
     public void close() {
+        if (machine != null) {
+            machine.close();
+        }
         if (server != null) {
             server.close();
         }

@@ -29,20 +29,28 @@ public final class LegRecorder {
 
     /** Starts a leg. The first one's facts stand for the run. */
     Leg begin(Manifest facts, String label, Map<Layer, Leg.Experiment> experiments) throws IOException {
-        if (legs.isEmpty()) {
-            folder.appendText(SustainedRun.WINDOWS, "");
-            folder.appendText(SustainedRun.PROBES, "");
-            folder.appendText(ResultsCsv.FILE, WindowsCsv.HEADER);
+        if (!legs.isEmpty()) {
+            return next(label, experiments);
         }
+        folder.appendText(SustainedRun.WINDOWS, "");
+        folder.appendText(SustainedRun.PROBES, "");
+        folder.appendText(ResultsCsv.FILE, WindowsCsv.HEADER);
+        addLeg(label, experiments);
+        manifest.begin(facts);
+        return current();
+    }
+
+    /** Starts a leg that is not the first. */
+    Leg next(String label, Map<Layer, Leg.Experiment> experiments) throws IOException {
+        addLeg(label, experiments);
+        manifest.save();
+        return current();
+    }
+
+    private void addLeg(String label, Map<Layer, Leg.Experiment> experiments) throws IOException {
         legs.add(new Leg(nextLeg(), label, manifest.seconds(), experiments, null));
         last = new Window(legs.size(), 0, 0, null);
         folder.replace(SustainedRun.LEGS, legs);
-        if (legs.size() == 1) {
-            manifest.begin(facts);
-        } else {
-            manifest.save();
-        }
-        return current();
     }
 
     int nextLeg() {

@@ -7,6 +7,7 @@ import dev.pgduel.format.Reading;
 import dev.pgduel.format.Warning;
 import dev.pgduel.format.Window;
 import dev.pgduel.format.text.Numbers;
+import dev.pgduel.testbed.probe.MachineTotals;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -37,6 +38,7 @@ public final class LegRunner {
     private final LegProbes probes;
     private final Until until;
     private final SplittableRandom random = new SplittableRandom();
+    private @Nullable DiskGuard guard;
     private long startNanos;
     private long readNanos;
     private int readings;
@@ -52,8 +54,9 @@ public final class LegRunner {
     }
 
     /** Gives false if the disk was about to fill. */
-    boolean run(Optional<DiskGuard> guard, LongConsumer eachSecond) throws IOException {
+    boolean run(boolean fillsDisk, LongConsumer eachSecond) throws IOException {
         probes.read(leg.number(), 0, 1, load.process(), null); // Sets the probes' totals.
+        probes.disk().ifPresent(disk -> guard = new DiskGuard(disk.totalBytes(), disk.freeBytes()));
         startNanos = System.nanoTime();
         load.start();
         long stopNanos = until.time().plus(until.overtime()).toNanos();
@@ -69,19 +72,19 @@ public final class LegRunner {
             if (elapsed() >= second - MEAN_SAMPLE_NANOS) {
                 record(step);
                 eachSecond.accept(elapsed() / SECOND_NANOS);
-                if (room
+                Optional<MachineTotals.FileSystem> disk = probes.disk();
+                if (fillsDisk
+                        && room
                         && !done
-                        && guard.filter(disk -> disk.mustStop(probes.freeBytes().orElseThrow()))
-                                .isPresent()) {
+                        && disk.filter(this::isNearlyFull).isPresent()) {
                     room = false;
                     stopNanos = elapsed();
                     legs.run()
                             .warn(
                                     Warning.Kind.DISK_NEARLY_FULL,
                                     "The run stopped early, in " + leg.label() + ", because its disk had only "
-                                            + Numbers.megabytes(
-                                                    probes.freeBytes().orElseThrow())
-                                            + " left. Ask for less, or name a larger disk with --data-dir.");
+                                            + Numbers.megabytes(disk.get().freeBytes())
+                                            + " left. Ask for less, or use a larger disk: --data-dir names that of a private server.");
                 }
             }
             if (elapsed() > stopNanos + LONGEST_STOP.toNanos()) {
@@ -97,6 +100,11 @@ public final class LegRunner {
                                     + " stopped short of its rows, at its share of the limit of 24h. Ask for fewer.");
         }
         return room;
+    }
+
+    private boolean isNearlyFull(MachineTotals.FileSystem disk) {
+        guard = guard != null ? guard : new DiskGuard(disk.totalBytes(), disk.freeBytes());
+        return guard.mustStop(disk.freeBytes());
     }
 
     /** The gaps are uneven, so that the samples cannot fall in step with the load. */

@@ -23,6 +23,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves the latest second to Prometheus, on loopback. A scrape reads no probe, and one that is unavailable is absent. */
 public final class Metrics implements AutoCloseable {
+    /** Each probe is served in its own unit, and again in the one that Prometheus's conventions ask for. */
+    private static final Map<String, BaseUnit> BASE_UNITS = Map.of(
+            "%",
+            new BaseUnit("ratio", 0.01),
+            "MB",
+            new BaseUnit("bytes", 1 << 20),
+            "MB/s",
+            new BaseUnit("bytes_per_second", 1 << 20),
+            "ms",
+            new BaseUnit("seconds", 0.001),
+            "\u00b0C",
+            new BaseUnit("celsius", 1));
+
+    private record BaseUnit(String name, double factor) {}
+
     private record Latest(String label, long rows, double perSecond, Reading reading) {}
 
     private final @Nullable HTTPServer server;
@@ -74,6 +89,13 @@ public final class Metrics implements AutoCloseable {
                         probe.name().toLowerCase(Locale.ROOT),
                         probe.title() + ", in " + probe.unit(),
                         Map.of(leg, value))));
+        now.reading.figures().forEach((probe, value) -> {
+            BaseUnit base = BASE_UNITS.getOrDefault(probe.unit(), new BaseUnit(probe.unit(), 1));
+            all.add(gauge(
+                    probe.name().toLowerCase(Locale.ROOT) + "_" + base.name,
+                    probe.title(),
+                    Map.of(leg, value * base.factor)));
+        });
         all.add(gauge(
                 "wait_share",
                 "The share of the time in a wait event",

@@ -109,7 +109,7 @@ public record PgbenchLegs(
                                 variant.label("pgbench"),
                                 plan.experiments().ofPgbench(variant));
                 if (!new LegRunner(legs, leg, load, probes, new LegRunner.Until(null, time, OVERTIME))
-                        .run(place.guard(), second -> {})) {
+                        .run(true, second -> {})) {
                     return false;
                 }
                 check.end(legs, leg, load.end(), true);

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Holds a table's growth to the rows that were acknowledged. */
 final class RowCheck {
@@ -41,7 +42,11 @@ final class RowCheck {
 
     /** Ends the leg with its count. Others may write to a table of the user's, so only one of the run's own fails it. */
     void end(RunOfLegs legs, Leg leg, Leg.End end, boolean ownTable) throws IOException {
-        Long gained = table.map(name -> count(name) - before).orElse(null);
+        end(legs, leg, end, table.map(name -> count(name) - before).orElse(null), ownTable);
+    }
+
+    /** The same for a store that gained so many rows, or that was not counted. */
+    static void end(RunOfLegs legs, Leg leg, Leg.End end, @Nullable Long gained, boolean ownTable) throws IOException {
         legs.recorder().endLeg(new Leg.End(end.acknowledged(), gained, end.errors(), end.jobs()));
         if (gained == null) {
             legs.run()

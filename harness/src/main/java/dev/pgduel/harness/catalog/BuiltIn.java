@@ -26,7 +26,9 @@ public record BuiltIn(
         int leastJdk,
         int rank,
         String library,
-        String poolOption, Map<String, String> advised, Path folder) {
+        String poolOption,
+        Map<String, String> advised,
+        Path folder) {
     /** These options, with a user's own over them. */
     public Map<String, String> optionsWith(Map<String, String> own) {
         Map<String, String> all = new LinkedHashMap<>(options);

@@ -1,7 +1,5 @@
 package dev.pgduel.harness.catalog;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.pgduel.api.BadInputException;
 import java.io.IOException;
 import java.io.Reader;
@@ -15,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The built-in contenders, read from the {@code driver.properties} in each driver's folder. It loads no adapter. */
 public final class Catalog {
@@ -76,7 +75,7 @@ public final class Catalog {
             throw new UncheckedIOException(e);
         }
         for (String name : file.getProperty("contenders").split(",\\s*", -1)) {
-            
+
             builtIns.add(new BuiltIn(
                     name,
                     file.getProperty("driver"),
@@ -85,7 +84,8 @@ public final class Catalog {
                     Integer.parseInt(file.getProperty(name + ".jdk", "17")),
                     Integer.parseInt(file.getProperty(name + ".rank", "0")),
                     file.getProperty("library"),
-                    file.getProperty("poolOption"), options(file.getProperty("advised")),
+                    file.getProperty("poolOption"),
+                    options(file.getProperty("advised")),
                     folder));
         }
     }
@@ -105,5 +105,7 @@ public final class Catalog {
         }
     }
 
-private static Map<String, String> options(@Nullable String list) { return list == null ? Map.of() : ContenderSpec.parse("options," + list).options(); }
+    private static Map<String, String> options(@Nullable String list) {
+        return list == null ? Map.of() : ContenderSpec.parse("options," + list).options();
+    }
 }

@@ -1,83 +1,120 @@
 package dev.pgduel.harness.faults;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.pgduel.api.Callback;
-import java.util.List;
-import java.util.concurrent.Executor;
-import org.jspecify.annotations.Nullable;
-import dev.pgduel.api.Sql;
-import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Client;
+import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.Query;
+import dev.pgduel.api.Rows;
+import dev.pgduel.api.Sql;
+import dev.pgduel.api.adapter.Threads;
+import dev.pgduel.harness.link.ClientJvm;
+import dev.pgduel.harness.link.Order;
+import dev.pgduel.harness.link.Reply;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.concurrent.ThreadPoolExecutor;
-import dev.pgduel.api.Query;
-import dev.pgduel.harness.link.Reply;
-import dev.pgduel.harness.link.ClientJvm;
+import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import dev.pgduel.harness.link.Order;
-import java.util.concurrent.locks.LockSupport;
-import dev.pgduel.api.Rows;
-import dev.pgduel.api.adapter.Threads;
-import java.util.concurrent.TimeUnit;
-import static java.util.stream.Collectors.joining;
 import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Writes numbered rows at a steady rate, and only observes: it gives no call a deadline, and repeats none. */
 public final class SteadyWriter {
- private final Client client;
- private final Order.Steady order;
- private final Sql sql;
- private final Executor threads;
- private final List<Reply.Sent> sent = new ArrayList<>();
- private final List<Reply.Ended> ended = new ArrayList<>();
+    private final Client client;
+    private final Order.Steady order;
+    private final Sql sql;
+    private final Executor threads;
+    private final List<Reply.Sent> sent = new ArrayList<>();
+    private final List<Reply.Ended> ended = new ArrayList<>();
 
- private SteadyWriter(Client client, Order.Steady order) {
-  this.client = client; this.order = order; this.sql = Sql.parse(order.sql());
-  boolean virtual = client instanceof Client.Blocking blocking && blocking.virtualThreads();
-  threads = new ThreadPoolExecutor(0, virtual ? Integer.MAX_VALUE : order.threads(), 1, TimeUnit.MINUTES, new SynchronousQueue<>(), Threads.factory("pgduel-caller", virtual));
- }
+    private SteadyWriter(Client client, Order.Steady order) {
+        this.client = client;
+        this.order = order;
+        this.sql = Sql.parse(order.sql());
+        boolean virtual = client instanceof Client.Blocking blocking && blocking.virtualThreads();
+        threads = new ThreadPoolExecutor(
+                0,
+                virtual ? Integer.MAX_VALUE : order.threads(),
+                1,
+                TimeUnit.MINUTES,
+                new SynchronousQueue<>(),
+                Threads.factory("pgduel-caller", virtual));
+    }
 
- public static void main(String[] arguments) throws IOException, InterruptedException {
-  ClientJvm.run((client, open, link, inbox) -> {
-   SteadyWriter writer = new SteadyWriter(client, (Order.Steady) inbox.take());
-   Threads.factory("pgduel-arrivals", false).newThread(writer::send).start();
-   while (inbox.take() instanceof Order.Poll) { link.send(writer.take()); }
-  });
- }
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        ClientJvm.run((client, open, link, inbox) -> {
+            SteadyWriter writer = new SteadyWriter(client, (Order.Steady) inbox.take());
+            Threads.factory("pgduel-arrivals", false).newThread(writer::send).start();
+            while (inbox.take() instanceof Order.Poll) {
+                link.send(writer.take());
+            }
+        });
+    }
 
- private void send() {
-  long startNanos = System.nanoTime();
-  for (long number = 0; ; number++) {
-   long due = startNanos + number * 1_000_000_000 / order.perSecond();
-   while (System.nanoTime() < due) { LockSupport.parkNanos(due - System.nanoTime()); }
-   call(number);
-  }
- }
+    private void send() {
+        long startNanos = System.nanoTime();
+        for (long number = 0; ; number++) {
+            long due = startNanos + number * 1_000_000_000 / order.perSecond();
+            while (System.nanoTime() < due) {
+                LockSupport.parkNanos(due - System.nanoTime());
+            }
+            call(number);
+        }
+    }
 
- private void call(long number) {
-  synchronized (this) { sent.add(new Reply.Sent(number, System.currentTimeMillis())); }
-  Query query = new Query.Statement(sql, List.of(number));
-  Callback callback = new Callback() {
-   @Override public void succeeded(Rows rows) { end(number, null, rows.values().stream().map(String::valueOf).collect(joining(","))); }
+    private void call(long number) {
+        synchronized (this) {
+            sent.add(new Reply.Sent(number, System.currentTimeMillis()));
+        }
+        Query query = new Query.Statement(sql, List.of(number));
+        Callback callback = new Callback() {
+            @Override
+            public void succeeded(Rows rows) {
+                end(number, null, rows.values().stream().map(String::valueOf).collect(joining(",")));
+            }
 
-   @Override public void failed(DatabaseException failure) { end(number, failure.reason(), String.valueOf(failure.getMessage())); }
-  };
-  try {
-   if (client instanceof Client.Async async) { async.execute(query, callback); } else { threads.execute(() -> block(query, callback)); }
-  } catch (RejectedExecutionException e) {
-   end(number, "no thread", "All " + order.threads() + " of the application's threads were waiting for the library");
-  } catch (RuntimeException e) { callback.failed(DatabaseException.of(null, e)); }
- }
+            @Override
+            public void failed(DatabaseException failure) {
+                end(number, failure.reason(), String.valueOf(failure.getMessage()));
+            }
+        };
+        try {
+            if (client instanceof Client.Async async) {
+                async.execute(query, callback);
+            } else {
+                threads.execute(() -> block(query, callback));
+            }
+        } catch (RejectedExecutionException e) {
+            end(
+                    number,
+                    "no thread",
+                    "All " + order.threads() + " of the application's threads were waiting for the library");
+        } catch (RuntimeException e) {
+            callback.failed(DatabaseException.of(null, e));
+        }
+    }
 
- private void block(Query query, Callback callback) {
-  try { callback.succeeded(client.call(query)); } catch (RuntimeException e) { callback.failed(DatabaseException.of(null, e)); }
- }
+    private void block(Query query, Callback callback) {
+        try {
+            callback.succeeded(client.call(query));
+        } catch (RuntimeException e) {
+            callback.failed(DatabaseException.of(null, e));
+        }
+    }
 
- private synchronized void end(long number, @Nullable String failure, String detail) { ended.add(new Reply.Ended(number, System.currentTimeMillis(), failure, detail)); }
+    private synchronized void end(long number, @Nullable String failure, String detail) {
+        ended.add(new Reply.Ended(number, System.currentTimeMillis(), failure, detail));
+    }
 
- private synchronized Reply take() {
-  Reply reply = new Reply.Calls(List.copyOf(sent), List.copyOf(ended));
-  sent.clear(); ended.clear();
-  return reply;
- }
+    private synchronized Reply take() {
+        Reply reply = new Reply.Calls(List.copyOf(sent), List.copyOf(ended));
+        sent.clear();
+        ended.clear();
+        return reply;
+    }
 }

@@ -25,7 +25,8 @@ final class Messages {
 
     static void write(ObjectOutputStream out, Serializable message) throws IOException {
         if (message instanceof Order.ShortTurn turn) {
-            writeNumbers(out, SHORT_TURN, turn.route(), turn.threads(), turn.length().toNanos());
+            writeNumbers(
+                    out, SHORT_TURN, turn.route(), turn.threads(), turn.length().toNanos());
         } else if (message instanceof Reply.Counted counted && counted.errors().isEmpty()) {
             writeNumbers(out, COUNTED, counted.calls(), counted.discarded());
             for (JvmMeter.Reading reading : List.of(counted.used(), counted.waiting())) {

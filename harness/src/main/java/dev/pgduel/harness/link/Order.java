@@ -46,9 +46,9 @@ public sealed interface Order extends Serializable {
     record Sustain(int threads, long rows, int batch, int window) implements Order {}
 
     /** Write one numbered row after another at a steady rate, from at most so many threads if the calls block. */
-record Steady(String sql, int perSecond, int threads) implements Order {}
+    record Steady(String sql, int perSecond, int threads) implements Order {}
 
-/** Say what has been written, and perhaps send no more. */
+    /** Say what has been written, and perhaps send no more. */
     record Poll(boolean stop) implements Order {}
 
     /** Show that you are alive, whatever you are doing. */

@@ -62,20 +62,20 @@ public sealed interface Reply extends Serializable {
     record WindowEnd(long row, long nanos) implements Serializable {}
 
     /** What a steady load has done: when each call was sent, and how it ended. Both lists hold only what is new since the last poll. */
-record Calls(List<Sent> sent, List<Ended> ended) implements Reply {}
+    record Calls(List<Sent> sent, List<Ended> ended) implements Reply {}
 
-/** A call's number, and the wall clock when it was handed to the library. */
-record Sent(long number, long millis) implements Serializable {}
+    /** A call's number, and the wall clock when it was handed to the library. */
+    record Sent(long number, long millis) implements Serializable {}
 
-/**
- * The end of a call.
- *
- * @param failure the cause of a failure, or null
- * @param detail the message of a failure, or else the reply as text
- */
-record Ended(long number, long millis, @Nullable String failure, String detail) implements Serializable {}
+    /**
+     * The end of a call.
+     *
+     * @param failure the cause of a failure, or null
+     * @param detail the message of a failure, or else the reply as text
+     */
+    record Ended(long number, long millis, @Nullable String failure, String detail) implements Serializable {}
 
-/** The fork is alive. */
+    /** The fork is alive. */
     record Pong() implements Reply {}
 
     /** The fork cannot go on. */

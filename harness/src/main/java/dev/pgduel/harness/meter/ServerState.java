@@ -1,11 +1,16 @@
 package dev.pgduel.harness.meter;
 
-import java.util.Map;
-
 import dev.pgduel.api.Setup;
+import java.util.Map;
 
 /** What an echo server says of itself on its management port.
  *
  * @param refusals the requests so far that got a 503, by cause
  */
-public record ServerState(String contender, String stack, Setup setup, JvmMeter.Reading used, int peakThreads, Map<String, Long> refusals) {}
+public record ServerState(
+        String contender,
+        String stack,
+        Setup setup,
+        JvmMeter.Reading used,
+        int peakThreads,
+        Map<String, Long> refusals) {}

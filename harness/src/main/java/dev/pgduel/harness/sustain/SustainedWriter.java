@@ -1,29 +1,27 @@
 package dev.pgduel.harness.sustain;
 
-import dev.pgduel.harness.link.ClientJvm;
-
 import dev.pgduel.api.Client;
-import dev.pgduel.api.Database;
+import dev.pgduel.harness.link.ClientJvm;
 import dev.pgduel.harness.link.Inbox;
 import dev.pgduel.harness.link.Link;
 import dev.pgduel.harness.link.Order;
-import dev.pgduel.harness.link.Reply;
 import dev.pgduel.harness.load.LoadLoop;
 import dev.pgduel.harness.meter.JvmTotals;
 import dev.pgduel.harness.workload.Workload;
 import java.io.IOException;
-import java.util.List;
 
 /** Opens one client, writes as it is told, and answers each poll with the windows since the last. */
 public final class SustainedWriter {
     private SustainedWriter() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        ClientJvm.run((client, open, link, inbox) -> write(client, open.workload().build(open.seed()), link, inbox));
+        ClientJvm.run(SustainedWriter::write);
     }
 
-    private static void write(Client client, Workload workload, Link link, Inbox inbox)
+    /** Writes the order's workload through any client. */
+    public static void write(Client client, Order.Open open, Link link, Inbox inbox)
             throws IOException, InterruptedException {
+        Workload workload = open.workload().build(open.seed());
         JvmTotals.read(); // Loads its classes before the clock starts.
         Order.Sustain order = (Order.Sustain) inbox.take();
         long start = System.nanoTime();

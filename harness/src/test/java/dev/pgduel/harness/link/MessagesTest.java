@@ -1,25 +1,35 @@
 package dev.pgduel.harness.link;
 
-import java.util.Map;
-import java.time.Duration;
-import java.io.ObjectOutputStream;
-import java.util.List;
-import java.io.ObjectInputStream;
-import dev.pgduel.harness.meter.JvmMeter;
-import java.io.Serializable;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgduel.harness.meter.JvmMeter;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 class MessagesTest {
- @Test void theMessagesOfShortTurnsArriveAsTheyWereSentAndLeaveNothingBehind() throws Exception {
-  JvmMeter.Reading reading = new JvmMeter.Reading(1, 2, 3, 4);
-  List<Serializable> sent = List.of(new Order.ShortTurn(1, 5, Duration.ofMillis(20)),
-    new Reply.Counted(7, 2, Map.of(), reading, reading, List.of()),
-    new Reply.Counted(7, 2, Map.of(), reading, reading, List.of(new Reply.ScriptCount(7, 0))),
-    new Reply.Counted(7, 2, Map.of("deadline", 1L), reading, reading, List.of()), new Reply.Pong());
-  java.io.ByteArrayOutputStream bytes = new java.io.ByteArrayOutputStream();
-  try (ObjectOutputStream out = new ObjectOutputStream(bytes)) { for (Serializable message : sent) { Messages.write(out, message); } }
-  ObjectInputStream in = new ObjectInputStream(new java.io.ByteArrayInputStream(bytes.toByteArray()));
-  for (Serializable message : sent) { assertThat(Messages.read(in)).isEqualTo(message); }
- }
+    @Test
+    void theMessagesOfShortTurnsArriveAsTheyWereSentAndLeaveNothingBehind() throws Exception {
+        JvmMeter.Reading reading = new JvmMeter.Reading(1, 2, 3, 4);
+        List<Serializable> sent = List.of(
+                new Order.ShortTurn(1, 5, Duration.ofMillis(20)),
+                new Reply.Counted(7, 2, Map.of(), reading, reading, List.of()),
+                new Reply.Counted(7, 2, Map.of(), reading, reading, List.of(new Reply.ScriptCount(7, 0))),
+                new Reply.Counted(7, 2, Map.of("deadline", 1L), reading, reading, List.of()),
+                new Reply.Pong());
+        java.io.ByteArrayOutputStream bytes = new java.io.ByteArrayOutputStream();
+        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+            for (Serializable message : sent) {
+                Messages.write(out, message);
+            }
+        }
+        ObjectInputStream in = new ObjectInputStream(new java.io.ByteArrayInputStream(bytes.toByteArray()));
+        for (Serializable message : sent) {
+            assertThat(Messages.read(in)).isEqualTo(message);
+        }
+    }
 }

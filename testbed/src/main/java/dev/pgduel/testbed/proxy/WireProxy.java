@@ -1,7 +1,5 @@
 package dev.pgduel.testbed.proxy;
 
-import java.util.Map;
-
 import dev.pgduel.api.Database;
 import dev.pgduel.api.SslMode;
 import dev.pgduel.api.adapter.Threads;
@@ -16,6 +14,7 @@ import java.net.Socket;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -39,10 +38,10 @@ public final class WireProxy implements AutoCloseable {
     private final boolean endsTls;
     private volatile ServerSocket listener;
 
-/** The open connections, each as its client's socket, with the server that it leads to. */
-private final Map<Socket, Database> clients = new ConcurrentHashMap<>();
+    /** The open connections, each as its client's socket, with the server that it leads to. */
+    private final Map<Socket, Database> clients = new ConcurrentHashMap<>();
 
-private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
+    private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Histogram heldMicros = new org.HdrHistogram.ConcurrentHistogram(3);
     private volatile CountDownLatch flowing = new CountDownLatch(0);
@@ -57,15 +56,18 @@ private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
         this.target = target;
         this.hold = hold;
         this.tap = tap;
-        listener = listen(0); }
+        listener = listen(0);
+    }
 
-private ServerSocket listen(int port) {
- try {
-  ServerSocket opened = new ServerSocket(port, 1024, InetAddress.getLoopbackAddress());
-  THREADS.newThread(() -> accept(opened)).start();
-  return opened;
- } catch (IOException e) { throw new TestbedException("The proxy cannot listen on loopback: " + e.getMessage(), e); }
-}
+    private ServerSocket listen(int port) {
+        try {
+            ServerSocket opened = new ServerSocket(port, 1024, InetAddress.getLoopbackAddress());
+            THREADS.newThread(() -> accept(opened)).start();
+            return opened;
+        } catch (IOException e) {
+            throw new TestbedException("The proxy cannot listen on loopback: " + e.getMessage(), e);
+        }
+    }
 
     /** A proxy that holds every reply back. One delay on the way back costs half the wake-ups of one each way. */
     static WireProxy delaying(Database target, Duration hold, boolean endsTls) {
@@ -110,30 +112,44 @@ private ServerSocket listen(int port) {
         sockets.forEach(this::drop);
     }
 
-/** Swallows all that passes on the open connections from now on, as a firewall that has forgotten them would. */
-public void silence() { silenced.addAll(sockets); }
+    /** Swallows all that passes on the open connections from now on, as a firewall that has forgotten them would. */
+    public void silence() {
+        silenced.addAll(sockets);
+    }
 
-/** Refuses new connections until {@link #pointAt}, as the address of a stopped server does. */
-public void refuse() { IOUtils.closeQuietly(listener); }
+    /** Refuses new connections until {@link #pointAt}, as the address of a stopped server does. */
+    public void refuse() {
+        IOUtils.closeQuietly(listener);
+    }
 
-/** Sends new connections to this server. Those that are open stay where they are. */
-public void pointAt(Database server) {
- target = server;
- if (listener.isClosed()) { listener = listen(listener.getLocalPort()); }
-}
+    /** Sends new connections to this server. Those that are open stay where they are. */
+    public void pointAt(Database server) {
+        target = server;
+        if (listener.isClosed()) {
+            listener = listen(listener.getLocalPort());
+        }
+    }
 
-/** The open connections that lead to the current server, and are not silenced. */
-public int liveConnections() { return (int) clients.entrySet().stream().filter(each -> each.getValue().equals(target) && !silenced.contains(each.getKey())).count(); }
+    /** The open connections that lead to the current server, and are not silenced. */
+    public int liveConnections() {
+        return (int) clients.entrySet().stream()
+                .filter(each -> each.getValue().equals(target) && !silenced.contains(each.getKey()))
+                .count();
+    }
 
-private void accept(ServerSocket opened) {
- while (!opened.isClosed()) {
-  try { Socket client = opened.accept(); THREADS.newThread(() -> serve(client, target)).start(); } catch (IOException e) {
-   // The listener was closed.
-  }
- }
-}
+    private void accept(ServerSocket opened) {
+        while (!opened.isClosed()) {
+            try {
+                Socket client = opened.accept();
+                THREADS.newThread(() -> serve(client, target)).start();
+            } catch (IOException e) {
+                // The listener was closed.
+            }
+        }
+    }
 
-    private void serve(Socket client, Database upstream) { clients.put(client, upstream);
+    private void serve(Socket client, Database upstream) {
+        clients.put(client, upstream);
         Socket plain = new Socket();
         sockets.addAll(List.of(client, plain));
         Runnable dropBoth = () -> List.of(client, plain).forEach(this::drop);
@@ -171,7 +187,9 @@ private void accept(ServerSocket opened) {
                     LockSupport.parkNanos(toServer ? 0 : WATCHED_REPLY_PAUSE.toNanos());
                     conversation.pass(toServer, buffer, count);
                 }
-                if (!silenced.contains(from)) { to.write(buffer, 0, count); }
+                if (!silenced.contains(from)) {
+                    to.write(buffer, 0, count);
+                }
             }
             flowing.await();
         } catch (IOException | InterruptedException e) {
@@ -182,7 +200,9 @@ private void accept(ServerSocket opened) {
     }
 
     private void drop(Socket socket) {
-        sockets.remove(socket); clients.remove(socket); silenced.remove(socket);
+        sockets.remove(socket);
+        clients.remove(socket);
+        silenced.remove(socket);
         IOUtils.closeQuietly(socket);
     }
 

@@ -45,7 +45,10 @@ public final class R2dbcPool {
                 .database(database.name())
                 .username(database.user())
                 .password(database.password().reveal())
-                .loopResources(loops); if (options.hasDeadline()) { connection.connectTimeout(options.deadline()); }
+                .loopResources(loops);
+        if (options.hasDeadline()) {
+            connection.connectTimeout(options.deadline());
+        }
         if (!database.session().isEmpty()) {
             connection.options(database.session());
         }
