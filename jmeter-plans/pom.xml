@@ -131,6 +131,8 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <!-- Only a preview chart of the GUI uses this. -->
+              <excludeGroupIds>org.jetbrains.lets-plot</excludeGroupIds>
               <excludeArtifactIds>ApacheJMeter,ApacheJMeter_config,${jmeter.plugins}</excludeArtifactIds>
               <outputDirectory>${jmeter.home}/lib</outputDirectory>
             </configuration>

@@ -1,5 +1,5 @@
 # Repeats the test on hackeriet's blog of 13 November 2018, which found pgAdba 16.6% faster than pgjdbc.
-# Run it with pgduel http. docs/repeating-2018.md says what differs from the original.
+# Run it with pgduel http. docs/measurements.md says what differs from the original.
 # The original never closed its JDBC statements, so pgjdbc never reused one: prepareThreshold=0 does the same.
 contender:
   - pgjdbc=pgjdbc@42.2.5,stack=mvc,shared=true,prepareThreshold=0
@@ -9,5 +9,3 @@ contender:
 settings: shipped
 pg-version: "10.5"
 threads: [5, 10, 20, 30, 40, 50]
-rounds: 5
-turns: 4

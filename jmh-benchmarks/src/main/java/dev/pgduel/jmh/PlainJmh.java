@@ -11,6 +11,10 @@ public final class PlainJmh {
     public static void main(String[] arguments) throws IOException {
         List<String> all = new ArrayList<>(List.of(arguments));
         all.addAll(List.of("-e", TurnBenchmark.class.getSimpleName()));
+        // It compares no drivers, so it runs only when it is named.
+        if (!all.contains(ScriptBenchmark.class.getSimpleName())) {
+            all.addAll(List.of("-e", ScriptBenchmark.class.getSimpleName()));
+        }
         if (!all.contains("-foe")) {
             all.addAll(List.of("-foe", "true"));
         }

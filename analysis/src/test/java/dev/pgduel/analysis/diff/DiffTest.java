@@ -151,7 +151,7 @@ class DiffTest {
         assertThat(diff(sparse, sparse, "p99:10%").obstacles())
                 .singleElement()
                 .asString()
-                .contains("no p99, or too few calls");
+                .contains("no p99, too few calls for one");
     }
 
     @ParameterizedTest
