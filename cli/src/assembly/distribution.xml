@@ -14,8 +14,8 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
-      <directory>../drivers/bundle/target/drivers</directory>
-      <outputDirectory>drivers</outputDirectory>
+      <directory>${project.build.directory}/class-paths</directory>
+      <outputDirectory/>
     </fileSet>
     <fileSet>
       <directory>..</directory>
@@ -38,12 +38,7 @@
       <outputDirectory/>
       <includes>
         <include>echo-server.jar</include>
-        <include>echo-server-lib/**</include>
       </includes>
-    </fileSet>
-    <fileSet>
-      <directory>../jmeter-plans/target/jmeter</directory>
-      <outputDirectory>jmeter</outputDirectory>
     </fileSet>
     <fileSet>
       <directory>../jmeter-plans/bin</directory>

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.render.Svg;
@@ -38,7 +39,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.compress.archivers.examples.Expander;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,10 +51,12 @@ class JmhIT {
     void theZipRunsEveryBuiltInContenderFromAnywhere() throws Exception {
         Path unpacked = Files.createDirectory(folder.resolve("with space"));
         try (DirectoryStream<Path> zips = Files.newDirectoryStream(Path.of("target"), "pgduel-*.zip")) {
-            new Expander().expand(zips.iterator().next(), unpacked);
+            assumeTrue(Programs.onPath("unzip").isPresent(), "unzip is not installed");
+            Programs.run(List.of("unzip", "-q", zips.iterator().next().toString(), "-d", unpacked.toString()))
+                    .orThrow("unzip failed");
         }
         Path launcher = unpacked.resolve("pgduel/bin/pgduel");
-        assertThat(launcher.toFile().setExecutable(true)).isTrue();
+
         Path link = Files.createSymbolicLink(folder.resolve("link"), launcher);
         Pgduel run = new Pgduel(link, folder, Map.of(), List.of("jmh", "--quick", "--threads", "2,12", "--out", "run"))
                 .endsWith(0);

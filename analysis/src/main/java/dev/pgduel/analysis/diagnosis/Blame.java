@@ -5,5 +5,5 @@ import dev.pgduel.format.Leg;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The layer that a slowdown is put on, with why, and what was ruled out. */
+/** The layer that is blamed for a slowdown, with the evidence and what was ruled out. */
 public record Blame(Layer layer, List<String> evidence, List<String> ruledOut, Leg.@Nullable Experiment next) {}

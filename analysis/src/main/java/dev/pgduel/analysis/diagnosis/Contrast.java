@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** A normal stretch beside a slow one. A probe that was not read gives not a number, so no test on it holds. */
+/** Compares a normal stretch of a leg with a slow one. A probe that was not read gives NaN, so every test on it is false. */
 record Contrast(Stretch normal, Stretch slow) {
     /** How much of the time that a row gained was spent in a state, given as a percentage of the clock. */
     double part(Probe percent) {

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.DoubleStream;
 
-/** A leg's rows against its time. Inside a window the rate is taken as even. */
+/** How many rows a leg had written at each moment. The rate is taken to be constant within a window. */
 public final class Curve {
     private final double[] seconds;
     private final double[] rows;

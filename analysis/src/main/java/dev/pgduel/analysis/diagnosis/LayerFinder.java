@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Follows the time that a row gained. Many times a second the server was asked what its backends were doing, which
+ * Finds where the extra time went when writing a row became slower. Many times a second the server was asked what its backends were doing, which
  * splits the clock between the client, the server and the disk. The other probes must then bear the largest part out.
  */
 final class LayerFinder {

@@ -16,7 +16,7 @@ import java.util.function.ToDoubleBiFunction;
 import java.util.stream.DoubleStream;
 
 /**
- * One cell that both sides have.
+ * One cell that both the old and the new results have.
  *
  * @param paired for two contenders of one run, the comparisons of each figure. Separate runs have none, and take Welch's test.
  */

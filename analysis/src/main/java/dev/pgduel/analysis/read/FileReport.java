@@ -27,7 +27,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the readers share in going from cells to a summary and a report. */
+/** Turns the cells that were read from another tool's files into a summary and a report. */
 final class FileReport {
     private FileReport() {}
 

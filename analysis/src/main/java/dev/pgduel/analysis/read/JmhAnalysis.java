@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works JMH results out. One thing tells the contenders apart: a parameter named {@code contender}, else the benchmark,
+ * Summarises JMH results. One thing tells the contenders apart: a parameter named {@code contender}, else the benchmark,
  * else a parameter. Rows are compared only where their mode and all their other parameters agree.
  */
 final class JmhAnalysis {

@@ -26,7 +26,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works JTLs out. Files that overlap in time are parts of one test, and each test is a round. */
+/** Summarises JTLs. Files that overlap in time are parts of one test, and each test is a round. */
 final class JtlAnalysis {
     static final String TOTAL = "Total";
     /** The key of all transactions together. A label is stripped, so none can be this. */

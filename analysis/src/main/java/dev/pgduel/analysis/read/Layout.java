@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 
 /**
- * What a file holds, told from its first lines and never from its name.
+ * The kind of a result file, which is recognised by its first lines and never by its name.
  *
  * @param firstLine the line, counted from 1, where its header or data starts, below any title
  */

@@ -25,7 +25,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Works pgbench logs out. pgbench names them {@code prefix.pid} and {@code prefix.pid.job}, and each pid is a round. */
+/** Summarises pgbench logs. pgbench names them {@code prefix.pid} and {@code prefix.pid.job}, and each pid is a round. */
 public final class PgbenchAnalysis {
     private static final Pattern NAME = Pattern.compile("(.*?\\.\\d+)(?:\\.(\\d{1,4}))?(?:\\.gz)?");
 

@@ -17,7 +17,7 @@ import org.apache.commons.math3.stat.StatUtils;
 import org.apache.commons.math3.stat.regression.SimpleRegression;
 import org.jspecify.annotations.Nullable;
 
-/** Works plain tables out: paired ratios, the regression that people often quote instead, and a check on the rows. */
+/** Summarises plain tables: paired ratios, the regression that people often quote instead, and a check on the rows. */
 final class TableAnalysis {
     private TableAnalysis() {}
 

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** Writes the brief of a report for a terminal. */
+/** Writes the short form of a report for a terminal. */
 public final class PlainText {
     private static final int WIDTH = 110;
 

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 
-/** What a run stood on: its machine, versions and settings. */
+/** Describes the machine, the versions and the settings of a run. */
 public final class RunFacts {
     private RunFacts() {}
 

@@ -15,7 +15,7 @@ import java.util.SortedMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The charts of one leg. Those against rows share their axis, so that a probe stands under the rate of its moment. */
+/** The charts of one leg. Those that have rows on the x axis share that axis, so each probe lines up with the rate above it. */
 final class Traces {
     private static final int MOST_MARKS = 1_000;
     private static final int MOST_PROBE_MARKS = 240;

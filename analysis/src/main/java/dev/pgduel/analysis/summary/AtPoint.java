@@ -5,7 +5,7 @@ import dev.pgduel.format.Cores;
 import dev.pgduel.format.Point;
 import org.jspecify.annotations.Nullable;
 
-/** Something under a set of conditions, which JSON shows as fields of its own. */
+/** A result that belongs to one point. In JSON the parts of the point are fields of the result. */
 public interface AtPoint {
     Point point();
 

@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works a stored run out into its summary. */
+/** Computes the summary of a stored run of rounds. */
 public final class RunSummary {
 
     private RunSummary() {}

@@ -12,7 +12,7 @@ import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Works a sustained run out into its summary. Its legs are never compared. */
+/** Computes the summary of a sustained run. Its legs are never compared. */
 public final class SustainedSummary {
     private SustainedSummary() {}
 

@@ -16,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import org.postgresql.adba.execution.DefaultNioLoop;
 
-/** Sends calls round its sessions, each of which pipelines them. */
+/** Gives calls to its sessions in turn, and each session pipelines them. */
 final class PgadbaClient implements Client.Async {
     private static final Query.Statement BEGIN = Query.Statement.of("begin");
     private static final Query.Statement COMMIT = Query.Statement.of("commit");

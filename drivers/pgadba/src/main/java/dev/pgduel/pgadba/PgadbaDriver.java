@@ -15,7 +15,7 @@ import dev.pgduel.api.adapter.Lifecycle;
 import dev.pgduel.api.adapter.Watchdog;
 import java.util.Map;
 
-/** Opens pgAdba. It has no pool, so the one option, {@code maxSize}, is the number of sessions that calls go round. */
+/** Opens pgAdba. It has no pool, so the one option, {@code maxSize}, is the number of sessions, which take calls in turn. */
 public final class PgadbaDriver implements Driver {
     /** For {@link java.util.ServiceLoader}. */
     public PgadbaDriver() {}

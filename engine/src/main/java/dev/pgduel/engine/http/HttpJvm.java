@@ -97,6 +97,10 @@ final class HttpJvm implements ContenderJvm {
     @Override
     public Turn prime(Point point, Duration length) {
         readMeter();
+        if (process != null) {
+            // Its first answer to this loads classes, which makes the JIT throw away code that the echo shares.
+            process.repliesSince(System.currentTimeMillis() - length.toMillis());
+        }
         long calls = process == null ? 0 : WarmupLoad.load(address, requireNonNull(point.threads()), length);
         return withUse(
                 Turn.of(round, contender.label(), point, length.toNanos(), calls, 0, Map.of(), new Histogram(2)),

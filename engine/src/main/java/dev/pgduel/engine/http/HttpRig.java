@@ -131,7 +131,8 @@ public final class HttpRig implements Rig {
                         Duration.ofMillis(800),
                         Duration.ofMillis(550),
                         0.25,
-                        Integer.MAX_VALUE),
+                        Integer.MAX_VALUE,
+                        25_000),
                 Duration.ofMillis(500),
                 2,
                 0.10);

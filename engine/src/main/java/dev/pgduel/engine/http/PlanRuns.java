@@ -87,9 +87,7 @@ final class PlanRuns {
                 Turn turn = jvm.turn(requireNonNull(requests.get(label)), point, timetable, summed);
                 turns.add(summed ? turn : turn.withOthers(requireNonNull(others.get(label))));
             }
-            if (measured) {
-                checkApart(jvms, timetable, turns);
-            }
+            checkApart(jvms, timetable, turns, measured);
             return turns;
         }
         throw new RunException("JMeter did not start its requests within " + Durations.format(LONGEST_LEAD_IN)
@@ -129,10 +127,11 @@ final class PlanRuns {
         return new Others(Optional.ofNullable(database).flatMap(WorkloadServer::cpuTimes), jmeter.cpuTimes());
     }
 
-    private void checkApart(List<HttpJvm> jvms, Timetable timetable, List<Turn> turns) throws IOException {
+    /** The servers are asked in a rehearsal too, so that their code for answering is warm. */
+    private void checkApart(List<HttpJvm> jvms, Timetable timetable, List<Turn> turns, boolean measured) {
         for (int i = 0; i < jvms.size(); i++) {
             long stray = jvms.get(i).strayReplies(timetable);
-            if (stray > STRAY_SHARE * turns.get(i).calls() && !warnedOfOverlap) {
+            if (measured && stray > STRAY_SHARE * turns.get(i).calls() && !warnedOfOverlap) {
                 warnedOfOverlap = true;
                 run.warn(
                         Warning.Kind.NOT_IDLE,

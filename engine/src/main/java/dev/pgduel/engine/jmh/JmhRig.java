@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives each contender a JMH fork on the one server. */
 public final class JmhRig implements Rig {
     public static final Warmup.Rules WARMUP = new Warmup.Rules(
-            new Warmup.Priming(Duration.ofMillis(20), Duration.ofMillis(20), Duration.ZERO, 0.15, 10_000),
+            new Warmup.Priming(Duration.ofMillis(20), Duration.ofMillis(20), Duration.ZERO, 0.15, 10_000, 0),
             Duration.ofMillis(150),
             6,
             0.08);

@@ -15,7 +15,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
-/** Takes one step for many items at once. */
+/** Runs the same step for many items, each on a thread of its own. */
 public final class Parallel {
     private Parallel() {}
 

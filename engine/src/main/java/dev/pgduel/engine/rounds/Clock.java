@@ -3,7 +3,7 @@ package dev.pgduel.engine.rounds;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
-/** The time that warming up goes by. */
+/** The clock of the warm-up, which tests replace. */
 public interface Clock {
     Clock SYSTEM = new Clock() {};
 

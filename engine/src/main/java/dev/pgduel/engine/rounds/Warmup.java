@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Warms one JVM until its JIT is quiet and its rate is level. Neither alone means warm. */
+/** Warms one JVM until its JIT is quiet and its rate is level. Either one alone can also be seen in a JVM that is still cold. */
 public final class Warmup {
     private static final int QUIET_PASSES = 2;
     private static final int FEWEST_CALLS = 8;
@@ -24,6 +24,10 @@ public final class Warmup {
 
     /** Slow calls end priming after this much quiet load, however few they were. */
     private static final Duration LONGEST_QUIET = Duration.ofSeconds(2);
+
+    /** Slow calls may never reach the least number, so this much load stands in for it. */
+    private static final Duration LONGEST_BEGINNING = Duration.ofSeconds(40);
+
     /** The latest pass may be this much faster than the best of those just before it, for noise. */
     private static final double LEVEL = 1.06;
 
@@ -44,8 +48,10 @@ public final class Warmup {
      *
      * @param quietShare the share of the load's time that a primed JVM may still spend compiling
      * @param quietCalls the calls over which that must hold, since the JIT acts only after some thousands
+     * @param leastCalls the calls in all before which a quiet JIT has merely not begun
      */
-    public record Priming(Duration burst, Duration trickle, Duration rest, double quietShare, int quietCalls) {}
+    public record Priming(
+            Duration burst, Duration trickle, Duration rest, double quietShare, int quietCalls, int leastCalls) {}
 
     private final ContenderJvm jvm;
     private final Scenario scenario;
@@ -81,7 +87,9 @@ public final class Warmup {
             boolean rested = priming.rest().isZero()
                     || rest == null
                     || rest.waitingCpuNanos() < RESTING_CORE_SHARE * rest.waitingNanos();
-            if (rested && isPrimed(loads, priming)) {
+            boolean begun = calls >= priming.leastCalls()
+                    || loads.stream().mapToLong(Turn::nanos).sum() >= LONGEST_BEGINNING.toNanos();
+            if (begun && rested && isPrimed(loads, priming)) {
                 return;
             }
             clock.sleep(priming.rest());

@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes down what a run stands on, as it starts. */
+/** Makes the first manifest of a run, with its machine, its JVM and its server. */
 public final class Manifests {
     private static final Manifest.Progress BEGUN =
             new Manifest.Progress(false, 0, 0, null, List.of(), List.of(), List.of(), Evidence.NOTHING, null);

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
 
-/** The life of a JVM that opens one client, and works with it as it is told. */
+/** The main loop of a JVM that opens one client, and works with it as pgduel orders. */
 public final class ClientJvm {
     private ClientJvm() {}
 
