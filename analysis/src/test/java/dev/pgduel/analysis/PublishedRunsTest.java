@@ -10,9 +10,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The published runs guard the format: each must open whole, and still give the figures that were published. */
 class PublishedRunsTest {
@@ -25,8 +27,25 @@ class PublishedRunsTest {
         Analysis analysis = Analysis.of(folder, null);
         JsonNode published = Json.MAPPER.readTree(folder.resolve("summary.json").toFile());
         JsonNode today = Json.MAPPER.readTree(analysis.print(Analysis.Format.JSON));
-        assertThat(today.findValuesAsText("verdict")).isNotEmpty().isEqualTo(published.findValuesAsText("verdict"));
+        assertThat(published.path("comparisons").size()
+                        + published.path("faults").size())
+                .isPositive();
+        assertThat(today.findValuesAsText("verdict")).isEqualTo(published.findValuesAsText("verdict"));
+        assertThat(today.path("faults")).isEqualTo(published.path("faults"));
         assertThat(estimates(today)).containsExactly(estimates(published), within(1e-6));
+    }
+
+    /** A page quotes a run in a block whose opening names it. The test above ties that run's text to its summary.json. */
+    @ParameterizedTest
+    @ValueSource(strings = {"README.md", "docs/measurements.md"})
+    void everyQuotedScreenIsThatOfItsRun(String page) throws IOException {
+        assertThat(Pattern.compile("(?s)```text title=\"([\\w-]+)\"\n(.*?)```")
+                        .matcher(Files.readString(Path.of("..", page)))
+                        .results())
+                .isNotEmpty()
+                .allSatisfy(block -> assertThat(Analysis.of(Path.of("../results/published", block.group(1)), null)
+                                .print(Analysis.Format.TEXT))
+                        .contains(block.group(2)));
     }
 
     private static double[] estimates(JsonNode summary) {

@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** The run's one JMeter, which lasts for all rounds so that its own start-up lands on no contender. */
@@ -134,7 +135,7 @@ final class Jmeter implements AutoCloseable {
     /** JMeter's CPU time so far. That of remote engines cannot be read. */
     Optional<ProcessProbe.CpuTimes> cpuTimes() {
         return remotes.addresses().isEmpty()
-                ? Optional.of(ProcessProbe.cpuTimes(process.toHandle()))
+                ? Optional.of(ProcessProbe.cpuTimes(Stream.of(process.toHandle())))
                 : Optional.empty();
     }
 

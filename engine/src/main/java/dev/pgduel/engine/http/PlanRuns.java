@@ -38,8 +38,10 @@ final class PlanRuns {
     private boolean warnedOfOverlap;
 
     /** The CPU time so far of the processes that serve all contenders. */
-    private record Others(Optional<CpuTimes> postgres, Optional<CpuTimes> jmeter) {
-        Turn.OtherUse since(Others earlier, double share) {
+    private record Others(long nanos, Optional<CpuTimes> jmeter, Optional<CpuTimes> postgres) {
+        /** Their use over a stretch of this length. On a busy core a reading comes late, so it goes by its real time. */
+        Turn.OtherUse since(Others earlier, long millis) {
+            double share = millis * 1e6 / (nanos - earlier.nanos);
             return new Turn.OtherUse(since(postgres, earlier.postgres, share), since(jmeter, earlier.jmeter, share));
         }
 
@@ -109,22 +111,21 @@ final class PlanRuns {
     /** Reads the CPU of PostgreSQL and JMeter at both ends of each turn. The readings are too coarse for a short one. */
     private Map<String, Turn.OtherUse> watchOthers(Timetable timetable) {
         Map<String, Turn.OtherUse> used = new HashMap<>();
+        Others before = readOthersAt(timetable.turns().get(0).startMillis());
         for (Timetable.Slot slot : timetable.turns()) {
-            Others before = readOthersAt(slot.startMillis());
-            used.put(
-                    slot.server().label(),
-                    readOthersAt(slot.endMillis())
-                            .since(
-                                    before,
-                                    (double) (slot.closesMillis() - slot.opensMillis())
-                                            / (slot.endMillis() - slot.startMillis())));
+            Others after = readOthersAt(slot.endMillis());
+            used.put(slot.server().label(), after.since(before, slot.closesMillis() - slot.opensMillis()));
+            before = after;
         }
         return used;
     }
 
     private Others readOthersAt(long epochMillis) {
         run.abort().sleep(Duration.ofMillis(epochMillis - System.currentTimeMillis()));
-        return new Others(Optional.ofNullable(database).flatMap(WorkloadServer::cpuTimes), jmeter.cpuTimes());
+        return new Others(
+                System.nanoTime(),
+                jmeter.cpuTimes(),
+                Optional.ofNullable(database).flatMap(WorkloadServer::cpuTimes));
     }
 
     /** The servers are asked in a rehearsal too, so that their code for answering is warm. */
