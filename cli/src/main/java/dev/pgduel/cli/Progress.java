@@ -114,14 +114,14 @@ final class Progress implements RoundListener {
     @Override
     public void roundEnded(Summary standings) {
         List<Comparison> overall = standings.comparisons().stream()
-                .filter(each -> each.threads() == null && each.ratio() != null)
+                .filter(each -> each.threads() == null && standings.decidingRatio(each) != null)
                 .toList();
         if (!overall.isEmpty()) {
-            lines.accept("Standings after " + Numbers.count(round, "round") + ", as ratios to " + standings.baseline()
-                    + ":");
+            lines.accept("Standings after " + Numbers.count(round, "round") + ", as ratios to the "
+                    + (overall.get(0).point().rate() == null ? "rate" : "p99") + " of " + standings.baseline() + ":");
         }
         for (Comparison each : overall) {
-            Interval ratio = requireNonNull(each.ratio());
+            Interval ratio = requireNonNull(standings.decidingRatio(each));
             lines.accept(String.format(
                             Locale.ROOT,
                             "  %-20s %7s  %-16s  %s",

@@ -173,13 +173,22 @@ public record Summary(
         return warnings.stream().anyMatch(warning -> warning.kind() == kind);
     }
 
+    /** The ratio that a comparison is read for. At a fixed rate all contenders have the same rate, so it is that of the p99. */
+    public @Nullable Interval decidingRatio(Comparison comparison) {
+        return comparison.point().rate() == null
+                ? comparison.ratio()
+                : cost(comparison.contender(), comparison.point(), CostMetric.P99)
+                        .map(CostComparison::ratio)
+                        .orElse(null);
+    }
+
     /** How far the widest overall interval reaches from its estimate. */
     public double widestMargin() {
         // A ceiling that played in one round alone has no interval to narrow.
         int rounds = comparisons.stream().mapToInt(Comparison::samples).max().orElse(0);
         return comparisons.stream()
                 .filter(comparison -> comparison.threads() == null && (comparison.samples() > 1 || rounds == 1))
-                .map(Comparison::ratio)
+                .map(this::decidingRatio)
                 .filter(Objects::nonNull)
                 .mapToDouble(Interval::margin)
                 .max()

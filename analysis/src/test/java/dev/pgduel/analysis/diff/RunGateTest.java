@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.MadeRun;
+import dev.pgduel.format.Evidence;
 import dev.pgduel.format.RunKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -65,5 +67,33 @@ class RunGateTest {
                 .singleElement()
                 .asString()
                 .contains("JMeter's clock");
+    }
+
+    @Test
+    void atAFixedRateThePrecisionIsThatOfTheP99() {
+        MadeRun made = withCpu(1);
+        made.rate = 20_000;
+        made.latencyMicros = Map.of("new", 200);
+        var summary = Analysis.of(made.build(), null).summary();
+        assertThat(summary.comparisons())
+                .filteredOn(each -> each.contender().equals("new") && each.threads() == null)
+                .extracting(each -> Math.round(summary.decidingRatio(each).estimate()))
+                .containsExactly(2L);
+        assertThat(summary.widestMargin())
+                .as("every round has the same p99, and another rate")
+                .isLessThan(1e-6);
+    }
+
+    @Test
+    void unequalWorkInAMixIsGivenToATenth() {
+        MadeRun made = withCpu(1);
+        made.evidence = new Evidence(
+                List.of(withRoundTrips("old", 1.1), withRoundTrips("new", 1.4)), List.of(), List.of(), List.of());
+        assertThat(Analysis.of(made.build(), null).print(Analysis.Format.MARKDOWN))
+                .contains("1.1 round trips and 0 parses for old; 1.4 round trips");
+    }
+
+    private static Evidence.Explanation withRoundTrips(String contender, double roundTrips) {
+        return new Evidence.Explanation(contender, roundTrips, "", 1, 1, 0.0, "text", "text", null, null, null);
     }
 }

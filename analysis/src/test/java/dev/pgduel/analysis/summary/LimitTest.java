@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.format.Cores;
+import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import java.util.List;
@@ -42,5 +43,14 @@ class LimitTest {
         assertThat(Limit.of(cell, false, 1, MACHINE).orElseThrow())
                 .extracting(Limit::layer, limit -> limit.evidence().split(";", 2)[0])
                 .containsExactly(layer, "its half of the machine is busy");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"pool, 3.8, server", "pool, 1.0, pool", "client, 3.8, client"})
+    void aFullDatabaseMachineIsTheLimitUnlessTheClientIsFullToo(String seenFromHere, double busyCores, String layer) {
+        Limit limit = new Limit("a", Point.NONE, seenFromHere, "calls queue")
+                .given(new Evidence.ServerLoad("a", Point.NONE, 4, busyCores, 0, 0));
+        assertThat(limit.layer()).isEqualTo(layer);
+        assertThat(limit.evidence()).contains(busyCores + " of 4 cores");
     }
 }

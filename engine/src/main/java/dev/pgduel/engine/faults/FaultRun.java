@@ -33,6 +33,9 @@ public record FaultRun(
         Jdk jdk,
         ServerChoice server)
         implements Run.Job {
+    /** More JVMs than this could fill two cores, and then a cure would look like none. */
+    private static final int CURES_TOGETHER = 8;
+
     @Override
     public void play(Run run) throws IOException {
         run.folder().appendText(FaultTrial.FILE, "");
@@ -44,7 +47,7 @@ public record FaultRun(
             for (Fault fault : faults) {
                 run.say("Round " + round + " of " + rounds + ": " + fault + ", with "
                         + Numbers.count(entrants.size(), "JVM") + " side by side.");
-                all.addAll(Trial.play(run, this, entrants, fault, round));
+                all.addAll(Trial.play(run, this, entrants, fault, round, Integer.toString(round)));
             }
             run.manifest().endRound(0);
         }
@@ -53,9 +56,16 @@ public record FaultRun(
                     .filter(contender -> isCured(all, contender.label(), fault))
                     .flatMap(contender -> Entrant.withEachOption(contender).stream())
                     .toList();
-            if (!candidates.isEmpty()) {
+            int together = Math.max(CURES_TOGETHER, entrants.size());
+            for (int first = 0; first < candidates.size(); first += together) {
                 run.say("Looking for the cure of " + fault + ", with each advised option alone.");
-                Trial.play(run, this, candidates, fault, 0);
+                Trial.play(
+                        run,
+                        this,
+                        candidates.subList(first, Math.min(first + together, candidates.size())),
+                        fault,
+                        0,
+                        "cures-" + (first / together + 1));
             }
         }
     }

@@ -46,8 +46,8 @@ final class Trial implements AutoCloseable {
         this.database = database;
     }
 
-    /** Gives each contender's outcome, which has been stored. */
-    static List<FaultTrial> play(Run run, FaultRun plan, List<Entrant> entrants, Fault fault, int round)
+    /** Gives each contender's outcome, which has been stored. The name is for the folder of the logs. */
+    static List<FaultTrial> play(Run run, FaultRun plan, List<Entrant> entrants, Fault fault, int round, String name)
             throws IOException {
         int connections = entrants.stream()
                 .mapToInt(entrant -> entrant.contender().connections(plan.pool()))
@@ -66,7 +66,7 @@ final class Trial implements AutoCloseable {
                                         .access()
                                         .facts(database.postgres().own())));
             }
-            trial.start(entrants, run.folder().raw(fault + "-" + (round == 0 ? "cures" : round)), round > 0);
+            trial.start(entrants, run.folder().raw(fault + "-" + name), round > 0);
             List<FaultTrial> outcomes = trial.watch(fault, round);
             run.folder().appendLines(FaultTrial.FILE, outcomes);
             run.manifest().save();

@@ -1,5 +1,6 @@
 package dev.pgduel.engine.script;
 
+import dev.pgduel.api.Sql;
 import dev.pgduel.harness.workload.Generator;
 import dev.pgduel.harness.workload.Script;
 import java.util.LinkedHashMap;
@@ -21,8 +22,7 @@ public record PgbenchScripts(List<Weighted> scripts, Map<String, String> defines
         return draws(variables.params())
                 .map(draws -> new PgbenchScripts(
                         scripts.stream()
-                                .map(script ->
-                                        new Weighted(draws + script.source().text() + "\n;\n", script.weight()))
+                                .map(script -> new Weighted(draws + (script.isOneStatement() ? ended(script.source().text()) : script.source().text()), script.weight()))
                                 .toList(),
                         variables.defines(),
                         scripts.size() == 1 && scripts.get(0).isOneStatement()));
@@ -40,9 +40,14 @@ public record PgbenchScripts(List<Weighted> scripts, Map<String, String> defines
         return draws(params)
                 .filter(draws -> !sql.replace("::", "").matches("(?s).*([:\\\\]|\\$\\D).*"))
                 .map(draws -> new PgbenchScripts(
-                        List.of(new Weighted(draws + sql.replaceAll("\\$(\\d+)", ":p$1") + "\n;\n", 1)),
+                        List.of(new Weighted(draws + ended(sql.replaceAll("\\$(\\d+)", ":p$1")), 1)),
                         Map.of(),
                         true));
+    }
+
+    /** Ends one statement, so that a pipeline can repeat it. A second semicolon would cost pgbench a round trip. */
+    private static String ended(String statement) {
+        return statement + (Sql.tokens(statement).contains(";") ? "\n" : "\n;\n");
     }
 
     private static Optional<String> draws(Map<List<String>, Generator> params) {

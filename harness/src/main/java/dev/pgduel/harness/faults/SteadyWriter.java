@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes numbered rows at a steady rate, and only observes: it gives no call a deadline, and repeats none. */
 public final class SteadyWriter {
+    /** The first calls wait for each other. A cold JVM would otherwise build a backlog, which is a fault of its own. */
+    private static final int COLD_CALLS = 30;
+
+    private final Semaphore endings = new Semaphore(0);
     private final Client client;
     private final Order.Steady order;
     private final Sql sql;
@@ -59,11 +64,15 @@ public final class SteadyWriter {
     private void send() {
         long startNanos = System.nanoTime();
         for (long number = 0; ; number++) {
-            long due = startNanos + number * 1_000_000_000 / order.perSecond();
-            while (System.nanoTime() < due) {
-                LockSupport.parkNanos(due - System.nanoTime());
+            long offset = number * 1_000_000_000 / order.perSecond();
+            while (System.nanoTime() < startNanos + offset) {
+                LockSupport.parkNanos(startNanos + offset - System.nanoTime());
             }
             call(number);
+            if (number < COLD_CALLS) {
+                endings.acquireUninterruptibly();
+                startNanos = System.nanoTime() - offset;
+            }
         }
     }
 
@@ -109,6 +118,7 @@ public final class SteadyWriter {
 
     private synchronized void end(long number, @Nullable String failure, String detail) {
         ended.add(new Reply.Ended(number, System.currentTimeMillis(), failure, detail));
+        endings.release();
     }
 
     private synchronized Reply take() {
