@@ -1,0 +1,8 @@
+-- The best sellers among 2,000 orders: rare, and far slower than the rest.
+\set first random(1, 98000)
+select product, sum(quantity * price) as revenue
+from shop.order_lines
+where order_id between :first and :first + 1999
+group by product
+order by revenue desc, product
+limit 10;
