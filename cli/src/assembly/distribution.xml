@@ -29,7 +29,6 @@
         <include>deploy/aws/*.tfvars</include>
         <include>deploy/aws/*.sh</include>
         <include>examples/own-driver/src/**</include>
-        <include>results/published/*/report.md</include>
         <include>results/published/*/*.svg</include>
       </includes>
     </fileSet>

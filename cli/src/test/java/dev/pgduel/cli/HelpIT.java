@@ -90,8 +90,9 @@ class HelpIT {
     @Test
     void helpListsOnlyTheOptionsThatACommandUses() {
         assertThat(InProcess.run(0, "http --help").out())
-                .contains("--threads", "--details")
-                .doesNotContain("--sql", "--p99", "--workload");
+                .contains("--threads", "--details", "--script")
+                .doesNotContain("--p99");
+        assertThat(InProcess.run(0, "faults --help").out()).contains("--watch").doesNotContain("--flame");
         assertThat(InProcess.run(0, "explain --help").out()).contains("--sql").doesNotContain("--rounds", "--turn");
     }
 }

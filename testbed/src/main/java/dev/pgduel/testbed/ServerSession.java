@@ -172,12 +172,21 @@ public final class ServerSession implements AutoCloseable {
                     rows != null && rows.next();
                     count++) {
                 for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
-                    values.add(rows.getObject(column));
+                    values.add(valueOrText(rows, column));
                 }
             }
             return new Rows(count, values);
         } catch (SQLException e) {
             throw DatabaseException.of(e.getSQLState(), e);
+        }
+    }
+
+    /** The server has not refused a value that pgjdbc cannot decode, such as a large amount of money, and another driver may read it. */
+    private static @Nullable Object valueOrText(ResultSet rows, int column) throws SQLException {
+        try {
+            return rows.getObject(column);
+        } catch (SQLException e) {
+            return rows.getString(column);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.pgduel.analysis.read;
 
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import dev.pgduel.format.text.Passwords;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -41,7 +42,7 @@ final class JmhCsvRows {
                 if (line.size() < header.filled() || line.filled() > header.filled() || unitCut) {
                     records.reject(
                             line,
-                            "it has " + line.size() + " values under " + header.filled()
+                            "it has " + Numbers.count(line.size(), "value") + " under " + header.filled()
                                     + " headings. Quote numbers that hold commas, or remove the line.");
                 } else if (line.get(header.find("Mode")).isEmpty()
                         || line.get(unit).isEmpty()) {

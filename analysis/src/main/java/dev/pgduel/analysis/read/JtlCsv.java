@@ -1,6 +1,7 @@
 package dev.pgduel.analysis.read;
 
 import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -34,7 +35,7 @@ final class JtlCsv {
                 try {
                     if (row.size() < width || (row.size() > first.size() && !bare && row.filled() > first.size())) {
                         throw new IllegalArgumentException(
-                                "it has " + row.size() + " values where " + width + " are due");
+                                "it has " + Numbers.count(row.size(), "value") + " where " + width + " are due");
                     }
                     sample = JtlSample.parse(
                             row.get(at[0]),

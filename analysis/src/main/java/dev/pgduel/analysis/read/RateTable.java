@@ -131,7 +131,7 @@ final class RateTable {
             if (row.filled() > header.filled()) {
                 throw records.file.problem(
                         row.line(),
-                        "it has " + row.filled() + " values under " + header.filled()
+                        "it has " + Numbers.count(row.filled(), "value") + " under " + header.filled()
                                 + " headings. If its numbers hold commas, quote them or separate the columns with semicolons.");
             } else if (row.size() < header.filled()
                     || (records.atUnfinishedEnd() && endsShort(row, rows, header.filled() - 1))) {

@@ -22,7 +22,12 @@ public record PgbenchScripts(List<Weighted> scripts, Map<String, String> defines
         return draws(variables.params())
                 .map(draws -> new PgbenchScripts(
                         scripts.stream()
-                                .map(script -> new Weighted(draws + (script.isOneStatement() ? ended(script.source().text()) : script.source().text()), script.weight()))
+                                .map(script -> new Weighted(
+                                        draws
+                                                + (script.isOneStatement()
+                                                        ? ended(script.source().text())
+                                                        : script.source().text()),
+                                        script.weight()))
                                 .toList(),
                         variables.defines(),
                         scripts.size() == 1 && scripts.get(0).isOneStatement()));
@@ -40,9 +45,7 @@ public record PgbenchScripts(List<Weighted> scripts, Map<String, String> defines
         return draws(params)
                 .filter(draws -> !sql.replace("::", "").matches("(?s).*([:\\\\]|\\$\\D).*"))
                 .map(draws -> new PgbenchScripts(
-                        List.of(new Weighted(draws + ended(sql.replaceAll("\\$(\\d+)", ":p$1")), 1)),
-                        Map.of(),
-                        true));
+                        List.of(new Weighted(draws + ended(sql.replaceAll("\\$(\\d+)", ":p$1")), 1)), Map.of(), true));
     }
 
     /** Ends one statement, so that a pipeline can repeat it. A second semicolon would cost pgbench a round trip. */

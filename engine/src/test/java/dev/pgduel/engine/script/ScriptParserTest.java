@@ -123,7 +123,20 @@ class ScriptParserTest {
 
     @Test
     void pgbenchGetsNoEmptyStatementToSend() {
-        Map.of("select 1; -- done", "select 1; -- done\n", "select ';' -- done", "select ';' -- done\n;\n", "begin; select 1; end;", "begin; select 1; end;", "select 1 as a \\gset", "select 1 as a \\gset")
-            .forEach((script, given) -> assertThat(PgbenchScripts.of(List.of(parse(script)), Variables.NONE).orElseThrow().scripts().get(0).text()).isEqualTo(given));
+        Map.of(
+                        "select 1; -- done",
+                        "select 1; -- done\n",
+                        "select ';' -- done",
+                        "select ';' -- done\n;\n",
+                        "begin; select 1; end;",
+                        "begin; select 1; end;",
+                        "select 1 as a \\gset",
+                        "select 1 as a \\gset")
+                .forEach((script, given) -> assertThat(PgbenchScripts.of(List.of(parse(script)), Variables.NONE)
+                                .orElseThrow()
+                                .scripts()
+                                .get(0)
+                                .text())
+                        .isEqualTo(given));
     }
 }
