@@ -24,4 +24,6 @@ do \$\$ begin grant pg_checkpoint to pgduel; exception when undefined_object the
 SQL
 
 echo "ARGS=\"--web.listen-address=$DATABASE_ADDRESS:9100\"" >/etc/default/prometheus-node-exporter
-service prometheus-node-exporter restart
+# Without systemd, the package has not started it, and stopping it is an error.
+service prometheus-node-exporter stop || true
+service prometheus-node-exporter start
