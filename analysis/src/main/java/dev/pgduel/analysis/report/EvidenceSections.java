@@ -126,7 +126,7 @@ final class EvidenceSections {
             return "The traffic of " + seen.contender()
                     + " is unknown, because an option of its own encrypts it. Ask for TLS in --db instead.";
         }
-        return seen.contender() + " makes " + Numbers.count(Math.round(seen.roundTrips()), "round trip")
+        return seen.contender() + " makes " + Numbers.meanCount(seen.roundTrips(), "round trip")
                 + " for a call, "
                 + (seen.parses() < 0.5
                         ? "reuses its prepared statements"

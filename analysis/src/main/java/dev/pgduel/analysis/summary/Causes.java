@@ -65,8 +65,8 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceili
         Map<String, List<String>> byWork = why.explanations().stream()
                 .filter(each -> each.roundTrips() != null)
                 .collect(groupingBy(
-                        each -> toATenth(requireNonNull(each.roundTrips()), "round trip") + " and "
-                                + toATenth(requireNonNullElse(each.parses(), 0.0), "parse"),
+                        each -> Numbers.meanCount(requireNonNull(each.roundTrips()), "round trip") + " and "
+                                + Numbers.meanCount(requireNonNullElse(each.parses(), 0.0), "parse"),
                         LinkedHashMap::new,
                         mapping(Evidence.Explanation::contender, toList())));
         if (byWork.size() > 1) {
@@ -91,11 +91,5 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceili
             }
         }
         return warnings;
-    }
-
-    /** A mix of scripts has fractions, such as 1.4 round trips for its average call. */
-    private static String toATenth(double count, String noun) {
-        long tenths = Math.round(10 * count);
-        return Numbers.plain(tenths / 10.0) + " " + noun + (tenths == 10 ? "" : "s");
     }
 }

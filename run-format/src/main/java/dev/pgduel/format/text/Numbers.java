@@ -60,6 +60,12 @@ public final class Numbers {
         return plain((double) count) + " " + noun + (count == 1 ? "" : "s");
     }
 
+    /** The same for a mean, to a tenth: "1 parse", "1.4 round trips". */
+    public static String meanCount(double count, String noun) {
+        long tenths = Math.round(10 * count);
+        return plain(tenths / 10.0) + " " + noun + (tenths == 10 ? "" : "s");
+    }
+
     /** Items as a sentence lists them: "a, b and c". */
     public static String list(Collection<?> items) {
         List<String> words = items.stream().map(String::valueOf).toList();
