@@ -36,8 +36,8 @@
     <!-- Failsafe does not heed skipTests by itself. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
-    <!-- For tests. A short-lived JVM ends sooner without the optimising compiler; the rest keeps Netty quiet on JDK 24 and later. -->
-    <argLine>-XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow</argLine>
+    <!-- For tests. A short-lived JVM ends sooner without the optimising compiler and G1; the rest keeps Netty quiet on JDK 24 and later. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow</argLine>
     <!-- The phase that adds sources and Javadoc to the library. A comparison has no need of them. -->
     <pgduel.attach>verify</pgduel.attach>
     <pgduel.root>${maven.multiModuleProjectDirectory}</pgduel.root>

@@ -35,8 +35,8 @@ class EarlyEndIT {
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx--x--x"));
         run = Pgduel.start(
                 folder,
-                Map.of("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + folder),
-                "jmh --contender pgjdbc --threads 4 --quick --turn 400ms --turns 500 --out run");
+                Map.of("JAVA_OPTS", Pgduel.SHORT_LIVED + " -Djava.io.tmpdir=" + folder),
+                "jmh --contender pgjdbc --threads 2 --pool 2 --quick --turn 400ms --turns 500 --out run");
         Path turns = folder.resolve("run/turns.jsonl");
         await().atMost(Duration.ofMinutes(2))
                 .until(() -> Files.exists(turns) && Files.readAllLines(turns).size() > 2);

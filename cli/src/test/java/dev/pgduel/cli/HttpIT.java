@@ -75,7 +75,7 @@ class HttpIT {
         Pgduel.run(
                 folder,
                 0,
-                "http --rounds 1 --turns 3 --max-warmup 0 --contender spring-jdbc,stack=mvc --out short" + scripts);
+                "http --rounds 1 --turns 3 --contender spring-jdbc,stack=mvc --out short" + Pgduel.UNWARMED + scripts);
         assertThat(StoredRun.read(folder.resolve("short")).turns())
                 .hasSize(4)
                 .allMatch(turn -> turn.calls() > 0 && turn.errorCount() == 0)

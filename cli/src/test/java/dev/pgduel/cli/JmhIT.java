@@ -90,7 +90,7 @@ class JmhIT {
             Pgduel run = Pgduel.start(
                     folder,
                     Map.of("PGPASSWORD", password),
-                    "jmh --contender pgjdbc --contender r2dbc --contender vertx-pipelined --threads 3,20 --rounds 1 --turns 8 --max-warmup 1s --out run --db",
+                    "jmh --contender pgjdbc --contender r2dbc --contender vertx-pipelined --threads 3,20 --rounds 1 --turns 8 --max-warmup 1s --jvm-arg -XX:TieredStopAtLevel=1 --out run --db",
                     // With a text parameter, pgbench does not run the same statement afterwards.
                     server.database().url(),
                     "--sql",
@@ -166,7 +166,8 @@ class JmhIT {
         Pgduel run = Pgduel.start(
                 folder,
                 Map.of(),
-                "jmh --contender pgjdbc-queued --threads 4 --pool 2 --rounds 1 --turns 100 --max-warmup 0 --out run");
+                "jmh --contender pgjdbc-queued --threads 4 --pool 2 --rounds 1 --turns 100 --out run"
+                        + Pgduel.UNWARMED);
         await().atMost(Duration.ofMinutes(2))
                 .until(() -> folder.resolve("run/turns.jsonl").toFile().length() > 0);
         if (unsplit == null) {

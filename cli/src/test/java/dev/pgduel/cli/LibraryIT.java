@@ -142,7 +142,7 @@ class LibraryIT {
                 .ifPresent(file -> maven.command().addAll(List.of("-s", file)));
         maven.command().addAll(List.of(arguments));
         maven.environment()
-                .putAll(Map.of("JAVA_HOME", System.getProperty("java.home"), "MAVEN_OPTS", "-XX:TieredStopAtLevel=1"));
+                .putAll(Map.of("JAVA_HOME", System.getProperty("java.home"), "MAVEN_OPTS", Pgduel.SHORT_LIVED));
         if (server != null) {
             maven.environment().put("PGPASSWORD", server.database().password().reveal());
         }

@@ -224,7 +224,7 @@ class OwnServerIT {
                     "HOME",
                     folder.toString(),
                     "JAVA_OPTS",
-                    "-XX:TieredStopAtLevel=1 -Djdk.net.hosts.file=hosts");
+                    Pgduel.SHORT_LIVED + " -Djdk.net.hosts.file=hosts");
             String quick = "jmh --quick --contender pgjdbc --threads 2 --pool 1 --format json --db ";
 
             assertThat(Pgduel.start(folder, variables, quick + url(""))

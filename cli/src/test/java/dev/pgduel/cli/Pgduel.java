@@ -19,6 +19,12 @@ import java.util.stream.Stream;
 final class Pgduel implements AutoCloseable {
     static final Path HOME = Path.of("target/dist/pgduel").toAbsolutePath();
 
+    /** A short-lived pgduel ends sooner without the optimising compiler and G1. Measured JVMs never inherit this. */
+    static final String SHORT_LIVED = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+
+    /** Options for a real round whose rates do not matter, which spare its JVMs the optimising compiler. */
+    static final String UNWARMED = " --max-warmup 0 --jvm-arg -XX:TieredStopAtLevel=1";
+
     final Process process;
     private final Path out;
     private final Path err;
@@ -29,9 +35,8 @@ final class Pgduel implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(launcher.toString()), arguments.stream())
                 .toList());
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-        // A short-lived pgduel starts sooner without the optimising compiler. Measured JVMs never inherit this.
         // The locale has digits of its own, so a number that followed it would fail any test.
-        builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Duser.language=ar -Duser.country=SA");
+        builder.environment().put("JAVA_OPTS", SHORT_LIVED + " -Duser.language=ar -Duser.country=SA");
         builder.environment().putAll(variables);
         process = builder.directory(folder.toFile())
                 .redirectOutput(out.toFile())

@@ -44,7 +44,7 @@ class ServerMetricsIT {
             JsonNode jmh = Pgduel.start(
                             folder,
                             login,
-                            "jmh --contender pgjdbc --threads 2 --rounds 1 --turns 4 --max-warmup 0" + watched)
+                            "jmh --contender pgjdbc --threads 2 --rounds 1 --turns 4" + Pgduel.UNWARMED + watched)
                     .endsWith(0)
                     .json();
             assertThat(jmh.at("/limits/0/evidence").asText()).contains("by its exporter");

@@ -33,10 +33,10 @@ class SustainIT {
         JsonNode summary = Pgduel.run(
                         folder,
                         0,
-                        "sustain --contender r2dbc --pool 4 --workload batch-insert --rows 2500 --threads 2 --no-indexes --cool-down 0 --flame --out run --format json")
+                        "sustain --contender r2dbc --pool 2 --workload batch-insert --rows 700 --threads 2 --no-indexes --cool-down 0 --flame --out run --format json")
                 .json();
         assertThat(summary.path("legs").findValuesAsText("contender")).containsExactly("r2dbc", "r2dbc, no-indexes");
-        assertThat(summary.path("legs").findValuesAsText("inTable")).containsExactly("2500", "2500");
+        assertThat(summary.path("legs").findValuesAsText("inTable")).containsExactly("700", "700");
         assertThat(summary.path("comparisons")).isEmpty();
         assertThat(summary.path("slowdowns").isArray()).isTrue();
         assertThat(Files.readString(folder.resolve("run/report.html"))).contains("class=\"flame\"", "Unavailable: ");
