@@ -36,6 +36,16 @@ class ReportIT {
     }
 
     @Test
+    void warningsGoToStandardErrorWhenTheOutputIsCsv() throws IOException {
+        Path log = Files.writeString(
+                folder.resolve("pgbench_log.1"),
+                "0 1 900 0 1798205224 1000\n0 2 900 0 1798205224 2000\n0 3 900 0 1798205224 30");
+        InProcess run = InProcess.run(0, "report --format csv", log);
+        assertThat(run.err()).contains("Warning (truncated)");
+        assertThat(run.out()).startsWith("contender,").doesNotContain("Warning");
+    }
+
+    @Test
     void aReportReadsTheSameInAnyLocaleAndNeverReplacesItsSource() throws Exception {
         table("results.csv", 1_500, 1_520, 1_480);
         assertThat(Pgduel.start(

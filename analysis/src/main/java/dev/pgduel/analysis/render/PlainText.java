@@ -85,11 +85,15 @@ public final class PlainText {
         out.append(report.findings().isEmpty() ? "" : "\n");
         report.findings().forEach(finding -> out.append(wrap("- " + finding, "  ")));
         out.append(report.warnings().isEmpty() ? "" : "\n");
-        report.warnings()
-                .forEach(warning -> out.append(wrap("Warning (" + warning.kind() + "): " + warning.message(), "  ")));
-        out.append('\n');
+        out.append(everyWarning(report)).append('\n');
         report.answer().forEach(sentence -> out.append(wrap(sentence, "")));
         return out + (report.headline() == null ? "" : headline(report.headline()));
+    }
+
+    public static String everyWarning(Report report) {
+        return report.warnings().stream()
+                .map(warning -> wrap("Warning (" + warning.kind() + "): " + warning.message(), "  "))
+                .collect(joining());
     }
 
     /** Not wrapped, so that it can be pasted. */

@@ -29,6 +29,10 @@ public final class FormatOption {
         PrintWriter after = text && analysis.report().headline() != null
                 ? out
                 : command.commandLine().getErr();
+        if (format == Analysis.Format.CSV) {
+            // A table has no place for warnings, so they go to standard error.
+            after.append(PlainText.everyWarning(analysis.report()));
+        }
         nextSteps.forEach(line -> after.println(Printable.oneLine(line)));
         after.flush();
     }
