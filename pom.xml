@@ -40,6 +40,8 @@
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow</argLine>
     <!-- The phase that adds sources and Javadoc to the library. A comparison has no need of them. -->
     <pgduel.attach>verify</pgduel.attach>
+    <!-- Surefire and Failsafe leave these tests to the profile "slow". -->
+    <excludedGroups>slow</excludedGroups>
     <pgduel.root>${maven.multiModuleProjectDirectory}</pgduel.root>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <hikari.version>7.1.0</hikari.version>
@@ -270,6 +272,15 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Only the tests that are slow by nature, and none of the others. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <groups>slow</groups>
+        <excludedGroups/>
+        <pgduel.attach>none</pgduel.attach>
+      </properties>
     </profile>
     <!-- cli/pom.xml runs these two comparisons itself. -->
     <profile>

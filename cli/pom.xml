@@ -190,7 +190,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- These tests often wait for a process that uses one core or none. -->
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
+          <runOrder>alphabetical</runOrder>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <pgduel.home>${project.build.directory}/dist/pgduel</pgduel.home>
             <maven.home>${maven.home}</maven.home>

@@ -139,6 +139,7 @@
           <!-- BlockHound rewrites the JDK's blocking methods, and stays for the life of its JVM. -->
           <argLine>-XX:+AllowRedefinitionToAddDeleteMethods ${argLine}</argLine>
           <reuseForks>false</reuseForks>
+          <forkCount>3</forkCount>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
       </plugin>

@@ -1,7 +1,7 @@
 -- The best sellers among 2,000 orders: rare, and far slower than the rest.
 \set first random(1, 98000)
 select product, sum(quantity * price) as revenue
-from shop.order_lines
+from pgduel_order_service.order_lines
 where order_id between :first and :first + 1999
 group by product
 order by revenue desc, product

@@ -4,6 +4,6 @@ script: [product.sql@60, history.sql@24, checkout.sql@15, report.sql@1]
 param: ['reference=uuid']
 define: [products=10000, customers=20000]
 setup: '@schema.sql'
-teardown: drop schema if exists shop cascade
+teardown: drop schema pgduel_order_service cascade
 allow-writes: true
 rate: 2000

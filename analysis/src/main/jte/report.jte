@@ -19,14 +19,13 @@
 <header>
   <h1>${report.title()}</h1>
   <div id="answer">
-    @if(report.headline() != null)
-      <p>${report.headline().title()}</p>
-      @template.table(report.headline().ranking())
-      @if(!report.headline().scripts().isEmpty())
-        @template.table(report.headline().scripts())
-      @endif
-    @endif
-    @for(String sentence : report.headline() == null ? report.answer() : report.headline().notes())
+    @for(String sentence : report.conclusion().opening())
+      <p>${sentence}</p>
+    @endfor
+    @for(Table table : report.conclusion().tables())
+      @template.table(table)
+    @endfor
+    @for(String sentence : report.conclusion().closing())
       <p>${sentence}</p>
     @endfor
   </div>
@@ -39,9 +38,12 @@
   @endif
 </header>
 <main>
-@if(report.headline() == null)
-  @template.findings(report)
-@endif
+<p class="note">${report.conditions()}</p>
+<ul id="findings">
+  @for(String finding : report.findings())
+    <li>${finding}</li>
+  @endfor
+</ul>
 @for(Report.Section section : report.sections())
   <section>
     <h2>${section.title()}</h2>
@@ -68,10 +70,6 @@
       @endif
     @endfor
   </section>
-  @if(report.headline() != null && section.equals(report.sections().get(0)))
-    <h2>In words</h2>
-    @template.findings(report)
-  @endif
 @endfor
 </main>
 </body>

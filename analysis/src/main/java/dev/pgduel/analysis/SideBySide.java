@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.analysis.report.Chart;
 import dev.pgduel.analysis.report.Charts;
+import dev.pgduel.analysis.report.Conclusion;
 import dev.pgduel.analysis.report.Report;
 import dev.pgduel.analysis.report.RunFacts;
 import dev.pgduel.analysis.report.Sentences;
@@ -112,12 +113,12 @@ public final class SideBySide {
                 "Each driver alone, and behind HTTP",
                 "Alone: " + alone.report().conditions() + ". Behind HTTP: "
                         + behind.report().conditions() + ".",
-                Stream.concat(
+                Conclusion.of(Stream.concat(
                                 Stream.of(
                                         "Ratios alone are to " + alone.summary().baseline() + ", and behind HTTP to "
                                                 + behind.summary().baseline() + "."),
                                 answer.stream())
-                        .toList(),
+                        .toList()),
                 List.of(
                         "Each ratio was taken within its own run, so the two can be read together though the runs were made apart."),
                 warnings,

@@ -3,9 +3,15 @@ package dev.pgduel.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.pgduel.analysis.render.Html;
 import dev.pgduel.analysis.render.PlainText;
 import dev.pgduel.analysis.report.Chart;
+import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Ceiling;
+import dev.pgduel.analysis.summary.Comparison;
+import dev.pgduel.analysis.summary.Lead;
+import dev.pgduel.analysis.summary.RunSummary;
+import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Cores;
 import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Json;
@@ -15,6 +21,7 @@ import dev.pgduel.format.text.Numbers;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -49,10 +56,12 @@ class HeadlineTest {
                         line -> assertThat(line)
                                 .matches("base 1 (9,99|10,00)0 calls/s and a p99 of 100 µs at 20 threads"),
                         line -> assertThat(line).matches("slow 0\\.50x ±0\\.\\d%"),
+                        line -> assertThat(line).matches("piped is the fastest, at 2\\.\\d+x .* the rate of base\\."),
+                        line -> assertThat(line).startsWith("Without pipelining, base is the fastest, at "),
                         line -> assertThat(line).startsWith("A second copy of base ran at 1.00x ±0."),
                         line -> assertThat(line)
                                 .isEqualTo("Each ± is a 95% interval. The run has 3 rounds, on JDK 17."));
-        assertThat(analysis().report().headline().resumeRounds()).isNull();
+        assertThat(analysis().report().conclusion().resumeRounds()).isNull();
     }
 
     @Test
@@ -96,7 +105,7 @@ class HeadlineTest {
 
         assertThat(screen().get(0))
                 .startsWith("Lowest p99 for an echo, with a pool of 10 and 4,000 calls a second offered");
-        assertThat(analysis().report().headline().ranking().rows())
+        assertThat(analysis().report().conclusion().ranking().rows())
                 .extracting(row -> row.get(0))
                 .containsExactly("slow", "base", "control", "piped");
         assertThat(screen()).anyMatch(line -> line.matches("piped 50 µs .*\\(21 lost\\)"));
@@ -116,17 +125,14 @@ class HeadlineTest {
     }
 
     @Test
-    void manyContendersAndWarningsStillFitOneScreen() {
+    void noWarningThatBearsOnTheFiguresGivesWayToTheSizeOfTheScreen() {
         IntStream.range(0, 12).forEach(i -> made.with("c" + i, 6_000 + 500 * i));
         made.with("control", 8_000).errors = Map.of("57P01 (" + "a long message ".repeat(20) + ")", 2L);
         made.waitingCpuNanos = 1_000_000_000;
         made.cold = "slow";
 
-        assertThat(analysis().print(Analysis.Format.TEXT).lines())
-                .hasSizeLessThanOrEqualTo(23)
-                .last()
-                .asString()
-                .endsWith("with --details.");
+        assertThat(analysis().print(Analysis.Format.TEXT))
+                .contains("(still-warming)", "(not-idle)", "(errors)", "(control-differs)");
         assertThat(screen().get(0)).startsWith("Do not act on this run");
     }
 
@@ -134,7 +140,7 @@ class HeadlineTest {
     void aRunThatIsTooShortSaysHowManyRoundsItNeeds() {
         made.rounds = 2;
 
-        assertThat(analysis().report().headline().resumeRounds()).isEqualTo(3);
+        assertThat(analysis().report().conclusion().resumeRounds()).isEqualTo(3);
     }
 
     @Test
@@ -161,5 +167,57 @@ class HeadlineTest {
 
         assertThat(analysis().print(Analysis.Format.MARKDOWN)).doesNotContain("CPU", "us/call", "bytes/call");
         assertThat(analysis().report().charts()).extracting(Chart::name).doesNotContain("cpu", "bytes");
+    }
+
+    @Test
+    void aContenderThatFailsCallsWhichTheBaselineServesNeverWinsInAnyFormat() throws IOException {
+        made.errorsOf = Map.of("piped", Map.of("57014 (ERROR: canceling statement\n  Detail: 4711)", 3_000L));
+
+        assertThat(analysis().summary().leads()).extracting(Lead::leader).containsOnly("base");
+        assertThat(analysis().summary().comparisons())
+                .filteredOn(each -> each.contender().equals("piped"))
+                .extracting(Comparison::verdict)
+                .containsOnly(Verdict.INCONCLUSIVE);
+        assertThat(analysis().report().conclusion().ranking().rows())
+                .last()
+                .asString()
+                .startsWith("[piped")
+                .contains("10.0% of its calls failed");
+        assertThat(List.of(
+                        analysis().print(Analysis.Format.TEXT),
+                        analysis().print(Analysis.Format.MARKDOWN),
+                        Html.of(analysis().report().withoutCharts()),
+                        Json.MAPPER
+                                .readTree(analysis().print(Analysis.Format.JSON))
+                                .get("answer")
+                                .toString()))
+                .allSatisfy(text -> assertThat(text)
+                        .containsSubsequence(
+                                "Calls failed: 10.0% for piped",
+                                "piped fails calls that base serves", "base is the fastest")
+                        .contains("10.0% of its calls failed")
+                        .doesNotContain("4711", "piped is the fastest"));
+    }
+
+    @Test
+    void contendersThatFailAlikeAreStillRanked() {
+        made.with("slow", 10_000).with("piped", 11_000).errors = Map.of("23505", 500L);
+        assertThat(analysis().report().answer()).element(1).asString().startsWith("piped is the fastest");
+    }
+
+    @Test
+    void aLeadAndItsComparisonHaveOneVerdict() {
+        Random noise = new Random(3);
+        for (int run = 0; run < 50; run++) {
+            made.with("slow", 9_000).with("piped", 11_000).factor =
+                    (label, point) -> Math.exp(0.05 * noise.nextGaussian());
+            Summary summary = RunSummary.of(made.build(), null);
+            assertThat(summary.leads())
+                    .filteredOn(lead -> lead.overNext().baseline().equals("base"))
+                    .allSatisfy(lead -> assertThat(lead.overNext().verdict())
+                            .isEqualTo(summary.comparison(lead.leader(), lead.point())
+                                    .orElseThrow()
+                                    .verdict()));
+        }
     }
 }

@@ -27,7 +27,7 @@ class HttpAnalysisTest {
     void theCeilingNeverWinsAndItsNearnessIsAWarning() {
         http.errors = Map.of(HttpWarnings.NO_PORTS, 3L);
         Analysis analysis = Analysis.of(http.build(), null);
-        assertThat(analysis.report().answer().get(0)).startsWith("fast is the fastest");
+        assertThat(analysis.report().conclusion().findings().get(0)).startsWith("fast is the fastest");
         assertThat(analysis.summary().warnings())
                 .extracting(Warning::kind)
                 .contains(Warning.Kind.HTTP_LIMIT, Warning.Kind.BELOW_RESOLUTION);

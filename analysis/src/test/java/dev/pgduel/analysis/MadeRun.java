@@ -110,6 +110,7 @@ public final class MadeRun {
                 new Manifest.Machine("Linux", "made", 2, 1L << 30, "made", 1),
                 new Manifest.Jvm("17", "made", "made", List.of()),
                 new Manifest.Server("15", "private, made", Map.of()),
+                Map.of(),
                 new Manifest.Progress(true, rounds, 1, null, entries, jvms, List.of(), evidence, null));
         return new StoredRun("rounds: " + rounds + "\n", manifest, List.copyOf(turns), false);
     }

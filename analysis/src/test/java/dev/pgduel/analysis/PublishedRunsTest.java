@@ -1,9 +1,10 @@
 package dev.pgduel.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgduel.format.Json;
 import dev.pgduel.format.StoredRun;
 import java.io.IOException;
@@ -11,12 +12,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The published runs guard the format: each must open whole, and still give the figures that were published. */
+/** The runs that are published, and those that a release has published, guard the format: each must open whole, and still give the figures that were published. */
 class PublishedRunsTest {
     @ParameterizedTest
     @MethodSource("published")
@@ -30,9 +32,11 @@ class PublishedRunsTest {
         assertThat(published.path("comparisons").size()
                         + published.path("faults").size())
                 .isPositive();
-        assertThat(today.findValuesAsText("verdict")).isEqualTo(published.findValuesAsText("verdict"));
-        assertThat(today.path("faults")).isEqualTo(published.path("faults"));
-        assertThat(estimates(today)).containsExactly(estimates(published), within(1e-6));
+        // Sentences may change, and a lead has the verdict of its comparison. Any other field must be there with its
+        // value.
+        published.findValues("overNext").forEach(next -> ((ObjectNode) next).remove(List.of("verdict", "moreRounds")));
+        ((ObjectNode) published).remove(List.of("answer", "warnings"));
+        assertHolds(today, published, "");
     }
 
     /** A page quotes a run in a block whose opening names it. The test above ties that run's text to its summary.json. */
@@ -48,14 +52,27 @@ class PublishedRunsTest {
                         .contains(block.group(2)));
     }
 
-    private static double[] estimates(JsonNode summary) {
-        return summary.findValues("estimate").stream()
-                .mapToDouble(JsonNode::asDouble)
-                .toArray();
+    private static void assertHolds(JsonNode today, JsonNode published, String path) {
+        if (published.isObject()) {
+            published
+                    .properties()
+                    .forEach(field ->
+                            assertHolds(today.path(field.getKey()), field.getValue(), path + "/" + field.getKey()));
+        } else if (published.isArray()) {
+            assertThat(today.size()).as(path).isEqualTo(published.size());
+            IntStream.range(0, published.size())
+                    .forEach(i -> assertHolds(today.get(i), published.get(i), path + "/" + i));
+        } else if (published.isNumber()) {
+            assertThat(today.asDouble(Double.NaN)).as(path).isCloseTo(published.asDouble(), withinPercentage(1e-6));
+        } else {
+            assertThat((Object) today).as(path).isEqualTo(published);
+        }
     }
 
+    @SuppressWarnings("StreamResourceLeak") // Closing the joined stream closes both.
     static List<Path> published() throws IOException {
-        try (Stream<Path> folders = Files.list(Path.of("../results/published"))) {
+        try (Stream<Path> folders = Stream.concat(
+                Files.list(Path.of("../results/published")), Files.list(Path.of("src/test/resources/runs/format-2")))) {
             return folders.filter(Files::isDirectory).sorted().toList();
         }
     }

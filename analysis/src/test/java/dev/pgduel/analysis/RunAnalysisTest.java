@@ -40,16 +40,13 @@ class RunAnalysisTest {
         assertThat(report.answer().get(0))
                 .matches("piped is the fastest, at (1\\.99|2\\.00)\\dx \\(95% interval .*\\) the rate of base\\.");
         assertThat(report.answer().get(1)).startsWith("Without pipelining, good is the fastest");
-        assertThat(report.answer().get(2)).contains("one slow query delays all those behind it");
-        assertThat(String.join("\n", report.findings()))
-                .contains(
-                        "slow is slower than base",
-                        "CPU 20 us a call",
-                        "1,500 bytes",
-                        "300 MB resident",
-                        "p99 at 20 threads 100 us",
-                        "The control",
-                        "queueing for the pool");
+        assertThat(report.answer())
+                .anyMatch(line ->
+                        line.matches("piped: (1\\.99|2\\.00)x, .*one slow query delays all those behind it\\."));
+        assertThat(analysis().print(Analysis.Format.MARKDOWN))
+                .containsPattern("\\| slow \\| 0\\.(499|50\\d) .* slower")
+                .contains("| slow | 20 | 1,500 | 20 | 300 MB |");
+        assertThat(report.sections()).anyMatch(section -> section.note().contains("queueing for the pool"));
         assertThat(report.warnings()).isEmpty();
     }
 
@@ -64,7 +61,7 @@ class RunAnalysisTest {
                                 null)
                         .report()
                         .answer())
-                .singleElement()
+                .first()
                 .asString()
                 .contains("no clear winner");
     }

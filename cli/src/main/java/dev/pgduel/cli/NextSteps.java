@@ -1,7 +1,6 @@
 package dev.pgduel.cli;
 
 import dev.pgduel.analysis.Analysis;
-import dev.pgduel.analysis.report.Headline;
 import dev.pgduel.engine.process.Shell;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,13 +15,15 @@ final class NextSteps {
     static List<String> of(Analysis analysis, @Nullable Path run, @Nullable Path page) {
         List<String> lines = new ArrayList<>();
         String command = System.getenv().getOrDefault("PGDUEL_COMMAND", "pgduel");
-        Headline headline = analysis.report().headline();
-        if (run != null && headline != null && headline.resumeRounds() != null) {
+        Integer rounds = analysis.report().conclusion().resumeRounds();
+        if (run != null && rounds != null) {
             lines.add("To settle what is open: " + command + " "
                     + analysis.summary().source() + " --resume " + Shell.quoted(run.toString()) + " --rounds "
-                    + headline.resumeRounds());
+                    + rounds);
         }
-        if (run != null && headline != null && analysis.summary().source().equals("http")) {
+        if (run != null
+                && analysis.report().conclusion().ranks()
+                && analysis.summary().source().equals("http")) {
             lines.add("To see how much of each driver's lead survives HTTP: " + command + " report JMH_RUN "
                     + Shell.quoted(run.toString()));
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.summary.Comparison;
+import dev.pgduel.analysis.summary.CostMetric;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.engine.rounds.RoundListener;
 import dev.pgduel.engine.scenario.Scenario;
@@ -118,7 +119,8 @@ final class Progress implements RoundListener {
                 .toList();
         if (!overall.isEmpty()) {
             lines.accept("Standings after " + Numbers.count(round, "round") + ", as ratios to the "
-                    + (overall.get(0).point().rate() == null ? "rate" : "p99") + " of " + standings.baseline() + ":");
+                    + (standings.load().leading() instanceof CostMetric metric ? metric : "rate") + " of "
+                    + standings.baseline() + ":");
         }
         for (Comparison each : overall) {
             Interval ratio = requireNonNull(standings.decidingRatio(each));

@@ -3,6 +3,7 @@ package dev.pgduel.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Database;
 import dev.pgduel.cli.options.ClientOptions;
 import dev.pgduel.cli.options.Converters;
 import dev.pgduel.cli.options.ServerOptions;
@@ -12,6 +13,7 @@ import dev.pgduel.engine.process.Abort;
 import dev.pgduel.engine.process.Distribution;
 import dev.pgduel.engine.process.Jdk;
 import dev.pgduel.engine.process.Shell;
+import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.BuiltInWorkload;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.ServerChoice;
@@ -109,8 +111,8 @@ final class ServeCommand implements Callable<Integer> {
                         ? null
                         : new PreparedWorkload(
                                 workload,
-                                postgres.access().database(),
-                                postgres.own() != null,
+                                postgres,
+                                null,
                                 seed,
                                 spec.commandLine().getErr()::println);
                 Abort abort = new Abort();
@@ -118,7 +120,7 @@ final class ServeCommand implements Callable<Integer> {
                         new EchoProcess.Launch(
                                 jdk,
                                 served,
-                                postgres == null || prepared == null ? null : prepared.guard(postgres.access()),
+                                prepared == null ? null : prepared.guardedAccess(),
                                 client.settings,
                                 pool,
                                 prepared == null || workload.is(BuiltInWorkload.ECHO)
@@ -150,6 +152,11 @@ final class ServeCommand implements Callable<Integer> {
                             port == 8080 ? "" : " -Jport=" + port)
                     .flush();
             server.awaitEnd();
+            Database users = choice.database();
+            if (users != null && workload.allowWrites()) {
+                server.writingCalls()
+                        .ifPresent(calls -> spec.commandLine().getErr().println(Run.written(calls, users.address())));
+            }
             return ExitStatus.DONE;
         } finally {
             scratch.close();

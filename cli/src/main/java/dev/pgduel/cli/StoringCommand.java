@@ -107,7 +107,7 @@ abstract class StoringCommand implements Callable<Integer> {
                     format.print(analysis, NextSteps.of(analysis, folder.path(), folder.path()));
                 } else {
                     err.println("What was measured is stored in " + folder.path() + ". Print it with pgduel report"
-                            + (analysis.report().headline() == null || !(this instanceof RunCommand)
+                            + (!analysis.report().conclusion().ranks() || !(this instanceof RunCommand)
                                     ? "."
                                     : ", or go on with --resume."));
                 }

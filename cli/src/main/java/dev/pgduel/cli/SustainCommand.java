@@ -142,6 +142,9 @@ final class SustainCommand extends StoringCommand {
             throw new BadInputException(
                     "--sql would run on your server many thousands of times. Give --allow-writes if you mean that.");
         }
+        if (!setup.isEmpty() && usersServer && !statement.allowWrites) {
+            throw new BadInputException("--setup would change your server. Give --allow-writes to permit that.");
+        }
         boolean ownTables = sql == null || !usersServer || !setup.isEmpty();
         if (!ownTables && variants.altersTables()) {
             throw new BadInputException(

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
@@ -29,7 +30,8 @@ class ConditionsIT {
     void explainTellsVertxWithItsCacheFromVertxWithout() throws Exception {
         JsonNode summary = InProcess.run(
                         0,
-                        "explain --contender vertx --contender bare=vertx,cachePreparedStatements=false --contender vertx-pipelined --threads 50 --format json --out",
+                        "explain --contender vertx --contender bare=vertx,cachePreparedStatements=false --contender vertx-pipelined --threads 50 --format json"
+                                + SharedServer.option() + " --out",
                         folder)
                 .json();
         JsonNode seen = summary.get("explanations");
@@ -57,7 +59,8 @@ class ConditionsIT {
         String sql = "select 1 as n" + ", 1".repeat(700);
         JsonNode summary = InProcess.run(
                         0,
-                        "explain --contender vertx --contender raised=vertx,preparedStatementCacheSqlLimit=5000 --threads 2 --format json --out",
+                        "explain --contender vertx --contender raised=vertx,preparedStatementCacheSqlLimit=5000 --threads 2 --format json"
+                                + SharedServer.option() + " --out",
                         folder,
                         "--sql",
                         sql)
@@ -78,6 +81,7 @@ class ConditionsIT {
         assertThat(seen.get("bytesReceived").asDouble()).isEqualTo(48);
     }
 
+    @Tag("slow")
     @Test
     void everyDriverDecodesTheSameThousandRowsInAnyRelease() throws Exception {
         InProcess run = InProcess.run(
@@ -88,6 +92,7 @@ class ConditionsIT {
         assertThat(run.out()).contains("DataRow x1000", "pgjdbc@42.2.5");
     }
 
+    @Tag("slow")
     @Test
     void aReleaseThatDoesNotFitGetsAMessage() throws Exception {
         assertThat(InProcess.run(2, "explain --contender vertx@4.5.7 --out", folder)
@@ -95,12 +100,13 @@ class ConditionsIT {
                 .contains("does not fit its adapter");
     }
 
+    @Tag("slow")
     @Test
     void aScenarioMapsDelayAndPoolAndItsOwnCopyRepeatsIt() throws Exception {
         Files.writeString(
                 folder.resolve("far.yaml"),
                 "contender: [old=pgjdbc@42.2.5, vertx-pipelined]\ndelay: [0, 10ms]\npool: [1, 2]\nthreads: 99\nrounds: 9\nflame: true\n");
-        Pgduel run = Pgduel.run(folder, 0, "jmh --scenario far.yaml --quick --threads 20 --out run");
+        InProcess run = InProcess.run(folder, 0, "jmh --scenario ./far.yaml --quick --threads 20 --out ./run");
         assertThat(run.err()).contains("delay: [0, 10ms]", "threads: [20]");
         StoredRun stored = StoredRun.read(folder.resolve("run"));
         // A connection that is not pipelined cannot answer more than once in each round trip.
@@ -117,22 +123,31 @@ class ConditionsIT {
                 .extracting(Evidence.Delay::askedMicros)
                 .containsExactly(10_000L);
         assertThat(folder.resolve("run/flame-2-vertx-pipelined.html")).content().contains("netty");
-        Pgduel.run(folder, 0, "explain --scenario run/scenario.yaml --out again");
+        InProcess.run(folder, 0, "explain --scenario ./run/scenario.yaml --out ./again");
         assertThat(folder.resolve("again/scenario.yaml")).hasSameTextualContentAs(folder.resolve("run/scenario.yaml"));
     }
 
     @Test
     void aFixedRateIsOfferedAndTheFastCallsAreKeptApart() throws Exception {
-        JsonNode cells = Pgduel.run(
+        JsonNode cells = InProcess.run(
                         folder,
                         0,
-                        "jmh --quick --contender vertx --workload mixed --rate 300 --threads 20 --turn 2s --format json")
+                        "jmh --quick --contender vertx --workload mixed --rate 1000 --threads 20 --turn 1s --out ./run --format json"
+                                + SharedServer.option())
                 .json()
                 .get("cells");
         assertThat(cells).hasSize(2).allSatisfy(cell -> {
-            assertThat(cell.get("rate").asInt()).isEqualTo(300);
-            assertThat(cell.get("calls").asInt()).isBetween(300, 900);
-            assertThat(cell.has("fastP50Micros")).isTrue();
+            assertThat(cell.get("rate").asInt()).isEqualTo(1_000);
+            assertThat(cell.get("fastP50Micros").asDouble())
+                    .isLessThan(cell.get("maxMicros").asDouble());
+        });
+        assertThat(StoredRun.read(folder.resolve("run")).turns()).hasSize(2).allSatisfy(turn -> {
+            // The calls that were due are timed, however late they end. A Poisson count of 1,000 has a deviation of 32.
+            long due = turn.latencyMicros().getTotalCount();
+            assertThat(due).isBetween(850L, 1_150L);
+            // Each of the 20 lanes makes every hundredth call slow.
+            assertThat(due - turn.fastLatencyMicros().getTotalCount()).isBetween(1L, due / 100 + 20);
+            assertThat(turn.latencyMicros().getMaxValue()).isGreaterThanOrEqualTo(100_000);
         });
     }
 
@@ -149,5 +164,18 @@ class ConditionsIT {
                                     .points())
                             .isNotEmpty();
                 });
+    }
+
+    @Tag("slow")
+    @Test
+    void aBeginThatTravelsWithItsStatementIsNoPipelining() throws Exception {
+        assertThat(InProcess.run(
+                                folder,
+                                0,
+                                "explain --contender pgjdbc@42.7.7 --workload transaction --threads 1 --format json")
+                        .json()
+                        .at("/explanations/0/pipelineDepth")
+                        .asInt())
+                .isEqualTo(1);
     }
 }

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -65,6 +66,7 @@ class EarlyEndIT {
         endsSoonSaying("crashed or was killed");
     }
 
+    @Tag("slow")
     @Test
     void aFrozenFork() throws Exception {
         Programs.run(List.of("sh", "-c", "kill -STOP " + member("ForkedMain").pid()))

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.api.Database;
 import dev.pgduel.harness.catalog.Catalog;
-import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.ServerSession;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.spi.ToolProvider;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.postgresql.ds.PGSimpleDataSource;
@@ -22,7 +23,7 @@ class FaultsIT {
     @TempDir
     Path folder;
 
-    private static Map<String, JsonNode> outcomes(Pgduel ended) throws Exception {
+    private static Map<String, JsonNode> outcomes(InProcess ended) throws Exception {
         Map<String, JsonNode> all = new HashMap<>();
         ended.json()
                 .get("faults")
@@ -46,12 +47,12 @@ class FaultsIT {
                         "dev");
         FileUtils.copyFileToDirectory(Catalog.jarOf(PGSimpleDataSource.class).toFile(), jars.toFile());
         List<String> bugs = List.of("none", "hang", "lose", "cross", "twice");
-        Map<String, JsonNode> found = outcomes(Pgduel.run(
+        Map<String, JsonNode> found = outcomes(InProcess.run(
                 folder,
                 0,
                 "faults --quick --fault kill --rate 50 --format json"
                         + bugs.stream()
-                                .map(bug -> " --contender " + bug + "=own,jar=jars,class="
+                                .map(bug -> " --contender " + bug + "=own,jar=./jars,class="
                                         + PlantedDriver.class.getName() + ",bug=" + bug)
                                 .collect(joining())));
 
@@ -66,12 +67,13 @@ class FaultsIT {
         assertThat(found.get("hang kill").at("/cures/0/options")).isEmpty();
     }
 
+    @Tag("slow")
     @Test
     void pgjdbcComesBackFromARestartAndNeedsAnOptionToFollowAFailover() throws Exception {
-        Map<String, JsonNode> found = outcomes(Pgduel.run(
+        Map<String, JsonNode> found = outcomes(InProcess.run(
                 folder,
                 0,
-                "faults --rounds 1 --watch 9s --fault restart,failover --contender pgjdbc --out run --format json"));
+                "faults --rounds 1 --watch 9s --fault restart,failover --contender pgjdbc --out ./run --format json"));
 
         assertThat(found.values())
                 .hasSize(4)
@@ -86,23 +88,20 @@ class FaultsIT {
         assertThat(folder.resolve("run/failover.svg")).exists();
     }
 
+    @Tag("slow")
     @Test
     void aUsersServerGetsOnlyTheBlackholeAndKeepsNoTable() throws Exception {
-        try (PrivateServer server = PrivateServer.start();
-                ServerSession session = ServerSession.open(server.database())) {
-            Map<String, String> password =
-                    Map.of("PGPASSWORD", server.database().password().reveal());
-            String faults = "faults --quick --contender pgjdbc --pool 2 --format json --db "
-                    + server.database().url();
-            assertThat(Pgduel.start(folder, password, faults + " --allow-writes --fault kill")
-                            .endsWith(2)
+        Database database = SharedServer.newDatabase();
+        try (ServerSession session = ServerSession.open(database)) {
+            String faults = "faults --quick --contender pgjdbc --pool 2 --format json --db " + InProcess.url(database);
+            assertThat(InProcess.run(folder, 2, faults + " --allow-writes --fault kill")
                             .err())
                     .contains("never restarts your server");
-            assertThat(Pgduel.start(folder, password, faults).endsWith(2).err()).contains("--allow-writes");
+            assertThat(InProcess.run(folder, 2, faults).err()).contains("--allow-writes");
 
-            JsonNode plain = outcomes(Pgduel.start(folder, password, faults + " --allow-writes")
-                            .endsWith(0))
-                    .get("pgjdbc blackhole");
+            InProcess run = InProcess.run(folder, 0, faults + " --allow-writes");
+            assertThat(run.err()).containsPattern("committed [1-9][\\d,]+ writing calls on 127");
+            JsonNode plain = outcomes(run).get("pgjdbc blackhole");
             assertThat(plain.get("recovered").asBoolean()).isFalse();
             assertThat(plain.get("hungCalls").asLong()).isGreaterThan(100);
             assertThat(plain.get("connectionsAfter").asLong()).isZero();

@@ -1,6 +1,5 @@
 package dev.pgduel.cli;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgduel.cli.options.Parser;
@@ -9,6 +8,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -46,14 +46,14 @@ class GoldenTest {
     }
 
     @Test
-    void everyCommandTakesTheSameOptions() throws IOException {
-        assertGolden(
-                "options.txt",
-                Parser.of(Main.class).getSubcommands().entrySet().stream()
-                        .flatMap(command -> command.getValue().getCommandSpec().args().stream()
-                                .map(argument -> command.getKey() + " " + describe(argument) + "\n"))
-                        .sorted()
-                        .collect(joining()));
+    void everyCommandTakesTheSameOptionsAndAllThatWereReleased() throws IOException {
+        List<String> options = Parser.of(Main.class).getSubcommands().entrySet().stream()
+                .flatMap(command -> command.getValue().getCommandSpec().args().stream()
+                        .map(argument -> command.getKey() + " " + describe(argument)))
+                .sorted()
+                .toList();
+        assertGolden("options.txt", String.join("\n", options) + "\n");
+        assertThat(options).containsAll(Files.readAllLines(RUNS.resolveSibling("options.txt")));
     }
 
     private static String describe(ArgSpec argument) {

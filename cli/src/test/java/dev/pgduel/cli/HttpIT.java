@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.analysis.Analysis;
+import dev.pgduel.api.Database;
+import dev.pgduel.engine.run.Run;
 import dev.pgduel.format.Json;
 import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.Turn;
 import dev.pgduel.testbed.Programs;
+import dev.pgduel.testbed.ServerSession;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,10 +32,10 @@ class HttpIT {
 
     @Test
     void measuresRealServersAndKeepsWhatJmeterWrote() throws Exception {
-        JsonNode summary = Pgduel.run(
+        JsonNode summary = InProcess.run(
                         folder,
                         0,
-                        "http --quick --contender mvc=pgjdbc,stack=mvc --contender r2dbc --threads 4 --dashboard --out run --format json")
+                        "http --quick --contender mvc=pgjdbc,stack=mvc --contender r2dbc --threads 4 --dashboard --out ./run --format json")
                 .json();
         assertThat(summary.get("cells")).hasSize(3).allSatisfy(cell -> {
             assertThat(cell.get("errors").asInt()).isZero();
@@ -65,38 +70,57 @@ class HttpIT {
                         Files.exists(Pgduel.HOME.resolve("echo-server-lib").resolve(jar.name())));
     }
 
+    @Tag("slow")
     @Test
     void servesScriptsOnSpringsStacksInShortTurnsAndAtAFixedRate() throws Exception {
         Files.writeString(
                 folder.resolve("add.sql"),
                 "begin; insert into t default values returning id \\gset\nselect :id::int; commit;");
         Files.writeString(folder.resolve("schema.sql"), "create table t (id serial primary key);");
-        String scripts = " --script add.sql --setup @schema.sql --allow-writes --threads 4 --pool 2";
-        Pgduel.run(
-                folder,
-                0,
-                "http --rounds 1 --turns 3 --contender spring-jdbc,stack=mvc --out short" + Pgduel.UNWARMED + scripts);
+        Database database = SharedServer.newDatabase();
+        String scripts = " --script ./add.sql --setup @./schema.sql --allow-writes --threads 4 --pool 2";
+        String said = InProcess.run(
+                        folder,
+                        0,
+                        "http --rounds 1 --turns 3 --contender spring-jdbc,stack=mvc --out ./short" + Pgduel.UNWARMED
+                                + scripts + " --db " + InProcess.url(database))
+                .err();
+        try (ServerSession session = ServerSession.open(database)) {
+            assertThat(said).contains(Run.written(session.number("select count(*) from t"), database.address()));
+        }
         assertThat(StoredRun.read(folder.resolve("short")).turns())
                 .hasSize(4)
                 .allMatch(turn -> turn.calls() > 0 && turn.errorCount() == 0)
                 .filteredOn(turn -> turn.role() == Turn.Role.RATE)
                 .hasSize(2);
 
-        Pgduel.run(folder, 0, "http --quick --turn 2s --rate 50 --contender spring-r2dbc --out paced" + scripts);
-        assertThat(StoredRun.read(folder.resolve("paced")).turns())
+        assertThat(InProcess.run(
+                                folder,
+                                0,
+                                "http --quick --turn 2s --rate 50 --contender spring-r2dbc --format markdown --out ./paced"
+                                        + scripts)
+                        .out())
+                .contains("JMeter times a request from when it is sent")
+                .doesNotContain("intended start");
+        // 100 are due in a turn. Fewer may be sent only where the run says that JMeter fell behind.
+        StoredRun paced = StoredRun.read(folder.resolve("paced"));
+        boolean behind = Analysis.of(paced, null).summary().warnings().stream()
+                .anyMatch(warning -> warning.message().contains("fell behind"));
+        assertThat(paced.turns())
                 .hasSize(2)
-                .allSatisfy(turn -> assertThat(turn.calls()).isBetween(1L, 250L));
+                .allSatisfy(turn -> assertThat(turn.calls()).isBetween(behind ? 10L : 57L, behind ? 160L : 140L));
     }
 
     @Test
     void aFailedAssertionFailsTheRun() throws Exception {
         try (MadeEcho wrong = new MadeEcho(value -> "same")) {
-            assertThat(Pgduel.run(folder, 3, "http --quick --threads 2 --target http://127.0.0.1:" + wrong.port())
+            assertThat(InProcess.run(folder, 3, "http --quick --threads 2 --target http://127.0.0.1:" + wrong.port())
                             .err())
                     .contains("failed an assertion");
         }
     }
 
+    @Tag("slow")
     @Test
     void twoRemoteEnginesShareTheLoadOverTls() throws Exception {
         Programs.run(List.of(
@@ -140,11 +164,11 @@ class HttpIT {
                         .until(() ->
                                 Files.readString(folder.resolve(port + ".log")).contains("Bound to RMI registry"));
             }
-            Pgduel.run(
+            InProcess.run(
                     folder,
                     0,
-                    "http --quick --threads 3 --out run --target far=http://127.0.0.1:" + echo.port()
-                            + " --engines 127.0.0.1:" + ports.get(0) + ",127.0.0.1:" + ports.get(1));
+                    "http --quick --threads 3 --rmi-keystore ./rmi_keystore.jks --out ./run --target far=http://127.0.0.1:"
+                            + echo.port() + " --engines 127.0.0.1:" + ports.get(0) + ",127.0.0.1:" + ports.get(1));
             assertThat(StoredRun.read(folder.resolve("run")).turns())
                     .hasSize(2)
                     .allMatch(turn -> turn.calls() > 0 && turn.errorCount() == 0);

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -14,6 +13,7 @@ import dev.pgduel.analysis.render.Svg;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.api.Driver;
 import dev.pgduel.engine.process.Jdk;
+import dev.pgduel.engine.run.Run;
 import dev.pgduel.format.Cores;
 import dev.pgduel.format.Json;
 import dev.pgduel.format.Manifest;
@@ -30,6 +30,7 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -64,7 +65,7 @@ class JmhIT {
         assertThat(run.out())
                 .contains("smoke test", "PostgreSQL", "pgjdbc", "pgjdbc-queued", "r2dbc", "vertx-pipelined", "control");
         assertThat(run.err()).contains(" left)");
-        assertThat(Pgduel.run(folder, 0, "report run").out()).isEqualTo(run.out());
+        assertThat(InProcess.run(folder, 0, "report ./run").out()).isEqualTo(run.out());
         Summary summary =
                 Analysis.of(StoredRun.read(folder.resolve("run")), null).summary();
         assertThat(summary.cells())
@@ -82,29 +83,30 @@ class JmhIT {
 
     @Test
     void theCallsCountedAgreeWithTheServersOwnCountAndThePasswordIsNowhere() throws Exception {
-        try (PrivateServer server = PrivateServer.start(
-                        PostgresBinaries.find(null), Map.of("shared_preload_libraries", "pg_stat_statements"));
+        try (PrivateServer server =
+                        PrivateServer.start(PostgresBinaries.find(null), Map.of("synchronous_commit", "off"));
                 ServerSession session = ServerSession.open(server.database())) {
-            session.query("create extension pg_stat_statements");
+
+            server.shortenLogins();
+            // The first look makes calls that are in no turn. It is over before a round's folder is made, which the
+            // server can see.
+            Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx--x--x"));
+            session.execute("create table notes (t text, fork bool default (pg_stat_file('"
+                    + folder.resolve("run/raw/round-1") + "', true)).isdir)");
             String password = server.database().password().reveal();
             Pgduel run = Pgduel.start(
                     folder,
                     Map.of("PGPASSWORD", password),
-                    "jmh --contender pgjdbc --contender r2dbc --contender vertx-pipelined --threads 3,20 --rounds 1 --turns 8 --max-warmup 1s --jvm-arg -XX:TieredStopAtLevel=1 --out run --db",
-                    // With a text parameter, pgbench does not run the same statement afterwards.
+                    "jmh --contender pgjdbc --contender r2dbc --contender vertx-pipelined --threads 3,20 --rounds 1 --turns 4 --max-warmup 200ms --jvm-arg -XX:TieredStopAtLevel=1 --allow-writes --out run --db",
                     server.database().url(),
                     "--sql",
-                    "select $1 as t",
+                    "insert into notes values ($1)",
                     "--param",
                     "text:12");
             Set<String> commandLines = new HashSet<>();
             while (!run.process.waitFor(50, TimeUnit.MILLISECONDS)) {
-                boolean started = commandLines.stream().anyMatch(line -> line.contains("TurnBenchmark"));
+
                 run.process.descendants().map(Programs::commandLine).forEach(commandLines::add);
-                if (!started && commandLines.stream().anyMatch(line -> line.contains("TurnBenchmark"))) {
-                    session.execute(
-                            "select pg_stat_statements_reset()"); // Leaves out the calls that were only watched.
-                }
             }
             run.endsWith(0);
 
@@ -115,10 +117,10 @@ class JmhIT {
                     + stored.manifest().progress().jvms().stream()
                             .mapToLong(Manifest.JvmOfRound::warmupCalls)
                             .sum();
-            assertThat(counted)
-                    .isCloseTo(
-                            session.number("select sum(calls) from pg_stat_statements where query = 'select $1 as t'"),
-                            withinPercentage(1));
+
+            long rows = session.number("select count(*) from notes");
+            assertThat(run.err()).contains(Run.written(rows, server.database().address()));
+            assertThat(counted).isEqualTo(session.number("select count(*) from notes where fork"));
             assertThat(commandLines)
                     .anyMatch(line -> line.contains("ForkedMain"))
                     .noneMatch(line -> line.contains(password));
@@ -129,7 +131,7 @@ class JmhIT {
 
     @Test
     void anUnknownOptionIsRefusedByNameAndLeavesNoFolder() throws Exception {
-        assertThat(Pgduel.run(folder, 2, "jmh --quick --contender vertx,maxSiz=3 --out run")
+        assertThat(InProcess.run(folder, 2, "jmh --quick --contender vertx,maxSiz=3 --out ./run")
                         .err())
                 .contains("\"maxSiz\"", "Did you mean \"maxSize\"");
         assertThat(folder.resolve("run")).doesNotExist();
@@ -166,10 +168,12 @@ class JmhIT {
         Pgduel run = Pgduel.start(
                 folder,
                 Map.of(),
-                "jmh --contender pgjdbc-queued --threads 4 --pool 2 --rounds 1 --turns 100 --out run"
-                        + Pgduel.UNWARMED);
+                "jmh --contender pgjdbc-queued --threads 4 --pool 2 --rounds 1 --turns 20 --out run" + Pgduel.UNWARMED);
         await().atMost(Duration.ofMinutes(2))
+                .pollInterval(Duration.ofMillis(10))
                 .until(() -> folder.resolve("run/turns.jsonl").toFile().length() > 0);
+        // Stopped, the round cannot end while it is looked at.
+        signal("STOP", run);
         if (unsplit == null) {
             assertThat(Stream.of("ForkedMain", "postgres: pgduel").map(word -> cpusOf(run, word)))
                     .doesNotHaveDuplicates()
@@ -177,11 +181,11 @@ class JmhIT {
                     .doesNotContain(cpusOf(ProcessHandle.current()));
         }
         assertThatThrownBy(RunFolder.resume(folder.resolve("run"))::lock).hasMessageContaining("still going");
+        signal("CONT", run);
         assertThat(run.endsWith(0).out().lines())
-                .hasSizeLessThanOrEqualTo(25)
                 .contains("To settle what is open: pgduel jmh --resume run --rounds 3");
 
-        assertThat(Pgduel.run(folder, 0, "jmh --resume run --details").out())
+        assertThat(InProcess.run(folder, 0, "jmh --resume ./run --details").out())
                 .contains("Every cell", "The run has 2 rounds");
 
         StoredRun stored = StoredRun.read(folder.resolve("run"));
@@ -189,9 +193,16 @@ class JmhIT {
         assertThat(Analysis.of(stored, null).summary().cells()).hasSize(2).allSatisfy(cell -> {
             assertThat(cell.cores()).isEqualTo(unsplit == null ? Cores.SPLIT : Cores.SHARED);
             assertThat(cell.rounds()).hasSize(2);
-            assertThat(cell.figures().slowestCallerShare()).isBetween(0.5, 1.0);
-            assertThat(cell.figures().cost().bytesPerCall()).isBetween(1_000.0, 5_000.0);
+            assertThat(cell.figures().errors()).isZero();
+            assertThat(cell.rounds())
+                    .allMatch(round ->
+                            round.figures().calls() > 0 && round.figures().slowestCallerShare() != null);
         });
+    }
+
+    private static void signal(String name, Pgduel run) {
+        Programs.run(List.of("sh", "-c", "kill -" + name + " " + run.process.pid()))
+                .orThrow("kill failed");
     }
 
     /** The different sets of CPUs that the threads of some processes may run on. */

@@ -31,6 +31,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -57,7 +58,8 @@ class OwnServerIT {
         try (ServerSession shop =
                 ServerSession.open(postgres.database().withName("shop").withLogin("app", new Password(PASSWORD)))) {
             shop.execute(
-                    "create schema sales; create table sales.orders as select n id, 'n' || n note, now()::timestamp made, '{}'::jsonb doc from generate_series(1, 9) n");
+                    "create function hidden(k int) returns int language plpgsql as 'begin return k; end'; create view masked as select hidden(1);"
+                            + " create schema sales; create table sales.orders as select n id, 'n' || n note, now()::timestamp made, '{}'::jsonb doc from generate_series(1, 9) n");
         }
     }
 
@@ -75,9 +77,12 @@ class OwnServerIT {
         return url(postgres.database().port(), query);
     }
 
-    private Pgduel run(int status, String line, String... more) throws Exception {
-        Pgduel run =
-                Pgduel.start(folder, Map.of("PGPASSWORD", PASSWORD), line, more).endsWith(status);
+    private InProcess run(int status, String line, String... more) throws Exception {
+        String login = InProcess.url(postgres.database().withLogin("app", new Password(PASSWORD)))
+                .replaceFirst(".*\\?", "");
+        String withLogin = line.replaceFirst("--db \\S+\\?\\S*", "$0&" + login)
+                .replaceFirst("--db [^?\\s]+(?=\\s|$)", "$0?" + login);
+        InProcess run = InProcess.run(folder, status, withLogin, more);
         assertThat(FileUtils.listFiles(folder.toFile(), null, true))
                 .filteredOn(file -> !file.getName().equals("users.txt"))
                 .allSatisfy(file -> assertThat(file).content(ISO_8859_1).doesNotContain("hun:ter", "hun%3Ater"));
@@ -92,7 +97,7 @@ class OwnServerIT {
         assertThat(run(
                                 0,
                                 "explain " + THREE
-                                        + " --param uuid --param timestamp --param text:5 --param csv:values.csv --param int:1..9 --out run --db jdbc:"
+                                        + " --param uuid --param timestamp --param text:5 --param csv:./values.csv --param int:1..9 --out ./run --db jdbc:"
                                         + url("?currentSchema=sales&prepareThreshold=0")
                                                 .replace("postgres:", "postgresql:"),
                                 "--sql",
@@ -104,7 +109,7 @@ class OwnServerIT {
                         "Only the pgjdbc contenders get these settings");
         assertThat(folder.resolve("run/scenario.yaml"))
                 .content()
-                .contains("csv:" + folder.toRealPath().resolve("values.csv"), "pgjdbc,prepareThreshold=0");
+                .contains("csv:" + folder.resolve("values.csv"), "pgjdbc,prepareThreshold=0");
         assertThat(run(2, "explain " + THREE + " --db " + url(""), "--sql", "delete from sales.orders")
                         .err())
                 .contains("--allow-writes");
@@ -144,6 +149,7 @@ class OwnServerIT {
                 .contains("password authentication failed", "PGPASSWORD");
     }
 
+    @Tag("slow")
     @Test
     void everySslModeMeansTheSameToEveryDriver() throws Exception {
         assumeTrue(Programs.onPath("openssl").isPresent(), "openssl is not on the PATH");
@@ -292,6 +298,9 @@ class OwnServerIT {
             assertThat(run(2, "explain " + THREE + " --db " + pooler.url(), "--sql", "delete from sales.orders")
                             .err())
                     .contains("--allow-writes");
+            assertThat(run(2, "explain " + THREE + " --db " + pooler.url(), "--sql", "select * from masked")
+                            .err())
+                    .contains("may write through masked", "behind a pooler");
             try (Postgres sessions =
                     Postgres.open(new ServerChoice(pooler.withName("sessions"), null, null, null), Settings.EQUAL, 1)) {
                 assertThat(sessions.access())

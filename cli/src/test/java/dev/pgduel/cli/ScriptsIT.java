@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.api.Database;
+import dev.pgduel.engine.run.Run;
 import dev.pgduel.testbed.Pgbench;
-import dev.pgduel.testbed.PostgresBinaries;
-import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.ServerSession;
 import java.io.File;
@@ -16,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.spi.ToolProvider;
 import org.apache.commons.io.FileUtils;
@@ -30,12 +29,11 @@ class ScriptsIT {
 
     @Test
     void pgbenchsOwnScriptsRunUnchangedOnEveryStackAndTheSumsOfTpcbAgree() throws Exception {
-        try (PrivateServer server =
-                        PrivateServer.start(PostgresBinaries.find(null), Map.of("synchronous_commit", "off"));
-                ServerSession session = ServerSession.open(server.database())) {
-            Optional<Pgbench> pgbench = Pgbench.find(Optional.of(server.binaries()));
+        Database database = SharedServer.newDatabase();
+        try (ServerSession session = ServerSession.open(database)) {
+            Optional<Pgbench> pgbench = Pgbench.find(Optional.empty());
             assumeTrue(pgbench.isPresent(), "pgbench is not installed");
-            Programs.run(pgbench.get().command(server.database(), List.of("-i", "-s", "2")), "", Duration.ofMinutes(2))
+            Programs.run(pgbench.get().command(database, List.of("-i", "-s", "2")), "", Duration.ofMinutes(2))
                     .orThrow("pgbench failed");
             for (String name : List.of("tpcb-like", "simple-update", "select-only")) {
                 Files.writeString(
@@ -43,22 +41,21 @@ class ScriptsIT {
                         Programs.run(List.of(pgbench.get().program().toString(), "--show-script=" + name))
                                 .output());
             }
-            Map<String, String> password =
-                    Map.of("PGPASSWORD", server.database().password().reveal());
-            String on = " --threads 4 --pool 2 --format json --db "
-                    + server.database().url();
-            assertThat(Pgduel.start(folder, password, "explain --script select-only.sql --script tpcb-like.sql" + on)
-                            .endsWith(2)
+
+            String on = " --threads 4 --pool 2 --format json --db " + InProcess.url(database);
+            assertThat(InProcess.run(folder, 2, "explain --script ./select-only.sql --script ./tpcb-like.sql" + on)
                             .err())
                     .contains("tpcb-like.sql", "--allow-writes");
 
-            JsonNode summary = Pgduel.start(
-                            folder,
-                            password,
-                            "jmh --quick --allow-writes --script tpcb-like.sql@3 --script select-only.sql --out run"
-                                    + on)
-                    .endsWith(0)
-                    .json();
+            InProcess run = InProcess.run(
+                    folder,
+                    0,
+                    "jmh --quick --allow-writes --script ./tpcb-like.sql@3 --script ./select-only.sql --out ./run"
+                            + on);
+            JsonNode summary = run.json();
+            assertThat(run.err())
+                    .as("the calls of every fork and of pgbench")
+                    .contains(Run.written(session.number("select count(*) from pgbench_history"), database.address()));
             assertThat(summary.get("cells")).hasSizeGreaterThan(5).allSatisfy(cell -> {
                 assertThat(cell.get("errors").asLong()).isZero();
                 assertThat(cell.get("operations").findValuesAsText("name")).containsExactly("tpcb-like", "select-only");
@@ -82,8 +79,7 @@ class ScriptsIT {
                     .as("the scale")
                     .isEqualTo(2);
 
-            assertThat(Pgduel.start(folder, password, "explain --allow-writes --script simple-update.sql" + on)
-                            .endsWith(0)
+            assertThat(InProcess.run(folder, 0, "explain --allow-writes --script ./simple-update.sql" + on)
                             .json()
                             .get("explanations"))
                     .hasSizeGreaterThan(4);
@@ -92,10 +88,10 @@ class ScriptsIT {
 
     @Test
     void theOrderServiceRunsOnSpringAndIsRepeatedFromItsOwnFolder() throws Exception {
-        Pgduel first = Pgduel.run(
+        InProcess first = InProcess.run(
                 folder,
                 0,
-                "jmh --quick --rate 200 --threads 8 --pool 2 --contender spring-jdbc --contender spring-r2dbc --contender pgjdbc-agroal --format json --out run --jvm-arg spring-r2dbc=-Xmx200m --jvm-arg -Dapi.token=hunter2 --scenario",
+                "jmh --quick --rate 200 --threads 8 --pool 2 --contender spring-jdbc --contender spring-r2dbc --contender pgjdbc-agroal --format json --out ./run --jvm-arg spring-r2dbc=-Xmx200m --jvm-arg -Dapi.token=hunter2 --scenario",
                 Pgduel.HOME.resolve("scenarios/order-service").toString());
         assertThat(first.err()).contains("every contender gets the same rows", "Running --teardown");
         assertThat(first.json().get("cells").findValuesAsText("errors")).containsOnly("0");
@@ -108,11 +104,11 @@ class ScriptsIT {
                 .content()
                 .contains("scripts/checkout.sql@15", "@setup.sql")
                 .doesNotContain(Pgduel.HOME.toString());
-        assertThat(Pgduel.run(folder, 2, "jmh --scenario run").err()).contains("Give every --jvm-arg again");
-        assertThat(Pgduel.run(
+        assertThat(InProcess.run(folder, 2, "jmh --scenario ./run").err()).contains("Give every --jvm-arg again");
+        assertThat(InProcess.run(
                                 folder,
                                 0,
-                                "explain --contender jasync --baseline jasync --jvm-arg -Dapi.token=x --scenario run")
+                                "explain --contender jasync --baseline jasync --jvm-arg -Dapi.token=x --scenario ./run")
                         .out())
                 .contains("checkout");
     }
@@ -148,13 +144,13 @@ class ScriptsIT {
                         "-C",
                         folder.resolve("classes").toString(),
                         ".");
-        String own = "tiny=own,jar=my jars,class=com.example.TinyDriver";
-        assertThat(Pgduel.run(folder, 2, "explain --contender", own).err()).contains("every jar that it needs");
+        String own = "tiny=own,jar=./my jars,class=com.example.TinyDriver";
+        assertThat(InProcess.run(folder, 2, "explain --contender", own).err()).contains("every jar that it needs");
         for (String jar : classPath.split(File.pathSeparator, -1)) {
             FileUtils.copyFileToDirectory(new File(jar), jars.toFile());
         }
         Files.writeString(folder.resolve("two.sql"), "select 20 as n \\gset\nselect :n::int + 1;");
-        assertThat(Pgduel.run(folder, 0, "jmh --quick --threads 2 --script two.sql --format json --contender", own)
+        assertThat(InProcess.run(folder, 0, "jmh --quick --threads 2 --script ./two.sql --format json --contender", own)
                         .json()
                         .get("cells")
                         .get(0)
@@ -162,10 +158,10 @@ class ScriptsIT {
                         .asLong())
                 .isPositive();
         Files.writeString(folder.resolve("linked.sql"), "begin; select 20 as n \\gset\nselect :n::int + 1; commit;");
-        assertThat(Pgduel.run(folder, 2, "explain --script linked.sql --contender", own)
+        assertThat(InProcess.run(folder, 2, "explain --script ./linked.sql --contender", own)
                         .err())
                 .contains("tiny: This driver cannot run a transaction that uses its own replies");
-        assertThat(Pgduel.run(folder, 2, "explain --contender", own.replace("Tiny", "Tony"))
+        assertThat(InProcess.run(folder, 2, "explain --contender", own.replace("Tiny", "Tony"))
                         .err())
                 .contains("com.example.TonyDriver");
     }

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class ServerMetricsIT {
     @TempDir
     Path folder;
@@ -25,14 +25,10 @@ class ServerMetricsIT {
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("exporter.log").toFile())
                 .start();
-        try (PrivateServer server = PrivateServer.start()) {
-            Map<String, String> login =
-                    Map.of("PGPASSWORD", server.database().password().reveal());
-            String watched = " --format json --server-metrics http://" + address + " --db "
-                    + server.database().url();
+        try {
+            String watched = " --format json --server-metrics http://" + address + SharedServer.option();
 
-            JsonNode probes = Pgduel.start(folder, login, "sustain --time 4s" + watched)
-                    .endsWith(0)
+            JsonNode probes = InProcess.run(folder, 0, "sustain --time 4s" + watched)
                     .json()
                     .at("/legs/0/probes");
             assertThat(probes.path("server-cpu").asDouble()).isPositive();
@@ -41,19 +37,18 @@ class ServerMetricsIT {
                     .contains("iowait", "steal", "dirty")
                     .doesNotContain("other-cpu");
 
-            JsonNode jmh = Pgduel.start(
+            JsonNode jmh = InProcess.run(
                             folder,
-                            login,
+                            0,
                             "jmh --contender pgjdbc --threads 2 --rounds 1 --turns 4" + Pgduel.UNWARMED + watched)
-                    .endsWith(0)
                     .json();
             assertThat(jmh.at("/limits/0/evidence").asText()).contains("by its exporter");
             assertThat(jmh.at("/cells/0").has("postgresCpuMicrosPerCall")).isFalse();
 
             exporter.destroyForcibly().waitFor();
-            JsonNode blind = Pgduel.start(folder, login, "sustain --time 3s" + watched)
-                    .endsWith(0)
-                    .json();
+            JsonNode blind =
+                    InProcess.run(folder, 0, "sustain --time 3s" + watched).json();
+
             assertThat(blind.path("warnings").findValuesAsText("message"))
                     .filteredOn(message -> message.contains("exporter"))
                     .hasSize(1);

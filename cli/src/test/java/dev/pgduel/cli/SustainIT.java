@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.api.Database;
 import dev.pgduel.format.Json;
 import dev.pgduel.testbed.Pgbench;
 import dev.pgduel.testbed.PrivateMongo;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.io.IOUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,15 +32,16 @@ class SustainIT {
 
     @Test
     void everyLegWritesExactlyItsRowsOnAFreshTableAndGetsNoVerdict() throws Exception {
-        JsonNode summary = Pgduel.run(
+        JsonNode summary = InProcess.run(
                         folder,
                         0,
-                        "sustain --contender r2dbc --pool 2 --workload batch-insert --rows 700 --threads 2 --no-indexes --cool-down 0 --flame --out run --format json")
+                        "sustain --contender r2dbc --pool 2 --workload batch-insert --rows 700 --threads 2 --no-indexes --cool-down 0 --flame --out ./run --format json")
                 .json();
         assertThat(summary.path("legs").findValuesAsText("contender")).containsExactly("r2dbc", "r2dbc, no-indexes");
         assertThat(summary.path("legs").findValuesAsText("inTable")).containsExactly("700", "700");
-        assertThat(summary.path("comparisons")).isEmpty();
-        assertThat(summary.path("slowdowns").isArray()).isTrue();
+        assertThat(summary.get("comparisons")).hasToString("[]");
+        assertThat(summary.get("answer").toString())
+                .contains("so they get no verdict", "too short to rule a slowdown out");
         assertThat(Files.readString(folder.resolve("run/report.html"))).contains("class=\"flame\"", "Unavailable: ");
         assertThat(Files.readString(folder.resolve("run/scenario.yaml")))
                 .contains("workload: batch-insert", "batch: 300");
@@ -46,36 +49,44 @@ class SustainIT {
 
     @Test
     void aUsersServerGetsSessionSettingsAndKeepsNothingAndALostRowFailsTheRun() throws Exception {
-        try (PrivateServer server = PrivateServer.start();
-                ServerSession admin = ServerSession.open(server.database())) {
-            Map<String, String> login =
-                    Map.of("PGPASSWORD", server.database().password().reveal());
-            String line =
-                    "sustain --rows 50 --combined --db " + server.database().url();
-            assertThat(Pgduel.start(folder, login, line + " --set shared_buffers=1GB --out refused")
-                            .endsWith(2)
+        Database database = SharedServer.newDatabase();
+        try (ServerSession admin = ServerSession.open(database)) {
+            admin.execute("alter database " + database.name() + " set synchronous_commit = on");
+            String line = "sustain --rows 50 --combined --db " + InProcess.url(database);
+            assertThat(InProcess.run(folder, 2, line, "--setup", "drop table notes")
+                            .err())
+                    .contains("--allow-writes");
+            assertThat(InProcess.run(folder, 2, line, "--allow-writes", "--setup", "begin")
+                            .err())
+                    .contains("never committed");
+            assertThat(InProcess.run(folder, 2, line + " --set shared_buffers=1GB --out ./refused")
                             .err())
                     .contains("only a session's settings");
             assertThat(folder.resolve("refused")).doesNotExist();
 
-            Pgduel run = Pgduel.start(
-                            folder,
-                            login,
-                            line + " --set synchronous_commit=off --out run --param int:1..9",
-                            "--sql",
-                            "insert into t values ($1)",
-                            "--allow-writes",
-                            "--setup",
-                            "create table t (n int, check (current_setting('synchronous_commit') = 'off'))",
-                            "--setup",
-                            "create function lose() returns trigger language plpgsql as 'begin delete from t; return null; end'",
-                            "--setup",
-                            "create trigger lose after insert on t execute function lose()")
-                    .endsWith(3);
-            assertThat(run.err()).contains("gained 0 rows, but 50 were acknowledged", "its disk is not watched");
+            InProcess run = InProcess.run(
+                    folder,
+                    3,
+                    line + " --set synchronous_commit=off --out ./run --param int:1..9",
+                    "--sql",
+                    "insert into t values ($1)",
+                    "--allow-writes",
+                    "--setup",
+                    "create table t (n int, check (current_setting('synchronous_commit') = 'off'))",
+                    "--setup",
+                    "create function lose() returns trigger language plpgsql as 'begin delete from t; return null; end'",
+                    "--setup",
+                    "create trigger lose after insert on t execute function lose()");
+            assertThat(run.err())
+                    .contains(
+                            "gained 0 rows, but 50 were acknowledged",
+                            "its disk is not watched",
+                            "committed 50 writing calls");
             assertThat(admin.query("select nspname from pg_namespace where nspname like 'pgduel%'"))
                     .isEmpty();
-            assertThat(admin.setting("synchronous_commit")).isEqualTo("on");
+            try (ServerSession later = ServerSession.open(database)) {
+                assertThat(later.setting("synchronous_commit")).isEqualTo("on");
+            }
             assertThat(Json.MAPPER
                             .readTree(folder.resolve("run/summary.json").toFile())
                             .at("/legs/0/unavailable")
@@ -121,13 +132,14 @@ class SustainIT {
         }
     }
 
+    @Tag("slow")
     @Test
     void mongodbWritesTheSameEventsInTwoLegsThatArePairedWithPostgresqls() throws Exception {
         assumeTrue(Programs.onPath("mongod").isPresent(), "mongod is not installed");
-        JsonNode summary = Pgduel.run(
+        JsonNode summary = InProcess.run(
                         folder,
                         0,
-                        "sustain --mongodb private --rows 300 --window 50 --cool-down 0 --data-dir . --out run --format json")
+                        "sustain --mongodb private --rows 300 --window 50 --cool-down 0 --data-dir ./ --out ./run --format json")
                 .json();
 
         assertThat(summary.path("legs").findValuesAsText("contender"))
@@ -137,6 +149,7 @@ class SustainIT {
         assertThat(folder.toFile().list()).noneMatch(name -> name.startsWith("pgduel-server"));
     }
 
+    @Tag("slow")
     @Test
     void aMongodbUrlNeedsPermissionAndItsPasswordIsNeverShown() throws Exception {
         assumeTrue(Programs.onPath("mongod").isPresent(), "mongod is not installed");
@@ -144,9 +157,10 @@ class SustainIT {
             Files.writeString(
                     folder.resolve("mongo.yaml"),
                     "rows: 10\nmongodb: " + mongo.url().replace("//", "//app:hunter2@") + "\n");
-            assertThat(Pgduel.run(folder, 2, "sustain --scenario mongo.yaml").err())
+            assertThat(InProcess.run(folder, 2, "sustain --scenario ./mongo.yaml")
+                            .err())
                     .contains("--allow-writes");
-            assertThat(Pgduel.run(folder, 2, "sustain --scenario mongo.yaml --allow-writes")
+            assertThat(InProcess.run(folder, 2, "sustain --scenario ./mongo.yaml --allow-writes")
                             .err())
                     .contains("mongodb://app@127.0.0.1", "Cannot use MongoDB")
                     .doesNotContain("hunter2");
@@ -157,7 +171,7 @@ class SustainIT {
     void pgbenchKeepsItsLogsAndIsChartedByJob() throws Exception {
         assumeTrue(Pgbench.find(Optional.empty()).isPresent(), "pgbench is not installed");
         Files.writeString(folder.resolve("short.yaml"), "scale: 1\nclients: 3\njobs: 2\ntime: 4\n");
-        JsonNode leg = Pgduel.run(folder, 0, "pgbench --scenario short.yaml --out run --format json")
+        JsonNode leg = InProcess.run(folder, 0, "pgbench --scenario ./short.yaml --out ./run --format json")
                 .json()
                 .at("/legs/0");
         assertThat(leg.path("inTable").asLong())

@@ -9,9 +9,14 @@ import dev.pgduel.api.Setup;
 import dev.pgduel.api.adapter.QueuedClient;
 import dev.pgduel.harness.catalog.DriverLoader;
 import dev.pgduel.harness.meter.ReplyCounts;
+import dev.pgduel.harness.meter.ServerState;
 import dev.pgduel.harness.workload.Handicap;
+import dev.pgduel.harness.workload.ReadOnlyGuard;
+import dev.pgduel.harness.workload.ScriptCounts;
+import dev.pgduel.harness.workload.Workload;
 import dev.pgduel.harness.workload.WorkloadFile;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -37,28 +42,34 @@ final class Backend implements DisposableBean {
     Backend(EchoProperties properties, Environment environment) {
         contender = ServedContender.of(environment);
         maxInFlight = properties.maxInFlight();
-        workload = properties.workload() == null
-                ? null
-                : new ServedWorkload(WorkloadFile.read(Path.of(properties.workload())));
+        Workload calls = properties.workload() == null ? null : WorkloadFile.read(Path.of(properties.workload()));
+        workload = calls == null ? null : new ServedWorkload(calls);
         String driver = contender.driver();
-        client = driver == null ? null : open(driver, properties);
+        client = driver == null ? null : open(driver, properties, calls);
     }
 
-    private Client open(String driver, EchoProperties properties) {
+    private Client open(String driver, EchoProperties properties, @Nullable Workload calls) {
         if (properties.db() == null) {
             throw new BadInputException(
                     "No database is set. Give --pgduel.db=postgres://user@host:port/name with PGPASSWORD,"
                             + " or run pgduel serve, which starts a private one.");
         }
+        Database database = Database.parse(properties.db());
         Client opened = DriverLoader.over(contender.jars(), driver, Backend.class.getClassLoader())
                 .open(
-                        Database.parse(properties.db()),
+                        database,
                         new Options(
                                 properties.settings(),
                                 properties.pool(),
                                 properties.deadline(),
                                 contender.options(),
                                 properties.namedStatements()));
+        if (calls != null) {
+            calls.suit(opened);
+            if (database.isReadOnly()) {
+                ReadOnlyGuard.check(opened);
+            }
+        }
         return opened instanceof Client.Blocking blocking && !contender.mvc()
                 ? new QueuedClient(blocking, properties.deadline())
                 : opened;
@@ -75,6 +86,10 @@ final class Backend implements DisposableBean {
     /** The requests so far that got a 503, by cause. */
     Map<String, Long> refusals() {
         return Map.copyOf(refusals);
+    }
+
+    List<ScriptCounts> scripts() {
+        return workload == null ? List.of() : workload.counts();
     }
 
     ReplyCounts replies() {
@@ -130,6 +145,10 @@ final class Backend implements DisposableBean {
     public void destroy() {
         if (client != null) {
             client.close();
+        }
+        if (workload != null) {
+            System.out.println(ServerState.WRITING_CALLS
+                    + scripts().stream().mapToLong(ScriptCounts::writing).sum());
         }
     }
 }

@@ -27,7 +27,8 @@ final class ContenderEndpoint {
                 backend.setup(),
                 meter.read(),
                 meter.peakThreads(),
-                backend.refusals());
+                backend.refusals(),
+                backend.scripts());
     }
 
     /** {@code /actuator/contender/{sinceMillis}}, as {@link ReplyCounts#since} gives it. */

@@ -7,7 +7,9 @@ import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Rows;
+import dev.pgduel.harness.workload.ScriptCounts;
 import dev.pgduel.harness.workload.Workload;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -42,5 +44,9 @@ final class ServedWorkload {
         }
         return reply.thenApply(rows -> lane.accepts(rows) ? value : WRONG_REPLY)
                 .whenComplete((text, failure) -> idle.add(lane));
+    }
+
+    List<ScriptCounts> counts() {
+        return workload.counts();
     }
 }

@@ -10,9 +10,12 @@ import dev.pgduel.harness.load.Tally;
 import dev.pgduel.harness.meter.CompilerThreads;
 import dev.pgduel.harness.meter.JvmMeter;
 import dev.pgduel.harness.workload.Handicap;
+import dev.pgduel.harness.workload.ReadOnlyGuard;
 import dev.pgduel.harness.workload.Seeds;
+import dev.pgduel.harness.workload.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
@@ -38,20 +41,25 @@ final class TurnTaker implements AutoCloseable {
     private final JvmMeter meter = new JvmMeter();
     private final List<Client> clients = new ArrayList<>();
     private final List<LoadLoop> loops = new ArrayList<>();
-    private final Duration slowestCall;
+    private final List<Workload> workloads = new ArrayList<>();
     private boolean warm;
     private JvmMeter.Reading rested = meter.readWithoutCaller();
 
     TurnTaker(Order.Open order) {
-        slowestCall = order.workload().slowestCall();
+
         awaitCompiler = order.awaitCompiler();
         Driver driver = order.load();
         for (Order.Route route : order.routes()) {
-            Client client = driver.open(Database.parse(route.url()), route.options());
+            Database database = Database.parse(route.url());
+            Client client = driver.open(database, route.options());
             clients.add(client);
-            loops.add(new LoadLoop(
-                    client,
-                    Handicap.over(order.workload().build(Seeds.of(order.seed(), loops.size())), order.handicap())));
+            if (database.isReadOnly()) {
+                ReadOnlyGuard.check(client);
+            }
+            Workload workload = order.workload().build(Seeds.of(order.seed(), loops.size()));
+            workload.suit(client);
+            workloads.add(workload);
+            loops.add(new LoadLoop(client, Handicap.over(workload, order.handicap())));
         }
     }
 
@@ -72,7 +80,7 @@ final class TurnTaker implements AutoCloseable {
         long answeredBefore = loop.answered();
         loop.forgetLatency();
         if (order.rate() == null) {
-            loop.rampUp(order.threads(), slowestCall);
+            loop.rampUp(order.threads(), order.length());
         } else {
             loop.rampUpAtRate(order.threads(), order.rate(), order.length(), order.arrivalsSeed());
         }
@@ -84,7 +92,12 @@ final class TurnTaker implements AutoCloseable {
         awaitCompiler(loop);
         rested = meter.readWithoutCaller();
         return new Reply.Measured(
-                tally, loop.answered() - answeredBefore - tally.calls(), used, waiting, meter.peakThreads());
+                tally,
+                loop.answered() - answeredBefore - tally.calls(),
+                used,
+                waiting,
+                meter.peakThreads(),
+                workloads.get(order.route()).counts());
     }
 
     /** The same for a turn that is too short for the meter to be read at the ends of its window. */
@@ -94,7 +107,10 @@ final class TurnTaker implements AutoCloseable {
         JvmMeter.Reading waiting = before.since(rested);
         LoadLoop loop = loops.get(order.route());
         long answeredBefore = loop.answered();
-        loop.rampUp(order.threads(), SHORT_RAMP, SHORT_RAMP_CALLS);
+        // A measured turn holds ten of the slowest calls, so its ramp-up holds two.
+        Duration ramp =
+                warm ? Collections.max(List.of(SHORT_RAMP, order.length().dividedBy(5))) : SHORT_RAMP;
+        loop.rampUp(order.threads(), ramp, SHORT_RAMP_CALLS);
         // Replies come in waves when the server is far away, and the window must not always open just after one.
         LockSupport.parkNanos(random.nextLong(order.length().toNanos() / 10));
         loop.count(order.length());
@@ -114,12 +130,14 @@ final class TurnTaker implements AutoCloseable {
         return new Reply.Counted(
                 tally.calls(),
                 loop.answered() - answeredBefore - tally.calls(),
+                tally.drainNanos(),
                 tally.errors(),
                 used,
                 waiting,
                 tally.scripts().stream()
                         .map(script -> new Reply.ScriptCount(script.calls(), script.errors()))
-                        .toList());
+                        .toList(),
+                workloads.get(order.route()).counts());
     }
 
     /** Lets the JIT finish what the turn has set off, so that it does not work during another JVM's turn. */

@@ -3,6 +3,7 @@ package dev.pgduel.format;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param p99TargetMicros the target whose highest rate was searched for, if any
  * @param workload the workload in words
  * @param server null where there is none, or where it belongs to an echo server that runs elsewhere
+ * @param inputs a checksum of each input that a resumed run must keep
  */
 public record Manifest(
         int format,
@@ -29,6 +31,7 @@ public record Manifest(
         Machine machine,
         Jvm jvm,
         @Nullable Server server,
+        @Nullable Map<String, String> inputs,
         Progress progress) {
     public static final int FORMAT = 2;
 
@@ -108,6 +111,12 @@ public record Manifest(
             Stream.of(label, name, driver, settings, jars)
                     .forEach(part -> requireNonNull(part, "a part of a contender is missing"));
         }
+
+        /** Whether it could be chosen, which the control and a ceiling cannot. */
+        @JsonIgnore
+        public boolean isRival() {
+            return !label.equals(CONTROL) && !name.equals(NO_DATABASE);
+        }
     }
 
     /** A jar that was loaded. Its name holds its version. */
@@ -150,6 +159,7 @@ public record Manifest(
                 machine,
                 jvm,
                 server,
+                inputs,
                 now);
     }
 }

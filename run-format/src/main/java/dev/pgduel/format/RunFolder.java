@@ -1,8 +1,6 @@
 package dev.pgduel.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.partitioningBy;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -14,14 +12,17 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** Writes a run as it goes, so that whatever ends it leaves every finished turn readable. */
 public final class RunFolder {
     private static final String LOCK = ".lock";
+
+    private static final String SET_UP = ".set-up";
 
     private final Path path;
 
@@ -78,17 +79,34 @@ public final class RunFolder {
         }
     }
 
-    /** Leaves only the turns of whole rounds in the run. The others are kept under {@code raw}. */
-    public List<Turn> keepWholeRounds(StoredRun run) throws IOException {
-        Map<Boolean, List<Turn>> whole = run.turns().stream()
-                .collect(partitioningBy(
-                        turn -> turn.round() <= run.manifest().progress().rounds()));
-        List<Turn> kept = requireNonNull(whole.get(true));
-        if (kept.size() < run.turns().size()) {
-            appendLines(raw("unfinished").resolve(StoredRun.TURNS).toString(), requireNonNull(whole.get(false)));
+    /** Whether the run's set-up has succeeded on the user's server, and has not been torn down. */
+    public boolean isSetUp() {
+        return Files.exists(path.resolve(SET_UP));
+    }
+
+    public void markSetUp(boolean inPlace) {
+        try {
+            Files.deleteIfExists(path.resolve(SET_UP));
+            if (inPlace) {
+                Files.createFile(path.resolve(SET_UP));
+            }
+        } catch (IOException e) {
+            throw UnusableFileException.of("write to", path, e);
         }
-        replaceText(StoredRun.TURNS, lines(kept));
-        return kept;
+    }
+
+    /** Moves some turns out of the run, into a folder of this name under {@code raw}, and gives those that are left. */
+    public List<Turn> setAside(String name, Predicate<Turn> which) throws IOException {
+        List<Turn> all = RunFiles.lines(path.resolve(StoredRun.TURNS), Turn.class, "turn", turn -> Optional.empty())
+                .values();
+        List<Turn> left = all.stream().filter(which.negate()).toList();
+        if (left.size() < all.size()) {
+            appendLines(
+                    raw(name).resolve(StoredRun.TURNS).toString(),
+                    all.stream().filter(which).toList());
+        }
+        replaceText(StoredRun.TURNS, lines(left));
+        return left;
     }
 
     public Path path() {
@@ -151,6 +169,7 @@ public final class RunFolder {
                         Stream.of(
                                 "raw",
                                 LOCK,
+                                SET_UP,
                                 FlameSlice.FOLDER,
                                 StoredRun.MANIFEST,
                                 StoredRun.SCENARIO,

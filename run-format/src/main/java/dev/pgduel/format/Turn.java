@@ -13,7 +13,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import java.util.zip.DataFormatException;
@@ -62,11 +64,9 @@ public record Turn(
         }
     }
 
-    /** What a turn counts for, where short and long turns share the work. In JSON it is written in lower case. */
+    /** How the file marks a {@link Kind}, in lower case. */
     public enum Role {
-        /** Short turns lie close together, so they give the rate and the costs. They cut off long waits. */
         RATE,
-        /** A long turn gives the latency and the fairness. */
         LATENCY;
 
         @JsonValue
@@ -76,6 +76,20 @@ public record Turn(
         }
     }
 
+    /** What a turn is, and so which figures it gives. */
+    public enum Kind {
+        /** One or more short turns. They give the ratios. */
+        SHORT,
+        /** A long turn beside short ones. It gives the latency and the fairness. */
+        LONG,
+        /** A turn that is long enough to give every figure. */
+        WHOLE
+    }
+
+    public Kind kind() {
+        return role == null ? Kind.WHOLE : role == Role.RATE ? Kind.SHORT : Kind.LONG;
+    }
+
     /** A turn that gives every figure, with only the counts so far. */
     public static Turn of(
             int round,
@@ -83,26 +97,30 @@ public record Turn(
             Point point,
             long nanos,
             long calls,
-            long discardedCalls,
+            long discarded,
             Map<String, Long> errors,
-            Histogram latencyMicros) {
+            Histogram micros) {
+        return ofShort(round, contender, point, nanos, calls, discarded, errors, 1)
+                .edit(draft -> {
+                    draft.latency = encode(micros);
+                    draft.role = null;
+                    draft.shortTurns = null;
+                });
+    }
+
+    /** The sum of so many short turns, with only the counts so far. */
+    public static Turn ofShort(
+            int round,
+            String label,
+            Point point,
+            long nanos,
+            long calls,
+            long discarded,
+            Map<String, Long> errors,
+            int turns) {
         return new Turn(
-                round,
-                contender,
-                point,
-                nanos,
-                calls,
-                discardedCalls,
-                errors,
-                encode(latencyMicros),
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null);
+                round, label, point, nanos, calls, discarded, errors, null, null, null, null, null, Role.RATE, turns,
+                null, null);
     }
 
     /** The sum of one cell's short turns that followed each other closely. */
@@ -110,47 +128,37 @@ public record Turn(
         Turn first = turns.get(0);
         Map<String, Long> errors = new TreeMap<>();
         turns.forEach(turn -> turn.errors.forEach((cause, count) -> errors.merge(cause, count, Long::sum)));
-        ToLongFunction<ToLongFunction<Turn>> total =
-                figure -> turns.stream().mapToLong(figure).sum();
-        ToLongFunction<ToLongFunction<JvmUse>> used =
-                figure -> total.applyAsLong(turn -> figure.applyAsLong(requireNonNull(turn.jvm)));
-        JvmUse jvm = first.jvm == null
-                ? null
-                : new JvmUse(
-                        Math.max(0, used.applyAsLong(JvmUse::cpuNanos)),
-                        used.applyAsLong(JvmUse::bytes),
-                        used.applyAsLong(JvmUse::jitMillis),
-                        used.applyAsLong(JvmUse::waitingNanos),
-                        Math.max(0, used.applyAsLong(JvmUse::waitingCpuNanos)));
-        return new Turn(
-                first.round,
-                first.contender,
-                first.point,
-                total.applyAsLong(Turn::nanos),
-                total.applyAsLong(Turn::calls),
-                total.applyAsLong(Turn::discardedCalls),
-                errors,
-                null,
-                jvm,
-                null,
-                null,
-                null,
-                Role.RATE,
-                turns.size(),
-                null,
-                first.operations == null
-                        ? null
-                        : Operation.byName(turns).entrySet().stream()
-                                .map(script -> new Operation(
-                                        script.getKey(),
-                                        script.getValue().stream()
-                                                .mapToLong(Operation::calls)
-                                                .sum(),
-                                        script.getValue().stream()
-                                                .mapToLong(Operation::errors)
-                                                .sum(),
-                                        null))
-                                .toList());
+        Turn sum = ofShort(
+                        first.round,
+                        first.contender,
+                        first.point,
+                        total(turns, Turn::nanos),
+                        total(turns, Turn::calls),
+                        total(turns, Turn::discardedCalls),
+                        errors,
+                        turns.size())
+                .withOperations(Operation.byName(turns).entrySet().stream()
+                        .map(script -> new Operation(
+                                script.getKey(),
+                                total(script.getValue(), Operation::calls),
+                                total(script.getValue(), Operation::errors),
+                                null))
+                        .toList());
+        List<JvmUse> uses =
+                turns.stream().map(Turn::jvm).filter(Objects::nonNull).toList();
+        return uses.isEmpty()
+                ? sum
+                : sum.withJvm(new JvmUse(
+                        total(uses, JvmUse::cpuNanos),
+                        total(uses, JvmUse::bytes),
+                        total(uses, JvmUse::jitMillis),
+                        total(uses, JvmUse::waitingNanos),
+                        total(uses, JvmUse::waitingCpuNanos)));
+    }
+
+    /** The readings of a clock that ticks may be negative one by one. */
+    private static <T> long total(List<T> items, ToLongFunction<T> figure) {
+        return Math.max(0, items.stream().mapToLong(figure).sum());
     }
 
     /** The calls of one script. Its latency is encoded like the turn's own. */
@@ -228,19 +236,63 @@ public record Turn(
     }
 
     public Turn withJvm(JvmUse use) {
-        return with(use, others, role, operations);
+        return edit(draft -> draft.jvm = use);
     }
 
     public Turn withOthers(OtherUse use) {
-        return with(jvm, use, role, operations);
+        return edit(draft -> draft.others = use);
     }
 
     public Turn withOperations(List<Operation> scripts) {
-        return with(jvm, others, role, scripts.isEmpty() ? null : scripts);
+        return edit(draft -> draft.operations = scripts.isEmpty() ? null : scripts);
     }
 
-    private Turn with(
-            @Nullable JvmUse own, @Nullable OtherUse other, @Nullable Role use, @Nullable List<Operation> scripts) {
+    public Turn withDetails(@Nullable String fast, @Nullable Long lateMicros, @Nullable Double callerShare) {
+        return edit(draft -> {
+            draft.fastLatency = fast;
+            draft.lateP99Micros = lateMicros;
+            draft.slowestCallerShare = callerShare;
+        });
+    }
+
+    /** This turn as a long one beside short ones. */
+    public Turn asLong() {
+        return edit(draft -> draft.role = Role.LATENCY);
+    }
+
+    /** The parts that a turn may lack, while one is being changed. */
+    private final class Draft {
+        @Nullable
+        String latency = Turn.this.latency;
+
+        @Nullable
+        JvmUse jvm = Turn.this.jvm;
+
+        @Nullable
+        OtherUse others = Turn.this.others;
+
+        @Nullable
+        String fastLatency = Turn.this.fastLatency;
+
+        @Nullable
+        Long lateP99Micros = Turn.this.lateP99Micros;
+
+        @Nullable
+        Role role = Turn.this.role;
+
+        @Nullable
+        Integer shortTurns = Turn.this.shortTurns;
+
+        @Nullable
+        Double slowestCallerShare = Turn.this.slowestCallerShare;
+
+        @Nullable
+        List<Operation> operations = Turn.this.operations;
+    }
+
+    private Turn edit(Consumer<Draft> change) {
+        Draft to = new Draft();
+        change.accept(to);
         return new Turn(
                 round,
                 contender,
@@ -249,24 +301,19 @@ public record Turn(
                 calls,
                 discardedCalls,
                 errors,
-                latency,
-                own,
-                other,
-                fastLatency,
-                lateP99Micros,
-                use,
-                shortTurns,
-                slowestCallerShare,
-                scripts);
-    }
-
-    /** This turn as one that gives only the latency and the fairness. */
-    public Turn forLatency() {
-        return with(jvm, others, Role.LATENCY, operations);
+                to.latency,
+                to.jvm,
+                to.others,
+                to.fastLatency,
+                to.lateP99Micros,
+                to.role,
+                to.shortTurns,
+                to.slowestCallerShare,
+                to.operations);
     }
 
     /** Whether the rate and the JVM's costs are taken from it. */
     public boolean givesRate() {
-        return role != Role.LATENCY;
+        return kind() != Kind.LONG;
     }
 }

@@ -41,7 +41,13 @@ public record Warning(Kind kind, String message) {
         MISSING_TURNS,
         SAMPLED,
         URL_SETTINGS,
-        PROXY_TLS;
+        PROXY_TLS,
+        NO_ROWS;
+
+        /** Whether the figures mean the same to a reader who has not seen it. */
+        public boolean isAside() {
+            return this == SKIPPED || this == PASSWORD_IN_URL;
+        }
 
         @JsonValue
         @Override

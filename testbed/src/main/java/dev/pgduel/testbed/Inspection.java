@@ -111,6 +111,28 @@ public final class Inspection {
         return served;
     }
 
+    /**
+     * The names behind which a SELECT may write for some values alone: functions that are not PostgreSQL's own, those
+     * of its own that write, and the views and the tables with policies that lead to the former.
+     */
+    public static Set<String> namesThatMayWrite(ServerSession session) {
+        return Set.copyOf(session.query("""
+            with recursive risky (classid, objid) as (
+                select 'pg_proc'::regclass::oid, p.oid from pg_proc p join pg_language l on l.oid = p.prolang
+                where p.proname ~ '^(nextval|setval|lo_.*|lowrite|.*_to_xml.*)$'
+                    or (p.oid >= 16384 and (p.provolatile = 'v' or l.lanname not in ('c', 'internal')))
+              union
+                select case when coalesce(w.ev_class, y.polrelid) is null then d.classid else 'pg_class'::regclass::oid end,
+                    coalesce(w.ev_class, y.polrelid, d.objid)
+                from risky r join pg_depend d on (d.refclassid, d.refobjid) = (r.classid, r.objid)
+                left join pg_rewrite w on d.classid = 'pg_rewrite'::regclass and w.oid = d.objid
+                left join pg_policy y on d.classid = 'pg_policy'::regclass and y.oid = d.objid
+                where coalesce(w.ev_class, y.polrelid) is not null or d.classid = 'pg_proc'::regclass)
+            select lower(coalesce(p.proname, c.relname)) from risky r
+            left join pg_proc p on r.classid = 'pg_proc'::regclass and p.oid = r.objid
+            left join pg_class c on r.classid = 'pg_class'::regclass and c.oid = r.objid"""));
+    }
+
     /** The types that the server expects at a statement's placeholders. */
     public static List<String> parameterTypes(ServerSession session, Sql sql) {
         return session.inTransaction(() -> {

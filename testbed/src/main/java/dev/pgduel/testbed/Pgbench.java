@@ -52,8 +52,11 @@ public record Pgbench(Path program) {
         return version().matches("pgbench (1[4-9]|[2-9]\\d).*");
     }
 
-    /** Runs the scripts that these options name, with so many connections, on these CPUs or else on any, and gives its transactions a second. */
-    public double rate(
+    /** What a run of pgbench did, with the transactions of each of its scripts. */
+    public record Outcome(double perSecond, List<Long> transactions) {}
+
+    /** Runs the scripts that these options name, with so many connections, on these CPUs or else on any. */
+    public Outcome run(
             Database database,
             List<String> scripts,
             int connections,
@@ -79,11 +82,22 @@ public record Pgbench(Path program) {
         }
         String output = Programs.run(command, "", length.plusMinutes(1)).orThrow("pgbench failed:");
         // Older releases print two, and the last leaves the time to connect out.
-        return Pattern.compile("tps = ([\\d.]+)")
+        List<String> rates = found("^tps = ([\\d.]+)", output);
+        if (rates.isEmpty()) {
+            throw new TestbedException("pgbench printed no rate.");
+        }
+        List<String> byScript = found("^ - (\\d+) transactions", output);
+        return new Outcome(
+                Double.parseDouble(rates.get(rates.size() - 1)),
+                (byScript.isEmpty() ? found("actually processed: (\\d+)", output) : byScript)
+                        .stream().map(Long::valueOf).toList());
+    }
+
+    private static List<String> found(String pattern, String output) {
+        return Pattern.compile(pattern, Pattern.MULTILINE)
                 .matcher(output)
                 .results()
-                .map(found -> Double.valueOf(found.group(1)))
-                .reduce((first, last) -> last)
-                .orElseThrow(() -> new TestbedException("pgbench printed no rate."));
+                .map(match -> match.group(1))
+                .toList();
     }
 }

@@ -23,6 +23,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.PGStatement;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.TransactionState;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** One plain connection for looking after a server. It is never measured, and never reaches a contender. */
@@ -71,7 +73,12 @@ public final class ServerSession implements AutoCloseable {
             source.setOptions(database.sessionOptions());
         }
         try {
-            return new ServerSession(source.getConnection());
+            ServerSession session = new ServerSession(source.getConnection());
+            if (database.session().containsKey(Database.TIME_ZONE)) {
+                // At login pgjdbc sends the JVM's zone, which wins over its options.
+                session.query("select set_config('TimeZone', ?, false)", database.timeZone());
+            }
+            return session;
         } catch (SQLException e) {
             throw DatabaseException.of(e.getSQLState(), e).onOpening(database);
         }
@@ -95,6 +102,11 @@ public final class ServerSession implements AutoCloseable {
         } finally {
             execute("rollback");
         }
+    }
+
+    /** Whether a transaction has begun and not ended. Closing the session would roll it back. */
+    public boolean hasOpenTransaction() {
+        return ((BaseConnection) connection).getTransactionState() != TransactionState.IDLE;
     }
 
     /** Whether a pooler is in between, which gives its clients a process id of its own making. */

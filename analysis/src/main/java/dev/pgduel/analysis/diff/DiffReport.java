@@ -5,6 +5,7 @@ import static dev.pgduel.analysis.report.Table.Column.text;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.report.Conclusion;
 import dev.pgduel.analysis.report.Report;
 import dev.pgduel.analysis.report.RunFacts;
 import dev.pgduel.analysis.report.Table;
@@ -78,7 +79,7 @@ final class DiffReport {
         Report report = new Report(
                 "pgduel diff",
                 Numbers.count(changes.size(), "cell") + " in common, by Welch's test with Holm's correction",
-                answer,
+                Conclusion.of(answer),
                 List.of(),
                 warnings,
                 List.of(new Report.Section(

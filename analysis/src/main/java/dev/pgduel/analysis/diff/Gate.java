@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.pgduel.analysis.stats.Difference;
 import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.analysis.summary.CostMetric;
 import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -70,8 +71,7 @@ final class Gate {
             return;
         }
         // A search's latency is that of whichever rate it ended at, and a time's own inverse is its rate.
-        boolean searched =
-                change.fresh().manifest() != null && change.fresh().manifest().p99TargetMicros() != null;
+        boolean searched = !change.fresh().summary().load().costs().contains(CostMetric.P50);
         boolean implied = !named
                 && figure == Limits.Figure.MEAN
                 && (searched || change.cell().perSecond() == null);

@@ -31,9 +31,7 @@ public final class RunGate {
                         paired.put(figure, new Comparisons(summary.cells(), run.metric(figure), true, Set.of())));
         List<Change> changes = new ArrayList<>();
         for (Manifest.Entry entry : requireNonNull(run.manifest()).progress().contenders()) {
-            if (entry.label().equals(summary.baseline())
-                    || entry.label().equals(Manifest.CONTROL)
-                    || entry.name().equals(Manifest.NO_DATABASE)) {
+            if (entry.label().equals(summary.baseline()) || !entry.isRival()) {
                 continue;
             }
             for (Point conditions : summary.conditions()) {

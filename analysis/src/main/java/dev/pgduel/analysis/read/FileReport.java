@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.report.Block;
+import dev.pgduel.analysis.report.Conclusion;
 import dev.pgduel.analysis.report.Report;
 import dev.pgduel.analysis.report.Sentences;
 import dev.pgduel.analysis.report.SummarySections;
@@ -67,20 +68,7 @@ final class FileReport {
                 : all.points().stream()
                         .flatMap(point -> Lead.among(labels, point, all, comparisons).stream())
                         .toList();
-        Summary summary = new Summary(
-                Summary.FORMAT,
-                source,
-                baseline,
-                cells,
-                comparisons,
-                List.of(),
-                leads,
-                List.of(),
-                List.of(),
-                null,
-                null,
-                List.of(),
-                warnings);
+        Summary summary = Summary.of(source, baseline, cells, comparisons, leads, null, List.of(), warnings);
         return few == 0
                 ? summary
                 : summary.with(new Warning(
@@ -94,7 +82,7 @@ final class FileReport {
             List<Layout> files, Summary read, String rateNote, String latencyNote, List<Report.Section> first) {
         Summary summary = checkNames(read);
         Sentences sentences = new Sentences(summary);
-        List<String> answer = sentences.answer();
+        List<String> answer = sentences.winners();
         if (answer.isEmpty()) {
             answer = List.of(
                     summary.has(Warning.Kind.TOO_FEW_SAMPLES)
@@ -114,8 +102,8 @@ final class FileReport {
                 new Report(
                         "pgduel report: " + names(files),
                         Numbers.count(summary.cells().size(), "cell") + "; baseline " + summary.baseline(),
-                        answer,
-                        sentences.findings(),
+                        Conclusion.of(answer),
+                        sentences.regressions(),
                         summary.warnings(),
                         sections),
                 Map.of());
@@ -147,7 +135,7 @@ final class FileReport {
                 new Report(
                         "pgduel report: " + names(files),
                         note,
-                        List.of(answer, sure),
+                        Conclusion.of(List.of(answer, sure)),
                         List.of(),
                         summary.warnings(),
                         sections),

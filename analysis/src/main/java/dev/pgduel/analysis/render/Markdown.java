@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.analysis.report.Block;
 import dev.pgduel.analysis.report.Chart;
+import dev.pgduel.analysis.report.Conclusion;
 import dev.pgduel.analysis.report.Flame;
-import dev.pgduel.analysis.report.Headline;
 import dev.pgduel.analysis.report.Report;
 import dev.pgduel.analysis.report.Table;
 import dev.pgduel.format.text.Printable;
@@ -21,16 +21,12 @@ public final class Markdown {
     /** The whole report. Charts are links to the files beside it, if those are written. */
     public static String of(Report report, boolean withCharts) {
         List<String> parts = new ArrayList<>(List.of("# " + escape(report.title()), escape(report.conditions())));
-        Headline headline = report.headline();
-        if (headline != null) {
-            parts.addAll(List.of("**" + escape(headline.title()) + "**", block(headline.ranking())));
-            if (!headline.scripts().isEmpty()) {
-                parts.add(block(headline.scripts()));
-            }
-            headline.notes().forEach(note -> parts.add(escape(note)));
-        }
-        report.answer()
-                .forEach(sentence -> parts.add(headline == null ? "**" + escape(sentence) + "**" : escape(sentence)));
+        Conclusion conclusion = report.conclusion();
+        conclusion.opening().forEach(sentence -> parts.add("**" + escape(sentence) + "**"));
+        conclusion.tables().forEach(table -> parts.add(block(table)));
+        conclusion
+                .closing()
+                .forEach(sentence -> parts.add(conclusion.ranks() ? escape(sentence) : "**" + escape(sentence) + "**"));
         report.warnings()
                 .forEach(warning -> parts.add("> **Warning (" + warning.kind() + "):** " + escape(warning.message())));
         parts.add(report.findings().stream()

@@ -1,11 +1,9 @@
 package dev.pgduel.analysis.render;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 
 import dev.pgduel.analysis.report.Block;
-import dev.pgduel.analysis.report.Headline;
+import dev.pgduel.analysis.report.Conclusion;
 import dev.pgduel.analysis.report.Report;
 import dev.pgduel.analysis.report.Table;
 import dev.pgduel.format.Warning;
@@ -13,7 +11,6 @@ import dev.pgduel.format.text.Numbers;
 import dev.pgduel.format.text.Printable;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -22,49 +19,35 @@ import java.util.stream.IntStream;
 public final class PlainText {
     private static final int WIDTH = 110;
 
-    /** A screen of 25 lines, less three for the commands that follow an answer. */
+    /** A screen of 25 lines, less three for the commands that follow an answer. Only asides give way to it. */
     private static final int MOST_LINES = 22;
 
     private PlainText() {}
 
-    /** A run's headline with its warnings, in one screen; or the details, of a report that has no headline. */
+    /** A ranking with its warnings; or the details, of a report that ranks nobody. */
     public static String of(Report report) {
-        Headline headline = report.headline();
-        if (headline == null) {
+        if (!report.conclusion().ranks()) {
             return details(report);
         }
-        String answer = headline(headline);
-        List<String> warnings =
-                report.warnings().stream()
-                        .collect(groupingBy(Warning::kind, LinkedHashMap::new, toList()))
-                        .values()
-                        .stream()
-                        .map(same -> wrap(
-                                "Warning (" + same.get(0).kind() + "): "
-                                        + same.get(0).message()
-                                        + (same.size() == 1
-                                                ? ""
-                                                : " --details has " + (same.size() - 1) + " more like it."),
-                                "  "))
-                        .toList();
-        int shown = warnings.size();
-        while (shown > 0 && (answer + warnings(warnings, shown)).lines().count() > MOST_LINES) {
-            shown--;
-        }
-        return answer + warnings(warnings, shown);
+        String whole = conclusion(report.conclusion()) + everyWarning(report);
+        List<Warning> needed = report.warnings().stream()
+                .filter(warning -> !warning.kind().isAside())
+                .toList();
+        int asides = report.warnings().size() - needed.size();
+        return asides == 0 || whole.lines().count() <= MOST_LINES
+                ? whole
+                : conclusion(report.conclusion()) + warnings(needed) + "--details has "
+                        + Numbers.count(asides, "more note") + ", of no bearing on these figures.\n";
     }
 
-    private static String warnings(List<String> all, int shown) {
-        return String.join("", all.subList(0, shown))
-                + (shown == all.size()
-                        ? ""
-                        : "Read " + Numbers.count(all.size() - shown, "more warning") + " with --details.\n");
+    private static String conclusion(Conclusion conclusion) {
+        return "\n" + sentences(conclusion.opening()) + (conclusion.ranks() ? "\n" : "")
+                + conclusion.tables().stream().map(table -> table(table) + "\n").collect(joining())
+                + sentences(conclusion.closing());
     }
 
-    private static String headline(Headline headline) {
-        return "\n" + wrap(headline.title(), "") + "\n" + table(headline.ranking()) + "\n"
-                + (headline.scripts().isEmpty() ? "" : table(headline.scripts()) + "\n")
-                + headline.notes().stream().map(note -> wrap(note, "")).collect(joining());
+    private static String sentences(List<String> sentences) {
+        return sentences.stream().map(sentence -> wrap(sentence, "")).collect(joining());
     }
 
     /** The order is the reverse of the page's, so the answer comes last, where the eye is when a run ends. */
@@ -85,13 +68,15 @@ public final class PlainText {
         out.append(report.findings().isEmpty() ? "" : "\n");
         report.findings().forEach(finding -> out.append(wrap("- " + finding, "  ")));
         out.append(report.warnings().isEmpty() ? "" : "\n");
-        out.append(everyWarning(report)).append('\n');
-        report.answer().forEach(sentence -> out.append(wrap(sentence, "")));
-        return out + (report.headline() == null ? "" : headline(report.headline()));
+        return out + everyWarning(report) + conclusion(report.conclusion());
     }
 
     public static String everyWarning(Report report) {
-        return report.warnings().stream()
+        return warnings(report.warnings());
+    }
+
+    private static String warnings(List<Warning> warnings) {
+        return warnings.stream()
                 .map(warning -> wrap("Warning (" + warning.kind() + "): " + warning.message(), "  "))
                 .collect(joining());
     }

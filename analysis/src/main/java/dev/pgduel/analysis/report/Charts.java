@@ -4,6 +4,7 @@ import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Latency;
+import dev.pgduel.analysis.summary.LoadKind;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The charts of a summary. */
@@ -33,7 +35,33 @@ public final class Charts {
         this.summary = summary;
     }
 
-    Chart rate(Point conditions) {
+    /** The charts of one kind for one set of conditions. A sweep has several thread counts. */
+    Stream<Chart> of(LoadKind.Plot plot, Point conditions, boolean sweep) {
+        List<Point> points = summary.cells().stream()
+                .map(Cell::point)
+                .filter(point -> point.overall().equals(conditions))
+                .sorted(Point.ORDER)
+                .toList();
+        return switch (plot) {
+            case RATE -> sweep ? Stream.of(rate(conditions)) : Stream.empty();
+            case RATIO -> Stream.of(ratios(conditions, sweep));
+            case LATENCY ->
+                Stream.of(points.get(0), points.get(points.size() - 1))
+                        .distinct()
+                        .map(this::latency);
+            case COST ->
+                Stream.of(
+                        cost(
+                                "cpu",
+                                "CPU per call",
+                                "microseconds of the JVM's CPU",
+                                conditions,
+                                Figures.Cost::cpuMicrosPerCall),
+                        cost("bytes", "Allocation per call", "bytes", conditions, Figures.Cost::bytesPerCall));
+        };
+    }
+
+    private Chart rate(Point conditions) {
         return chart(
                 "rate",
                 "Rate against threads",
@@ -59,7 +87,6 @@ public final class Charts {
     public Chart ratios(Point conditions, boolean byThreads) {
         List<Point> points = summary.comparisons().stream()
                 .map(Comparison::point)
-                .filter(point -> point.rate() == null)
                 .filter(point -> (byThreads ? point.overall() : point).equals(conditions))
                 .distinct()
                 .sorted(Point.ORDER)

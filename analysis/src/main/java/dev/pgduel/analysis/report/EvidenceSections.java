@@ -3,6 +3,7 @@ package dev.pgduel.analysis.report;
 import static dev.pgduel.analysis.report.Table.Column.figure;
 import static dev.pgduel.analysis.report.Table.Column.number;
 import static dev.pgduel.analysis.report.Table.Column.text;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
@@ -27,7 +28,7 @@ final class EvidenceSections {
     static List<Report.Section> of(Summary summary, Causes causes) {
         Evidence why = causes.why();
         List<Table.Column<Limit>> limits = new Tables(summary).place(Limit::contender, Limit::point);
-        limits.addAll(List.of(text("limit", Limit::layer), text("evidence", Limit::evidence)));
+        limits.addAll(List.of(text("limit", limit -> limit.layer().toString()), text("evidence", Limit::evidence)));
         List<List<Evidence.Reference>> references = List.copyOf(why.references().stream()
                 .collect(groupingBy(Evidence.Reference::point, () -> new TreeMap<>(Point.ORDER), toList()))
                 .values());
@@ -119,10 +120,7 @@ final class EvidenceSections {
     }
 
     private static String sentence(Evidence.Explanation seen) {
-        if (seen.roundTrips() == null
-                || seen.parses() == null
-                || seen.backends() == null
-                || seen.pipelineDepth() == null) {
+        if (seen.roundTrips() == null || seen.parses() == null) {
             return "The traffic of " + seen.contender()
                     + " is unknown, because an option of its own encrypts it. Ask for TLS in --db instead.";
         }
@@ -131,8 +129,10 @@ final class EvidenceSections {
                 + (seen.parses() < 0.5
                         ? "reuses its prepared statements"
                         : "has its statements parsed again every time")
-                + ", and keeps " + Numbers.count(seen.backends(), "backend") + " working"
-                + (seen.pipelineDepth() > 1
+                + (seen.backends() == null
+                        ? ", and was not watched under load, because the calls write"
+                        : ", and keeps " + Numbers.count(seen.backends(), "backend") + " working")
+                + (requireNonNullElse(seen.pipelineDepth(), 0) > 1
                         ? ", with up to " + seen.pipelineDepth() + " requests in flight on one."
                         : ".");
     }

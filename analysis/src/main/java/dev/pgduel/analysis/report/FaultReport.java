@@ -48,26 +48,27 @@ public final class FaultReport {
                     List.of(chart(fault, trials, false), chart(fault, trials, true), figures(own), causes(own))));
         }
         sections.addAll(RunFacts.sections(run));
-        List<String> legend = new ArrayList<>(notes);
-        if (outcomes.stream().anyMatch(outcome -> outcome.variantOf() != null)) {
-            legend.add("\"+advised\" has the time-outs and checks that the library offers. The page lists them.");
-        }
+        List<String> legend = outcomes.stream().anyMatch(outcome -> outcome.variantOf() != null)
+                ? List.of("\"+advised\" has the time-outs and checks that the library offers. The page lists them.")
+                : List.of();
+        Conclusion conclusion = outcomes.isEmpty()
+                ? Conclusion.of(List.of("The run ended before its first fault."))
+                : new Conclusion(
+                        List.of(),
+                        "Time from the server's return to 90% of the rate, and the calls that failed or hung (medians of "
+                                + Numbers.count(outcomes.get(0).rounds(), "round") + "):",
+                        matrix(outcomes, faults),
+                        Table.EMPTY,
+                        notes,
+                        legend,
+                        null);
         return new Report(
                 "pgduel faults: what does each driver do when the database goes away?",
                 manifest.workload() + (manifest.server() == null ? "" : "; " + RunFacts.server(manifest.server())),
-                outcomes.isEmpty() ? List.of("The run ended before its first fault.") : notes,
+                conclusion,
                 List.of(),
                 summary.warnings(),
-                sections,
-                outcomes.isEmpty()
-                        ? null
-                        : new Headline(
-                                "Time from the server's return to 90% of the rate, and the calls that failed or hung (medians of "
-                                        + Numbers.count(outcomes.get(0).rounds(), "round") + "):",
-                                matrix(outcomes, faults),
-                                new Table(List.of(), List.of()),
-                                legend,
-                                null));
+                sections);
     }
 
     private static Table matrix(List<FaultOutcome> outcomes, List<Fault> faults) {
@@ -90,7 +91,8 @@ public final class FaultReport {
                     ? "did not recover"
                     : "recovered " + outcome.recoveredRounds() + " of " + outcome.rounds();
         }
-        long hung = requireNonNull(outcome.ranges().get("hungCalls")).most();
+        long hung = requireNonNull(outcome.ranges().get(FaultOutcome.Figure.HUNG_CALLS))
+                .most();
         return String.format(Locale.ROOT, "%.1f s, ", requireNonNull(outcome.recoveryMillis()) / 1e3)
                 + (outcome.hungCalls() > 0
                         ? Numbers.plain((double) outcome.hungCalls()) + " hung"
@@ -149,14 +151,18 @@ public final class FaultReport {
                 List.of(
                         text("contender", FaultOutcome::contender),
                         figure("recovered", outcome -> outcome.recoveredRounds() + " of " + outcome.rounds()),
-                        ranged("after, ms", "recoveryMillis", FaultOutcome::recoveryMillis),
-                        ranged("failed calls", "failedCalls", FaultOutcome::failedCalls),
-                        ranged("hung calls", "hungCalls", FaultOutcome::hungCalls),
-                        ranged("longest call, ms", "longestCallMillis", FaultOutcome::longestCallMillis),
-                        ranged("connections after", "connectionsAfter", FaultOutcome::connectionsAfter)));
+                        ranged("after, ms", FaultOutcome.Figure.RECOVERY, FaultOutcome::recoveryMillis),
+                        ranged("failed calls", FaultOutcome.Figure.FAILED_CALLS, FaultOutcome::failedCalls),
+                        ranged("hung calls", FaultOutcome.Figure.HUNG_CALLS, FaultOutcome::hungCalls),
+                        ranged("longest call, ms", FaultOutcome.Figure.LONGEST_CALL, FaultOutcome::longestCallMillis),
+                        ranged(
+                                "connections after",
+                                FaultOutcome.Figure.CONNECTIONS_AFTER,
+                                FaultOutcome::connectionsAfter)));
     }
 
-    private static Table.Column<FaultOutcome> ranged(String heading, String name, Table.NumberOf<FaultOutcome> median) {
+    private static Table.Column<FaultOutcome> ranged(
+            String heading, FaultOutcome.Figure name, Table.NumberOf<FaultOutcome> median) {
         return figure(
                 heading,
                 outcome -> Numbers.orDash(median.of(outcome))

@@ -1,41 +1,48 @@
 package dev.pgduel.analysis.report;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
+import dev.pgduel.analysis.summary.CostMetric;
+import dev.pgduel.analysis.summary.Limit;
 import dev.pgduel.analysis.summary.Starvation;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Cores;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.RunKind;
-import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.math3.stat.StatUtils;
 
 /** Ranks contenders by their rate over the baseline's. */
-final class RateStandings {
-    private final Manifest manifest;
-    private final Summary summary;
-
-    RateStandings(StoredRun run, Summary summary) {
-        this.manifest = run.manifest();
-        this.summary = summary;
+record RateStandings(Manifest manifest, Summary summary, String title) implements Standings {
+    @Override
+    public List<Point> points() {
+        return summary.conditions();
     }
 
-    Optional<Standing> of(Manifest.Entry entry, Point conditions) {
+    @Override
+    public Optional<Standing> of(Manifest.Entry entry, Point conditions) {
         List<Cell> cells = summary.cellsOf(entry.label(), conditions);
         Optional<Comparison> compared = summary.comparison(entry.label(), conditions);
-        if (cells.isEmpty()) {
+        if (cells.isEmpty() || entry.label().equals(Manifest.CONTROL)) {
             return Optional.empty();
         }
         List<String> remarks = new ArrayList<>();
@@ -84,7 +91,9 @@ final class RateStandings {
     /** The baseline's own figures, at its most threads. */
     private String absolute(List<Cell> cells) {
         Cell busiest = cells.get(cells.size() - 1);
-        Double tail = manifest.p99TargetMicros() == null ? busiest.figures().tailMicros() : null;
+        Double tail = summary.load().costs().contains(CostMetric.P99)
+                ? busiest.figures().tailMicros()
+                : null;
         return (busiest.perSecond() == null
                         ? "no calls"
                         : Numbers.rounded(busiest.perSecond().estimate()) + " calls/s")
@@ -126,5 +135,133 @@ final class RateStandings {
                 ? Optional.empty()
                 : Optional.of(Numbers.time(StatUtils.geometricMean(micros)) + " of CPU a request"
                         + gap.map(words -> ", " + words).orElse(""));
+    }
+
+    @Override
+    public List<String> findings() {
+        return new Sentences(summary).winners();
+    }
+
+    @Override
+    public List<String> notes(List<List<Standing>> columns) {
+        return List.of(
+                columns.size() > 1 ? legend(columns) : "",
+                dependsOnCores(),
+                fastCalls(),
+                manifest.command() == RunKind.HTTP && columns.size() == 1 ? limits() : "",
+                noise());
+    }
+
+    @Override
+    public Stream<Integer> moreRounds(Set<String> rivals) {
+        return overall()
+                .filter(each -> rivals.contains(each.contender()) && !each.dependsOnLoad())
+                .flatMap(each -> Stream.ofNullable(each.moreRounds()));
+    }
+
+    @Override
+    public String latencyNote() {
+        return summary.load().target().isPresent()
+                ? "Latency is that of the highest rate that held, and counts from each call's intended start."
+                : "The load was a closed loop: a slow reply holds back the next call, so a service's users would see a longer tail.";
+    }
+
+    private Stream<Comparison> overall() {
+        return summary.comparisons().stream().filter(each -> each.threads() == null);
+    }
+
+    private boolean isRival(String label) {
+        return manifest.progress().contenders().stream()
+                .anyMatch(entry -> entry.label().equals(label) && entry.isRival());
+    }
+
+    private String legend(List<List<Standing>> columns) {
+        String caveats =
+                columns.stream().flatMap(List::stream).map(Standing::caveat).collect(joining());
+        return ((manifest.progress().contenders().stream().anyMatch(RunFacts::usesHikari)
+                                ? "pgjdbc's pool is HikariCP. "
+                                : "")
+                        + (caveats.contains("?") ? "A ? is inconclusive. " : "")
+                        + (caveats.contains("!") ? "A ! starves some callers. " : "")
+                        + (caveats.contains("by load")
+                                ? "\"by load\" is slower at one thread count and faster at another. "
+                                : "")
+                        + (summary.contenders().stream().anyMatch(Summary.Footprint::pipelined)
+                                ? "With pipelining, one slow query delays all those behind it."
+                                : ""))
+                .strip();
+    }
+
+    /** An inconclusive verdict on one side says nothing about the cores. */
+    private String dependsOnCores() {
+        if (points().stream().map(Point::cores).distinct().count() < 2
+                || manifest.progress().rounds() < Verdict.LEAST_SAMPLES) {
+            return "";
+        }
+        List<String> changes = overall()
+                .filter(split -> split.cores() == Cores.SPLIT && isRival(split.contender()))
+                .flatMap(split -> summary
+                        .comparison(split.contender(), split.point().withCores(Cores.SHARED))
+                        .map(shared -> List.of(split.inWords(), shared.inWords()))
+                        .filter(words ->
+                                !words.get(0).equals(words.get(1)) && !words.contains(Verdict.INCONCLUSIVE.toString()))
+                        .map(words ->
+                                split.contender() + " (split: " + words.get(0) + "; shared: " + words.get(1) + ")")
+                        .stream())
+                .distinct()
+                .toList();
+        return changes.isEmpty()
+                ? "No verdict is shown to depend on the cores."
+                : "The cores decide the verdict on " + Numbers.list(changes) + ".";
+    }
+
+    /** For the mixed workload, what the slow calls cost the others, at the most threads. */
+    private String fastCalls() {
+        Point conditions = points().get(0);
+        List<String> tails = summary.labels().stream()
+                .flatMap(label -> summary.cellsOf(label, conditions).stream().reduce((fewer, more) -> more).stream())
+                .flatMap(cell -> Stream.ofNullable(cell.figures().fastP99Micros())
+                        .map(tail -> cell.contender() + " " + Numbers.time(tail)))
+                .toList();
+        return tails.isEmpty()
+                ? ""
+                : "The fast calls' own p99 at the most threads"
+                        + (points().size() > 1 ? ", with " + conditions.conditions() : "") + ": "
+                        + String.join("; ", tails) + ".";
+    }
+
+    /** The control's widest miss, if the figures are against the run's own baseline. */
+    private String noise() {
+        return overall()
+                .filter(each -> each.contender().equals(Manifest.CONTROL)
+                        && each.baseline().equals(manifest.baseline()))
+                .map(each -> requireNonNull(each.ratio()))
+                .max(Comparator.comparingDouble(ratio -> Math.abs(Math.log(ratio.estimate()))))
+                .map(ratio -> "A second copy of " + manifest.baseline() + " ran at " + Standing.times(ratio)
+                        + ", which is the noise.")
+                .orElse("");
+    }
+
+    /** What held each stack back at the most threads. */
+    private String limits() {
+        Map<String, List<String>> byPart = requireNonNull(summary.causes()).limits().stream()
+                .filter(limit -> isRival(limit.contender()))
+                .collect(groupingBy(
+                        limit -> name(limit.layer()), LinkedHashMap::new, mapping(Limit::contender, toList())));
+        return byPart.isEmpty()
+                ? ""
+                : byPart.entrySet().stream()
+                        .map(each ->
+                                each.getKey() + (byPart.size() == 1 ? "" : " for " + Numbers.list(each.getValue())))
+                        .collect(joining(", and by ", "The rate was limited by ", "."));
+    }
+
+    private static String name(Limit.Part part) {
+        return switch (part) {
+            case CLIENT -> "the echo server's CPU";
+            case SERVER -> "PostgreSQL";
+            case JMETER -> "JMeter";
+            case POOL, NETWORK -> "the " + part;
+        };
     }
 }

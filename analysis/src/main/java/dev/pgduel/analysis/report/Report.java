@@ -3,37 +3,20 @@ package dev.pgduel.analysis.report;
 import dev.pgduel.format.Warning;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A document, before it has a format. All its strings are plain text.
  *
  * @param conditions one line on what was measured, and where
- * @param answer the conclusion, in a few sentences
- * @param findings the sentences behind it
- * @param headline for a run that ranks contenders, the same conclusion as a table
+ * @param findings the sentences behind the conclusion, where no table gives them
  */
 public record Report(
         String title,
         String conditions,
-        List<String> answer,
+        Conclusion conclusion,
         List<String> findings,
         List<Warning> warnings,
-        List<Section> sections,
-        @Nullable Headline headline) {
-
-    public Report(
-            String title,
-            String conditions,
-            List<String> answer,
-            List<String> findings,
-            List<Warning> warnings,
-            List<Section> sections) {
-        this(title, conditions, answer, findings, warnings, sections, null);
-    }
-
+        List<Section> sections) {
     public Report {
         sections =
                 sections.stream().filter(section -> !section.blocks().isEmpty()).toList();
@@ -55,31 +38,28 @@ public record Report(
                     .map(Chart.class::cast)
                     .toList();
         }
+
+        private Section withoutCharts() {
+            return new Section(
+                    title,
+                    note,
+                    brief,
+                    blocks.stream().filter(block -> !(block instanceof Chart)).toList());
+        }
+    }
+
+    /** The conclusion, as JSON gives it. */
+    public List<String> answer() {
+        return conclusion.sentences();
     }
 
     public List<Chart> charts() {
         return sections.stream().flatMap(section -> section.charts().stream()).toList();
     }
 
-    /** This report with more sentences at the end of its answer. */
+    /** This report with more sentences at the end of its conclusion. */
     public Report endingWith(List<String> more) {
-        UnaryOperator<List<String>> longer =
-                lines -> Stream.concat(lines.stream(), more.stream()).toList();
-        return new Report(
-                title,
-                conditions,
-                longer.apply(answer),
-                findings,
-                warnings,
-                sections,
-                headline == null
-                        ? null
-                        : new Headline(
-                                headline.title(),
-                                headline.ranking(),
-                                headline.scripts(),
-                                longer.apply(headline.notes()),
-                                headline.resumeRounds()));
+        return new Report(title, conditions, conclusion.endingWith(more), findings, warnings, sections);
     }
 
     /** This report for a JVM that cannot draw, with a warning that says how to get the charts. */
@@ -92,18 +72,9 @@ public record Report(
         return new Report(
                 title,
                 conditions,
-                answer,
+                conclusion,
                 findings,
                 all,
-                sections.stream()
-                        .map(section -> new Section(
-                                section.title,
-                                section.note,
-                                section.brief,
-                                section.blocks.stream()
-                                        .filter(block -> !(block instanceof Chart))
-                                        .toList()))
-                        .toList(),
-                headline);
+                sections.stream().map(Section::withoutCharts).toList());
     }
 }

@@ -2,9 +2,11 @@ package dev.pgduel.analysis.report;
 
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.summary.CostMetric;
+import dev.pgduel.analysis.summary.FailedCalls;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.text.Numbers;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -22,6 +24,10 @@ record Standing(String contender, double rank, String figure, String margin, Str
         return String.format(Locale.ROOT, ratio < 9.995 ? "%.2fx" : ratio < 99.95 ? "%.1fx" : "%.0fx", ratio);
     }
 
+    static String times(Interval ratio) {
+        return (times(ratio.estimate()) + " " + margin(ratio)).strip();
+    }
+
     static String margin(Interval interval) {
         return interval.high() == null ? "" : "\u00b1" + Numbers.roundPercent(interval.margin());
     }
@@ -32,6 +38,14 @@ record Standing(String contender, double rank, String figure, String margin, Str
                 .filter(each -> each.verdict().differs())
                 .map(each -> each.ratio().estimate())
                 .map(ratio -> Numbers.roundPercent(Math.abs(ratio - 1)) + (ratio < 1 ? " less" : " more"));
+    }
+
+    /** Whoever fails calls that another serves ranks below all the others. */
+    Standing with(FailedCalls failed) {
+        List<String> all = new ArrayList<>(remarks);
+        all.add(0, failed.percent() + " of its calls failed");
+        return new Standing(
+                contender, failed.servedBy() == null ? rank : Double.MAX_VALUE, figure, margin, caveat, all);
     }
 
     String brief() {

@@ -1,14 +1,17 @@
 package dev.pgduel.analysis.report;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.analysis.summary.Cell;
-import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Latency;
+import dev.pgduel.analysis.summary.LoadKind;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.Warning;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
 
 /** The sections that any source gets, as far as it has the figures for them. */
 public final class SummarySections {
@@ -28,37 +31,21 @@ public final class SummarySections {
         Charts charts = new Charts(summary);
         Tables tables = new Tables(summary);
         boolean smoke = summary.has(Warning.Kind.SMOKE_TEST);
-        List<Block> rates = new ArrayList<>();
-        List<Block> ratios = new ArrayList<>();
-        List<Block> latencies = new ArrayList<>();
-        List<Block> costs = new ArrayList<>();
+        Map<LoadKind.Plot, List<Block>> plots = new EnumMap<>(LoadKind.Plot.class);
         // A file's rows at one thread count make no curve, and their overall comparisons say it all.
         boolean sweep = !summary.contenders().isEmpty()
                 || summary.cells().stream().map(Cell::threads).distinct().count() > 1
                 || summary.source().equals("table");
-        for (Point conditions :
-                summary.conditions().stream().limit(MOST_CHARTED).toList()) {
-            if (sweep) {
-                rates.add(charts.rate(conditions));
-            }
-            ratios.add(charts.ratios(conditions, sweep));
-            List<Point> points = summary.cells().stream()
-                    .map(Cell::point)
-                    .filter(point -> point.overall().equals(conditions))
-                    .sorted(Point.ORDER)
-                    .toList();
-            Stream.of(points.get(0), points.get(points.size() - 1))
-                    .distinct()
-                    .map(charts::latency)
-                    .forEach(latencies::add);
-            costs.add(charts.cost(
-                    "cpu",
-                    "CPU per call",
-                    "microseconds of the JVM's CPU",
-                    conditions,
-                    Figures.Cost::cpuMicrosPerCall));
-            costs.add(charts.cost("bytes", "Allocation per call", "bytes", conditions, Figures.Cost::bytesPerCall));
+        for (LoadKind.Plot plot : LoadKind.Plot.values()) {
+            plots.put(
+                    plot,
+                    new ArrayList<>(summary.conditions().stream()
+                            .limit(summary.load().charts().contains(plot) ? MOST_CHARTED : 0)
+                            .flatMap(conditions -> charts.of(plot, conditions, sweep))
+                            .toList()));
         }
+        List<Block> ratios = requireNonNull(plots.get(LoadKind.Plot.RATIO));
+        List<Block> costs = requireNonNull(plots.get(LoadKind.Plot.COST));
         ratios.add(tables.comparisons(true));
         costs.add(tables.footprints());
         return List.of(
@@ -68,8 +55,8 @@ public final class SummarySections {
                                 + " verdicts are corrected for the number of comparisons, so an interval can miss 1 and still be inconclusive.",
                         true,
                         ratios),
-                new Report.Section("Rate", rateNote, false, rates),
-                new Report.Section("Latency", latencyNote, false, latencies),
+                new Report.Section("Rate", rateNote, false, requireNonNull(plots.get(LoadKind.Plot.RATE))),
+                new Report.Section("Latency", latencyNote, false, requireNonNull(plots.get(LoadKind.Plot.LATENCY))),
                 new Report.Section("Cost", "", true, smoke ? List.of() : costs),
                 new Report.Section(
                         "Latency and cost against " + summary.baseline(),

@@ -78,10 +78,13 @@ public final class SustainedReport {
                 "pgduel " + manifest.command() + ": does it slow down, and why?",
                 manifest.workload() + (manifest.server() == null ? "" : "; " + RunFacts.server(manifest.server()))
                         + "; " + Numbers.count(manifest.machine().cores(), "core"),
-                run.legs().isEmpty()
-                        ? List.of("The run ended before its first leg began.")
-                        : Stream.concat(sentences.answer().stream(), DurabilityPairs.of(manifest, diagnosis).stream())
-                                .toList(),
+                Conclusion.of(
+                        run.legs().isEmpty()
+                                ? List.of("The run ended before its first leg began.")
+                                : Stream.concat(
+                                                sentences.answer().stream(),
+                                                DurabilityPairs.of(manifest, diagnosis).stream())
+                                        .toList()),
                 sentences.findings(),
                 summary.warnings(),
                 sections);

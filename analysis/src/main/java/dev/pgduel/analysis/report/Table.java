@@ -1,12 +1,16 @@
 package dev.pgduel.analysis.report;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.pgduel.format.text.Numbers;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows of text under headings. */
 public record Table(List<Heading> headings, List<List<String>> rows) implements Block {
+    public static final Table EMPTY = new Table(List.of(), List.of());
     private static final String ABSENT = "-";
 
     /** The head of a column. Numbers are aligned to the right. */
@@ -55,5 +59,15 @@ public record Table(List<Heading> headings, List<List<String>> rows) implements 
 
     public boolean hasHeadings() {
         return headings.stream().anyMatch(heading -> !heading.text().isEmpty());
+    }
+
+    /** Each row as one line of text, which starts with its first column. */
+    List<String> sentences() {
+        return rows.stream()
+                .map(row -> IntStream.range(1, row.size())
+                        .filter(i -> !row.get(i).isEmpty())
+                        .mapToObj(i -> (headings.get(i).text() + " " + row.get(i)).strip())
+                        .collect(joining(", ", row.get(0) + ": ", ".")))
+                .toList();
     }
 }

@@ -14,6 +14,7 @@ import dev.pgduel.analysis.summary.CostComparison;
 import dev.pgduel.analysis.summary.CostMetric;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Latency;
+import dev.pgduel.analysis.summary.Metric;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.Warning;
@@ -126,16 +127,14 @@ final class Tables {
         columns.addAll(List.of(
                 figure("ratio", each -> requireRatio(each, ratio -> Numbers.ratio(ratio.estimate()))),
                 figure("95% interval", each -> requireRatio(each, ratio -> ratio.range(Numbers::ratio))),
-                text(
-                        "verdict",
-                        each -> each.dependsOnLoad()
-                                ? "depends on load"
-                                : each.verdict().toString()),
+                text("verdict", Comparison::inWords),
                 number("more rounds to settle", Comparison::moreRounds)));
         Map<String, Integer> places = new HashMap<>();
         summary.labels().forEach(label -> places.put(label, places.size()));
         List<Comparison> rows = summary.comparisons().stream()
-                .filter(each -> each.ratio() != null && each.rate() == null && (each.threads() == null) == overall)
+                .filter(each -> each.ratio() != null
+                        && summary.load().leading() == Metric.RATE
+                        && (each.threads() == null) == overall)
                 .sorted(Comparator.comparingInt(each -> places.getOrDefault(each.contender(), 0)))
                 .toList();
         return Table.of(rows, columns);
@@ -156,9 +155,7 @@ final class Tables {
             columns.add(text(
                     metric.toString(),
                     row -> summary.cost(row.contender(), row.point(), metric)
-                            .map(each -> (Standing.times(each.ratio().estimate()) + " " + Standing.margin(each.ratio()))
-                                            .strip()
-                                    + " " + each.verdict())
+                            .map(each -> Standing.times(each.ratio()) + " " + each.verdict())
                             .orElse("-")));
         }
         return Table.of(rows, columns);
@@ -203,21 +200,13 @@ final class Tables {
     }
 
     private String meanCost(Summary.Footprint of, Table.NumberOf<Figures.Cost> figure) {
-        return Numbers.plain(mean(
-                summary.cells().stream()
-                        .filter(cell -> cell.contender().equals(of.contender()))
-                        .toList(),
-                figure));
-    }
-
-    /** A cost averaged over cells; not a number where none has it. */
-    static double mean(List<Cell> cells, Table.NumberOf<Figures.Cost> figure) {
-        return cells.stream()
+        return Numbers.plain(summary.cells().stream()
+                .filter(cell -> cell.contender().equals(of.contender()))
                 .map(cell -> figure.of(cell.figures().cost()))
                 .filter(Objects::nonNull)
                 .mapToDouble(Number::doubleValue)
                 .average()
-                .orElse(Double.NaN);
+                .orElse(Double.NaN));
     }
 
     private static String requireRatio(Comparison comparison, Function<Interval, String> format) {

@@ -15,10 +15,12 @@ import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.Warning;
 import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -31,9 +33,7 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceili
         List<Limit> limits = new ArrayList<>();
         List<Ceiling> ceilings = new ArrayList<>();
         for (Manifest.Entry entry : manifest.progress().contenders()) {
-            if (manifest.quick()
-                    || manifest.p99TargetMicros() != null
-                    || entry.label().equals(Manifest.CONTROL)) {
+            if (manifest.quick() || entry.label().equals(Manifest.CONTROL)) {
                 continue;
             }
             double roundTrips = why.explanations().stream()
@@ -79,15 +79,17 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceili
                             + ". Their ratios compare that as well as the libraries."));
         }
 
+        Set<Long> missed = new HashSet<>();
         for (Evidence.Delay delay : why.delays()) {
-            if (Math.max(delay.measuredMicros(), delay.heldMicros()) > 1.1 * delay.askedMicros() + 300
-                    || delay.measuredMicros() < 0.9 * delay.askedMicros() - 300) {
+            boolean differs = Math.max(delay.measuredMicros(), delay.heldMicros()) > 1.1 * delay.askedMicros() + 300
+                    || delay.measuredMicros() < 0.9 * delay.askedMicros() - 300;
+            if (differs && missed.add(delay.askedMicros())) {
                 warnings.add(new Warning(
                         Warning.Kind.DELAY_DIFFERS,
                         "The proxy was asked for " + Numbers.micros((double) delay.askedMicros()) + ", but added "
                                 + Numbers.micros((double) delay.measuredMicros()) + " when idle and held replies "
                                 + Numbers.micros((double) delay.heldMicros()) + " under load"
-                                + (delay.round() == null ? "." : ", in round " + delay.round() + ".")));
+                                + (delay.round() == null ? "." : ", first in round " + delay.round() + ".")));
             }
         }
         return warnings;

@@ -35,6 +35,17 @@ public record Comparison(
         return new Comparison(contender, baseline, point, ratio, verdict, samples, moreRounds, line, crossover);
     }
 
+    /** This comparison with the verdict of another of the same pair, which may be the other way round. */
+    Comparison judgedAs(Comparison other) {
+        Verdict same = !other.verdict.differs() || other.contender.equals(contender)
+                ? other.verdict
+                : other.verdict == Verdict.FASTER ? Verdict.SLOWER : Verdict.FASTER;
+        return same == verdict
+                ? this
+                : new Comparison(
+                        contender, baseline, point, ratio, same, samples, other.moreRounds, regression, crossover);
+    }
+
     Comparison withoutRatio() {
         return new Comparison(contender, baseline, point, null, Verdict.INCONCLUSIVE, samples, null, null, null);
     }
@@ -60,6 +71,11 @@ public record Comparison(
 
     public boolean dependsOnLoad() {
         return Boolean.TRUE.equals(crossover);
+    }
+
+    /** The verdict as a report gives it. */
+    public String inWords() {
+        return dependsOnLoad() ? "depends on load" : verdict.toString();
     }
 
     /** Whether this is the same contender's comparison at one of an overall one's thread counts. */

@@ -9,7 +9,6 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.format.Point;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -57,10 +56,9 @@ public record CostComparison(
         }
     }
 
-    /** Judges each metric as the rate is judged. A search ends each contender at another rate, so its latency is not compared. */
-    static List<CostComparison> of(List<Cell> cells, String baseline, Set<String> untrusted, boolean searched) {
-        return Arrays.stream(CostMetric.values())
-                .filter(metric -> !searched || metric == CostMetric.CPU || metric == CostMetric.BYTES)
+    /** Judges each metric as the rate is judged. */
+    static List<CostComparison> of(List<Cell> cells, String baseline, Set<String> untrusted, LoadKind load) {
+        return load.costs().stream()
                 .flatMap(metric -> new Comparisons(cells, metric, true, untrusted)
                         .against(baseline).stream()
                                 .map(each -> new CostComparison(

@@ -3,9 +3,11 @@ package dev.pgduel.analysis.summary;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.pgduel.format.Fault;
 import dev.pgduel.format.FaultTrial;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,9 +40,23 @@ public record FaultOutcome(
         long wrongReplies,
         long lostWrites,
         long doubleWrites,
-        Map<String, Range> ranges,
+        Map<Figure, Range> ranges,
         Map<String, Long> failures,
         List<Cure> cures) {
+
+    /** The figures that have a median, under their names in JSON. */
+    public enum Figure {
+        @JsonProperty("connectionsAfter")
+        CONNECTIONS_AFTER,
+        @JsonProperty("failedCalls")
+        FAILED_CALLS,
+        @JsonProperty("hungCalls")
+        HUNG_CALLS,
+        @JsonProperty("longestCallMillis")
+        LONGEST_CALL,
+        @JsonProperty("recoveryMillis")
+        RECOVERY
+    }
 
     /** A figure's least and most over the rounds. */
     public record Range(long least, long most) {}
@@ -63,10 +79,21 @@ public record FaultOutcome(
                 .toList();
     }
 
+    /** One more trial can show a cure only of a symptom that came every time, and never with all the advised options. */
+    public static boolean hasCureToFind(List<FaultTrial> all, String label, Fault fault) {
+        return of(all).stream()
+                .filter(outcome -> outcome.contender.equals(label) && outcome.fault == fault)
+                .flatMap(outcome -> outcome.cures.stream())
+                .anyMatch(cure -> !cure.options.isEmpty()
+                        && all.stream()
+                                .filter(trial -> trial.contender().equals(label) && trial.fault() == fault)
+                                .allMatch(cure.symptom::isIn));
+    }
+
     private static FaultOutcome of(List<FaultTrial> own, List<FaultTrial> all) {
         FaultTrial first = own.get(0);
-        Map<String, Range> ranges = new TreeMap<>();
-        BiFunction<String, Function<FaultTrial, @Nullable Long>, Long> median = (name, figure) -> {
+        Map<Figure, Range> ranges = new EnumMap<>(Figure.class);
+        BiFunction<Figure, Function<FaultTrial, @Nullable Long>, Long> median = (name, figure) -> {
             List<Long> sorted = own.stream()
                     .flatMap(trial -> Stream.ofNullable(figure.apply(trial)))
                     .sorted()
@@ -84,7 +111,7 @@ public record FaultOutcome(
         Map<String, String> named = new HashMap<>();
         own.forEach(trial -> trial.failures()
                 .forEach((cause, count) -> failures.merge(
-                        named.computeIfAbsent(cause.split(" \\(", 2)[0], code -> cause), count, Long::sum)));
+                        named.computeIfAbsent(ErrorCause.of(cause).code(), code -> cause), count, Long::sum)));
         List<FaultTrial> variants = all.stream()
                 .filter(trial ->
                         trial.fault() == first.fault() && first.contender().equals(trial.variantOf()))
@@ -94,13 +121,13 @@ public record FaultOutcome(
                 first.variantOf(),
                 first.fault(),
                 own.size(),
-                median.apply("failedCalls", FaultTrial::failedCalls),
-                median.apply("hungCalls", FaultTrial::hungCalls),
-                median.apply("longestCallMillis", FaultTrial::longestCallMillis),
+                median.apply(Figure.FAILED_CALLS, FaultTrial::failedCalls),
+                median.apply(Figure.HUNG_CALLS, FaultTrial::hungCalls),
+                median.apply(Figure.LONGEST_CALL, FaultTrial::longestCallMillis),
                 recoveries == own.size(),
                 recoveries,
-                recoveries == 0 ? null : median.apply("recoveryMillis", FaultTrial::recoveryMillis),
-                median.apply("connectionsAfter", trial -> (long) trial.connectionsAfter()),
+                recoveries == 0 ? null : median.apply(Figure.RECOVERY, FaultTrial::recoveryMillis),
+                median.apply(Figure.CONNECTIONS_AFTER, trial -> (long) trial.connectionsAfter()),
                 own.stream().mapToLong(FaultTrial::wrongReplies).sum(),
                 own.stream().mapToLong(FaultTrial::lostWrites).sum(),
                 own.stream().mapToLong(FaultTrial::doubleWrites).sum(),

@@ -27,16 +27,17 @@ public record Lead(
         if (ranked.isEmpty()) {
             return Optional.empty();
         }
-        List<Comparison> others = all.ofLeader(point, ranked);
-        List<String> tied = others.stream()
-                .filter(own -> !published.stream()
+        List<Comparison> others = all.ofLeader(point, ranked).stream()
+                .map(own -> published.stream()
                         .filter(other -> other.point().equals(point)
                                 && Set.of(other.contender(), other.baseline())
                                         .equals(Set.of(own.contender(), own.baseline())))
                         .findFirst()
-                        .orElse(own)
-                        .verdict()
-                        .differs())
+                        .map(own::judgedAs)
+                        .orElse(own))
+                .toList();
+        List<String> tied = others.stream()
+                .filter(own -> !own.verdict().differs())
                 .map(Comparison::baseline)
                 .toList();
         return Optional.of(new Lead(point, ranked.get(0), tied, others.isEmpty() ? null : others.get(0)));

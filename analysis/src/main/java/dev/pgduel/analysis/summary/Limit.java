@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.pgduel.format.Cores;
 import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Manifest;
@@ -19,10 +20,23 @@ import java.util.function.BiFunction;
 
 /**
  * What held a contender back at its most threads.
- *
- * @param layer {@code client}, {@code server}, {@code pool}, {@code network}, or over HTTP {@code jmeter}
  */
-public record Limit(String contender, @JsonUnwrapped Point point, String layer, String evidence) {
+public record Limit(String contender, @JsonUnwrapped Point point, Part layer, String evidence) {
+    /** What can be the limit. In JSON it is written in lower case. */
+    public enum Part {
+        CLIENT,
+        SERVER,
+        POOL,
+        NETWORK,
+        JMETER;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
     private static final double SATURATED = 0.75;
     private static final double MOSTLY = 0.6;
 
@@ -37,7 +51,7 @@ public record Limit(String contender, @JsonUnwrapped Point point, String layer, 
             return Optional.empty();
         }
         double perMicro = cell.perSecond().estimate() / 1e6;
-        BiFunction<String, String, Optional<Limit>> found =
+        BiFunction<Part, String, Optional<Limit>> found =
                 (layer, evidence) -> Optional.of(new Limit(cell.contender(), cell.point(), layer, evidence));
         boolean queued = !pipelined && cell.pool() != null && cell.threads() > cell.pool();
         int working = queued ? requireNonNull(cell.pool()) : cell.threads();
@@ -46,31 +60,32 @@ public record Limit(String contender, @JsonUnwrapped Point point, String layer, 
         if (onTheWire >= MOSTLY) {
             return queued
                     ? found.apply(
-                            "pool",
+                            Part.POOL,
                             "its " + working + " connections wait on the network " + Numbers.percent(onTheWire)
                                     + " of the time, while other calls queue")
-                    : found.apply("network", "a call spends " + Numbers.percent(onTheWire) + " of its time there");
+                    : found.apply(Part.NETWORK, "a call spends " + Numbers.percent(onTheWire) + " of its time there");
         }
-        Map<String, Double> used = new LinkedHashMap<>(Map.of("client", perMicro * cost.cpuMicrosPerCall()));
-        Optional.ofNullable(cost.postgresCpuMicrosPerCall()).ifPresent(micros -> used.put("server", perMicro * micros));
+        Map<Part, Double> used = new LinkedHashMap<>(Map.of(Part.CLIENT, perMicro * cost.cpuMicrosPerCall()));
+        Optional.ofNullable(cost.postgresCpuMicrosPerCall())
+                .ifPresent(micros -> used.put(Part.SERVER, perMicro * micros));
         Optional.ofNullable(cost.generatorCpuMicrosPerCall())
-                .ifPresent(micros -> used.put("jmeter", perMicro * micros));
+                .ifPresent(micros -> used.put(Part.JMETER, perMicro * micros));
         String cpu = "cores used, of " + cores + ": "
                 + used.entrySet().stream()
                         .map(each -> each.getKey() + " " + String.format(Locale.ROOT, "%.2f", each.getValue()))
                         .collect(joining(", "));
-        Map.Entry<String, Double> busiest = Collections.max(used.entrySet(), Map.Entry.comparingByValue());
+        Map.Entry<Part, Double> busiest = Collections.max(used.entrySet(), Map.Entry.comparingByValue());
         if (cell.cores() == Cores.SPLIT && machine.clientCores() != null) {
-            double client = requireNonNull(used.get("client"));
+            double client = requireNonNull(used.get(Part.CLIENT));
             double clientShare = client / machine.clientCores();
             double otherShare =
                     (used.values().stream().mapToDouble(Double::doubleValue).sum() - client)
                             / (cores - machine.clientCores());
             if (Math.max(clientShare, otherShare) >= SATURATED) {
-                used.remove("client");
+                used.remove(Part.CLIENT);
                 return found.apply(
                         clientShare >= otherShare
-                                ? "client"
+                                ? Part.CLIENT
                                 : Collections.max(used.entrySet(), Map.Entry.comparingByValue())
                                         .getKey(),
                         "its half of the machine is busy; " + cpu);
@@ -84,8 +99,9 @@ public record Limit(String contender, @JsonUnwrapped Point point, String layer, 
             return found.apply(busiest.getKey(), "it fills about one core, as a single thread would; " + cpu);
         }
         return queued
-                ? found.apply("pool", "calls queue for a connection while cores are free; " + cpu)
-                : found.apply("server", "calls wait for the server or the network to it while cores are free; " + cpu);
+                ? found.apply(Part.POOL, "calls queue for a connection while cores are free; " + cpu)
+                : found.apply(
+                        Part.SERVER, "calls wait for the server or the network to it while cores are free; " + cpu);
     }
 
     /** This limit, which was found from this machine alone, once the database's machine is known too. */
@@ -99,8 +115,8 @@ public record Limit(String contender, @JsonUnwrapped Point point, String layer, 
                 Numbers.roundPercent(load.stealShare()));
         boolean full = load.busyCores() / load.cores() + load.iowaitShare() + load.stealShare() >= SATURATED;
         // A client that is busy too would be the next limit, so neither can be named alone.
-        return full && !layer.matches("client|jmeter")
-                ? new Limit(contender, point, "server", there)
+        return full && layer != Part.CLIENT && layer != Part.JMETER
+                ? new Limit(contender, point, Part.SERVER, there)
                 : new Limit(contender, point, layer, evidence + "; " + there);
     }
 }

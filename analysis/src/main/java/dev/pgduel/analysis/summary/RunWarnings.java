@@ -2,8 +2,8 @@ package dev.pgduel.analysis.summary;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toMap;
 
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.StoredRun;
@@ -45,14 +45,11 @@ public final class RunWarnings {
     static List<Warning> of(StoredRun run, Set<String> cold, List<Comparison> controls) {
         Manifest.Progress progress = run.manifest().progress();
         List<Warning> warnings = new ArrayList<>();
-        if (!progress.finished()) {
-            warnings.add(new Warning(
-                    Warning.Kind.INCOMPLETE,
-                    "The run did not finish. It holds "
-                            + Numbers.count(run.turns().size(), "turn") + " and "
-                            + Numbers.count(progress.rounds(), "whole round") + ". "
-                            + requireNonNullElse(progress.failure(), "It was killed, or is still going.")));
-        }
+        incomplete(
+                        progress,
+                        Numbers.count(run.turns().size(), "turn") + " and "
+                                + Numbers.count(progress.rounds(), "whole round"))
+                .ifPresent(warnings::add);
         if (run.cutOff()) {
             warnings.add(new Warning(
                     Warning.Kind.TRUNCATED, StoredRun.TURNS + " ends in the middle of a line, which is left out."));
@@ -62,17 +59,16 @@ public final class RunWarnings {
                     Warning.Kind.SMOKE_TEST,
                     "A smoke test does not warm its JVMs, so its rates say nothing about the drivers."));
         } else {
-            cold.forEach(contender -> warnings.add(new Warning(
-                    Warning.Kind.STILL_WARMING,
-                    contender
-                            + " was still warming when it was measured, so its rate is understated and its comparisons are"
-                            + " inconclusive. Raise --max-warmup, or quieten the machine.")));
+            if (!cold.isEmpty()) {
+                warnings.add(new Warning(
+                        Warning.Kind.STILL_WARMING,
+                        "A JVM of " + Numbers.list(cold)
+                                + " was still warming when it was measured, so its figures are too poor and its comparisons are"
+                                + " inconclusive. Raise --max-warmup, or quieten the machine."));
+            }
             notIdle(run).ifPresent(warnings::add);
         }
-        byContender(run)
-                .forEach((contender, turns) -> errors(
-                                contender, turns, run.manifest().p99TargetMicros() != null)
-                        .ifPresent(warnings::add));
+        warnings.addAll(errors(run));
         controls.stream()
                 .filter(control -> control.verdict().differs())
                 .findFirst()
@@ -90,19 +86,34 @@ public final class RunWarnings {
         return warnings;
     }
 
-    private static Optional<Warning> errors(String contender, List<Turn> turns, boolean searching) {
-        Map<String, Long> byCause = new TreeMap<>();
-        turns.forEach(turn -> turn.errors().forEach((cause, count) -> byCause.merge(cause, count, Long::sum)));
-        // A search overloads its contenders on purpose.
-        byCause.keySet().removeIf(cause -> searching && cause.startsWith("backlog"));
-        return byCause.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new Warning(
+    static Optional<Warning> incomplete(Manifest.Progress progress, String held) {
+        String why = requireNonNullElse(progress.failure(), "It was killed, or is still going.");
+        return Optional.of(
+                        new Warning(Warning.Kind.INCOMPLETE, "The run did not finish. It holds " + held + ". " + why))
+                .filter(any -> !progress.finished());
+    }
+
+    /** One warning for each cause. Calls that were dropped at a fixed rate have a warning of their own. */
+    private static List<Warning> errors(StoredRun run) {
+        Map<String, ErrorCause> causes = run.turns().stream()
+                .flatMap(turn -> turn.errors().keySet().stream())
+                .map(ErrorCause::of)
+                .filter(cause -> !cause.isDropped())
+                .collect(toMap(ErrorCause::code, cause -> cause, (first, later) -> first, TreeMap::new));
+        return causes.values().stream()
+                .map(cause -> new Warning(
                         Warning.Kind.ERRORS,
-                        contender + " had errors, which are not counted in its rate: "
-                                + byCause.entrySet().stream()
-                                        .map(cause -> Numbers.plain(cause.getValue()) + " x " + cause.getKey())
-                                        .collect(joining("; "))));
+                        "Calls failed with " + cause + ", and count for no rate or latency: "
+                                + Numbers.list(byContender(run).entrySet().stream()
+                                        .flatMap(own -> ErrorCause.count(
+                                                        own.getValue(),
+                                                        each -> each.code().equals(cause.code()))
+                                                .values()
+                                                .stream()
+                                                .map(count -> Numbers.plain(count) + " for " + own.getKey()))
+                                        .toList())
+                                + "."))
+                .toList();
     }
 
     private static Optional<Warning> notIdle(StoredRun run) {

@@ -1,7 +1,6 @@
 package dev.pgduel.analysis.summary;
 
-import static java.util.Objects.requireNonNullElse;
-
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgduel.analysis.diagnosis.Diagnosis;
@@ -10,6 +9,7 @@ import dev.pgduel.format.FaultTrial;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -34,10 +34,12 @@ public record Summary(
         List<Lead> leads,
         List<Lead> unpipelinedLeads,
         List<Footprint> contenders,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FailedCalls> failedCalls,
         @JsonUnwrapped @Nullable Causes causes,
         @JsonUnwrapped @Nullable Diagnosis diagnosis,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FaultOutcome> faults,
-        List<Warning> warnings) {
+        List<Warning> warnings,
+        @JsonIgnore LoadKind load) {
     public static final int FORMAT = 1;
 
     /** What a contender's JVM took as a whole, at its most over the rounds. */
@@ -54,6 +56,19 @@ public record Summary(
             List<Cell> cells,
             List<Comparison> comparisons,
             List<Warning> warnings) {
+        return of(source, baseline, cells, comparisons, List.of(), null, List.of(), warnings);
+    }
+
+    /** The summary of anything but a run of rounds. */
+    public static Summary of(
+            String source,
+            @Nullable String baseline,
+            List<Cell> cells,
+            List<Comparison> comparisons,
+            List<Lead> leads,
+            @Nullable Diagnosis diagnosis,
+            List<FaultOutcome> faults,
+            List<Warning> warnings) {
         return new Summary(
                 FORMAT,
                 source,
@@ -61,25 +76,22 @@ public record Summary(
                 cells,
                 comparisons,
                 List.of(),
+                leads,
                 List.of(),
                 List.of(),
                 List.of(),
                 null,
-                null,
-                List.of(),
-                warnings);
+                diagnosis,
+                faults,
+                warnings,
+                new LoadKind.ClosedLoop());
     }
 
     /** The summary of a run of faults. */
     public static Summary ofFaults(Manifest manifest, List<FaultTrial> trials) {
         Manifest.Progress progress = manifest.progress();
         List<Warning> warnings = new ArrayList<>(progress.warnings());
-        if (!progress.finished()) {
-            warnings.add(new Warning(
-                    Warning.Kind.INCOMPLETE,
-                    "The run did not finish. "
-                            + requireNonNullElse(progress.failure(), "It was killed, or is still going.")));
-        }
+        RunWarnings.incomplete(progress, Numbers.count(trials.size(), "trial")).ifPresent(warnings::add);
         List<FaultOutcome> outcomes = FaultOutcome.of(trials);
         if (outcomes.stream().anyMatch(outcome -> outcome.rounds() < progress.rounds())
                 || outcomes.size()
@@ -89,38 +101,19 @@ public record Summary(
                     Warning.Kind.MISSING_TURNS,
                     FaultTrial.FILE + " does not hold every trial that the run had. Restore it from a copy."));
         }
-        return new Summary(
-                FORMAT,
-                manifest.command().toString(),
-                null,
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(),
-                null,
-                null,
-                outcomes,
-                warnings);
+        return of(manifest.command().toString(), null, List.of(), List.of(), List.of(), null, outcomes, warnings);
     }
 
+    /** The summary of another tool's file, with one more warning. */
     public Summary with(Warning warning) {
         List<Warning> all = Stream.concat(warnings.stream(), Stream.of(warning)).toList();
-        return new Summary(
-                format,
-                source,
-                baseline,
-                cells,
-                comparisons,
-                costs,
-                leads,
-                unpipelinedLeads,
-                contenders,
-                causes,
-                diagnosis,
-                faults,
-                all);
+        return of(source, baseline, cells, comparisons, leads, diagnosis, faults, all);
+    }
+
+    public Optional<FailedCalls> failedCallsOf(String contender) {
+        return failedCalls.stream()
+                .filter(each -> each.contender().equals(contender))
+                .findFirst();
     }
 
     /** A contender's place in the palette, which is the same in every chart. The control has none. */
@@ -173,13 +166,13 @@ public record Summary(
         return warnings.stream().anyMatch(warning -> warning.kind() == kind);
     }
 
-    /** The ratio that a comparison is read for. At a fixed rate all contenders have the same rate, so it is that of the p99. */
+    /** The ratio that a comparison is read for, which is that of the load's leading metric. */
     public @Nullable Interval decidingRatio(Comparison comparison) {
-        return comparison.point().rate() == null
-                ? comparison.ratio()
-                : cost(comparison.contender(), comparison.point(), CostMetric.P99)
+        return load.leading() instanceof CostMetric metric
+                ? cost(comparison.contender(), comparison.point(), metric)
                         .map(CostComparison::ratio)
-                        .orElse(null);
+                        .orElse(null)
+                : comparison.ratio();
     }
 
     /** How far the widest overall interval reaches from its estimate. */

@@ -1,7 +1,5 @@
 package dev.pgduel.analysis.summary;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pgduel.analysis.diagnosis.Diagnosis;
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.format.Manifest;
@@ -20,14 +18,8 @@ public final class SustainedSummary {
         Diagnosis diagnosis = Diagnosis.of(run);
         Manifest.Progress progress = run.stored().manifest().progress();
         List<Warning> warnings = new ArrayList<>(progress.warnings());
-        if (!progress.finished()) {
-            warnings.add(new Warning(
-                    Warning.Kind.INCOMPLETE,
-                    "The run did not finish. "
-                            + requireNonNullElse(progress.failure(), "It was killed, or is still going.")
-                            + " Every window that was written is shown: "
-                            + Numbers.plain(run.windows().size()) + " in all."));
-        }
+        RunWarnings.incomplete(progress, Numbers.count(run.windows().size(), "window"))
+                .ifPresent(warnings::add);
         if (run.cutOff()) {
             warnings.add(new Warning(Warning.Kind.TRUNCATED, "The last line of a file was cut off, and is left out."));
         }
@@ -41,17 +33,12 @@ public final class SustainedSummary {
                         null,
                         List.of()))
                 .toList();
-        return new Summary(
-                Summary.FORMAT,
+        return Summary.of(
                 run.stored().manifest().command().toString(),
                 null,
                 cells,
                 List.of(),
                 List.of(),
-                List.of(),
-                List.of(),
-                List.of(),
-                null,
                 diagnosis,
                 List.of(),
                 warnings);

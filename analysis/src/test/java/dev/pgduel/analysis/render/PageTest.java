@@ -16,6 +16,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,6 +65,7 @@ class PageTest {
         assertThat(chart.getDocumentElement().getTextContent()).contains(HOSTILE);
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @CsvSource({"1280, 800, light, 'rgba(255, 255, 255, 1)'", "375, 667, dark, 'rgba(20, 23, 28, 1)'"})
     void thePageOpensOnTheAnswerWithNoNetwork(int width, int height, String theme, String background) {

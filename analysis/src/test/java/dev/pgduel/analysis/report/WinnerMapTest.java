@@ -2,30 +2,45 @@ package dev.pgduel.analysis.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgduel.analysis.stats.Interval;
+import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.Lead;
+import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Point;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class WinnerMapTest {
     private static Lead lead(long delayMicros, String leader, String... tiedWith) {
-        return new Lead(new Point(null, 4, delayMicros, null), leader, List.of(tiedWith), null);
+        Point point = new Point(null, 4, delayMicros, null);
+        return new Lead(
+                point,
+                leader,
+                List.of(tiedWith),
+                new Comparison(leader, "z", point, Interval.point(2), Verdict.FASTER, 3, null, null, null));
+    }
+
+    private static List<String> winners(Lead... leads) {
+        return new Sentences(Summary.of("jmh", "z", List.of(), List.of(), List.of(leads), null, List.of(), List.of()))
+                .winners();
     }
 
     @Test
     void statesACrossoverInWords() {
-        WinnerMap map = new WinnerMap(List.of(lead(0, "a"), lead(1_000, "b", "a"), lead(2_000, "b"), lead(5_000, "b")));
-        assertThat(map.crossovers(""))
+        Lead[] leads = {lead(0, "a"), lead(1_000, "b", "a"), lead(2_000, "b"), lead(5_000, "b")};
+        assertThat(winners(leads))
                 .containsExactly(
-                        "The lead changes as the delay grows, with a pool of 4: a at 0 ms, then no clear winner from 1 ms, then b from 2 ms.");
-        assertThat(map.table().rows().get(1)).containsExactly("a pool of 4 and 1 ms of delay", "b ~ a");
+                        "a is the fastest with a pool of 4; b is the fastest under 2 of the 4 sets of conditions.");
+        assertThat(WinnerMap.of(List.of(leads)).rows().get(1))
+                .containsExactly("a pool of 4 and 1 ms of delay", "b ~ a");
     }
 
     @Test
     void claimsNoCrossoverWhereThereIsNone() {
-        assertThat(new WinnerMap(List.of(lead(0, "a"), lead(1_000, "a"))).crossovers(""))
-                .containsExactly("No crossover: a leads at every delay and pool.");
-        assertThat(new WinnerMap(List.of(lead(0, "a", "b"), lead(1_000, "b", "a"))).crossovers(""))
-                .isEmpty();
+        assertThat(winners(lead(0, "a"), lead(1_000, "a")))
+                .containsExactly("a is the fastest under all the conditions.");
+        assertThat(winners(lead(0, "a", "b"), lead(1_000, "b", "a")))
+                .containsExactly("No contender is shown to be the fastest under any of the conditions.");
     }
 }

@@ -24,7 +24,7 @@ class LimitTest {
         Figures figures = new Figures(1L, 0L, Latency.NONE, new Figures.Cost(1.0, clientMicros, serverMicros, null));
         Cell cell = new Cell(
                 "a", new Point(threads, 4, delayMicros, null), 4, Interval.point(perSecond), figures, null, List.of());
-        assertThat(Limit.of(cell, false, 1, MACHINE).orElseThrow().layer()).isEqualTo(layer);
+        assertThat(Limit.of(cell, false, 1, MACHINE).orElseThrow().layer()).hasToString(layer);
     }
 
     @ParameterizedTest
@@ -41,16 +41,19 @@ class LimitTest {
                 List.of());
 
         assertThat(Limit.of(cell, false, 1, MACHINE).orElseThrow())
-                .extracting(Limit::layer, limit -> limit.evidence().split(";", 2)[0])
+                .extracting(
+                        limit -> limit.layer().toString(),
+                        limit -> limit.evidence().split(";", 2)[0])
                 .containsExactly(layer, "its half of the machine is busy");
     }
 
     @ParameterizedTest
-    @CsvSource({"pool, 3.8, server", "pool, 1.0, pool", "client, 3.8, client"})
-    void aFullDatabaseMachineIsTheLimitUnlessTheClientIsFullToo(String seenFromHere, double busyCores, String layer) {
+    @CsvSource({"POOL, 3.8, server", "POOL, 1.0, pool", "CLIENT, 3.8, client"})
+    void aFullDatabaseMachineIsTheLimitUnlessTheClientIsFullToo(
+            Limit.Part seenFromHere, double busyCores, String layer) {
         Limit limit = new Limit("a", Point.NONE, seenFromHere, "calls queue")
                 .given(new Evidence.ServerLoad("a", Point.NONE, 4, busyCores, 0, 0));
-        assertThat(limit.layer()).isEqualTo(layer);
+        assertThat(limit.layer()).hasToString(layer);
         assertThat(limit.evidence()).contains(busyCores + " of 4 cores");
     }
 }

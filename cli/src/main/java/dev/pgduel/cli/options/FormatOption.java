@@ -26,7 +26,7 @@ public final class FormatOption {
         PrintWriter out = command.commandLine().getOut();
         out.append(text && details ? PlainText.details(analysis.report()) : analysis.print(format))
                 .flush();
-        PrintWriter after = text && analysis.report().headline() != null
+        PrintWriter after = text && analysis.report().conclusion().ranks()
                 ? out
                 : command.commandLine().getErr();
         if (format == Analysis.Format.CSV) {

@@ -3,11 +3,10 @@ package dev.pgduel.cli.options;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.analysis.summary.LoadKind;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.adapter.Durations;
-import dev.pgduel.engine.scenario.BuiltInWorkload;
 import dev.pgduel.engine.scenario.Scenario;
-import dev.pgduel.engine.scenario.WorkloadChoice;
 import dev.pgduel.format.text.Numbers;
 import java.time.Duration;
 import java.util.stream.Stream;
@@ -16,9 +15,6 @@ import picocli.CommandLine.Option;
 
 /** The options that say how long a run takes. */
 final class PaceOptions {
-    private static final Duration TURN_AT_RATE = Duration.ofSeconds(5);
-    /** Each halves the range, so the rate is found to 2% of the most that the contender can do. */
-    private static final int SEARCH_STEPS = 6;
 
     private static final int MAX_ROUNDS = 30;
 
@@ -65,26 +61,23 @@ final class PaceOptions {
         return quick;
     }
 
-    Scenario.Pace resolve(Scenario.Defaults defaults, PointOptions points, WorkloadChoice workload) {
-        Scenario.Pace usual = quick ? defaults.quickPace() : defaults.pace();
-        if (!quick && points.atFixedRates()) {
-            usual = new Scenario.Pace(TURN_AT_RATE, points.p99() != null ? SEARCH_STEPS : 2, usual.maxWarmup());
-        } else if (!quick && workload.is(BuiltInWorkload.MIXED)) {
-            usual = new Scenario.Pace(usual.turn(), 2, usual.maxWarmup()); // Its slow calls lengthen every turn.
-        }
-        turn = requireNonNullElse(turn, usual.turn());
-
-        maxWarmup = requireNonNullElse(maxWarmup, usual.maxWarmup());
+    Scenario.Pace resolve(Scenario.Defaults defaults, LoadKind load) {
+        Scenario.Pace ofRig = quick ? defaults.quickPace() : defaults.pace();
+        LoadKind.Turns closedLoop = new LoadKind.Turns(ofRig.turn(), ofRig.turns());
+        LoadKind.Turns usual = quick ? closedLoop : load.usualTurns(closedLoop);
+        turn = requireNonNullElse(turn, usual.length());
+        maxWarmup = requireNonNullElse(maxWarmup, ofRig.maxWarmup());
         if (turn.compareTo(defaults.shortestTurn()) < 0) {
             throw new BadInputException(
                     "A turn of " + Durations.format(turn) + " is too short to measure. Give --turn at least "
                             + Durations.format(defaults.shortestTurn()) + ".");
         }
-        long fitting = usual.turn().multipliedBy(usual.turns()).dividedBy(turn);
+        // The turns of a search are its steps, however long each is.
+        long fitting = usual.length().multipliedBy(usual.count()).dividedBy(turn);
         turns = requireNonNullElse(
                 turns,
-                usual.turns() <= FEWEST_TURNS || points.atFixedRates()
-                        ? usual.turns()
+                usual.count() <= FEWEST_TURNS || load instanceof LoadKind.Search
+                        ? usual.count()
                         : (int) Math.max(FEWEST_TURNS, fitting));
         return new Scenario.Pace(turn, turns, maxWarmup);
     }

@@ -1,5 +1,6 @@
 package dev.pgduel.cli.options;
 
+import dev.pgduel.analysis.summary.LoadKind;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Options;
 import dev.pgduel.api.Settings;
@@ -17,8 +18,6 @@ import picocli.CommandLine.Option;
 /** The options that say under which conditions each contender is measured. */
 final class PointOptions {
     static final List<Integer> THREADS = List.of(5, 10, 20, 30, 40, 50);
-    /** As many as Tomcat has threads. */
-    private static final int IN_FLIGHT_AT_RATE = 200;
 
     private static final Duration LONGEST_DELAY = Duration.ofMillis(500);
     private static final int MOST_CELLS = 2_000;
@@ -60,16 +59,15 @@ final class PointOptions {
             description = "Find each contender's highest rate that holds this p99.")
     private @Nullable Duration p99;
 
-    @Nullable
-    Duration p99() {
-        return p99;
+    LoadKind load() {
+        return LoadKind.of(!rates.isEmpty(), p99);
     }
 
     List<Point> resolve(List<Integer> usualThreads, Settings settings, List<Cores> placements, int contenders) {
         if (!rates.isEmpty() && p99 != null) {
             throw new BadInputException("--rate sets the rate, and --p99 searches for it. Give one of them.");
         }
-        threads = sorted(threads, atFixedRates() ? List.of(IN_FLIGHT_AT_RATE) : usualThreads);
+        threads = sorted(threads, load().usualThreads(usualThreads));
         pools = sorted(pools, settings == Settings.SHIPPED ? List.of() : List.of(Options.EQUAL_POOL));
         delays = sorted(delays, List.of(Duration.ZERO));
         if (delays.get(delays.size() - 1).compareTo(LONGEST_DELAY) > 0) {
@@ -102,9 +100,5 @@ final class PointOptions {
 
     private static <T extends Comparable<? super T>> List<T> sorted(List<T> given, List<T> otherwise) {
         return List.copyOf(new TreeSet<>(given.isEmpty() ? otherwise : given));
-    }
-
-    boolean atFixedRates() {
-        return p99 != null || !rates.isEmpty();
     }
 }

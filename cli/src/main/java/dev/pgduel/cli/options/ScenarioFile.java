@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -176,8 +177,15 @@ public final class ScenarioFile {
                 name.matches("--(workload|sql|script|param|define)")
                         ? Stream.of("--workload", "--sql", "--script")
                         : Stream.empty());
-        if (overriding.noneMatch(command.commandLine().getParseResult()::hasMatchedOption)) {
+        Optional<String> given = overriding
+                .filter(command.commandLine().getParseResult()::hasMatchedOption)
+                .findFirst();
+        if (given.isEmpty()) {
             command.findOption(name).setValue(value);
+        } else if (!given.get().equals(name)) {
+            command.commandLine()
+                    .getErr()
+                    .println("The scenario's " + key + " is not used, because you gave " + given.get() + ".");
         }
     }
 

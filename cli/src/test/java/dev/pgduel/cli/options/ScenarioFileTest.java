@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pgduel.api.BadInputException;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -57,5 +59,14 @@ class ScenarioFileTest {
     @Test
     void pathsAreStoredInFull() throws IOException {
         assertThat(load("pg-bin: bin\n")).contains("pg-bin: " + Path.of("bin").toAbsolutePath());
+    }
+
+    @Test
+    void aKeyThatAnotherOptionDisplacesIsNamed() throws IOException {
+        StringWriter err = new StringWriter();
+        CommandLine command = Parser.of(ScenarioOptions.class).setErr(new PrintWriter(err, true));
+        command.parseArgs("--p99", "5ms");
+        ScenarioFile.load(Files.writeString(folder.resolve("s.yaml"), "rate: 2000\n"), command.getCommandSpec());
+        assertThat(err.toString()).contains("The scenario's rate is not used, because you gave --p99.");
     }
 }

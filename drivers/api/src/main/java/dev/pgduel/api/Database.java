@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TimeZone;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,11 @@ public record Database(
         @Nullable SslMode sslMode,
         @Nullable Path rootCertificate,
         Map<String, String> session) {
+    /** The session setting that holds the time zone. */
+    public static final String TIME_ZONE = "TimeZone";
+
+    private static final String READ_ONLY = "default_transaction_read_only";
+
     public Database {
         session = Collections.unmodifiableMap(new TreeMap<>(session));
     }
@@ -67,6 +73,24 @@ public record Database(
         Map<String, String> more = new HashMap<>(session);
         more.put(setting, value);
         return new Database(host, port, name, user, password, sslMode, rootCertificate, more);
+    }
+
+    /** This database with connections on which every transaction is read-only. */
+    public Database readOnly() {
+        return withSession(READ_ONLY, "on");
+    }
+
+    /** Whether the session settings make every transaction read-only. */
+    public boolean isReadOnly() {
+        return "on".equals(session.get(READ_ONLY));
+    }
+
+    /** The time zone of every connection: that of the session settings, or else the JVM's, which pgjdbc always sends. */
+    public String timeZone() {
+        String own = TimeZone.getDefault().getID();
+        // PostgreSQL reads the sign of such an offset the other way round.
+        return session.getOrDefault(
+                TIME_ZONE, own.startsWith("GMT+") ? own.replace('+', '-') : own.replace("GMT-", "GMT+"));
     }
 
     /** The TLS mode to give a library, or null to leave its own. Equal and tuned settings default to libpq's. */

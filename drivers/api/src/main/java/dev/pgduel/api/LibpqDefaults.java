@@ -13,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Fills in what a connection string leaves out, from the variables and files that libpq reads. */
 final class LibpqDefaults {
@@ -27,6 +28,15 @@ final class LibpqDefaults {
             Map.entry("sslmode", "PGSSLMODE"),
             Map.entry("sslrootcert", "PGSSLROOTCERT"),
             Map.entry("options", "PGOPTIONS"),
+            Map.entry("timezone", "PGTZ"),
+            Map.entry("sslcert", "PGSSLCERT"),
+            Map.entry("sslkey", "PGSSLKEY"),
+            Map.entry("sslcertmode", "PGSSLCERTMODE"),
+            Map.entry("sslcrl", "PGSSLCRL"),
+            Map.entry("sslcrldir", "PGSSLCRLDIR"),
+            Map.entry("sslnegotiation", "PGSSLNEGOTIATION"),
+            Map.entry("ssl_max_protocol_version", "PGSSLMAXPROTOCOLVERSION"),
+            Map.entry("requirepeer", "PGREQUIREPEER"),
             Map.entry("requiressl", "PGREQUIRESSL"),
             Map.entry("channel_binding", "PGCHANNELBINDING"),
             Map.entry("gssencmode", "PGGSSENCMODE"),
@@ -50,14 +60,18 @@ final class LibpqDefaults {
     static Database complete(UrlSettings given, Map<String, String> environment) {
         Path home = Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
         Map<String, String> all = new HashMap<>(given.keywords());
+        all.remove("sslmode", "");
+        String service = all.getOrDefault("service", environment.getOrDefault("PGSERVICE", ""));
+        if (!service.isEmpty()) {
+            ServiceFile.read(service, home, environment).keywords().forEach(all::putIfAbsent);
+        }
         // To pgjdbc and R2DBC, asking for TLS with no mode means checking the certificate and the name.
         boolean unchecked = all.getOrDefault("sslfactory", "").endsWith(".NonValidatingFactory");
         if (Boolean.parseBoolean(all.get("ssl"))) {
             all.putIfAbsent("sslmode", unchecked ? "require" : "verify-full");
-        }
-        String service = all.getOrDefault("service", environment.getOrDefault("PGSERVICE", ""));
-        if (!service.isEmpty()) {
-            ServiceFile.read(service, home, environment).keywords().forEach(all::putIfAbsent);
+            if (!given.isJdbc()) {
+                all.put(UrlSettings.NEEDS_TLS, "ssl");
+            }
         }
         fromVariables(given, environment).keywords().forEach(all::putIfAbsent);
         all.values().removeIf(String::isEmpty);
@@ -78,7 +92,7 @@ final class LibpqDefaults {
             password = fromPassfile(file, List.of(host, Integer.toString(port), name, user));
         }
 
-        SslMode mode = all.containsKey("sslmode") ? SslMode.parse(all.get("sslmode")) : null;
+        SslMode mode = mode(all);
         String factory = all.getOrDefault("sslfactory", "LibPQFactory");
         if (!factory.matches("(.*\\.)?(LibPQ|NonValidating|DefaultJavaSSL)Factory")) {
             throw new BadInputException(
@@ -102,7 +116,27 @@ final class LibpqDefaults {
             mode = SslMode.VERIFY_CA; // As in libpq: with a root certificate at hand, "require" checks against it.
         }
         boolean verifies = mode == SslMode.VERIFY_CA || mode == SslMode.VERIFY_FULL;
+        Path revoked = home.resolve(".postgresql/root.crl");
+        if (verifies && !given.isJdbc() && Files.exists(revoked)) {
+            throw new BadInputException(
+                    "libpq would check the certificate against " + revoked
+                            + ", which not every driver can, and pgduel drops no demand for security. Move that file away for the run.");
+        }
         return new Database(host, port, name, user, new Password(password), mode, verifies ? root : null, session(all));
+    }
+
+    /** A mode that permits plain text is refused beside a setting that demands TLS. */
+    private static @Nullable SslMode mode(Map<String, String> all) {
+        String demand = all.get(UrlSettings.NEEDS_TLS);
+        if (!all.containsKey("sslmode")) {
+            return demand == null ? null : SslMode.REQUIRE;
+        }
+        SslMode mode = SslMode.parse(all.get("sslmode"));
+        if (demand != null && mode.compareTo(SslMode.REQUIRE) < 0) {
+            throw new BadInputException("The setting " + demand + " demands TLS, while sslmode=" + mode
+                    + " permits plain text. Keep one of them, in --db and in libpq's variables.");
+        }
+        return mode;
     }
 
     /** A variable counts only where the string does not set the same thing. */
@@ -154,11 +188,16 @@ final class LibpqDefaults {
         Matcher option = OPTION.matcher(options);
         int end = 0;
         while (option.find()) {
-            session.put(option.group(1).replace('-', '_'), unescape(option.group(2)));
+            String name = option.group(1).replace('-', '_');
+            session.put(
+                    name.equalsIgnoreCase(Database.TIME_ZONE) ? Database.TIME_ZONE : name, unescape(option.group(2)));
             end = option.end();
         }
         if (end < options.length()) {
             throw new BadInputException("Write the connection's options as: -c name=value -c name=value");
+        }
+        if (all.containsKey("timezone")) {
+            session.putIfAbsent(Database.TIME_ZONE, all.get("timezone"));
         }
         if (all.containsKey("currentschema")) {
             session.put("search_path", all.get("currentschema"));

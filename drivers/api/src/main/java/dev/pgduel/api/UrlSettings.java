@@ -28,14 +28,18 @@ public final class UrlSettings {
             "sslrootcert",
             "options",
             "currentschema",
+            "timezone",
             "ssl",
             "sslfactory");
+    /** The keyword that holds the name of a setting that needs TLS, and asks for no check of the certificate. */
+    static final String NEEDS_TLS = "needs tls";
+
     private static final Map<String, String> SYNONYMS = Map.of("schema", "currentschema", "database", "dbname");
 
     /** Settings of libpq, of pgjdbc and of hosting consoles that change neither security nor what a call costs. */
     private static final Pattern HARMLESS = Pattern.compile(
             "(fallback_)?application_?name|connect_?timeout|client_encoding|keepalives\\w*|tcp_user_timeout|target_session_attrs|targetservertype"
-                    + "|load_?balance_?hosts|sslsni|sslcompression|sslnegotiation|pgbouncer|connection_limit|pool_timeout|statement_cache_size|supa");
+                    + "|load_?balance_?hosts|sslsni|sslcompression|pgbouncer|connection_limit|pool_timeout|statement_cache_size|supa");
 
     /** The settings of pgjdbc that people also put into a URL that is not JDBC's. */
     private static final Pattern OF_PGJDBC = Pattern.compile(
@@ -47,7 +51,7 @@ public final class UrlSettings {
 
     /** The values with which those ask for nothing that is not given anyway. */
     private static final Pattern NO_DEMAND = Pattern.compile(
-            "(channel_?binding|gssencmode)=(disable|allow|prefer)|requiressl=0|ssl_min_protocol_version=tlsv1(\\.[12])?");
+            "(channel_?binding|gssencmode|sslcertmode)=(disable|allow|prefer)|sslnegotiation=postgres|ssl_max_protocol_version=tlsv1\\.3|requiressl=0|ssl_min_protocol_version=tlsv1(\\.[12])?");
 
     private final @Nullable String scheme;
     private final Map<String, String> keywords = new HashMap<>();
@@ -86,10 +90,12 @@ public final class UrlSettings {
     void put(String name, String value) {
         String lower = name.toLowerCase(Locale.ROOT);
         String keyword = SYNONYMS.getOrDefault(lower, lower);
-        if (KEYWORDS.contains(keyword)) {
+        if (keyword.equals("ssl")) {
+            keywords.put(keyword, Boolean.toString(asksForTls(value)));
+        } else if (KEYWORDS.contains(keyword)) {
             keywords.put(keyword, value);
-        } else if (keyword.equals("requiressl") && value.equals("1")) {
-            keywords.putIfAbsent("sslmode", "require");
+        } else if ((keyword + "=" + value).matches("(?i)requiressl=1|sslnegotiation=direct")) {
+            keywords.put(NEEDS_TLS, name);
         } else if (HARMLESS.matcher(keyword).matches()
                 || NO_DEMAND
                         .matcher(keyword + "=" + value.toLowerCase(Locale.ROOT))
@@ -109,6 +115,23 @@ public final class UrlSettings {
         }
     }
 
+    /** To pgjdbc an empty value is true. Other spellings mean different things to different libraries. */
+    private boolean asksForTls(String value) {
+        if (value.matches("(?i)false|0|no|off|disable")) {
+            return false;
+        }
+        if (value.equalsIgnoreCase("true") || (value.isEmpty() && "pgjdbc".equals(scheme))) {
+            return true;
+        }
+        throw new BadInputException(
+                "The setting ssl is true or false, and pgduel drops no demand for security. Write sslmode=require, or sslmode=verify-full to check the certificate too.");
+    }
+
+    /** Whether the string is pgjdbc's, to which sslmode overrides ssl. */
+    boolean isJdbc() {
+        return "pgjdbc".equals(scheme);
+    }
+
     private static BadInputException refusal(String name, String keyword) {
         if (keyword.matches("channel_?binding")) {
             return new BadInputException(
@@ -118,8 +141,9 @@ public final class UrlSettings {
         }
         if (keyword.matches(
                 "ssl(cert|key|password|certmode|crl\\w*|_m\\w+|hostnameverifier|passwordcallback)|require\\w+|gss\\w+|krb\\w+|kerberos\\w+|jaas\\w+|auth\\w+|socketfactory\\w*")) {
-            return new BadInputException("Not every driver can meet the setting " + name
-                    + ", and pgduel drops no demand for security. Log in with a password, and remove that setting.");
+            return new BadInputException(
+                    "Not every driver can meet the setting " + name
+                            + ", and pgduel drops no demand for security. Log in with a password, and remove that setting, or unset its variable.");
         }
         return BadInputException.unknown("connection setting", name, KEYWORDS);
     }

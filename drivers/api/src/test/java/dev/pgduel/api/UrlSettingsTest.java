@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,6 +56,13 @@ class UrlSettingsTest {
         jdbc:postgresql://h/d?sslfactory=com.example.Pinning  | no demand for security
         jdbc:postgresql://h/d?sslmod=require                  | Did you mean "sslmode"
         postgres://h/d?sslrootcert=system&sslmode=require     | only sslmode=verify-full
+            postgres://h/d?ssl=require                            | Write sslmode=require
+            jdbc:postgresql://h/d?ssl=1                           | Write sslmode=require
+            postgres://h/d?ssl=                                   | Write sslmode=require
+            postgres://h/d?sslmode=prefer&ssl=true                | ssl demands TLS
+            r2dbcs:postgresql://h/d?sslMode=disable               | ssl demands TLS
+            postgres://h/d?sslmode=disable&requiressl=1           | requiressl demands TLS
+            postgres://h/d?sslmode=allow&sslnegotiation=direct    | sslnegotiation demands TLS
         """)
     void aDemandForSecurityIsRefusedAndNeverDropped(String url, String cause) {
         assertThatThrownBy(() -> parse(url))
@@ -106,5 +114,42 @@ class UrlSettingsTest {
                         .url())
                 .isEqualTo("postgres://ann@db:6432/d");
         assertThatThrownBy(() -> parse("service=shoq")).hasMessageContaining("no service \"shoq\"");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "PGSSLCERT, me.crt",
+        "PGSSLKEY, me.key",
+        "PGSSLCRL, a.crl",
+        "PGSSLCRLDIR, lists",
+        "PGSSLCERTMODE, require",
+        "PGSSLMAXPROTOCOLVERSION, TLSv1.2"
+    })
+    void aVariableThatNotEveryDriverCanMeetIsRefused(String variable, String value) {
+        assertThatThrownBy(() -> parse("postgres://h/d", variable, value))
+                .hasMessageContaining("no demand for security");
+    }
+
+    @Test
+    void everyOtherSpellingOfADemandForTlsIsMet() throws IOException {
+        Files.writeString(home.resolve(".pg_service.conf"), "[shop]\nssl=true\n");
+
+        assertThat(parse("jdbc:postgresql://h/d?ssl=").sslMode()).isEqualTo(SslMode.VERIFY_FULL);
+        assertThat(parse("service=shop").sslMode()).isEqualTo(SslMode.VERIFY_FULL);
+        assertThat(parse("postgres://h/d?sslmode=", "PGSSLMODE", "require").sslMode())
+                .isEqualTo(SslMode.REQUIRE);
+        assertThat(parse("postgres://h/d", "PGSSLNEGOTIATION", "direct").sslMode())
+                .isEqualTo(SslMode.REQUIRE);
+        assertThat(parse("postgres://h/d", "PGSSLCERTMODE", "disable").sslMode())
+                .isNull();
+    }
+
+    @Test
+    void theTimeZoneIsOneSettingInEverySpelling() {
+        assertThat(List.of(
+                        parse("jdbc:postgresql://h/d?TimeZone=Asia/Tokyo"),
+                        parse("postgres://h/d?options=-c%20timezone%3DAsia/Tokyo"),
+                        parse("postgres://h/d", "PGTZ", "Asia/Tokyo")))
+                .allMatch(database -> database.session().equals(Map.of("TimeZone", "Asia/Tokyo")));
     }
 }

@@ -52,7 +52,10 @@ public final class JasyncDriver implements Driver {
         return Lifecycle.probed(
                 new JasyncClient(
                         new ConnectionPool<>(
-                                new SessionFactory(configuration.getConnectionConfiguration(), database.session()),
+                                new SessionFactory(
+                                        configuration.getConnectionConfiguration(),
+                                        database.withSession(Database.TIME_ZONE, database.timeZone())
+                                                .session()),
                                 configuration),
                         loops,
                         new Watchdog(options.deadline()),

@@ -29,6 +29,11 @@ public final class PgjdbcSource {
         this.options = options;
         library = new LibraryOptions(driver, options);
         source = source(database, options);
+        // The contender's own settings join the session's, which pgjdbc keeps in the same property.
+        String settings = (database.sessionOptions() + " " + library.text("options")).strip();
+        if (!settings.isEmpty()) {
+            source.setOptions(settings);
+        }
         virtual = library.flag("virtualThreads");
         queued = library.flag("queued");
     }
@@ -68,7 +73,9 @@ public final class PgjdbcSource {
 
     @SuppressWarnings("deprecation") // Older releases lack the plural setters for the server and the port.
     private static PGSimpleDataSource source(Database database, Options options) {
-        PGSimpleDataSource source = new PGSimpleDataSource();
+        PGSimpleDataSource source = database.session().containsKey(Database.TIME_ZONE)
+                ? new ZonedSource(database)
+                : new PGSimpleDataSource();
         source.setServerName(database.host().contains(":") ? "[" + database.host() + "]" : database.host());
         source.setPortNumber(database.port());
         source.setDatabaseName(database.name());
@@ -88,9 +95,7 @@ public final class PgjdbcSource {
         if (database.rootCertificate() != null) {
             source.setSslRootCert(database.rootCertificate().toString());
         }
-        if (!database.session().isEmpty()) {
-            source.setOptions(database.sessionOptions());
-        }
+
         if (!options.namedStatements()) {
             source.setPrepareThreshold(0);
         } else if (options.settings() != Settings.SHIPPED) {

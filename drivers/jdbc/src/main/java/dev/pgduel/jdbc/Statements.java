@@ -28,7 +28,8 @@ public final class Statements {
         if (query instanceof Query.Transaction transaction) {
             return run(connection, InteractiveTransaction.of(transaction));
         }
-        return batch(connection, (Query.Batch) query);
+        // Left to itself, pgjdbc commits a long batch in parts.
+        return together(connection, () -> batch(connection, (Query.Batch) query));
     }
 
     private static Rows statement(Connection connection, Query.Statement statement) throws SQLException {
@@ -65,12 +66,23 @@ public final class Statements {
 
     /** The pool restores auto-commit when the connection returns to it. */
     static Rows run(Connection connection, InteractiveTransaction transaction) throws SQLException {
-        connection.setAutoCommit(false);
-        try {
+        return together(connection, () -> {
             Rows reply = statement(connection, transaction.first());
             for (Query.Statement next = transaction.after(reply); next != null; next = transaction.after(reply)) {
                 reply = statement(connection, next);
             }
+            return reply;
+        });
+    }
+
+    private interface Work {
+        Rows run() throws SQLException;
+    }
+
+    private static Rows together(Connection connection, Work work) throws SQLException {
+        connection.setAutoCommit(false);
+        try {
+            Rows reply = work.run();
             connection.commit();
             return reply;
         } catch (SQLException | RuntimeException e) {

@@ -34,6 +34,10 @@ public final class PgadbaDriver implements Driver {
             throw new BadInputException(
                     "pgAdba runs without TLS here, and sslmode is " + database.sslMode() + ". Use a private server.");
         }
+        if (database.session().containsKey(Database.TIME_ZONE)) {
+            throw new BadInputException(
+                    "pgAdba always has the server's time zone. Leave TimeZone out of --db, and set it on the role.");
+        }
         if (!options.namedStatements()) {
             throw new BadInputException(
                     "pgAdba names every statement, and this pooler would lose them. Connect to the server itself.");

@@ -36,9 +36,14 @@ class PgadbaTest extends DriverKit {
     protected Map<String, String> knownFailures() {
         return Map.of(
                 // It sends an empty value as NULL.
-                "echoesTheEmptyString", "but was: null",
+                "echoesTheEmptyString",
+                "but was: null",
+                // It sends no time zone at login, and breaks off when a session's zone changes.
+                "takesTheSessionsTimeZoneOrElseTheJvmsAndNeverTheServers",
+                "time zone",
                 // It misreads every column that follows a NULL.
-                "decodesEveryColumnOfEveryRow", "values=[1, row 1, null, null,");
+                "decodesEveryColumnOfEveryRow",
+                "values=[1, row 1, null, null,");
     }
 
     @ParameterizedTest

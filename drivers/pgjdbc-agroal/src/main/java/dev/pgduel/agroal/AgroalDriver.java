@@ -9,6 +9,7 @@ import dev.pgduel.api.Options;
 import dev.pgduel.jdbc.PgjdbcSource;
 import dev.pgduel.jdbc.PooledClient;
 import dev.pgduel.jdbc.Statements;
+import dev.pgduel.jdbc.ZonedSource;
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.AgroalConnectionPoolConfiguration.ConnectionValidator;
 import io.agroal.api.configuration.supplier.AgroalConnectionPoolConfigurationSupplier;
@@ -45,6 +46,7 @@ public final class AgroalDriver implements Driver {
         pool.connectionFactoryConfiguration(connections -> connections
                 .connectionProviderClass(org.postgresql.Driver.class)
                 .jdbcUrl(source.dataSource().getUrl())
+                .initialSql(database.session().containsKey(Database.TIME_ZONE) ? ZonedSource.statement(database) : "")
                 .principal(new NamePrincipal(database.user()))
                 .credential(new SimplePassword(database.password().reveal())));
         try {

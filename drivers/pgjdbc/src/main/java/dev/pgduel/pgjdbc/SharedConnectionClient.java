@@ -29,9 +29,18 @@ record SharedConnectionClient(Connection connection, boolean virtualThreads, Set
             throw noTransactions();
         }
         try {
-            return Statements.run(connection, query);
+            return query instanceof Query.Batch ? batch(query) : Statements.run(connection, query);
         } catch (SQLException e) {
             throw Statements.failure(e);
+        }
+    }
+
+    /** A batch is a transaction, so batches take turns. */
+    private synchronized Rows batch(Query query) throws SQLException {
+        try {
+            return Statements.run(connection, query);
+        } finally {
+            connection.setAutoCommit(true);
         }
     }
 

@@ -53,4 +53,14 @@ class PgjdbcTest extends DriverKit {
     void runsInteractiveTransactions() {
         assertInteractiveTransactions();
     }
+
+    @Test
+    void itsOwnOptionsJoinTheSessionSettings() {
+        try (Client client = driver().open(database().readOnly(), options().with("options", "-cwork_mem=8MB"))) {
+            assertThat(client.call(Query.Statement.of(
+                                    "select current_setting('work_mem') || current_setting('transaction_read_only')"))
+                            .get(0, 0))
+                    .isEqualTo("8MBon");
+        }
+    }
 }

@@ -59,9 +59,10 @@ final class SpringJdbcClient extends PooledClient {
 
     /** {@code JdbcClient} leaves batches to the template beneath it. */
     private Rows run(Query.Batch batch) {
-        return Statements.affected(template.batchUpdate(
-                batch.sql().jdbc(),
-                batch.rows().stream().map(row -> inOrder(batch.sql(), row)).toList()));
+        List<Object[]> rows =
+                batch.rows().stream().map(row -> inOrder(batch.sql(), row)).toList();
+        return Statements.affected(requireNonNull(
+                transactions.execute(status -> template.batchUpdate(batch.sql().jdbc(), rows))));
     }
 
     private static Object[] inOrder(Sql sql, List<?> values) {

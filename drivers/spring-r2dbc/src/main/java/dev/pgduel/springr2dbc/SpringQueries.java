@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.connection.R2dbcTransactionManager;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.transaction.reactive.TransactionalOperator;
+import org.springframework.transaction.support.DefaultTransactionDefinition;
 import reactor.core.publisher.Mono;
 
 /** Runs every query through {@code DatabaseClient}, and every transaction through Spring's transaction manager. */
@@ -19,13 +20,16 @@ final class SpringQueries implements Queries {
     private final DatabaseClient client;
     private final TransactionalOperator transactions;
 
-    SpringQueries(ConnectionPool pool) {
+    /** Spring names the mode in every BEGIN, which overrides the session's default, so it has to be told that. */
+    SpringQueries(ConnectionPool pool, boolean readOnly) {
         // The SQL already has PostgreSQL's own placeholders, and a colon in it is never a parameter.
         client = DatabaseClient.builder()
                 .connectionFactory(pool)
                 .namedParameters(false)
                 .build();
-        transactions = TransactionalOperator.create(new R2dbcTransactionManager(pool));
+        DefaultTransactionDefinition definition = new DefaultTransactionDefinition();
+        definition.setReadOnly(readOnly);
+        transactions = TransactionalOperator.create(new R2dbcTransactionManager(pool), definition);
     }
 
     @Override
@@ -47,7 +51,7 @@ final class SpringQueries implements Queries {
     /** {@code DatabaseClient} has no batches of its own, and lends its connection for them. */
     @Override
     public Mono<Rows> run(Query.Batch batch) {
-        return client.inConnection(connection -> PlainQueries.send(connection, batch));
+        return transactions.transactional(client.inConnection(connection -> PlainQueries.send(connection, batch)));
     }
 
     @Override

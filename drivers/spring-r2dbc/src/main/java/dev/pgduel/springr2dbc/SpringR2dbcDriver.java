@@ -19,6 +19,10 @@ public final class SpringR2dbcDriver implements Driver {
 
     @Override
     public Client open(Database database, Options options) {
-        return R2dbcPool.open(database, options, new LibraryOptions(name(), options), SpringQueries::new);
+        return R2dbcPool.open(
+                database,
+                options,
+                new LibraryOptions(name(), options),
+                pool -> new SpringQueries(pool, database.isReadOnly()));
     }
 }

@@ -41,6 +41,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
@@ -194,6 +195,56 @@ public abstract class DriverKit {
     }
 
     @Test
+    final void commitsABatchAsOneTransaction() {
+        admin.query("create table lines (id int primary key)");
+        IntFunction<Query> endingWith = last -> new Query.Batch(
+                Sql.parse("insert into lines values ($1)"),
+                IntStream.concat(IntStream.range(1, 600), IntStream.of(last))
+                        .mapToObj(List::of)
+                        .toList());
+        try (Client client = driver().open(server.database(), options().withPool(1))) {
+            assertThatThrownBy(() -> client.call(endingWith.apply(1))).hasFieldOrPropertyWithValue("reason", "23505");
+            assertThat(admin.number("select count(*) from lines")).isZero();
+            client.call(endingWith.apply(600));
+        }
+        assertThat(admin.query("select count(*) from lines group by xmin::text"))
+                .containsExactly("600");
+    }
+
+    @Test
+    final void writesNothingOnReadOnlyConnections() {
+        admin.query("create table guarded (id int)");
+        Query.Statement insert = Query.Statement.of("insert into guarded values ($1)", 1);
+        try (Client client =
+                driver().open(server.database().readOnly(), options().withPool(1))) {
+            for (Query query : List.of(
+                    insert,
+                    new Query.Transaction(List.of(Query.Statement.of("select 1"), insert)),
+                    new Query.Batch(insert.sql(), List.of(List.of(1), List.of(2))),
+                    insert)) {
+                assertThatThrownBy(() -> client.call(query)).hasFieldOrPropertyWithValue("reason", "25006");
+            }
+        }
+        assertThat(admin.number("select count(*) from guarded")).isZero();
+    }
+
+    @Test
+    final void takesTheSessionsTimeZoneOrElseTheJvmsAndNeverTheServers() {
+        admin.execute("create database zoned");
+        admin.execute("alter database zoned set timezone = 'Pacific/Chatham'");
+        Database zoned = server.database().withName("zoned");
+        Map.of(zoned, zoned.timeZone(), zoned.withSession(Database.TIME_ZONE, "Asia/Kathmandu"), "Asia/Kathmandu")
+                .forEach((database, zone) -> {
+                    try (Client client = driver().open(database, options().withPool(1))) {
+                        assertThat(client.call(Query.Statement.of("select current_setting('TimeZone')"))
+                                        .get(0, 0))
+                                .as("its time zone")
+                                .isEqualTo(zone);
+                    }
+                });
+    }
+
+    @Test
     final void givesEveryConnectionTheSessionSettings() {
         try (Client client = driver().open(server.database().withSession("search_path", "sales, public"), options())) {
             assertThat(client.call(Query.Statement.of("select current_setting('search_path')"))
@@ -295,6 +346,7 @@ public abstract class DriverKit {
         }
     }
 
+    @Tag("slow")
     @Test
     final void endsCallsAndCloseByADeadlineWhenTheServerStalls() {
         Set<Thread> before = Thread.getAllStackTraces().keySet();

@@ -126,6 +126,7 @@ public final class VertxDriver implements Driver {
                 .setUser(database.user())
                 .setPassword(database.password().reveal());
         database.session().forEach(connect::addProperty);
+        connect.addProperty(Database.TIME_ZONE, database.timeZone());
         SslMode sslMode = database.sslMode(options.settings());
         if (sslMode != null) {
             connect.setSslMode(io.vertx.pgclient.SslMode.valueOf(sslMode.name()));

@@ -10,7 +10,6 @@ import dev.pgduel.engine.server.WorkloadServer;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Warning;
 import dev.pgduel.format.text.Numbers;
-import dev.pgduel.harness.workload.WorkloadSpec;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -52,13 +51,11 @@ public final class FirstLook {
     }
 
     private static void warnOfLongSql(Run run, WorkloadServer server, List<String> parsingAgain) {
-        int longest = server.workload() instanceof WorkloadSpec.Scripts own
-                ? own.scripts().stream()
-                        .flatMap(script -> script.sends().stream())
-                        .mapToInt(send -> send.sql().length())
-                        .max()
-                        .orElse(0)
-                : 0;
+        int longest = server.workload().scripts().stream()
+                .flatMap(script -> script.sends().stream())
+                .mapToInt(send -> send.sql().length())
+                .max()
+                .orElse(0);
         if (longest >= VERTX_CACHE_LIMIT && !parsingAgain.isEmpty()) {
             run.warn(
                     Warning.Kind.SQL_NOT_CACHED,

@@ -1,7 +1,6 @@
 package dev.pgduel.engine.explain;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.pgduel.analysis.summary.ErrorCause;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
@@ -15,12 +14,15 @@ import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.script.StatementByStatement;
 import dev.pgduel.engine.script.Trial;
+import dev.pgduel.engine.server.Access;
 import dev.pgduel.engine.server.WorkloadServer;
 import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Point;
+import dev.pgduel.format.RunKind;
 import dev.pgduel.format.text.Printable;
 import dev.pgduel.harness.load.LoadException;
 import dev.pgduel.harness.load.LoadLoop;
+import dev.pgduel.harness.workload.ReadOnlyGuard;
 import dev.pgduel.harness.workload.Script;
 import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.harness.workload.ValueType;
@@ -42,6 +44,7 @@ import java.util.TreeSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.descriptive.moment.Mean;
 
 /** Watches one contender through the proxy. Nothing here is timed, so it runs in pgduel's own JVM. */
@@ -53,6 +56,12 @@ public final class Observer {
     private static final String USUAL_TYPES = "bytea|jsonb?";
 
     private static final int WATCHED_CALLS = 30;
+
+    /** pgjdbc as it ships prepares a statement on its fifth use. */
+    private static final int MOST_WRITING_CALLS = 6;
+
+    /** The options by which a library sizes its pool. */
+    private static final String POOL_OPTIONS = "(?i)(max|min|initial)\\w*(size|idle|connections)";
     /** A slow query gets fewer calls. */
     private static final Duration LONGEST_STEP = Duration.ofSeconds(2);
     /** A library may answer its caller before the server's last message has passed. */
@@ -67,6 +76,9 @@ public final class Observer {
     private final Client client;
     private final WireTap tap;
 
+    /** Each tells the run what one workload's calls have done. */
+    private final List<Runnable> reports = new ArrayList<>();
+
     private Observer(Scenario scenario, WorkloadServer server, Client client, WireTap tap) {
         this.scenario = scenario;
         this.server = server;
@@ -80,20 +92,33 @@ public final class Observer {
             throws InterruptedIOException {
         String named = contender.isControl() ? scenario.baseline() : contender.label();
         WireTap tap = new WireTap();
+        // One connection has its statements prepared after a call or two, where a pool would need dozens.
+        Map<String, String> library = contender.wireOptions();
+        library.keySet().removeIf(option -> isSparing(scenario, server) && option.matches(POOL_OPTIONS));
+        Integer pool = isSparing(scenario, server)
+                ? Integer.valueOf(1)
+                : Collections.max(scenario.points(), Point.ORDER).pool();
         try (WireProxy proxy = WireProxy.watching(server.access().database(), tap);
                 Client client = contender
                         .load()
-                        .open(
-                                proxy.database(),
-                                server.access()
-                                        .options(
-                                                scenario.settings(),
-                                                busiest(scenario).pool(),
-                                                contender.wireOptions()))) {
-            return new Observer(scenario, server, client, tap).observe(contender.label(), reading);
+                        .open(proxy.database(), server.access().options(scenario.settings(), pool, library))) {
+            if (server.isReadOnly()) {
+                ReadOnlyGuard.check(client);
+            }
+            Observer observer = new Observer(scenario, server, client, tap);
+            try {
+                return observer.observe(contender, reading);
+            } finally {
+                observer.reports.forEach(Runnable::run);
+            }
         } catch (IllegalArgumentException e) {
             throw new BadInputException(named + ": " + e.getMessage(), e);
         } catch (DatabaseException | LoadException | LinkageError e) {
+            if (e instanceof DatabaseException refusal
+                    && server.isReadOnly()
+                    && refusal.reason().equals(Trial.READ_ONLY_TRANSACTION)) {
+                throw Access.refusal("a call of " + named, refusal, Trial.WRITES_REMEDY);
+            }
             if (contender.spec().version() != null) {
                 throw new BadInputException(
                         named + ": this release does not work with its adapter or this server (" + e.getMessage()
@@ -107,58 +132,91 @@ public final class Observer {
         }
     }
 
-    private static Point busiest(Scenario scenario) {
-        return Collections.max(scenario.points(), Point.ORDER);
+    /** {@code explain} times nothing, so it makes as few calls as it can of the user's SQL that writes, and no load. */
+    private static boolean isSparing(Scenario scenario, WorkloadServer server) {
+        return scenario.kind() == RunKind.EXPLAIN
+                && scenario.workload().isUsersOwn()
+                && server.workload().scripts().stream().anyMatch(Script::writes);
     }
 
-    private static List<Script> scripts(WorkloadServer server) {
-        return server.workload() instanceof WorkloadSpec.Scripts own ? own.scripts() : List.of();
-    }
-
-    private Observation observe(String label, CountDownLatch reading) throws InterruptedException {
-        List<Script> scripts = scripts(server);
-        boolean writes = scripts.stream().anyMatch(Script::writes);
+    private Observation observe(Contender contender, CountDownLatch reading) throws InterruptedException {
+        boolean writes = server.workload().scripts().stream().anyMatch(Script::writes);
         Map<String, List<Rows>> before = readRows();
         Map<String, List<Rows>> beforeWrites = writes ? readRows() : null;
         reading.countDown();
         if (writes && !reading.await(LONGEST_READING.toSeconds(), TimeUnit.SECONDS)) {
             throw new LoadException("Another contender did not finish reading its rows.");
         }
-        awaitSilence(tap);
         // Every contender sends the same values, unless they may be written, when each needs its own.
-        long seed = Seeds.of(scenario.seed(), writes ? label : "");
-        int threads = requireNonNull(busiest(scenario).threads());
+        Evidence.Explanation explanation = contender.isControl()
+                ? Evidence.Explanation.unread(contender.label(), 0, 0)
+                : explain(contender.label(), Seeds.of(scenario.seed(), writes ? contender.label() : ""));
+        return new Observation(explanation, before, beforeWrites != null ? beforeWrites : readRows());
+    }
+
+    /** Builds a workload whose calls the run hears of. */
+    private Workload build(WorkloadSpec spec, long seed) {
+        Workload workload = spec.build(seed);
+        workload.suit(client);
+        reports.add(() -> IntStream.range(0, spec.scripts().size())
+                .forEach(i -> server.watch()
+                        .update(
+                                workload,
+                                spec.scripts().get(i),
+                                workload.counts().get(i))));
+        return workload;
+    }
+
+    private Evidence.Explanation explain(String label, long seed) throws InterruptedException {
+        List<Script> scripts = server.workload().scripts();
+        boolean sparing = isSparing(scenario, server);
+        awaitSilence(tap);
+        int threads = scenario.mostThreads();
         List<Workload.Calls> parts = new ArrayList<>();
         for (WorkloadSpec part : scripts.isEmpty()
                 ? List.of(server.workload())
                 : scripts.stream().map(WorkloadSpec.Scripts::of).toList()) {
-            parts.add(part.build(Seeds.of(seed, parts.size())).calls(threads));
+            parts.add(build(part, Seeds.of(seed, parts.size())).calls(threads));
             // A driver refuses here, on this thread, what it cannot run.
-            call(parts.get(parts.size() - 1), 1);
+            succeed(parts.get(parts.size() - 1), new Waiting(client), Trial.ATTEMPTS);
         }
-        Traffic loaded = load(client, server.workload().build(seed), threads, tap);
+        Traffic loaded = sparing ? null : load(client, build(server.workload(), seed), threads, tap);
         List<Evidence.ScriptTraffic> each = new ArrayList<>();
         Set<String> parameterFormats = new TreeSet<>();
         Set<String> resultFormats = new TreeSet<>();
         for (Workload.Calls calls : parts) {
-            call(calls, WATCHED_CALLS);
-            settled(tap);
-            int count = call(calls, WATCHED_CALLS);
-            Traffic alone = settled(tap);
-            call(calls, 1);
+            int count = 1;
+            Traffic alone;
+            Traffic last;
+            if (sparing && scripts.get(each.size()).writes()) {
+                settled(tap);
+                int made = 1;
+                do {
+                    call(calls, 1);
+                    alone = settled(tap);
+                } while (alone.parses() > 0 && ++made < MOST_WRITING_CALLS);
+                last = alone;
+            } else {
+                call(calls, WATCHED_CALLS);
+                settled(tap);
+                count = call(calls, WATCHED_CALLS);
+                alone = settled(tap);
+                call(calls, 1);
+                last = settled(tap);
+            }
             parameterFormats.addAll(alone.parameterFormats());
             resultFormats.addAll(alone.resultFormats());
             each.add(new Evidence.ScriptTraffic(
                     scripts.isEmpty() ? "" : scripts.get(each.size()).name(),
                     each(alone.roundTrips(), count),
-                    inOrder(settled(tap).latestMessages()),
+                    inOrder(last.latestMessages()),
                     each(alone.bytesSent(), count),
                     each(alone.bytesReceived(), count),
                     each(alone.parses(), count)));
         }
         double sent = mean(each, Evidence.ScriptTraffic::bytesSent);
         double received = mean(each, Evidence.ScriptTraffic::bytesReceived);
-        Evidence.Explanation explanation = !tap.isReadable()
+        return !tap.isReadable()
                 ? Evidence.Explanation.unread(label, sent, received)
                 : new Evidence.Explanation(
                         label,
@@ -169,17 +227,18 @@ public final class Observer {
                         mean(each, Evidence.ScriptTraffic::parses),
                         String.join(" and ", parameterFormats),
                         resultFormats.isEmpty() ? "text" : String.join(" and ", resultFormats),
-                        loaded.pipelineDepth(),
-                        loaded.backends(),
+                        loaded == null ? null : loaded.pipelineDepth(),
+                        loaded == null ? null : loaded.backends(),
                         each.size() == 1 ? null : each);
-        return new Observation(explanation, before, beforeWrites != null ? beforeWrites : readRows());
     }
 
     /** A figure for the average call of the mix. */
     private double mean(List<Evidence.ScriptTraffic> each, ToDoubleFunction<Evidence.ScriptTraffic> figure) {
         double[] weights = each.size() == 1
                 ? new double[] {1}
-                : scripts(server).stream().mapToDouble(Script::weight).toArray();
+                : server.workload().scripts().stream()
+                        .mapToDouble(Script::weight)
+                        .toArray();
         return Math.rint(10
                         * new Mean().evaluate(each.stream().mapToDouble(figure).toArray(), weights))
                 / 10;
@@ -194,15 +253,15 @@ public final class Observer {
                     .add(reply);
             return reply;
         });
-        for (WorkloadSpec part : scripts(server).isEmpty()
+        for (WorkloadSpec part : server.workload().scripts().isEmpty()
                 ? List.of(server.workload())
-                : scripts(server).stream()
+                : server.workload().scripts().stream()
                         .filter(script -> !script.writes())
                         .map(WorkloadSpec.Scripts::of)
                         .toList()) {
             Workload.Calls calls = part.build(scenario.seed()).calls(0);
             for (int call = 0; call < CHECKED_CALLS; call++) {
-                succeed(calls, recorder);
+                succeed(calls, recorder, Trial.ATTEMPTS);
             }
         }
         return replies;
@@ -213,23 +272,22 @@ public final class Observer {
         int made = 0;
         long end = System.nanoTime() + LONGEST_STEP.toNanos();
         do {
-            made += succeed(calls, new Waiting(client));
-        } while (made < most && System.nanoTime() < end);
+            succeed(calls, new Waiting(client), 1);
+        } while (++made < most && System.nanoTime() < end);
         return made;
     }
 
-    /** Calls until a call succeeds, since the user's scripts may fail now and then by design. It gives how many that took. */
-    private static int succeed(Workload.Calls calls, Client.Blocking client) {
-        for (int made = 1; ; made++) {
+    /** The user's scripts may fail now and then by design, so it tries again. Of several attempts, one must succeed. */
+    private static void succeed(Workload.Calls calls, Client.Blocking client, int attempts) {
+        for (int made = 1; made <= attempts; made++) {
             try {
                 if (!calls.accepts(calls.call(client))) {
                     throw new LoadException("It got a wrong reply, so no figure of it can be trusted.");
                 }
-                return made;
+                return;
             } catch (DatabaseException e) {
-                if (made == Trial.ATTEMPTS
-                        || calls.script() == Workload.Calls.NO_SCRIPT
-                        || !e.reason().matches("(22|23|40|P0)...")) {
+                if ((made == attempts && attempts > 1)
+                        || !ErrorCause.of(e.reason()).dependsOnValues()) {
                     throw e;
                 }
             }
@@ -268,7 +326,7 @@ public final class Observer {
             return "";
         }
         try (ServerSession session = ServerSession.open(server.access().database())) {
-            List<String> unusual = scripts(server).stream()
+            List<String> unusual = server.workload().scripts().stream()
                     .flatMap(script -> script.sends().stream())
                     .flatMap(send -> session.columns(Sql.parse(send.sql())).stream())
                     .filter(column -> ValueType.named(column.type()).isEmpty()

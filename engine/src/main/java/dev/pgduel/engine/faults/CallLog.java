@@ -88,6 +88,10 @@ final class CallLog {
         return first == null || first > nowMillis - HELD_MILLIS ? null : first - backMillis;
     }
 
+    long acknowledgedCalls() {
+        return acknowledged.size();
+    }
+
     long hungCalls(long nowMillis) {
         return waitingSince.values().stream()
                 .filter(since -> since < nowMillis - HUNG_MILLIS)

@@ -1,5 +1,6 @@
 package dev.pgduel.engine.faults;
 
+import dev.pgduel.analysis.summary.FaultOutcome;
 import dev.pgduel.api.Settings;
 import dev.pgduel.engine.process.Jdk;
 import dev.pgduel.engine.run.Run;
@@ -11,7 +12,6 @@ import dev.pgduel.format.text.Numbers;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +53,7 @@ public record FaultRun(
         }
         for (Fault fault : faults) {
             List<Entrant> candidates = contenders.stream()
-                    .filter(contender -> isCured(all, contender.label(), fault))
+                    .filter(contender -> FaultOutcome.hasCureToFind(all, contender.label(), fault))
                     .flatMap(contender -> Entrant.withEachOption(contender).stream())
                     .toList();
             int together = Math.max(CURES_TOGETHER, entrants.size());
@@ -68,18 +68,5 @@ public record FaultRun(
                         "cures-" + (first / together + 1));
             }
         }
-    }
-
-    /** One trial can show a cure only of a symptom that came every time, and never with all the advised options. */
-    private static boolean isCured(List<FaultTrial> all, String label, Fault fault) {
-        List<FaultTrial> trials =
-                all.stream().filter(trial -> trial.fault() == fault).toList();
-        return Arrays.stream(FaultTrial.Symptom.values())
-                .anyMatch(symptom -> trials.stream()
-                                .filter(trial -> trial.contender().equals(label))
-                                .allMatch(symptom::isIn)
-                        && trials.stream()
-                                .filter(trial -> label.equals(trial.variantOf()))
-                                .noneMatch(symptom::isIn));
     }
 }

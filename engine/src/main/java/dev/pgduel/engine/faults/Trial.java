@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** One fault, once: a fresh server, and a fresh JVM for each contender, all under their steady load at the same time. */
 final class Trial implements AutoCloseable {
@@ -67,7 +68,17 @@ final class Trial implements AutoCloseable {
                                         .facts(database.postgres().own())));
             }
             trial.start(entrants, run.folder().raw(fault + "-" + name), round > 0);
-            List<FaultTrial> outcomes = trial.watch(fault, round);
+            List<FaultTrial> outcomes;
+            try {
+                outcomes = trial.watch(fault, round);
+            } finally {
+                Optional.ofNullable(plan.server().database())
+                        .ifPresent(users -> run.say(Run.written(
+                                trial.writers.stream()
+                                        .mapToLong(writer -> writer.log.acknowledgedCalls())
+                                        .sum(),
+                                users.address())));
+            }
             run.folder().appendLines(FaultTrial.FILE, outcomes);
             run.manifest().save();
             return outcomes;

@@ -170,6 +170,15 @@ public final class EchoProcess implements AutoCloseable {
         Programs.awaitExit(process.toHandle(), STOP_DEADLINE);
     }
 
+    /** The writing calls that it committed, as it has logged them on ending. */
+    public Optional<Long> writingCalls() throws IOException {
+        return Pattern.compile(ServerState.WRITING_CALLS + "(\\d+)")
+                .matcher(new String(Files.readAllBytes(log), UTF_8))
+                .results()
+                .findFirst()
+                .map(found -> Long.valueOf(found.group(1)));
+    }
+
     private String lost() {
         return "The server of " + label + " crashed or was killed. Its log ends:\n" + Programs.tail(log);
     }

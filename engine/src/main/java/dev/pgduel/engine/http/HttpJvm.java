@@ -35,6 +35,7 @@ final class HttpJvm implements ContenderJvm {
     private final @Nullable EchoProcess process;
     private @Nullable ServerState rested;
     private @Nullable ServerState before;
+    private Duration latestDrain = Duration.ZERO;
 
     HttpJvm(Run run, Scenario scenario, HttpRig rig, Contender contender, int round, Cores placement)
             throws IOException {
@@ -101,7 +102,9 @@ final class HttpJvm implements ContenderJvm {
             // Its first answer to this loads classes, which makes the JIT throw away code that the echo shares.
             process.repliesSince(System.currentTimeMillis() - length.toMillis());
         }
-        long calls = process == null ? 0 : WarmupLoad.load(address, requireNonNull(point.threads()), length);
+        long end = System.nanoTime() + length.toNanos();
+        long calls = process == null ? 0 : WarmupLoad.load(address, requireNonNull(point.threads()), end);
+        latestDrain = Duration.ofNanos(Math.max(0, System.nanoTime() - end));
         return withUse(
                 Turn.of(round, contender.label(), point, length.toNanos(), calls, 0, Map.of(), new Histogram(2)),
                 nowState());
@@ -126,11 +129,22 @@ final class HttpJvm implements ContenderJvm {
     }
 
     private @Nullable ServerState nowState() {
-        return process == null ? null : process.state();
+        if (process == null) {
+            return null;
+        }
+        ServerState state = process.state();
+        rig.server().ifPresent(server -> server.watch().update(this, state.scripts()));
+        return state;
+    }
+
+    @Override
+    public Duration latestDrain() {
+        return latestDrain;
     }
 
     /** Its requests since {@link #readMeter}, with what the server used for them. */
     Turn turn(Requests requests, Point point, Timetable timetable, boolean summed) {
+        latestDrain = requests.drain();
         ServerState after = nowState();
         if (after != null) {
             Map<String, Long> refusals = new TreeMap<>(after.refusals());

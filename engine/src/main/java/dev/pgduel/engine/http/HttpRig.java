@@ -106,7 +106,7 @@ public final class HttpRig implements Rig {
             throw new BadInputException(
                     "A --target chooses its own workload. Give --workload or --script to pgduel serve.");
         }
-        if (scenario.p99() != null) {
+        if (scenario.load().target().isPresent()) {
             throw new BadInputException(
                     "JMeter times a request from when it is sent, not from when it was due, so it cannot search for a rate. Give --rate, or give --p99 to pgduel jmh.");
         }
@@ -150,7 +150,7 @@ public final class HttpRig implements Rig {
                 .map(label -> (HttpJvm) requireNonNull(jvms.get(label)))
                 .toList();
         if (series.point().rate() == null) {
-            return plan.play(order, series.point(), series.length(), series.role() == Turn.Role.RATE, true);
+            return plan.play(order, series.point(), series.length(), series.kind() == Turn.Kind.SHORT, true);
         }
         // The backlog that one server leaves at a fixed rate must not land on the next.
         List<Turn> turns = new ArrayList<>();

@@ -10,6 +10,7 @@ import dev.pgduel.format.Point;
 import dev.pgduel.format.Turn;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,6 +27,7 @@ final class Requests {
     private final Map<String, Long> errors = new TreeMap<>();
     private final Map<String, Long> callsByThread = new HashMap<>();
     private long discarded;
+    private long lastStartMillis;
 
     /** By how much the requests in flight change in each millisecond. */
     private final NavigableMap<Long, Integer> inFlightSteps = new TreeMap<>();
@@ -57,6 +59,7 @@ final class Requests {
     private void add(NamedCsvRecord line, long startMillis, boolean counts) {
         long millis = Long.parseLong(line.getField("elapsed"));
 
+        lastStartMillis = Math.max(lastStartMillis, startMillis);
         inFlightSteps.merge(startMillis, 1, Integer::sum);
         inFlightSteps.merge(startMillis + millis, -1, Integer::sum);
         if (!Boolean.parseBoolean(line.getField("success"))) {
@@ -97,7 +100,7 @@ final class Requests {
         });
     }
 
-    /** These requests as one turn, or with a role of rate as the sum of several. */
+    /** These requests as one turn, or as the sum of several short ones. */
     Turn asTurn(int round, Point point, List<Timetable.Slot> slots, boolean summed) {
         long millis = slots.stream()
                 .mapToLong(slot -> slot.closesMillis() - slot.opensMillis())
@@ -106,23 +109,19 @@ final class Requests {
         int threads = requireNonNull(point.threads());
         boolean closedLoop = point.rate() == null;
         long leastCalls = callsByThread.size() < threads ? 0 : Collections.min(callsByThread.values());
-        return new Turn(
-                round,
-                label,
-                point,
-                millis * 1_000_000,
-                calls,
-                discarded,
-                errors,
-                summed ? null : Turn.encode(latencyMicros),
-                null,
-                null,
-                null,
-                closedLoop ? null : waitForThreadMicros(slots.get(0), threads),
-                summed ? Turn.Role.RATE : null,
-                summed ? slots.size() : null,
-                summed || !closedLoop || calls == 0 ? null : (double) leastCalls * threads / calls,
-                null);
+        if (summed) {
+            return Turn.ofShort(round, label, point, millis * 1_000_000, calls, discarded, errors, slots.size());
+        }
+        return Turn.of(round, label, point, millis * 1_000_000, calls, discarded, errors, latencyMicros)
+                .withDetails(
+                        null,
+                        closedLoop ? null : waitForThreadMicros(slots.get(0), threads),
+                        !closedLoop || calls == 0 ? null : (double) leastCalls * threads / calls);
+    }
+
+    /** From the start of its last request to the last reply. */
+    Duration drain() {
+        return Duration.ofMillis(inFlightSteps.isEmpty() ? 0 : inFlightSteps.lastKey() - lastStartMillis);
     }
 
     /** The p99, over the moments of a turn, of how long a request that was due then would have waited for a free thread. */

@@ -14,6 +14,7 @@ import dev.pgduel.format.Turn;
 import dev.pgduel.harness.link.Order;
 import dev.pgduel.harness.link.Reply;
 import dev.pgduel.harness.load.Tally;
+import dev.pgduel.harness.workload.ScriptCounts;
 import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.testbed.probe.ProcessProbe;
 import java.io.IOException;
@@ -42,6 +43,7 @@ final class JmhJvm implements ContenderJvm {
     private final ForkedJvm fork;
     private final Map<Point, Integer> turnsByPoint = new HashMap<>();
     private long pid;
+    private Duration latestDrain = Duration.ZERO;
     private int primed;
     private @Nullable Point lastShort;
     private @Nullable Integer peakThreads;
@@ -92,23 +94,17 @@ final class JmhJvm implements ContenderJvm {
                         scenario.routes().indexOf(Scenario.route(point)), requireNonNull(point.threads()), length),
                 Reply.Counted.class,
                 length.plus(PATIENCE));
-        Turn turn = new Turn(
-                round,
-                contender.label(),
-                point,
-                length.toNanos(),
-                reply.calls(),
-                reply.discarded(),
-                reply.errors(),
-                null,
-                null,
-                null,
-                null,
-                null,
-                Turn.Role.RATE,
-                1,
-                null,
-                operations(
+        ended(point, reply.drainNanos(), reply.totals());
+        Turn turn = Turn.ofShort(
+                        round,
+                        contender.label(),
+                        point,
+                        length.toNanos(),
+                        reply.calls(),
+                        reply.discarded(),
+                        reply.errors(),
+                        1)
+                .withOperations(operations(
                         reply.scripts(),
                         (name, script) -> new Turn.Operation(name, script.calls(), script.errors(), null)));
         // A process's CPU clock ticks every 10 ms. With the waits between them, the errors of a cell's turns cancel.
@@ -154,44 +150,50 @@ final class JmhJvm implements ContenderJvm {
         Tally tally = reply.tally();
         // The meter is read just outside the window, and late if the fork's cores are busy.
         double scale = (double) length.toNanos() / reply.used().nanos();
-        return new Turn(
-                round,
-                contender.label(),
-                point,
-                length.toNanos(),
-                tally.calls(),
-                reply.discarded(),
-                tally.errors(),
-                Turn.encode(tally.latencyMicros()),
-                new Turn.JvmUse(
+        ended(point, tally.drainNanos(), reply.totals());
+        return Turn.of(
+                        round,
+                        contender.label(),
+                        point,
+                        length.toNanos(),
+                        tally.calls(),
+                        reply.discarded(),
+                        tally.errors(),
+                        tally.latencyMicros())
+                .withJvm(new Turn.JvmUse(
                         (long) (Math.max(0, reply.used().cpuNanos()) * scale),
                         (long) (reply.used().bytes() * scale),
                         reply.used().jitMillis(),
                         reply.waiting().nanos(),
-                        Math.max(0, reply.waiting().cpuNanos())),
-                null,
-                !scenario.workload().is(BuiltInWorkload.MIXED) ? null : Turn.encode(tally.fastLatencyMicros()),
-                point.rate() == null ? null : tally.latenessMicros().getValueAtPercentile(99),
-                null,
-                null,
-                point.rate() == null ? tally.slowestCallerShare() : null,
-                operations(
+                        Math.max(0, reply.waiting().cpuNanos())))
+                .withDetails(
+                        scenario.workload().is(BuiltInWorkload.MIXED) ? Turn.encode(tally.fastLatencyMicros()) : null,
+                        point.rate() == null ? null : tally.latenessMicros().getValueAtPercentile(99),
+                        point.rate() == null ? tally.slowestCallerShare() : null)
+                .withOperations(operations(
                         tally.scripts(),
                         (name, script) -> new Turn.Operation(
                                 name, script.calls(), script.errors(), Turn.encode(script.latencyMicros()))));
     }
 
+    private void ended(Point point, long drainNanos, List<ScriptCounts> totals) {
+        latestDrain = Duration.ofNanos(drainNanos);
+        server.watch().update(List.of(seed, Scenario.route(point)), totals);
+    }
+
+    @Override
+    public Duration latestDrain() {
+        return latestDrain;
+    }
+
     /** Names a fork's figures for each script. It has none yet for a script that it has never called. */
-    private <T> @Nullable List<Turn.Operation> operations(
-            List<T> scripts, BiFunction<String, T, Turn.Operation> named) {
+    private <T> List<Turn.Operation> operations(List<T> scripts, BiFunction<String, T, Turn.Operation> named) {
         List<String> names = server.workload().scriptNames();
-        return names.isEmpty()
-                ? null
-                : IntStream.range(0, names.size())
-                        .mapToObj(i -> i < scripts.size()
-                                ? named.apply(names.get(i), scripts.get(i))
-                                : new Turn.Operation(names.get(i), 0, 0, null))
-                        .toList();
+        return IntStream.range(0, names.size())
+                .mapToObj(i -> i < scripts.size()
+                        ? named.apply(names.get(i), scripts.get(i))
+                        : new Turn.Operation(names.get(i), 0, 0, null))
+                .toList();
     }
 
     @Override

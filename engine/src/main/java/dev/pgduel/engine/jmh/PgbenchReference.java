@@ -1,6 +1,5 @@
 package dev.pgduel.engine.jmh;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.Options;
@@ -36,17 +35,14 @@ final class PgbenchReference {
             RunFolder folder, Scenario scenario, WorkloadServer server, int round, Cores placement) throws IOException {
         Optional<Pgbench> found = Pgbench.find(server.binaries());
         Optional<PgbenchScripts> scripts = server.pgbenchScripts();
-        if (found.isEmpty() || scripts.isEmpty() || scenario.atFixedRates()) {
+        if (found.isEmpty() || scripts.isEmpty()) {
             return List.of();
         }
         Pgbench pgbench = found.get();
         Path raw = folder.raw("pgbench");
         List<Integer> cpus = scenario.clientCpus(placement);
         int cores = cpus.isEmpty() ? Runtime.getRuntime().availableProcessors() : cpus.size();
-        int threads = scenario.points().stream()
-                .mapToInt(point -> requireNonNull(point.threads()))
-                .max()
-                .orElseThrow();
+        int threads = scenario.mostThreads();
 
         boolean pipelines = scenario.contenders().stream()
                         .anyMatch(contender ->
@@ -57,23 +53,27 @@ final class PgbenchReference {
         for (Point route : scenario.routes()) {
             Access access = server.access(route);
             int pool = requireNonNullElse(route.pool(), Options.EQUAL_POOL);
-            double rate = pgbench.rate(
+            Pgbench.Outcome plain = pgbench.run(
                     access.database(),
                     options(scripts.get(), raw, text -> text),
                     pool,
                     access.namedStatements(),
                     LENGTH,
                     cpus);
+            server.watch().addCalls(plain.transactions(), 1);
             Double pipelined = null;
             if (pipelines) {
                 int connections = Math.min(cores, pool);
                 int depth = Math.min(DEEPEST_PIPELINE, Math.max(1, threads / connections));
                 List<String> file = options(
                         scripts.get(), raw, text -> "\\startpipeline\n" + text.repeat(depth) + "\\endpipeline\n");
-                pipelined = depth
-                        * pgbench.rate(access.database(), file, connections, access.namedStatements(), LENGTH, cpus);
+                Pgbench.Outcome deep =
+                        pgbench.run(access.database(), file, connections, access.namedStatements(), LENGTH, cpus);
+                server.watch().addCalls(deep.transactions(), depth);
+                pipelined = depth * deep.perSecond();
             }
-            references.add(new Evidence.Reference(round, route.withPool(pool).withCores(placement), rate, pipelined));
+            references.add(new Evidence.Reference(
+                    round, route.withPool(pool).withCores(placement), plain.perSecond(), pipelined));
         }
         return references;
     }

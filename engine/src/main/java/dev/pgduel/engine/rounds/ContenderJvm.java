@@ -24,6 +24,9 @@ public interface ContenderJvm extends AutoCloseable {
         return take(point, length);
     }
 
+    /** How long the last call of its latest closed loop went on, once no more were sent. */
+    Duration latestDrain();
+
     /** The turns from here on are the measured ones. */
     void endWarmup() throws IOException;
 

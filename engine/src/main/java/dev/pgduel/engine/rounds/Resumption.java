@@ -8,6 +8,7 @@ import dev.pgduel.format.RunKind;
 import dev.pgduel.format.StoredRun;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -32,8 +33,21 @@ public final class Resumption {
         }
     }
 
+    /** Refuses a changed input before it can reach the server, as a changed set-up would. */
+    static void checkInputs(Manifest stored, Scenario scenario) {
+        checkKind(stored, scenario.kind());
+        Map<String, String> before = stored.inputs();
+        if (before == null) {
+            throw refusal("an older pgduel made it, by another method");
+        }
+        scenario.inputs().forEach((name, checksum) -> {
+            if (!checksum.equals(before.get(name))) {
+                throw refusal("there has been a change in " + name);
+            }
+        });
+    }
+
     static void check(Manifest stored, Manifest now, Scenario scenario, Rig rig) throws IOException {
-        checkKind(stored, now.command());
         Manifest.Machine before = stored.machine();
         Manifest.Machine here = now.machine();
         if (!Arrays.asList(before.id(), before.os(), before.processor(), before.cores(), before.clientCores())
@@ -48,9 +62,7 @@ public final class Resumption {
         if (!Objects.equals(stored.server(), now.server())) {
             throw refusal("the database's release or settings have changed");
         }
-        if (!stored.workload().equals(now.workload())) {
-            throw refusal("its scripts have changed");
-        }
+
         if (!stored.pgduel().equals(now.pgduel())) {
             throw refusal("it was made by pgduel " + stored.pgduel());
         }

@@ -47,7 +47,7 @@ public interface Rig extends AutoCloseable {
     /** Plays a series, and gives one turn for each contender: its long one, or the sum of its short ones. */
     default List<Turn> play(Schedule.Series series, Map<String, ContenderJvm> jvms) throws IOException {
         Map<String, List<Turn>> taken = new LinkedHashMap<>();
-        boolean isShort = series.role() == Turn.Role.RATE;
+        boolean isShort = series.kind() == Turn.Kind.SHORT;
         for (String label : series.contenders()) {
             ContenderJvm jvm = requireNonNull(jvms.get(label));
             taken.computeIfAbsent(label, absent -> new ArrayList<>())

@@ -1,12 +1,9 @@
 package dev.pgduel.engine.rounds;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 
 import dev.pgduel.engine.process.Parallel;
 import dev.pgduel.engine.process.Profiler;
-import dev.pgduel.engine.process.RunException;
 import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
@@ -17,24 +14,18 @@ import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.Turn;
 import dev.pgduel.format.Warning;
-import dev.pgduel.format.text.Numbers;
 import dev.pgduel.testbed.TestbedException;
 import dev.pgduel.testbed.probe.MachineTotals;
 import dev.pgduel.testbed.probe.NodeExporter;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.function.BinaryOperator;
-import java.util.function.Function;
 
 /** One fresh JVM for each contender: started, warmed, and then measured in turns. */
 final class Round implements AutoCloseable {
@@ -43,7 +34,6 @@ final class Round implements AutoCloseable {
 
     private static final Duration WATCHED = Duration.ofMillis(3_500);
 
-    private final Map<Cell, RateSearch> searches = new HashMap<>();
     private final int number;
     private final Cores placement;
     private final List<Point> points;
@@ -52,13 +42,11 @@ final class Round implements AutoCloseable {
     private final Run run;
     private final RoundListener listener;
     private final Clock clock;
-    private final List<Turn> turns = new ArrayList<>();
+
     private final Map<String, ContenderJvm> jvms = new LinkedHashMap<>();
     private final Map<String, Warmup> warmups = new LinkedHashMap<>();
 
     private List<Manifest.JvmOfRound> recorded = List.of();
-
-    private record Cell(String contender, Point point) {}
 
     Round(int number, Cores placement, Scenario scenario, Rig rig, Run run, RoundListener listener, Clock clock) {
         this.number = number;
@@ -72,7 +60,8 @@ final class Round implements AutoCloseable {
     }
 
     /** Gives the measured turns, each of which has been stored. */
-    List<Turn> play(Random random) throws IOException {
+    List<Turn> play(Measurement measurement, Random random) throws IOException {
+        Stage stage = new Stage(points, jvms, warmups, rig, run, listener, random);
         try (Pinning pinning = new Pinning(scenario, placement, rig)) {
             start();
             listener.preparing("warming all JVMs together");
@@ -82,10 +71,16 @@ final class Round implements AutoCloseable {
             });
             rig.afterPriming(jvms);
             pinning.confine(jvms.values());
-            settle(random);
-            measure(random);
+            settle(measurement, stage);
+            rig.server().ifPresent(server -> {
+                server.takeDelays(number); // Forgets the warm-up's.
+                server.watch().measuringBegins();
+            });
+            measurement.measure(stage);
+            rig.server().ifPresent(server -> run.manifest().addDelays(server.takeDelays(number)));
+            recordJvms();
             Optional<NodeExporter> exporter = rig.server().flatMap(WorkloadServer::exporter);
-            if (number == 1 && exporter.isPresent()) {
+            if (number == 1 && exporter.isPresent() && measurement.saturates()) {
                 watchServer(exporter.get());
             }
             if (scenario.flame()
@@ -97,9 +92,9 @@ final class Round implements AutoCloseable {
                 jvm.finish();
                 return jvm;
             });
-            run.manifest().addReferences(references());
+            run.manifest().addReferences(measurement.saturates() ? references() : List.of());
         }
-        return turns;
+        return stage.turns();
     }
 
     /** The reference is an extra, so its failure is no reason to lose the run. */
@@ -125,19 +120,11 @@ final class Round implements AutoCloseable {
         run.manifest().save();
     }
 
-    private void settle(Random random) throws IOException {
-        for (String label : Schedule.shuffled(List.copyOf(warmups.keySet()), random)) {
-            requireNonNull(warmups.get(label)).settle(() -> listener.preparing("warming " + label));
+    private void settle(Measurement measurement, Stage stage) throws IOException {
+        for (String label : Schedule.shuffled(stage.contenders(), stage.random)) {
+            stage.warmup(label).settle(() -> listener.preparing("warming " + label));
         }
-        Duration target = scenario.p99();
-        for (Map.Entry<String, Warmup> warmup : warmups.entrySet()) {
-            for (Point point : points) {
-                if (target != null) {
-                    searches.put(
-                            new Cell(warmup.getKey(), point), warmup.getValue().search(point, target));
-                }
-            }
-        }
+        measurement.warm(stage);
         rig.afterSettling(jvms, points);
         recordJvms();
         for (ContenderJvm jvm : jvms.values()) {
@@ -145,85 +132,10 @@ final class Round implements AutoCloseable {
         }
     }
 
-    private void measure(Random random) throws IOException {
-        Map<Point, Schedule.Turns> perPoint = new LinkedHashMap<>();
-        points.forEach(point -> perPoint.put(point, turnsAt(point)));
-        List<Schedule.Series> schedule = Schedule.of(List.copyOf(jvms.keySet()), perPoint, rig.summedTurns(), random);
-        Function<Schedule.Series, Duration> time = series -> series.length()
-                .plus(rig.turnOverhead(series.length()))
-                .multipliedBy(series.contenders().size());
-        Duration total = schedule.stream().map(time).reduce(Duration.ZERO, Duration::plus);
-        Duration done = Duration.ZERO;
-        rig.server().ifPresent(server -> server.takeDelays(number)); // Forgets the warm-up's.
-        for (Schedule.Series series : schedule) {
-            listener.measuring(done, total);
-            if (searches.isEmpty()) {
-                for (Turn turn : rig.play(series, jvms)) {
-                    store(series.role() == Turn.Role.LATENCY ? turn.forLatency() : turn);
-                }
-            } else {
-                playTrials(series);
-            }
-            done = done.plus(time.apply(series));
-        }
-        for (Point point : points) {
-            for (List<String> open = searching(point); !open.isEmpty(); open = searching(point)) {
-                listener.measuring(total, total);
-                playTrials(new Schedule.Series(point, scenario.pace().turn(), null, Schedule.shuffled(open, random)));
-            }
-        }
-        rig.server().ifPresent(server -> run.manifest().addDelays(server.takeDelays(number)));
-        refuseEmptyCells();
-        recordJvms();
-    }
-
-    /** The contenders whose search needs more trials than the schedule had, because it raised its ceiling. */
-    private List<String> searching(Point point) {
-        return jvms.keySet().stream()
-                .filter(label -> Optional.ofNullable(searches.get(new Cell(label, point)))
-                        .filter(search -> !search.isDone())
-                        .isPresent())
-                .toList();
-    }
-
-    /** A cell with no calls is no result. A search overloads its cells on purpose, and says itself what never held. */
-    private void refuseEmptyCells() {
-        turns.stream()
-                .collect(groupingBy(turn -> new Cell(turn.contender(), turn.point()), LinkedHashMap::new, toList()))
-                .forEach((cell, ofCell) -> {
-                    if (searches.isEmpty() && ofCell.stream().allMatch(turn -> turn.calls() == 0)) {
-                        List<String> errors = ofCell.stream()
-                                .flatMap(turn -> turn.errors().keySet().stream())
-                                .distinct()
-                                .toList();
-                        throw new RunException("No call of " + cell.contender() + " ended within its turns at "
-                                + Numbers.count(requireNonNull(cell.point().threads()), "thread")
-                                + ", so it has no rate. "
-                                + (errors.isEmpty()
-                                        ? "Give a longer --turn."
-                                        : "Its errors: " + Numbers.shortList(errors)));
-                    }
-                });
-    }
-
-    private void playTrials(Schedule.Series series) throws IOException {
-        for (String label : series.contenders()) {
-            RateSearch search = requireNonNull(searches.get(new Cell(label, series.point())));
-            Turn turn = requireNonNull(jvms.get(label)).take(series.point().withRate(search.rate()), series.length());
-            store(turn);
-            search.learn(turn);
-        }
-    }
-
-    private void store(Turn turn) throws IOException {
-        turns.add(turn);
-        run.folder().append(turn);
-    }
-
     /** The exporter is read once a second, so each contender gets one turn that holds several readings, at its most threads. */
     private void watchServer(NodeExporter exporter) throws IOException {
         Map<Point, Point> busiest = new LinkedHashMap<>();
-        points.stream().filter(point -> !scenario.atFixedRates()).forEach(point -> busiest.put(point.overall(), point));
+        points.forEach(point -> busiest.put(point.overall(), point));
         for (Point point : busiest.values()) {
             for (Map.Entry<String, ContenderJvm> jvm : jvms.entrySet()) {
                 Optional<MachineTotals> machine = exporter.latest();
@@ -262,18 +174,6 @@ final class Round implements AutoCloseable {
                 }
             }
         }
-    }
-
-    private Schedule.Turns turnsAt(Point point) {
-        if (scenario.quick() || scenario.atFixedRates()) {
-            return new Schedule.Turns(scenario.pace().turn(), scenario.pace().turns(), null);
-        }
-        Duration known =
-                rig.server().map(server -> server.workload().slowestCall()).orElse(Duration.ZERO);
-        Duration slowest = warmups.values().stream()
-                .map(warmup -> warmup.expectedCall(point))
-                .reduce(known, BinaryOperator.maxBy(Comparator.naturalOrder()));
-        return Schedule.Turns.of(scenario.pace(), rig.longTurn(), slowest);
     }
 
     private void recordJvms() throws IOException {

@@ -31,6 +31,14 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
 
     @Override
     public void play(Run run) throws IOException {
+        StoredRun stored =
+                run.folder().isResumed() ? StoredRun.read(run.folder().path()) : null;
+        if (stored != null) {
+            Resumption.checkInputs(stored.manifest(), scenario);
+            TurnChecks.missing(stored).ifPresent(damage -> {
+                throw new UnusableFileException(damage.message());
+            });
+        }
         try (Rig rig = opener.open(run, scenario)) {
             Optional<WorkloadServer> server = rig.server();
             Manifest facts = Manifests.ofRounds(
@@ -38,13 +46,13 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
                     scenario.workload().describe(),
                     server.map(WorkloadServer::facts).orElse(null));
             List<Turn> turns = new ArrayList<>();
-            if (run.folder().isResumed()) {
-                StoredRun stored = StoredRun.read(run.folder().path());
-                TurnChecks.missing(stored).ifPresent(damage -> {
-                    throw new UnusableFileException(damage.message());
-                });
+            if (stored != null) {
                 Resumption.check(stored.manifest(), facts, scenario, rig);
-                turns.addAll(run.folder().keepWholeRounds(stored));
+                turns.addAll(run.folder()
+                        .setAside(
+                                "unfinished",
+                                turn -> turn.round()
+                                        > stored.manifest().progress().rounds()));
                 run.manifest().resume(stored.manifest());
             } else {
                 for (Map.Entry<String, String> file :
@@ -80,6 +88,7 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
         Scenario.Rounds rounds = scenario.rounds();
         int first = run.manifest().rounds() + 1;
         boolean precise = false;
+        Measurement measurement = Measurement.of(scenario);
         for (int number = first;
                 number <= Math.max(first, rounds.least()) || (!precise && number <= rounds.most());
                 number++) {
@@ -88,9 +97,10 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
             for (Cores placement : placements) {
                 listener.roundStarted(number, placements.size() - 1 - placements.indexOf(placement));
                 try (Round round = new Round(number, placement, scenario, rig, run, listener, clock)) {
-                    turns.addAll(round.play(random));
+                    turns.addAll(round.play(measurement, random));
                 }
             }
+            rig.server().ifPresent(WorkloadServer::warnOfEmptyStatements);
             Summary standings =
                     RunSummary.of(new StoredRun("", run.manifest().endRound(turns.size()), turns, false), null);
             listener.roundEnded(standings);

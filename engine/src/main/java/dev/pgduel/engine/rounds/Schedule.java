@@ -21,16 +21,17 @@ public final class Schedule {
     /** A short turn holds at least so many of the slowest contender's calls, end to end, and a long one twice as many. */
     private static final int CALLS_PER_SHORT_TURN = 10;
 
-    /** Turns that slow calls have made longer are also fewer, down to this many. */
+    /** Turns that slow calls have made longer are also fewer, down to this many, or to half as many once they are very long. */
     private static final int FEWEST_TURNS = 4;
+
+    private static final Duration VERY_LONG = Duration.ofSeconds(2);
 
     /**
      * Turns at one point that follow each other.
      *
-     * @param role null where each turn gives every figure
      * @param contenders whose turn it is, in order
      */
-    public record Series(Point point, Duration length, Turn.@Nullable Role role, List<String> contenders) {}
+    public record Series(Point point, Duration length, Turn.Kind kind, List<String> contenders) {}
 
     /**
      * The turns that each cell at one point gets.
@@ -38,6 +39,10 @@ public final class Schedule {
      * @param latencyTurn the length of one more turn for the latency, where these are too short to give it
      */
     record Turns(Duration length, int count, @Nullable Duration latencyTurn) {
+
+        static Turns asAsked(Scenario.Pace pace) {
+            return new Turns(pace.turn(), pace.turns(), null);
+        }
 
         /** The same for every contender, and long enough for the slowest call. */
         static Turns of(Scenario.Pace pace, Duration longTurn, Duration slowestCall) {
@@ -47,7 +52,9 @@ public final class Schedule {
             boolean isShort = length.compareTo(longTurn) < 0;
             Duration chosen = isShort ? length : timed;
             int count = (int) Math.max(
-                    Math.min(pace.turns(), FEWEST_TURNS),
+                    Math.min(
+                            pace.turns(),
+                            needed.multipliedBy(2).compareTo(VERY_LONG) < 0 ? FEWEST_TURNS : FEWEST_TURNS / 2),
                     pace.turn().multipliedBy(pace.turns()).dividedBy(chosen));
             return new Turns(chosen, count, isShort ? timed : null);
         }
@@ -75,7 +82,7 @@ public final class Schedule {
                 all.add(new Series(
                         point,
                         turns.length(),
-                        isShort ? Turn.Role.RATE : null,
+                        isShort ? Turn.Kind.SHORT : Turn.Kind.WHOLE,
                         Stream.generate(() -> shuffled(contenders, random))
                                 .limit(blocks)
                                 .flatMap(List::stream)
@@ -87,7 +94,7 @@ public final class Schedule {
         for (Point point : shuffled(List.copyOf(points.keySet()), random)) {
             Duration length = requireNonNull(points.get(point)).latencyTurn();
             if (length != null) {
-                all.add(new Series(point, length, Turn.Role.LATENCY, shuffled(contenders, random)));
+                all.add(new Series(point, length, Turn.Kind.LONG, shuffled(contenders, random)));
             }
         }
         return all;

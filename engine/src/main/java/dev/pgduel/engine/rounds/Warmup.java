@@ -2,15 +2,18 @@ package dev.pgduel.engine.rounds;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pgduel.analysis.summary.ErrorCause;
 import dev.pgduel.engine.process.RunException;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.Turn;
+import dev.pgduel.format.text.Numbers;
 import dev.pgduel.testbed.probe.ProcessProbe;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +35,7 @@ public final class Warmup {
     private static final double LEVEL = 1.06;
 
     private static final double RESTING_CORE_SHARE = 0.05;
+    private static final double BUSY_JIT_SHARE = 0.25;
 
     /**
      * How a rig warms.
@@ -60,6 +64,7 @@ public final class Warmup {
     private final Clock clock;
     private final List<Manifest.WarmupStep> steps = new ArrayList<>();
     private final Map<Point, Double> meanMicros = new HashMap<>();
+    private final SlowTail tail = new SlowTail();
     private long calls;
 
     Warmup(ContenderJvm jvm, Scenario scenario, List<Point> points, Rules rules, Clock clock) {
@@ -122,10 +127,15 @@ public final class Warmup {
                 Turn turn =
                         counted(withSomeCalls(point.rate() != null ? jvm::take : jvm::takeShort, point, rules.slice()));
                 // By Little's law. The best slice counts, for the others may have been cold or disturbed.
-                meanMicros.merge(
-                        point,
-                        requireNonNull(point.threads()) * (turn.nanos() / 1e3) / Math.max(1, turn.calls()),
-                        Math::min);
+                double micros = requireNonNull(point.threads())
+                        * (turn.nanos() / 1e3)
+                        / Math.max(1, turn.calls() + turn.errorCount());
+                meanMicros.merge(point, micros, Math::min);
+                // A busy compiler holds calls up too, which says nothing of the workload.
+                if (point.rate() == null && jitShare(List.of(turn)) <= BUSY_JIT_SHARE) {
+                    tail.add(
+                            turn, jvm.latestDrain().minusNanos((long) (1_000 * requireNonNull(meanMicros.get(point)))));
+                }
                 pass.add(turn);
                 afterEachSlice.run();
                 if (scenario.quick()) {
@@ -158,14 +168,14 @@ public final class Warmup {
                 && steps.get(size - 1).perSecond() <= LEVEL * before;
     }
 
-    /** The mean latency at a point, or at the nearest busier one that was visited. */
-    Duration expectedCall(Point point) {
+    /** The slow tail or else the mean latency, at a point or at the nearest busier one that was visited. */
+    Duration slowestCall(Point point) {
         double micros = meanMicros.entrySet().stream()
                 .filter(seen -> Point.ORDER.compare(seen.getKey(), point) >= 0)
                 .min(Map.Entry.comparingByKey(Point.ORDER))
                 .map(Map.Entry::getValue)
                 .orElse(0.0);
-        return Duration.ofNanos((long) (micros * 1_000));
+        return Collections.max(List.of(tail.length(), Duration.ofNanos((long) (micros * 1_000))));
     }
 
     Manifest.JvmOfRound record(int round, String label) {
@@ -179,15 +189,9 @@ public final class Warmup {
                 jvm.pid().map(ProcessProbe::residentBytes).orElse(null));
     }
 
-    /** Sets a search up with what the cell can do at most, and shows the JIT the paths of a fixed rate. */
-    RateSearch search(Point point, Duration target) throws IOException {
-        RateSearch search = new RateSearch(
-                target,
-                counted(withSomeCalls(jvm::take, point, scenario.pace().turn().dividedBy(5)))
-                        .perSecond(),
-                scenario.pace().turns());
-        counted(jvm.take(point.withRate(search.rate()), scenario.pace().turn().dividedBy(2)));
-        return search;
+    /** Takes one more turn that is not measured. */
+    Turn take(Point point, Duration length) throws IOException {
+        return counted(withSomeCalls(jvm::take, point, length));
     }
 
     /** A way to take a turn. */
@@ -199,18 +203,19 @@ public final class Warmup {
     static Turn withSomeCalls(Taker taker, Point point, Duration length) throws IOException {
         Turn turn = taker.take(point, length);
         boolean tooShort = point.rate() == null
-                && turn.calls() < FEWEST_CALLS
-                && turn.errors().isEmpty()
+                && turn.calls() + turn.errorCount() < FEWEST_CALLS
                 && length.compareTo(LONGEST_RETRY) < 0;
         return tooShort ? withSomeCalls(taker, point, length.multipliedBy(4)) : turn;
     }
 
     private Turn counted(Turn turn) {
-        if (turn.calls() + turn.discardedCalls() == 0 && turn.errorCount() > 0) {
-            throw new RunException("Every call of " + turn.contender() + " failed: "
-                    + String.join("; ", turn.errors().keySet()));
-        }
         calls += turn.calls() + turn.discardedCalls();
+        // Calls that fail for their values, as on a table that has filled up, are a result and get reported.
+        List<ErrorCause> causes =
+                turn.errors().keySet().stream().map(ErrorCause::of).toList();
+        if (turn.calls() + turn.discardedCalls() == 0 && !causes.stream().allMatch(ErrorCause::dependsOnValues)) {
+            throw new RunException("Every call of " + turn.contender() + " failed: " + Numbers.list(causes));
+        }
         return turn;
     }
 

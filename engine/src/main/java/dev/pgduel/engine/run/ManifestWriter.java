@@ -111,6 +111,12 @@ public final class ManifestWriter {
         warnings.add(warning);
     }
 
+    /** Adds warnings in place of the earlier ones of their kinds. */
+    public void replaceWarnings(List<Warning> now) {
+        warnings.removeIf(earlier -> now.stream().anyMatch(warning -> warning.kind() == earlier.kind()));
+        warnings.addAll(now);
+    }
+
     /** How many rounds are whole. */
     public int rounds() {
         return rounds;

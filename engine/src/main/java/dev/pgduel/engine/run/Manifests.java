@@ -33,7 +33,7 @@ public final class Manifests {
                 now(),
                 scenario.seed(),
                 scenario.quick() && scenario.kind() != RunKind.EXPLAIN,
-                scenario.p99() == null ? null : TimeUnit.MICROSECONDS.convert(scenario.p99()),
+                scenario.load().target().map(TimeUnit.MICROSECONDS::convert).orElse(null),
                 workload,
                 scenario.settings().toString(),
                 scenario.baseline(),
@@ -48,6 +48,7 @@ public final class Manifests {
                                                 .stream())
                                 .toList()),
                 server,
+                scenario.inputs(),
                 BEGUN);
     }
 
@@ -73,6 +74,7 @@ public final class Manifests {
                 machine(null),
                 measured == null ? jvm(Jdk.at(null), List.of()) : jvm(measured, Jdk.MEASURED_ARGUMENTS),
                 server,
+                null,
                 BEGUN);
     }
 

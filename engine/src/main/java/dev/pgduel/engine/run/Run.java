@@ -8,6 +8,7 @@ import dev.pgduel.engine.scenario.ServerChoice;
 import dev.pgduel.format.RunFolder;
 import dev.pgduel.format.UnusableFileException;
 import dev.pgduel.format.Warning;
+import dev.pgduel.format.text.Numbers;
 import dev.pgduel.testbed.TestbedException;
 import dev.pgduel.testbed.probe.NodeExporter;
 import java.io.Closeable;
@@ -73,6 +74,11 @@ public record Run(RunFolder folder, ManifestWriter manifest, Abort abort, Consum
         return server.metrics() == null
                 ? null
                 : new NodeExporter(server.metrics(), message -> warn(Warning.Kind.SKIPPED, message));
+    }
+
+    /** What every command says once it has written to a server that is not its own. */
+    public static String written(long calls, String server) {
+        return "pgduel committed " + Numbers.count(calls, "writing call") + " on " + server + ".";
     }
 
     public void say(String line) {

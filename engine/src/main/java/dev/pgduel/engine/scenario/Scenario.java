@@ -2,6 +2,8 @@ package dev.pgduel.engine.scenario;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pgduel.analysis.summary.LoadKind;
+import dev.pgduel.api.Database;
 import dev.pgduel.api.Settings;
 import dev.pgduel.engine.process.Jdk;
 import dev.pgduel.engine.process.Profiler;
@@ -11,15 +13,19 @@ import dev.pgduel.format.RunKind;
 import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.testbed.CoreSplit;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that was asked for, with the defaults filled in.
  *
  * @param contenders with the control last
- * @param p99 the latency target whose highest rate is searched for
  * @param split the two halves of the machine, if any point has split cores
  */
 public record Scenario(
@@ -29,7 +35,7 @@ public record Scenario(
         Settings settings,
         WorkloadChoice workload,
         List<Point> points,
-        @Nullable Duration p99,
+        LoadKind load,
         boolean flame,
         Pace pace,
         Rounds rounds,
@@ -66,8 +72,32 @@ public record Scenario(
                 + contender.label().replaceAll("[^\\w.-]", "_");
     }
 
-    public boolean atFixedRates() {
-        return p99 != null || points.get(0).rate() != null;
+    public int mostThreads() {
+        return points.stream()
+                .mapToInt(point -> requireNonNull(point.threads()))
+                .max()
+                .orElseThrow();
+    }
+
+    /** A checksum of each input that a resumed run must share with its earlier rounds, by the name that a refusal gives it. */
+    public Map<String, String> inputs() {
+        Database database = server.database();
+        Map<String, Object> inputs = new TreeMap<>(workload.inputs());
+        inputs.put("its options", Arrays.asList(points, load, pace, settings, seed, baseline, workload.allowWrites()));
+        inputs.put(
+                "its contenders",
+                contenders.stream()
+                        .map(each -> List.of(each.label(), each.driver(), new TreeMap<>(each.options())))
+                        .toList());
+        inputs.put(
+                "its server",
+                database == null
+                        ? "private"
+                        : database.withSsl(database.sslMode(), null).url());
+        inputs.put("the time zone", database == null ? ZoneId.systemDefault() : database.timeZone());
+        Map<String, String> checksums = new TreeMap<>();
+        inputs.forEach((name, input) -> checksums.put(name, DigestUtils.sha256Hex(input.toString())));
+        return checksums;
     }
 
     /** A route is a pool and a delay. Each needs a client of its own. */

@@ -6,6 +6,10 @@ import dev.pgduel.api.Sql;
 import dev.pgduel.engine.script.ParsedScript;
 import dev.pgduel.engine.script.PlainSql;
 import dev.pgduel.engine.script.Variables;
+import dev.pgduel.format.UnusableFileException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +29,7 @@ public record WorkloadChoice(
     public static final String SCRIPTS = "scripts";
     public static final String SETUP = "setup.sql";
     public static final String TEARDOWN = "teardown.sql";
+    private static final long LARGEST_CHECKED_BYTES = 64L << 20;
 
     /** Where the calls come from. */
     public sealed interface Source {}
@@ -61,6 +66,31 @@ public record WorkloadChoice(
                             .substring(0, 8) + ")";
         }
         return source instanceof Statement own ? own.sql.numbered().strip() : ((Named) source).workload.describe();
+    }
+
+    /** Everything that the calls depend on, by name. A file of values stands for its content. */
+    Map<String, Object> inputs() {
+        Object values = List.of();
+        if (source instanceof Scripts own) {
+            values = own.variables;
+        } else if (source instanceof Statement own) {
+            values = own.params.stream()
+                    .map(param ->
+                            param.startsWith("csv:") ? checksum(Path.of(param.substring("csv:".length()))) : param)
+                    .toList();
+        }
+        return Map.of("its SQL", List.of(describe(), files()), "its values", values);
+    }
+
+    private static String checksum(Path file) {
+        try {
+            // A larger file is refused as soon as it is read, and a device has no end.
+            return !Files.isRegularFile(file) || Files.size(file) > LARGEST_CHECKED_BYTES
+                    ? ""
+                    : new DigestUtils("SHA-256").digestAsHex(file);
+        } catch (IOException e) {
+            throw UnusableFileException.of("read", file, e);
+        }
     }
 
     /** The user's SQL, by the names that it has in a run's folder. */

@@ -20,6 +20,9 @@ public final class CustomStatement {
     private CustomStatement() {}
 
     public static WorkloadSpec.Scripts of(Sql sql, List<String> params, ServerSession session) {
+        Hazards.of(sql.numbered(), false).ifPresent(why -> {
+            throw new SqlSource("--sql", sql.numbered()).mistake(0, why);
+        });
         List<ValueType> types = new ArrayList<>();
         for (String name : sql.parameters() == 0 ? List.<String>of() : Inspection.parameterTypes(session, sql)) {
             String placeholder = "$" + (types.size() + 1);

@@ -25,8 +25,6 @@ public final class ScriptParser {
             Pattern.compile(
                             "(set(?! (local|transaction|constraints) )|reset|discard|prepare|execute|deallocate|listen|unlisten)( .*)?"),
                     "this would outlast the call on a pooled connection. Use SET LOCAL in a transaction, or put a setting in the options of --db.",
-            Pattern.compile("set (transaction .*read write|local transaction_read_only).*"),
-                    "this would lift the read-only guard. Leave it out, and give --allow-writes.",
             Pattern.compile("copy .*"), "the drivers have no COPY in common. Use INSERT or SELECT.");
 
     private final Tokens tokens;
@@ -105,7 +103,7 @@ public final class ScriptParser {
     private void statement() {
         int start = tokens.offset();
         StringBuilder sql = new StringBuilder();
-        StringBuilder words = new StringBuilder();
+
         List<ParsedScript.Use> uses = new ArrayList<>();
         while (!tokens.peek().matches("[;\\\\]?")) {
             int offset = tokens.offset();
@@ -125,17 +123,15 @@ public final class ScriptParser {
                 // In a script a question mark is always an operator.
                 sql.append(token.startsWith("?") ? "??".repeat(token.length()) : token);
             }
-            words.append(
-                    Tokens.isGap(token)
-                            ? ""
-                            : " " + token.toLowerCase(Locale.ROOT).replace('\n', ' '));
         }
-        add(
-                new ParsedScript.Statement(sql.toString().strip(), start, uses, null),
-                words.toString().strip());
+        add(new ParsedScript.Statement(sql.toString().strip(), start, uses, null));
     }
 
-    private void add(ParsedScript.Statement statement, String words) {
+    private void add(ParsedScript.Statement statement) {
+        Hazards.of(statement.sql(), begunAt >= 0).ifPresent(why -> {
+            throw tokens.mistake(statement.offset(), why);
+        });
+        String words = Hazards.words(statement.sql());
         if (BEGIN.matcher(words).matches()) {
             if (begunAt >= 0) {
                 throw tokens.mistake(statement.offset(), "a transaction is already open. COMMIT it first.");

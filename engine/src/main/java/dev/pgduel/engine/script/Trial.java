@@ -18,6 +18,8 @@ import java.util.List;
  */
 public record Trial(boolean writes, Duration time) {
     public static final String READ_ONLY_TRANSACTION = "25006";
+    public static final String WRITES_REMEDY =
+            "It writes (SQLSTATE 25006), and would do so many thousands of times. Give --allow-writes if you mean that.";
 
     /** A script may fail for some of its values on purpose, so it is refused only if this many calls all fail. */
     public static final int ATTEMPTS = 20;

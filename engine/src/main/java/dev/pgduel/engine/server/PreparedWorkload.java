@@ -1,20 +1,21 @@
 package dev.pgduel.engine.server;
 
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.engine.scenario.BuiltInWorkload;
 import dev.pgduel.engine.scenario.WorkloadChoice;
 import dev.pgduel.engine.script.CustomStatement;
+import dev.pgduel.engine.script.Hazards;
 import dev.pgduel.engine.script.ParsedScript;
 import dev.pgduel.engine.script.PgbenchScripts;
-import dev.pgduel.engine.script.PlainSql;
 import dev.pgduel.engine.script.ScriptBinder;
 import dev.pgduel.engine.script.Trial;
 import dev.pgduel.engine.script.Variables;
+import dev.pgduel.format.RunFolder;
 import dev.pgduel.harness.workload.Script;
 import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.harness.workload.WorkloadSpec;
+import dev.pgduel.testbed.Inspection;
 import dev.pgduel.testbed.ServerSession;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,35 +27,37 @@ import org.jspecify.annotations.Nullable;
 
 /** A workload that the server has accepted, with the tables that it needs for as long as the run lasts. */
 public final class PreparedWorkload implements AutoCloseable {
-    private static final Duration SETUP_DEADLINE = Duration.ofMinutes(30);
 
     /** A script that takes less than this fits into the ramp-up of a short turn. */
     private static final Duration SLOW_SCRIPT = Duration.ofMillis(2);
 
     private final WorkloadChoice choice;
-    private final Database database;
+    private final Access reached;
     private final boolean isPrivate;
+    private final SetUp setUp;
     private final long seed;
-    private final Consumer<String> say;
+
     private final Schema schema;
     private final WorkloadSpec spec;
     private Optional<PgbenchScripts> pgbench = Optional.empty();
+    private Duration slowest = Duration.ZERO;
+    private boolean readOnlyRole;
 
+    /** The folder is null where there is no run to resume. */
     public PreparedWorkload(
-            WorkloadChoice choice, Database database, boolean isPrivate, long seed, Consumer<String> say) {
+            WorkloadChoice choice, Postgres postgres, @Nullable RunFolder folder, long seed, Consumer<String> say) {
         this.choice = choice;
-        this.database = database;
-        this.isPrivate = isPrivate;
+        this.reached = postgres.access();
+        this.isPrivate = postgres.own() != null;
         this.seed = Seeds.of(seed, "trial");
-        this.say = say;
-        this.schema = new Schema(database, say);
+        this.schema = new Schema(reached.database(), say);
+        this.setUp = new SetUp(choice, reached.database(), isPrivate ? null : folder, say);
         if (!isPrivate && !choice.allowWrites() && (choice.setup() != null || choice.teardown() != null)) {
             throw new BadInputException(
                     "--setup and --teardown would change your server. Give --allow-writes to permit that.");
         }
         try {
-            run(choice.setup(), "--setup");
-            spec = accept();
+            spec = setUp.before(this::accept);
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -62,7 +65,7 @@ public final class PreparedWorkload implements AutoCloseable {
     }
 
     private WorkloadSpec accept() {
-        try (ServerSession session = ServerSession.open(database)) {
+        try (ServerSession session = ServerSession.open(reached.database())) {
             if (choice.source() instanceof WorkloadChoice.Scripts own) {
                 return scripts(own, session);
             }
@@ -79,7 +82,7 @@ public final class PreparedWorkload implements AutoCloseable {
                 what,
                 cause,
                 cause.reason().equals(Trial.READ_ONLY_TRANSACTION) && !choice.allowWrites()
-                        ? "It writes, and would do so many thousands of times. Give --allow-writes if you mean that."
+                        ? Trial.WRITES_REMEDY
                         : remedy());
     }
 
@@ -93,12 +96,39 @@ public final class PreparedWorkload implements AutoCloseable {
     }
 
     /** The way to the server for the contenders, on which the user's own SQL cannot write unless that was allowed. */
-    public Access guard(Access reached) {
-        // A pooler would pass the setting on to its other clients, so there the trial is the only guard.
-        boolean readOnly = choice.isUsersOwn() && !choice.allowWrites() && !reached.pooled();
-        return readOnly
-                ? reached.through(reached.database().withSession("default_transaction_read_only", "on"))
+    public Access guardedAccess() {
+        // A pooler would pass the setting on to its other clients.
+        return isGuarded() && !reached.pooled()
+                ? reached.through(reached.database().readOnly())
                 : reached;
+    }
+
+    private boolean isGuarded() {
+        return choice.isUsersOwn() && !choice.allowWrites();
+    }
+
+    /** Whether the contenders' connections are meant to be read-only: by pgduel's setting, or behind a pooler by the role's. */
+    boolean isReadOnly() {
+        return isGuarded() && (!reached.pooled() || readOnlyRole);
+    }
+
+    /**
+     * Tries a script, and marks it as writing if it did so or may do so for other values. Behind a pooler nothing would
+     * stop the latter, so there it is refused.
+     */
+    private Script tried(Script script, ServerSession session) {
+        Trial trial = Trial.of(script, session, choice.allowWrites(), seed);
+        slowest = Collections.max(List.of(slowest, trial.time()));
+        readOnlyRole = session.setting("transaction_read_only").equals("on");
+        Optional<String> doubt = trial.writes() || isReadOnly()
+                ? Optional.empty()
+                : Hazards.mayWrite(script, Inspection.namesThatMayWrite(session));
+        if (doubt.isPresent() && isGuarded()) {
+            throw new BadInputException("Your SQL may write through " + doubt.get()
+                    + ", and behind a pooler pgduel cannot make its connections read-only. Give --db the server itself,"
+                    + " log in as a role that has default_transaction_read_only = on, or give --allow-writes.");
+        }
+        return script.withWrites(trial.writes() || doubt.isPresent());
     }
 
     public WorkloadSpec spec() {
@@ -124,16 +154,16 @@ public final class PreparedWorkload implements AutoCloseable {
             schema.announce();
         }
         BuiltInWorkload.tableStatements(schema.name()).forEach(session::execute);
-        return WorkloadSpec.Scripts.of(
-                ScriptBinder.bind(script, Variables.NONE, session, remedy()).checking(workload.rows));
+        return WorkloadSpec.Scripts.of(ScriptBinder.bind(script, Variables.NONE, session, remedy())
+                .checking(workload.rows)
+                .withWrites(workload == BuiltInWorkload.TRANSACTION));
     }
 
     private WorkloadSpec statement(WorkloadChoice.Statement own, ServerSession session) {
-        Script script =
-                CustomStatement.of(own.sql(), own.params(), session).scripts().get(0);
-        boolean writes = Trial.of(script, session, choice.allowWrites(), seed).writes();
-        pgbench = PgbenchScripts.ofStatement(script).filter(same -> !writes);
-        return WorkloadSpec.Scripts.of(script.withWrites(writes));
+        Script script = tried(
+                CustomStatement.of(own.sql(), own.params(), session).scripts().get(0), session);
+        pgbench = PgbenchScripts.ofStatement(script).filter(same -> !script.writes());
+        return WorkloadSpec.Scripts.of(script);
     }
 
     private WorkloadSpec scripts(WorkloadChoice.Scripts own, ServerSession session) {
@@ -142,13 +172,10 @@ public final class PreparedWorkload implements AutoCloseable {
                         ? own.variables().withScale(session)
                         : own.variables();
         List<Script> scripts = new ArrayList<>();
-        Duration slowest = Duration.ZERO;
         for (ParsedScript parsed : own.scripts()) {
             Script script = ScriptBinder.bind(parsed, variables, session, remedy());
             try {
-                Trial trial = Trial.of(script, session, choice.allowWrites(), seed);
-                scripts.add(script.withWrites(trial.writes()));
-                slowest = Collections.max(List.of(slowest, trial.time()));
+                scripts.add(tried(script, session));
             } catch (DatabaseException e) {
                 throw refusal(parsed.source().origin(), e);
             }
@@ -158,23 +185,9 @@ public final class PreparedWorkload implements AutoCloseable {
                 scripts, scripts.size() > 1 && slowest.compareTo(SLOW_SCRIPT) > 0 ? slowest : Duration.ZERO);
     }
 
-    private void run(@Nullable PlainSql sql, String option) {
-        if (sql != null) {
-            say.accept("Running " + option + ".");
-            try (ServerSession session = ServerSession.open(database, SETUP_DEADLINE)) {
-                sql.run(session);
-            }
-        }
-    }
-
     @Override
     public void close() {
-        try {
-            run(choice.teardown(), "--teardown");
-        } catch (BadInputException | DatabaseException e) {
-            say.accept("--teardown did not finish, so run the rest of it yourself. "
-                    + String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
-        }
+        setUp.close();
         schema.close();
     }
 }

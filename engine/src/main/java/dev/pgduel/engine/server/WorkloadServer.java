@@ -1,11 +1,12 @@
 package dev.pgduel.engine.server;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pgduel.api.BadInputException;
 import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.engine.script.Hazards;
 import dev.pgduel.engine.script.PgbenchScripts;
 import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Manifest;
@@ -36,13 +37,18 @@ public final class WorkloadServer implements AutoCloseable {
     private final Map<Long, AddedDelay> delays = new TreeMap<>();
     private final @Nullable PrivateServer own;
     private final Access access;
+    private final Run run;
     private final WorkloadSpec workload;
+    private final ScriptWatch watch;
+    private final boolean readOnly;
     private final Optional<PgbenchScripts> pgbench;
     private final Manifest.Server facts;
     private final @Nullable NodeExporter exporter;
 
     /** Checks the user's server, or starts a private one. */
     public WorkloadServer(Run run, Scenario scenario) {
+        this.run = run;
+        refuseOptionsThatWrite(scenario);
         int connections = scenario.connections();
         Postgres postgres = Postgres.open(scenario.server(), scenario.settings(), connections);
         own = postgres.own();
@@ -59,12 +65,19 @@ public final class WorkloadServer implements AutoCloseable {
                 reached.requireConnections(connections + 1);
                 run.say(load(scenario, connections));
             }
-            PreparedWorkload prepared = new PreparedWorkload(
-                    scenario.workload(), reached.database(), own != null, scenario.seed(), run::say);
+            PreparedWorkload prepared =
+                    new PreparedWorkload(scenario.workload(), postgres, run.folder(), scenario.seed(), run::say);
             closers.push(prepared::close);
             workload = prepared.spec();
             pgbench = prepared.pgbench();
-            access = prepared.guard(reached);
+            access = prepared.guardedAccess();
+            readOnly = prepared.isReadOnly();
+            watch = new ScriptWatch(workload.scripts(), run.manifest()::seconds);
+            closers.push(this::warnOfEmptyStatements);
+            if (own == null && scenario.workload().allowWrites()) {
+                closers.push(() -> run.say(
+                        Run.written(watch.writingCalls(), reached.database().address())));
+            }
             scenario.routes().stream()
                     .map(Point::delayMicros)
                     .filter(micros -> micros != null && micros > 0)
@@ -92,11 +105,18 @@ public final class WorkloadServer implements AutoCloseable {
         }
     }
 
+    private static void refuseOptionsThatWrite(Scenario scenario) {
+        for (Contender contender : scenario.contenders()) {
+            if (!scenario.workload().allowWrites()
+                    && contender.options().values().stream().anyMatch(Hazards::liftsGuard)) {
+                throw new BadInputException("An option of " + contender.label()
+                        + " would lift the read-only guard. Leave it out, or give --allow-writes.");
+            }
+        }
+    }
+
     private static String load(Scenario scenario, int connections) {
-        int threads = scenario.points().stream()
-                .mapToInt(point -> requireNonNull(point.threads()))
-                .max()
-                .orElseThrow();
+        int threads = scenario.mostThreads();
         return "This run will hold up to " + (connections + 1) + " connections there, and keep up to " + threads
                 + " calls in flight as fast as the server answers," + " from each JVM at once while warming. "
                 + (scenario.workload().allowWrites() ? "It may write." : "It only reads.") + " Ctrl-C stops it.";
@@ -119,6 +139,20 @@ public final class WorkloadServer implements AutoCloseable {
 
     public WorkloadSpec workload() {
         return workload;
+    }
+
+    /** Whether every contender's connections must be read-only. */
+    public boolean isReadOnly() {
+        return readOnly;
+    }
+
+    public ScriptWatch watch() {
+        return watch;
+    }
+
+    /** Brings the run's warnings up to date with the calls so far. */
+    public void warnOfEmptyStatements() {
+        run.manifest().replaceWarnings(watch.warnings());
     }
 
     /** The same calls for pgbench, where that can make them. */

@@ -97,8 +97,8 @@ public record ContenderLegs(
                     jdk,
                     database.facts());
             try (LegProbes probes = database.probes();
-                    ContenderLoad load =
-                            new ContenderLoad(number, fork(legs.run(), writer, database, number, label), order)) {
+                    ContenderLoad load = new ContenderLoad(
+                            number, fork(legs.run(), writer, database, number, label), order, database::sayWritten)) {
                 Options options = database.access()
                         .options(settings, pool, writer.options())
                         .withDeadline(ContenderLoad.CALL_DEADLINE);

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A contender that writes from a JVM of its own. */
@@ -26,10 +27,13 @@ final class ContenderLoad implements Load {
     private final int leg;
     private final Order.Sustain order;
     private final ForkedJvm fork;
+    private final LongConsumer committed;
     private Reply.@Nullable Opened opened;
     private Reply.@Nullable Written latest;
 
-    ContenderLoad(int leg, ForkedJvm fork, Order.Sustain order) {
+    /** The last argument hears how many calls were committed, however the load ends. */
+    ContenderLoad(int leg, ForkedJvm fork, Order.Sustain order, LongConsumer committed) {
+        this.committed = committed;
         this.leg = leg;
         this.fork = fork;
         this.order = order;
@@ -75,5 +79,6 @@ final class ContenderLoad implements Load {
     @Override
     public void close() {
         fork.close();
+        committed.accept(latest == null ? 0 : latest.calls());
     }
 }

@@ -113,6 +113,10 @@ final class LegDatabase implements AutoCloseable {
     void furnish(List<String> statements) {
         try (ServerSession session = session()) {
             statements.forEach(session::execute);
+            if (session.hasOpenTransaction()) {
+                throw new BadInputException(
+                        "A transaction in --setup is never committed, so its work would be lost. End it with COMMIT.");
+            }
             if (variant.noIndexes()) {
                 session.query(DROP_INDEXES, schema.name(), schema.name()).forEach(session::execute);
             }
@@ -140,6 +144,12 @@ final class LegDatabase implements AutoCloseable {
         if (leg > 1 && !plan.coolDown().isZero()) {
             run.say("Cooling down for " + Durations.format(plan.coolDown()) + ".");
             run.abort().sleep(plan.coolDown());
+        }
+    }
+
+    void sayWritten(long calls) {
+        if (own == null) {
+            run.say(Run.written(calls, access.database().address()));
         }
     }
 

@@ -103,7 +103,12 @@ public record MongoLegs(ContenderLegs postgres, @Nullable Password url) implemen
                         new Password(""),
                         run.folder().raw("leg-" + number).resolve("jvm.log"),
                         run.abort()),
-                postgres.order())) {
+                postgres.order(),
+                calls -> {
+                    if (url != null) {
+                        run.say(Run.written(calls, "your MongoDB"));
+                    }
+                })) {
             load.open(new Order.Open(
                     List.of(),
                     "mongodb",

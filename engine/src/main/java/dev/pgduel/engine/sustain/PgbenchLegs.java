@@ -108,11 +108,17 @@ public record PgbenchLegs(
                                 facts,
                                 variant.label("pgbench"),
                                 plan.experiments().ofPgbench(variant));
-                if (!new LegRunner(legs, leg, load, probes, new LegRunner.Until(null, time, OVERTIME))
-                        .run(true, second -> {})) {
-                    return false;
+                Leg.End end = null;
+                try {
+                    if (!new LegRunner(legs, leg, load, probes, new LegRunner.Until(null, time, OVERTIME))
+                            .run(true, second -> {})) {
+                        return false;
+                    }
+                    end = load.end();
+                } finally {
+                    place.sayWritten(end == null ? legs.recorder().last().row() : end.acknowledged());
                 }
-                check.end(legs, leg, load.end(), true);
+                check.end(legs, leg, end, true);
                 return true;
             }
         }

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import org.HdrHistogram.Histogram;
@@ -35,6 +36,8 @@ final class FakeRig implements Rig, Clock {
     ToDoubleFunction<Work> jitShare = work -> 0;
     ToLongFunction<Work> latencyMicros = work -> 100;
     Map<String, Long> errors = Map.of();
+    Function<Work, Duration> drain = work -> Duration.ZERO;
+    ToLongFunction<Work> lateMicros = work -> 0;
     boolean closed;
     private final AtomicLong serials = new AtomicLong();
     private final AtomicLong nanos = new AtomicLong();
@@ -91,6 +94,12 @@ final class FakeRig implements Rig, Clock {
         private final Contender contender;
         private final int round;
         private String stage = "settle";
+        private Duration latestDrain = Duration.ZERO;
+
+        @Override
+        public Duration latestDrain() {
+            return latestDrain;
+        }
 
         Jvm(Contender contender, int round) {
             this.contender = contender;
@@ -116,6 +125,7 @@ final class FakeRig implements Rig, Clock {
             work.add(given);
             long serial = serials.incrementAndGet();
             sleep(given.length());
+            latestDrain = drain.apply(given);
             long window = given.length().toNanos();
             double rate = Math.min(
                     perSecond.applyAsDouble(given),
@@ -130,7 +140,8 @@ final class FakeRig implements Rig, Clock {
                     window + serial,
                     0);
             return Turn.of(round, contender.label(), given.point(), window, calls, 0, errors, latency)
-                    .withJvm(use);
+                    .withJvm(use)
+                    .withDetails(null, given.point().rate() == null ? null : lateMicros.applyAsLong(given), null);
         }
 
         @Override

@@ -6,11 +6,15 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.CostComparison;
+import dev.pgduel.analysis.summary.CostMetric;
+import dev.pgduel.analysis.summary.LoadKind;
 import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.api.BadInputException;
@@ -89,7 +93,7 @@ class RunOfRoundsTest {
                 Settings.EQUAL,
                 WorkloadChoice.of(BuiltInWorkload.ECHO),
                 points,
-                p99,
+                LoadKind.of(points.get(0).rate() != null, p99),
                 false,
                 pace,
                 rounds,
@@ -188,7 +192,7 @@ class RunOfRoundsTest {
 
     @Test
     void theRateComesFromTheShortTurnsAndTheLatencyFromTheLongOnes() {
-        rig.perSecond = work -> work.length().toMillis() == 400 ? 30_000 : 10_000;
+        rig.perSecond = work -> work.length().toMillis() == 400 ? 10_500 : 10_000;
         rig.latencyMicros = work -> work.length().toMillis() == 400 ? 200 : 7;
 
         play();
@@ -232,6 +236,7 @@ class RunOfRoundsTest {
                 "\"format\" : 2 | \"format\" : 1 | another method",
                 "\"id\" : \" | \"id\" : \"x | another machine",
                 "\"vendor\" : \" | \"vendor\" : \"x | another JDK",
+                "\"its options\" : \" | \"its options\" : \"x | a change in its options",
                 "\"sha256\" : \" | \"sha256\" : \"x | the jars of a have changed"
             })
     void aRunThatStoodOnSomethingElseIsNotResumedAndStaysAsItWas(String stored, String changed, String cause)
@@ -359,5 +364,100 @@ class RunOfRoundsTest {
                 : 10_000;
 
         assertThat(play().orElseThrow()).startsWith("No call of b ended within its turns at 20 threads");
+    }
+
+    @Test
+    void aSlowTailInTheWarmUpLengthensTheTurnsThoughTheMeanIsShort() {
+        rig.drain = work -> Duration.ofMillis(work.contender().equals("b") ? 402 : 1);
+        play();
+
+        // Twenty times the 400 ms by which it outlasts a mean call.
+        assertThat(rig.work("a", "measure"))
+                .hasSize(3 * 2 * 2)
+                .allMatch(work -> work.length().toSeconds() == 8);
+    }
+
+    @Test
+    void oneStallOfTheMachineIsNoSlowTail() {
+        rig.drain = work -> Duration.ofMillis(rig.work("a", "settle").size() == 5 ? 100 : 1);
+        play();
+        assertThat(rig.work("a", "measure"))
+                .extracting(work -> work.length().toMillis())
+                .containsOnly(20L, 400L);
+    }
+
+    @Test
+    void shortTurnsThatOverstateTheRateGiveWayToLongerOnesAtThatPoint() {
+        rig.perSecond = work -> work.contender().equals("b")
+                        && work.point().threads() == 20
+                        && work.length().toMillis() < 400
+                ? 40_000
+                : 10_000;
+        play();
+
+        assertThat(summary().cells())
+                .hasSize(6)
+                .allSatisfy(cell -> assertThat(cell.perSecond().estimate()).isCloseTo(10_000, within(1e-6)));
+        assertThat(stored().turns())
+                .allMatch(turn ->
+                        (turn.kind() == Turn.Kind.WHOLE) == (turn.point().threads() == 20));
+        assertThat(summary().warnings()).isEmpty();
+        assertThat(folder.resolve("run/raw/too-short/turns.jsonl"))
+                .as("the first round's alone")
+                .content()
+                .hasLineCount(9);
+    }
+
+    @Test
+    void oneSpoiltLongTurnIsLookedAtAgainAndChangesNothing() {
+        rig.perSecond = work -> work.length().toMillis() == 400
+                        && rig.work.stream()
+                                        .filter(each -> each.length().toMillis() == 400)
+                                        .count()
+                                == 1
+                ? 3_000
+                : 10_000;
+        play();
+        assertThat(stored().turns()).noneMatch(turn -> turn.kind() == Turn.Kind.WHOLE);
+    }
+
+    @Test
+    void aContenderWhoseCallsAllFailForTheirValuesIsAResult() {
+        rig.perSecond = work -> work.contender().equals("b") ? 0 : 10_000;
+        rig.errors = Map.of("23505", 1_000L);
+        assertThat(play()).isEmpty();
+        assertThat(summary().failedCallsOf("b").orElseThrow().share()).isEqualTo(1);
+    }
+
+    private void atARate() {
+        points = List.of(ALL.withThreads(200).withRate(2_000));
+        pace = new Scenario.Pace(Duration.ofSeconds(5), 2, pace.maxWarmup());
+    }
+
+    @Test
+    void aFixedRateComparesTheLatencyAndNamesNoFastest() {
+        atARate();
+        rig.latencyMicros = work -> work.contender().equals("b") ? 200 : 100;
+        play();
+
+        assertThat(summary().cost("b", points.get(0), CostMetric.P99).orElseThrow())
+                .extracting(cost -> Math.round(100 * cost.ratio().estimate()), CostComparison::verdict)
+                .containsExactly(200L, CostComparison.Outcome.HIGHER);
+        assertThat(summary().leads()).isEmpty();
+        assertThat(summary().warnings()).isEmpty();
+    }
+
+    @Test
+    void aGeneratorThatIsLateAndAContenderThatFallsBehindAreEachNamed() {
+        atARate();
+        rig.lateMicros = work -> work.contender().equals("a") ? 1_500 : 900;
+        rig.perSecond = work -> work.contender().equals("b") ? 1_500 : 10_000;
+        play();
+
+        assertThat(summary().warnings())
+                .extracting(Warning::kind, warning -> warning.message().replaceFirst("(:| that was).*", ""))
+                .containsExactly(
+                        tuple(Warning.Kind.GENERATOR_BEHIND, "The load generator fell behind its schedule for a"),
+                        tuple(Warning.Kind.RATE_MISSED, "b fell behind the rate"));
     }
 }

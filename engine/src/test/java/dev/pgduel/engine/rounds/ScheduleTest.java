@@ -35,9 +35,9 @@ class ScheduleTest {
         assertThat(schedule(1)).isEqualTo(schedule(1)).isNotEqualTo(schedule(2));
         assertThat(schedule(1).stream()
                         .collect(groupingBy(
-                                series -> series.point().threads() + " " + series.role(),
+                                series -> series.point().threads() + " " + series.kind(),
                                 summingLong(series -> Collections.frequency(series.contenders(), "b")))))
-                .isEqualTo(Map.of("5 rate", 45L, "5 latency", 1L, "10 null", 4L));
+                .isEqualTo(Map.of("5 SHORT", 45L, "5 LONG", 1L, "10 WHOLE", 4L));
     }
 
     @Test
@@ -55,7 +55,7 @@ class ScheduleTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, 20, 40, 400", "5, 50, 16, 400", "30, 300, 4, 600", "100, 2000, 4,"})
+    @CsvSource({"1, 20, 40, 400", "5, 50, 16, 400", "30, 300, 4, 600", "50, 1000, 4,", "400, 8000, 2,"})
     void slowCallsMakeTurnsLongerAndFewer(long callMillis, long turnMillis, int count, Long latencyMillis) {
         assertThat(Schedule.Turns.of(PACE, LONG, Duration.ofMillis(callMillis)))
                 .isEqualTo(new Schedule.Turns(

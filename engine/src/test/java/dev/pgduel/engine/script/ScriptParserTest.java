@@ -139,4 +139,18 @@ class ScriptParserTest {
                                 .text())
                         .isEqualTo(given));
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        begin read write; select 1; commit;                                           | read-only guard
+        start transaction isolation level serializable, read write; select 1; end;    | read-only guard
+        begin; set /* a */ transaction read write; select 1; commit;                  | read-only guard
+        select set_config('default_transaction_read_only', 'off', false);             | read-only guard
+        select pg_advisory_lock(1)::text; select 1; select pg_advisory_unlock(1);     | may get different connections
+        insert into t default values; select currval('t_id_seq');                     | may get different connections
+        """)
+    void whatWouldLiftTheGuardOrDependOnAConnectionIsRefused(String script, String cause) {
+        assertThatThrownBy(() -> ScriptParser.parse("s", 1, new SqlSource("s.sql", script), Map.of()))
+                .hasMessageContaining(cause);
+    }
 }

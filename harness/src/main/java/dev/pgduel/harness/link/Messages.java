@@ -1,6 +1,7 @@
 package dev.pgduel.harness.link;
 
 import dev.pgduel.harness.meter.JvmMeter;
+import dev.pgduel.harness.workload.ScriptCounts;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
@@ -28,13 +29,17 @@ final class Messages {
             writeNumbers(
                     out, SHORT_TURN, turn.route(), turn.threads(), turn.length().toNanos());
         } else if (message instanceof Reply.Counted counted && counted.errors().isEmpty()) {
-            writeNumbers(out, COUNTED, counted.calls(), counted.discarded());
+            writeNumbers(out, COUNTED, counted.calls(), counted.discarded(), counted.drainNanos());
             for (JvmMeter.Reading reading : List.of(counted.used(), counted.waiting())) {
                 writeNumbers(out, reading.nanos(), reading.cpuNanos(), reading.bytes(), reading.jitMillis());
             }
             out.writeLong(counted.scripts().size());
             for (Reply.ScriptCount script : counted.scripts()) {
                 writeNumbers(out, script.calls(), script.errors());
+            }
+            out.writeLong(counted.totals().size());
+            for (ScriptCounts total : counted.totals()) {
+                writeNumbers(out, total.calls(), total.writing(), total.unchanged(), total.notFound());
             }
         } else if (message instanceof Order.Ping || message instanceof Reply.Pong) {
             out.writeLong(message instanceof Order.Ping ? PING : PONG);
@@ -56,7 +61,15 @@ final class Messages {
             case SHORT_TURN ->
                 new Order.ShortTurn((int) in.readLong(), (int) in.readLong(), Duration.ofNanos(in.readLong()));
             case COUNTED ->
-                new Reply.Counted(in.readLong(), in.readLong(), Map.of(), reading(in), reading(in), scripts(in));
+                new Reply.Counted(
+                        in.readLong(),
+                        in.readLong(),
+                        in.readLong(),
+                        Map.of(),
+                        reading(in),
+                        reading(in),
+                        list(in, () -> new Reply.ScriptCount(in.readLong(), in.readLong())),
+                        list(in, () -> new ScriptCounts(in.readLong(), in.readLong(), in.readLong(), in.readLong())));
             case PING -> new Order.Ping();
             case PONG -> new Reply.Pong();
             default -> in.readObject();
@@ -67,11 +80,15 @@ final class Messages {
         return new JvmMeter.Reading(in.readLong(), in.readLong(), in.readLong(), in.readLong());
     }
 
-    private static List<Reply.ScriptCount> scripts(ObjectInputStream in) throws IOException {
-        List<Reply.ScriptCount> scripts = new ArrayList<>();
+    private interface Item<T> {
+        T read() throws IOException;
+    }
+
+    private static <T> List<T> list(ObjectInputStream in, Item<T> item) throws IOException {
+        List<T> items = new ArrayList<>();
         for (long left = in.readLong(); left > 0; left--) {
-            scripts.add(new Reply.ScriptCount(in.readLong(), in.readLong()));
+            items.add(item.read());
         }
-        return scripts;
+        return items;
     }
 }

@@ -4,6 +4,7 @@ import dev.pgduel.api.Setup;
 import dev.pgduel.harness.load.Tally;
 import dev.pgduel.harness.meter.JvmMeter;
 import dev.pgduel.harness.meter.JvmTotals;
+import dev.pgduel.harness.workload.ScriptCounts;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,13 @@ public sealed interface Reply extends Serializable {
      * @param used what the JVM used inside the window
      * @param waiting what it used since its last turn
      */
-    record Measured(Tally tally, long discarded, JvmMeter.Reading used, JvmMeter.Reading waiting, int peakThreads)
+    record Measured(
+            Tally tally,
+            long discarded,
+            JvmMeter.Reading used,
+            JvmMeter.Reading waiting,
+            int peakThreads,
+            List<ScriptCounts> totals)
             implements Reply {}
 
     /**
@@ -33,10 +40,12 @@ public sealed interface Reply extends Serializable {
     record Counted(
             long calls,
             long discarded,
+            long drainNanos,
             Map<String, Long> errors,
             JvmMeter.Reading used,
             JvmMeter.Reading waiting,
-            List<ScriptCount> scripts)
+            List<ScriptCount> scripts,
+            List<ScriptCounts> totals)
             implements Reply {}
 
     /** The calls of one of the user's scripts in a short turn. */
@@ -52,6 +61,7 @@ public sealed interface Reply extends Serializable {
     record Written(
             List<WindowEnd> windows,
             boolean done,
+            long calls,
             long acknowledged,
             long errors,
             @Nullable String failure,

@@ -14,8 +14,12 @@ abstract class Lane {
     final LoadLoop loop;
     final Tally tally = new Tally();
     final AtomicLong answered = new AtomicLong();
+    final AtomicLong failed = new AtomicLong();
     final Workload.Calls calls;
     private long startNanos;
+
+    /** When its latest call ended. It is read once the lane rests. */
+    long endedNanos;
 
     Lane(LoadLoop loop, Workload.Calls calls) {
         this.loop = loop;
@@ -80,6 +84,7 @@ abstract class Lane {
             }
         }
         answered.lazySet(answered.getPlain() + 1);
+        endedNanos = now;
         startNanos = now;
     }
 
@@ -90,6 +95,8 @@ abstract class Lane {
         if (script != null) {
             script.errors++;
         }
+        failed.lazySet(failed.getPlain() + 1);
+        endedNanos = System.nanoTime();
         calls.failed(failure);
     }
 }

@@ -6,6 +6,7 @@ import dev.pgduel.api.adapter.Threads;
 import dev.pgduel.harness.workload.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -85,18 +86,18 @@ public final class LoadLoop implements AutoCloseable {
         lanes.subList(0, active).forEach(Lane::start);
     }
 
-    /** Starts a closed loop, and waits until it is steady, which takes a few of the workload's slowest calls. */
-    public void rampUp(int inFlight, Duration slowestCall) {
-        rampUp(inFlight, RAMP.plus(slowestCall.multipliedBy(3)), RAMP_CALLS_PER_LANE);
+    /** Starts a closed loop, and waits until it is steady. A long turn holds twenty of the slowest calls, so its ramp-up holds two. */
+    public void rampUp(int inFlight, Duration turn) {
+        rampUp(inFlight, Collections.max(List.of(RAMP, turn.dividedBy(10))), RAMP_CALLS_PER_LANE);
     }
 
     /** Starts a closed loop, and waits for at least so long, and for so many replies for each lane. */
     public void rampUp(int inFlight, Duration least, int callsPerLane) {
-        long enough = answered() + (long) callsPerLane * inFlight;
+        long enough = ended() + (long) callsPerLane * inFlight;
         start(inFlight);
         awaitClock(System.nanoTime() + least.toNanos());
         long giveUp = System.nanoTime() + LONGEST_RAMP.toNanos();
-        while (running && answered() < enough && System.nanoTime() < giveUp) {
+        while (running && ended() < enough && System.nanoTime() < giveUp) {
             LockSupport.parkNanos(RAMP_POLL.toNanos());
         }
     }
@@ -152,9 +153,11 @@ public final class LoadLoop implements AutoCloseable {
         if (schedule == null) {
             running = false;
         }
+        long stoppedNanos = System.nanoTime();
         awaitRest();
         Tally total = new Tally();
         for (int i = 0; i < active; i++) {
+            total.drainNanos = Math.max(total.drainNanos, lanes.get(i).endedNanos - stoppedNanos);
             lanes.get(i).tally.drainInto(total, withLatency);
         }
         if (schedule != null && schedule.dropped() > 0) {
@@ -178,6 +181,14 @@ public final class LoadLoop implements AutoCloseable {
         long sum = 0;
         for (int i = 0; i < lanes.size(); i++) {
             sum += lanes.get(i).answered.get();
+        }
+        return sum;
+    }
+
+    private long ended() {
+        long sum = answered();
+        for (int i = 0; i < lanes.size(); i++) {
+            sum += lanes.get(i).failed.get();
         }
         return sum;
     }

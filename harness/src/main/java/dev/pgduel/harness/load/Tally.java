@@ -28,6 +28,7 @@ public final class Tally implements Serializable {
     private final TreeMap<String, String> errorMessages = new TreeMap<>();
     private final ArrayList<ScriptTally> scripts = new ArrayList<>();
     long calls;
+    long drainNanos;
     private int callers;
     private long leastCallerCalls = Long.MAX_VALUE;
 
@@ -58,14 +59,23 @@ public final class Tally implements Serializable {
         return lateMicros;
     }
 
+    /** How long the last call went on after the lanes had stopped sending. */
+    public long drainNanos() {
+        return drainNanos;
+    }
+
     /** How many calls failed, by their reason with one message of it. */
     public Map<String, Long> errors() {
         return errors.isEmpty()
                 ? Map.of()
-                : errors.entrySet().stream()
-                        .collect(toMap(
-                                reason -> reason.getKey() + " (" + errorMessages.get(reason.getKey()) + ")",
-                                Map.Entry::getValue));
+                : errors.entrySet().stream().collect(toMap(reason -> named(reason.getKey()), Map.Entry::getValue));
+    }
+
+    /** The user's values are never stored. They stand below a message's first line, or in it for bad data and for an error that a function raises. */
+    private String named(String reason) {
+        String message =
+                errorMessages.getOrDefault(reason, "").lines().findFirst().orElse("");
+        return reason.matches("(22|P0)...") ? reason : reason + " (" + message + ")";
     }
 
     /** Each script's own figures, as far as the last script that has been called. */

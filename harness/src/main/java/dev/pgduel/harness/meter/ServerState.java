@@ -1,6 +1,8 @@
 package dev.pgduel.harness.meter;
 
 import dev.pgduel.api.Setup;
+import dev.pgduel.harness.workload.ScriptCounts;
+import java.util.List;
 import java.util.Map;
 
 /** What an echo server says of itself on its management port.
@@ -13,4 +15,8 @@ public record ServerState(
         Setup setup,
         JvmMeter.Reading used,
         int peakThreads,
-        Map<String, Long> refusals) {}
+        Map<String, Long> refusals,
+        List<ScriptCounts> scripts) {
+    /** What an echo server logs as it ends, before the number of writing calls that it has committed. */
+    public static final String WRITING_CALLS = "Writing calls committed: ";
+}

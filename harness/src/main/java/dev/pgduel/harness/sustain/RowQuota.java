@@ -33,6 +33,7 @@ final class RowQuota implements Workload {
     private long rows;
     private long closedAtRow;
     private long lastNanos;
+    private long calls;
     private long acknowledged;
     private long errors;
     private int inFlight;
@@ -97,6 +98,7 @@ final class RowQuota implements Workload {
     /** A statement that writes several rows counts them all, and one that writes none still counts as one. */
     private synchronized void acknowledge(int claimed, int count) {
         inFlight--;
+        calls++;
         acknowledged += count;
         rows += Math.max(claimed, count);
         unclaimed -= Math.max(0, count - claimed);
@@ -138,7 +140,7 @@ final class RowQuota implements Workload {
         if (done && rows > closedAtRow) {
             closeWindow();
         }
-        Reply.Written written = new Reply.Written(List.copyOf(ended), done, acknowledged, errors, failure, jvm);
+        Reply.Written written = new Reply.Written(List.copyOf(ended), done, calls, acknowledged, errors, failure, jvm);
         ended.clear();
         return written;
     }

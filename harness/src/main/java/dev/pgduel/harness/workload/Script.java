@@ -1,5 +1,8 @@
 package dev.pgduel.harness.workload;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.pgduel.api.Sql;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +32,25 @@ public record Script(
      *
      * @param columns for a {@code \gset}, where each column of its one row goes
      */
-    public record Send(String sql, List<Slot> parameters, List<Slot> columns) implements Step {}
+    public record Send(String sql, List<Slot> parameters, List<Slot> columns) implements Step {
+        /** What the count in its reply stands for. */
+        public Effect effect() {
+            String words = Sql.tokens(sql).stream()
+                    .filter(token -> token.matches("[a-zA-Z_]+"))
+                    .collect(joining(" "));
+            if (words.matches("(?i)(with .*(?<!for|key) )?(insert|update|delete|merge) .*")) {
+                return Effect.CHANGES;
+            }
+            return words.matches("(?i)(select|with|table)\\b.*") ? Effect.FINDS : Effect.OTHER;
+        }
+    }
+
+    /** What a statement does to rows. */
+    public enum Effect {
+        CHANGES,
+        FINDS,
+        OTHER
+    }
 
     /** A {@code BEGIN}. */
     public record Begin() implements Step {}

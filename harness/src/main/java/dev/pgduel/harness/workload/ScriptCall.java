@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,10 @@ final class ScriptCall implements InteractiveTransaction {
     private final SplittableRandom random;
     private int at = -1;
     private Query.@Nullable Statement first;
+    private final boolean followsChanges;
+    private Script.Effect latest = Script.Effect.OTHER;
+    private boolean unchanged;
+    private boolean notFound;
 
     /** A script with its SQL parsed, which all calls share. */
     static final class Prepared {
@@ -41,25 +46,50 @@ final class ScriptCall implements InteractiveTransaction {
         /** For each {@code BEGIN}, whether its transaction needs one reply before it can go on. */
         private final boolean[] interactive;
 
+        /** For each {@code BEGIN}, whether a statement before its last changes rows, of which only its reply tells. */
+        private final boolean[] changesEarly;
+
+        private final Script.Effect[] effects;
+        private final LongAdder calls = new LongAdder();
+        private final LongAdder unchanged = new LongAdder();
+        private final LongAdder notFound = new LongAdder();
+
+        ScriptCounts counts() {
+            long made = calls.sum();
+            return new ScriptCounts(made, script.writes() ? made : 0, unchanged.sum(), notFound.sum());
+        }
+
         Prepared(Script script) {
             this.script = script;
             steps = script.steps().toArray(Script.Step[]::new);
             variables = script.variables().toArray();
             sql = new Sql[steps.length];
             interactive = new boolean[steps.length];
+            changesEarly = new boolean[steps.length];
+            effects = new Script.Effect[steps.length];
             boolean reads = false;
+            boolean changes = false;
+            boolean isLast = true;
             for (int i = steps.length - 1; i >= 0; i--) {
                 if (steps[i] instanceof Script.Send send) {
                     sql[i] = Sql.parse(send.sql());
+                    effects[i] = send.effect();
                     reads |= !send.columns().isEmpty();
+                    changes |= !isLast && effects[i] == Script.Effect.CHANGES;
+                    isLast = false;
+                } else if (steps[i] instanceof Script.Commit) {
+                    reads = false;
+                    changes = false;
+                    isLast = true;
                 }
-                reads &= !(steps[i] instanceof Script.Commit);
                 interactive[i] = reads;
+                changesEarly[i] = changes;
             }
         }
     }
 
-    ScriptCall(Prepared script, int lane, SplittableRandom random) {
+    ScriptCall(Prepared script, int lane, SplittableRandom random, boolean followsChanges) {
+        this.followsChanges = followsChanges;
         this.script = script;
         this.random = random;
         variables = script.variables.clone();
@@ -145,7 +175,7 @@ final class ScriptCall implements InteractiveTransaction {
         if (script.steps[at] instanceof Script.Send) {
             return statement();
         }
-        if (script.interactive[at]) {
+        if (script.interactive[at] || (followsChanges && script.changesEarly[at])) {
             first = nextInTransaction();
             return null;
         }
@@ -164,6 +194,7 @@ final class ScriptCall implements InteractiveTransaction {
     private Query.Statement statement() {
         List<Script.Slot> parameters = ((Script.Send) script.steps[at]).parameters();
         @Nullable Object[] values = new Object[parameters.size()];
+        latest = script.effects[at];
         try {
             for (int i = 0; i < values.length; i++) {
                 values[i] = parameters
@@ -181,8 +212,10 @@ final class ScriptCall implements InteractiveTransaction {
         return new DatabaseException("22P02", String.valueOf(value.getMessage()), value);
     }
 
-    /** Stores the row of a {@code \gset}. */
+    /** Notes a reply with no rows, and stores the row of a {@code \gset}. */
     private Rows took(Rows reply) {
+        unchanged |= reply.count() == 0 && latest == Script.Effect.CHANGES;
+        notFound |= reply.count() == 0 && latest == Script.Effect.FINDS;
         if (script.steps[at] instanceof Script.Send send && !send.columns().isEmpty()) {
             if (reply.count() != 1) {
                 throw new DatabaseException(
@@ -209,8 +242,15 @@ final class ScriptCall implements InteractiveTransaction {
         return nextInTransaction();
     }
 
-    /** What a reply of the user's own should be is not known. The contenders' replies are compared before measuring. */
+    /** Counts the call. What a reply of the user's own should be is not known. The contenders' replies are compared before measuring. */
     boolean accepts(Rows reply) {
+        script.calls.increment();
+        if (unchanged) {
+            script.unchanged.increment();
+        }
+        if (notFound) {
+            script.notFound.increment();
+        }
         int rows = script.script.keyedRows();
         return rows == 0
                 || (reply.count() == rows

@@ -6,6 +6,7 @@ import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +19,26 @@ final class ScriptMix implements Workload {
     private final List<ScriptCall.Prepared> scripts;
     private final long totalWeight;
     private final long seed;
+    private boolean followsChanges;
 
     ScriptMix(List<Script> scripts, long seed) {
         this.scripts = scripts.stream().map(ScriptCall.Prepared::new).toList();
         this.totalWeight = scripts.stream().mapToLong(Script::weight).sum();
         this.seed = seed;
+    }
+
+    @Override
+    public void suit(Client client) {
+        // Taking a transaction reply by reply shows each statement's count. It costs nothing, unless the client could
+        // pipeline it.
+        followsChanges = !client.setup().pipelined()
+                && Arrays.stream(client.getClass().getMethods())
+                        .anyMatch(method -> method.getName().equals("transact") && !method.isDefault());
+    }
+
+    @Override
+    public List<ScriptCounts> counts() {
+        return scripts.stream().map(ScriptCall.Prepared::counts).toList();
     }
 
     @Override
@@ -39,7 +55,7 @@ final class ScriptMix implements Workload {
                 for (chosen = 0; left >= scripts.get(chosen).script.weight(); chosen++) {
                     left -= scripts.get(chosen).script.weight();
                 }
-                latest = new ScriptCall(scripts.get(chosen), lane, random);
+                latest = new ScriptCall(scripts.get(chosen), lane, random, followsChanges);
                 return latest;
             }
 

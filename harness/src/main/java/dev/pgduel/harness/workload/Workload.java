@@ -5,12 +5,21 @@ import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
+import java.util.List;
 
 /** What is asked of the server, call after call. */
 @FunctionalInterface
 public interface Workload {
     /** The calls of one lane out of many. No two lanes send the same value where the workload has a choice. */
     Calls calls(int lane);
+
+    /** Tells it which client its calls will go to, before the first. */
+    default void suit(Client client) {}
+
+    /** What each of its scripts has done so far, over all lanes. */
+    default List<ScriptCounts> counts() {
+        return List.of();
+    }
 
     /** A series of calls with one in flight at a time, so it needs no lock. */
     interface Calls {

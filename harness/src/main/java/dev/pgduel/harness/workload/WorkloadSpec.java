@@ -17,6 +17,14 @@ public sealed interface WorkloadSpec extends Serializable {
 
     /** The names of the user's scripts, each of which gets figures of its own. */
     default List<String> scriptNames() {
+        return scripts().stream()
+                .map(Script::name)
+                .filter(name -> !name.isEmpty())
+                .toList();
+    }
+
+    /** Its scripts, of which an echo has none. */
+    default List<Script> scripts() {
         return List.of();
     }
 
@@ -63,14 +71,6 @@ public sealed interface WorkloadSpec extends Serializable {
         @Override
         public Workload build(long seed) {
             return new ScriptMix(scripts, seed);
-        }
-
-        @Override
-        public List<String> scriptNames() {
-            return scripts.stream()
-                    .map(Script::name)
-                    .filter(name -> !name.isEmpty())
-                    .toList();
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.pgduel.harness.link;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgduel.harness.meter.JvmMeter;
+import dev.pgduel.harness.workload.ScriptCounts;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
@@ -17,9 +18,17 @@ class MessagesTest {
         JvmMeter.Reading reading = new JvmMeter.Reading(1, 2, 3, 4);
         List<Serializable> sent = List.of(
                 new Order.ShortTurn(1, 5, Duration.ofMillis(20)),
-                new Reply.Counted(7, 2, Map.of(), reading, reading, List.of()),
-                new Reply.Counted(7, 2, Map.of(), reading, reading, List.of(new Reply.ScriptCount(7, 0))),
-                new Reply.Counted(7, 2, Map.of("deadline", 1L), reading, reading, List.of()),
+                new Reply.Counted(7, 2, 9, Map.of(), reading, reading, List.of(), List.of()),
+                new Reply.Counted(
+                        7,
+                        2,
+                        9,
+                        Map.of(),
+                        reading,
+                        reading,
+                        List.of(new Reply.ScriptCount(7, 0)),
+                        List.of(new ScriptCounts(4, 3, 2, 1))),
+                new Reply.Counted(7, 2, 9, Map.of("deadline", 1L), reading, reading, List.of(), List.of()),
                 new Reply.Pong());
         java.io.ByteArrayOutputStream bytes = new java.io.ByteArrayOutputStream();
         try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {

@@ -59,7 +59,9 @@ public final class WireTap {
     private final Deque<String> latest = new ArrayDeque<>();
     private final Set<String> parameterFormats = new TreeSet<>();
     private final Set<String> resultFormats = new TreeSet<>();
+    /** The connections that have had a request unanswered since the traffic was last taken. */
     private final Set<Conversation> working = new HashSet<>();
+
     private final Map<Conversation, Long> loginStartNanos = new HashMap<>();
     private long roundTrips;
     private long bytesSent;
@@ -80,12 +82,14 @@ public final class WireTap {
                 new TreeSet<>(resultFormats),
                 depth,
                 working.size());
-        Stream.of(latest, parameterFormats, resultFormats, working).forEach(Collection::clear);
+        Stream.of(latest, parameterFormats, resultFormats).forEach(Collection::clear);
+        // A slow call is still being worked on in the next stretch, though nothing is sent for it then.
+        working.removeIf(conversation -> conversation.depth() == 0);
         roundTrips = 0;
         bytesSent = 0;
         bytesReceived = 0;
         parses = 0;
-        depth = 0;
+        depth = working.stream().mapToInt(Conversation::depth).max().orElse(0);
         return traffic;
     }
 
@@ -113,6 +117,16 @@ public final class WireTap {
         private final Frames fromServer = new Frames(false, this::received);
         private int unanswered;
 
+        /** A Flush asks for a reply as a Sync does, but the reply has no end mark. Paging through rows sends one for each page. */
+        private boolean flushed;
+
+        /** Some drivers send BEGIN together with the first statement, which is no second request in flight. */
+        private boolean beginning;
+
+        private int depth() {
+            return Math.max(unanswered > 0 || flushed ? 1 : 0, unanswered - (beginning ? 1 : 0));
+        }
+
         void pass(boolean toServer, byte[] bytes, int length) {
             synchronized (WireTap.this) {
                 bytesSent += toServer ? length : 0;
@@ -129,21 +143,25 @@ public final class WireTap {
             }
             remember("> " + FROM_CLIENT.getOrDefault(type, "other"));
             // A Query is parsed every time, but one that only begins or ends a transaction is not the statement.
-            boolean statement = type == 'P'
-                    || (type == 'Q' && !UTF_8.decode(body).toString().matches("(?is)(begin|commit|rollback|\\x00).*"));
-            parses += statement ? 1 : 0;
+            String query = type == 'Q' ? UTF_8.decode(body).toString() : "";
+            parses += type == 'P' || (type == 'Q' && !query.matches("(?is)(begin|commit|rollback|\\x00).*")) ? 1 : 0;
             if (type == 'B') {
                 formats(body);
-            } else if (type == 'S' || type == 'Q') {
-                roundTrips += unanswered == 0 ? 1 : 0;
-                depth = Math.max(depth, ++unanswered);
+            } else if (type == 'S' || type == 'Q' || type == 'H') {
+                roundTrips += depth() == 0 ? 1 : 0;
+                flushed |= type == 'H';
+                unanswered += type == 'H' ? 0 : 1;
+                beginning |= query.matches("(?is)begin.*");
+                depth = Math.max(depth, depth());
                 working.add(this);
             }
         }
 
         private void received(char type, ByteBuffer body) {
             remember("< " + FROM_SERVER.getOrDefault(type, "other"));
+            flushed = false;
             if (type == 'Z') {
+                beginning = false;
                 unanswered = Math.max(0, unanswered - 1);
                 loginStartNanos.remove(this);
             }

@@ -67,6 +67,15 @@ public final class LibraryOptions {
         return value == null ? otherwise : Integer.parseInt(value);
     }
 
+    /** Takes one of the library's options that the adapter must merge with its own value. It is empty unless given. */
+    public String text(String name) {
+        return left.keySet().stream()
+                .filter(name::equalsIgnoreCase)
+                .findFirst()
+                .map(left::remove)
+                .orElse("");
+    }
+
     /** Sets each remaining option on the first target that has it, and refuses one that none has. */
     public void applyTo(Object... targets) {
         left.forEach((name, value) -> {

@@ -10,6 +10,7 @@ import io.r2dbc.spi.Result;
 import io.r2dbc.spi.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -23,16 +24,21 @@ public record PlainQueries(ConnectionPool pool) implements Queries {
 
     @Override
     public Mono<Rows> run(Query.Batch batch) {
-        return Mono.usingWhen(pool.create(), connection -> send(connection, batch), Connection::close);
+        return together(connection -> send(connection, batch));
+    }
+
+    @Override
+    public Mono<Rows> run(InteractiveTransaction transaction) {
+        return together(
+                connection -> Queries.from(transaction.first(), transaction, statement -> send(connection, statement)));
     }
 
     /** The pool rolls back a transaction that is still open when its connection returns. */
-    @Override
-    public Mono<Rows> run(InteractiveTransaction transaction) {
+    private Mono<Rows> together(Function<Connection, Mono<Rows>> work) {
         return Mono.usingWhen(
                 pool.create(),
                 connection -> Mono.from(connection.beginTransaction())
-                        .then(Queries.from(transaction.first(), transaction, statement -> send(connection, statement)))
+                        .then(work.apply(connection))
                         .delayUntil(rows -> connection.commitTransaction()),
                 Connection::close);
     }

@@ -1,0 +1,59 @@
+package dev.pgduel.analysis.report;
+
+import dev.pgduel.analysis.summary.LoadKind;
+import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Point;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.text.Numbers;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** How the contenders of a run are ranked under one kind of load. */
+interface Standings {
+    static Standings of(StoredRun run, Summary summary) {
+        return summary.load().match(new LoadKind.Cases<>() {
+            @Override
+            public Standings of(LoadKind.ClosedLoop load) {
+                return new RateStandings(run.manifest(), summary, "Fastest");
+            }
+
+            @Override
+            public Standings of(LoadKind.FixedRate load) {
+                return new LatencyStandings(run, summary);
+            }
+
+            @Override
+            public Standings of(LoadKind.Search load) {
+                return new RateStandings(
+                        run.manifest(),
+                        summary,
+                        "Highest rate within a p99 of "
+                                + Numbers.time(load.p99().toNanos() / 1e3));
+            }
+        });
+    }
+
+    /** What the first in the ranking has. */
+    String title();
+
+    /** The sets of conditions, each of which gets a ranking of its own. */
+    List<Point> points();
+
+    /** Where a contender stands, if it is ranked. */
+    Optional<Standing> of(Manifest.Entry entry, Point point);
+
+    /** Who wins, and how sure that is. */
+    List<String> findings();
+
+    /** How to read these rankings. */
+    List<String> notes(List<List<Standing>> columns);
+
+    /** For each comparison of a rival that is open, the further rounds that would likely settle it. */
+    Stream<Integer> moreRounds(Set<String> rivals);
+
+    /** What the latencies mean. */
+    String latencyNote();
+}

@@ -1,0 +1,228 @@
+package dev.pgduel.analysis.summary;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgduel.format.Point;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.format.Turn;
+import dev.pgduel.format.Warning;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the calls of a run are sent, and all that follows from it. What needs another package's types goes through
+ * {@link #match}, so a new kind does not compile until every such place has a case for it.
+ */
+public sealed interface LoadKind {
+    /** One result for each kind. */
+    interface Cases<R> {
+        R of(ClosedLoop load);
+
+        R of(FixedRate load);
+
+        R of(Search load);
+    }
+
+    <R> R match(Cases<R> cases);
+
+    /** So many turns of a length for each cell in a round. */
+    record Turns(Duration length, int count) {}
+
+    /** The turns that it gets unless the user asks for others, given those that suit the rig in a closed loop. */
+    Turns usualTurns(Turns closedLoop);
+
+    /** The calls in flight unless the user gives them. At a rate they are as many as Tomcat has threads. */
+    default List<Integer> usualThreads(List<Integer> closedLoop) {
+        return List.of(200);
+    }
+
+    /** The figure that contenders are ranked by, and that {@code --precision} narrows. */
+    Metric leading();
+
+    /** The costs that are compared with the baseline's. */
+    default List<CostMetric> costs() {
+        return List.of(CostMetric.values());
+    }
+
+    /** A chart of a report. */
+    enum Plot {
+        RATE,
+        RATIO,
+        LATENCY,
+        COST
+    }
+
+    Set<Plot> charts();
+
+    /** The point of the cell that a turn belongs to. */
+    default Point cellOf(Turn turn) {
+        return turn.point();
+    }
+
+    /** Of one cell's turns in one round, those that its figures come from. */
+    default List<Turn> counted(List<Turn> turns) {
+        return turns;
+    }
+
+    /** The rate that those turns stand for. */
+    default double perSecond(List<Turn> counted) {
+        List<Turn> rated = Figures.givingRate(counted);
+        return rated.stream().mapToLong(Turn::calls).sum()
+                * 1e9
+                / rated.stream().mapToLong(Turn::nanos).sum();
+    }
+
+    /** What can go wrong under this kind of load alone. */
+    List<Warning> warnings(StoredRun run, List<Cell> cells);
+
+    /** The target for the p99, where it has one. */
+    default Optional<Duration> target() {
+        return Optional.empty();
+    }
+
+    static LoadKind of(boolean rateGiven, @Nullable Duration p99) {
+        return p99 != null ? new Search(p99) : rateGiven ? new FixedRate() : new ClosedLoop();
+    }
+
+    static LoadKind of(StoredRun run) {
+        Long target = run.manifest().p99TargetMicros();
+        return of(
+                run.turns().stream().anyMatch(turn -> turn.point().rate() != null),
+                target == null ? null : Duration.of(target, ChronoUnit.MICROS));
+    }
+
+    /** Each reply sends the next call. */
+    record ClosedLoop() implements LoadKind {
+        @Override
+        public <R> R match(Cases<R> cases) {
+            return cases.of(this);
+        }
+
+        @Override
+        public Turns usualTurns(Turns closedLoop) {
+            return closedLoop;
+        }
+
+        @Override
+        public List<Integer> usualThreads(List<Integer> closedLoop) {
+            return closedLoop;
+        }
+
+        @Override
+        public Metric leading() {
+            return Metric.RATE;
+        }
+
+        @Override
+        public Set<Plot> charts() {
+            return EnumSet.allOf(Plot.class);
+        }
+
+        @Override
+        public List<Warning> warnings(StoredRun run, List<Cell> cells) {
+            return Comparisons.idleSamples(cells, "round").stream().toList();
+        }
+    }
+
+    /** Calls arrive at a given rate, whatever the replies do. All that keep up have the same rate, so latency is the result. */
+    record FixedRate() implements LoadKind {
+        @Override
+        public <R> R match(Cases<R> cases) {
+            return cases.of(this);
+        }
+
+        @Override
+        public Turns usualTurns(Turns closedLoop) {
+            return new Turns(Duration.ofSeconds(5), 2);
+        }
+
+        @Override
+        public Metric leading() {
+            return CostMetric.P99;
+        }
+
+        @Override
+        public Set<Plot> charts() {
+            return EnumSet.of(Plot.LATENCY, Plot.COST);
+        }
+
+        @Override
+        public List<Warning> warnings(StoredRun run, List<Cell> cells) {
+            return Stream.of(
+                            Comparisons.idleSamples(cells, "round"),
+                            FixedRates.generatorBehind(run),
+                            FixedRates.rateMissed(run))
+                    .flatMap(Optional::stream)
+                    .toList();
+        }
+    }
+
+    /** Each contender's highest rate that holds a p99 is searched for. A cell's turns are its trials, at different rates. */
+    record Search(Duration p99) implements LoadKind {
+        @Override
+        public <R> R match(Cases<R> cases) {
+            return cases.of(this);
+        }
+
+        /** Each trial halves the range. */
+        @Override
+        public Turns usualTurns(Turns closedLoop) {
+            return new Turns(Duration.ofSeconds(5), 6);
+        }
+
+        @Override
+        public Metric leading() {
+            return Metric.RATE;
+        }
+
+        /** Each contender ends at another rate, so its latency is not compared. */
+        @Override
+        public List<CostMetric> costs() {
+            return List.of(CostMetric.CPU, CostMetric.BYTES);
+        }
+
+        @Override
+        public Set<Plot> charts() {
+            return EnumSet.allOf(Plot.class);
+        }
+
+        @Override
+        public Point cellOf(Turn turn) {
+            return turn.point().withRate(null);
+        }
+
+        @Override
+        public List<Turn> counted(List<Turn> turns) {
+            return turns.stream()
+                    .filter(turn -> turn.holds(TimeUnit.MICROSECONDS.convert(p99)))
+                    .max(Comparator.comparing(Turn::point, Point.ORDER))
+                    .stream()
+                    .toList();
+        }
+
+        @Override
+        public double perSecond(List<Turn> counted) {
+            return counted.isEmpty() ? 0 : requireNonNull(counted.get(0).point().rate());
+        }
+
+        @Override
+        public List<Warning> warnings(StoredRun run, List<Cell> cells) {
+            return Stream.of(FixedRates.generatorBehind(run), FixedRates.neverHeld(cells))
+                    .flatMap(Optional::stream)
+                    .toList();
+        }
+
+        @Override
+        public Optional<Duration> target() {
+            return Optional.of(p99);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+contender: ['pgjdbc-mvc=pgjdbc,stack=mvc', pgjdbc, r2dbc, vertx, none]
+settings: equal
+seed: 691886855
+baseline: pgjdbc-mvc
+threads: [5, 10, 20, 30, 40, 50]
+pool: [10]
+delay: [0]
+workload: echo
+cores: [split]
+rounds: 3
+turn: 100ms
+turns: 12
+max-warmup: 180s

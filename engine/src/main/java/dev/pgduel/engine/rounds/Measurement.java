@@ -1,0 +1,37 @@
+package dev.pgduel.engine.rounds;
+
+import dev.pgduel.analysis.summary.LoadKind;
+import dev.pgduel.engine.scenario.Scenario;
+import java.io.IOException;
+
+/** How the JVMs of each round are measured under one kind of load. One object serves a whole run. */
+interface Measurement {
+    static Measurement of(Scenario scenario) {
+        return scenario.load().match(new LoadKind.Cases<>() {
+            @Override
+            public Measurement of(LoadKind.ClosedLoop load) {
+                return new ClosedLoopTurns(scenario);
+            }
+
+            @Override
+            public Measurement of(LoadKind.FixedRate load) {
+                return stage -> stage.play(point -> Schedule.Turns.asAsked(scenario.pace()));
+            }
+
+            @Override
+            public Measurement of(LoadKind.Search load) {
+                return new SearchTrials(load.p99(), scenario.pace());
+            }
+        });
+    }
+
+    /** Prepares the JVMs, which have settled, for this kind of load. Nothing of it is stored. */
+    default void warm(Stage stage) throws IOException {}
+
+    void measure(Stage stage) throws IOException;
+
+    /** Whether it finds the most that a contender can do, which is then explained by pgbench and by the server's machine. */
+    default boolean saturates() {
+        return false;
+    }
+}
