@@ -50,6 +50,7 @@
     <pgjdbc.version>42.7.14</pgjdbc.version>
     <slf4j.version>2.0.17</slf4j.version>
     <spring.version>7.1.0</spring.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
     <assertj.version>3.27.7</assertj.version>
     <awaitility.version>4.3.0</awaitility.version>
     <commons-io.version>2.20.0</commons-io.version>

@@ -10,6 +10,26 @@
   <artifactId>pgduel-spring-r2dbc</artifactId>
   <description>The adapter for Spring's DatabaseClient, on r2dbc-postgresql with r2dbc-pool.</description>
 
+  <!-- The releases of Netty, Reactor and r2dbc-pool that a Spring Boot application gets. The kit keeps its own JUnit. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.junit</groupId>
+        <artifactId>junit-bom</artifactId>
+        <version>${junit.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-dependencies</artifactId>
+        <version>${spring-boot.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>org.springframework</groupId>

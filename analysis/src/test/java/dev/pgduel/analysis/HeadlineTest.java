@@ -100,7 +100,7 @@ class HeadlineTest {
     @Test
     void atAFixedRateItRanksByLatencyAndStatesWhatWasDropped() {
         made.rate = 4_000;
-        made.latencyMicros = Map.of("base", 200, "slow", 120, "piped", 50, "control", 210);
+        made.latencyMicros = Map.of("base", 200, "slow", 120, "piped", 50, "control", 200);
         made.errorsOf = Map.of("piped", Map.of("backlog (Dropped)", 7L));
 
         assertThat(screen().get(0))
@@ -108,7 +108,7 @@ class HeadlineTest {
         assertThat(analysis().report().conclusion().ranking().rows())
                 .extracting(row -> row.get(0))
                 .containsExactly("slow", "base", "control", "piped");
-        assertThat(screen()).anyMatch(line -> line.matches("piped 50 µs .*\\(21 lost\\)"));
+        assertThat(screen()).anyMatch(line -> line.matches("piped 50 µs .*\\(21 dropped\\)"));
     }
 
     @Test

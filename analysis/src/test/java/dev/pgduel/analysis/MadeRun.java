@@ -104,6 +104,7 @@ public final class MadeRun {
                 5,
                 quick,
                 null,
+                null,
                 "echo",
                 "equal",
                 entries.get(0).label(),
@@ -111,7 +112,7 @@ public final class MadeRun {
                 new Manifest.Jvm("17", "made", "made", List.of()),
                 new Manifest.Server("15", "private, made", Map.of()),
                 Map.of(),
-                new Manifest.Progress(true, rounds, 1, null, entries, jvms, List.of(), evidence, null));
+                new Manifest.Progress(true, rounds, 1, null, entries, jvms, List.of(), evidence, null, Map.of()));
         return new StoredRun("rounds: " + rounds + "\n", manifest, List.copyOf(turns), false);
     }
 

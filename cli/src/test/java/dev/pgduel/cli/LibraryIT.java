@@ -153,4 +153,16 @@ class LibraryIT {
         assertThat(outcome.status()).as(outcome.output()).isZero();
         return outcome.output().replaceAll("\u001b\\[0?m", "");
     }
+
+    @Test
+    void springR2dbcRunsOnTheLibrariesOfTheEchoServersSpringBoot() throws IOException {
+        try (Stream<Path> jars = Files.list(Pgduel.HOME.resolve("drivers/pgduel-spring-r2dbc"))) {
+            assertThat(jars.map(jar -> jar.getFileName().toString())
+                            .filter(name -> name.matches("(spring-(core|beans)|reactor-(core|netty)|netty-common)-.*")))
+                    .hasSize(5)
+                    .allSatisfy(name -> assertThat(
+                                    Pgduel.HOME.resolve("echo-server-lib").resolve(name))
+                            .exists());
+        }
+    }
 }

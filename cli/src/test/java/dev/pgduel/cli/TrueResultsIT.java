@@ -3,6 +3,10 @@ package dev.pgduel.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.api.Database;
+import dev.pgduel.format.Phase;
+import dev.pgduel.format.StoredRun;
+import dev.pgduel.testbed.ServerSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,5 +83,31 @@ class TrueResultsIT {
         assertThat(List.of(
                         seen.get("backends").asInt(), seen.get("pipelineDepth").asInt()))
                 .containsExactly(1, 1);
+    }
+
+    @Test
+    void atARateEveryContenderGetsTheSameCallsAndNewKeysStayNew() throws IOException {
+        Files.writeString(folder.resolve("fresh.sql"), "insert into fresh values (:key::uuid);");
+        Files.writeString(folder.resolve("seen.sql"), "\\set k random(1, 1000000000)\ninsert into seen values (:k);");
+        Database database = SharedServer.newDatabase();
+        JsonNode summary = InProcess.run(
+                        folder,
+                        0,
+                        "jmh --quick --contender vertx --rate 300 --p99 1s --pool 1,2 --script ./seen.sql --script ./fresh.sql --param key=uuid --allow-writes --format json --out ./run --db "
+                                + InProcess.url(database),
+                        "--setup",
+                        "create table seen (k int); create table fresh (k uuid primary key)")
+                .json();
+
+        assertThat(summary.get("cells"))
+                .hasSize(4)
+                .allSatisfy(cell -> assertThat(cell.get("errors").asLong()).isZero());
+        assertThat(summary.get("cells").findValuesAsText("pool")).containsOnly("1", "2");
+        try (ServerSession session = ServerSession.open(database)) {
+            assertThat(session.number("select count(*) from (select from seen group by k having count(*) = 2) twice"))
+                    .isGreaterThan(20);
+        }
+        assertThat(StoredRun.read(folder.resolve("run")).manifest().progress().phaseSeconds())
+                .containsKeys(Phase.STARTING, Phase.MEASURING);
     }
 }

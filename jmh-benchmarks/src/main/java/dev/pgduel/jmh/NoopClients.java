@@ -2,6 +2,9 @@ package dev.pgduel.jmh;
 
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
+import dev.pgduel.api.Database;
+import dev.pgduel.api.Driver;
+import dev.pgduel.api.Options;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
@@ -9,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Clients that answer at once with no server, so that all that is left to measure is the load loop. */
-final class NoopClients {
+public final class NoopClients {
     private static final Setup SETUP = new Setup(1, false, Map.of());
 
     private NoopClients() {}
@@ -23,8 +26,20 @@ final class NoopClients {
         return new Rows(1, ((Query.Statement) query).values());
     }
 
-    /** What both kinds have in common. */
-    static class Idle {
+    /** What both kinds have in common. Each is its own driver, so that a run can load it as a contender. */
+    public abstract static class Idle implements Driver {
+        Idle() {}
+
+        @Override
+        public String name() {
+            return this instanceof Async ? "noop-async" : "noop-blocking";
+        }
+
+        @Override
+        public Client open(Database database, Options options) {
+            return (Client) this;
+        }
+
         public Setup setup() {
             return SETUP;
         }
@@ -32,14 +47,20 @@ final class NoopClients {
         public void close() {}
     }
 
-    private static final class Blocking extends Idle implements Client.Blocking {
+    /** {@code noop-blocking}. */
+    public static final class Blocking extends Idle implements Client.Blocking {
+        public Blocking() {}
+
         @Override
         public Rows execute(Query query) {
             return reply(query);
         }
     }
 
-    private static final class Async extends Idle implements Client.Async {
+    /** {@code noop-async}. */
+    public static final class Async extends Idle implements Client.Async {
+        public Async() {}
+
         @Override
         public void execute(Query query, Callback callback) {
             callback.succeeded(reply(query));

@@ -63,7 +63,7 @@ public class TurnBenchmark {
     private void takeTurns() throws IOException, InterruptedException {
         try {
             for (Order order = inbox.take(); !(order instanceof Order.Proceed); order = inbox.take()) {
-                link.send(order instanceof Order.ShortTurn turn ? taker.take(turn) : taker.take((Order.Turn) order));
+                link.send(taker.obey(order));
             }
         } catch (RuntimeException e) {
             throw reported(e);

@@ -1,14 +1,17 @@
 package dev.pgduel.jmh;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.Driver;
 import dev.pgduel.harness.link.Order;
 import dev.pgduel.harness.link.Reply;
+import dev.pgduel.harness.load.FixedRateLoop;
 import dev.pgduel.harness.load.LoadLoop;
 import dev.pgduel.harness.load.Tally;
-import dev.pgduel.harness.meter.CompilerThreads;
 import dev.pgduel.harness.meter.JvmMeter;
+import dev.pgduel.harness.meter.JvmThreads;
 import dev.pgduel.harness.workload.Handicap;
 import dev.pgduel.harness.workload.ReadOnlyGuard;
 import dev.pgduel.harness.workload.Seeds;
@@ -18,8 +21,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 
 /** One contender's clients, and its turns on them. */
 final class TurnTaker implements AutoCloseable {
@@ -28,6 +31,9 @@ final class TurnTaker implements AutoCloseable {
 
     private static final int SHORT_RAMP_CALLS = 2;
 
+    /** The least ramp-up of a long turn at a rate, in which a queue builds. */
+    private static final Duration RAMP_AT_RATE = Duration.ofMillis(300);
+
     private static final Duration COMPILER_POLL = Duration.ofMillis(4);
 
     /** The JIT drops a method from its queue once that has not run for 50 ms, so a call is made more often than that. */
@@ -35,115 +41,135 @@ final class TurnTaker implements AutoCloseable {
 
     private static final Duration LONGEST_COMPILER_WAIT = Duration.ofSeconds(3);
 
-    private final CompilerThreads compilers = new CompilerThreads();
+    private final JvmThreads threads = new JvmThreads();
     private final SplittableRandom random = new SplittableRandom();
-    private final boolean awaitCompiler;
     private final JvmMeter meter = new JvmMeter();
-    private final List<Client> clients = new ArrayList<>();
-    private final List<LoadLoop> loops = new ArrayList<>();
-    private final List<Workload> workloads = new ArrayList<>();
+    private final List<Route> routes = new ArrayList<>();
+    private final Order.Open open;
+    private final Driver driver;
+    private int opened;
     private boolean warm;
+    private Supplier<Tally> latency = () -> {
+        throw new IllegalStateException("No turn has been taken");
+    };
     private JvmMeter.Reading rested = meter.readWithoutCaller();
 
-    TurnTaker(Order.Open order) {
-
-        awaitCompiler = order.awaitCompiler();
-        Driver driver = order.load();
-        for (Order.Route route : order.routes()) {
-            Database database = Database.parse(route.url());
-            Client client = driver.open(database, route.options());
-            clients.add(client);
-            if (database.isReadOnly()) {
-                ReadOnlyGuard.check(client);
-            }
-            Workload workload = order.workload().build(Seeds.of(order.seed(), loops.size()));
-            workload.suit(client);
-            workloads.add(workload);
-            loops.add(new LoadLoop(client, Handicap.over(workload, order.handicap())));
+    private record Route(Client client, Workload workload, LoadLoop closed, FixedRateLoop paced) {
+        long answered() {
+            return closed.answered() + paced.answered();
         }
+    }
+
+    TurnTaker(Order.Open order) {
+        open = order;
+        driver = order.load();
+        order.routes().forEach(this::open);
+    }
+
+    private void open(Order.Route route) {
+        Database database = Database.parse(route.url());
+        Client client = driver.open(database, route.options());
+        if (database.isReadOnly()) {
+            ReadOnlyGuard.check(client);
+        }
+        Workload workload = open.workload().build(Seeds.of(open.seed(), opened++));
+        workload.suit(client);
+        Workload slowed = Handicap.over(workload, open.handicap());
+        routes.add(new Route(client, workload, new LoadLoop(client, slowed), new FixedRateLoop(client, slowed)));
     }
 
     Reply opened() {
         return new Reply.Opened(
                 ProcessHandle.current().pid(),
-                clients.stream().map(Client::setup).toList());
+                routes.stream().map(route -> route.client.setup()).toList());
     }
 
     void endWarmup() {
         warm = true;
     }
 
-    /** Ramps the load up, counts one window, and drains. */
-    Reply take(Order.Turn order) throws InterruptedException {
-        JvmMeter.Reading waiting = meter.readWithoutCaller().since(rested);
-        LoadLoop loop = loops.get(order.route());
-        long answeredBefore = loop.answered();
-        loop.forgetLatency();
-        if (order.rate() == null) {
-            loop.rampUp(order.threads(), order.length());
-        } else {
-            loop.rampUpAtRate(order.threads(), order.rate(), order.length(), order.arrivalsSeed());
+    Reply obey(Order order) throws InterruptedException {
+        if (order instanceof Order.Reopen other) {
+            close();
+            open(other.route());
+            rested = meter.readWithoutCaller();
+            return opened();
         }
-        JvmMeter.Reading before = meter.readWithoutCaller();
-        loop.count(order.length());
-        JvmMeter.Reading used = meter.readWithoutCaller().since(before);
-        Tally tally = loop.drain();
-        compilers.find();
-        awaitCompiler(loop);
-        rested = meter.readWithoutCaller();
-        return new Reply.Measured(
-                tally,
-                loop.answered() - answeredBefore - tally.calls(),
-                used,
-                waiting,
-                meter.peakThreads(),
-                workloads.get(order.route()).counts());
+        return order instanceof Order.Turn turn ? take(turn) : new Reply.Timed(latency.get(), meter.peakThreads());
     }
 
-    /** The same for a turn that is too short for the meter to be read at the ends of its window. */
-    Reply take(Order.ShortTurn order) throws InterruptedException {
-        long compiledBeforeNanos = compilers.cpuNanos();
+    /** The meters are read around the whole turn, since reading them at the ends of its window would disturb it. */
+    private Reply take(Order.Turn order) throws InterruptedException {
+        Route route = routes.get(order.route());
+        boolean paced = order.rate() > 0;
+        long answeredBefore = route.answered();
+        long workedBeforeNanos = paced ? threads.workNanos() : 0;
+        long compiledBeforeNanos = threads.compilerNanos();
         JvmMeter.Reading before = meter.readWithoutCaller();
         JvmMeter.Reading waiting = before.since(rested);
-        LoadLoop loop = loops.get(order.route());
-        long answeredBefore = loop.answered();
+        Tally tally = paced ? playAtRate(route.paced, order) : playClosed(route.closed, order);
+        long compiledNanos = threads.compilerNanos();
+        long workedNanos = paced ? threads.workNanos() : 0;
+        if (!order.isShort()) {
+            threads.find();
+        }
+        // A trickle of calls would be in the bytes, and not in the CPU that has just been read.
+        JvmMeter.Reading played = paced ? meter.readWithoutCaller() : null;
+        long playedCalls = route.answered();
+        awaitCompiler(route.closed);
+        rested = meter.readWithoutCaller();
+        JvmMeter.Reading whole = requireNonNullElse(played, rested).since(before);
+        // What the JIT did after the turn is no cost of its calls. While a JVM warms, it is judged by all of its
+        // compiling.
+        long afterwardsNanos = paced ? 0 : Math.max(0, threads.compilerNanos() - compiledNanos);
+        long jitMillis = (warm || paced) && compiledNanos > 0
+                ? Math.round(Math.max(0, compiledNanos - compiledBeforeNanos) / 1e6)
+                : whole.jitMillis();
+        long cpuNanos = workedNanos > 0 ? workedNanos - workedBeforeNanos : whole.cpuNanos() - afterwardsNanos;
+        return new Reply.Counted(
+                tally.calls(),
+                (paced ? playedCalls : route.answered()) - answeredBefore - tally.calls(),
+                tally.drainNanos(),
+                tally.errors(),
+                new JvmMeter.Reading(whole.nanos(), cpuNanos, whole.bytes(), jitMillis),
+                waiting,
+                tally.scripts().stream()
+                        .map(script -> new Reply.ScriptCount(script.calls(), script.errors()))
+                        .toList(),
+                route.workload.counts());
+    }
+
+    private Tally playAtRate(FixedRateLoop loop, Order.Turn order) throws InterruptedException {
+        Duration ramp = order.isShort()
+                ? order.length().dividedBy(5)
+                : Collections.max(List.of(RAMP_AT_RATE, order.length().dividedBy(10)));
+        latency = loop::takeLatency;
+        return loop.play(order.threads(), order.rate(), ramp, order.length(), order.scheduleSeed());
+    }
+
+    private Tally playClosed(LoadLoop loop, Order.Turn order) throws InterruptedException {
+        if (!order.isShort()) {
+            loop.forgetLatency();
+            loop.rampUp(order.threads(), order.length());
+            loop.count(order.length());
+            Tally tally = loop.drain();
+            latency = () -> tally;
+            return tally;
+        }
         // A measured turn holds ten of the slowest calls, so its ramp-up holds two.
         Duration ramp =
                 warm ? Collections.max(List.of(SHORT_RAMP, order.length().dividedBy(5))) : SHORT_RAMP;
         loop.rampUp(order.threads(), ramp, SHORT_RAMP_CALLS);
         // Replies come in waves when the server is far away, and the window must not always open just after one.
-        LockSupport.parkNanos(random.nextLong(order.length().toNanos() / 10));
+        LockSupport.parkNanos(warm ? random.nextLong(order.length().toNanos() / 10) : 0);
         loop.count(order.length());
-        Tally tally = loop.drainCounts();
-        long compiledNanos = compilers.cpuNanos();
-        awaitCompiler(loop);
-        rested = meter.readWithoutCaller();
-        JvmMeter.Reading whole = rested.since(before);
-        // What the JIT did after the turn is no cost of its calls. While a JVM warms, it is judged by all of its
-        // compiling.
-        long afterwardsNanos = Math.max(0, compilers.cpuNanos() - compiledNanos);
-        long jitMillis = warm && compiledNanos > 0
-                ? TimeUnit.NANOSECONDS.toMillis(Math.max(0, compiledNanos - compiledBeforeNanos))
-                : whole.jitMillis();
-        JvmMeter.Reading used =
-                new JvmMeter.Reading(whole.nanos(), whole.cpuNanos() - afterwardsNanos, whole.bytes(), jitMillis);
-        return new Reply.Counted(
-                tally.calls(),
-                loop.answered() - answeredBefore - tally.calls(),
-                tally.drainNanos(),
-                tally.errors(),
-                used,
-                waiting,
-                tally.scripts().stream()
-                        .map(script -> new Reply.ScriptCount(script.calls(), script.errors()))
-                        .toList(),
-                workloads.get(order.route()).counts());
+        return loop.drainCounts();
     }
 
     /** Lets the JIT finish what the turn has set off, so that it does not work during another JVM's turn. */
     private void awaitCompiler(LoadLoop loop) throws InterruptedException {
         long giveUp = System.nanoTime() + LONGEST_COMPILER_WAIT.toNanos();
-        for (int poll = 1; awaitCompiler && compilers.isBusy() && System.nanoTime() < giveUp; poll++) {
+        for (int poll = 1; open.awaitCompiler() && threads.isCompiling() && System.nanoTime() < giveUp; poll++) {
             Thread.sleep(COMPILER_POLL.toMillis());
             if (poll % POLLS_PER_TRICKLE == 0) {
                 loop.trickle();
@@ -153,7 +179,11 @@ final class TurnTaker implements AutoCloseable {
 
     @Override
     public void close() {
-        loops.forEach(LoadLoop::close);
-        clients.forEach(Client::close);
+        for (Route route : routes) {
+            route.closed.close();
+            route.paced.close();
+            route.client.close();
+        }
+        routes.clear();
     }
 }

@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The content of {@code manifest.json}: what was run, on what, and how far it got.
  *
  * @param p99TargetMicros the target whose highest rate was searched for, if any
+ * @param sizingTargetMicros the target that pools were sized for, if any
  * @param workload the workload in words
  * @param server null where there is none, or where it belongs to an echo server that runs elsewhere
  * @param inputs a checksum of each input that a resumed run must keep
@@ -25,6 +29,7 @@ public record Manifest(
         long seed,
         boolean quick,
         @Nullable Long p99TargetMicros,
+        @Nullable Long sizingTargetMicros,
         String workload,
         String settings,
         String baseline,
@@ -33,7 +38,10 @@ public record Manifest(
         @Nullable Server server,
         @Nullable Map<String, String> inputs,
         Progress progress) {
-    public static final int FORMAT = 2;
+    public static final int FORMAT = 3;
+
+    /** The first format whose fixed rates have short turns, and whose intervals borrow from the control alone. */
+    public static final int FIRST_WITH_PAIRED_RATES = 3;
 
     /** The first format whose runs take the rate from short turns, and can be resumed. */
     public static final int FIRST_WITH_SHORT_TURNS = 2;
@@ -84,8 +92,10 @@ public record Manifest(
             List<JvmOfRound> jvms,
             List<Warning> warnings,
             Evidence why,
-            @Nullable Integer turns) {
+            @Nullable Integer turns,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<Phase, Double> phaseSeconds) {
         public Progress {
+            phaseSeconds = Collections.unmodifiableMap(new TreeMap<>(requireNonNullElse(phaseSeconds, Map.of())));
             contenders = List.copyOf(contenders);
             jvms = List.copyOf(jvms);
             warnings = List.copyOf(warnings);
@@ -153,6 +163,7 @@ public record Manifest(
                 seed,
                 quick,
                 p99TargetMicros,
+                sizingTargetMicros,
                 workload,
                 settings,
                 baseline,

@@ -29,10 +29,10 @@ import org.jspecify.annotations.Nullable;
  * @param calls the right replies that arrived in the window
  * @param discardedCalls those of the ramp-up and the drain
  * @param errors the failed calls, by cause
- * @param latency an HdrHistogram of microseconds, compressed, in Base64; null for short turns
+ * @param latency an HdrHistogram of microseconds, compressed, in Base64; null for the short turns of a closed loop
  * @param jvm what the contender's JVM used; null where it ran elsewhere
  * @param fastLatency the same without the calls that are slow on purpose, where there are any
- * @param lateP99Micros at a fixed rate, how late the generator sent the calls that had a free lane
+ * @param lateP99Micros at a fixed rate, how late the generator let the calls go
  * @param role null for a turn that gives every figure
  * @param shortTurns how many short turns this is the sum of
  * @param slowestCallerShare in a closed loop, the calls of the least served caller over the mean
@@ -101,11 +101,8 @@ public record Turn(
             Map<String, Long> errors,
             Histogram micros) {
         return ofShort(round, contender, point, nanos, calls, discarded, errors, 1)
-                .edit(draft -> {
-                    draft.latency = encode(micros);
-                    draft.role = null;
-                    draft.shortTurns = null;
-                });
+                .withLatency(micros)
+                .as(Kind.WHOLE);
     }
 
     /** The sum of so many short turns, with only the counts so far. */
@@ -255,9 +252,15 @@ public record Turn(
         });
     }
 
-    /** This turn as a long one beside short ones. */
-    public Turn asLong() {
-        return edit(draft -> draft.role = Role.LATENCY);
+    public Turn withLatency(Histogram micros) {
+        return edit(draft -> draft.latency = encode(micros));
+    }
+
+    public Turn as(Kind kind) {
+        return edit(draft -> {
+            draft.role = kind == Kind.WHOLE ? null : kind == Kind.SHORT ? Role.RATE : Role.LATENCY;
+            draft.shortTurns = kind == Kind.SHORT ? shortTurns : null;
+        });
     }
 
     /** The parts that a turn may lack, while one is being changed. */

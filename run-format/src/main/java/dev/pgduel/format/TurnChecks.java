@@ -134,7 +134,9 @@ public final class TurnChecks {
                                 .stream()
                                 .anyMatch(each -> each.size() > 1))
                 || (run.manifest().format() == 1 && Set.copyOf(counts.values()).size() > 1);
-        return uneven || (progress.turns() != null && progress.turns() != whole.size())
+        // Sizing gives no more turns to a pool that clearly misses.
+        return (uneven && run.manifest().sizingTargetMicros() == null)
+                        || (progress.turns() != null && progress.turns() != whole.size())
                 ? Optional.of(
                         new Warning(
                                 Warning.Kind.MISSING_TURNS,

@@ -187,7 +187,7 @@ public final class ServerSession implements AutoCloseable {
                     values.add(valueOrText(rows, column));
                 }
             }
-            return new Rows(count, values);
+            return new Rows(Math.max(count, statement.getUpdateCount()), values);
         } catch (SQLException e) {
             throw DatabaseException.of(e.getSQLState(), e);
         }

@@ -27,8 +27,9 @@ public final class RunGate {
         Map<Limits.Figure, Comparisons> paired = new EnumMap<>(Limits.Figure.class);
         limits.shares()
                 .keySet()
-                .forEach(figure ->
-                        paired.put(figure, new Comparisons(summary.cells(), run.metric(figure), true, Set.of())));
+                .forEach(figure -> paired.put(
+                        figure,
+                        Comparisons.of(requireNonNull(run.manifest()), summary.cells(), run.metric(figure), Set.of())));
         List<Change> changes = new ArrayList<>();
         for (Manifest.Entry entry : requireNonNull(run.manifest()).progress().contenders()) {
             if (entry.label().equals(summary.baseline()) || !entry.isRival()) {

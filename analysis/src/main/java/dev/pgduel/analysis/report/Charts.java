@@ -1,10 +1,13 @@
 package dev.pgduel.analysis.report;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Latency;
 import dev.pgduel.analysis.summary.LoadKind;
+import dev.pgduel.analysis.summary.PoolSize;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
@@ -49,6 +52,7 @@ public final class Charts {
                 Stream.of(points.get(0), points.get(points.size() - 1))
                         .distinct()
                         .map(this::latency);
+            case POOLS -> conditions.equals(sweep(conditions).get(0)) ? Stream.of(pools(conditions)) : Stream.empty();
             case COST ->
                 Stream.of(
                         cost(
@@ -59,6 +63,50 @@ public final class Charts {
                                 Figures.Cost::cpuMicrosPerCall),
                         cost("bytes", "Allocation per call", "bytes", conditions, Figures.Cost::bytesPerCall));
         };
+    }
+
+    /** The conditions that differ from these in their pool alone. */
+    private List<Point> sweep(Point conditions) {
+        return summary.conditions().stream()
+                .filter(other -> other.withPool(conditions.pool()).equals(conditions))
+                .toList();
+    }
+
+    /** The p99 by the size of the pool, with the target as a line. */
+    private Chart pools(Point conditions) {
+        int rate = requireNonNull(conditions.rate());
+        List<Integer> sizes = sweep(conditions).stream()
+                .map(point -> requireNonNull(point.pool()))
+                .toList();
+        List<Chart.Series> series = new ArrayList<>();
+        for (PoolSize size :
+                summary.sizing().stream().filter(each -> each.rate() == rate).toList()) {
+            series.add(new Chart.Series(
+                    size.contender(),
+                    summary.colour(size.contender()),
+                    size.pools().stream()
+                            .flatMap(pool -> Stream.ofNullable(pool.p99Micros())
+                                    .map(p99 -> Chart.Mark.at(sizes.indexOf(pool.pool()), p99.estimate() / 1e3)))
+                            .toList(),
+                    List.of()));
+        }
+        double target = summary.load().target().orElseThrow().toNanos() / 1e6;
+        if (!series.isEmpty()) {
+            series.add(new Chart.Series(
+                    "target",
+                    Chart.GREY,
+                    List.of(Chart.Mark.at(-0.25, target), Chart.Mark.at(sizes.size() - 0.75, target)),
+                    List.of()));
+        }
+        return new Chart(
+                "pools-" + rate,
+                "p99 against pool size, at " + Numbers.plain(rate) + " calls a second",
+                Chart.Kind.LINE,
+                Chart.Axis.of(
+                        "connections in the pool",
+                        sizes.stream().map(String::valueOf).toList()),
+                Chart.Axis.log("p99, milliseconds"),
+                series);
     }
 
     private Chart rate(Point conditions) {

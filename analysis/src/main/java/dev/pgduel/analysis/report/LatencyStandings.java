@@ -1,13 +1,8 @@
 package dev.pgduel.analysis.report;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.pgduel.analysis.stats.Interval;
-import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.CostMetric;
 import dev.pgduel.analysis.summary.ErrorCause;
-import dev.pgduel.analysis.summary.Latency;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
@@ -15,10 +10,10 @@ import dev.pgduel.format.RunKind;
 import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.Turn;
 import dev.pgduel.format.text.Numbers;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Ranks contenders by their p99 at a fixed rate, where all that keep up have the same rate. */
@@ -38,14 +33,47 @@ record LatencyStandings(StoredRun run, Summary summary) implements Standings {
     }
 
     @Override
+    public List<Table.Heading> headings() {
+        return List.of(
+                new Table.Heading("p99", true),
+                new Table.Heading("p99 ratio", false),
+                new Table.Heading("p50 ratio", false),
+                new Table.Heading("CPU/call", true),
+                new Table.Heading("CPU ratio", false));
+    }
+
+    @Override
     public List<String> findings() {
-        return List.of();
+        return points().stream()
+                .filter(point ->
+                        summary.cells().stream().noneMatch(cell -> cell.point().equals(point) && dropped(cell) > 0))
+                .flatMap(point -> places(point).stream()
+                        .limit(1)
+                        .map(first -> (points().size() > 1 ? "With " + point.conditions() + ", " : "")
+                                + (first.size() == 1
+                                        ? first.get(0) + " has the lowest p99."
+                                        : Numbers.list(first) + " tie for the lowest p99: they were not told apart.")))
+                .limit(points().size() > 3 ? 0 : 3)
+                .toList();
+    }
+
+    /** The groups that were not told apart, each in the order of the line-up. */
+    private List<List<String>> places(Point point) {
+        return summary.places().stream()
+                .filter(place -> place.point().equals(point))
+                .map(place -> summary.labels().stream()
+                        .filter(label ->
+                                label.equals(place.leader()) || place.tiedWith().contains(label))
+                        .toList())
+                .toList();
     }
 
     @Override
     public List<String> notes(List<List<Standing>> columns) {
-        return List.of("Verdicts are against " + summary.baseline() + ". The control is a second copy of "
-                + run.manifest().baseline() + ".");
+        boolean paired = run.turns().stream().anyMatch(turn -> turn.kind() == Turn.Kind.SHORT);
+        return List.of("Ratios are to " + summary.baseline()
+                + (paired ? ", from short turns with the same calls. The p99 itself is from long turns" : "")
+                + ". The control is a second copy of " + run.manifest().baseline() + ", and shows the noise.");
     }
 
     @Override
@@ -72,44 +100,44 @@ record LatencyStandings(StoredRun run, Summary summary) implements Standings {
                 .map(this::of);
     }
 
-    private Standing of(Cell cell) {
+    private long dropped(Cell cell) {
         List<Turn> turns = run.turns().stream()
                 .filter(turn -> turn.contender().equals(cell.contender())
                         && turn.point().equals(cell.point()))
                 .toList();
-        long dropped = ErrorCause.count(turns, ErrorCause::isDropped).values().stream()
+        return ErrorCause.count(turns, ErrorCause::isDropped).values().stream()
                 .mapToLong(Long::longValue)
                 .sum();
-        Latency latency = cell.figures().latency();
-        Double tail = cell.figures().tailMicros();
-        double[] tails = cell.rounds().stream()
-                .mapToDouble(CostMetric.P99::of)
-                .filter(micros -> micros > 0)
-                .toArray();
-        List<String> remarks = new ArrayList<>();
-        if (tail == null) {
-            remarks.add("too few calls for a p99");
-        }
-        summary.cost(cell.contender(), cell.point(), CostMetric.P99)
-                .filter(each -> each.samples() >= Verdict.LEAST_SAMPLES)
-                .ifPresent(each -> remarks.add(each.verdict().toString()));
-        Optional.ofNullable(latency.meanMicros()).ifPresent(mean -> remarks.add("mean " + Numbers.time(mean)));
-        Optional.ofNullable(cell.figures().cost().cpuMicrosPerCall())
-                .ifPresent(cpu -> remarks.add(Numbers.time(cpu) + " of CPU a call"
-                        + Standing.cpuGap(summary, cell.contender(), cell.point())
-                                .map(gap -> ", " + gap)
-                                .orElse("")));
-        remarks.add(dropped == 0 ? "no call dropped" : Numbers.count(dropped, "call") + " dropped");
+    }
 
-        // A call that was lost has no latency, so whoever lost some ranks below all who lost none.
-        double rank =
-                (dropped > 0 ? 1e12 : 0) + (tail != null ? tail : 1e9 + requireNonNullElse(latency.meanMicros(), 1e9));
+    private Standing of(Cell cell) {
+        long dropped = dropped(cell);
+        Double tail = cell.figures().tailMicros();
+        Double cpu = cell.figures().cost().cpuMicrosPerCall();
+        List<List<String>> places = places(cell.point());
+        int place = IntStream.range(0, places.size())
+                .filter(i -> places.get(i).contains(cell.contender()))
+                .findFirst()
+                .orElse(places.size());
+        List<String> remarks = Stream.of(
+                        place < places.size() && places.get(place).size() > 1 ? "tied" : "",
+                        tail == null ? "too few calls for a p99" : "",
+                        dropped == 0 ? "" : Numbers.count(dropped, "call") + " dropped")
+                .filter(remark -> !remark.isEmpty())
+                .toList();
+        List<String> figures = List.of(
+                tail == null ? "-" : Numbers.time(tail),
+                Standing.cost(summary, cell.contender(), cell.point(), CostMetric.P99),
+                Standing.cost(summary, cell.contender(), cell.point(), CostMetric.P50),
+                cpu == null ? "-" : Numbers.time(cpu),
+                Standing.cost(summary, cell.contender(), cell.point(), CostMetric.CPU));
+        String ratio = cell.contender().equals(summary.baseline()) ? "" : ", " + figures.get(1);
+        // A call that was dropped has no latency, so whoever dropped some ranks below all who dropped none.
         return new Standing(
                 cell.contender(),
-                rank,
-                tail == null ? "-" : Numbers.time(tail),
-                tails.length < Verdict.LEAST_SAMPLES ? "" : Standing.margin(Interval.ofSamples(tails)),
-                dropped == 0 ? "" : "(" + Numbers.plain((double) dropped) + " lost)",
+                place + (dropped > 0 ? 1e3 : 0),
+                figures,
+                figures.get(0) + ratio + (dropped == 0 ? "" : " (" + Numbers.orDash(dropped) + " dropped)"),
                 remarks);
     }
 }

@@ -34,6 +34,11 @@ import org.apache.commons.math3.stat.StatUtils;
 /** Ranks contenders by their rate over the baseline's. */
 record RateStandings(Manifest manifest, Summary summary, String title) implements Standings {
     @Override
+    public List<Table.Heading> headings() {
+        return Collections.nCopies(2, new Table.Heading("", true));
+    }
+
+    @Override
     public List<Point> points() {
         return summary.conditions();
     }
@@ -56,8 +61,8 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
         if (isBaseline) {
             remarks.add(absolute(cells));
         } else if (compared.isEmpty()) {
-            return Optional.of(
-                    new Standing(entry.label(), Double.POSITIVE_INFINITY, "-", "", "", List.of("no round to compare")));
+            return Optional.of(new Standing(
+                    entry.label(), Double.POSITIVE_INFINITY, List.of("-", ""), "-", List.of("no round to compare")));
         } else {
             verdict(compared.get()).ifPresent(remarks::add);
         }
@@ -70,21 +75,20 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
             remarks.add("one slow query delays all those behind it");
         }
         if (isBaseline) {
-            return Optional.of(new Standing(entry.label(), -1, "1", "", starves ? "!" : "", remarks));
+            return Optional.of(new Standing(entry.label(), -1, List.of("1", ""), starves ? "1 !" : "1", remarks));
         }
         Comparison overall = compared.orElseThrow();
         Interval ratio = requireNonNull(overall.ratio());
         if (overall.dependsOnLoad()) {
-            return Optional.of(new Standing(entry.label(), -ratio.estimate(), "", "", "by load", remarks));
+            return Optional.of(new Standing(entry.label(), -ratio.estimate(), List.of("", ""), "by load", remarks));
         }
 
         String caveat = (overall.verdict() == Verdict.INCONCLUSIVE ? "?" : "") + (starves ? "!" : "");
         return Optional.of(new Standing(
                 entry.label(),
                 -ratio.estimate(),
-                Standing.times(ratio.estimate()),
-                Standing.margin(ratio),
-                caveat,
+                List.of(Standing.times(ratio.estimate()), Standing.margin(ratio)),
+                (Standing.times(ratio) + " " + caveat).strip(),
                 remarks));
     }
 
@@ -122,7 +126,10 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
     /** Behind HTTP the rate often cannot tell the stacks apart, so each one's CPU is given whatever its verdict. */
     private Optional<String> cpu(
             Manifest.Entry entry, Point conditions, List<Cell> cells, Optional<Comparison> compared) {
-        Optional<String> gap = Standing.cpuGap(summary, entry.label(), conditions);
+        Optional<String> gap = summary.cost(entry.label(), conditions, CostMetric.CPU)
+                .filter(each -> each.verdict().differs())
+                .map(each -> each.ratio().estimate())
+                .map(ratio -> Numbers.roundPercent(Math.abs(ratio - 1)) + (ratio < 1 ? " less" : " more"));
         if (manifest.command() != RunKind.HTTP) {
             return gap.filter(any -> !compared.orElseThrow().dependsOnLoad()).map(words -> words + " CPU a call");
         }
@@ -177,7 +184,7 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
 
     private String legend(List<List<Standing>> columns) {
         String caveats =
-                columns.stream().flatMap(List::stream).map(Standing::caveat).collect(joining());
+                columns.stream().flatMap(List::stream).map(Standing::brief).collect(joining());
         return ((manifest.progress().contenders().stream().anyMatch(RunFacts::usesHikari)
                                 ? "pgjdbc's pool is HikariCP. "
                                 : "")

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +57,9 @@ final class RunConclusion {
         if (manifest.quick() || points.isEmpty()) {
             cautions.add(
                     !manifest.quick()
-                            ? "The run ended before its first turn."
+                            ? (summary.cells().isEmpty()
+                                    ? "The run ended before its first turn."
+                                    : "Nothing is sized, because this machine cannot offer the rate.")
                             : "This was a smoke test"
                                     + (progress.finished()
                                             ? ": every contender ran, and its replies were checked."
@@ -170,15 +173,14 @@ final class RunConclusion {
         return varies(part::apply) ? null : part.apply(points.get(0));
     }
 
-    private static Table list(List<Standing> ranked) {
-        return new Table(
-                Stream.of(false, true, true, false)
-                        .map(numeric -> new Table.Heading("", numeric))
-                        .toList(),
-                ranked.stream()
-                        .map(each -> List.of(
-                                each.contender(), each.figure(), each.margin(), String.join("; ", each.remarks())))
-                        .toList());
+    private Table list(List<Standing> ranked) {
+        List<Table.Column<Standing>> all = new ArrayList<>(List.of(Table.Column.text("", Standing::contender)));
+        List<Table.Heading> headings = standings.headings();
+        IntStream.range(0, headings.size())
+                .forEach(i -> all.add(new Table.Column<>(
+                        headings.get(i), each -> each.figures().get(i))));
+        all.add(Table.Column.text("", each -> String.join("; ", each.remarks())));
+        return Table.of(ranked, all);
     }
 
     /** A column for each set of conditions, in the order of the first. */
@@ -219,8 +221,12 @@ final class RunConclusion {
         if (points.size() > columns.size()) {
             notes.add("--details has " + Numbers.count(points.size() - columns.size(), "more set") + " of conditions.");
         }
-        notes.add((rounds > 1 ? "Each \u00b1 is a 95% interval. " : "") + "The run has "
-                + Numbers.count(rounds, "round") + ", on JDK " + manifest.jvm().version() + ".");
+        notes.add((rounds > 1
+                        ? "Each " + (summary.sizing().isEmpty() ? "\u00b1" : "range and \u00b1")
+                                + " is a 95% interval. "
+                        : "")
+                + "The run has " + Numbers.count(rounds, "round") + ", on JDK "
+                + manifest.jvm().version() + ".");
         notes.removeIf(String::isEmpty);
         return notes;
     }

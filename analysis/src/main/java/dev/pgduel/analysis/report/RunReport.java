@@ -1,15 +1,20 @@
 package dev.pgduel.analysis.report;
 
+import static dev.pgduel.analysis.report.Table.Column.figure;
+import static dev.pgduel.analysis.report.Table.Column.number;
+import static dev.pgduel.analysis.report.Table.Column.text;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.analysis.summary.Latency;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Phase;
 import dev.pgduel.format.RunKind;
 import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** The report of one of pgduel's own runs. */
 public final class RunReport {
@@ -31,7 +36,7 @@ public final class RunReport {
                         + " A percentile with under "
                         + Latency.LEAST_CALLS_BEYOND + " calls beyond it is left out."));
         sections.addAll(
-                1,
+                2,
                 List.of(
                         new Report.Section(
                                 "Who leads where",
@@ -61,12 +66,29 @@ public final class RunReport {
                                 "JIT time, % of the clock",
                                 jvms,
                                 step -> 100 * step.jitShare()))));
+        Map<Phase, Double> phases = manifest.progress().phaseSeconds();
+        double seconds =
+                phases.values().stream().mapToDouble(Double::doubleValue).sum();
+        sections.add(new Report.Section(
+                "Where the time went",
+                "Only the measuring counts for the figures.",
+                !manifest.quick(),
+                List.of(Table.of(
+                        List.copyOf(phases.entrySet()),
+                        List.of(
+                                text("phase", phase -> phase.getKey().toString()),
+                                number("seconds", Map.Entry::getValue),
+                                figure("share", phase -> Numbers.roundPercent(phase.getValue() / seconds)))))));
         sections.addAll(RunFacts.sections(run));
         return new Report(
                 "pgduel " + manifest.command()
                         + (explains(manifest)
                                 ? ": what each contender sends"
-                                : manifest.quick() ? ": smoke test" : ": which driver is fastest here?"),
+                                : manifest.quick()
+                                        ? ": smoke test"
+                                        : summary.load().sizesPools()
+                                                ? ": what pool, and how many cores?"
+                                                : ": which driver is fastest here?"),
                 conditions(manifest, summary),
                 new RunConclusion(manifest, summary, standings).draw(),
                 List.of(),

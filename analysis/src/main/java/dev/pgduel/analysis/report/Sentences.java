@@ -45,7 +45,7 @@ public record Sentences(Summary summary) {
             return all.stream().map(this::winner).toList();
         }
         Map<String, List<String>> won = all.stream()
-                .filter(lead -> lead.tiedWith().isEmpty())
+                .filter(lead -> lead.tiedWith().isEmpty() && !dependsOnLoad(lead))
                 .collect(groupingBy(
                         Lead::leader,
                         LinkedHashMap::new,
@@ -68,11 +68,20 @@ public record Sentences(Summary summary) {
                                 .collect(joining("; ", "", ".")));
     }
 
+    private boolean dependsOnLoad(Lead lead) {
+        return summary.comparisons().stream()
+                .anyMatch(each -> each.dependsOnLoad()
+                        && each.point().equals(lead.point())
+                        && List.of(each.contender(), each.baseline()).contains(lead.leader()));
+    }
+
     private String winner(Lead lead) {
         Comparison next = requireNonNull(lead.overNext());
         Comparison shown = summary.comparison(lead.leader(), lead.point()).orElse(next);
         return lead.tiedWith().isEmpty()
-                ? lead.leader() + " is the fastest, at " + ratio(shown) + " the rate of " + shown.baseline() + "."
+                ? lead.leader() + " is the fastest"
+                        + (dependsOnLoad(lead) ? " on average but not at every thread count" : "") + ", at "
+                        + ratio(shown) + " the rate of " + shown.baseline() + "."
                 : lead.leader() + " measured highest, but is not shown to be faster than "
                         + Numbers.list(lead.tiedWith()) + ": there is no clear winner.";
     }

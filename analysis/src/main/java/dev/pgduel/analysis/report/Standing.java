@@ -9,17 +9,16 @@ import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 
 /**
  * Where one contender stands under one set of conditions.
  *
  * @param rank smaller for a better place
- * @param caveat the little of the remarks that must stay with the figure where there is no room for them
+ * @param figures one for each of its ranking's headings
+ * @param brief all that is shown where there is room for one column alone
  */
-record Standing(String contender, double rank, String figure, String margin, String caveat, List<String> remarks) {
-
-    /** A ratio as the headline writes it. */
+record Standing(String contender, double rank, List<String> figures, String brief, List<String> remarks) {
+    /** A ratio as a ranking writes it. */
     static String times(double ratio) {
         return String.format(Locale.ROOT, ratio < 9.995 ? "%.2fx" : ratio < 99.95 ? "%.1fx" : "%.0fx", ratio);
     }
@@ -32,23 +31,17 @@ record Standing(String contender, double rank, String figure, String margin, Str
         return interval.high() == null ? "" : "\u00b1" + Numbers.roundPercent(interval.margin());
     }
 
-    /** How much more or less CPU a contender takes for a call than the baseline, where it is shown to differ. */
-    static Optional<String> cpuGap(Summary summary, String label, Point point) {
-        return summary.cost(label, point, CostMetric.CPU)
-                .filter(each -> each.verdict().differs())
-                .map(each -> each.ratio().estimate())
-                .map(ratio -> Numbers.roundPercent(Math.abs(ratio - 1)) + (ratio < 1 ? " less" : " more"));
+    /** A contender's cost over the baseline's, with the interval that was tested, and the verdict if it differs. */
+    static String cost(Summary summary, String label, Point point, CostMetric metric) {
+        return summary.cost(label, point, metric)
+                .map(each -> times(each.ratio()) + (each.verdict().differs() ? " " + each.verdict() : ""))
+                .orElse(label.equals(summary.baseline()) ? "1" : "-");
     }
 
     /** Whoever fails calls that another serves ranks below all the others. */
     Standing with(FailedCalls failed) {
         List<String> all = new ArrayList<>(remarks);
         all.add(0, failed.percent() + " of its calls failed");
-        return new Standing(
-                contender, failed.servedBy() == null ? rank : Double.MAX_VALUE, figure, margin, caveat, all);
-    }
-
-    String brief() {
-        return String.join(" ", figure, margin, caveat).strip();
+        return new Standing(contender, failed.servedBy() == null ? rank : Double.MAX_VALUE, figures, brief, all);
     }
 }

@@ -26,6 +26,11 @@ interface Standings {
             }
 
             @Override
+            public Standings of(LoadKind.Sizing load) {
+                return new PoolStandings(summary, load.p99());
+            }
+
+            @Override
             public Standings of(LoadKind.Search load) {
                 return new RateStandings(
                         run.manifest(),
@@ -38,6 +43,9 @@ interface Standings {
 
     /** What the first in the ranking has. */
     String title();
+
+    /** What stands above each figure of a {@link Standing}. */
+    List<Table.Heading> headings();
 
     /** The sets of conditions, each of which gets a ranking of its own. */
     List<Point> points();

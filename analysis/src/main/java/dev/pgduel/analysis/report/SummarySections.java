@@ -48,7 +48,14 @@ public final class SummarySections {
         List<Block> costs = requireNonNull(plots.get(LoadKind.Plot.COST));
         ratios.add(tables.comparisons(true));
         costs.add(tables.footprints());
+        List<Block> pools = requireNonNull(plots.get(LoadKind.Plot.POOLS));
+        pools.add(tables.pools());
         return List.of(
+                new Report.Section(
+                        "Each pool",
+                        "A pool meets the target if the whole interval of its p99 lies below it, in long turns.",
+                        true,
+                        pools),
                 new Report.Section(
                         "Against " + summary.baseline(),
                         "A ratio above 1 is faster than the baseline. Each interval stands alone, while"

@@ -15,6 +15,8 @@ import dev.pgduel.analysis.summary.CostMetric;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Latency;
 import dev.pgduel.analysis.summary.Metric;
+import dev.pgduel.analysis.summary.PoolSize;
+import dev.pgduel.analysis.summary.PoolVerdict;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.Warning;
@@ -159,6 +161,30 @@ final class Tables {
                             .orElse("-")));
         }
         return Table.of(rows, columns);
+    }
+
+    Table pools() {
+        record Row(PoolSize size, PoolVerdict pool) {}
+        return Table.of(
+                summary.sizing().stream()
+                        .flatMap(size -> size.pools().stream().map(pool -> new Row(size, pool)))
+                        .toList(),
+                List.of(
+                        text("contender", row -> row.size.contender()),
+                        number("offered/s", row -> row.size.rate()),
+                        number("pool", row -> row.pool.pool()),
+                        figure(
+                                "p99",
+                                row -> row.pool.p99Micros() == null
+                                        ? "-"
+                                        : Numbers.time(row.pool.p99Micros().estimate())),
+                        figure(
+                                "95% interval",
+                                row -> row.pool.p99Micros() == null
+                                        ? "-"
+                                        : row.pool.p99Micros().range(Numbers::time)),
+                        text("verdict", row -> row.pool.verdict().toString()),
+                        text("why", row -> requireNonNullElse(row.pool.why(), ""))));
     }
 
     /** Each script's own figures in each cell. */

@@ -9,16 +9,28 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.math3.stat.StatUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The logarithm of each contender's speed in each round, under one set of conditions.
  *
  * @param paired whether equal round numbers were measured together, and so share the machine's drift
+ * @param lender the one contender that a pair's spread is pooled with, or null for all of them
  */
-public record Samples(Map<String, Map<Integer, Double>> logs, boolean paired) {
+public record Samples(
+        Map<String, Map<Integer, Double>> logs,
+        boolean paired,
+        @Nullable String lender) {
+    public Samples(Map<String, Map<Integer, Double>> logs, boolean paired) {
+        this(logs, paired, null);
+    }
     /** Chosen by simulation, so that intervals hold for a contender with five times the others' spread. */
     private static final int BORROWING_DECAY = 6;
+
+    /** The same for a field of three, whose pooled spread follows a noisy pair more closely. */
+    private static final int DECAY_WITH_LENDER = 12;
 
     /** Each round's mean over several sets of conditions, for the rounds that a contender has in all of them. */
     public static Samples mean(List<Samples> parts) {
@@ -35,7 +47,7 @@ public record Samples(Map<String, Map<Integer, Double>> logs, boolean paired) {
                 }
             }
         });
-        return new Samples(means, parts.get(0).paired);
+        return new Samples(means, parts.get(0).paired, parts.get(0).lender);
     }
 
     public Map<Integer, Double> of(String contender) {
@@ -64,7 +76,10 @@ public record Samples(Map<String, Map<Integer, Double>> logs, boolean paired) {
         Difference pair = Difference.ofMean(IntStream.range(0, own.length)
                 .mapToDouble(i -> own[i] - base[i])
                 .toArray());
-        List<double[]> field = logs.values().stream()
+        List<double[]> field = (lender == null
+                        ? logs.keySet().stream()
+                        : Stream.of(contender, baseline, lender).distinct())
+                .map(this::of)
                 .filter(byRound -> byRound.keySet().containsAll(rounds))
                 .map(byRound -> at(byRound, rounds))
                 .toList();
@@ -75,7 +90,8 @@ public record Samples(Map<String, Map<Integer, Double>> logs, boolean paired) {
         double pooled = Math.sqrt(2 * residualVariance(field) / rounds.size());
         double error = Math.max(pair.standardError(), pooled);
         // A pair that is noisier than the field learns little from it, and falls back towards its own degrees.
-        double borrowed = error == 0 ? 1 : Math.pow(pooled / error, BORROWING_DECAY);
+        double borrowed =
+                error == 0 ? 1 : Math.pow(pooled / error, lender == null ? BORROWING_DECAY : DECAY_WITH_LENDER);
         return Optional.of(new Difference(pair.mean(), error, (1 + borrowed) * pair.degrees(), pair.samples()));
     }
 

@@ -9,6 +9,7 @@ import dev.pgduel.analysis.stats.Difference;
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.stats.Samples;
 import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.Warning;
 import dev.pgduel.format.text.Numbers;
@@ -24,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Compares the cells of one source with each other. */
 public final class Comparisons {
@@ -38,6 +40,20 @@ public final class Comparisons {
 
     /** Takes the cells, the figure to compare, and the contenders whose comparisons must stay inconclusive whatever the figures say. */
     public Comparisons(List<Cell> cells, Metric metric, boolean paired, Set<String> untrusted) {
+        this(cells, metric, paired, null, untrusted);
+    }
+
+    /** The comparisons of a run. Its pairs borrow their spread from the control alone, so that one noisy contender widens no other's interval. */
+    public static Comparisons of(Manifest run, List<Cell> cells, Metric metric, Set<String> untrusted) {
+        return new Comparisons(
+                cells,
+                metric,
+                true,
+                run.format() < Manifest.FIRST_WITH_PAIRED_RATES ? null : Manifest.CONTROL,
+                untrusted);
+    }
+
+    Comparisons(List<Cell> cells, Metric metric, boolean paired, @Nullable String lender, Set<String> untrusted) {
         this.untrusted = untrusted;
         for (Cell cell : cells) {
             contenders.putIfAbsent(cell.contender(), contenders.size());
@@ -49,7 +65,7 @@ public final class Comparisons {
                 incomplete.add(List.of(cell.contender(), cell.point()));
                 incomplete.add(List.of(cell.contender(), cell.point().overall()));
             }
-            samples.computeIfAbsent(cell.point(), absent -> new Samples(new LinkedHashMap<>(), paired))
+            samples.computeIfAbsent(cell.point(), absent -> new Samples(new LinkedHashMap<>(), paired, lender))
                     .logs()
                     .put(cell.contender(), logs);
         }

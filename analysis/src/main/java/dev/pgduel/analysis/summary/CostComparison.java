@@ -8,6 +8,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.stats.Verdict;
+import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
 import java.util.List;
 import java.util.Locale;
@@ -57,19 +58,19 @@ public record CostComparison(
     }
 
     /** Judges each metric as the rate is judged. */
-    static List<CostComparison> of(List<Cell> cells, String baseline, Set<String> untrusted, LoadKind load) {
+    static List<CostComparison> of(
+            Manifest run, List<Cell> cells, String baseline, Set<String> untrusted, LoadKind load) {
         return load.costs().stream()
-                .flatMap(metric -> new Comparisons(cells, metric, true, untrusted)
-                        .against(baseline).stream()
-                                .map(each -> new CostComparison(
-                                        each.contender(),
-                                        baseline,
-                                        each.point(),
-                                        metric,
-                                        requireNonNull(each.ratio()),
-                                        Outcome.of(each.verdict()),
-                                        each.samples(),
-                                        each.moreRounds())))
+                .flatMap(metric -> Comparisons.of(run, cells, metric, untrusted).against(baseline).stream()
+                        .map(each -> new CostComparison(
+                                each.contender(),
+                                baseline,
+                                each.point(),
+                                metric,
+                                requireNonNull(each.ratio()),
+                                Outcome.of(each.verdict()),
+                                each.samples(),
+                                each.moreRounds())))
                 .toList();
     }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgduel.format.Turn;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -40,9 +41,7 @@ public record Figures(
             @Nullable Double meanMicros,
             @Nullable Double p50Micros,
             @Nullable Double p99Micros) {
-        private static Operation of(String name, List<Turn.Operation> turns) {
-            Histogram micros = new Histogram(2);
-            turns.forEach(turn -> micros.add(turn.latencyMicros()));
+        private static Operation of(String name, List<Turn.Operation> turns, Histogram micros) {
             Sample sample = Sample.of(micros);
             return new Operation(
                     name,
@@ -98,14 +97,21 @@ public record Figures(
     }
 
     public static Figures of(List<Turn> turns) {
-        Histogram latency = new Histogram(2);
-        turns.forEach(turn -> latency.add(turn.latencyMicros()));
-        Histogram fast = new Histogram(2);
-        if (turns.stream().anyMatch(turn -> turn.fastLatency() != null)) {
-            turns.forEach(turn -> fast.add(turn.fastLatencyMicros()));
-        }
+        // At a rate short turns are timed too. They flatter the tail of every contender, so they serve only for ratios.
+        List<Turn> paired = turns.stream()
+                .filter(turn -> turn.kind() == Turn.Kind.SHORT && turn.latency() != null)
+                .toList();
+        List<Turn> lasting =
+                turns.stream().filter(turn -> turn.kind() != Turn.Kind.SHORT).toList();
+        Histogram latency = merged(lasting, Turn::latencyMicros);
+        Histogram fast = merged(
+                lasting.stream().filter(turn -> turn.fastLatency() != null).toList(), Turn::fastLatencyMicros);
+        Map<String, List<Turn.Operation>> timed = Turn.Operation.byName(lasting);
         List<Operation> operations = Turn.Operation.byName(turns).entrySet().stream()
-                .map(script -> Operation.of(script.getKey(), script.getValue()))
+                .map(script -> Operation.of(
+                        script.getKey(),
+                        script.getValue(),
+                        merged(timed.getOrDefault(script.getKey(), List.of()), Turn.Operation::latencyMicros)))
                 .toList();
         List<Turn> rated = givingRate(turns);
         Cost cost = new Cost(
@@ -133,7 +139,13 @@ public record Figures(
                         .findFirst()
                         .orElse(null),
                 operations.isEmpty() ? null : operations,
-                Sample.of(fast.getTotalCount() > 0 ? fast : latency));
+                Sample.of(merged(paired.isEmpty() ? lasting : paired, Turn::fastLatencyMicros)));
+    }
+
+    private static <T> Histogram merged(List<T> turns, Function<T, Histogram> micros) {
+        Histogram all = new Histogram(2);
+        turns.forEach(turn -> all.add(micros.apply(turn)));
+        return all;
     }
 
     /** The turns that the rate and the JVM's costs come from. A round that was cut short may have only long ones. */

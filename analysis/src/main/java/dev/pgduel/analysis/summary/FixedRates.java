@@ -19,10 +19,9 @@ final class FixedRates {
     private FixedRates() {}
 
     static Optional<Warning> generatorBehind(StoredRun run) {
-        return contenders(
-                        run,
-                        turn -> requireNonNullElse(turn.lateP99Micros(), 0L)
-                                > Math.max(LATE_MICROS, turn.latencyMicros().getValueAtPercentile(99) / 2))
+        // One stall of the machine is enough to make a sum of short turns late, and those give no latency that is
+        // shown.
+        return contenders(run, turn -> turn.kind() != Turn.Kind.SHORT && wasLate(turn))
                 .map(
                         late -> new Warning(
                                 Warning.Kind.GENERATOR_BEHIND,
@@ -33,8 +32,18 @@ final class FixedRates {
                                                 + ": in some turns its own late wake-ups were over 1 ms and over half of the p99. Latency includes them, so it is overstated. Use a quieter or larger machine."));
     }
 
+    /** Whether the generator's own lateness made up much of a turn's p99. */
+    static boolean wasLate(Turn turn) {
+        return requireNonNullElse(turn.lateP99Micros(), 0L)
+                > Math.max(LATE_MICROS, turn.latencyMicros().getValueAtPercentile(99) / 2);
+    }
+
     static Optional<Warning> rateMissed(StoredRun run) {
-        return contenders(run, turn -> !turn.keptUp())
+        return contenders(
+                        run,
+                        turn -> !turn.keptUp()
+                                || !ErrorCause.count(List.of(turn), ErrorCause::isDropped)
+                                        .isEmpty())
                 .map(swamped -> new Warning(
                         Warning.Kind.RATE_MISSED,
                         swamped

@@ -2,7 +2,9 @@ package dev.pgduel.analysis.summary;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgduel.format.Point;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -23,7 +25,24 @@ public record Lead(
     /** Finds the lead among some contenders. Where a pair has a published comparison, that one's verdict stands. */
     public static Optional<Lead> among(
             Collection<String> candidates, Point point, Comparisons all, List<Comparison> published) {
-        List<String> ranked = all.ranked(point, candidates);
+        return first(all.ranked(point, candidates), point, all, published);
+    }
+
+    /** The contenders by a figure of which less is better, in groups that were not told apart. */
+    static List<Lead> places(Collection<String> candidates, Point point, Comparisons all, String baseline) {
+        List<String> left = new ArrayList<>(all.ranked(point, candidates));
+        Collections.reverse(left);
+        List<Lead> places = new ArrayList<>();
+        while (!left.isEmpty()) {
+            Lead place = first(left, point, all, all.against(baseline)).orElseThrow();
+            places.add(new Lead(point, place.leader, place.tiedWith, null));
+            left.remove(place.leader);
+            left.removeAll(place.tiedWith);
+        }
+        return places;
+    }
+
+    private static Optional<Lead> first(List<String> ranked, Point point, Comparisons all, List<Comparison> published) {
         if (ranked.isEmpty()) {
             return Optional.empty();
         }

@@ -3,6 +3,7 @@ package dev.pgduel.analysis.summary;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.format.Point;
+import dev.pgduel.format.RunKind;
 import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.Turn;
 import dev.pgduel.format.Warning;
@@ -29,6 +30,8 @@ public sealed interface LoadKind {
         R of(FixedRate load);
 
         R of(Search load);
+
+        R of(Sizing load);
     }
 
     <R> R match(Cases<R> cases);
@@ -37,7 +40,7 @@ public sealed interface LoadKind {
     record Turns(Duration length, int count) {}
 
     /** The turns that it gets unless the user asks for others, given those that suit the rig in a closed loop. */
-    Turns usualTurns(Turns closedLoop);
+    Turns usualTurns(Turns closedLoop, RunKind command);
 
     /** The calls in flight unless the user gives them. At a rate they are as many as Tomcat has threads. */
     default List<Integer> usualThreads(List<Integer> closedLoop) {
@@ -57,7 +60,8 @@ public sealed interface LoadKind {
         RATE,
         RATIO,
         LATENCY,
-        COST
+        COST,
+        POOLS
     }
 
     Set<Plot> charts();
@@ -88,15 +92,27 @@ public sealed interface LoadKind {
         return Optional.empty();
     }
 
+    /** Whether it tries one size of pool after another, with only one open at a time. */
+    default boolean sizesPools() {
+        return false;
+    }
+
     static LoadKind of(boolean rateGiven, @Nullable Duration p99) {
-        return p99 != null ? new Search(p99) : rateGiven ? new FixedRate() : new ClosedLoop();
+        if (p99 == null) {
+            return rateGiven ? new FixedRate() : new ClosedLoop();
+        }
+        return rateGiven ? new Sizing(p99) : new Search(p99);
     }
 
     static LoadKind of(StoredRun run) {
-        Long target = run.manifest().p99TargetMicros();
-        return of(
-                run.turns().stream().anyMatch(turn -> turn.point().rate() != null),
-                target == null ? null : Duration.of(target, ChronoUnit.MICROS));
+        Long searched = run.manifest().p99TargetMicros();
+        Long sized = run.manifest().sizingTargetMicros();
+        if (searched != null) {
+            return new Search(Duration.of(searched, ChronoUnit.MICROS));
+        }
+        return sized != null
+                ? new Sizing(Duration.of(sized, ChronoUnit.MICROS))
+                : of(run.turns().stream().anyMatch(turn -> turn.point().rate() != null), null);
     }
 
     /** Each reply sends the next call. */
@@ -107,7 +123,7 @@ public sealed interface LoadKind {
         }
 
         @Override
-        public Turns usualTurns(Turns closedLoop) {
+        public Turns usualTurns(Turns closedLoop, RunKind command) {
             return closedLoop;
         }
 
@@ -123,7 +139,7 @@ public sealed interface LoadKind {
 
         @Override
         public Set<Plot> charts() {
-            return EnumSet.allOf(Plot.class);
+            return EnumSet.range(Plot.RATE, Plot.COST);
         }
 
         @Override
@@ -140,8 +156,10 @@ public sealed interface LoadKind {
         }
 
         @Override
-        public Turns usualTurns(Turns closedLoop) {
-            return new Turns(Duration.ofSeconds(5), 2);
+        public Turns usualTurns(Turns closedLoop, RunKind command) {
+            return command == RunKind.HTTP
+                    ? new Turns(Duration.ofSeconds(5), 2)
+                    : new Turns(Duration.ofMillis(100), 100);
         }
 
         @Override
@@ -174,7 +192,7 @@ public sealed interface LoadKind {
 
         /** Each trial halves the range. */
         @Override
-        public Turns usualTurns(Turns closedLoop) {
+        public Turns usualTurns(Turns closedLoop, RunKind command) {
             return new Turns(Duration.ofSeconds(5), 6);
         }
 
@@ -191,7 +209,7 @@ public sealed interface LoadKind {
 
         @Override
         public Set<Plot> charts() {
-            return EnumSet.allOf(Plot.class);
+            return EnumSet.range(Plot.RATE, Plot.COST);
         }
 
         @Override
@@ -223,6 +241,50 @@ public sealed interface LoadKind {
         @Override
         public Optional<Duration> target() {
             return Optional.of(p99);
+        }
+    }
+
+    /** A fixed rate with pools of several sizes, to find the smallest that holds a p99, and the cores that it takes. */
+    record Sizing(Duration p99) implements LoadKind {
+        @Override
+        public <R> R match(Cases<R> cases) {
+            return cases.of(this);
+        }
+
+        @Override
+        public Turns usualTurns(Turns closedLoop, RunKind command) {
+            return new Turns(Duration.ofMillis(100), 20);
+        }
+
+        @Override
+        public Metric leading() {
+            return CostMetric.CPU;
+        }
+
+        /** Short turns would flatter the latency of a pool that is nearly full, so that is only held to the target. */
+        @Override
+        public List<CostMetric> costs() {
+            return List.of(CostMetric.CPU, CostMetric.BYTES);
+        }
+
+        @Override
+        public Set<Plot> charts() {
+            return EnumSet.of(Plot.POOLS);
+        }
+
+        @Override
+        public List<Warning> warnings(StoredRun run, List<Cell> cells) {
+            return PoolSize.beyondTheMachine(run, cells, p99).stream().toList();
+        }
+
+        @Override
+        public Optional<Duration> target() {
+            return Optional.of(p99);
+        }
+
+        @Override
+        public boolean sizesPools() {
+            return true;
         }
     }
 }

@@ -56,11 +56,12 @@ public final class RunSummary {
                 .map(Manifest.Entry::label)
                 .filter(label -> missing.isPresent() || cold.contains(label) || failing.contains(label))
                 .collect(toSet());
-        Comparisons all = new Comparisons(cells, Metric.RATE, true, untrusted);
+        Comparisons all = Comparisons.of(manifest, cells, Metric.RATE, untrusted);
         List<Comparison> comparisons = all.against(baseline);
-        List<Comparison> controls = all.against(manifest.baseline()).stream()
-                .filter(each -> each.contender().equals(Manifest.CONTROL))
-                .toList();
+        List<Comparison> controls =
+                Comparisons.of(manifest, cells, load.leading(), untrusted).against(manifest.baseline()).stream()
+                        .filter(each -> each.contender().equals(Manifest.CONTROL))
+                        .toList();
         List<Warning> warnings = RunWarnings.of(run, cold, controls);
         missing.ifPresent(warnings::add);
         Causes causes = Causes.of(run, load instanceof LoadKind.Search ? List.of() : cells);
@@ -76,11 +77,18 @@ public final class RunSummary {
             comparisons = comparisons.stream().map(Comparison::withoutRatio).toList();
         }
 
-        boolean ranks = !manifest.quick()
-                && manifest.progress().rounds() >= Verdict.LEAST_SAMPLES
-                && load.leading() == Metric.RATE;
-        List<Manifest.Entry> candidates = rivals.stream()
+        boolean ranks = !manifest.quick() && manifest.progress().rounds() >= Verdict.LEAST_SAMPLES;
+        List<Manifest.Entry> ranked = rivals.stream()
                 .filter(entry -> ranks && !failing.contains(entry.label()))
+                .toList();
+        List<Manifest.Entry> candidates = load.leading() == Metric.RATE ? ranked : List.of();
+        Comparisons byTail = Comparisons.of(
+                manifest, load.leading() == CostMetric.P99 ? cells : List.of(), CostMetric.P99, untrusted);
+        List<Lead> places = byTail.points().stream()
+                .filter(point -> point.threads() != null)
+                .flatMap(point ->
+                        Lead.places(ranked.stream().map(Manifest.Entry::label).toList(), point, byTail, baseline)
+                                .stream())
                 .toList();
         List<Manifest.Entry> unpipelined =
                 candidates.stream().filter(entry -> !entry.pipelined()).toList();
@@ -90,10 +98,12 @@ public final class RunSummary {
                 baseline,
                 cells,
                 comparisons,
-                manifest.quick() ? List.of() : CostComparison.of(cells, baseline, untrusted, load),
+                manifest.quick() ? List.of() : CostComparison.of(manifest, cells, baseline, untrusted, load),
                 leads(candidates, all, comparisons),
                 unpipelined.size() < candidates.size() ? leads(unpipelined, all, comparisons) : List.of(),
                 entries.stream().map(entry -> footprint(manifest, entry)).toList(),
+                places,
+                load instanceof LoadKind.Sizing sizing ? PoolSize.of(run, cells, sizing.p99(), untrusted) : List.of(),
                 failed,
                 causes,
                 null,

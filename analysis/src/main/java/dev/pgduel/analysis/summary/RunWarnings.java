@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
 import dev.pgduel.format.Manifest;
+import dev.pgduel.format.RunKind;
 import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.Turn;
 import dev.pgduel.format.Warning;
@@ -34,8 +35,14 @@ public final class RunWarnings {
         Set<String> cold = new LinkedHashSet<>();
         run.manifest().progress().jvms().stream().filter(jvm -> !jvm.warm()).forEach(jvm -> cold.add(jvm.contender()));
         byContender(run).forEach((contender, turns) -> {
-            if (sum(turns, Turn.JvmUse::jitMillis) * 1e6
-                    > BUSY_JIT_SHARE * turns.stream().mapToLong(Turn::nanos).sum()) {
+            // At a rate a JVM is mostly idle, so its compiler is held to the CPU of its calls.
+            boolean paced = run.manifest().format() >= Manifest.FIRST_WITH_PAIRED_RATES
+                    && run.manifest().command() == RunKind.JMH
+                    && turns.get(0).point().rate() != null;
+            double measured = paced
+                    ? sum(turns, Turn.JvmUse::cpuNanos)
+                    : (double) turns.stream().mapToLong(Turn::nanos).sum();
+            if (sum(turns, Turn.JvmUse::jitMillis) * 1e6 > BUSY_JIT_SHARE * measured) {
                 cold.add(contender);
             }
         });
@@ -76,8 +83,7 @@ public final class RunWarnings {
                         control -> warnings.add(
                                 new Warning(
                                         Warning.Kind.CONTROL_DIFFERS,
-                                        "The control came out " + control.verdict() + " than "
-                                                + control.baseline()
+                                        "The control differs from " + control.baseline()
                                                 + (control.threads() == null
                                                         ? " overall"
                                                         : " at " + Numbers.count(control.threads(), "thread"))

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param source the command for a run, else the kind of file that was read
  * @param leads who is fastest, overall and at each thread count
  * @param unpipelinedLeads the same without the contenders that pipeline, where there are any
+ * @param places at a fixed rate, the groups of contenders that were not told apart, from the lowest p99 on
  */
 public record Summary(
         int format,
@@ -34,6 +35,8 @@ public record Summary(
         List<Lead> leads,
         List<Lead> unpipelinedLeads,
         List<Footprint> contenders,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Lead> places,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<PoolSize> sizing,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FailedCalls> failedCalls,
         @JsonUnwrapped @Nullable Causes causes,
         @JsonUnwrapped @Nullable Diagnosis diagnosis,
@@ -77,6 +80,8 @@ public record Summary(
                 comparisons,
                 List.of(),
                 leads,
+                List.of(),
+                List.of(),
                 List.of(),
                 List.of(),
                 List.of(),

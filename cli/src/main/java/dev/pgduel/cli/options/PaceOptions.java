@@ -7,6 +7,7 @@ import dev.pgduel.analysis.summary.LoadKind;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.format.RunKind;
 import dev.pgduel.format.text.Numbers;
 import java.time.Duration;
 import java.util.stream.Stream;
@@ -61,10 +62,10 @@ final class PaceOptions {
         return quick;
     }
 
-    Scenario.Pace resolve(Scenario.Defaults defaults, LoadKind load) {
+    Scenario.Pace resolve(Scenario.Defaults defaults, LoadKind load, RunKind command) {
         Scenario.Pace ofRig = quick ? defaults.quickPace() : defaults.pace();
         LoadKind.Turns closedLoop = new LoadKind.Turns(ofRig.turn(), ofRig.turns());
-        LoadKind.Turns usual = quick ? closedLoop : load.usualTurns(closedLoop);
+        LoadKind.Turns usual = quick ? closedLoop : load.usualTurns(closedLoop, command);
         turn = requireNonNullElse(turn, usual.length());
         maxWarmup = requireNonNullElse(maxWarmup, ofRig.maxWarmup());
         if (turn.compareTo(defaults.shortestTurn()) < 0) {
@@ -78,7 +79,8 @@ final class PaceOptions {
                 turns,
                 usual.count() <= FEWEST_TURNS || load instanceof LoadKind.Search
                         ? usual.count()
-                        : (int) Math.max(FEWEST_TURNS, fitting));
+                        : (int) Math.max(
+                                load instanceof LoadKind.ClosedLoop ? FEWEST_TURNS : FEWEST_TURNS / 2, fitting));
         return new Scenario.Pace(turn, turns, maxWarmup);
     }
 

@@ -35,7 +35,7 @@ final class PointOptions {
             paramLabel = "N",
             split = ",",
             converter = Converters.Count.class,
-            description = "Connections in the pool. Default: 10.")
+            description = "Connections in the pool. Default: 10. Sizing tries a few that suit the calls.")
     private List<Integer> pools = new ArrayList<>();
 
     @Option(
@@ -56,7 +56,8 @@ final class PointOptions {
     @Option(
             names = "--p99",
             paramLabel = "TIME",
-            description = "Find each contender's highest rate that holds this p99.")
+            description =
+                    "Find each contender's highest rate that holds this p99. With --rate, find the smallest pool that does, and the cores.")
     private @Nullable Duration p99;
 
     LoadKind load() {
@@ -64,11 +65,13 @@ final class PointOptions {
     }
 
     List<Point> resolve(List<Integer> usualThreads, Settings settings, List<Cores> placements, int contenders) {
-        if (!rates.isEmpty() && p99 != null) {
-            throw new BadInputException("--rate sets the rate, and --p99 searches for it. Give one of them.");
+        if (load().sizesPools() && (threads.size() > 1 || delays.size() > 1 || placements.size() > 1)) {
+            throw new BadInputException(
+                    "--rate and --p99 together size the pool under one set of conditions. Give one --threads, --delay and --cores.");
         }
         threads = sorted(threads, load().usualThreads(usualThreads));
-        pools = sorted(pools, settings == Settings.SHIPPED ? List.of() : List.of(Options.EQUAL_POOL));
+        pools = sorted(
+                pools, settings == Settings.SHIPPED || load().sizesPools() ? List.of() : List.of(Options.EQUAL_POOL));
         delays = sorted(delays, List.of(Duration.ZERO));
         if (delays.get(delays.size() - 1).compareTo(LONGEST_DELAY) > 0) {
             throw new BadInputException("--delay may be " + Durations.format(LONGEST_DELAY)

@@ -47,8 +47,7 @@ public final class ScenarioFile {
             Set.of("--rounds", "--precision", "--quick"),
             Set.of("--db", "--pg-bin", "--pg-version"),
             Set.of("--contender", "--target"),
-            Set.of("--rows", "--time"),
-            Set.of("--rate", "--p99"));
+            Set.of("--rows", "--time"));
 
     private final Path file;
     private final CommandSpec command;
@@ -182,6 +181,12 @@ public final class ScenarioFile {
                 .findFirst();
         if (given.isEmpty()) {
             command.findOption(name).setValue(value);
+            String partner = Map.of("--rate", "--p99", "--p99", "--rate").get(name);
+            if (partner != null && command.commandLine().getParseResult().hasMatchedOption(partner)) {
+                command.commandLine()
+                        .getErr()
+                        .println("The scenario's " + key + " and your " + partner + " together ask for sizing.");
+            }
         } else if (!given.get().equals(name)) {
             command.commandLine()
                     .getErr()

@@ -1,5 +1,6 @@
 package dev.pgduel.cli.options;
 
+import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Settings;
 import dev.pgduel.engine.process.Jdk;
 import dev.pgduel.engine.scenario.Lineup;
@@ -60,6 +61,14 @@ public final class ScenarioOptions {
         ServerChoice server = serverOptions.resolve(warnings::add);
         Lineup lineup = jvm.applyTo(contenders.lineup(defaults.contenders(), baseline, jdk, server, warnings), jdk);
         baseline = lineup.baseline().label();
+        lineup.contenders().stream()
+                .filter(each -> each.ownPool() > 0 && points.load().sizesPools())
+                .findFirst()
+                .ifPresent(each -> {
+                    throw new BadInputException(
+                            "An option of " + each.label()
+                                    + ", or of --db, sets the size of its pool, which is what --rate and --p99 are to find. Give the sizes with --pool.");
+                });
 
         Placements placements = Placements.of(
                 cores,
@@ -81,7 +90,7 @@ public final class ScenarioOptions {
                         lineup.contenders().size()),
                 points.load(),
                 contenders.flame,
-                pace.resolve(defaults, points.load()),
+                pace.resolve(defaults, points.load(), kind),
                 rounds,
                 pace.quick(),
                 contenders.seed(),

@@ -65,8 +65,12 @@ class ScenarioFileTest {
     void aKeyThatAnotherOptionDisplacesIsNamed() throws IOException {
         StringWriter err = new StringWriter();
         CommandLine command = Parser.of(ScenarioOptions.class).setErr(new PrintWriter(err, true));
-        command.parseArgs("--p99", "5ms");
-        ScenarioFile.load(Files.writeString(folder.resolve("s.yaml"), "rate: 2000\n"), command.getCommandSpec());
-        assertThat(err.toString()).contains("The scenario's rate is not used, because you gave --p99.");
+        command.parseArgs("--p99", "5ms", "--quick");
+        ScenarioFile.load(
+                Files.writeString(folder.resolve("s.yaml"), "rate: 2000\nrounds: 5\n"), command.getCommandSpec());
+        assertThat(err.toString())
+                .contains(
+                        "The scenario's rate and your --p99 together ask for sizing.",
+                        "The scenario's rounds is not used, because you gave --quick.");
     }
 }

@@ -1,8 +1,10 @@
 package dev.pgduel.api;
 
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 
 /**
  * An open pool of one driver, safe to share between threads. Every call ends by {@link Options#deadline()}, give or
@@ -52,6 +54,11 @@ public sealed interface Client extends AutoCloseable {
         /** Starts the transaction on one connection. The callback gets its last reply. A driver that cannot do so refuses it. */
         default void transact(InteractiveTransaction transaction, Callback callback) {
             throw noInteractiveTransactions();
+        }
+
+        /** The library's own event loops, on which a server would take its requests and start their calls. */
+        default Optional<Executor> eventLoops() {
+            return Optional.empty();
         }
 
         /** Starts the query, for callers that prefer a stage to a callback. */

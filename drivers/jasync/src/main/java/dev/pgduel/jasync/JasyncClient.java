@@ -20,8 +20,10 @@ import dev.pgduel.api.adapter.Watchdog;
 import io.netty.channel.EventLoopGroup;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
@@ -127,6 +129,11 @@ final class JasyncClient implements Client.Async {
                     refusal.getSQLState(), refusal.getErrorMessage().getMessage(), refusal);
         }
         return DatabaseException.of(cause instanceof TimeoutException ? DatabaseException.DEADLINE : null, cause);
+    }
+
+    @Override
+    public Optional<Executor> eventLoops() {
+        return Optional.of(loops);
     }
 
     @Override

@@ -10,10 +10,12 @@ import dev.pgduel.api.Setup;
 import io.r2dbc.pool.ConnectionPool;
 import io.r2dbc.spi.Connection;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
 import reactor.core.publisher.Flux;
 
 /** The echo as it would be written by hand, with no deadline, as a yardstick for the adapter. */
-record R2dbcBareLoop(ConnectionPool connections, Client adapter) implements Client.Async {
+record R2dbcBareLoop(ConnectionPool connections, Client.Async adapter) implements Client.Async {
     @Override
     public void execute(Query query, Callback callback) {
         String value = Echo.value(query);
@@ -29,6 +31,11 @@ record R2dbcBareLoop(ConnectionPool connections, Client adapter) implements Clie
                 .subscribe(
                         reply -> callback.succeeded(new Rows(1, List.of(reply))),
                         e -> callback.failed(DatabaseException.of(null, e)));
+    }
+
+    @Override
+    public Optional<Executor> eventLoops() {
+        return adapter.eventLoops();
     }
 
     @Override

@@ -22,11 +22,7 @@ final class SpringQueries implements Queries {
 
     /** Spring names the mode in every BEGIN, which overrides the session's default, so it has to be told that. */
     SpringQueries(ConnectionPool pool, boolean readOnly) {
-        // The SQL already has PostgreSQL's own placeholders, and a colon in it is never a parameter.
-        client = DatabaseClient.builder()
-                .connectionFactory(pool)
-                .namedParameters(false)
-                .build();
+        client = DatabaseClient.create(pool);
         DefaultTransactionDefinition definition = new DefaultTransactionDefinition();
         definition.setReadOnly(readOnly);
         transactions = TransactionalOperator.create(new R2dbcTransactionManager(pool), definition);

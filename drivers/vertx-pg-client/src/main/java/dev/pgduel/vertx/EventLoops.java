@@ -7,12 +7,13 @@ import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.SqlClient;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One verticle for each event loop, each with connections of its own. */
-final class EventLoops {
+final class EventLoops implements Executor {
     private final Loop[] loops;
     private final AtomicInteger turn = new AtomicInteger();
 
@@ -38,6 +39,11 @@ final class EventLoops {
     /** Calls from other threads go to each loop in turn, as a server's connections do. */
     Loop next() {
         return loops[Math.floorMod(turn.getAndIncrement(), loops.length)];
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        next().context.runOnContext(ignored -> task.run());
     }
 
     Future<?> close() {

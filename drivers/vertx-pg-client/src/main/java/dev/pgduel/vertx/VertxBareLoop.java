@@ -9,6 +9,8 @@ import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
 import io.vertx.sqlclient.Tuple;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
 
 /** The echo as it would be written by hand, with no deadline, as a yardstick for the adapter. */
 record VertxBareLoop(EventLoops loops, Client adapter) implements Client.Async {
@@ -27,6 +29,11 @@ record VertxBareLoop(EventLoops loops, Client adapter) implements Client.Async {
                         rows -> callback.succeeded(
                                 new Rows(1, List.of(rows.iterator().next().getString(0)))),
                         e -> callback.failed(DatabaseException.of(null, e)));
+    }
+
+    @Override
+    public Optional<Executor> eventLoops() {
+        return Optional.of(loops);
     }
 
     @Override

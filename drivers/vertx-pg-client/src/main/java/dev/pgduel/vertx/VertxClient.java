@@ -18,6 +18,8 @@ import io.vertx.sqlclient.SqlClient;
 import io.vertx.sqlclient.Tuple;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -127,6 +129,11 @@ final class VertxClient implements Client.Async {
             }
         }
         return new Rows(count, values);
+    }
+
+    @Override
+    public Optional<Executor> eventLoops() {
+        return Optional.of(loops);
     }
 
     @Override

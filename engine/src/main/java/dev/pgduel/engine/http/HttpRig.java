@@ -108,7 +108,7 @@ public final class HttpRig implements Rig {
         }
         if (scenario.load().target().isPresent()) {
             throw new BadInputException(
-                    "JMeter times a request from when it is sent, not from when it was due, so it cannot search for a rate. Give --rate, or give --p99 to pgduel jmh.");
+                    "JMeter times a request from when it is sent, not from when it was due, so it cannot hold a p99 to a target. Give --rate, or give --p99 to pgduel jmh.");
         }
         if (targeted
                 && (scenario.server().database() != null

@@ -1,12 +1,15 @@
 package dev.pgduel.engine.jmh;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.pgduel.api.Setup;
 import dev.pgduel.engine.process.ForkedJvm;
 import dev.pgduel.engine.rounds.ContenderJvm;
 import dev.pgduel.engine.scenario.BuiltInWorkload;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.engine.server.Access;
 import dev.pgduel.engine.server.WorkloadServer;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
@@ -14,7 +17,6 @@ import dev.pgduel.format.Turn;
 import dev.pgduel.harness.link.Order;
 import dev.pgduel.harness.link.Reply;
 import dev.pgduel.harness.load.Tally;
-import dev.pgduel.harness.workload.ScriptCounts;
 import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.testbed.probe.ProcessProbe;
 import java.io.IOException;
@@ -24,7 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,8 @@ final class JmhJvm implements ContenderJvm {
     private final long seed;
     private final ForkedJvm fork;
     private final Map<Point, Integer> turnsByPoint = new HashMap<>();
+    private List<Point> routes;
+    private int reopened;
     private long pid;
     private Duration latestDrain = Duration.ZERO;
     private int primed;
@@ -55,22 +59,17 @@ final class JmhJvm implements ContenderJvm {
         this.contender = contender;
         this.round = round;
         this.fork = fork;
+        this.routes = scenario.routes();
     }
 
     @Override
     public Manifest.Entry awaitReady() throws IOException {
         fork.connect();
-        List<Order.Route> routes = scenario.routes().stream()
-                .map(route -> new Order.Route(
-                        server.access(route).database().url(),
-                        server.access(route).options(scenario.settings(), route.pool(), contender.driverOptions())))
-                .toList();
-
         Reply.Opened opened = fork.ask(
                 new Order.Open(
                         contender.jars().stream().map(Path::toString).toList(),
                         contender.driver(),
-                        routes,
+                        routes.stream().map(this::way).toList(),
                         server.workload(),
                         seed,
                         contender.handicap(),
@@ -78,23 +77,77 @@ final class JmhJvm implements ContenderJvm {
                 Reply.Opened.class,
                 PATIENCE);
         pid = opened.pid();
-        return contender.entry(opened.setups().get(0), scenario.routes().get(0).pool(), Map.of(), contender.jars());
+        Setup setup = opened.setups().get(0);
+        return contender.entry(
+                setup,
+                scenario.load().sizesPools()
+                        ? Integer.valueOf(setup.pool())
+                        : routes.get(0).pool(),
+                Map.of(),
+                contender.jars());
+    }
+
+    private Order.Route way(Point route) {
+        Access access = server.access(route);
+        return new Order.Route(
+                access.database().url(), access.options(scenario.settings(), route.pool(), contender.driverOptions()));
+    }
+
+    @Override
+    public void reopen(Point point) {
+        routes = List.of(Scenario.route(point));
+        reopened++;
+        fork.ask(new Order.Reopen(way(routes.get(0))), Reply.Opened.class, PATIENCE);
     }
 
     @Override
     public Turn prime(Point point, Duration length) {
         // Both kinds of turn are measured later, so the JIT is shown both.
-        return primed++ % PRIMING_TURNS_PER_LONG == 0 ? work(point, length) : takeShort(point, length);
+        return primed++ % PRIMING_TURNS_PER_LONG == 0 ? timed(work(point, length, false)) : takeShort(point, length);
     }
 
     @Override
     public Turn takeShort(Point point, Duration length) {
+        return work(point, length, true);
+    }
+
+    @Override
+    public Turn sum(List<Turn> turns) {
+        return turns.get(0).point().rate() == null ? Turn.sum(turns) : timed(Turn.sum(turns));
+    }
+
+    @Override
+    public Turn take(Point point, Duration length) {
+        Optional<ProcessProbe.CpuTimes> before = server.cpuTimes();
+        Turn turn = work(point, length, false);
+        Long postgresNanos = before.map(earlier ->
+                        turn.windowShare(server.cpuTimes().orElseThrow().nanosSince(earlier)))
+                .orElse(null);
+        return timed(Turn.sum(List.of(turn))).as(Turn.Kind.WHOLE).withOthers(new Turn.OtherUse(postgresNanos, null));
+    }
+
+    private Turn work(Point point, Duration length, boolean isShort) {
+        int rate = requireNonNullElse(point.rate(), 0);
+        // Every contender gets the same calls in its nth measured turn at a point.
+        long schedule = rate == 0
+                ? 0
+                : Seeds.of(
+                        scenario.seed(),
+                        round,
+                        point.withRate(null),
+                        turnsByPoint.merge(point.withRate(null), 1, Integer::sum));
         Reply.Counted reply = fork.ask(
-                new Order.ShortTurn(
-                        scenario.routes().indexOf(Scenario.route(point)), requireNonNull(point.threads()), length),
+                new Order.Turn(
+                        routes.indexOf(Scenario.route(point)),
+                        requireNonNull(point.threads()),
+                        rate,
+                        length,
+                        isShort,
+                        schedule),
                 Reply.Counted.class,
-                length.plus(PATIENCE));
-        ended(point, reply.drainNanos(), reply.totals());
+                length.multipliedBy(2).plus(PATIENCE));
+        latestDrain = Duration.ofNanos(reply.drainNanos());
+        server.watch().update(List.of(seed, reopened, Scenario.route(point)), reply.totals());
         Turn turn = Turn.ofShort(
                         round,
                         contender.label(),
@@ -105,13 +158,13 @@ final class JmhJvm implements ContenderJvm {
                         reply.errors(),
                         1)
                 .withOperations(operations(
-                        reply.scripts(),
-                        (name, script) -> new Turn.Operation(name, script.calls(), script.errors(), null)));
-        // A process's CPU clock ticks every 10 ms. With the waits between them, the errors of a cell's turns cancel.
+                        i -> i < reply.scripts().size() ? reply.scripts().get(i) : new Reply.ScriptCount(0, 0),
+                        i -> null));
+        // In a closed loop the CPU clock ticks every 10 ms. With the waits between them, the errors of a cell's short
+        // turns cancel.
         long cpuNanos = reply.used().cpuNanos()
-                + (point.equals(lastShort) ? reply.waiting().cpuNanos() : 0);
-        lastShort = point;
-
+                + (isShort && point.equals(lastShort) ? reply.waiting().cpuNanos() : 0);
+        lastShort = isShort && rate == 0 ? point : null;
         return turn.withJvm(new Turn.JvmUse(
                 turn.windowShare(cpuNanos),
                 turn.windowShare(reply.used().bytes()),
@@ -120,65 +173,24 @@ final class JmhJvm implements ContenderJvm {
                 reply.waiting().cpuNanos()));
     }
 
-    @Override
-    public Turn take(Point point, Duration length) {
-        Optional<ProcessProbe.CpuTimes> before = server.cpuTimes();
-        Turn turn = work(point, length);
-        return turn.withOthers(new Turn.OtherUse(
-                before.map(earlier ->
-                                turn.windowShare(server.cpuTimes().orElseThrow().nanosSince(earlier)))
-                        .orElse(null),
-                null));
-    }
-
-    private Turn work(Point point, Duration length) {
-        // Every contender gets the same arrivals in its nth measured turn at a point.
-        long arrivals = Seeds.of(
-                scenario.seed(),
-                round,
-                point.withRate(null),
-                turnsByPoint.merge(point.withRate(null), 1, Integer::sum));
-        Order order = new Order.Turn(
-                scenario.routes().indexOf(Scenario.route(point)),
-                requireNonNull(point.threads()),
-                point.rate(),
-                length,
-                arrivals);
-        Reply.Measured reply = fork.ask(order, Reply.Measured.class, length.plus(PATIENCE));
-        peakThreads = reply.peakThreads();
-        lastShort = null;
+    /** Fetches the latency, which is too large to be sent after every short turn. */
+    private Turn timed(Turn turn) {
+        Reply.Timed reply = fork.ask(new Order.Latency(), Reply.Timed.class, PATIENCE);
         Tally tally = reply.tally();
-        // The meter is read just outside the window, and late if the fork's cores are busy.
-        double scale = (double) length.toNanos() / reply.used().nanos();
-        ended(point, tally.drainNanos(), reply.totals());
-        return Turn.of(
-                        round,
-                        contender.label(),
-                        point,
-                        length.toNanos(),
-                        tally.calls(),
-                        reply.discarded(),
-                        tally.errors(),
-                        tally.latencyMicros())
-                .withJvm(new Turn.JvmUse(
-                        (long) (Math.max(0, reply.used().cpuNanos()) * scale),
-                        (long) (reply.used().bytes() * scale),
-                        reply.used().jitMillis(),
-                        reply.waiting().nanos(),
-                        Math.max(0, reply.waiting().cpuNanos())))
+        peakThreads = reply.peakThreads();
+        boolean paced = turn.point().rate() != null;
+        List<Turn.Operation> counts = requireNonNullElse(turn.operations(), List.of());
+        return turn.withLatency(tally.latencyMicros())
                 .withDetails(
                         scenario.workload().is(BuiltInWorkload.MIXED) ? Turn.encode(tally.fastLatencyMicros()) : null,
-                        point.rate() == null ? null : tally.latenessMicros().getValueAtPercentile(99),
-                        point.rate() == null ? tally.slowestCallerShare() : null)
+                        paced ? Long.valueOf(tally.latenessMicros().getValueAtPercentile(99)) : null,
+                        paced ? null : tally.slowestCallerShare())
                 .withOperations(operations(
-                        tally.scripts(),
-                        (name, script) -> new Turn.Operation(
-                                name, script.calls(), script.errors(), Turn.encode(script.latencyMicros()))));
-    }
-
-    private void ended(Point point, long drainNanos, List<ScriptCounts> totals) {
-        latestDrain = Duration.ofNanos(drainNanos);
-        server.watch().update(List.of(seed, Scenario.route(point)), totals);
+                        i -> new Reply.ScriptCount(
+                                counts.get(i).calls(), counts.get(i).errors()),
+                        i -> i < tally.scripts().size()
+                                ? Turn.encode(tally.scripts().get(i).latencyMicros())
+                                : null));
     }
 
     @Override
@@ -187,12 +199,12 @@ final class JmhJvm implements ContenderJvm {
     }
 
     /** Names a fork's figures for each script. It has none yet for a script that it has never called. */
-    private <T> List<Turn.Operation> operations(List<T> scripts, BiFunction<String, T, Turn.Operation> named) {
+    private List<Turn.Operation> operations(
+            IntFunction<Reply.ScriptCount> counts, IntFunction<@Nullable String> latency) {
         List<String> names = server.workload().scriptNames();
         return IntStream.range(0, names.size())
-                .mapToObj(i -> i < scripts.size()
-                        ? named.apply(names.get(i), scripts.get(i))
-                        : new Turn.Operation(names.get(i), 0, 0, null))
+                .mapToObj(i -> new Turn.Operation(
+                        names.get(i), counts.apply(i).calls(), counts.apply(i).errors(), latency.apply(i)))
                 .toList();
     }
 

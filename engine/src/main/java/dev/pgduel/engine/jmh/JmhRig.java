@@ -84,7 +84,9 @@ public final class JmhRig implements Rig {
 
     @Override
     public Duration turnOverhead(Duration length) {
-        return Duration.ofMillis(length.compareTo(LONG_TURN) < 0 ? 10 : 60);
+        return length.compareTo(LONG_TURN) < 0
+                ? length.dividedBy(5).plusMillis(6)
+                : length.dividedBy(10).plusMillis(20);
     }
 
     @Override

@@ -55,7 +55,10 @@ final class ClosedLoopTurns implements Measurement {
                     cell.getValue().stream()
                             .filter(turn -> turn.kind() == Turn.Kind.LONG)
                             .toList());
-            if (Math.abs(gap) > allowed
+            // The rate of a JVM that is still warming moves by itself, and the run says so.
+            boolean warm = stage.warmup(cell.getKey().contender()).isWarm();
+            if (warm
+                    && Math.abs(gap) > allowed
                     && !learned.containsKey(point)
                     && isConfirmed(stage, cell.getKey(), Math.copySign(allowed, gap))) {
                 stage.run.say("The short and the long turns of " + cell.getKey().contender()

@@ -5,6 +5,7 @@ import dev.pgduel.format.Point;
 import dev.pgduel.format.Turn;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,16 @@ public interface ContenderJvm extends AutoCloseable {
     /** The same for a turn that is shorter than the rig's long one. It need not give the latency. */
     default Turn takeShort(Point point, Duration length) throws IOException {
         return take(point, length);
+    }
+
+    /** Adds up the short turns that it has taken since its last sum. At a rate, the sum has their latency. */
+    default Turn sum(List<Turn> turns) {
+        return Turn.sum(turns);
+    }
+
+    /** Closes its pool, and opens one of this point's size. */
+    default void reopen(Point point) {
+        throw new UnsupportedOperationException("This rig has one pool");
     }
 
     /** How long the last call of its latest closed loop went on, once no more were sent. */

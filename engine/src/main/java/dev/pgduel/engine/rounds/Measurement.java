@@ -2,11 +2,14 @@ package dev.pgduel.engine.rounds;
 
 import dev.pgduel.analysis.summary.LoadKind;
 import dev.pgduel.engine.scenario.Scenario;
+import dev.pgduel.format.Turn;
 import java.io.IOException;
+import java.util.List;
 
 /** How the JVMs of each round are measured under one kind of load. One object serves a whole run. */
 interface Measurement {
-    static Measurement of(Scenario scenario) {
+    /** A resumed run comes with the turns of its earlier rounds. */
+    static Measurement of(Scenario scenario, List<Turn> earlier) {
         return scenario.load().match(new LoadKind.Cases<>() {
             @Override
             public Measurement of(LoadKind.ClosedLoop load) {
@@ -15,7 +18,12 @@ interface Measurement {
 
             @Override
             public Measurement of(LoadKind.FixedRate load) {
-                return stage -> stage.play(point -> Schedule.Turns.asAsked(scenario.pace()));
+                return new FixedRateTurns(scenario);
+            }
+
+            @Override
+            public Measurement of(LoadKind.Sizing load) {
+                return new PoolSweep(scenario, load.p99(), earlier);
             }
 
             @Override

@@ -57,7 +57,9 @@ public interface Rig extends AutoCloseable {
                                     : Warmup.withSomeCalls(jvm::take, series.point(), series.length()));
         }
         return taken.values().stream()
-                .map(turns -> isShort ? Turn.sum(turns) : turns.get(0))
+                .map(turns -> isShort
+                        ? requireNonNull(jvms.get(turns.get(0).contender())).sum(turns)
+                        : turns.get(0))
                 .toList();
     }
 

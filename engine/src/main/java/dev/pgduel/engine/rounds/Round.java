@@ -11,6 +11,7 @@ import dev.pgduel.engine.server.WorkloadServer;
 import dev.pgduel.format.Cores;
 import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Phase;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.Turn;
 import dev.pgduel.format.Warning;
@@ -64,6 +65,7 @@ final class Round implements AutoCloseable {
         Stage stage = new Stage(points, jvms, warmups, rig, run, listener, random);
         try (Pinning pinning = new Pinning(scenario, placement, rig)) {
             start();
+            run.manifest().endPhase(Phase.STARTING);
             listener.preparing("warming all JVMs together");
             together(warmups.values(), warmup -> {
                 warmup.prime();
@@ -71,12 +73,15 @@ final class Round implements AutoCloseable {
             });
             rig.afterPriming(jvms);
             pinning.confine(jvms.values());
+            run.manifest().endPhase(Phase.PRIMING);
             settle(measurement, stage);
+            run.manifest().endPhase(Phase.SETTLING);
             rig.server().ifPresent(server -> {
                 server.takeDelays(number); // Forgets the warm-up's.
                 server.watch().measuringBegins();
             });
             measurement.measure(stage);
+            run.manifest().endTurns(stage.turns());
             rig.server().ifPresent(server -> run.manifest().addDelays(server.takeDelays(number)));
             recordJvms();
             Optional<NodeExporter> exporter = rig.server().flatMap(WorkloadServer::exporter);
@@ -94,6 +99,7 @@ final class Round implements AutoCloseable {
             });
             run.manifest().addReferences(measurement.saturates() ? references() : List.of());
         }
+        run.manifest().endPhase(Phase.CLOSING);
         return stage.turns();
     }
 
@@ -114,7 +120,16 @@ final class Round implements AutoCloseable {
             ContenderJvm jvm =
                     rig.start(contender.withJvmArguments(scenario.jvmArguments(placement)), number, placement);
             jvms.put(contender.label(), jvm);
-            warmups.put(contender.label(), new Warmup(jvm, scenario, points, rig.warmup(), clock));
+            warmups.put(
+                    contender.label(),
+                    new Warmup(
+                            jvm,
+                            scenario,
+                            points.stream()
+                                    .filter(point -> scenario.routes().contains(Scenario.route(point)))
+                                    .toList(),
+                            rig.warmup(),
+                            clock));
         }
         together(jvms.values(), ContenderJvm::awaitReady).forEach(run.manifest()::addContender);
         run.manifest().save();
@@ -166,8 +181,12 @@ final class Round implements AutoCloseable {
                 run.say("Profiling " + contender.label() + ".");
                 Duration length =
                         Collections.max(List.of(scenario.pace().turn(), scenario.quick() ? Duration.ZERO : PROFILED));
+                if (scenario.load().sizesPools()) {
+                    jvm.reopen(busiest);
+                }
                 try (Profiler profiler = new Profiler(jvm.pid().get())) {
                     profiler.start(Duration.ofMillis(2));
+
                     jvm.take(busiest, length);
                     profiler.stop(
                             "flamegraph", run.manifest().addFlame("flame-" + scenario.fileName(contender) + ".html"));

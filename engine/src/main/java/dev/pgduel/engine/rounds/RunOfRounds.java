@@ -9,6 +9,7 @@ import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.server.WorkloadServer;
 import dev.pgduel.format.Cores;
 import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Phase;
 import dev.pgduel.format.RunKind;
 import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.Turn;
@@ -88,7 +89,8 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
         Scenario.Rounds rounds = scenario.rounds();
         int first = run.manifest().rounds() + 1;
         boolean precise = false;
-        Measurement measurement = Measurement.of(scenario);
+        Measurement measurement = Measurement.of(scenario, List.copyOf(turns));
+        run.manifest().endPhase(Phase.PREPARING);
         for (int number = first;
                 number <= Math.max(first, rounds.least()) || (!precise && number <= rounds.most());
                 number++) {

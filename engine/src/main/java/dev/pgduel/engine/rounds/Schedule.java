@@ -36,9 +36,12 @@ public final class Schedule {
     /**
      * The turns that each cell at one point gets.
      *
-     * @param latencyTurn the length of one more turn for the latency, where these are too short to give it
+     * @param latencyTurn the length of the long turns, where these are too short to give the latency
      */
-    record Turns(Duration length, int count, @Nullable Duration latencyTurn) {
+    record Turns(Duration length, int count, @Nullable Duration latencyTurn, int longTurns) {
+        Turns(Duration length, int count, @Nullable Duration latencyTurn) {
+            this(length, count, latencyTurn, 1);
+        }
 
         static Turns asAsked(Scenario.Pace pace) {
             return new Turns(pace.turn(), pace.turns(), null);
@@ -92,8 +95,9 @@ public final class Schedule {
         }
         // The long turns come last, when least is left to compile: one compilation can make a tail.
         for (Point point : shuffled(List.copyOf(points.keySet()), random)) {
-            Duration length = requireNonNull(points.get(point)).latencyTurn();
-            if (length != null) {
+            Turns turns = requireNonNull(points.get(point));
+            Duration length = turns.latencyTurn();
+            for (int i = 0; length != null && i < turns.longTurns(); i++) {
                 all.add(new Series(point, length, Turn.Kind.LONG, shuffled(contenders, random)));
             }
         }

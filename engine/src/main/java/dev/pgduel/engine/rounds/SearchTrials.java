@@ -46,7 +46,7 @@ final class SearchTrials implements Measurement {
             List<Stage.Cell> cells = Schedule.shuffled(List.copyOf(searches.keySet()), stage.random);
             cells.sort(Comparator.comparing(Stage.Cell::point, Point.ORDER));
             for (Stage.Cell cell : cells) {
-                stage.report(
+                stage.listener.measuring(
                         pace.turn()
                                 .multipliedBy(Math.min(expected, stage.turns().size())),
                         pace.turn().multipliedBy(expected));

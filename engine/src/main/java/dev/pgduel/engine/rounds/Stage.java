@@ -26,7 +26,7 @@ final class Stage {
     final Rig rig;
     final Run run;
     final Random random;
-    private final RoundListener listener;
+    final RoundListener listener;
     private final Map<String, ContenderJvm> jvms;
     private final Map<String, Warmup> warmups;
     private final List<Turn> turns = new ArrayList<>();
@@ -92,11 +92,10 @@ final class Stage {
         List<Schedule.Series> schedule = Schedule.of(contenders(), plan, rig.summedTurns(), random);
         Duration total = schedule.stream().map(this::time).reduce(Duration.ZERO, Duration::plus);
         Duration done = Duration.ZERO;
+        boolean isFirst = turns.isEmpty();
         for (Schedule.Series series : schedule) {
-            report(turns.isEmpty() || some.equals(points) ? done : total, total);
-            for (Turn turn : rehearse(series)) {
-                store(series.kind() == Turn.Kind.LONG ? turn.asLong() : turn);
-            }
+            listener.measuring(isFirst ? done : total, total);
+            play(series);
             done = done.plus(time(series));
         }
         turns.stream()
@@ -115,8 +114,14 @@ final class Stage {
         return rig.play(series, jvms);
     }
 
-    void report(Duration done, Duration total) {
-        listener.measuring(done, total);
+    /** Plays a series, and stores its turns. */
+    List<Turn> play(Schedule.Series series) throws IOException {
+        List<Turn> played =
+                rehearse(series).stream().map(turn -> turn.as(series.kind())).toList();
+        for (Turn turn : played) {
+            store(turn);
+        }
+        return played;
     }
 
     private Duration time(Schedule.Series series) {

@@ -1,8 +1,10 @@
 package dev.pgduel.engine.rounds;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.analysis.summary.ErrorCause;
+import dev.pgduel.api.Options;
 import dev.pgduel.engine.process.RunException;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.format.Manifest;
@@ -36,6 +38,9 @@ public final class Warmup {
 
     private static final double RESTING_CORE_SHARE = 0.05;
     private static final double BUSY_JIT_SHARE = 0.25;
+    private static final double QUIET_CPU_SHARE = 0.05;
+    private static final Duration PASS_AT_RATE = Duration.ofSeconds(1);
+    private static final Duration LONGEST_AT_RATE = Duration.ofSeconds(12);
 
     /**
      * How a rig warms.
@@ -71,8 +76,16 @@ public final class Warmup {
         this.clock = clock;
         this.jvm = jvm;
         this.scenario = scenario;
-        this.points = points;
+        this.points = points.stream().map(this::atFullSpeed).distinct().toList();
         this.rules = rules;
+    }
+
+    /** The closed loop that warms a JVM for a point. At a rate, more threads than connections would only queue. */
+    private Point atFullSpeed(Point point) {
+        int pool = requireNonNullElse(point.pool(), Options.EQUAL_POOL);
+        return point.rate() == null
+                ? point
+                : point.withRate(null).withThreads(Math.min(pool, requireNonNull(point.threads())));
     }
 
     /**
@@ -84,7 +97,7 @@ public final class Warmup {
         long deadline = clock.nanos() + scenario.pace().maxWarmup().toNanos();
         List<Turn> loads = new ArrayList<>();
         for (int step = 0; clock.nanos() < deadline; step++) {
-            Point point = points.get(points.size() - 1 - step % points.size()).withRate(null);
+            Point point = points.get(points.size() - 1 - step % points.size());
             Turn burst = counted(jvm.prime(point, priming.burst()));
             loads.add(burst);
             loads.add(counted(jvm.prime(point.withThreads(1), priming.trickle())));
@@ -124,15 +137,14 @@ public final class Warmup {
             for (int i = 0; i < rules.slicesPerPass(); i++) {
                 // The same cells in every pass, spread from the first to the last, so that passes can be compared.
                 Point point = points.get(count == 1 ? 0 : i % count * (points.size() - 1) / (count - 1));
-                Turn turn =
-                        counted(withSomeCalls(point.rate() != null ? jvm::take : jvm::takeShort, point, rules.slice()));
+                Turn turn = counted(withSomeCalls(jvm::takeShort, point, rules.slice()));
                 // By Little's law. The best slice counts, for the others may have been cold or disturbed.
                 double micros = requireNonNull(point.threads())
                         * (turn.nanos() / 1e3)
                         / Math.max(1, turn.calls() + turn.errorCount());
                 meanMicros.merge(point, micros, Math::min);
                 // A busy compiler holds calls up too, which says nothing of the workload.
-                if (point.rate() == null && jitShare(List.of(turn)) <= BUSY_JIT_SHARE) {
+                if (jitShare(List.of(turn)) <= BUSY_JIT_SHARE) {
                     tail.add(
                             turn, jvm.latestDrain().minusNanos((long) (1_000 * requireNonNull(meanMicros.get(point)))));
                 }
@@ -171,7 +183,7 @@ public final class Warmup {
     /** The slow tail or else the mean latency, at a point or at the nearest busier one that was visited. */
     Duration slowestCall(Point point) {
         double micros = meanMicros.entrySet().stream()
-                .filter(seen -> Point.ORDER.compare(seen.getKey(), point) >= 0)
+                .filter(seen -> Point.ORDER.compare(seen.getKey(), atFullSpeed(point)) >= 0)
                 .min(Map.Entry.comparingByKey(Point.ORDER))
                 .map(Map.Entry::getValue)
                 .orElse(0.0);
@@ -182,11 +194,38 @@ public final class Warmup {
         return new Manifest.JvmOfRound(
                 round,
                 label,
-                isWarm(steps, rules),
+                isWarm(),
                 steps,
                 calls,
                 jvm.peakThreads(),
                 jvm.pid().map(ProcessProbe::residentBytes).orElse(null));
+    }
+
+    /** The most calls a second that it made with a point's pool, or 0 if that is not known. */
+    double capacity(Point point) {
+        Double micros = meanMicros.get(atFullSpeed(point));
+        return micros == null ? 0 : requireNonNull(atFullSpeed(point).threads()) * 1e6 / micros;
+    }
+
+    /**
+     * Goes on at a fixed rate, whose paths a closed loop does not take. A JVM is mostly idle then, so its compiler is
+     * held to the CPU of its calls, and not to the clock. Half of its full speed comes first, which gets there sooner.
+     */
+    void settleAt(Point point, Runnable afterEachPass) throws IOException {
+        Duration cap = Collections.min(List.of(scenario.pace().maxWarmup(), LONGEST_AT_RATE));
+        int half = (int) (capacity(point) / 2);
+        for (Point paced :
+                half > requireNonNull(point.rate()) ? List.of(point.withRate(half), point) : List.of(point)) {
+            long deadline = clock.nanos() + cap.toNanos();
+            for (int quiet = 0; quiet < QUIET_PASSES && clock.nanos() < deadline; afterEachPass.run()) {
+                Turn.JvmUse use = counted(jvm.take(paced, PASS_AT_RATE)).jvm();
+                quiet = use == null || use.jitMillis() * 1e6 <= QUIET_CPU_SHARE * use.cpuNanos() ? quiet + 1 : 0;
+            }
+        }
+    }
+
+    boolean isWarm() {
+        return isWarm(steps, rules);
     }
 
     /** Takes one more turn that is not measured. */
@@ -213,7 +252,8 @@ public final class Warmup {
         // Calls that fail for their values, as on a table that has filled up, are a result and get reported.
         List<ErrorCause> causes =
                 turn.errors().keySet().stream().map(ErrorCause::of).toList();
-        if (turn.calls() + turn.discardedCalls() == 0 && !causes.stream().allMatch(ErrorCause::dependsOnValues)) {
+        if (turn.calls() + turn.discardedCalls() == 0
+                && !causes.stream().allMatch(cause -> cause.dependsOnValues() || cause.isDropped())) {
             throw new RunException("Every call of " + turn.contender() + " failed: " + Numbers.list(causes));
         }
         return turn;

@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Manifest;
+import dev.pgduel.format.Phase;
 import dev.pgduel.format.RunFolder;
+import dev.pgduel.format.Turn;
 import dev.pgduel.format.Warning;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +37,8 @@ public final class ManifestWriter {
     private int rounds;
     private @Nullable Integer turns;
     private long earlierSeconds;
+    private final Map<Phase, Double> phaseSeconds = new EnumMap<>(Phase.class);
+    private double phaseStart;
 
     ManifestWriter(RunFolder folder, List<Warning> warnings) {
         this.folder = folder;
@@ -53,6 +58,7 @@ public final class ManifestWriter {
         rounds = progress.rounds();
         turns = progress.turns();
         earlierSeconds = progress.seconds();
+        phaseSeconds.putAll(progress.phaseSeconds());
         progress.contenders().forEach(this::addContender);
         progress.jvms().stream().filter(jvm -> jvm.round() <= rounds).forEach(jvms::add);
         progress.warnings().stream()
@@ -117,6 +123,25 @@ public final class ManifestWriter {
         warnings.addAll(now);
     }
 
+    /** Books the time since the last phase ended. */
+    public void endPhase(Phase phase) {
+        double now = seconds();
+        book(phase, now - phaseStart);
+        phaseStart = now;
+    }
+
+    /** The same for some turns, whose windows are the measuring. */
+    public void endTurns(List<Turn> played) {
+        double windows = played.stream().mapToLong(Turn::nanos).sum() / 1e9;
+        book(Phase.MEASURING, windows);
+        phaseStart += windows;
+        endPhase(Phase.BETWEEN_TURNS);
+    }
+
+    private void book(Phase phase, double seconds) {
+        phaseSeconds.put(phase, Math.rint(100 * (phaseSeconds.getOrDefault(phase, 0.0) + seconds)) / 100);
+    }
+
     /** How many rounds are whole. */
     public int rounds() {
         return rounds;
@@ -155,7 +180,8 @@ public final class ManifestWriter {
                         jvms,
                         List.copyOf(warnings),
                         evidence,
-                        turns));
+                        turns,
+                        phaseSeconds));
         folder.write(manifest);
         return manifest;
     }

@@ -14,6 +14,7 @@ import dev.pgduel.testbed.probe.MachineProbe;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +22,13 @@ import org.jspecify.annotations.Nullable;
 /** Makes the first manifest of a run, with its machine, its JVM and its server. */
 public final class Manifests {
     private static final Manifest.Progress BEGUN =
-            new Manifest.Progress(false, 0, 0, null, List.of(), List.of(), List.of(), Evidence.NOTHING, null);
+            new Manifest.Progress(false, 0, 0, null, List.of(), List.of(), List.of(), Evidence.NOTHING, null, Map.of());
 
     private Manifests() {}
 
     public static Manifest ofRounds(Scenario scenario, String workload, Manifest.@Nullable Server server) {
+        Long target =
+                scenario.load().target().map(TimeUnit.MICROSECONDS::convert).orElse(null);
         return new Manifest(
                 Manifest.FORMAT,
                 Distribution.version(),
@@ -33,7 +36,8 @@ public final class Manifests {
                 now(),
                 scenario.seed(),
                 scenario.quick() && scenario.kind() != RunKind.EXPLAIN,
-                scenario.load().target().map(TimeUnit.MICROSECONDS::convert).orElse(null),
+                scenario.load().sizesPools() ? null : target,
+                scenario.load().sizesPools() ? target : null,
                 workload,
                 scenario.settings().toString(),
                 scenario.baseline(),
@@ -67,6 +71,7 @@ public final class Manifests {
                 now(),
                 seed,
                 false,
+                null,
                 null,
                 workload,
                 settings.toString(),

@@ -21,6 +21,7 @@ import dev.pgduel.harness.catalog.DriverLoader;
 import dev.pgduel.harness.link.Order;
 import dev.pgduel.harness.workload.Handicap;
 import dev.pgduel.harness.workload.WorkloadSpec;
+import dev.pgduel.jmh.NoopClients;
 import dev.pgduel.testbed.MavenRepository;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -65,6 +66,10 @@ public record Contender(
     /** The setting under which a contender's {@code --jvm-arg} are recorded. */
     public static final String JVM_ARGUMENTS = "JVM arguments";
 
+    /** The contenders that answer an echo at once, and so show what the harness itself costs. */
+    private static final Map<String, Class<?>> NOOPS =
+            Map.of("noop-blocking", NoopClients.Blocking.class, "noop-async", NoopClients.Async.class);
+
     /** The largest pool that any library ships with. */
     private static final int SHIPPED_POOL = 10;
 
@@ -82,6 +87,13 @@ public record Contender(
         }
     }
 
+    /** The oldest JDK that can run it. */
+    static int leastJdk(ContenderSpec spec) {
+        boolean builtIn =
+                Kind.of(spec) == Kind.DRIVER && !spec.name().equals(OWN_NAME) && !NOOPS.containsKey(spec.name());
+        return builtIn ? Distribution.catalog().named(spec.name()).leastJdk() : 0;
+    }
+
     /** Finds the jars, and fetches them if the user named another release. */
     public static Contender of(ContenderSpec written, ServerChoice server) {
         if (Kind.of(written) != Kind.DRIVER) {
@@ -90,6 +102,18 @@ public record Contender(
         }
         if (written.name().equals(OWN_NAME)) {
             return own(written);
+        }
+        Class<?> noop = NOOPS.get(written.name());
+        if (noop != null) {
+            return new Contender(
+                    written,
+                    Kind.DRIVER,
+                    noop.getName(),
+                    List.of(Distribution.file("benchmarks.jar")),
+                    written.options(),
+                    0,
+                    List.of(),
+                    List.of());
         }
         BuiltIn builtIn = Distribution.catalog().named(written.name());
         // Its library's settings in the URL become its options, and are stored as those.

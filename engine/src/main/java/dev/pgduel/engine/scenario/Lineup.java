@@ -3,7 +3,6 @@ package dev.pgduel.engine.scenario;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.engine.process.Distribution;
 import dev.pgduel.engine.process.Jdk;
 import dev.pgduel.engine.process.JvmArguments;
 import dev.pgduel.format.Manifest;
@@ -41,10 +40,7 @@ public record Lineup(List<Contender> contenders, Contender baseline) {
                 throw new BadInputException(
                         "The label \"control\" belongs to the baseline's second copy, which every run has. Choose another.");
             }
-            int leastJdk = Contender.Kind.of(contender) == Contender.Kind.DRIVER
-                            && !contender.name().equals(Contender.OWN_NAME)
-                    ? Distribution.catalog().named(contender.name()).leastJdk()
-                    : 0;
+            int leastJdk = Contender.leastJdk(contender);
             if (leastJdk > jdk.feature()) {
                 String why = contender.label() + " needs JDK " + leastJdk + " or later, and this is JDK "
                         + jdk.feature() + ". To include it, point --jdk or JAVA_HOME at a newer one.";

@@ -100,9 +100,15 @@ public record Scenario(
         return checksums;
     }
 
-    /** A route is a pool and a delay. Each needs a client of its own. */
+    /** A route is a pool and a delay. Each needs a client of its own. Sizing has one open at a time, and starts with the largest. */
     public List<Point> routes() {
-        return points.stream().map(Scenario::route).distinct().toList();
+        List<Point> routes = points.stream().map(Scenario::route).distinct().toList();
+        return load.sizesPools() ? routes.subList(routes.size() - 1, routes.size()) : routes;
+    }
+
+    /** Whether sizing is to choose the pools that it tries. */
+    public boolean choosesPools() {
+        return load.sizesPools() && points.get(0).pool() == null;
     }
 
     public static Point route(Point point) {

@@ -73,7 +73,7 @@ public final class ScriptBinder {
         }
         List<@Nullable Object> initial = new ArrayList<>();
         slots.forEach(name -> initial.add(constant(variables.defines().get(name))));
-        return new Script(parsed.name(), parsed.weight(), List.copyOf(steps), initial, false, 0);
+        return new Script(parsed.name(), parsed.weight(), List.copyOf(steps), initial);
     }
 
     /** A number that prints as it was written is kept as one, which saves reading it in every call. */

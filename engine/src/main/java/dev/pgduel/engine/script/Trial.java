@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * What a script did when it was tried in a transaction that was rolled back.
@@ -51,18 +52,38 @@ public record Trial(boolean writes, Duration time) {
         return new Trial(writes, Collections.min(times));
     }
 
+    /** Whether a script that writes does the same again with the same values, which an insert or a delete by key does not. */
+    public static boolean canRepeat(Script script, ServerSession session, long seed) {
+        Workload workload =
+                WorkloadSpec.Scripts.of(script.withWrites(true, true)).build(seed);
+        Workload.Calls calls = workload.calls(0);
+        try {
+            session.inTransaction(() -> IntStream.range(0, 2).allMatch(time -> {
+                calls.moveTo(seed, 0);
+                return calls.accepts(call(calls, session));
+            }));
+            return workload.counts().get(0).unchanged() == 0;
+        } catch (DatabaseException e) {
+            return false;
+        }
+    }
+
     private static Duration time(Workload.Calls calls, ServerSession session, boolean writes) {
         return session.inTransaction(() -> {
             if (!writes) {
                 session.execute("set transaction read only");
             }
             long start = System.nanoTime();
-            // The trial is one transaction, whose mode a later statement could not change.
-            calls.call(new StatementByStatement(
-                    statement -> statement.sql().numbered().matches("(?is)set\\s+transaction\\s.*")
-                            ? new Rows(0, List.of())
-                            : session.run(statement)));
+            call(calls, session);
             return Duration.ofNanos(System.nanoTime() - start);
         });
+    }
+
+    /** The trial is one transaction, whose mode a later statement could not change. */
+    private static Rows call(Workload.Calls calls, ServerSession session) {
+        return calls.call(
+                new StatementByStatement(statement -> statement.sql().numbered().matches("(?is)set\\s+transaction\\s.*")
+                        ? new Rows(0, List.of())
+                        : session.run(statement)));
     }
 }

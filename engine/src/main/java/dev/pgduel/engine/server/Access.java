@@ -55,12 +55,16 @@ public record Access(Database database, boolean pooled, boolean namedStatements)
         return new Options(settings, pool, Options.defaults().deadline(), library, namedStatements);
     }
 
+    /** How many more connections can be opened. A pooler is only tried with so many as are needed. */
+    long freeConnections(int needed) {
+        try (ServerSession session = ServerSession.open(database)) {
+            return pooled ? Inspection.connectionsAccepted(database, needed) : Inspection.freeConnections(session);
+        }
+    }
+
     /** Refuses a server that has too few connections left. */
     public void requireConnections(int needed) {
-        long free;
-        try (ServerSession session = ServerSession.open(database)) {
-            free = pooled ? Inspection.connectionsAccepted(database, needed) : Inspection.freeConnections(session);
-        }
+        long free = freeConnections(needed);
         if (free < needed) {
             throw new BadInputException("This run needs " + needed
                     + " connections, with every pool that is open at once, and "

@@ -128,7 +128,9 @@ public final class PreparedWorkload implements AutoCloseable {
                     + ", and behind a pooler pgduel cannot make its connections read-only. Give --db the server itself,"
                     + " log in as a role that has default_transaction_read_only = on, or give --allow-writes.");
         }
-        return script.withWrites(trial.writes() || doubt.isPresent());
+        return script.withWrites(
+                trial.writes() || doubt.isPresent(),
+                trial.writes() ? Trial.canRepeat(script, session, seed) : doubt.isEmpty());
     }
 
     public WorkloadSpec spec() {
@@ -156,7 +158,7 @@ public final class PreparedWorkload implements AutoCloseable {
         BuiltInWorkload.tableStatements(schema.name()).forEach(session::execute);
         return WorkloadSpec.Scripts.of(ScriptBinder.bind(script, Variables.NONE, session, remedy())
                 .checking(workload.rows)
-                .withWrites(workload == BuiltInWorkload.TRANSACTION));
+                .withWrites(workload == BuiltInWorkload.TRANSACTION, true));
     }
 
     private WorkloadSpec statement(WorkloadChoice.Statement own, ServerSession session) {

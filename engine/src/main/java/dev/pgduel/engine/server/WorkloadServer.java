@@ -33,6 +33,13 @@ import org.jspecify.annotations.Nullable;
 /** The PostgreSQL that a run uses, private or the user's own, with its workload and its delaying proxies. */
 public final class WorkloadServer implements AutoCloseable {
 
+    /** The largest pool that sizing chooses by itself. */
+    private static final int LARGEST_POOL = 100;
+
+    /** What sizing leaves of the user's free connections, for the monitor and for others. */
+    private static final int SPARE_CONNECTIONS = 10;
+
+    private final int largestPool;
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private final Map<Long, AddedDelay> delays = new TreeMap<>();
     private final @Nullable PrivateServer own;
@@ -50,7 +57,14 @@ public final class WorkloadServer implements AutoCloseable {
         this.run = run;
         refuseOptionsThatWrite(scenario);
         int connections = scenario.connections();
-        Postgres postgres = Postgres.open(scenario.server(), scenario.settings(), connections);
+        Postgres postgres = Postgres.open(
+                scenario.server(),
+                scenario.settings(),
+                scenario.load().sizesPools()
+                        ? Math.max(
+                                connections,
+                                LARGEST_POOL * scenario.contenders().size())
+                        : connections);
         own = postgres.own();
         closers.push(postgres::close);
         try {
@@ -60,10 +74,20 @@ public final class WorkloadServer implements AutoCloseable {
             Access reached = postgres.access();
             facts = reached.facts(own);
             run.say("Server: PostgreSQL " + facts.version() + ", " + facts.origin() + ".");
+            largestPool = own != null || !scenario.load().sizesPools()
+                    ? LARGEST_POOL
+                    : (int) Math.min(
+                            LARGEST_POOL,
+                            Math.max(connections, reached.freeConnections(connections) - SPARE_CONNECTIONS)
+                                    / scenario.contenders().size());
             if (own == null) {
                 // One more for the monitor.
                 reached.requireConnections(connections + 1);
-                run.say(load(scenario, connections));
+                run.say(load(
+                        scenario,
+                        scenario.choosesPools()
+                                ? largestPool * scenario.contenders().size()
+                                : connections));
             }
             PreparedWorkload prepared =
                     new PreparedWorkload(scenario.workload(), postgres, run.folder(), scenario.seed(), run::say);
@@ -146,6 +170,11 @@ public final class WorkloadServer implements AutoCloseable {
         return readOnly;
     }
 
+    /** The largest pool that the server has room for, with one for every contender. */
+    public int largestPool() {
+        return largestPool;
+    }
+
     public ScriptWatch watch() {
         return watch;
     }
@@ -181,7 +210,7 @@ public final class WorkloadServer implements AutoCloseable {
 
     /** The server's CPU time so far, which can be read only for a private one. */
     public Optional<ProcessProbe.CpuTimes> cpuTimes() {
-        return Optional.ofNullable(own).map(server -> ProcessProbe.cpuTimes(server.process()));
+        return Optional.ofNullable(own).map(server -> ProcessProbe.exactCpuTimes(server.process()));
     }
 
     @Override

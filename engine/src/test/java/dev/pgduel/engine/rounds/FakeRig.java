@@ -1,6 +1,7 @@
 package dev.pgduel.engine.rounds;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgduel.api.Setup;
 import dev.pgduel.engine.jmh.JmhRig;
@@ -17,6 +18,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -38,6 +41,11 @@ final class FakeRig implements Rig, Clock {
     Map<String, Long> errors = Map.of();
     Function<Work, Duration> drain = work -> Duration.ZERO;
     ToLongFunction<Work> lateMicros = work -> 0;
+
+    /** Where it is set, calls at a rate queue for the pool, and hold a connection for an exponential time with this mean. */
+    Duration hold;
+
+    double busyCores = 1;
     boolean closed;
     private final AtomicLong serials = new AtomicLong();
     private final AtomicLong nanos = new AtomicLong();
@@ -94,6 +102,7 @@ final class FakeRig implements Rig, Clock {
         private final Contender contender;
         private final int round;
         private String stage = "settle";
+        private Integer openPool;
         private Duration latestDrain = Duration.ZERO;
 
         @Override
@@ -121,6 +130,38 @@ final class FakeRig implements Rig, Clock {
             return play(new Work(round, contender.label(), stage, point, length));
         }
 
+        @Override
+        public void reopen(Point point) {
+            openPool = point.pool();
+        }
+
+        @Override
+        public Turn sum(List<Turn> turns) {
+            Histogram latency = new Histogram(2);
+            turns.forEach(turn -> latency.add(turn.latencyMicros()));
+            Turn sum = Turn.sum(turns);
+            return sum.point().rate() == null ? sum : sum.withLatency(latency);
+        }
+
+        /** Serves Poisson arrivals in their order, each by the connection that is free first. Gives the calls that ended in time. */
+        private long queue(Work given, Histogram latency) {
+            assertThat(openPool).isIn(null, given.point().pool());
+            Random random = new Random(serials.get());
+            PriorityQueue<Double> free =
+                    new PriorityQueue<>(Collections.nCopies(given.point().pool(), 0.0));
+            double end = given.length().toNanos() / 1e3;
+            long ended = 0;
+            for (double due = 0;
+                    due < end;
+                    due -= Math.log(random.nextDouble()) * 1e6 / given.point().rate()) {
+                double done = Math.max(due, free.remove()) - Math.log(random.nextDouble()) * hold.toNanos() / 1e3;
+                free.add(done);
+                latency.recordValue(Math.round(done - due));
+                ended += done < end ? 1 : 0;
+            }
+            return ended;
+        }
+
         private Turn play(Work given) {
             work.add(given);
             long serial = serials.incrementAndGet();
@@ -132,9 +173,13 @@ final class FakeRig implements Rig, Clock {
                     requireNonNullElse(given.point().rate(), Integer.MAX_VALUE));
             long calls = Math.round(rate * window / 1e9);
             Histogram latency = new Histogram(2);
-            latency.recordValueWithCount(latencyMicros.applyAsLong(given), calls);
+            if (hold != null && given.point().rate() != null && given.stage().equals("measure")) {
+                calls = queue(given, latency);
+            } else {
+                latency.recordValueWithCount(latencyMicros.applyAsLong(given), calls);
+            }
             Turn.JvmUse use = new Turn.JvmUse(
-                    window,
+                    Math.round(busyCores * window),
                     calls * 1_000,
                     Math.round(jitShare.applyAsDouble(given) * window / 1e6),
                     window + serial,

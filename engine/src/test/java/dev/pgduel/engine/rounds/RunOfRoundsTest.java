@@ -15,6 +15,7 @@ import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.CostComparison;
 import dev.pgduel.analysis.summary.CostMetric;
 import dev.pgduel.analysis.summary.LoadKind;
+import dev.pgduel.analysis.summary.PoolVerdict;
 import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.api.BadInputException;
@@ -41,6 +42,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -233,7 +235,7 @@ class RunOfRoundsTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "\"format\" : 2 | \"format\" : 1 | another method",
+                "\"format\" : 3 | \"format\" : 1 | another method",
                 "\"id\" : \" | \"id\" : \"x | another machine",
                 "\"vendor\" : \" | \"vendor\" : \"x | another JDK",
                 "\"its options\" : \" | \"its options\" : \"x | a change in its options",
@@ -258,8 +260,8 @@ class RunOfRoundsTest {
 
         play();
 
-        // One round in n is 4.9% out, so the margin is t times 4.9% over n: 2.3% at five rounds, and 1.8% at six.
-        assertThat(stored().manifest().progress().rounds()).isEqualTo(6);
+        // One round in n is 4.9% out, so the margin is t times 4.9% over n: 2.1% at six rounds, and 1.7% at seven.
+assertThat(stored().manifest().progress().rounds()).isEqualTo(7);
         assertThat(summary().has(Warning.Kind.PRECISION_MISSED)).isFalse();
     }
 
@@ -459,5 +461,100 @@ class RunOfRoundsTest {
                 .containsExactly(
                         tuple(Warning.Kind.GENERATOR_BEHIND, "The load generator fell behind its schedule for a"),
                         tuple(Warning.Kind.RATE_MISSED, "b fell behind the rate"));
+    }
+
+    @Test
+    void aFixedRateTakesItsRatiosFromShortTurnsAndItsTailFromLongOnes() {
+        points = List.of(ALL.withThreads(200).withRate(2_000));
+        pace = new Scenario.Pace(Duration.ofMillis(100), 20, pace.maxWarmup());
+        rig.latencyMicros =
+                work -> work.length().toMillis() > 100 ? 250 : work.contender().equals("b") ? 200 : 100;
+        play();
+
+        assertThat(summary()
+                        .cost("b", points.get(0), CostMetric.P99)
+                        .orElseThrow()
+                        .ratio()
+                        .estimate())
+                .isCloseTo(2, within(1e-9));
+        assertThat(summary().cells()).allMatch(cell -> cell.figures().tailMicros() == 250);
+    }
+
+    @Test
+    void nearSaturationEveryTurnIsLong() {
+        points = List.of(ALL.withThreads(200).withRate(8_000));
+        pace = new Scenario.Pace(Duration.ofMillis(100), 20, pace.maxWarmup());
+        play();
+
+        assertThat(stored().turns())
+                .isNotEmpty()
+                .allMatch(turn -> turn.kind() == Turn.Kind.WHOLE && turn.nanos() >= 2.5e9);
+    }
+
+    /** 500 calls a second that hold a connection for 10 ms keep five connections busy. */
+    private void sizing(Integer... pools) {
+        p99 = Duration.ofMillis(55);
+        points = Arrays.stream(pools)
+                .map(pool -> ALL.withThreads(200).withRate(500).withPool(pool))
+                .toList();
+        pace = new Scenario.Pace(Duration.ofSeconds(20), 4, pace.maxWarmup());
+        rig.hold = Duration.ofMillis(10);
+        rig.busyCores = 0.1;
+        rig.perSecond = work -> 100 * work.point().threads();
+    }
+
+    /** The share of those calls that take longer than some multiple of the hold, in an M/M/c queue. */
+    private static double erlangTail(int pool, double holds) {
+        double blocked = 1;
+        for (int i = 1; i <= pool; i++) {
+            blocked = 5 * blocked / (i + 5 * blocked);
+        }
+        double waits = blocked / (1 - 5.0 / pool * (1 - blocked));
+        int spare = pool - 5;
+        return Math.exp(-holds) * (1 + waits * (spare == 1 ? holds : -Math.expm1(-(spare - 1) * holds) / (spare - 1)));
+    }
+
+    @Test
+    void sizingGivesThePoolThatQueueingTheoryPredicts() {
+        sizing(3, 6, 7, 10);
+        play();
+
+        assertThat(erlangTail(6, 5.5)).isGreaterThan(0.01);
+        assertThat(erlangTail(7, 5.5)).isLessThan(0.01);
+        assertThat(summary().sizing()).hasSize(2).allSatisfy(size -> {
+            assertThat(size.pool()).isEqualTo(7);
+            assertThat(erlangTail(7, size.chosen().orElseThrow().p99Micros().estimate() / 10_000))
+                    .isCloseTo(0.01, within(0.002));
+            assertThat(size.cores().estimate()).isCloseTo(0.1, within(0.002));
+            assertThat(size.pools().get(0).verdict()).isEqualTo(PoolVerdict.Outcome.MISSES);
+            assertThat(size.pools().get(0).why()).contains("backlog");
+        });
+        assertThat(rig.work("a", "measure"))
+                .filteredOn(work -> work.point().pool() == 3 && work.point().rate() != null)
+                .as("a clear miss gets two turns, of the first round's")
+                .hasSize(2);
+    }
+
+    @Test
+    void withNoPoolSizingTriesSomeFromTheTimeThatAConnectionIsHeld() {
+        sizing((Integer) null);
+        play();
+
+        assertThat(summary().sizing().get(0).pools())
+                .extracting(PoolVerdict::pool)
+                .containsExactly(6, 8, 10, 14);
+        assertThat(summary().sizing().get(0).pool()).isEqualTo(8);
+    }
+
+    @Test
+    void aRateThatFillsTheMachineSizesNothing() {
+        sizing(2, 4);
+        rig.busyCores = Runtime.getRuntime().availableProcessors();
+        play();
+
+        assertThat(summary().sizing()).isEmpty();
+        assertThat(summary().warnings())
+                .extracting(Warning::message)
+                .anyMatch(text -> text.startsWith("This machine cannot offer 500 calls a second"));
     }
 }

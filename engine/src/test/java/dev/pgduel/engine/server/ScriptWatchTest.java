@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class ScriptWatchTest {
     private final AtomicLong second = new AtomicLong();
     private final ScriptWatch watch =
-            new ScriptWatch(List.of(new Script("queue", 1, List.of(), List.of(), true, 0)), second::get);
+            new ScriptWatch(List.of(new Script("queue", 1, List.of(), List.of())), second::get);
 
     private void at(long now, long calls, long unchanged, long notFound) {
         second.set(now);

@@ -12,12 +12,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Writes and reads the messages of a link. Those of a short turn are plain numbers: Java serialization, thousands of
+ * Writes and reads the messages of a link. Those of a turn are plain numbers: Java serialization, thousands of
  * times in a round, would keep the JIT of a measured JVM busy.
  */
 final class Messages {
     private static final int SERIALIZED = 0;
-    private static final int SHORT_TURN = 1;
+    private static final int TURN = 1;
     private static final int COUNTED = 2;
     private static final int PING = 3;
     private static final int PONG = 4;
@@ -25,9 +25,16 @@ final class Messages {
     private Messages() {}
 
     static void write(ObjectOutputStream out, Serializable message) throws IOException {
-        if (message instanceof Order.ShortTurn turn) {
+        if (message instanceof Order.Turn turn) {
             writeNumbers(
-                    out, SHORT_TURN, turn.route(), turn.threads(), turn.length().toNanos());
+                    out,
+                    TURN,
+                    turn.route(),
+                    turn.threads(),
+                    turn.rate(),
+                    turn.length().toNanos(),
+                    turn.isShort() ? 1 : 0,
+                    turn.scheduleSeed());
         } else if (message instanceof Reply.Counted counted && counted.errors().isEmpty()) {
             writeNumbers(out, COUNTED, counted.calls(), counted.discarded(), counted.drainNanos());
             for (JvmMeter.Reading reading : List.of(counted.used(), counted.waiting())) {
@@ -58,8 +65,14 @@ final class Messages {
 
     static Object read(ObjectInputStream in) throws IOException, ClassNotFoundException {
         return switch ((int) in.readLong()) {
-            case SHORT_TURN ->
-                new Order.ShortTurn((int) in.readLong(), (int) in.readLong(), Duration.ofNanos(in.readLong()));
+            case TURN ->
+                new Order.Turn(
+                        (int) in.readLong(),
+                        (int) in.readLong(),
+                        (int) in.readLong(),
+                        Duration.ofNanos(in.readLong()),
+                        in.readLong() == 1,
+                        in.readLong());
             case COUNTED ->
                 new Reply.Counted(
                         in.readLong(),

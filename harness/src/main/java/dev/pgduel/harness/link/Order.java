@@ -8,7 +8,6 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What a fork is told to do. */
 public sealed interface Order extends Serializable {
@@ -36,11 +35,20 @@ public sealed interface Order extends Serializable {
     /** A server, without its password, and the options to open it with. */
     record Route(String url, Options options) implements Serializable {}
 
-    /** Load one route with this many calls in flight, or at a fixed rate with at most that many. */
-    record Turn(int route, int threads, @Nullable Integer rate, Duration length, long arrivalsSeed) implements Order {}
+    /** Close every client, and open one for this route. */
+    record Reopen(Route route) implements Order {}
 
-    /** Load one route in a closed loop, after a brief ramp-up, and give only the counts. */
-    record ShortTurn(int route, int threads, Duration length) implements Order {}
+    /**
+     * Load one route, and give the counts.
+     *
+     * @param rate 0 for a closed loop; at any other, the threads are the most calls in flight
+     * @param isShort whether it has only a brief ramp-up
+     */
+    record Turn(int route, int threads, int rate, Duration length, boolean isShort, long scheduleSeed)
+            implements Order {}
+
+    /** Give the latency of the last long turn in a closed loop, or of all turns at a rate since this was last asked. */
+    record Latency() implements Order {}
 
     /** Write so many rows, in calls of a batch each, and note the time after each window of them. */
     record Sustain(int threads, long rows, int batch, int window) implements Order {}

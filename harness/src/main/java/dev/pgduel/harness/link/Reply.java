@@ -15,25 +15,13 @@ public sealed interface Reply extends Serializable {
     /** The clients are open, with one setup for each route. */
     record Opened(long pid, List<Setup> setups) implements Reply {}
 
+    /** The latency that was asked for. */
+    record Timed(Tally tally, int peakThreads) implements Reply {}
+
     /**
      * A turn is over and drained.
      *
      * @param discarded the calls of its ramp-up and drain
-     * @param used what the JVM used inside the window
-     * @param waiting what it used since its last turn
-     */
-    record Measured(
-            Tally tally,
-            long discarded,
-            JvmMeter.Reading used,
-            JvmMeter.Reading waiting,
-            int peakThreads,
-            List<ScriptCounts> totals)
-            implements Reply {}
-
-    /**
-     * A short turn is over and drained.
-     *
      * @param used what the JVM used over the whole turn, with its ramp-up and drain
      * @param waiting what it used since its last turn
      */
@@ -48,7 +36,7 @@ public sealed interface Reply extends Serializable {
             List<ScriptCounts> totals)
             implements Reply {}
 
-    /** The calls of one of the user's scripts in a short turn. */
+    /** The calls of one of the user's scripts in a turn. */
     record ScriptCount(long calls, long errors) implements Serializable {}
 
     /**

@@ -1,46 +1,28 @@
 package dev.pgduel.harness.load;
 
-import java.time.Duration;
 import java.util.SplittableRandom;
 
-/**
- * A Poisson schedule that does not wait for replies. A free lane takes the next intended start, which may lie ahead
- * or, when all lanes were busy, behind: those that are overdue and not yet taken are the backlog.
- */
+/** A Poisson schedule of calls, which the seed alone decides. */
 final class Arrivals {
-    /** What {@link #next} gives when the schedule is over. */
-    static final long NONE = Long.MIN_VALUE;
-    /** A call that has waited this long for a lane is dropped, and counted as an error. */
-    static final Duration LONGEST_BACKLOG = Duration.ofSeconds(2);
-
     private final SplittableRandom random;
     private final double meanGapNanos;
-    private final long startNanos;
-    private final long lengthNanos;
     private double elapsedNanos;
-    private long dropped;
+    private long place = -1;
 
-    Arrivals(int perSecond, long startNanos, Duration length, long seed) {
+    Arrivals(int perSecond, long seed) {
         this.random = new SplittableRandom(seed);
         this.meanGapNanos = 1e9 / perSecond;
-        this.startNanos = startNanos;
-        this.lengthNanos = length.toNanos();
     }
 
-    synchronized long next(long nowNanos) {
-        for (; ; dropped++) {
-            elapsedNanos += random.nextExponential() * meanGapNanos;
-            long intended = startNanos + (long) elapsedNanos;
-            if (elapsedNanos >= lengthNanos) {
-                return NONE;
-            }
-            if (nowNanos - intended <= LONGEST_BACKLOG.toNanos()) {
-                return intended;
-            }
-        }
+    /** Moves on to the next call, and gives when that is due, from the start. */
+    long next() {
+        place++;
+        elapsedNanos += random.nextExponential() * meanGapNanos;
+        return (long) elapsedNanos;
     }
 
-    synchronized long dropped() {
-        return dropped;
+    /** The place of that call in the schedule, counted from 0. */
+    long place() {
+        return place;
     }
 }

@@ -41,31 +41,16 @@ final class AsyncLane extends Lane implements Callback {
     }
 
     private void sendOne() {
-        long wait = claim();
-        if (wait < 0) {
+        if (!hasNext()) {
             loop.laneRests();
-        } else if (wait == 0) {
-            execute();
-        } else {
-            later(wait, () -> {
-                stillToWait();
-                execute();
-            });
+            return;
         }
-    }
-
-    private void execute() {
         try {
             calls.start(client, this);
         } catch (RuntimeException | LinkageError e) {
             loop.fail("Its driver threw " + e);
             loop.laneRests();
         }
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // A task reports its own failures to the loop.
-    private void later(long nanos, Runnable task) {
-        starter.schedule(task, nanos, TimeUnit.NANOSECONDS);
     }
 
     @Override
@@ -75,8 +60,9 @@ final class AsyncLane extends Lane implements Callback {
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures to the loop.
     public void failed(DatabaseException failure) {
         record(failure);
-        later(PAUSE_AFTER_ERROR.toNanos(), this::resume);
+        starter.schedule(this::resume, PAUSE_AFTER_ERROR.toNanos(), TimeUnit.NANOSECONDS);
     }
 }

@@ -30,10 +30,7 @@ final class BlockingLane extends Lane {
             while (true) {
                 go.acquire();
                 resetClock();
-                for (long wait = claim(); wait >= 0; wait = claim()) {
-                    for (; wait > 0; wait = stillToWait()) {
-                        LockSupport.parkNanos(wait);
-                    }
+                while (hasNext()) {
                     call();
                 }
                 loop.laneRests();

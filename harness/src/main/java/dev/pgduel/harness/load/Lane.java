@@ -32,30 +32,13 @@ abstract class Lane {
     /** Ends the lane's thread, if it has one. */
     void close() {}
 
-    /**
-     * Takes the next call of a fixed rate, and gives the nanoseconds until it is due: 0 in a closed loop or for an
-     * overdue call, and negative when there is nothing more to send.
-     */
-    final long claim() {
-        Arrivals arrivals = loop.arrivals();
-        if (!loop.maySend() || !calls.hasNext()) {
-            return -1;
-        }
-        if (arrivals == null) {
-            return 0;
-        }
-        long now = System.nanoTime();
-        startNanos = arrivals.next(now);
-        return startNanos == Arrivals.NONE ? -1 : Math.max(0, startNanos - now);
+    /** Whether there is another call to send. */
+    final boolean hasNext() {
+        return loop.maySend() && calls.hasNext();
     }
 
-    /** The nanoseconds that a claimed call still has to wait. Once that is over, it notes how late the wake-up was. */
-    final long stillToWait() {
-        long left = startNanos - System.nanoTime();
-        if (left <= 0 && loop.counts(startNanos)) {
-            tally.lateMicros.recordValue(-left / 1_000);
-        }
-        return left;
+    static String wrong(Rows reply) {
+        return "It got a wrong reply, of " + reply.count() + " rows, so no figure of it can be trusted.";
     }
 
     /** Starts the clock for a call that does not follow straight on the last reply. */
@@ -66,35 +49,17 @@ abstract class Lane {
     final void record(Rows rows) {
         long now = System.nanoTime();
         if (!calls.accepts(rows)) {
-            loop.fail("It got a wrong reply, of " + rows.count() + " rows, so no figure of it can be trusted.");
+            loop.fail(wrong(rows));
         }
-        ScriptTally script = tally.script(calls.script());
-        if (loop.counts(now)) {
-            tally.calls++;
-            if (script != null) {
-                script.calls++;
-            }
-        }
-        // At a fixed rate a call belongs to the window that it was due in, however late its reply.
-        if (loop.counts(loop.arrivals() == null ? now : startNanos)) {
-            long micros = (now - startNanos + 500) / 1_000;
-            (calls.isSlow() ? tally.slowMicros : tally.fastMicros).recordValue(micros);
-            if (script != null) {
-                script.micros.recordValue(micros);
-            }
-        }
+        boolean counts = loop.counts(now);
+        tally.record(calls, counts, counts, now - startNanos);
         answered.lazySet(answered.getPlain() + 1);
         endedNanos = now;
         startNanos = now;
     }
 
     final void record(DatabaseException failure) {
-        // Counted in the ramp-up and the drain too: a call that waits out its deadline outlasts any window.
-        tally.count(failure.reason(), String.valueOf(failure.getMessage()), 1);
-        ScriptTally script = tally.script(calls.script());
-        if (script != null) {
-            script.errors++;
-        }
+        tally.record(calls, failure);
         failed.lazySet(failed.getPlain() + 1);
         endedNanos = System.nanoTime();
         calls.failed(failure);

@@ -1,7 +1,6 @@
 package dev.pgduel.harness.load;
 
 import dev.pgduel.api.Client;
-import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.api.adapter.Threads;
 import dev.pgduel.harness.workload.Workload;
 import java.time.Duration;
@@ -16,16 +15,19 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a number of calls in flight on one client. One thread drives it: start, open, close, drain. */
+/** A closed loop, which keeps a number of calls in flight on one client. One thread drives it: start, open, close, drain. */
 public final class LoadLoop implements AutoCloseable {
     private static final Duration RAMP = Duration.ofMillis(30);
     private static final Duration RAMP_POLL = Duration.ofMillis(2);
-    private static final Duration RAMP_AT_RATE = Duration.ofMillis(300);
+
     private static final Duration LONGEST_RAMP = Duration.ofSeconds(2);
     /** Enough calls for each lane that every connection of the turn has been used before the window opens. */
     private static final int RAMP_CALLS_PER_LANE = 4;
     /** Longer than a call can take when it waits out its deadline both for a connection and for the reply. */
-    private static final Duration LONGEST_DRAIN = Duration.ofSeconds(30);
+    static final Duration LONGEST_DRAIN = Duration.ofSeconds(30);
+
+    static final String STILL_IN_FLIGHT =
+            "Its calls were still in flight " + LONGEST_DRAIN.toSeconds() + " s after the last was sent.";
 
     private final Client client;
     private final Workload workload;
@@ -35,7 +37,7 @@ public final class LoadLoop implements AutoCloseable {
     private final List<Lane> lanes = new ArrayList<>();
     private final Semaphore resting = new Semaphore(0);
     private int active;
-    private volatile @Nullable Arrivals arrivals;
+
     private volatile boolean running;
     private volatile boolean singleCall;
     private volatile long opensNanos = Long.MAX_VALUE;
@@ -50,27 +52,6 @@ public final class LoadLoop implements AutoCloseable {
 
     /** Starts a closed loop: each reply sends the next call. */
     public void start(int inFlight) {
-        prepare(inFlight);
-        arrivals = null;
-        opensNanos = Long.MAX_VALUE;
-        go();
-    }
-
-    /**
-     * Starts a Poisson schedule with at most so many calls in flight, and waits for its ramp-up to pass. Its window is
-     * fixed from the start, for lanes take their calls ahead of time.
-     */
-    public void rampUpAtRate(int inFlight, int perSecond, Duration length, long seed) {
-        prepare(inFlight);
-        long now = System.nanoTime();
-        arrivals = new Arrivals(perSecond, now, RAMP_AT_RATE.plus(length), seed);
-        closesNanos = now + RAMP_AT_RATE.plus(length).toNanos();
-        opensNanos = now + RAMP_AT_RATE.toNanos();
-        go();
-        awaitClock(opensNanos);
-    }
-
-    private void prepare(int inFlight) {
         while (lanes.size() < inFlight) {
             Workload.Calls calls = workload.calls(lanes.size());
             lanes.add(
@@ -79,9 +60,7 @@ public final class LoadLoop implements AutoCloseable {
                             : new BlockingLane(this, calls, (Client.Blocking) client, threads));
         }
         active = inFlight;
-    }
-
-    private void go() {
+        opensNanos = Long.MAX_VALUE;
         running = true;
         lanes.subList(0, active).forEach(Lane::start);
     }
@@ -104,11 +83,8 @@ public final class LoadLoop implements AutoCloseable {
 
     /** Makes one call that is not counted. If it fails, the next turn reports that. */
     public void trickle() throws InterruptedException {
-        prepare(1);
-        arrivals = null;
-        opensNanos = Long.MAX_VALUE;
         singleCall = true;
-        go();
+        start(1);
         awaitRest();
         singleCall = false;
     }
@@ -118,11 +94,9 @@ public final class LoadLoop implements AutoCloseable {
      * clock readings with its ends, so it is exact however late this thread wakes.
      */
     public void count(Duration length) {
-        if (arrivals == null) {
-            long now = System.nanoTime();
-            closesNanos = now + length.toNanos();
-            opensNanos = now;
-        }
+        long now = System.nanoTime();
+        closesNanos = now + length.toNanos();
+        opensNanos = now;
         awaitClock(closesNanos);
     }
 
@@ -148,11 +122,7 @@ public final class LoadLoop implements AutoCloseable {
     }
 
     private Tally drain(boolean withLatency) throws InterruptedException {
-        // A schedule ends by itself, and its backlog is still sent: those calls' latency is what it is there to show.
-        Arrivals schedule = arrivals;
-        if (schedule == null) {
-            running = false;
-        }
+        running = false;
         long stoppedNanos = System.nanoTime();
         awaitRest();
         Tally total = new Tally();
@@ -160,18 +130,13 @@ public final class LoadLoop implements AutoCloseable {
             total.drainNanos = Math.max(total.drainNanos, lanes.get(i).endedNanos - stoppedNanos);
             lanes.get(i).tally.drainInto(total, withLatency);
         }
-        if (schedule != null && schedule.dropped() > 0) {
-            total.count(
-                    "backlog",
-                    "Dropped after waiting " + Durations.format(Arrivals.LONGEST_BACKLOG) + " to be sent",
-                    schedule.dropped());
-        }
+
         return total;
     }
 
     private void awaitRest() throws InterruptedException {
         if (!resting.tryAcquire(active, LONGEST_DRAIN.toSeconds(), TimeUnit.SECONDS)) {
-            fail("Its calls were still in flight " + LONGEST_DRAIN.toSeconds() + " s after the last was sent.");
+            fail(STILL_IN_FLIGHT);
         }
         check();
     }
@@ -199,11 +164,6 @@ public final class LoadLoop implements AutoCloseable {
         if (cause != null) {
             throw new LoadException(cause);
         }
-    }
-
-    @Nullable
-    Arrivals arrivals() {
-        return arrivals;
     }
 
     /** Whether a lane may send another call. */

@@ -3,6 +3,7 @@ package dev.pgduel.harness.load;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import dev.pgduel.api.DatabaseException;
 import dev.pgduel.harness.workload.Workload;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ public final class Tally implements Serializable {
     final Histogram fastMicros = histogram();
 
     final Histogram slowMicros = histogram();
-    /** At a fixed rate, how late the calls were sent that had a free lane. */
+    /** At a fixed rate, how late the generator let the calls go. */
     final Histogram lateMicros = histogram();
 
     private final TreeMap<String, Long> errors = new TreeMap<>();
@@ -83,8 +84,34 @@ public final class Tally implements Serializable {
         return scripts;
     }
 
-    @Nullable
-    ScriptTally script(int index) {
+    /** Takes a right reply, which may lie in the window for the rate, for the latency, or for both. */
+    void record(Workload.Calls call, boolean counted, boolean timed, long nanos) {
+        ScriptTally script = script(call.script());
+        if (counted) {
+            calls++;
+            if (script != null) {
+                script.calls++;
+            }
+        }
+        if (timed) {
+            long micros = (nanos + 500) / 1_000;
+            (call.isSlow() ? slowMicros : fastMicros).recordValue(micros);
+            if (script != null) {
+                script.micros.recordValue(micros);
+            }
+        }
+    }
+
+    /** Takes a failure, in the ramp-up and the drain too: a call that waits out its deadline outlasts any window. */
+    void record(Workload.Calls call, DatabaseException failure) {
+        count(failure.reason(), String.valueOf(failure.getMessage()), 1);
+        ScriptTally script = script(call.script());
+        if (script != null) {
+            script.errors++;
+        }
+    }
+
+    private @Nullable ScriptTally script(int index) {
         while (scripts.size() <= index) {
             scripts.add(new ScriptTally());
         }
@@ -96,7 +123,7 @@ public final class Tally implements Serializable {
         errorMessages.putIfAbsent(reason, message);
     }
 
-    /** The calls of the least served caller over the mean, or null where there were none. */
+    /** In a closed loop, the calls of the least served caller over the mean. It is null where there were none. */
     public @Nullable Double slowestCallerShare() {
         return calls == 0 ? null : (double) leastCallerCalls * callers / calls;
     }

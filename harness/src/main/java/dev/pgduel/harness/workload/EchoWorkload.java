@@ -10,13 +10,21 @@ public final class EchoWorkload implements Workload {
     /** The distance between one lane's values, which is the most lanes that can all differ. */
     private static final int STRIDE = 1 << 14;
 
+    /** Every value has as many digits as this. */
+    private static final long FIRST = 100_000_000_000L;
+
     @Override
     public Queries calls(int lane) {
         return new Queries() {
             // One statement is refilled, so that a call allocates its value and nothing else.
             private final String[] value = {""};
             private final Query query = new Query.Statement(Echo.SQL, Arrays.asList(value));
-            private long number = 100_000_000_000L + lane;
+            private long number = FIRST + lane;
+
+            @Override
+            public void moveTo(long scheduleSeed, long place) {
+                number = FIRST + Math.floorMod(scheduleSeed, FIRST) + place;
+            }
 
             @Override
             public Query next() {

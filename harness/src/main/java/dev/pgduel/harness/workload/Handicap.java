@@ -42,6 +42,11 @@ public final class Handicap {
                     }
 
                     @Override
+                    public void moveTo(long scheduleSeed, long place) {
+                        calls.moveTo(scheduleSeed, place);
+                    }
+
+                    @Override
                     public int script() {
                         return calls.script();
                     }

@@ -27,6 +27,12 @@ final class MixedWorkload implements Workload {
             private int untilSlow = Seeds.random(seed, lane).nextInt(ONE_SLOW_IN);
 
             @Override
+            public void moveTo(long scheduleSeed, long place) {
+                echo.moveTo(scheduleSeed, place);
+                untilSlow = Math.floorMod(scheduleSeed - place, ONE_SLOW_IN);
+            }
+
+            @Override
             public Query next() {
                 Query.Statement fast = (Query.Statement) echo.next();
                 untilSlow = Math.floorMod(untilSlow - 1, ONE_SLOW_IN);

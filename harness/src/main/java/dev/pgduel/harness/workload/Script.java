@@ -13,10 +13,17 @@ import org.jspecify.annotations.Nullable;
  * @param name empty for a built-in workload and for {@code --sql}, which have no figures of their own
  * @param variables what each slot holds as a call starts. The first slot gets the caller's number.
  * @param writes whether it may change what another call reads
+ * @param repeatable whether a call that writes can be made again with the same values, apart from its UUIDs and random text
  * @param keyedRows for a built-in workload, how many rows the last reply must have, with consecutive keys from that in slot 1
  */
 public record Script(
-        String name, int weight, List<Step> steps, List<@Nullable Object> variables, boolean writes, int keyedRows)
+        String name,
+        int weight,
+        List<Step> steps,
+        List<@Nullable Object> variables,
+        boolean writes,
+        boolean repeatable,
+        int keyedRows)
         implements Serializable {
     /** One command of a script. */
     public sealed interface Step extends Serializable {}
@@ -61,12 +68,16 @@ public record Script(
     /** A variable, with the type that it is sent or received as. */
     public record Slot(int index, ValueType type) implements Serializable {}
 
-    public Script withWrites(boolean found) {
-        return new Script(name, weight, steps, variables, found, keyedRows);
+    public Script(String name, int weight, List<Step> steps, List<@Nullable Object> variables) {
+        this(name, weight, steps, variables, false, true, 0);
+    }
+
+    public Script withWrites(boolean found, boolean canRepeat) {
+        return new Script(name, weight, steps, variables, found, canRepeat, keyedRows);
     }
 
     public Script checking(int rows) {
-        return new Script(name, weight, steps, variables, writes, rows);
+        return new Script(name, weight, steps, variables, writes, repeatable, rows);
     }
 
     /** Its statements, in order. */

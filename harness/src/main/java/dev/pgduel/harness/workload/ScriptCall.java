@@ -29,6 +29,7 @@ final class ScriptCall implements InteractiveTransaction {
     private final Prepared script;
     private final @Nullable Object[] variables;
     private final SplittableRandom random;
+    private final SplittableRandom ownRandom;
     private int at = -1;
     private Query.@Nullable Statement first;
     private final boolean followsChanges;
@@ -88,10 +89,12 @@ final class ScriptCall implements InteractiveTransaction {
         }
     }
 
-    ScriptCall(Prepared script, int lane, SplittableRandom random, boolean followsChanges) {
+    /** Values that every contender may share are drawn from the first generator, and keys that must be new from the second. */
+    ScriptCall(Prepared script, int lane, SplittableRandom shared, SplittableRandom own, boolean followsChanges) {
         this.followsChanges = followsChanges;
         this.script = script;
-        this.random = random;
+        this.random = script.script.repeatable() ? shared : own;
+        this.ownRandom = own;
         variables = script.variables.clone();
         variables[0] = (long) lane;
     }
@@ -156,7 +159,10 @@ final class ScriptCall implements InteractiveTransaction {
                 } else if (script.steps[at] instanceof Script.Generate generate) {
                     List<@Nullable Object> values =
                             new ArrayList<>(generate.slots().size());
-                    generate.generator().addTo(values, random);
+                    boolean mayBeKey = script.script.writes()
+                            && (generate.generator() instanceof Generator.Uuids
+                                    || generate.generator() instanceof Generator.Text);
+                    generate.generator().addTo(values, mayBeKey ? ownRandom : random);
                     for (int i = 0; i < values.size(); i++) {
                         variables[generate.slots().get(i)] = values.get(i);
                     }

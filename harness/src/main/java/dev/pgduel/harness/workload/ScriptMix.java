@@ -8,7 +8,9 @@ import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one of several scripts in each call, by their weights. */
@@ -19,6 +21,7 @@ final class ScriptMix implements Workload {
     private final List<ScriptCall.Prepared> scripts;
     private final long totalWeight;
     private final long seed;
+    private final Map<Integer, Long> openings = new ConcurrentHashMap<>();
     private boolean followsChanges;
 
     ScriptMix(List<Script> scripts, long seed) {
@@ -43,19 +46,28 @@ final class ScriptMix implements Workload {
 
     @Override
     public Queries calls(int lane) {
+        // A lane that is opened again, as for another kind of load, must not draw the keys that it drew before.
+        long stream = lane + ((openings.merge(lane, 1L, Long::sum) - 1) << Integer.SIZE);
         return new Queries() {
-            private final SplittableRandom random = Seeds.random(seed, lane);
-            private double place = random.nextDouble();
+            private final SplittableRandom random = Seeds.random(seed, stream);
+            private SplittableRandom shared = random;
+            private double angle = random.nextDouble();
             private int chosen;
             private @Nullable ScriptCall latest;
 
+            @Override
+            public void moveTo(long scheduleSeed, long place) {
+                shared = Seeds.random(scheduleSeed, place);
+                angle = ((scheduleSeed & 0xFFFF) / 65_536.0 + (double) place * GOLDEN_STEP) % 1;
+            }
+
             private ScriptCall choose() {
-                place += place < 1 - GOLDEN_STEP ? GOLDEN_STEP : GOLDEN_STEP - 1;
-                long left = Math.min(totalWeight - 1, (long) (place * totalWeight));
+                angle += angle < 1 - GOLDEN_STEP ? GOLDEN_STEP : GOLDEN_STEP - 1;
+                long left = Math.min(totalWeight - 1, (long) (angle * totalWeight));
                 for (chosen = 0; left >= scripts.get(chosen).script.weight(); chosen++) {
                     left -= scripts.get(chosen).script.weight();
                 }
-                latest = new ScriptCall(scripts.get(chosen), lane, random, followsChanges);
+                latest = new ScriptCall(scripts.get(chosen), lane, shared, random, followsChanges);
                 return latest;
             }
 

@@ -16,8 +16,8 @@ public final class Seeds {
                 .getLeastSignificantBits();
     }
 
-    /** The random numbers of one lane. */
-    static SplittableRandom random(long seed, int lane) {
+    /** The random numbers of one lane, or of one call of a schedule. */
+    static SplittableRandom random(long seed, long lane) {
         return new SplittableRandom(new SplittableRandom(seed).nextLong() + lane).split();
     }
 }

@@ -31,6 +31,9 @@ public interface Workload {
             return true;
         }
 
+        /** Makes the next call the one at this place of a schedule, which is the same for every contender and lane. */
+        default void moveTo(long scheduleSeed, long place) {}
+
         /** Makes the next call on this thread, and gives its last reply. */
         Rows call(Client.Blocking client);
 

@@ -65,7 +65,7 @@ public sealed interface WorkloadSpec extends Serializable {
                             .mapToObj(i -> new Script.Slot(i + 1, types.get(i)))
                             .toList(),
                     List.of()));
-            return of(new Script("", 1, steps, Collections.nCopies(next, null), false, 0));
+            return of(new Script("", 1, steps, Collections.nCopies(next, null)));
         }
 
         @Override

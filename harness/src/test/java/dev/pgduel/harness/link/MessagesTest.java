@@ -17,7 +17,7 @@ class MessagesTest {
     void theMessagesOfShortTurnsArriveAsTheyWereSentAndLeaveNothingBehind() throws Exception {
         JvmMeter.Reading reading = new JvmMeter.Reading(1, 2, 3, 4);
         List<Serializable> sent = List.of(
-                new Order.ShortTurn(1, 5, Duration.ofMillis(20)),
+                new Order.Turn(1, 5, 300, Duration.ofMillis(20), true, 9),
                 new Reply.Counted(7, 2, 9, Map.of(), reading, reading, List.of(), List.of()),
                 new Reply.Counted(
                         7,

@@ -1,5 +1,7 @@
 package dev.pgduel.harness.load;
 
+import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -11,10 +13,16 @@ import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
 import dev.pgduel.harness.workload.EchoWorkload;
+import dev.pgduel.harness.workload.Generator;
+import dev.pgduel.harness.workload.Script;
+import dev.pgduel.harness.workload.ValueType;
+import dev.pgduel.harness.workload.WorkloadSpec;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -85,10 +93,9 @@ class LoadLoopTest {
             }
             return value;
         });
-        try (LoadLoop loop = new LoadLoop(stalling, new EchoWorkload())) {
-            loop.rampUpAtRate(1, 1_000, Duration.ofSeconds(5), 1);
-            loop.count(Duration.ofSeconds(5));
-            Histogram latency = loop.drain().latencyMicros();
+        try (FixedRateLoop loop = new FixedRateLoop(stalling, new EchoWorkload())) {
+            loop.play(1, 1_000, Duration.ZERO, Duration.ofSeconds(5), 1);
+            Histogram latency = loop.takeLatency().latencyMicros();
             // A tenth of the calls were due in the stall, and the worst tenth of those waited over 450 ms.
             assertThat(latency.getTotalCount()).isCloseTo(5_000, withinPercentage(10));
             assertThat(latency.getValueAtPercentile(99)).isGreaterThan(400_000);
@@ -168,5 +175,58 @@ class LoadLoopTest {
         }
 
         assertThat(total.slowestCallerShare()).isEqualTo(0.1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theBacklogIsBounded(boolean async) throws InterruptedException {
+        AtomicInteger calls = new AtomicInteger();
+        Client stalling = client(
+                async,
+                value -> calls.incrementAndGet() > 1
+                        ? value
+                        : new CompletableFuture<>()
+                                .completeOnTimeout(value, 2_600, TimeUnit.MILLISECONDS)
+                                .join());
+        try (FixedRateLoop loop = new FixedRateLoop(stalling, new EchoWorkload())) {
+            // All are due within half a second, so all but the first have waited for over 2 s by the end of the stall.
+            Tally tally = loop.play(1, 1_000, Duration.ZERO, Duration.ofMillis(500), 1);
+            assertThat(calls).hasValue(1);
+            assertThat(tally.errors().get("backlog (Dropped after waiting 2s to be sent)"))
+                    .isCloseTo(500, withinPercentage(15));
+        }
+    }
+
+    @Test
+    void atARateEveryContenderGetsTheSameCallsOffTheGeneratorsThreadAndKeysOfItsOwn() throws InterruptedException {
+        Script read = WorkloadSpec.Scripts.ofStatement(
+                        "select $1", List.of(new Generator.Integers(1, 1L << 40)), List.of(ValueType.BIGINT))
+                .scripts()
+                .get(0);
+        Script key = WorkloadSpec.Scripts.ofStatement(
+                        "insert into t values ($1)", List.of(new Generator.Uuids()), List.of(ValueType.UUID))
+                .scripts()
+                .get(0);
+        WorkloadSpec mix = new WorkloadSpec.Scripts(List.of(read, key.withWrites(true, true)), Duration.ZERO);
+        Thread generator = Thread.currentThread();
+        List<Map<Boolean, Set<Object>>> sent = new ArrayList<>();
+        for (int contender = 0; contender < 2; contender++) {
+            Set<Object> values = ConcurrentHashMap.newKeySet();
+            Client client = client(
+                    contender == 1,
+                    value -> values.add(Thread.currentThread() == generator ? "on the generator" : value));
+            try (FixedRateLoop loop = new FixedRateLoop(client, mix.build(contender))) {
+                loop.play(3 + 20 * contender, 1_000, Duration.ZERO, WINDOW, 42);
+            }
+            sent.add(values.stream().collect(partitioningBy(UUID.class::isInstance, toSet())));
+        }
+
+        assertThat(sent.get(0).get(false))
+                .hasSizeGreaterThan(70)
+                .isEqualTo(sent.get(1).get(false));
+        assertThat(sent.get(0).get(true))
+                .hasSameSizeAs(sent.get(1).get(true))
+                .isNotEmpty()
+                .doesNotContainAnyElementsOf(sent.get(1).get(true));
     }
 }

@@ -1,6 +1,9 @@
 package dev.pgduel.testbed.probe;
 
 import com.sun.jna.Platform;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,7 +25,23 @@ public final class ProcessProbe {
         return process == null ? null : process.getResidentMemory();
     }
 
-    /** The CPU time so far of a process and each of its descendants. */
+    /** The CPU time so far of a server whose processes have one thread each, which Linux's scheduler counts exactly. */
+    public static CpuTimes exactCpuTimes(ProcessHandle root) {
+        Map<Long, Long> nanos = new HashMap<>();
+        Stream.concat(Stream.of(root), root.descendants()).forEach(process -> {
+            try {
+                nanos.put(
+                        process.pid(),
+                        Long.valueOf(Files.readString(Path.of("/proc/" + process.pid() + "/schedstat"))
+                                .split(" ", 2)[0]));
+            } catch (IOException e) {
+                nanos.putAll(cpuTimes(Stream.of(process)).nanosByPid);
+            }
+        });
+        return new CpuTimes(nanos);
+    }
+
+    /** The CPU time so far of a process and each of its descendants, by a clock that ticks. */
     public static CpuTimes cpuTimes(ProcessHandle root) {
         return cpuTimes(Stream.concat(Stream.of(root), root.descendants()));
     }

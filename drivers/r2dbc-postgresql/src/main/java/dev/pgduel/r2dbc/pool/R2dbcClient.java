@@ -15,6 +15,8 @@ import dev.pgduel.api.adapter.Watchdog;
 import io.r2dbc.pool.ConnectionPool;
 import io.r2dbc.spi.R2dbcException;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Executor;
 import reactor.core.publisher.Mono;
 import reactor.netty.resources.LoopResources;
 
@@ -82,6 +84,11 @@ public final class R2dbcClient implements Client.Async {
             }
         }
         return DatabaseException.of(null, requireNonNullElse(e.getCause(), e));
+    }
+
+    @Override
+    public Optional<Executor> eventLoops() {
+        return Optional.of(loops.onClient(LoopResources.DEFAULT_NATIVE));
     }
 
     @Override
