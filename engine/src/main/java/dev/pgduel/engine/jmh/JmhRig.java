@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class JmhRig implements Rig {
     public static final Warmup.Rules WARMUP = new Warmup.Rules(
             new Warmup.Priming(Duration.ofMillis(20), Duration.ofMillis(20), Duration.ZERO, 0.15, 10_000, 0),
-            Duration.ofMillis(150),
+            Duration.ofMillis(75),
             6,
             0.08);
     /**
@@ -60,7 +60,7 @@ public final class JmhRig implements Rig {
                 Distribution.catalog().defaults().stream()
                         .map(builtIn -> ContenderSpec.parse(builtIn.name()))
                         .toList(),
-                new Scenario.Pace(Duration.ofMillis(20), 30, Duration.ofSeconds(60)),
+                new Scenario.Pace(Duration.ofMillis(25), 28, Duration.ofSeconds(60)),
                 new Scenario.Pace(Duration.ofMillis(200), 1, Duration.ZERO),
                 Duration.ofMillis(10),
                 List.of(5, 10, 20, 30, 40, 50),

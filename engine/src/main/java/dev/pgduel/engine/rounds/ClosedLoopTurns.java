@@ -60,6 +60,8 @@ final class ClosedLoopTurns implements Measurement {
             if (warm
                     && Math.abs(gap) > allowed
                     && !learned.containsKey(point)
+                    // One more long turn is cheap, and clears most gaps, which come from a stall or a compilation.
+                    && gap(cell.getValue(), longTurn(stage, cell.getKey())) / Math.copySign(allowed, gap) > 1
                     && isConfirmed(stage, cell.getKey(), Math.copySign(allowed, gap))) {
                 stage.run.say("The short and the long turns of " + cell.getKey().contender()
                         + " disagree on its rate at " + Numbers.count(requireNonNull(point.threads()), "thread")
@@ -81,9 +83,9 @@ final class ClosedLoopTurns implements Measurement {
     /** Takes both kinds of turn again, close together. Where the gap stays past its bound, it learns how long they must be. */
     private boolean isConfirmed(Stage stage, Stage.Cell cell, double bound) throws IOException {
         Schedule.Turns turns = turnsAt(stage, cell.point());
-        Duration longTurn = requireNonNull(turns.latencyTurn());
+
         // A long turn holds twenty of the slowest calls, so this makes it at least four times as long.
-        Duration slowest = longTurn.dividedBy(5);
+        Duration slowest = requireNonNull(turns.latencyTurn()).dividedBy(5);
         List<String> order = Collections.nCopies(TURNS_PER_LOOK, stage.contenders()).stream()
                 .flatMap(List::stream)
                 .toList();
@@ -92,12 +94,7 @@ final class ClosedLoopTurns implements Measurement {
                     stage.rehearse(new Schedule.Series(cell.point(), turns.length(), Turn.Kind.SHORT, order)).stream()
                             .filter(turn -> turn.contender().equals(cell.contender()))
                             .toList();
-            if (gap(
-                                    brief,
-                                    stage.rehearse(new Schedule.Series(
-                                            cell.point(), longTurn, Turn.Kind.LONG, List.of(cell.contender()))))
-                            / bound
-                    <= 1) {
+            if (gap(brief, longTurn(stage, cell)) / bound <= 1) {
                 return false;
             }
             slowest =
@@ -105,6 +102,11 @@ final class ClosedLoopTurns implements Measurement {
         }
         learned.put(cell.point(), slowest);
         return true;
+    }
+
+    private List<Turn> longTurn(Stage stage, Stage.Cell cell) throws IOException {
+        Duration length = requireNonNull(turnsAt(stage, cell.point()).latencyTurn());
+        return stage.rehearse(new Schedule.Series(cell.point(), length, Turn.Kind.LONG, List.of(cell.contender())));
     }
 
     /** The logarithm of the short turns' rate over the long turn's, or 0 where there is no long one. */

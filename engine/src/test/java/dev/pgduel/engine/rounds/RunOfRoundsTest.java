@@ -169,8 +169,8 @@ class RunOfRoundsTest {
         play();
 
         assertThat(rig.work("b", "settle"))
-                .as("9 s of 150 ms slices in each of three rounds")
-                .hasSize(3 * 60);
+                .as("9 s of 75 ms slices in each of three rounds")
+                .hasSize(3 * 120);
         assertThat(summary().has(Warning.Kind.STILL_WARMING)).isTrue();
         assertThat(summary().comparison("b", ALL).orElseThrow().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
     }
@@ -261,7 +261,7 @@ class RunOfRoundsTest {
         play();
 
         // One round in n is 4.9% out, so the margin is t times 4.9% over n: 2.1% at six rounds, and 1.7% at seven.
-assertThat(stored().manifest().progress().rounds()).isEqualTo(7);
+        assertThat(stored().manifest().progress().rounds()).isEqualTo(7);
         assertThat(summary().has(Warning.Kind.PRECISION_MISSED)).isFalse();
     }
 
