@@ -16,6 +16,7 @@ import dev.pgduel.analysis.report.FaultReport;
 import dev.pgduel.analysis.report.Report;
 import dev.pgduel.analysis.report.RunReport;
 import dev.pgduel.analysis.report.SustainedReport;
+import dev.pgduel.analysis.summary.GateResult;
 import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.analysis.summary.SustainedSummary;
@@ -38,10 +39,19 @@ import org.jspecify.annotations.Nullable;
  * A summary with its report, ready to be printed or stored.
  *
  * @param extraFiles further derived files, by name
+ * @param gate where limits were set
  */
-public record Analysis(Summary summary, Report report, Map<String, String> extraFiles) {
+public record Analysis(
+        Summary summary,
+        Report report,
+        Map<String, String> extraFiles,
+        @Nullable GateResult gate) {
+    public Analysis(Summary summary, Report report, Map<String, String> extraFiles) {
+        this(summary, report, extraFiles, null);
+    }
     /** The content of {@code summary.json}. */
-    record WithAnswer(@JsonUnwrapped Summary summary, List<String> answer) {}
+    record WithAnswer(
+            @JsonUnwrapped Summary summary, @Nullable GateResult gate, List<String> answer) {}
 
     /** What can be printed. */
     public enum Format {
@@ -96,7 +106,7 @@ public record Analysis(Summary summary, Report report, Map<String, String> extra
     }
 
     private String json() {
-        return Json.pretty(new WithAnswer(summary, report.answer()));
+        return Json.pretty(new WithAnswer(summary, gate, report.answer()));
     }
 
     /** Writes every derived file into a folder, but never over one of the files that they came from. */

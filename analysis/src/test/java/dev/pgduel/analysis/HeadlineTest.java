@@ -108,7 +108,7 @@ class HeadlineTest {
         assertThat(analysis().report().conclusion().ranking().rows())
                 .extracting(row -> row.get(0))
                 .containsExactly("slow", "base", "control", "piped");
-        assertThat(screen()).anyMatch(line -> line.matches("piped 50 µs .*\\(21 dropped\\)"));
+        assertThat(screen()).anyMatch(line -> line.matches("piped 50 µs, .*\\(21 dropped\\)"));
     }
 
     @Test

@@ -112,7 +112,7 @@ public final class MadeRun {
                 new Manifest.Jvm("17", "made", "made", List.of()),
                 new Manifest.Server("15", "private, made", Map.of()),
                 Map.of(),
-                new Manifest.Progress(true, rounds, 1, null, entries, jvms, List.of(), evidence, null, Map.of()));
+                new Manifest.Progress(true, rounds, 1, null, entries, jvms, List.of(), evidence, null, Map.of(), null));
         return new StoredRun("rounds: " + rounds + "\n", manifest, List.copyOf(turns), false);
     }
 

@@ -1,8 +1,10 @@
 package dev.pgduel.cli;
 
 import dev.pgduel.analysis.diff.Diff;
+import dev.pgduel.analysis.diff.Limits;
 import dev.pgduel.analysis.diff.Side;
 import dev.pgduel.analysis.read.Sources;
+import dev.pgduel.analysis.summary.GateResult;
 import dev.pgduel.cli.options.GateOption;
 import dev.pgduel.cli.options.SourceOptions;
 import dev.pgduel.format.text.Printable;
@@ -21,7 +23,7 @@ import picocli.CommandLine.Spec;
         name = "diff",
         description =
                 "Compares new results with old ones, cell by cell. It exits 2 if it cannot judge one, and says why.",
-        footer = "%nExample: pgduel diff main.json branch.json --fail-over 5%%")
+        footer = "%nExample: pgduel diff main.json branch.json --gate 5%%")
 final class DiffCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "OLD NEW",
@@ -42,9 +44,12 @@ final class DiffCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Sources sources = options.sources(null);
-        Diff diff = Diff.of(Side.read(paths.get(0), sources), Side.read(paths.get(1), sources), gate.limits);
+        Limits limits = gate.gate();
+        Side old = Side.read(paths.get(0), sources);
+        Side fresh = Side.read(paths.get(1), sources);
+        Diff diff = limits != null ? Diff.gated(old, fresh, limits) : Diff.of(old, fresh, gate.failOver());
         options.format.print(diff.analysis(), List.of());
-        if (diff.outcome() == Diff.Outcome.CANNOT_JUDGE) {
+        if (diff.outcome() == GateResult.Outcome.UNDECIDED) {
             diff.obstacles().forEach(why -> spec.commandLine().getErr().println(Printable.oneLine(why)));
         }
         return ExitStatus.of(diff.outcome());

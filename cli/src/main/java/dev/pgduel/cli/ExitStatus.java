@@ -1,6 +1,6 @@
 package dev.pgduel.cli;
 
-import dev.pgduel.analysis.diff.Diff;
+import dev.pgduel.analysis.summary.GateResult;
 
 /** What a command's exit status means. */
 final class ExitStatus {
@@ -11,11 +11,11 @@ final class ExitStatus {
 
     private ExitStatus() {}
 
-    static int of(Diff.Outcome gate) {
+    static int of(GateResult.Outcome gate) {
         return switch (gate) {
             case PASSED -> DONE;
             case FAILED -> GATE_FAILED;
-            case CANNOT_JUDGE -> BAD_INPUT;
+            case UNDECIDED -> BAD_INPUT;
         };
     }
 }

@@ -13,7 +13,7 @@ final class HelpOptions {
             "faults",
             "flame|seed",
             "explain",
-            "server-metrics|resume|fail-over|jvm-arg|rounds|precision|max-rounds|quick|turn|turns|max-warmup|flame|cores|rate|p99|details",
+            "server-metrics|resume|gate|max-time|jvm-arg|rounds|precision|max-rounds|quick|turn|turns|max-warmup|flame|cores|rate|p99|details",
             "sustain",
             "details",
             "pgbench",
@@ -32,7 +32,8 @@ final class HelpOptions {
                 .put(
                         CommandLine.Model.UsageMessageSpec.SECTION_KEY_OPTION_LIST,
                         help -> help.optionListExcludingGroups(help.commandSpec().options().stream()
-                                .filter(option -> !option.longestName().matches("--(" + names + ")"))
+                                .filter(option -> !option.hidden()
+                                        && !option.longestName().matches("--(" + names + ")"))
                                 .toList())));
     }
 }

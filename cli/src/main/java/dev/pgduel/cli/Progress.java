@@ -3,9 +3,11 @@ package dev.pgduel.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.analysis.stats.Interval;
+import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.CostMetric;
 import dev.pgduel.analysis.summary.Summary;
+import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.engine.rounds.RoundListener;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.format.text.Numbers;
@@ -52,7 +54,7 @@ final class Progress implements RoundListener {
     @Override
     public void planned(Scenario scenario, Duration measuring) {
         rounds = scenario.rounds();
-        expectedRounds = rounds.least();
+        expectedRounds = rounds.gate() == null ? rounds.least() : Math.max(rounds.least(), Verdict.LEAST_SAMPLES);
         placements = scenario.placements().size();
         warms = !scenario.pace().maxWarmup().isZero();
         expectPreparing(scenario.contenders().size() * STARTING_SECONDS_PER_JVM);
@@ -60,6 +62,10 @@ final class Progress implements RoundListener {
         if (rounds.precision() != null) {
             lines.accept("Adding rounds until the overall intervals are within " + Numbers.percent(rounds.precision())
                     + ", up to " + rounds.most() + " rounds.");
+        }
+        if (rounds.gate() != null) {
+            lines.accept("Adding rounds until the gate has decided, for up to "
+                    + Durations.format(rounds.gate().maxTime()) + ".");
         }
     }
 
@@ -151,7 +157,7 @@ final class Progress implements RoundListener {
                     Locale.ROOT,
                     "Round %d of %s%d: %s (about %d:%02d left)",
                     round,
-                    rounds.precision() == null ? "" : "perhaps ",
+                    rounds.most() == rounds.least() ? "" : "perhaps ",
                     expectedRounds,
                     activity,
                     left / 60,

@@ -1,6 +1,7 @@
 package dev.pgduel.cli;
 
 import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.diff.RunGate;
 import dev.pgduel.cli.options.SourceOptions;
 import dev.pgduel.format.StoredRun;
 import java.nio.file.Files;
@@ -47,6 +48,9 @@ final class ReportCommand implements Callable<Integer> {
     public Integer call() {
         Analysis analysis = options.sources(baseline).read(paths);
         Path first = paths.get(0);
+        if (paths.size() == 1 && StoredRun.isRun(first)) {
+            analysis = RunGate.lead(first, analysis);
+        }
         // Another baseline is another view of a run, and must not replace the run's own report.
         Path folder = out != null
                 ? out

@@ -2,6 +2,7 @@ package dev.pgduel.cli;
 
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.diff.Diff;
+import dev.pgduel.analysis.diff.Limits;
 import dev.pgduel.analysis.diff.RunGate;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.api.BadInputException;
@@ -35,7 +36,16 @@ import picocli.CommandLine.Option;
 /** What the commands that play rounds have in common. */
 abstract class RunCommand extends StoringCommand {
     private static final Set<String> BESIDE_RESUME = Set.of(
-            "--resume", "--rounds", "--precision", "--max-rounds", "--format", "--details", "--fail-over", "--jvm-arg");
+            "--resume",
+            "--rounds",
+            "--precision",
+            "--max-rounds",
+            "--format",
+            "--details",
+            "--gate",
+            "--max-time",
+            "--fail-over",
+            "--jvm-arg");
 
     @Option(
             names = "--resume",
@@ -57,13 +67,21 @@ abstract class RunCommand extends StoringCommand {
     }
 
     Run.Job rounds(RunKind kind, Scenario.Defaults defaults, Rig.Opener rig, List<Warning> warnings) {
-        Scenario scenario = options.resolve(kind, defaults, warnings);
+        Scenario scenario = options.resolve(kind, defaults, gate.gate(), warnings);
         long rivals = scenario.contenders().stream()
                 .filter(each -> !each.isControl()
                         && !each.label().equals(scenario.baseline())
                         && each.kind() != Contender.Kind.NO_DATABASE)
                 .count();
-        if (gate.limits != null
+        if (gate.gate() != null && (kind == RunKind.EXPLAIN || rivals == 0)) {
+            throw new BadInputException(
+                    "--gate holds each contender to the baseline, so it needs two contenders that are timed. Give those, or leave it out.");
+        }
+        if ((gate.gate() != null || gate.failOver() != null) && scenario.load().sizesPools()) {
+            throw new BadInputException(
+                    "--rate and --p99 together size the pool, which leaves nothing to gate. Give --gate with --rate and one --pool.");
+        }
+        if (gate.failOver() != null
                 && (kind == RunKind.EXPLAIN || rivals == 0 || scenario.rounds().least() < Verdict.LEAST_SAMPLES)) {
             throw new BadInputException(
                     "--fail-over holds each contender to the baseline, so it needs two contenders and "
@@ -74,7 +92,8 @@ abstract class RunCommand extends StoringCommand {
 
     @Override
     Diff judge(Path run, Analysis analysis) {
-        return gate.limits == null ? super.judge(run, analysis) : RunGate.of(run, analysis, gate.limits);
+        Limits limits = gate.failOver();
+        return limits == null ? super.judge(run, analysis) : RunGate.of(run, analysis, limits);
     }
 
     @Override

@@ -2,6 +2,8 @@ package dev.pgduel.cli;
 
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.diff.Diff;
+import dev.pgduel.analysis.diff.RunGate;
+import dev.pgduel.analysis.summary.GateResult;
 import dev.pgduel.cli.options.FormatOption;
 import dev.pgduel.cli.options.ScenarioFile;
 import dev.pgduel.engine.process.Abort;
@@ -62,7 +64,8 @@ abstract class StoringCommand implements Callable<Integer> {
 
     /** Holds a finished run to the user's limits, if there are any. */
     Diff judge(Path run, Analysis analysis) {
-        return new Diff(Diff.Outcome.PASSED, List.of(), analysis);
+        GateResult gate = analysis.gate();
+        return new Diff(gate == null ? GateResult.Outcome.PASSED : gate.outcome(), List.of(), analysis);
     }
 
     @Override
@@ -96,7 +99,7 @@ abstract class StoringCommand implements Callable<Integer> {
                 if (resumed != null) {
                     folder.replaceText(StoredRun.SCENARIO, resolved);
                 }
-                Analysis analysis = Analysis.of(folder.path(), null);
+                Analysis analysis = RunGate.lead(folder.path(), Analysis.of(folder.path(), null));
                 if (failure.isEmpty()) {
                     Diff judged = judge(folder.path(), analysis);
                     analysis = judged.analysis();

@@ -39,6 +39,11 @@ class BadInputIT {
         jmh --db mysql://u:hunter2@localhost/d        | not PostgreSQL
         jmh --bd postgres://u:hunter2@localhost/d     | Unknown option
         jmh --quick --fail-over cpu:3%                | needs two contenders
+        jmh --quick --gate cpu:3%                     | takes neither --precision nor --quick
+        jmh --contender vertx --gate cpu:3%           | needs two contenders
+        jmh --max-time 1m                             | Give --gate too
+        jmh --contender pgjdbc@no.jar                 | There is no jar at
+        jmh --contender vertx,poolVersion=1           | part of its library
             jmh --script nowhere.sql                      | nowhere.sql
             jmh --script a.sql@much                       | FILE@WEIGHT
             jmh --define a=1                              | Give --script too

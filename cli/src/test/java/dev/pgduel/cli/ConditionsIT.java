@@ -12,6 +12,8 @@ import dev.pgduel.format.Evidence;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.RunKind;
 import dev.pgduel.format.StoredRun;
+import dev.pgduel.testbed.MavenRepository;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -160,7 +162,7 @@ class ConditionsIT {
                     command.parseArgs();
                     ScenarioFile.load(file.toPath(), command.getCommandSpec());
                     assertThat(command.<ScenarioOptions>getCommand()
-                                    .resolve(RunKind.JMH, JmhRig.defaults(), new ArrayList<>())
+                                    .resolve(RunKind.JMH, JmhRig.defaults(), null, new ArrayList<>())
                                     .points())
                             .isNotEmpty();
                 });
@@ -177,5 +179,26 @@ class ConditionsIT {
                         .at("/explanations/0/pipelineDepth")
                         .asInt())
                 .isEqualTo(1);
+    }
+
+    @Test
+    @Tag("slow")
+    void aLocalJarAndAPoolsReleaseTakeThePlaceOfTheBuiltInOnes() throws IOException {
+        Files.copy(MavenRepository.fetch("org.postgresql:postgresql:42.7.7").get(0), folder.resolve("build.jar"));
+        InProcess.run(
+                folder,
+                0,
+                "jmh --quick --threads 1 --contender new=pgjdbc@./build.jar,poolVersion=5.1.0 --out ./run"
+                        + SharedServer.option());
+
+        assertThat(StoredRun.read(folder.resolve("run"))
+                        .manifest()
+                        .progress()
+                        .contenders()
+                        .get(0)
+                        .jars())
+                .extracting(Manifest.Jar::name)
+                .filteredOn(name -> name.matches("(build|postgresql|Hikari).*"))
+                .containsExactlyInAnyOrder("build.jar", "HikariCP-5.1.0.jar");
     }
 }

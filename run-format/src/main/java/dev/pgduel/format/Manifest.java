@@ -82,6 +82,7 @@ public record Manifest(
      * @param rounds how many rounds are whole
      * @param failure why the run ended early
      * @param turns how many lines of {@code turns.jsonl} the whole rounds have
+     * @param gate the limits that its contenders are held to, as {@code --gate} takes them
      */
     public record Progress(
             boolean finished,
@@ -93,7 +94,8 @@ public record Manifest(
             List<Warning> warnings,
             Evidence why,
             @Nullable Integer turns,
-            @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<Phase, Double> phaseSeconds) {
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<Phase, Double> phaseSeconds,
+            @Nullable String gate) {
         public Progress {
             phaseSeconds = Collections.unmodifiableMap(new TreeMap<>(requireNonNullElse(phaseSeconds, Map.of())));
             contenders = List.copyOf(contenders);
@@ -133,7 +135,7 @@ public record Manifest(
     public record Jar(String name, String sha256) {
         /** A jar's name without its version and ending. */
         public static String artifact(String name) {
-            return name.replaceFirst("-\\d[\\w.]*?((-[a-z][\\w-]*)?)\\.jar$", "$1");
+            return name.replaceFirst("-\\d[\\w.]*?(?:-[A-Z][\\w.]*?)?((-[a-z][\\w-]*)?)\\.jar$", "$1");
         }
     }
 

@@ -134,8 +134,8 @@ public final class TurnChecks {
                                 .stream()
                                 .anyMatch(each -> each.size() > 1))
                 || (run.manifest().format() == 1 && Set.copyOf(counts.values()).size() > 1);
-        // Sizing gives no more turns to a pool that clearly misses.
-        return (uneven && run.manifest().sizingTargetMicros() == null)
+        // Sizing gives no more turns to a pool that clearly misses, nor a gate to a contender that it has decided.
+        return (uneven && run.manifest().sizingTargetMicros() == null && progress.gate() == null)
                         || (progress.turns() != null && progress.turns() != whole.size())
                 ? Optional.of(
                         new Warning(

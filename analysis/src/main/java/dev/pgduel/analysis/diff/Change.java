@@ -6,21 +6,32 @@ import dev.pgduel.analysis.stats.Difference;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparisons;
+import dev.pgduel.analysis.summary.CostMetric;
 import dev.pgduel.format.text.Numbers;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleBiFunction;
 import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One cell that both the old and the new results have.
  *
  * @param paired for two contenders of one run, the comparisons of each figure. Separate runs have none, and take Welch's test.
+ * @param floors for a run, the comparisons of the p99 with the p50 in its place where a contender's round has none
  */
-record Change(Side old, Cell before, Side fresh, Cell cell, Map<Limits.Figure, Comparisons> paired) {
+record Change(
+        Side old,
+        Cell before,
+        Side fresh,
+        Cell cell,
+        Map<Limits.Figure, Comparisons> paired,
+        @Nullable Comparisons floors) {
+    static final String LOST = "the new side lacks it. Measure it there, or remove it from the old";
     /** JMeter times in whole milliseconds, so a latency of 0 is under one, and a change from it has no ratio. */
     private static final double LEAST_JTL_MICROS = 1_000;
 
@@ -37,8 +48,58 @@ record Change(Side old, Cell before, Side fresh, Cell cell, Map<Limits.Figure, C
                 .or(() -> obstacle(isPaired() ? "contender's" : "new", fresh, cell));
     }
 
-    private boolean isPaired() {
+    boolean isPaired() {
         return !paired.isEmpty();
+    }
+
+    /** Whether it is one of a run's several thread counts. */
+    boolean isPart() {
+        return isPaired()
+                && !isOverall()
+                && fresh.summary()
+                                .cellsOf(cell.contender(), cell.point().overall())
+                                .size()
+                        > 1;
+    }
+
+    /** Whether no further round would lift what stands against it. */
+    boolean isSpoilt() {
+        return old.isSpoilt(before.contender()) || fresh.isSpoilt(cell.contender());
+    }
+
+    /** The limits that apply to it. Of those that the user did not name, that is the ones whose figures it has. */
+    Map<Limits.Figure, Double> limited(Limits limits) {
+        Map<Limits.Figure, Double> shares = new EnumMap<>(limits.shares());
+        // A search's latency is that of whichever rate it ended at, and a time's own inverse is its rate.
+        boolean searched = !fresh.summary().load().costs().contains(CostMetric.P50);
+        if (!limits.named()
+                && (searched
+                        || cell.perSecond() == null
+                        || of(Limits.Figure.MEAN).isEmpty())) {
+            shares.remove(Limits.Figure.MEAN);
+        }
+        if (!countsErrors()) {
+            shares.remove(Limits.Figure.ERRORS);
+        }
+        return shares;
+    }
+
+    /** Why a figure cannot be compared, where some sample lacks it. */
+    String lack(Limits.Figure figure) {
+        return "some samples have no " + figure.title
+                + (!figure.isPercentile()
+                        ? ""
+                        : fresh.summary().source().matches("http|jtl")
+                                ? ", too few calls for one, or one too short for JMeter's clock. Measure for longer, or leave out that limit"
+                                : ", or too few calls for one. Measure in longer turns, or leave out that limit")
+                + (figure.isPercentile() ? "" : ". Leave out that limit");
+    }
+
+    /** The least that a p99 can have grown by, where the new side was too slow to make the calls for one. */
+    Optional<Difference> floorOf(Limits.Figure figure) {
+        return floors == null || figure != Limits.Figure.P99
+                ? Optional.empty()
+                : floors.difference(cell.contender(), before.contender(), cell.point());
     }
 
     /** Whether it stands for all thread counts of a run together. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.summary.Cell;
+import dev.pgduel.analysis.summary.GateResult;
 import dev.pgduel.format.Cores;
 import dev.pgduel.format.UnusableFileException;
 import java.util.ArrayList;
@@ -19,17 +20,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param obstacles why some cells could not be judged
  */
-public record Diff(Outcome outcome, List<String> obstacles, Analysis analysis) {
-
-    /** What the gate says. */
-    public enum Outcome {
-        PASSED,
-        FAILED,
-        CANNOT_JUDGE
-    }
-
+public record Diff(GateResult.Outcome outcome, List<String> obstacles, Analysis analysis) {
     /** Compares the sides. Without limits it names whatever is surely worse, and never fails. */
     public static Diff of(Side old, Side fresh, @Nullable Limits limits) {
+        return of(old, fresh, limits, false);
+    }
+
+    /** The same as a gate, which passes only what it has shown. */
+    public static Diff gated(Side old, Side fresh, Limits limits) {
+        return of(old, fresh, limits, true);
+    }
+
+    private static Diff of(Side old, Side fresh, @Nullable Limits limits, boolean gated) {
         // Where each side has one placement, its cells are compared whatever that is, and the report names the change.
         boolean byCores = Stream.of(old, fresh)
                 .anyMatch(side -> side.summary().cells().stream()
@@ -46,7 +48,7 @@ public record Diff(Outcome outcome, List<String> obstacles, Analysis analysis) {
             if (earlier == null) {
                 unmatched.add(DiffReport.name(cell) + " (new)");
             } else {
-                changes.add(new Change(old, earlier, fresh, cell, Map.of()));
+                changes.add(new Change(old, earlier, fresh, cell, Map.of(), null));
             }
         }
         if (changes.isEmpty()) {
@@ -55,14 +57,28 @@ public record Diff(Outcome outcome, List<String> obstacles, Analysis analysis) {
         }
         List<String> lost = before.values().stream().map(DiffReport::name).toList();
         lost.forEach(name -> unmatched.add(name + " (old)"));
-        Gate gate = limits == null ? new Gate(changes, List.of(), Limits.of(0)) : new Gate(changes, lost, limits);
-        List<String> answer = new ArrayList<>(gate.failures());
-        answer.addAll(gate.obstacles());
-        if (answer.isEmpty()) {
-            answer.add(limits == null ? "No cell is shown to be worse." : gate.passed());
+        if (limits == null) {
+            Regressions worse = new Regressions(changes, List.of(), Limits.of(0));
+            List<String> answer =
+                    worse.findings().isEmpty() ? List.of("No cell is shown to be worse.") : worse.findings();
+            return new Diff(
+                    worse.outcome(false), worse.obstacles(), DiffReport.of(old, fresh, changes, answer, unmatched));
         }
-        Outcome outcome = gate.outcome(limits != null);
-        return new Diff(outcome, gate.obstacles(), DiffReport.of(old, fresh, changes, answer, unmatched));
+        Gate gate = new Gate(changes, lost, limits);
+        if (gated) {
+            return new Diff(
+                    gate.outcome(),
+                    List.of(),
+                    gate.lead(
+                            DiffReport.of(old, fresh, changes, List.of(), unmatched),
+                            "the old side",
+                            samples -> samples + " more " + fresh.samples() + ", on each side"));
+        }
+        Regressions past = new Regressions(changes, lost, limits);
+        return new Diff(
+                past.outcome(true),
+                past.obstacles(),
+                DiffReport.of(old, fresh, changes, past.verdict("the old side", gate), unmatched));
     }
 
     /** A JMH row that is neither a rate nor a time, such as a profiler's, is no cell to judge. */

@@ -1,155 +1,153 @@
 package dev.pgduel.analysis.diff;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.summingLong;
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
 
-import dev.pgduel.analysis.stats.Difference;
-import dev.pgduel.analysis.stats.Verdict;
-import dev.pgduel.analysis.summary.CostMetric;
+import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.report.Report;
+import dev.pgduel.analysis.report.Table;
+import dev.pgduel.analysis.summary.GateResult;
 import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
-/** Holds every change to its limits. It passes only what it has been able to check. */
+/** Holds every change to its limits. It passes only what it has shown to be within them, and fails only what it has shown to be past them. */
 final class Gate {
-    private final List<String> failures = new ArrayList<>();
-    private final Map<String, List<String>> unjudged = new LinkedHashMap<>();
-    private final List<Check> checks = new ArrayList<>();
+    private static final int MOST_SENTENCES = 6;
 
-    /** One figure of one cell, with the one-sided p-value for its being past its limit. */
-    private record Check(
-            Change change, Limits.Figure figure, double limit, String found, boolean measuredPast, double p) {}
+    private final List<GateCheck> checks = new ArrayList<>();
+    private final List<String> lost;
 
     /** Takes the cells that only the old side has too, which may be those that crashed. */
     Gate(List<Change> changes, List<String> lost, Limits limits) {
-        lost.forEach(name -> cannotJudge("the new side lacks it. Measure it there, or remove it from the old", name));
+        this.lost = lost;
+        Map<Boolean, Long> sizes = changes.stream()
+                .collect(groupingBy(
+                        Change::isPart,
+                        summingLong(change -> change.limited(limits).size())));
         for (Change change : changes) {
-            if (!change.newlyIdleRounds().isEmpty()) {
-                failures.add("No call of " + change.name() + " succeeded in the new sample "
-                        + Numbers.list(change.newlyIdleRounds()) + " of "
-                        + change.cell().rounds().size() + ".");
-                continue;
-            }
-            change.obstacle().ifPresent(why -> cannotJudge(why, change.name()));
-            limits.shares().forEach((figure, limit) -> check(change, figure, limit, limits.named()));
+            // The single thread counts of a run together have as much chance of a false failure as its overall checks.
+            double familyShare = 1.0 / sizes.size() / requireNonNull(sizes.get(change.isPart()));
+            change.limited(limits)
+                    .forEach((figure, limit) -> checks.add(GateCheck.of(change, figure, limit, familyShare)));
         }
-        // As with verdicts, the checks over all thread counts are one family, and those of single cells another.
-        Stream.of(true, false)
-                .map(overall -> checks.stream()
-                        .filter(check -> check.change.isOverall() == overall)
-                        .toList())
-                .flatMap(Gate::rejected)
-                .collect(groupingBy(Check::figure, TreeMap::new, toList()))
-                .forEach((figure, past) -> failures.add(opening(figure, past.get(0).limit) + ", with 95% confidence: "
-                        + Numbers.shortList(past.stream()
-                                .map(check -> check.change.name() + check.found)
-                                .toList()) + "."));
     }
 
-    private static Stream<Check> rejected(List<Check> family) {
-        boolean[] rejected = Verdict.holm(family.stream().mapToDouble(Check::p).toArray());
-        return IntStream.range(0, family.size()).filter(i -> rejected[i]).mapToObj(family::get);
+    GateResult result() {
+        return new GateResult(outcome(), checks.stream().map(GateCheck::result).toList());
     }
 
-    private void check(Change change, Limits.Figure figure, double limit, boolean named) {
-        if (figure == Limits.Figure.ERRORS) {
-            if (change.countsErrors()) {
-                Difference rise = change.errors();
-                checks.add(new Check(
-                        change,
-                        figure,
-                        limit,
-                        " (" + DiffReport.errors(change) + ")",
-                        rise.mean() > limit,
-                        1 - rise.pBelow(limit)));
-            }
-            return;
+    GateResult.Outcome outcome() {
+        return having(GateResult.Outcome.FAILED).findAny().isPresent()
+                ? GateResult.Outcome.FAILED
+                : lost.isEmpty() && !checks.isEmpty() && undecided().findAny().isEmpty()
+                        ? GateResult.Outcome.PASSED
+                        : GateResult.Outcome.UNDECIDED;
+    }
+
+    /** The contenders that more rounds could decide. */
+    Set<String> open() {
+        return undecided()
+                .filter(GateCheck::open)
+                .map(check -> check.result().contender())
+                .collect(toSet());
+    }
+
+    private Stream<GateCheck> having(GateResult.Outcome outcome) {
+        return checks.stream().filter(check -> check.is(outcome));
+    }
+
+    /** What keeps the contenders that have not failed from passing. */
+    private Stream<GateCheck> undecided() {
+        Set<String> failed = having(GateResult.Outcome.FAILED)
+                .map(check -> check.result().contender())
+                .collect(toSet());
+        return having(GateResult.Outcome.UNDECIDED)
+                .filter(check ->
+                        check.isNeeded() && !failed.contains(check.result().contender()));
+    }
+
+    /**
+     * Puts the outcome at the head of an analysis.
+     *
+     * @param more what so many more samples would take, in words
+     */
+    Analysis lead(Analysis analysis, String against, IntFunction<String> more) {
+        List<String> lines = new ArrayList<>();
+        // Where a figure has failed over all thread counts, the single ones add nothing.
+        boolean overall = having(GateResult.Outcome.FAILED)
+                .anyMatch(check -> !check.change().isPart());
+        having(GateResult.Outcome.FAILED)
+                .filter(check -> !overall || !check.change().isPart())
+                .forEach(check -> lines.add(sentence(check, "is past")));
+        undecided().filter(check -> check.result().why() == null).forEach(check -> {
+            Integer samples = check.result().moreSamples();
+            lines.add(sentence(check, "may lie on either side of")
+                    + (samples == null
+                            ? " It lies too close to that for a decision in any reasonable time."
+                            : " A decision would take about " + more.apply(samples) + "."));
+        });
+        undecided()
+                .filter(check -> check.result().why() != null)
+                .collect(groupingBy(
+                        check -> check.result().why(),
+                        LinkedHashMap::new,
+                        mapping(check -> check.change().name(), toCollection(LinkedHashSet::new))))
+                .forEach((why, names) ->
+                        lines.add("Cannot judge " + Numbers.shortList(List.copyOf(names)) + ", because " + why + "."));
+        if (!lost.isEmpty()) {
+            lines.add("Cannot judge " + Numbers.shortList(lost) + ", because " + Change.LOST + ".");
         }
-        // A search's latency is that of whichever rate it ended at, and a time's own inverse is its rate.
-        boolean searched = !change.fresh().summary().load().costs().contains(CostMetric.P50);
-        boolean implied = !named
-                && figure == Limits.Figure.MEAN
-                && (searched || change.cell().perSecond() == null);
-        if (implied || change.obstacle().isPresent()) {
-            return;
+        having(GateResult.Outcome.PASSED)
+                .filter(check -> !check.change().isPart() && check.figure() != Limits.Figure.ERRORS)
+                .forEach(check -> lines.add(sentence(check, "is within")));
+
+        List<String> opening = new ArrayList<>(List.of("The gate against " + against
+                + (outcome() == GateResult.Outcome.UNDECIDED ? " is " : " ") + outcome() + "."));
+        opening.addAll(lines.subList(0, Math.min(MOST_SENTENCES, lines.size())));
+        if (lines.size() > MOST_SENTENCES) {
+            opening.add("The table of the gate's checks has the others.");
         }
-        change.of(figure)
-                .ifPresentOrElse(
-                        found -> {
-                            boolean isRate = figure == Limits.Figure.RATE;
-                            double bound = Math.log(isRate ? 1 - limit : 1 + limit);
-                            checks.add(new Check(
-                                    change,
-                                    figure,
-                                    limit,
-                                    isRate ? "" : " (" + Numbers.ratio(Math.exp(found.mean())) + "x)",
-                                    isRate ? found.mean() < bound : found.mean() > bound,
-                                    isRate ? found.pBelow(bound) : 1 - found.pBelow(bound)));
-                        },
-                        () -> {
-                            if (named) {
-                                cannotJudge(
-                                        "some samples have no " + figure.title
-                                                + ", too few calls for one, or one too short for JMeter's clock. Measure for longer, or leave out that limit",
-                                        change.name());
-                            }
-                        });
+        return new Analysis(
+                analysis.summary(), analysis.report().ledBy(opening, section()), analysis.extraFiles(), result());
     }
 
-    private static String opening(Limits.Figure figure, double limit) {
-        return switch (figure) {
-            case RATE -> limit == 0 ? "Slower" : "Slower by more than " + Numbers.percent(limit);
-            case ERRORS -> "The share of errors rose by more than " + Numbers.plain(100 * limit) + " points";
-            default -> "The " + figure.title + " rose" + (limit == 0 ? "" : " by more than " + Numbers.percent(limit));
-        };
+    private static String sentence(GateCheck check, String verb) {
+        String why = check.result().why();
+        return check.measured().equals("-")
+                ? check.change().name() + " failed, because " + why + "."
+                : "For " + check.change().name() + ", the "
+                        + (check.figure() == Limits.Figure.ERRORS ? "share of errors" : check.figure().title) + " is "
+                        + check.measured() + ", which " + verb + " the limit of " + check.limit()
+                        + (why == null ? "." : ": " + why + ".");
     }
 
-    private void cannotJudge(String why, String name) {
-        unjudged.computeIfAbsent(why, absent -> new ArrayList<>()).add(name);
-    }
-
-    /** A sentence for each way in which something is surely past its limit. */
-    List<String> failures() {
-        return failures;
-    }
-
-    /** A sentence for each reason why something could not be checked. */
-    List<String> obstacles() {
-        return unjudged.entrySet().stream()
-                .map(each -> "Cannot judge " + Numbers.shortList(each.getValue()) + ", because " + each.getKey() + ".")
-                .toList();
-    }
-
-    /** What a gate that passes has checked, and what measured past its limit all the same. */
-    String passed() {
-        long open = checks.stream()
-                .filter(Check::measuredPast)
-                .map(check -> check.change.name())
-                .distinct()
-                .count();
-        return "No cell is shown to be past its limit, in "
-                + Numbers.list(checks.stream()
-                        .map(Check::figure)
-                        .distinct()
-                        .sorted()
-                        .map(figure -> figure.title)
-                        .toList())
-                + "."
-                + (open == 0
-                        ? ""
-                        : " But " + Numbers.count(open, "cell")
-                                + " measured past one, within the noise: more samples would settle that.");
-    }
-
-    /** Without limits of the user's, what is worse is named and does not fail. */
-    Diff.Outcome outcome(boolean mayFail) {
-        return mayFail && !failures.isEmpty()
-                ? Diff.Outcome.FAILED
-                : unjudged.isEmpty() ? Diff.Outcome.PASSED : Diff.Outcome.CANNOT_JUDGE;
+    private Report.Section section() {
+        return new Report.Section(
+                "The gate's checks",
+                "Each interval is the one that was tested. In a run it allows for a look after every round, so it is wider than the others here.",
+                true,
+                List.of(Table.of(
+                        checks,
+                        List.of(
+                                Table.Column.text(
+                                        "cell", check -> check.change().name()),
+                                Table.Column.text(
+                                        "figure", check -> check.figure().key()),
+                                Table.Column.text("new against old", GateCheck::measured),
+                                Table.Column.figure("limit", GateCheck::limit),
+                                Table.Column.text(
+                                        "outcome",
+                                        check -> check.result().outcome().toString())))));
     }
 }

@@ -40,6 +40,10 @@ public record Limits(Map<Figure, Double> shares, boolean named) {
             this.title = title;
         }
 
+        boolean isPercentile() {
+            return this == P50 || this == P99;
+        }
+
         String key() {
             return name().toLowerCase(Locale.ROOT);
         }

@@ -27,20 +27,24 @@ import org.jspecify.annotations.Nullable;
  */
 public record Side(Summary summary, @Nullable Manifest manifest, Map<String, String> untrusted) {
 
+    private static final String CONTROL_DIFFERS =
+            "its control differs from its baseline. Repeat it on a quieter machine";
+
     public static Side read(Path path, Sources sources) {
         if (!StoredRun.isRun(path)) {
             return new Side(sources.read(List.of(path)).summary(), null, Map.of());
         }
-        return ofRun(path);
-    }
 
-    static Side ofRun(Path path) {
         StoredRun run = StoredRun.read(path);
         if (!run.manifest().command().hasTurns()) {
             throw new UnusableFileException(
                     path + " is a run of pgduel " + run.manifest().command()
                             + ", which has no rounds to judge a change by. Read it with pgduel report.");
         }
+        return of(run);
+    }
+
+    static Side of(StoredRun run) {
         Summary summary = RunSummary.of(run, null);
         Map<String, String> untrusted = new HashMap<>();
         RunWarnings.stillWarming(run)
@@ -52,10 +56,15 @@ public record Side(Summary summary, @Nullable Manifest manifest, Map<String, Str
             } else if (summary.has(Warning.Kind.MISSING_TURNS)) {
                 untrusted.put(label, "turns are missing from it. Restore " + StoredRun.TURNS);
             } else if (summary.has(Warning.Kind.CONTROL_DIFFERS)) {
-                untrusted.put(label, "its control differs from its baseline. Repeat it on a quieter machine");
+                untrusted.putIfAbsent(label, CONTROL_DIFFERS);
             }
         });
         return new Side(summary, run.manifest(), untrusted);
+    }
+
+    /** Whether more rounds would leave a contender untrusted. A control that differs by chance does not go on differing. */
+    boolean isSpoilt(String label) {
+        return !untrusted.getOrDefault(label, CONTROL_DIFFERS).equals(CONTROL_DIFFERS);
     }
 
     /** JMeter counts failed samples among its calls and in its throughput. No other source does. */

@@ -51,6 +51,11 @@ public record Conclusion(
         return Stream.of(cautions, findings, rows, notes).flatMap(List::stream).toList();
     }
 
+    /** A gate says for itself whether more rounds would help. */
+    Conclusion ledBy(List<String> outcome) {
+        return new Conclusion(joined(outcome, cautions), title, ranking, scripts, findings, notes, null);
+    }
+
     Conclusion endingWith(List<String> more) {
         return new Conclusion(cautions, title, ranking, scripts, findings, joined(notes, more), resumeRounds);
     }

@@ -87,8 +87,8 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
         return Optional.of(new Standing(
                 entry.label(),
                 -ratio.estimate(),
-                List.of(Standing.times(ratio.estimate()), Standing.margin(ratio)),
-                (Standing.times(ratio) + " " + caveat).strip(),
+                List.of(Standing.speed(ratio.estimate()), Standing.margin(ratio)),
+                ((Standing.speed(ratio.estimate()) + " " + Standing.margin(ratio)).strip() + " " + caveat).strip(),
                 remarks));
     }
 
@@ -114,7 +114,7 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
                     .toList();
             List<String> ends = Stream.of(Collections.min(parts, byRatio), Collections.max(parts, byRatio))
                     .sorted(Comparator.comparing(Comparison::point, Point.ORDER))
-                    .map(each -> Standing.times(requireNonNull(each.ratio()).estimate()) + " at " + each.threads())
+                    .map(each -> Standing.speed(requireNonNull(each.ratio()).estimate()) + " at " + each.threads())
                     .toList();
             return Optional.of("depends on load: " + ends.get(0) + " threads, " + ends.get(1));
         }

@@ -3,6 +3,7 @@ package dev.pgduel.analysis.report;
 import dev.pgduel.format.Warning;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A document, before it has a format. All its strings are plain text.
@@ -60,6 +61,17 @@ public record Report(
     /** This report with more sentences at the end of its conclusion. */
     public Report endingWith(List<String> more) {
         return new Report(title, conditions, conclusion.endingWith(more), findings, warnings, sections);
+    }
+
+    /** This report with a gate's outcome before all else, and its checks as the first section. */
+    public Report ledBy(List<String> outcome, Section checks) {
+        return new Report(
+                title,
+                conditions,
+                conclusion.ledBy(outcome),
+                findings,
+                warnings,
+                Stream.concat(Stream.of(checks), sections.stream()).toList());
     }
 
     /** This report for a JVM that cannot draw, with a warning that says how to get the charts. */

@@ -20,7 +20,14 @@ import java.util.Locale;
 record Standing(String contender, double rank, List<String> figures, String brief, List<String> remarks) {
     /** A ratio as a ranking writes it. */
     static String times(double ratio) {
-        return String.format(Locale.ROOT, ratio < 9.995 ? "%.2fx" : ratio < 99.95 ? "%.1fx" : "%.0fx", ratio);
+        return ratio < 0.1
+                ? Numbers.plain(ratio) + "x"
+                : String.format(Locale.ROOT, ratio < 9.995 ? "%.2fx" : ratio < 99.95 ? "%.1fx" : "%.0fx", ratio);
+    }
+
+    /** The same for a ratio of speeds. */
+    static String speed(double ratio) {
+        return Numbers.isFarSlower(ratio) ? Numbers.timesSlower(ratio) : times(ratio);
     }
 
     static String times(Interval ratio) {

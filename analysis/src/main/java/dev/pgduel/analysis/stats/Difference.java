@@ -91,7 +91,7 @@ public record Difference(double mean, double standardError, double degrees, int 
         return then.p() < alpha || then.isEquivalent();
     }
 
-    private double reach(double alpha) {
+    double reach(double alpha) {
         return standardError * new TDistribution(null, degrees).inverseCumulativeProbability(1 - alpha / 2);
     }
 }

@@ -8,6 +8,7 @@ import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.MadeRun;
 import dev.pgduel.analysis.read.MadeFiles;
 import dev.pgduel.analysis.read.Sources;
+import dev.pgduel.analysis.summary.GateResult;
 import dev.pgduel.format.StoredRun;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,14 +56,14 @@ class DiffTest {
     void failsOnlyWhenSurelySlowerByMoreThanTheLimit() {
         Side old = forks(100, 102, 98);
 
-        assertThat(Diff.of(old, forks(80, 82, 78), Limits.of(0.05)).outcome()).isEqualTo(Diff.Outcome.FAILED);
-        assertThat(Diff.of(old, forks(80, 82, 78), Limits.of(0.25)).outcome()).isEqualTo(Diff.Outcome.PASSED);
-        assertThat(Diff.of(old, forks(80, 82, 78), null).outcome()).isEqualTo(Diff.Outcome.PASSED);
+        assertThat(Diff.of(old, forks(80, 82, 78), Limits.of(0.05)).outcome()).isEqualTo(GateResult.Outcome.FAILED);
+        assertThat(Diff.of(old, forks(80, 82, 78), Limits.of(0.25)).outcome()).isEqualTo(GateResult.Outcome.PASSED);
+        assertThat(Diff.of(old, forks(80, 82, 78), null).outcome()).isEqualTo(GateResult.Outcome.PASSED);
         assertThat(Diff.of(old, forks(120, 122, 118), Limits.of(0.05)).outcome())
-                .isEqualTo(Diff.Outcome.PASSED);
+                .isEqualTo(GateResult.Outcome.PASSED);
         assertThat(Diff.of(old, forks(50, 120, 80), Limits.of(0.05)).outcome())
                 .as("slower on average, but not surely")
-                .isEqualTo(Diff.Outcome.PASSED);
+                .isEqualTo(GateResult.Outcome.PASSED);
         assertThat(Diff.of(old, forks(10, 11), Limits.of(0.05)).obstacles())
                 .singleElement()
                 .asString()
@@ -73,22 +74,21 @@ class DiffTest {
     void requestsThatFailFastAreNoSpeedAndFailTheGate() {
         Diff diff = diff("gate-errors", "50%");
 
-        assertThat(diff.outcome()).isEqualTo(Diff.Outcome.FAILED);
+        assertThat(diff.outcome()).isEqualTo(GateResult.Outcome.FAILED);
         assertThat(answer(diff))
                 .contains("The share of errors rose", "0.0% to 70.0%")
                 .doesNotContain("Slower");
         assertThat(diff.analysis().summary().comparisons())
                 .hasSize(2)
                 .allSatisfy(each -> assertThat(each.ratio().estimate()).isCloseTo(0.896, within(0.001)));
-        assertThat(diff("gate-errors", "rate:50%,errors:80%").outcome()).isEqualTo(Diff.Outcome.PASSED);
+        assertThat(diff("gate-errors", "rate:50%,errors:80%").outcome()).isEqualTo(GateResult.Outcome.PASSED);
     }
 
     @Test
     void atAFixedRateTheLatencyFailsTheGate() {
-        assertThat(diff("gate-latency", "5%").outcome()).isEqualTo(Diff.Outcome.FAILED);
-        assertThat(answer(diff("gate-latency", "p99:10%"))).startsWith("The p99 rose by more than 10.0%");
-        assertThat(answer(diff("gate-latency", "rate:5%")))
-                .isEqualTo("No cell is shown to be past its limit, in rate and errors.");
+        assertThat(diff("gate-latency", "5%").outcome()).isEqualTo(GateResult.Outcome.FAILED);
+        assertThat(answer(diff("gate-latency", "p99:10%"))).contains("The p99 rose by more than 10.0%");
+        assertThat(answer(diff("gate-latency", "rate:5%"))).isEqualTo("The gate against the old side passed.");
     }
 
     @Test
@@ -96,7 +96,7 @@ class DiffTest {
         Path whole = CASES.resolve("gate-dead-fork/old.json");
         Path dead = CASES.resolve("gate-dead-fork/new.json");
 
-        assertThat(diff(whole, dead, "5%").outcome()).isEqualTo(Diff.Outcome.FAILED);
+        assertThat(diff(whole, dead, "5%").outcome()).isEqualTo(GateResult.Outcome.FAILED);
         assertThat(answer(diff(whole, dead, "5%"))).contains("sample 3 of 4");
         assertThat(diff(whole, dead, "5%")
                         .analysis()
@@ -106,7 +106,7 @@ class DiffTest {
                         .ratio()
                         .estimate())
                 .isCloseTo(0.75, within(0.001));
-        assertThat(diff(dead, whole, "5%").outcome()).isEqualTo(Diff.Outcome.CANNOT_JUDGE);
+        assertThat(diff(dead, whole, "5%").outcome()).isEqualTo(GateResult.Outcome.UNDECIDED);
     }
 
     @Test
@@ -129,7 +129,7 @@ class DiffTest {
 
         assertThat(answer(diff(old, failing, "5%"))).contains("The share of errors rose", "0.0% to 1.0%");
         assertThat(answer(diff(old, late, "5%"))).contains("The mean latency rose", "2.000x");
-        assertThat(diff(old, old, "rate:5%,cpu:1%,bytes:1%,p50:1%").outcome()).isEqualTo(Diff.Outcome.PASSED);
+        assertThat(diff(old, old, "rate:5%,cpu:1%,bytes:1%,p50:1%").outcome()).isEqualTo(GateResult.Outcome.PASSED);
     }
 
     @Test
@@ -151,7 +151,7 @@ class DiffTest {
         assertThat(diff(sparse, sparse, "p99:10%").obstacles())
                 .singleElement()
                 .asString()
-                .contains("no p99, too few calls for one");
+                .contains("no p99, or too few calls for one");
     }
 
     @ParameterizedTest
@@ -177,9 +177,34 @@ class DiffTest {
 
         Diff diff = diff(old, fresh, "5%");
 
-        assertThat(diff.outcome()).isEqualTo(Diff.Outcome.FAILED);
+        assertThat(diff.outcome()).isEqualTo(GateResult.Outcome.FAILED);
         assertThat(diff.analysis().print(Analysis.Format.TEXT))
                 .contains(
                         "machine's drift", "JVM: made made 17 -> made made 25", "Only one side has", "a at 5 threads");
+    }
+
+    @Test
+    void theGatePassesOnlyWhatItHasShown() {
+        Side old = forks(1_000, 1_010, 990);
+        Limits limits = Limits.of(0.05);
+
+        assertThat(Diff.gated(old, forks(1_005, 995, 1_000), limits).outcome()).isEqualTo(GateResult.Outcome.PASSED);
+        assertThat(Diff.gated(old, forks(800, 810, 790), limits).outcome()).isEqualTo(GateResult.Outcome.FAILED);
+        Diff noisy = Diff.gated(old, forks(700, 1_100, 800), limits);
+        assertThat(noisy.outcome()).isEqualTo(GateResult.Outcome.UNDECIDED);
+        assertThat(answer(noisy))
+                .startsWith("The gate against the old side is undecided.")
+                .contains("either side of the limit of 5%", "more forks");
+    }
+
+    @Test
+    void failOverKeepsItsStatusesButNeverPassesHalfTheRate() {
+        Side old = forks(1_000, 1_010, 990);
+        Diff noisy = Diff.of(old, forks(700, 1_100, 800), Limits.of(0.05));
+
+        assertThat(noisy.outcome()).isEqualTo(GateResult.Outcome.PASSED);
+        assertThat(answer(noisy)).contains("is undecided", "--gate");
+        assertThat(Diff.of(old, forks(1_000, 10, 12), Limits.of(0.05)).outcome())
+                .isEqualTo(GateResult.Outcome.UNDECIDED);
     }
 }

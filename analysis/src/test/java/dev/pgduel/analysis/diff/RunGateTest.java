@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.MadeRun;
+import dev.pgduel.analysis.summary.GateResult;
 import dev.pgduel.format.Evidence;
 import dev.pgduel.format.RunKind;
 import java.io.IOException;
@@ -36,10 +37,10 @@ class RunGateTest {
     @Test
     void tenPercentMoreCpuFailsALimitOfThreeAndAnIdenticalCopyPasses() throws IOException {
         Diff burning = gate(withCpu(1.1), "cpu:3%");
-        assertThat(burning.outcome()).isEqualTo(Diff.Outcome.FAILED);
+        assertThat(burning.outcome()).isEqualTo(GateResult.Outcome.FAILED);
         assertThat(burning.analysis().print(Analysis.Format.TEXT))
                 .contains("The gate against old failed.", "new overall");
-        assertThat(gate(withCpu(1), "cpu:3%,p99:10%").outcome()).isEqualTo(Diff.Outcome.PASSED);
+        assertThat(gate(withCpu(1), "cpu:3%,p99:10%").outcome()).isEqualTo(GateResult.Outcome.PASSED);
     }
 
     @Test
@@ -57,10 +58,10 @@ class RunGateTest {
     void errorsFailAndWhatCannotBeCheckedNeverPasses() throws IOException {
         MadeRun failing = withCpu(1);
         failing.errorsOf = Map.of("new", Map.of("40001", 500L));
-        assertThat(gate(failing, "cpu:3%").outcome()).isEqualTo(Diff.Outcome.FAILED);
+        assertThat(gate(failing, "cpu:3%").outcome()).isEqualTo(GateResult.Outcome.FAILED);
         MadeRun cold = withCpu(1);
         cold.cold = "new";
-        assertThat(gate(cold, "cpu:3%").outcome()).isEqualTo(Diff.Outcome.CANNOT_JUDGE);
+        assertThat(gate(cold, "cpu:3%").outcome()).isEqualTo(GateResult.Outcome.UNDECIDED);
         MadeRun coarse = withCpu(1);
         coarse.command = RunKind.HTTP;
         assertThat(gate(coarse, "p99:10%").obstacles())

@@ -1,15 +1,31 @@
 package dev.pgduel.cli.options;
 
 import dev.pgduel.analysis.diff.Limits;
+import dev.pgduel.api.BadInputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The option that turns a comparison into a gate. */
+/** The options that turn a comparison into a gate. */
 public final class GateOption {
     @Option(
-            names = "--fail-over",
+            names = "--gate",
             paramLabel = "LIMITS",
             description =
-                    "Exit 1 if a cell is surely worse than the baseline, or the old side, by more than this. 5%% limits the rate and the mean latency; a list can name rate, mean, p50, p99, cpu, bytes and errors, as in rate:5%%,p99:10%%. The share of errors may rise by 0.1%% unless you say otherwise.")
-    public @Nullable Limits limits;
+                    "Exit 0 if every figure is shown to be within its limit against the baseline or the old side, 1 if one is shown to be past it, and 2 if that is undecided. 5%% limits the rate and the mean latency; a list can name rate, mean, p50, p99, cpu, bytes and errors, as in rate:5%%,p99:10%%. The share of errors may rise by 0.1%% unless you say otherwise.")
+    private @Nullable Limits gate;
+
+    /** Released, and so kept. It fails what is surely past a limit, and lets noise pass. */
+    @Option(names = "--fail-over", paramLabel = "LIMITS", hidden = true)
+    private @Nullable Limits failOver;
+
+    public @Nullable Limits gate() {
+        if (gate != null && failOver != null) {
+            throw new BadInputException("--gate and --fail-over both set limits. Keep --gate.");
+        }
+        return gate;
+    }
+
+    public @Nullable Limits failOver() {
+        return failOver;
+    }
 }

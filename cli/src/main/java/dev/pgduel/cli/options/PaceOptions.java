@@ -2,6 +2,7 @@ package dev.pgduel.cli.options;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pgduel.analysis.diff.Limits;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.LoadKind;
 import dev.pgduel.api.BadInputException;
@@ -18,6 +19,11 @@ import picocli.CommandLine.Option;
 final class PaceOptions {
 
     private static final int MAX_ROUNDS = 30;
+    private static final int MOST_GATED_ROUNDS = 1_000;
+    private static final Duration MAX_TIME = Duration.ofMinutes(10);
+
+    /** A gate at one point would spend most of a round on warming its JVMs, so it takes this many times the usual turns. */
+    private static final int GATED_TURNS = 4;
 
     /** A longer --turn makes the turns fewer, down to this many. */
     private static final int FEWEST_TURNS = 4;
@@ -42,6 +48,12 @@ final class PaceOptions {
             description = "The cap on --precision. Default: " + MAX_ROUNDS + ".")
     private @Nullable Integer maxRounds;
 
+    @Option(
+            names = "--max-time",
+            paramLabel = "TIME",
+            description = "The time that --gate has to decide. Default: 10m.")
+    private @Nullable Duration maxTime;
+
     @Option(names = "--quick", description = "A smoke test, with no warm-up to speak of and no verdict.")
     private boolean quick;
 
@@ -62,9 +74,9 @@ final class PaceOptions {
         return quick;
     }
 
-    Scenario.Pace resolve(Scenario.Defaults defaults, LoadKind load, RunKind command) {
+    Scenario.Pace resolve(Scenario.Defaults defaults, LoadKind load, RunKind command, boolean gatesOnePoint) {
         Scenario.Pace ofRig = quick ? defaults.quickPace() : defaults.pace();
-        LoadKind.Turns closedLoop = new LoadKind.Turns(ofRig.turn(), ofRig.turns());
+        LoadKind.Turns closedLoop = new LoadKind.Turns(ofRig.turn(), ofRig.turns() * (gatesOnePoint ? GATED_TURNS : 1));
         LoadKind.Turns usual = quick ? closedLoop : load.usualTurns(closedLoop, command);
         turn = requireNonNullElse(turn, usual.length());
         maxWarmup = requireNonNullElse(maxWarmup, ofRig.maxWarmup());
@@ -84,7 +96,20 @@ final class PaceOptions {
         return new Scenario.Pace(turn, turns, maxWarmup);
     }
 
-    Scenario.Rounds rounds() {
+    Scenario.Rounds rounds(@Nullable Limits gate) {
+        if (gate != null) {
+            if (precision != null || quick) {
+                throw new BadInputException(
+                        "--gate adds rounds until it has decided, so it takes neither --precision nor --quick. Leave that out.");
+            }
+            maxTime = requireNonNullElse(maxTime, MAX_TIME);
+            return new Scenario.Rounds(
+                    requireNonNullElse(rounds, 1), MOST_GATED_ROUNDS, null, new Scenario.Gate(gate, maxTime));
+        }
+        if (maxTime != null) {
+            throw new BadInputException(
+                    "--max-time is the time that a gate has to decide. Give --gate too, or leave it out.");
+        }
         if (Stream.of(rounds != null, precision != null, quick)
                         .filter(given -> given)
                         .count()

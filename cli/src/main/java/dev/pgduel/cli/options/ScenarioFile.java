@@ -47,6 +47,7 @@ public final class ScenarioFile {
             Set.of("--rounds", "--precision", "--quick"),
             Set.of("--db", "--pg-bin", "--pg-version"),
             Set.of("--contender", "--target"),
+            Set.of("--gate", "--fail-over"),
             Set.of("--rows", "--time"));
 
     private final Path file;

@@ -1,5 +1,6 @@
 package dev.pgduel.cli.options;
 
+import dev.pgduel.analysis.diff.Limits;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Settings;
 import dev.pgduel.engine.process.Jdk;
@@ -9,6 +10,7 @@ import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.scenario.ServerChoice;
 import dev.pgduel.engine.scenario.WorkloadChoice;
 import dev.pgduel.format.Cores;
+import dev.pgduel.format.Point;
 import dev.pgduel.format.RunKind;
 import dev.pgduel.format.Warning;
 import dev.pgduel.testbed.CoreSplit;
@@ -53,8 +55,8 @@ public final class ScenarioOptions {
     @Mixin
     private final WatchedServerOptions serverOptions = new WatchedServerOptions();
 
-    public Scenario resolve(RunKind kind, Scenario.Defaults defaults, List<Warning> warnings) {
-        Scenario.Rounds rounds = pace.rounds();
+    public Scenario resolve(RunKind kind, Scenario.Defaults defaults, @Nullable Limits gate, List<Warning> warnings) {
+        Scenario.Rounds rounds = pace.rounds(gate);
         WorkloadChoice workload = workloadOptions.resolve();
         Jdk jdk = contenders.client.jdk();
         Settings settings = contenders.client.settings;
@@ -77,20 +79,21 @@ public final class ScenarioOptions {
                 CoreSplit::ofThisMachine,
                 warnings);
         cores = kind == RunKind.EXPLAIN ? cores : placements.each();
+        List<Point> all = points.resolve(
+                pace.quick() ? defaults.quickThreads() : PointOptions.THREADS,
+                settings,
+                placements.each(),
+                lineup.contenders().size());
         return new Scenario(
                 kind,
                 lineup.withControl(),
                 baseline,
                 settings,
                 workload,
-                points.resolve(
-                        pace.quick() ? defaults.quickThreads() : PointOptions.THREADS,
-                        settings,
-                        placements.each(),
-                        lineup.contenders().size()),
+                all,
                 points.load(),
                 contenders.flame,
-                pace.resolve(defaults, points.load(), kind),
+                pace.resolve(defaults, points.load(), kind, gate != null && all.size() == 1),
                 rounds,
                 pace.quick(),
                 contenders.seed(),

@@ -61,10 +61,10 @@ final class Round implements AutoCloseable {
     }
 
     /** Gives the measured turns, each of which has been stored. */
-    List<Turn> play(Measurement measurement, Random random) throws IOException {
+    List<Turn> play(List<Contender> playing, Measurement measurement, Random random) throws IOException {
         Stage stage = new Stage(points, jvms, warmups, rig, run, listener, random);
         try (Pinning pinning = new Pinning(scenario, placement, rig)) {
-            start();
+            start(playing);
             run.manifest().endPhase(Phase.STARTING);
             listener.preparing("warming all JVMs together");
             together(warmups.values(), warmup -> {
@@ -113,8 +113,7 @@ final class Round implements AutoCloseable {
         }
     }
 
-    private void start() throws IOException {
-        List<Contender> playing = scenario.playingIn(number);
+    private void start(List<Contender> playing) throws IOException {
         listener.preparing("starting " + playing.size() + " JVMs");
         for (Contender contender : playing) {
             ContenderJvm jvm =

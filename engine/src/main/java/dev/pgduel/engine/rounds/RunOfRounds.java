@@ -1,10 +1,14 @@
 package dev.pgduel.engine.rounds;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.pgduel.analysis.diff.RunGate;
 import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.engine.explain.FirstLook;
 import dev.pgduel.engine.run.Manifests;
 import dev.pgduel.engine.run.Run;
+import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
 import dev.pgduel.engine.server.WorkloadServer;
 import dev.pgduel.format.Cores;
@@ -25,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 
 /** Plays a scenario's rounds on a rig. */
 public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener listener, Clock clock)
@@ -32,6 +37,7 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
 
     @Override
     public void play(Run run) throws IOException {
+        long startNanos = clock.nanos();
         StoredRun stored =
                 run.folder().isResumed() ? StoredRun.read(run.folder().path()) : null;
         if (stored != null) {
@@ -62,12 +68,15 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
                 }
                 run.manifest().begin(facts);
             }
+            if (scenario.rounds().gate() != null) {
+                run.manifest().setGate(scenario.rounds().gate().limits().toString());
+            }
             listener.planned(scenario, expectedMeasuring(rig));
             if (server.isPresent() && turns.isEmpty()) {
                 FirstLook.take(run, scenario, server.get());
             }
             if (scenario.kind() != RunKind.EXPLAIN) {
-                playRounds(run, rig, turns);
+                playRounds(run, rig, turns, startNanos);
                 rig.finish();
             }
         }
@@ -85,30 +94,46 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
     }
 
     /** A resumed run comes with the turns of its whole rounds, and gets at least one more. */
-    private void playRounds(Run run, Rig rig, List<Turn> turns) throws IOException {
+    private void playRounds(Run run, Rig rig, List<Turn> turns, long startNanos) throws IOException {
         Scenario.Rounds rounds = scenario.rounds();
         int first = run.manifest().rounds() + 1;
-        boolean precise = false;
+        boolean settled = false;
+        Set<String> decided = Set.of();
         Measurement measurement = Measurement.of(scenario, List.copyOf(turns));
         run.manifest().endPhase(Phase.PREPARING);
         for (int number = first;
-                number <= Math.max(first, rounds.least()) || (!precise && number <= rounds.most());
+                number <= Math.max(first, rounds.least()) || (!settled && number <= rounds.most());
                 number++) {
+            long roundStartNanos = clock.nanos();
             Random random = new Random(Seeds.of(scenario.seed(), number));
             List<Cores> placements = Schedule.shuffled(scenario.placements(), random);
             for (Cores placement : placements) {
                 listener.roundStarted(number, placements.size() - 1 - placements.indexOf(placement));
                 try (Round round = new Round(number, placement, scenario, rig, run, listener, clock)) {
-                    turns.addAll(round.play(measurement, random));
+                    turns.addAll(round.play(scenario.playingIn(number, decided), measurement, random));
                 }
             }
             rig.server().ifPresent(WorkloadServer::warnOfEmptyStatements);
-            Summary standings =
-                    RunSummary.of(new StoredRun("", run.manifest().endRound(turns.size()), turns, false), null);
+            StoredRun soFar = new StoredRun("", run.manifest().endRound(turns.size()), turns, false);
+            Summary standings = RunSummary.of(soFar, null);
             listener.roundEnded(standings);
-            precise = rounds.precision() != null && standings.widestMargin() <= rounds.precision();
+            settled = rounds.precision() != null && standings.widestMargin() <= rounds.precision();
+            Scenario.Gate gate = rounds.gate();
+            if (gate != null && number >= rounds.least()) {
+                Set<String> open = RunGate.open(soFar, gate.limits());
+                decided = scenario.contenders().stream()
+                        .filter(each -> !each.isControl()
+                                && !each.label().equals(scenario.baseline())
+                                && !open.contains(each.label()))
+                        .map(Contender::label)
+                        .collect(toSet());
+                // No round is begun that would end too late.
+                long nextEndNanos = 2 * clock.nanos() - roundStartNanos;
+                settled = open.isEmpty()
+                        || nextEndNanos - startNanos > gate.maxTime().toNanos();
+            }
         }
-        if (rounds.precision() != null && !precise) {
+        if (rounds.precision() != null && !settled) {
             run.warn(
                     Warning.Kind.PRECISION_MISSED,
                     "After " + run.manifest().rounds()

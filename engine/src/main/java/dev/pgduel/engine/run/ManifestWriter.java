@@ -39,6 +39,7 @@ public final class ManifestWriter {
     private long earlierSeconds;
     private final Map<Phase, Double> phaseSeconds = new EnumMap<>(Phase.class);
     private double phaseStart;
+    private @Nullable String gate;
 
     ManifestWriter(RunFolder folder, List<Warning> warnings) {
         this.folder = folder;
@@ -58,6 +59,7 @@ public final class ManifestWriter {
         rounds = progress.rounds();
         turns = progress.turns();
         earlierSeconds = progress.seconds();
+        gate = progress.gate();
         phaseSeconds.putAll(progress.phaseSeconds());
         progress.contenders().forEach(this::addContender);
         progress.jvms().stream().filter(jvm -> jvm.round() <= rounds).forEach(jvms::add);
@@ -78,6 +80,10 @@ public final class ManifestWriter {
 
     public boolean hasBegun() {
         return facts != null;
+    }
+
+    public void setGate(String limits) {
+        gate = limits;
     }
 
     public void addContender(Manifest.Entry entry) {
@@ -181,7 +187,8 @@ public final class ManifestWriter {
                         List.copyOf(warnings),
                         evidence,
                         turns,
-                        phaseSeconds));
+                        phaseSeconds,
+                        gate));
         folder.write(manifest);
         return manifest;
     }

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the first manifest of a run, with its machine, its JVM and its server. */
 public final class Manifests {
-    private static final Manifest.Progress BEGUN =
-            new Manifest.Progress(false, 0, 0, null, List.of(), List.of(), List.of(), Evidence.NOTHING, null, Map.of());
+    private static final Manifest.Progress BEGUN = new Manifest.Progress(
+            false, 0, 0, null, List.of(), List.of(), List.of(), Evidence.NOTHING, null, Map.of(), null);
 
     private Manifests() {}
 

@@ -22,7 +22,6 @@ import dev.pgduel.harness.link.Order;
 import dev.pgduel.harness.workload.Handicap;
 import dev.pgduel.harness.workload.WorkloadSpec;
 import dev.pgduel.jmh.NoopClients;
-import dev.pgduel.testbed.MavenRepository;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -120,18 +119,28 @@ public record Contender(
         Map<String, String> given = new LinkedHashMap<>(
                 server.url() == null ? Map.of() : server.url().byDriver().getOrDefault(builtIn.wraps(), Map.of()));
         given.putAll(written.options());
-        ContenderSpec spec = new ContenderSpec(written.label(), written.name(), written.version(), given);
+        ContenderSpec spec = new ContenderSpec(
+                written.label(),
+                written.name(),
+                written.localJar().map(Path::toString).orElse(written.version()),
+                given);
         Map<String, String> options = builtIn.optionsWith(given);
+        options.remove(DriverJars.POOL_VERSION);
         int ownPool = options.entrySet().stream()
                 .filter(option -> option.getKey().equalsIgnoreCase(builtIn.poolOption())
                         && option.getValue().matches("\\d{1,4}"))
                 .mapToInt(option -> Integer.parseInt(option.getValue()))
                 .max()
                 .orElse(0);
-        List<Path> release =
-                spec.version() == null ? List.of() : MavenRepository.fetch(builtIn.library() + ":" + spec.version());
-        List<Path> jars = firstOfEach(Stream.concat(release.stream(), builtIn.jars().stream()));
-        return new Contender(spec, Kind.DRIVER, builtIn.driver(), jars, options, ownPool, List.of(), List.of());
+        return new Contender(
+                spec,
+                Kind.DRIVER,
+                builtIn.driver(),
+                DriverJars.of(builtIn, spec),
+                options,
+                ownPool,
+                List.of(),
+                List.of());
     }
 
     private static Contender own(ContenderSpec written) {
@@ -287,6 +296,7 @@ public record Contender(
         Map<String, String> settings = new TreeMap<>(setup.details());
         settings.putAll(spec.options());
         settings.putAll(more);
+        spec.localJar().ifPresent(jar -> settings.put("jar", String.valueOf(jar.getFileName())));
         if (!ownJvmArguments.isEmpty()) {
             settings.put(JVM_ARGUMENTS, shownJvmArguments());
         }

@@ -2,6 +2,7 @@ package dev.pgduel.engine.scenario;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pgduel.analysis.diff.Limits;
 import dev.pgduel.analysis.summary.LoadKind;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.Settings;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
@@ -54,8 +56,19 @@ public record Scenario(
      */
     public record Pace(Duration turn, int turns, Duration maxWarmup) {}
 
-    /** How many rounds to run: at least so many, and with a precision more, until it is reached or they run out. */
-    public record Rounds(int least, int most, @Nullable Double precision) {}
+    /** How many rounds to run: at least so many, and with a precision or a gate more, until that is settled or they run out. */
+    public record Rounds(
+            int least,
+            int most,
+            @Nullable Double precision,
+            @Nullable Gate gate) {
+        public Rounds(int least, int most, @Nullable Double precision) {
+            this(least, most, precision, null);
+        }
+    }
+
+    /** Limits to hold the contenders to, and the time that there is to decide. */
+    public record Gate(Limits limits, Duration maxTime) {}
 
     /** What a command chooses where the user does not. */
     public record Defaults(
@@ -164,9 +177,10 @@ public record Scenario(
         return "round-" + round + (placements().size() > 1 ? "-" + placement : "");
     }
 
-    /** A contender with no database is only a ceiling, so one round of it is enough, unless it is the baseline. */
-    public List<Contender> playingIn(int round) {
+    /** A contender with no database is only a ceiling, so one round of it is enough, unless it is the baseline. Those that a gate has decided rest. */
+    public List<Contender> playingIn(int round, Set<String> decided) {
         return contenders.stream()
+                .filter(each -> !decided.contains(each.label()))
                 .filter(each -> round == 1
                         || each.kind() != Contender.Kind.NO_DATABASE
                         || each.isControl()

@@ -10,10 +10,14 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.diff.Limits;
+import dev.pgduel.analysis.diff.RunGate;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.CostComparison;
 import dev.pgduel.analysis.summary.CostMetric;
+import dev.pgduel.analysis.summary.GateResult;
 import dev.pgduel.analysis.summary.LoadKind;
 import dev.pgduel.analysis.summary.PoolVerdict;
 import dev.pgduel.analysis.summary.RunSummary;
@@ -46,7 +50,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,6 +68,7 @@ class RunOfRoundsTest {
     private Scenario.Pace pace = new Scenario.Pace(Duration.ofMillis(20), 20, Duration.ofSeconds(60));
     private List<Point> points = List.of(ALL.withThreads(5), ALL.withThreads(20));
     private Duration p99;
+    private List<String> labels = List.of("a", "b", Manifest.CONTROL);
     private List<Path> jars = List.of();
 
     private Optional<String> play() {
@@ -77,7 +81,7 @@ class RunOfRoundsTest {
     }
 
     private Optional<String> play(RunFolder run) {
-        List<Contender> contenders = Stream.of("a", "b", Manifest.CONTROL)
+        List<Contender> contenders = labels.stream()
                 .map(label -> new Contender(
                         ContenderSpec.parse(label),
                         Contender.Kind.DRIVER,
@@ -556,5 +560,66 @@ class RunOfRoundsTest {
         assertThat(summary().warnings())
                 .extracting(Warning::message)
                 .anyMatch(text -> text.startsWith("This machine cannot offer 500 calls a second"));
+    }
+
+    private GateResult gate(String limits, Duration maxTime) {
+        rounds = new Scenario.Rounds(1, 1_000, null, new Scenario.Gate(Limits.parse(limits), maxTime));
+        assertThat(play()).isEmpty();
+        Path run = folder.resolve("run");
+        return RunGate.lead(run, Analysis.of(run, null)).gate();
+    }
+
+    @Test
+    void aGatePassesAnIdenticalCopyInThreeRounds() {
+        assertThat(gate("cpu:5%", Duration.ofMinutes(10)).outcome()).isEqualTo(GateResult.Outcome.PASSED);
+        assertThat(stored().manifest().progress().rounds()).isEqualTo(3);
+    }
+
+    @Test
+    void oneThreadCountThatIsSurelyPastTheLimitFailsAGate() {
+        rig.perSecond =
+                work -> !work.contender().equals("b") ? 10_000 : work.point().threads() == 5 ? 8_000 : 15_000;
+
+        assertThat(gate("rate:5%", Duration.ofMinutes(10)).checks())
+                .filteredOn(check -> check.metric().equals("rate"))
+                .extracting(check -> check.point().threads() + " " + check.outcome())
+                .containsExactly("null passed", "5 failed", "20 passed");
+    }
+
+    @Test
+    void aGateThatRunsOutOfTimeIsUndecidedAndSaysWhatItWouldTake() {
+        rig.perSecond = work -> !work.contender().equals("b") ? 10_000 : work.round() % 2 == 0 ? 9_000 : 11_000;
+        GateResult gate = gate("rate:5%", Duration.ofMinutes(1));
+
+        assertThat(gate.outcome()).isEqualTo(GateResult.Outcome.UNDECIDED);
+        assertThat(Duration.ofNanos(rig.nanos())).isBetween(Duration.ofSeconds(50), Duration.ofMinutes(1));
+        assertThat(gate.checks().get(0).moreSamples()).isBetween(10, 200);
+    }
+
+    @Test
+    void anEnormousDifferenceFailsAtOnceThoughItsJvmIsColdAndHasNoP99() {
+        points = List.of(ALL.withThreads(1));
+        pace = new Scenario.Pace(Duration.ofSeconds(1), 1, Duration.ofSeconds(1));
+        rig.perSecond = work -> work.contender().equals("b") ? 50 : 10_000;
+        rig.latencyMicros = work -> work.contender().equals("b") ? 20_000 : 100;
+        rig.jitShare = work -> work.contender().equals("b") ? 0.5 : 0;
+
+        assertThat(gate("rate:5%,cpu:5%,p99:10%", Duration.ofMinutes(10)).checks())
+                .filteredOn(check -> check.outcome() == GateResult.Outcome.FAILED)
+                .extracting(GateResult.Check::metric)
+                .containsExactly("rate", "p99", "cpu");
+        assertThat(stored().manifest().progress().rounds()).isOne();
+        assertThat(Analysis.of(stored(), null).print(Analysis.Format.TEXT)).contains("200 times slower");
+    }
+
+    @Test
+    void aContenderThatAGateHasDecidedGetsNoMoreRounds() {
+        labels = List.of("a", "b", "c", Manifest.CONTROL);
+        rig.perSecond = work -> work.contender().equals("c") ? 10_000 + 200 * (work.round() % 3 - 1) : 10_000;
+
+        assertThat(gate("rate:3%", Duration.ofMinutes(10)).outcome()).isEqualTo(GateResult.Outcome.PASSED);
+        assertThat(rig.work("b", "measure")).extracting(FakeRig.Work::round).containsOnly(1, 2, 3);
+        assertThat(rig.work("c", "measure")).extracting(FakeRig.Work::round).contains(5);
+        assertThat(summary().warnings()).isEmpty();
     }
 }

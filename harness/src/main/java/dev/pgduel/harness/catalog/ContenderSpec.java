@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.api.BadInputException;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * A labelled driver, version and options, as the user writes it: {@code [LABEL=]NAME[@VERSION][,OPTION=VALUE…]}.
  *
  * @param name a built-in contender, which stands for a driver and some options
- * @param version a release of the driver's library, or null for the one that was built in
+ * @param version a release of the driver's library or the path of a jar of it, or null for the one that was built in
  */
 public record ContenderSpec(
         String label, String name, @Nullable String version, Map<String, String> options) {
     private static final int LONGEST_LABEL = 80;
-    private static final Pattern HEAD = Pattern.compile("(?:([^=]+)=)?([\\w-]+)(?:@([\\w.-]+))?");
+    private static final Pattern HEAD = Pattern.compile("(?:([^=]+)=)?([\\w-]+)(?:@([\\w.-]+|.+\\.jar))?");
 
     public ContenderSpec {
         options = Collections.unmodifiableMap(new LinkedHashMap<>(options));
@@ -43,11 +45,19 @@ public record ContenderSpec(
             throw new BadInputException("Cannot read the contender \"" + parts[0] + "\". Write one in each"
                     + " --contender, as [LABEL=]NAME[@VERSION][,OPTION=VALUE...].");
         }
-        String label = requireNonNullElse(head.group(1), parts[0]).strip();
+        String label = requireNonNullElse(head.group(1), parts[0].replaceFirst("@.*[/\\\\]", "@"))
+                .strip();
         if (label.isEmpty() || label.length() > LONGEST_LABEL || label.chars().anyMatch(Character::isISOControl)) {
             throw new BadInputException("A contender's label is one line of 1 to " + LONGEST_LABEL + " characters.");
         }
         return new ContenderSpec(label, head.group(2), head.group(3), options);
+    }
+
+    /** The jar that it names in place of a release. */
+    public Optional<Path> localJar() {
+        return Optional.ofNullable(version)
+                .filter(name -> name.endsWith(".jar"))
+                .map(name -> Path.of(name).toAbsolutePath().normalize());
     }
 
     public ContenderSpec labelled(String other) {

@@ -43,6 +43,15 @@ public final class Numbers {
         return value < 0.1 || value >= 100 ? plain(value) : String.format(Locale.ROOT, "%.3f", value);
     }
 
+    /** Whether a ratio of speeds is so small that it reads better as {@link #timesSlower}. */
+    public static boolean isFarSlower(double ratio) {
+        return ratio > 0 && ratio < 0.1;
+    }
+
+    public static String timesSlower(double ratio) {
+        return rounded(Math.rint(1 / ratio)) + " times slower";
+    }
+
     public static String percent(double share) {
         return String.format(Locale.ROOT, "%.1f%%", 100 * share);
     }
