@@ -26,5 +26,10 @@
       <artifactId>commons-rng-sampling</artifactId>
       <version>1.6</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-rng-core</artifactId>
+      <version>1.6</version>
+    </dependency>
   </dependencies>
 </project>

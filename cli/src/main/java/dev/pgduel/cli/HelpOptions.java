@@ -13,7 +13,7 @@ final class HelpOptions {
             "faults",
             "flame|seed",
             "explain",
-            "server-metrics|resume|gate|max-time|jvm-arg|rounds|precision|max-rounds|quick|turn|turns|max-warmup|flame|cores|rate|p99|details",
+            "server-metrics|resume|gate|max-time|jvm-arg|rounds|precision|max-rounds|quick|turn|turns|max-warmup|flame|cores|rate|p99",
             "sustain",
             "details",
             "pgbench",

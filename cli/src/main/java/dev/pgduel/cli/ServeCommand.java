@@ -136,6 +136,9 @@ final class ServeCommand implements Callable<Integer> {
                 server.stopGracefully();
                 stopped.completeOnTimeout(false, 10, TimeUnit.SECONDS).join();
             }));
+            Optional.ofNullable(prepared)
+                    .ifPresent(ready -> ready.warnings()
+                            .forEach(warning -> spec.commandLine().getErr().println(warning.message())));
             ServerState state = server.awaitReady();
             spec.commandLine()
                     .getOut()

@@ -154,9 +154,8 @@ final class SustainCommand extends StoringCommand {
         workload = sql == null ? builtIn : null;
         batch = requireNonNullElse(batch, builtIn.batch);
 
-        if (batch > 1 && sql != null && (sql.returnsRows() || sql.parameters() == 0)) {
-            throw new BadInputException(
-                    "--batch needs a statement that takes values and returns no rows. Leave it out, or fix --sql.");
+        if (sql != null) {
+            SqlOptions.checkBatch(sql, batch);
         }
         return new Writes(builtIn, sql, statement.params(), setup, batch, ownTables);
     }

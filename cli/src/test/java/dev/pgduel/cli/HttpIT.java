@@ -97,8 +97,8 @@ class HttpIT {
         assertThat(InProcess.run(
                                 folder,
                                 0,
-                                "http --quick --turn 2s --rate 50 --contender spring-r2dbc --format markdown --out ./paced"
-                                        + scripts)
+                                "http --rounds 1 --turns 1 --turn 2s --rate 50 --contender spring-r2dbc --format markdown --out ./paced"
+                                        + Pgduel.UNWARMED + scripts)
                         .out())
                 .contains("JMeter times a request from when it is sent")
                 .doesNotContain("intended start");

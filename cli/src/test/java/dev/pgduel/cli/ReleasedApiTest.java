@@ -57,7 +57,10 @@ class ReleasedApiTest {
     private static List<String> breaks(List<String> released, List<String> today) {
         Set<String> types = released.stream().map(line -> line.split(":", 2)[0]).collect(toSet());
         return Stream.concat(
-                        released.stream().filter(line -> !today.contains(line)).map(line -> "removed " + line),
+                        released.stream()
+                                .filter(line -> !today.contains(line)
+                                        && !today.contains(line.replace(" final class ", " class ")))
+                                .map(line -> "removed " + line),
                         today.stream()
                                 .filter(line -> !released.contains(line) && types.contains(line.split(":", 2)[0]))
                                 .filter(line -> line.matches(".*: (permits|constant|\\w+ abstract) .*"))

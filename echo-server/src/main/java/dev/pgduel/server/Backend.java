@@ -67,7 +67,7 @@ final class Backend implements DisposableBean {
         if (calls != null) {
             calls.suit(opened);
             if (database.isReadOnly()) {
-                ReadOnlyGuard.check(opened);
+                ReadOnlyGuard.check(opened, calls);
             }
         }
         return opened instanceof Client.Blocking blocking && !contender.mvc()

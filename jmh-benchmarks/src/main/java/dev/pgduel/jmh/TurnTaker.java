@@ -69,10 +69,11 @@ final class TurnTaker implements AutoCloseable {
     private void open(Order.Route route) {
         Database database = Database.parse(route.url());
         Client client = driver.open(database, route.options());
-        if (database.isReadOnly()) {
-            ReadOnlyGuard.check(client);
-        }
+
         Workload workload = open.workload().build(Seeds.of(open.seed(), opened++));
+        if (database.isReadOnly()) {
+            ReadOnlyGuard.check(client, workload);
+        }
         workload.suit(client);
         Workload slowed = Handicap.over(workload, open.handicap());
         routes.add(new Route(client, workload, new LoadLoop(client, slowed), new FixedRateLoop(client, slowed)));

@@ -42,7 +42,8 @@ public record Warning(Kind kind, String message) {
         SAMPLED,
         URL_SETTINGS,
         PROXY_TLS,
-        NO_ROWS;
+        NO_ROWS,
+        VARIABLE_IN_STRING;
 
         /** Whether the figures mean the same to a reader who has not seen it. */
         public boolean isAside() {

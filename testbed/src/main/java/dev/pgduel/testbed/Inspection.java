@@ -4,7 +4,6 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Settings;
-import dev.pgduel.api.Sql;
 import dev.pgduel.api.SslMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -131,16 +130,5 @@ public final class Inspection {
             select lower(coalesce(p.proname, c.relname)) from risky r
             left join pg_proc p on r.classid = 'pg_proc'::regclass and p.oid = r.objid
             left join pg_class c on r.classid = 'pg_class'::regclass and c.oid = r.objid"""));
-    }
-
-    /** The types that the server expects at a statement's placeholders. */
-    public static List<String> parameterTypes(ServerSession session, Sql sql) {
-        return session.inTransaction(() -> {
-            session.execute("prepare pgduel_types as " + sql.numbered());
-            List<String> types = session.query(
-                    "select unnest(parameter_types)::text from pg_prepared_statements where name = 'pgduel_types'");
-            session.execute("deallocate pgduel_types");
-            return types;
-        });
     }
 }

@@ -2,18 +2,22 @@ package dev.pgduel.testbed;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Sql;
 import dev.pgduel.api.SslMode;
+import dev.pgduel.api.Value;
+import java.io.IOException;
+import java.io.StringReader;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,9 +46,11 @@ public final class ServerSession implements AutoCloseable {
             "jit");
 
     private final Connection connection;
+    private final Describer describer;
 
     private ServerSession(Connection connection) {
         this.connection = connection;
+        describer = new Describer(this, (BaseConnection) connection);
     }
 
     /** Logs in, or throws a {@link DatabaseException} that says how to. */
@@ -147,27 +153,32 @@ public final class ServerSession implements AutoCloseable {
         }
     }
 
-    /** A column of a reply, with its type as the server names it. */
-    public record Column(String name, String type) {}
+    /** What a statement takes and gives. It is not run. */
+    public Describer.Description describe(Sql sql) {
+        return describer.describe(sql);
+    }
 
-    /** The columns of a statement's reply. It is not run. */
-    public List<Column> columns(Sql sql) {
-        try (PreparedStatement statement = connection.prepareStatement(sql.jdbc())) {
-            ResultSetMetaData columns = statement.getMetaData();
-            List<Column> types = new ArrayList<>();
-            for (int column = 1; columns != null && column <= columns.getColumnCount(); column++) {
-                // pgjdbc calls an integer that has a sequence a serial, which is no type.
-                String type = columns.getColumnTypeName(column)
-                        .replaceFirst("^serial$", "int4")
-                        .replaceFirst("^(big|small)serial$", "$1int");
-                types.add(new Column(
-                        columns.getColumnLabel(column),
-                        query("select coalesce(to_regtype(?)::text, ?)", type, type)
-                                .get(0)));
-            }
-            return types;
+    /** Runs a {@code COPY FROM STDIN} with its data. */
+    public void copy(String sql, String data) {
+        try {
+            connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql, new StringReader(data));
         } catch (SQLException e) {
             throw DatabaseException.of(e.getSQLState(), e);
+        } catch (IOException e) {
+            throw DatabaseException.of(null, e);
+        }
+    }
+
+    /** Does some work inside the open transaction, which goes on even if the work fails. */
+    public <T> T inSavepoint(Supplier<T> work) {
+        execute("savepoint pgduel");
+        try {
+            T done = work.get();
+            execute("release pgduel");
+            return done;
+        } catch (DatabaseException | BadInputException e) {
+            execute("rollback to pgduel; release pgduel");
+            throw e;
         }
     }
 
@@ -176,7 +187,12 @@ public final class ServerSession implements AutoCloseable {
         try (PreparedStatement statement =
                 connection.prepareStatement(query.sql().jdbc())) {
             for (int at = 0; at < query.sql().placeholders(); at++) {
-                statement.setObject(at + 1, query.values().get(query.sql().parameterAt(at)));
+                Object value = query.values().get(query.sql().parameterAt(at));
+                if (value instanceof Value) {
+                    statement.setObject(at + 1, value.toString(), Types.OTHER);
+                } else {
+                    statement.setObject(at + 1, value);
+                }
             }
             List<@Nullable Object> values = new ArrayList<>();
             int count = 0;
@@ -196,7 +212,8 @@ public final class ServerSession implements AutoCloseable {
     /** The server has not refused a value that pgjdbc cannot decode, such as a large amount of money, and another driver may read it. */
     private static @Nullable Object valueOrText(ResultSet rows, int column) throws SQLException {
         try {
-            return rows.getObject(column);
+            Object value = rows.getObject(column);
+            return value instanceof java.sql.Array ? rows.getString(column) : value;
         } catch (SQLException e) {
             return rows.getString(column);
         }

@@ -47,7 +47,9 @@ record GateCheck(Change change, Limits.Figure figure, GateResult.Check result, b
                 Math.min(change.cell().rounds().size(), change.before().rounds().size());
         BoundCheck test = new BoundCheck(excess, samples, change.isPaired(), familyShare);
 
-        boolean enormous = !isErrors && isEnormous(excess, 1) && isEnormous(change);
+        boolean enormous = !isErrors
+                && excess.mean() - (excess.samples() == 1 ? 0 : 3 * excess.standardError()) >= ENORMOUS
+                && isEnormous(change);
         boolean failed = enormous || (change.obstacle().isEmpty() && test.isPast());
         boolean passed = obstacle == null
                 && (test.isWithin()

@@ -2,6 +2,7 @@ package dev.pgduel.analysis.read;
 
 import dev.pgduel.format.UnusableFileException;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,8 +16,9 @@ public final class SqlFile {
     public static String read(Path path, int mostMegabytes) {
         int most = mostMegabytes << 20;
         try (TextFile file = new TextFile(path).limit("file", Long.MAX_VALUE / 2)) {
-            char[] buffer = new char[most + 1];
-            String text = new String(buffer, 0, IOUtils.read(file, buffer));
+            StringWriter read = new StringWriter();
+            IOUtils.copyLarge(file, read, 0, most + 1L);
+            String text = read.toString();
             if (text.length() > most) {
                 throw file.problem("it is over the limit of " + mostMegabytes
                         + " MB. Make large data with generate_series, or load it with psql.");

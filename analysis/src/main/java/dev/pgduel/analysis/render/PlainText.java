@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Writes the short form of a report for a terminal. */
@@ -27,7 +28,7 @@ public final class PlainText {
     /** A ranking with its warnings; or the details, of a report that ranks nobody. */
     public static String of(Report report) {
         if (!report.conclusion().ranks()) {
-            return details(report);
+            return details(report, Report.Section::brief);
         }
         String whole = conclusion(report.conclusion()) + everyWarning(report);
         List<Warning> needed = report.warnings().stream()
@@ -50,11 +51,16 @@ public final class PlainText {
         return sentences.stream().map(sentence -> wrap(sentence, "")).collect(joining());
     }
 
-    /** The order is the reverse of the page's, so the answer comes last, where the eye is when a run ends. */
+    /** Every table that the terminal can show. */
     public static String details(Report report) {
+        return details(report, section -> section.brief() || section.title().equals(Report.MESSAGES));
+    }
+
+    /** The order is the reverse of the page's, so the answer comes last, where the eye is when a run ends. */
+    private static String details(Report report, Predicate<Report.Section> shown) {
         StringBuilder out = new StringBuilder(wrap(report.title(), "")).append(wrap(report.conditions(), ""));
-        List<Report.Section> brief = new ArrayList<>(
-                report.sections().stream().filter(Report.Section::brief).toList());
+        List<Report.Section> brief =
+                new ArrayList<>(report.sections().stream().filter(shown).toList());
         Collections.reverse(brief);
         for (Report.Section section : brief) {
             String tables = section.blocks().stream()

@@ -23,10 +23,19 @@ import java.util.stream.Stream;
 
 /** The sections that explain a run's result. */
 final class EvidenceSections {
+    private static final String MESSAGES = "messages (> to the server, < back)";
+
+    private record ScriptRow(String contender, Evidence.ScriptTraffic script) {}
+
     private EvidenceSections() {}
 
     static List<Report.Section> of(Summary summary, Causes causes) {
         Evidence why = causes.why();
+        List<ScriptRow> scripts = why.explanations().stream()
+                .flatMap(seen -> Stream.ofNullable(seen.operations())
+                        .flatMap(List::stream)
+                        .map(script -> new ScriptRow(seen.contender(), script)))
+                .toList();
         List<Table.Column<Limit>> limits = new Tables(summary).place(Limit::contender, Limit::point);
         limits.addAll(List.of(text("limit", limit -> limit.layer().toString()), text("evidence", Limit::evidence)));
         List<List<Evidence.Reference>> references = List.copyOf(why.references().stream()
@@ -63,13 +72,32 @@ final class EvidenceSections {
                                                 number("pipeline depth", Evidence.Explanation::pipelineDepth),
                                                 number("backends", Evidence.Explanation::backends))),
                                 Table.of(
-                                        why.explanations(),
+                                        scripts,
+                                        List.of(
+                                                text("contender", ScriptRow::contender),
+                                                        text("script", row -> row.script.name()),
+                                                number("round trips", row -> row.script.roundTrips()),
+                                                        number("parses", row -> row.script.parses()),
+                                                number("bytes sent", row -> row.script.bytesSent()),
+                                                        number("bytes received", row -> row.script.bytesReceived()))))),
+                new Report.Section(
+                        Report.MESSAGES,
+                        "",
+                        false,
+                        List.of(
+                                Table.of(
+                                        why.explanations().stream()
+                                                .filter(seen -> seen.operations() == null)
+                                                .toList(),
                                         List.of(
                                                 text("contender", Evidence.Explanation::contender),
-                                                text(
-                                                        "messages (> to the server, < back)",
-                                                        Evidence.Explanation::messages))),
-                                scripts(why))),
+                                                text(MESSAGES, Evidence.Explanation::messages))),
+                                Table.of(
+                                        scripts,
+                                        List.of(
+                                                text("contender", ScriptRow::contender),
+                                                text("script", row -> row.script.name()),
+                                                text(MESSAGES, row -> row.script.messages()))))),
                 new Report.Section(
                         "pgbench, as the ceiling",
                         "The same query with no JVM and no pool. It runs after each round and not in turns, so a share includes the machine's drift.",
@@ -147,23 +175,5 @@ final class EvidenceSections {
         return rates.length == 0
                 ? "-"
                 : Numbers.plain(rate.estimate()) + (rate.low() == null ? "" : " (" + rate.range(Numbers::plain) + ")");
-    }
-
-    private static Table scripts(Evidence why) {
-        record Row(String contender, Evidence.ScriptTraffic script) {}
-        return Table.of(
-                why.explanations().stream()
-                        .flatMap(seen -> Stream.ofNullable(seen.operations())
-                                .flatMap(List::stream)
-                                .map(script -> new Row(seen.contender(), script)))
-                        .toList(),
-                List.of(
-                        text("contender", Row::contender),
-                        text("script", row -> row.script.name()),
-                        number("round trips", row -> row.script.roundTrips()),
-                        number("parses", row -> row.script.parses()),
-                        number("bytes sent", row -> row.script.bytesSent()),
-                        number("bytes received", row -> row.script.bytesReceived()),
-                        text("messages (> to the server, < back)", row -> row.script.messages())));
     }
 }

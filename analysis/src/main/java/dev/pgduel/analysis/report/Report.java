@@ -18,6 +18,9 @@ public record Report(
         List<String> findings,
         List<Warning> warnings,
         List<Section> sections) {
+    /** The title of the section that the terminal shows only when it is asked for details. */
+    public static final String MESSAGES = "The messages of one call";
+
     public Report {
         sections =
                 sections.stream().filter(section -> !section.blocks().isEmpty()).toList();

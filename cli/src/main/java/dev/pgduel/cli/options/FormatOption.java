@@ -14,7 +14,7 @@ public final class FormatOption {
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (default), markdown, json or csv.")
     private Analysis.Format format = Analysis.Format.TEXT;
 
-    @Option(names = "--details", description = "Print every table before the answer of a jmh or http run.")
+    @Option(names = "--details", description = "Print every table before the answer, with each contender's messages.")
     private boolean details;
 
     @Spec(Spec.Target.MIXEE)

@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
@@ -175,6 +176,7 @@ public final class ScenarioFile {
         Stream<String> overriding = Stream.concat(
                 rivals.stream(),
                 name.matches("--(workload|sql|script|param|define)")
+                                || (name.equals("--batch") && !command.name().equals("sustain"))
                         ? Stream.of("--workload", "--sql", "--script")
                         : Stream.empty());
         Optional<String> given = overriding
@@ -210,8 +212,12 @@ public final class ScenarioFile {
         return copy.getCommandSpec().findOption(name).getValue();
     }
 
-    /** Scripts and the files of the set-up lie beside the scenario, so that its folder can be run from anywhere. */
+    /** Its files lie beside the scenario, so that its folder can be run from anywhere. A file of values is looked for in the working folder first. */
     private String besideFile(String name, String value) {
+        Matcher values = SqlOptions.FILE.matcher(value);
+        if (name.equals("--param") && values.matches() && !Files.exists(Path.of(values.group(2)))) {
+            return values.group(1) + file.resolveSibling(values.group(2));
+        }
         if (name.matches("--(setup|teardown)") && value.startsWith("@")) {
             return "@" + file.resolveSibling(value.substring(1));
         }

@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 
 /** The options that give the user's own statement. */
 public final class SqlOptions {
-    private static final Pattern FILE = Pattern.compile("^((?:[^:=]+=)?csv:)(.+)");
+    static final Pattern FILE = Pattern.compile("^((?:[^:=]+=)?csv:)(.+)");
 
     @Option(names = "--sql", paramLabel = "TEXT", description = "Your own statement, with $1 or ? placeholders.")
     private @Nullable String sql;
@@ -29,6 +29,14 @@ public final class SqlOptions {
             names = "--allow-writes",
             description = "Let your SQL write, or a built-in workload make its table on your server.")
     public boolean allowWrites;
+
+    /** Refuses a batch of a statement that cannot be sent in one. */
+    public static void checkBatch(Sql sql, int batch) {
+        if (batch > 1 && (sql.returnsRows() || sql.parameters() == 0)) {
+            throw new BadInputException(
+                    "--batch needs a statement that takes values and returns no rows. Leave it out, or fix --sql.");
+        }
+    }
 
     boolean isGiven() {
         return sql != null;

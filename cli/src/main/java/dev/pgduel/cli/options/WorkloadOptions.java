@@ -11,6 +11,7 @@ import dev.pgduel.engine.script.PlainSql;
 import dev.pgduel.engine.script.ScriptParser;
 import dev.pgduel.engine.script.SqlSource;
 import dev.pgduel.engine.script.Variables;
+import dev.pgduel.format.text.Numbers;
 import dev.pgduel.format.text.Printable;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,11 +28,21 @@ import picocli.CommandLine.Option;
 
 /** The options that say what the contenders run. */
 public final class WorkloadOptions {
-    private static final int MOST_SCRIPTS = 32;
+    public static final int MOST_SCRIPTS = 100;
+    private static final int LARGEST_BATCH = 10_000;
     private static final Pattern WEIGHTED = Pattern.compile("(.+)@(\\d{1,6})");
 
-    @Option(names = "--workload", paramLabel = "NAME", description = "echo (default), row, rows, transaction or mixed.")
+    @Option(
+            names = "--workload",
+            paramLabel = "NAME",
+            description = "echo (default), row, rows, transaction, mixed or batch-insert.")
     private @Nullable BuiltInWorkload workload;
+
+    @Option(
+            names = "--batch",
+            paramLabel = "N",
+            description = "Rows in each call of batch-insert (default: 300), or of --sql.")
+    private @Nullable Integer batch;
 
     @Mixin
     private final SqlOptions statement = new SqlOptions();
@@ -64,16 +75,27 @@ public final class WorkloadOptions {
     }
 
     private WorkloadChoice.Source source() {
+        if (batch != null && (batch < 1 || batch > LARGEST_BATCH)) {
+            throw new BadInputException(
+                    "--batch takes 1 to " + Numbers.plain(LARGEST_BATCH) + " rows, not " + batch + ".");
+        }
+        if (batch != null && !statement.isGiven() && workload != BuiltInWorkload.BATCH_INSERT) {
+            throw new BadInputException(
+                    "--batch is for --workload batch-insert and for --sql. In a script, repeat a statement between \\startpipeline and \\endpipeline.");
+        }
         if (scripts.isEmpty()) {
             if (!defines.isEmpty()) {
                 throw new BadInputException("--define sets a variable of --script. Give --script too.");
             }
             Sql sql = statement.sql(workload != null);
             if (sql != null) {
-                return new WorkloadChoice.Statement(sql, statement.params());
+                SqlOptions.checkBatch(sql, requireNonNullElse(batch, 1));
+                return new WorkloadChoice.Statement(sql, statement.params(), requireNonNullElse(batch, 1));
             }
             workload = requireNonNullElse(workload, BuiltInWorkload.ECHO);
-            return new WorkloadChoice.Named(workload);
+            return new WorkloadChoice.Named(
+                    workload,
+                    requireNonNullElse(batch, workload == BuiltInWorkload.BATCH_INSERT ? BuiltInWorkload.BATCH : 1));
         }
         if (workload != null || statement.isGiven()) {
             throw new BadInputException("--workload, --sql and --script each say what to run. Give one of them.");
@@ -83,8 +105,9 @@ public final class WorkloadOptions {
         }
         Variables variables = Variables.parse(defines, statement.params());
         Map<String, ParsedScript> byName = new LinkedHashMap<>();
+        List<String> slots = new ArrayList<>();
         for (String written : scripts) {
-            ParsedScript script = parse(written, variables);
+            ParsedScript script = parse(written, slots);
             // As in pgbench, a weight of 0 turns a script off.
             if (script.weight() > 0 && byName.put(script.name().toLowerCase(Locale.ROOT), script) != null) {
                 throw new BadInputException(
@@ -100,7 +123,7 @@ public final class WorkloadOptions {
         return new WorkloadChoice.Scripts(List.copyOf(byName.values()), variables);
     }
 
-    private static ParsedScript parse(String written, Variables variables) {
+    private static ParsedScript parse(String written, List<String> slots) {
         Matcher weighted = WEIGHTED.matcher(written);
         Path file = Path.of(weighted.matches() ? weighted.group(1) : written);
         if (!weighted.matches() && written.contains("@") && !Files.exists(file)) {
@@ -111,7 +134,7 @@ public final class WorkloadOptions {
                 Printable.oneLine(String.valueOf(file.getFileName())).replaceFirst("(?<=.)\\.[^.]*$", ""),
                 weighted.matches() ? Integer.parseInt(weighted.group(2)) : 1,
                 SqlSource.read(file, ScriptParser.MOST_MEGABYTES),
-                variables.defines());
+                slots);
     }
 
     private static @Nullable PlainSql read(@Nullable String given, String option) {

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Something that the user gave cannot be used. The message names the cause and the remedy. */
-public final class BadInputException extends IllegalArgumentException {
+public class BadInputException extends IllegalArgumentException {
     private static final long serialVersionUID = 1;
     private static final int MOST_LISTED = 16;
 

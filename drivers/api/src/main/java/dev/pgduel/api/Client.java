@@ -17,6 +17,19 @@ public sealed interface Client extends AutoCloseable {
     /** The settings that are really in force. */
     Setup setup();
 
+    /** The library's own form of a value, for a caller that sends it many times. A query takes either form. */
+    default Object bindable(Object value) {
+        return value;
+    }
+
+    /**
+     * A decoded value in a form that belongs to no library: a {@code byte[]}, an array, or a {@link Value}. Any other is
+     * given back as it is. The flag says that its column is JSON, which a library may decode to a plain string or number.
+     */
+    default Object portable(Object decoded, boolean isJson) {
+        return decoded;
+    }
+
     /** Closes every connection and ends the client's threads, within seconds even if the server has stalled. */
     @Override
     void close();
@@ -29,6 +42,11 @@ public sealed interface Client extends AutoCloseable {
         /** Runs the transaction on one connection, and gives its last reply. A driver that cannot do so refuses it. */
         default Rows transact(InteractiveTransaction transaction) {
             throw noInteractiveTransactions();
+        }
+
+        /** The same for a transaction that has steps. */
+        default Rows play(SteppedTransaction transaction) {
+            throw noSteppedTransactions();
         }
 
         /** Whether this contender is to be called from virtual threads. */
@@ -54,6 +72,11 @@ public sealed interface Client extends AutoCloseable {
         /** Starts the transaction on one connection. The callback gets its last reply. A driver that cannot do so refuses it. */
         default void transact(InteractiveTransaction transaction, Callback callback) {
             throw noInteractiveTransactions();
+        }
+
+        /** The same for a transaction that has steps. */
+        default void play(SteppedTransaction transaction, Callback callback) {
+            throw noSteppedTransactions();
         }
 
         /** The library's own event loops, on which a server would take its requests and start their calls. */
@@ -91,6 +114,21 @@ public sealed interface Client extends AutoCloseable {
             return await(reply);
         }
         return ((Blocking) this).transact(transaction);
+    }
+
+    /** Runs a transaction that has steps on either kind of client, and waits for it. */
+    default Rows callSteps(SteppedTransaction transaction) {
+        if (this instanceof Async async) {
+            CompletableFuture<Rows> reply = new CompletableFuture<>();
+            async.play(transaction, Callback.completing(reply));
+            return await(reply);
+        }
+        return ((Blocking) this).play(transaction);
+    }
+
+    private static BadInputException noSteppedTransactions() {
+        return new BadInputException(
+                "This driver cannot run a transaction that has options, a ROLLBACK, a pipeline, \\if or \\sleep. Leave it out of this run, or implement Client.play in it.");
     }
 
     private static Rows await(CompletionStage<Rows> reply) {

@@ -75,6 +75,13 @@ public record Database(
         return new Database(host, port, name, user, password, sslMode, rootCertificate, more);
     }
 
+    /** This database with more server settings, written as {@code -c a=b -c c=d} or as {@code a=b;c=d}. */
+    public Database withSettings(String options) {
+        Map<String, String> more = new HashMap<>(session);
+        more.putAll(LibpqDefaults.serverSettings(options));
+        return new Database(host, port, name, user, password, sslMode, rootCertificate, more);
+    }
+
     /** This database with connections on which every transaction is read-only. */
     public Database readOnly() {
         return withSession(READ_ONLY, "on");

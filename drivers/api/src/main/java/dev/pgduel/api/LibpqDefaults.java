@@ -50,8 +50,10 @@ final class LibpqDefaults {
             "/etc/ssl/ca-bundle.pem",
             "/etc/ssl/cert.pem");
 
-    private static final Pattern OPTION =
-            Pattern.compile("\\G\\s*(?:-c\\s*|--)([\\w.-]+)=((?:[^\\s\\\\]++|\\\\.)*+)\\s*");
+    /** One server setting, as libpq writes it or as r2dbc does. */
+    private static final Pattern OPTION = Pattern.compile(
+            "\\G\\s*(?:(?:-c\\s*|--)([\\w.-]+)=((?:[^\\s\\\\]++|\\\\.)*+)|(\\w[\\w.]*)=([^;]*+);?)\\s*");
+
     private static final String FIELD = "((?:[^:\\\\]++|\\\\.)*+)";
     private static final Pattern PASSFILE_LINE = Pattern.compile((FIELD + ":").repeat(4) + FIELD + ".*");
 
@@ -182,20 +184,27 @@ final class LibpqDefaults {
         return port;
     }
 
-    private static Map<String, String> session(Map<String, String> all) {
-        Map<String, String> session = new HashMap<>();
-        String options = all.getOrDefault("options", "");
+    static Map<String, String> serverSettings(String options) {
+        Map<String, String> settings = new HashMap<>();
         Matcher option = OPTION.matcher(options);
         int end = 0;
         while (option.find()) {
-            String name = option.group(1).replace('-', '_');
-            session.put(
-                    name.equalsIgnoreCase(Database.TIME_ZONE) ? Database.TIME_ZONE : name, unescape(option.group(2)));
+            boolean libpq = option.group(1) != null;
+            String name = option.group(libpq ? 1 : 3).replace('-', '_');
+            settings.put(
+                    name.equalsIgnoreCase(Database.TIME_ZONE) ? Database.TIME_ZONE : name,
+                    libpq ? unescape(option.group(2)) : option.group(4));
             end = option.end();
         }
         if (end < options.length()) {
-            throw new BadInputException("Write the connection's options as: -c name=value -c name=value");
+            throw new BadInputException(
+                    "Write the connection's options as -c name=value -c name=value, or as name=value;name=value.");
         }
+        return settings;
+    }
+
+    private static Map<String, String> session(Map<String, String> all) {
+        Map<String, String> session = serverSettings(all.getOrDefault("options", ""));
         if (all.containsKey("timezone")) {
             session.putIfAbsent(Database.TIME_ZONE, all.get("timezone"));
         }

@@ -27,7 +27,7 @@ public final class Sql {
     private static final Pattern NUMBERED = Pattern.compile("\\$\\d+");
     private static final Pattern VERB = Pattern.compile("select|explain|insert|update|delete|merge");
     private static final Pattern UTILITY = Pattern.compile(
-            "set|lock|savepoint|release|rollback|notify|do|create|alter|drop|truncate|refresh|analyze|vacuum");
+            "set|lock|savepoint|release|rollback|notify|do|create|alter|drop|truncate|refresh|analyze|vacuum|declare|close|move");
 
     private final String numbered;
     private final String jdbc;
@@ -109,14 +109,18 @@ public final class Sql {
     /** Cuts text into words, quoted strings and names, comments, placeholders and single characters, losing none of it. */
     public static List<String> tokens(String text) {
         List<String> tokens = new ArrayList<>();
-        Matcher token = TOKEN.matcher(text);
-        int at = 0;
-        while (token.find(at)) {
-            int end = text.startsWith("/*", at) ? endOfComment(text, at) : token.end();
-            tokens.add(text.substring(at, end));
-            at = end;
+        for (int at = 0; at < text.length(); at += tokens.get(tokens.size() - 1).length()) {
+            tokens.add(tokenAt(text, at));
         }
         return tokens;
+    }
+
+    /** The one of {@link #tokens} that starts at an offset, which is empty at the end of the text. */
+    public static String tokenAt(String text, int at) {
+        Matcher token = TOKEN.matcher(text);
+        return text.startsWith("/*", at)
+                ? text.substring(at, endOfComment(text, at))
+                : token.find(at) ? token.group() : "";
     }
 
     /** PostgreSQL's block comments nest, which a regular expression cannot follow. */
@@ -144,6 +148,11 @@ public final class Sql {
     /** False for a write with no {@code returning}, and for a command such as {@code set}. Those give only a count. */
     public boolean returnsRows() {
         return returnsRows;
+    }
+
+    /** The same statement, where the server has said whether it returns rows. The text of a CALL does not tell. */
+    public Sql returningRows(boolean returns) {
+        return new Sql(numbered, jdbc, Arrays.stream(positions).boxed().toList(), returns);
     }
 
     /** How many values the statement takes. */

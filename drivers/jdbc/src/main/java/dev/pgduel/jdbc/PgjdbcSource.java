@@ -28,9 +28,10 @@ public final class PgjdbcSource {
         this.database = database;
         this.options = options;
         library = new LibraryOptions(driver, options);
-        source = source(database, options);
-        // The contender's own settings join the session's, which pgjdbc keeps in the same property.
-        String settings = (database.sessionOptions() + " " + library.text("options")).strip();
+        // The contender's own server settings join the session's, which pgjdbc keeps in the same property.
+        Database set = database.withSettings(library.text("options"));
+        source = source(set, options);
+        String settings = set.sessionOptions();
         if (!settings.isEmpty()) {
             source.setOptions(settings);
         }

@@ -5,6 +5,7 @@ import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
+import dev.pgduel.api.SteppedTransaction;
 import dev.pgduel.api.adapter.Lifecycle;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -36,6 +37,21 @@ public class PooledClient implements Client.Blocking {
 
     @Override
     public Rows transact(InteractiveTransaction transaction) {
+        return play(SteppedTransaction.of(transaction));
+    }
+
+    @Override
+    public Object bindable(Object value) {
+        return JdbcValues.bindable(value);
+    }
+
+    @Override
+    public Object portable(Object decoded, boolean isJson) {
+        return JdbcValues.portable(decoded);
+    }
+
+    @Override
+    public Rows play(SteppedTransaction transaction) {
         try (Connection connection = pool.getConnection()) {
             return Statements.run(connection, transaction);
         } catch (SQLException e) {

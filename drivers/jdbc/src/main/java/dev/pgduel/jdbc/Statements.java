@@ -1,10 +1,10 @@
 package dev.pgduel.jdbc;
 
 import dev.pgduel.api.DatabaseException;
-import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Sql;
+import dev.pgduel.api.SteppedTransaction;
 import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -25,11 +25,8 @@ public final class Statements {
         if (query instanceof Query.Statement statement) {
             return statement(connection, statement);
         }
-        if (query instanceof Query.Transaction transaction) {
-            return run(connection, InteractiveTransaction.of(transaction));
-        }
         // Left to itself, pgjdbc commits a long batch in parts.
-        return together(connection, () -> batch(connection, (Query.Batch) query));
+        return run(connection, SteppedTransaction.of(query));
     }
 
     private static Rows statement(Connection connection, Query.Statement statement) throws SQLException {
@@ -52,7 +49,7 @@ public final class Statements {
         int count = 0;
         for (; results.next(); count++) {
             for (int column = 1; column <= columns; column++) {
-                values.add(results.getObject(column));
+                values.add(JdbcValues.read(results, column));
             }
         }
         return new Rows(count, values);
@@ -64,27 +61,54 @@ public final class Statements {
                 Arrays.stream(counts).map(count -> count < 0 ? 1 : count).sum(), List.of());
     }
 
-    /** The pool restores auto-commit when the connection returns to it. */
-    static Rows run(Connection connection, InteractiveTransaction transaction) throws SQLException {
-        return together(connection, () -> {
-            Rows reply = statement(connection, transaction.first());
-            for (Query.Statement next = transaction.after(reply); next != null; next = transaction.after(reply)) {
-                reply = statement(connection, next);
+    /** Sends one statement or one batch. */
+    public interface Sender<E extends Exception> {
+        Rows send(Query query) throws E;
+    }
+
+    /** Takes the steps of a transaction that has begun, one query after the other, and says whether to commit. */
+    public static <E extends Exception> boolean takeSteps(SteppedTransaction transaction, Sender<E> sender) throws E {
+        while (true) {
+            SteppedTransaction.Step step = transaction.next();
+            if (step instanceof SteppedTransaction.Send send) {
+                for (Query query : send.queries()) {
+                    transaction.took(sender.send(query));
+                }
+            } else if (step instanceof SteppedTransaction.Pause pause) {
+                pause.await();
+            } else {
+                return step == SteppedTransaction.End.COMMIT;
             }
-            return reply;
-        });
+        }
     }
 
-    private interface Work {
-        Rows run() throws SQLException;
+    /** JDBC's number for an isolation level. The session's is -1, as in Spring. */
+    public static int level(SteppedTransaction.Isolation isolation) {
+        return switch (isolation) {
+            case DEFAULT -> -1;
+            case READ_UNCOMMITTED -> Connection.TRANSACTION_READ_UNCOMMITTED;
+            case READ_COMMITTED -> Connection.TRANSACTION_READ_COMMITTED;
+            case REPEATABLE_READ -> Connection.TRANSACTION_REPEATABLE_READ;
+            case SERIALIZABLE -> Connection.TRANSACTION_SERIALIZABLE;
+        };
     }
 
-    private static Rows together(Connection connection, Work work) throws SQLException {
+    /** The pool restores auto-commit and the transaction's options when the connection returns to it. */
+    static Rows run(Connection connection, SteppedTransaction transaction) throws SQLException {
+        if (transaction.mode().isolation() != SteppedTransaction.Isolation.DEFAULT) {
+            connection.setTransactionIsolation(level(transaction.mode().isolation()));
+        }
+        if (transaction.mode().readOnly()) {
+            connection.setReadOnly(true);
+        }
         connection.setAutoCommit(false);
         try {
-            Rows reply = work.run();
-            connection.commit();
-            return reply;
+            if (takeSteps(transaction, query -> send(connection, query))) {
+                connection.commit();
+            } else {
+                connection.rollback();
+            }
+            return transaction.reply();
         } catch (SQLException | RuntimeException e) {
             try {
                 connection.rollback();
@@ -93,6 +117,12 @@ public final class Statements {
             }
             throw e;
         }
+    }
+
+    private static Rows send(Connection connection, Query query) throws SQLException {
+        return query instanceof Query.Batch batch
+                ? batch(connection, batch)
+                : statement(connection, (Query.Statement) query);
     }
 
     private static Rows batch(Connection connection, Query.Batch batch) throws SQLException {
@@ -108,7 +138,7 @@ public final class Statements {
 
     private static void bind(PreparedStatement prepared, Sql sql, List<?> values) throws SQLException {
         for (int placeholder = 0; placeholder < sql.placeholders(); placeholder++) {
-            prepared.setObject(placeholder + 1, values.get(sql.parameterAt(placeholder)));
+            JdbcValues.bind(prepared, placeholder + 1, values.get(sql.parameterAt(placeholder)));
         }
     }
 

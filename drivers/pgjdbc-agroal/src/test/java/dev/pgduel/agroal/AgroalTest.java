@@ -24,4 +24,14 @@ class AgroalTest extends DriverKit {
     void runsInteractiveTransactions() {
         assertInteractiveTransactions();
     }
+
+    @Test
+    void runsTransactionsWithOptionsBatchesAndPauses() {
+        assertSteppedTransactions();
+    }
+
+    @Test
+    void bindsAndReadsEveryType() {
+        assertEveryType();
+    }
 }

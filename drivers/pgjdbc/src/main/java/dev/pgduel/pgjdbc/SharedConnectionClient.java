@@ -7,7 +7,9 @@ import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
+import dev.pgduel.api.SteppedTransaction;
 import dev.pgduel.api.adapter.Lifecycle;
+import dev.pgduel.jdbc.JdbcValues;
 import dev.pgduel.jdbc.Statements;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -61,6 +63,21 @@ record SharedConnectionClient(Connection connection, boolean virtualThreads, Set
     @Override
     public Rows transact(InteractiveTransaction transaction) {
         throw noTransactions();
+    }
+
+    @Override
+    public Rows play(SteppedTransaction transaction) {
+        throw noTransactions();
+    }
+
+    @Override
+    public Object bindable(Object value) {
+        return JdbcValues.bindable(value);
+    }
+
+    @Override
+    public Object portable(Object decoded, boolean isJson) {
+        return JdbcValues.portable(decoded);
     }
 
     private static BadInputException noTransactions() {

@@ -53,4 +53,14 @@ class PgjdbcQueuedTest extends DriverKit {
     void runsInteractiveTransactions() {
         assertInteractiveTransactions();
     }
+
+    @Test
+    void runsTransactionsWithOptionsBatchesAndPauses() {
+        assertSteppedTransactions();
+    }
+
+    @Test
+    void bindsAndReadsEveryType() {
+        assertEveryType();
+    }
 }

@@ -63,4 +63,14 @@ class PgjdbcTest extends DriverKit {
                     .isEqualTo("8MBon");
         }
     }
+
+    @Test
+    void runsTransactionsWithOptionsBatchesAndPauses() {
+        assertSteppedTransactions();
+    }
+
+    @Test
+    void bindsAndReadsEveryType() {
+        assertEveryType();
+    }
 }

@@ -73,4 +73,14 @@ class R2dbcTest extends DriverKit {
     void runsInteractiveTransactions() {
         assertInteractiveTransactions();
     }
+
+    @Test
+    void runsTransactionsWithOptionsBatchesAndPauses() {
+        assertSteppedTransactions();
+    }
+
+    @Test
+    void bindsAndReadsEveryType() {
+        assertEveryType();
+    }
 }

@@ -3,18 +3,23 @@ package dev.pgduel.springjdbc;
 import static java.util.Objects.requireNonNull;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Sql;
+import dev.pgduel.api.SteppedTransaction;
+import dev.pgduel.api.Value;
+import dev.pgduel.jdbc.JdbcValues;
 import dev.pgduel.jdbc.PgjdbcSource;
 import dev.pgduel.jdbc.PooledClient;
 import dev.pgduel.jdbc.Statements;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.springframework.core.NestedRuntimeException;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.SqlTypeValue;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -23,32 +28,40 @@ import org.springframework.transaction.support.TransactionTemplate;
 final class SpringJdbcClient extends PooledClient {
     private final JdbcTemplate template;
     private final JdbcClient jdbc;
-    private final TransactionTemplate transactions;
+    private final JdbcTransactionManager manager;
+    private final Map<SteppedTransaction.Mode, TransactionTemplate> transactions = new ConcurrentHashMap<>();
 
     SpringJdbcClient(HikariDataSource pool, PgjdbcSource source) {
         super(pool, pool::close, pool.getMaximumPoolSize(), source);
         template = new JdbcTemplate(pool);
         jdbc = JdbcClient.create(template);
-        transactions = new TransactionTemplate(new JdbcTransactionManager(pool));
+        manager = new JdbcTransactionManager(pool);
     }
 
     @Override
     public Rows execute(Query query) {
-        if (query instanceof Query.Transaction transaction) {
-            return transact(InteractiveTransaction.of(transaction));
-        }
-        return translated(() -> query instanceof Query.Batch batch ? run(batch) : run((Query.Statement) query));
+        return query instanceof Query.Statement statement
+                ? translated(() -> run(statement))
+                : play(SteppedTransaction.of(query));
     }
 
     @Override
-    public Rows transact(InteractiveTransaction transaction) {
-        return translated(() -> requireNonNull(transactions.execute(status -> {
-            Rows reply = run(transaction.first());
-            for (Query.Statement next = transaction.after(reply); next != null; next = transaction.after(reply)) {
-                reply = run(next);
-            }
-            return reply;
-        })));
+    public Rows play(SteppedTransaction transaction) {
+        return translated(() -> requireNonNull(
+                transactions.computeIfAbsent(transaction.mode(), this::template).execute(status -> {
+                    if (!Statements.takeSteps(transaction, this::send)) {
+                        status.setRollbackOnly();
+                    }
+                    return transaction.reply();
+                })));
+    }
+
+    /** What {@code @Transactional} with these options comes to. */
+    private TransactionTemplate template(SteppedTransaction.Mode mode) {
+        TransactionTemplate with = new TransactionTemplate(manager);
+        with.setReadOnly(mode.readOnly());
+        with.setIsolationLevel(Statements.level(mode.isolation()));
+        return with;
     }
 
     private Rows run(Query.Statement statement) {
@@ -61,13 +74,17 @@ final class SpringJdbcClient extends PooledClient {
     private Rows run(Query.Batch batch) {
         List<Object[]> rows =
                 batch.rows().stream().map(row -> inOrder(batch.sql(), row)).toList();
-        return Statements.affected(requireNonNull(
-                transactions.execute(status -> template.batchUpdate(batch.sql().jdbc(), rows))));
+        return Statements.affected(template.batchUpdate(batch.sql().jdbc(), rows));
     }
 
     private static Object[] inOrder(Sql sql, List<?> values) {
         Object[] ordered = new Object[sql.placeholders()];
-        Arrays.setAll(ordered, placeholder -> values.get(sql.parameterAt(placeholder)));
+        Arrays.setAll(ordered, placeholder -> {
+            Object value = values.get(sql.parameterAt(placeholder));
+            return value instanceof Value
+                    ? (SqlTypeValue) (prepared, index, type, name) -> JdbcValues.bind(prepared, index, value)
+                    : value;
+        });
         return ordered;
     }
 
@@ -77,5 +94,9 @@ final class SpringJdbcClient extends PooledClient {
         } catch (NestedRuntimeException e) {
             throw Statements.failure(e);
         }
+    }
+
+    private Rows send(Query query) {
+        return query instanceof Query.Batch batch ? run(batch) : run((Query.Statement) query);
     }
 }

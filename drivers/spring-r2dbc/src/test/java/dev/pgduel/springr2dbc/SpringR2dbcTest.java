@@ -24,4 +24,14 @@ class SpringR2dbcTest extends DriverKit {
     void runsInteractiveTransactions() {
         assertInteractiveTransactions();
     }
+
+    @Test
+    void runsTransactionsWithOptionsBatchesAndPauses() {
+        assertSteppedTransactions();
+    }
+
+    @Test
+    void bindsAndReadsEveryType() {
+        assertEveryType();
+    }
 }

@@ -428,6 +428,24 @@ public abstract class DriverKit {
         assertThat(admin.query("select id from orders order by 1")).containsExactly("41", "42");
     }
 
+    /** Checks stepped transactions, for a driver that can run one. */
+    protected final void assertSteppedTransactions() {
+        try (Client client = driver().open(server.database(), options().withPool(1));
+                Client guarded =
+                        driver().open(server.database().readOnly(), options().withPool(1))) {
+            StepChecks.options(client, false);
+            StepChecks.options(guarded, true);
+            StepChecks.steps(client, admin);
+        }
+    }
+
+    /** Checks the round trip of every {@code Value} and of the rarer Java types, for a driver that binds them. */
+    protected final void assertEveryType() {
+        try (Client client = driver().open(server.database(), options().withPool(1))) {
+            TypeChecks.roundTrip(client, admin);
+        }
+    }
+
     /** Checks a bare loop: it echoes, and refuses anything else. */
     protected final void assertBareLoop() {
         try (Client bare = driver().open(server.database(), options().with("bare", "true"))) {
@@ -448,7 +466,7 @@ public abstract class DriverKit {
                         .filteredOn(thread -> !before.contains(thread))
                         .extracting(Thread::getName)
                         .allMatch(name -> name.matches(
-                                "awaitility.*|CompletableFutureDelayScheduler|pgduel-proxy.*|ForkJoinPool.*|"
+                                "awaitility.*|Cleaner-\\d+|CompletableFutureDelayScheduler|pgduel-proxy.*|ForkJoinPool.*|"
                                         + sharedThreads())));
     }
 

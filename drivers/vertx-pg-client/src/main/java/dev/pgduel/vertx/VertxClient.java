@@ -7,6 +7,9 @@ import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
+import dev.pgduel.api.SteppedTransaction;
+import dev.pgduel.api.SteppedTransaction.End;
+import dev.pgduel.api.Value;
 import dev.pgduel.api.adapter.Lifecycle;
 import dev.pgduel.api.adapter.Watchdog;
 import io.vertx.core.Future;
@@ -15,6 +18,7 @@ import io.vertx.pgclient.PgException;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
+import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,10 +50,25 @@ final class VertxClient implements Client.Async {
 
     @Override
     public void transact(InteractiveTransaction transaction, Callback callback) {
+        play(SteppedTransaction.of(transaction), callback);
+    }
+
+    @Override
+    public void play(SteppedTransaction transaction, Callback callback) {
         start(
-                loop -> loop.pool().withTransaction(connection -> run(connection, transaction.first(), transaction)),
-                Function.identity(),
+                loop -> loop.pool().withConnection(connection -> play(loop, connection, transaction)),
+                ended -> transaction.reply(),
                 callback);
+    }
+
+    @Override
+    public Object bindable(Object value) {
+        return VertxValues.bindable(value);
+    }
+
+    @Override
+    public Object portable(Object decoded, boolean isJson) {
+        return VertxValues.portable(decoded, isJson);
     }
 
     private <T> void start(Function<EventLoops.Loop, Future<T>> work, Function<T, Rows> reader, Callback callback) {
@@ -76,25 +95,64 @@ final class VertxClient implements Client.Async {
         });
     }
 
-    private static Future<Rows> run(
-            SqlClient connection, Query.Statement statement, InteractiveTransaction transaction) {
-        return run(connection, statement).compose(results -> {
-            Rows reply = read(results);
-            Query.Statement next = transaction.after(reply);
-            return next == null ? Future.succeededFuture(reply) : run(connection, next, transaction);
+    /** The same as {@code withTransaction}, which cannot roll back without failing. */
+    private static Future<Void> play(EventLoops.Loop loop, SqlConnection connection, SteppedTransaction steps) {
+        return connection.begin().compose(transaction -> {
+            Future<?> options = setMode(connection, steps.mode());
+            return Future.succeededFuture()
+                    .compose(begun -> takeSteps(loop, connection, steps))
+                    .compose(options::map)
+                    .compose(
+                            end -> end == End.COMMIT ? transaction.commit() : transaction.rollback(),
+                            failure -> transaction.rollback().transform(ended -> Future.failedFuture(failure)));
         });
     }
 
-    private Future<RowSet<Row>> run(EventLoops.Loop loop, Query query) {
-        if (query instanceof Query.Statement statement) {
-            return run(loop.client(), statement);
+    /** The library's BEGIN takes no options. They leave together with the first statement, and so cost no round trip. */
+    private static Future<?> setMode(SqlConnection connection, SteppedTransaction.Mode mode) {
+        return mode.equals(SteppedTransaction.Mode.DEFAULT)
+                ? Future.succeededFuture()
+                : connection
+                        .query("SET TRANSACTION"
+                                + (mode.isolation() == SteppedTransaction.Isolation.DEFAULT
+                                        ? ""
+                                        : " ISOLATION LEVEL " + mode.isolation().sql())
+                                + (mode.readOnly() ? " READ ONLY" : ""))
+                        .execute();
+    }
+
+    private static Future<End> takeSteps(EventLoops.Loop loop, SqlConnection connection, SteppedTransaction steps) {
+        SteppedTransaction.Step step = steps.next();
+        if (step instanceof End end) {
+            return Future.succeededFuture(end);
         }
-        if (query instanceof Query.Transaction transaction) {
-            return loop.pool().withTransaction(connection -> run(connection, transaction.statements()));
+        Future<?> done = Future.succeededFuture();
+        if (step instanceof SteppedTransaction.Send send) {
+            for (Query query : send.queries()) {
+                Future<RowSet<Row>> sent = send(connection, query);
+                done = done.compose(earlier -> sent).map(results -> {
+                    steps.took(read(results));
+                    return results;
+                });
+            }
+        } else {
+            done = Future.fromCompletionStage(((SteppedTransaction.Pause) step).elapsed(), loop.context());
+        }
+        return done.compose(last -> takeSteps(loop, connection, steps));
+    }
+
+    private Future<RowSet<Row>> run(EventLoops.Loop loop, Query query) {
+        return query instanceof Query.Transaction transaction
+                ? loop.pool().withTransaction(connection -> run(connection, transaction.statements()))
+                : send(loop.client(), query);
+    }
+
+    private static Future<RowSet<Row>> send(SqlClient on, Query query) {
+        if (query instanceof Query.Statement statement) {
+            return run(on, statement);
         }
         Query.Batch batch = (Query.Batch) query;
-        return loop.client()
-                .preparedQuery(batch.sql().numbered())
+        return on.preparedQuery(batch.sql().numbered())
                 .executeBatch(batch.rows().stream().map(VertxClient::tuple).toList());
     }
 
@@ -114,7 +172,13 @@ final class VertxClient implements Client.Async {
 
     /** Vert.x writes into a tuple. Given a list that refuses, it pays for an exception on every call. */
     private static Tuple tuple(List<?> values) {
-        return Tuple.wrap(values.toArray());
+        Object[] own = values.toArray();
+        for (int i = 0; i < own.length; i++) {
+            if (own[i] instanceof Value || own[i] instanceof byte[]) {
+                own[i] = VertxValues.bindable(own[i]);
+            }
+        }
+        return Tuple.wrap(own);
     }
 
     private static Rows read(RowSet<Row> first) {

@@ -43,7 +43,8 @@ public final class VertxDriver implements Driver {
 
     @Override
     public Client open(Database database, Options options) {
-        PgConnectOptions connect = connectOptions(database, options);
+        LibraryOptions own = new LibraryOptions(name(), options);
+        PgConnectOptions connect = connectOptions(database.withSettings(own.text("options")), options);
         PoolOptions pooling = new PoolOptions();
         if (options.pool() != null) {
             pooling.setMaxSize(options.pool());
@@ -59,7 +60,7 @@ public final class VertxDriver implements Driver {
         }
         // epoll takes less CPU for a call than NIO.
         VertxOptions runtime = new VertxOptions().setPreferNativeTransport(options.settings() == Settings.TUNED);
-        LibraryOptions own = new LibraryOptions(name(), options);
+
         boolean pipelined = own.flag("pipelined");
         boolean bare = own.flag("bare");
         int askedLoops = own.count("eventLoops", Runtime.getRuntime().availableProcessors());

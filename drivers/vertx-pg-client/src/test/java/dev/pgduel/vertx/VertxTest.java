@@ -87,4 +87,14 @@ class VertxTest extends DriverKit {
     void runsInteractiveTransactions() {
         assertInteractiveTransactions();
     }
+
+    @Test
+    void runsTransactionsWithOptionsBatchesAndPauses() {
+        assertSteppedTransactions();
+    }
+
+    @Test
+    void bindsAndReadsEveryType() {
+        assertEveryType();
+    }
 }

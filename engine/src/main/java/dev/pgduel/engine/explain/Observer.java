@@ -4,15 +4,16 @@ import dev.pgduel.analysis.summary.ErrorCause;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.Echo;
 import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
 import dev.pgduel.api.Sql;
+import dev.pgduel.api.SteppedTransaction;
 import dev.pgduel.engine.process.RunException;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.Scenario;
-import dev.pgduel.engine.script.StatementByStatement;
 import dev.pgduel.engine.script.Trial;
 import dev.pgduel.engine.server.Access;
 import dev.pgduel.engine.server.WorkloadServer;
@@ -28,6 +29,7 @@ import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.harness.workload.ValueType;
 import dev.pgduel.harness.workload.Workload;
 import dev.pgduel.harness.workload.WorkloadSpec;
+import dev.pgduel.testbed.Describer;
 import dev.pgduel.testbed.ServerSession;
 import dev.pgduel.testbed.proxy.Traffic;
 import dev.pgduel.testbed.proxy.WireProxy;
@@ -35,25 +37,26 @@ import dev.pgduel.testbed.proxy.WireTap;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.descriptive.moment.Mean;
+import org.jspecify.annotations.Nullable;
 
 /** Watches one contender through the proxy. Nothing here is timed, so it runs in pgduel's own JVM. */
 public final class Observer {
     private static final int CHECKED_CALLS = 5;
     private static final String UNIQUE_VIOLATION = "23505";
-
-    /** What every driver reads, beside the types that they all bind. */
-    private static final String USUAL_TYPES = "bytea|jsonb?";
 
     private static final int WATCHED_CALLS = 30;
 
@@ -103,7 +106,7 @@ public final class Observer {
                         .load()
                         .open(proxy.database(), server.access().options(scenario.settings(), pool, library))) {
             if (server.isReadOnly()) {
-                ReadOnlyGuard.check(client);
+                ReadOnlyGuard.check(client, server.workload().build(scenario.seed()));
             }
             Observer observer = new Observer(scenario, server, client, tap);
             try {
@@ -247,24 +250,35 @@ public final class Observer {
     /** The replies to the same few calls of everything that only reads, by statement. */
     private Map<String, List<Rows>> readRows() {
         Map<String, List<Rows>> replies = new LinkedHashMap<>();
-        Client.Blocking recorder = new StatementByStatement(statement -> {
-            Rows reply = client.call(statement);
-            replies.computeIfAbsent(statement.sql().numbered(), absent -> new ArrayList<>())
-                    .add(reply);
-            return reply;
-        });
+        BiConsumer<String, Rows> recorder = (sql, reply) -> replies.computeIfAbsent(sql, absent -> new ArrayList<>())
+                .add(new Rows(
+                        reply.count(),
+                        reply.values().stream().map(this::portable).toList()));
         for (WorkloadSpec part : server.workload().scripts().isEmpty()
                 ? List.of(server.workload())
                 : server.workload().scripts().stream()
                         .filter(script -> !script.writes())
                         .map(WorkloadSpec.Scripts::of)
                         .toList()) {
-            Workload.Calls calls = part.build(scenario.seed()).calls(0);
+            Workload workload = part.build(scenario.seed());
+            workload.suit(client);
+            workload.tellOfReplies(recorder);
+            Workload.Calls calls = workload.calls(0);
             for (int call = 0; call < CHECKED_CALLS; call++) {
-                succeed(calls, recorder, Trial.ATTEMPTS);
+                Rows last = succeed(calls, new Waiting(client), Trial.ATTEMPTS);
+                if (part.scripts().isEmpty()) {
+                    recorder.accept(Echo.SQL.numbered(), last);
+                }
             }
         }
         return replies;
+    }
+
+    private @Nullable Object portable(@Nullable Object own) {
+        Object value = own == null ? null : client.portable(own, false);
+        return value instanceof Object[] elements
+                ? Arrays.stream(elements).map(this::portable).toList()
+                : value;
     }
 
     /** Makes so many calls, or fewer if they are slow, and gives how many it made. */
@@ -278,13 +292,15 @@ public final class Observer {
     }
 
     /** The user's scripts may fail now and then by design, so it tries again. Of several attempts, one must succeed. */
-    private static void succeed(Workload.Calls calls, Client.Blocking client, int attempts) {
+    private static Rows succeed(Workload.Calls calls, Client.Blocking client, int attempts) {
+        Rows reply = new Rows(0, List.of());
         for (int made = 1; made <= attempts; made++) {
             try {
-                if (!calls.accepts(calls.call(client))) {
+                reply = calls.call(client);
+                if (!calls.accepts(reply)) {
                     throw new LoadException("It got a wrong reply, so no figure of it can be trusted.");
                 }
-                return;
+                break;
             } catch (DatabaseException e) {
                 if ((made == attempts && attempts > 1)
                         || !ErrorCause.of(e.reason()).dependsOnValues()) {
@@ -292,6 +308,7 @@ public final class Observer {
                 }
             }
         }
+        return reply;
     }
 
     /** Either kind of client, as one that waits for each reply. */
@@ -304,6 +321,11 @@ public final class Observer {
         @Override
         public Rows transact(InteractiveTransaction transaction) {
             return client.call(transaction);
+        }
+
+        @Override
+        public Rows play(SteppedTransaction transaction) {
+            return client.callSteps(transaction);
         }
 
         @Override
@@ -326,18 +348,33 @@ public final class Observer {
             return "";
         }
         try (ServerSession session = ServerSession.open(server.access().database())) {
-            List<String> unusual = server.workload().scripts().stream()
+            List<String> unusual = new ArrayList<>();
+            for (Script.Send send : server.workload().scripts().stream()
                     .flatMap(script -> script.sends().stream())
-                    .flatMap(send -> session.columns(Sql.parse(send.sql())).stream())
-                    .filter(column -> ValueType.named(column.type()).isEmpty()
-                            && !column.type().matches(USUAL_TYPES))
-                    .map(column -> "The column " + column.name() + " has the type " + column.type()
-                            + ", which not every driver can read: select it as " + column.name() + "::text.")
-                    .toList();
+                    .toList()) {
+                Describer.Description described = session.describe(Sql.parse(send.sql()));
+                described.columns().stream()
+                        .filter(column -> isUnusual(column.type()))
+                        .forEach(column -> unusual.add("The column " + column.name() + " has the type "
+                                + column.type().name() + ", which not every driver can read: select it as "
+                                + column.name() + "::text."));
+                described.parameters().stream()
+                        .filter(Observer::isUnusual)
+                        .forEach(type -> unusual.add("A variable has the type " + type.name()
+                                + ", which not every driver can send as text: cast it, as in :name::text::"
+                                + type.name() + "."));
+            }
             return unusual.isEmpty() ? "" : ". " + String.join(" ", unusual);
         } catch (DatabaseException e) {
             return "";
         }
+    }
+
+    private static boolean isUnusual(Describer.Type type) {
+        return type.base() == null
+                && ValueType.named(
+                                Objects.requireNonNullElse(type.element(), type).name())
+                        == ValueType.OTHER;
     }
 
     private static Traffic load(Client client, Workload workload, int threads, WireTap tap)

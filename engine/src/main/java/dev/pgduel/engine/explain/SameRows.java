@@ -1,16 +1,24 @@
 package dev.pgduel.engine.explain;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.pgduel.api.Rows;
+import dev.pgduel.api.Value;
 import dev.pgduel.engine.process.RunException;
+import dev.pgduel.format.Json;
 import dev.pgduel.format.text.Numbers;
 import dev.pgduel.format.text.Printable;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.sql.Timestamp;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.List;
@@ -20,11 +28,12 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks that all contenders get the same rows for the same calls. */
 public final class SameRows {
-    /** Stands for a value whose Java type is the library's own, such as JSON, which cannot be compared. */
+    /** Stands for a value whose Java type is the library's own, such as a point, which cannot be compared. */
     private static final Object OWN_TYPE = new Object();
     /** The place of the number of rows, beside the columns. */
     private static final int ROW_COUNT = -1;
@@ -41,7 +50,7 @@ public final class SameRows {
     public static String check(List<Observation> all) {
         Set<String> statements = all.get(0).replies().keySet();
         if (statements.isEmpty()) {
-            return "The contenders' rows are not compared, because a query that writes may not give the same twice.";
+            return "The contenders' rows are not compared, because no call only reads, and one that writes may not give the same twice.";
         }
         List<Set<Integer>> varying = statements.stream()
                 .map(sql -> check(all, sql))
@@ -101,16 +110,54 @@ public final class SameRows {
     }
 
     private static boolean differ(@Nullable Object one, @Nullable Object other) {
+        if (one instanceof List<?> first && other instanceof List<?> second) {
+            return first.size() != second.size()
+                    || IntStream.range(0, first.size())
+                            .anyMatch(i -> differ(plain(first.get(i)), plain(second.get(i))));
+        }
+        if (one instanceof Value.Json first && other instanceof Value.Json second) {
+            return !sameJson(first.text(), second.text());
+        }
         boolean comparable = one != OWN_TYPE
                 && other != OWN_TYPE
                 && (one == null || other == null || one.getClass() == other.getClass());
         return comparable && !Objects.equals(one, other);
     }
 
+    /** Vert.x parses a document, which changes its spacing and the digits of its numbers. */
+    private static boolean sameJson(String one, String other) {
+        try {
+            return Json.MAPPER
+                    .readTree(one)
+                    .equals(
+                            (first, second) -> first.equals(second)
+                                            || (first.isNumber()
+                                                    && second.isNumber()
+                                                    && first.doubleValue() == second.doubleValue())
+                                    ? 0
+                                    : 1,
+                            Json.MAPPER.readTree(other));
+        } catch (JsonProcessingException e) {
+            return one.equals(other);
+        }
+    }
+
     /** A value in a form that does not depend on the library. */
     private static @Nullable Object plain(@Nullable Object value) {
-        if (value == null || value instanceof String || value instanceof Boolean || value instanceof UUID) {
+        if (value == null
+                || value instanceof String
+                || value instanceof Boolean
+                || value instanceof UUID
+                || value instanceof List
+                || value instanceof Value.Json
+                || value instanceof LocalTime
+                || value instanceof OffsetTime) {
             return value;
+        } else if (value instanceof byte[] bytes) {
+            return ByteBuffer.wrap(bytes);
+        } else if (value instanceof Value.Interval span) {
+            // As the server compares them. Vert.x turns hours into days, and days into months.
+            return Duration.of(span.micros(), ChronoUnit.MICROS).plusDays(30L * span.months() + span.days());
         } else if (value instanceof Number number) {
             return Double.isFinite(number.doubleValue())
                     ? new BigDecimal(number.toString()).stripTrailingZeros()

@@ -83,6 +83,7 @@ final class Round implements AutoCloseable {
             measurement.measure(stage);
             run.manifest().endTurns(stage.turns());
             rig.server().ifPresent(server -> run.manifest().addDelays(server.takeDelays(number)));
+            rig.server().ifPresent(WorkloadServer::endRound);
             recordJvms();
             Optional<NodeExporter> exporter = rig.server().flatMap(WorkloadServer::exporter);
             if (number == 1 && exporter.isPresent() && measurement.saturates()) {

@@ -4,9 +4,12 @@ import dev.pgduel.api.Echo;
 import dev.pgduel.engine.script.ParsedScript;
 import dev.pgduel.engine.script.ScriptParser;
 import dev.pgduel.engine.script.SqlSource;
+import dev.pgduel.harness.workload.Generator;
+import dev.pgduel.harness.workload.ValueType;
+import dev.pgduel.harness.workload.WorkloadSpec;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
 /** The workloads that need no SQL from the user. Each checks its replies. */
 public enum BuiltInWorkload {
@@ -14,7 +17,15 @@ public enum BuiltInWorkload {
     ROW("one row of 8 mixed columns, by primary key", 1),
     ROWS("1,000 rows of 8 mixed columns", 1_000),
     TRANSACTION("a select, an update and a select in one transaction", 1),
-    MIXED("the echo, with 1% of calls taking 100 ms", 0);
+    MIXED("the echo, with 1% of calls taking 100 ms", 0),
+    BATCH_INSERT("pairs of UUIDs", 0);
+
+    /** The rows in each call of {@code batch-insert}, unless {@code --batch} gives them. */
+    public static final int BATCH = 300;
+
+    /** The table of {@code batch-insert}, whose name is left open. Its one index grows at one end, so the work for a row stays the same. */
+    public static final String PAIRS =
+            "create table %s (id bigint generated always as identity (cache 1000) primary key, first uuid not null, second uuid not null)";
 
     private static final int TABLE_ROWS = 20_000;
 
@@ -29,7 +40,20 @@ public enum BuiltInWorkload {
     }
 
     public String describe() {
-        return name().toLowerCase(Locale.ROOT) + ": " + description;
+        return this + ": " + description;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** One row of {@code batch-insert}. */
+    public static WorkloadSpec.Scripts pair(String table) {
+        return WorkloadSpec.Scripts.ofStatement(
+                "insert into " + table + " (first, second) values ($1, $2)",
+                List.of(new Generator.Uuids(), new Generator.Uuids()),
+                List.of(ValueType.UUID, ValueType.UUID));
     }
 
     /** The statements that make and fill the table, in a schema that exists. */
@@ -47,6 +71,7 @@ public enum BuiltInWorkload {
     public ParsedScript script(String schema) {
         String read = "select id, name, price from items where id = :id;\n";
         String body = switch (this) {
+            case BATCH_INSERT -> throw new IllegalStateException("pgbench cannot draw a UUID");
             case ECHO, MIXED -> "select :id as t;\n";
             case ROW -> "select * from items where id = :id;\n";
             case ROWS -> "select * from items where id >= :id order by id limit " + rows + ";\n";
@@ -55,6 +80,6 @@ public enum BuiltInWorkload {
         };
         String text = "\\set id random(1, " + (TABLE_ROWS - Math.max(0, rows - 1)) + ")\n"
                 + body.replace("items", schema + ".items");
-        return ScriptParser.parse("", 1, new SqlSource("--workload", text), Map.of());
+        return ScriptParser.parse("", 1, new SqlSource("--workload", text), new ArrayList<>());
     }
 }

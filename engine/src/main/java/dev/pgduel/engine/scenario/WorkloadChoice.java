@@ -34,21 +34,21 @@ public record WorkloadChoice(
     /** Where the calls come from. */
     public sealed interface Source {}
 
-    /** A {@code --workload}. */
-    public record Named(BuiltInWorkload workload) implements Source {}
+    /** A {@code --workload}, with the rows of each call. */
+    public record Named(BuiltInWorkload workload, int batch) implements Source {}
 
-    /** A {@code --sql}, with the generators of its placeholders. */
-    public record Statement(Sql sql, List<String> params) implements Source {}
+    /** A {@code --sql}, with the generators of its placeholders and the rows of each call. */
+    public record Statement(Sql sql, List<String> params, int batch) implements Source {}
 
     /** One or more {@code --script}. */
     public record Scripts(List<ParsedScript> scripts, Variables variables) implements Source {}
 
     public static WorkloadChoice of(BuiltInWorkload workload) {
-        return new WorkloadChoice(new Named(workload), null, null, false);
+        return new WorkloadChoice(new Named(workload, 1), null, null, false);
     }
 
     public boolean is(BuiltInWorkload workload) {
-        return source.equals(new Named(workload));
+        return source instanceof Named named && named.workload == workload;
     }
 
     public boolean isUsersOwn() {
@@ -65,7 +65,13 @@ public record WorkloadChoice(
                     + DigestUtils.sha256Hex(new TreeMap<>(files()).toString() + own.variables.defines())
                             .substring(0, 8) + ")";
         }
-        return source instanceof Statement own ? own.sql.numbered().strip() : ((Named) source).workload.describe();
+        return source instanceof Statement own
+                ? inBatches(own.sql.numbered().strip(), own.batch)
+                : inBatches(((Named) source).workload.describe(), ((Named) source).batch);
+    }
+
+    public static String inBatches(String what, int batch) {
+        return batch > 1 ? what + ", in batches of " + batch : what;
     }
 
     /** Everything that the calls depend on, by name. A file of values stands for its content. */

@@ -5,12 +5,12 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Sql;
 import dev.pgduel.format.text.Numbers;
 import dev.pgduel.harness.workload.Generator;
-import dev.pgduel.harness.workload.ValueType;
-import dev.pgduel.harness.workload.WorkloadSpec;
-import dev.pgduel.testbed.Inspection;
+import dev.pgduel.harness.workload.Script;
+import dev.pgduel.harness.workload.SqlType;
 import dev.pgduel.testbed.ServerSession;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -19,49 +19,58 @@ import org.jspecify.annotations.Nullable;
 public final class CustomStatement {
     private CustomStatement() {}
 
-    public static WorkloadSpec.Scripts of(Sql sql, List<String> params, ServerSession session) {
+    public static Script of(Sql sql, List<String> params, ServerSession session, Sequences sequences) {
         Hazards.of(sql.numbered(), false).ifPresent(why -> {
             throw new SqlSource("--sql", sql.numbered()).mistake(0, why);
         });
-        List<ValueType> types = new ArrayList<>();
-        for (String name : sql.parameters() == 0 ? List.<String>of() : Inspection.parameterTypes(session, sql)) {
-            String placeholder = "$" + (types.size() + 1);
-            types.add(ValueType.named(name)
-                    .orElseThrow(() -> new BadInputException("The placeholder " + placeholder + " has the type " + name
-                            + ", which the drivers do not bind alike. Send it as text: " + placeholder + "::text::"
-                            + name)));
+        int fileColumns = fileColumns(params, sql.parameters());
+        List<@Nullable Object> examples = new ArrayList<>();
+        params.forEach(param -> examples.addAll(
+                isFile(param)
+                        ? Collections.nCopies(fileColumns, null)
+                        : Generator.parse(param).examples(0).subList(0, 1)));
+        Typing.Typed typed = session.inTransaction(() -> Typing.of(sql.numbered(), examples, session));
+        List<SqlType> types = typed.parameters();
+
+        List<Script.Step> steps = new ArrayList<>();
+        List<Script.Slot> slots = new ArrayList<>();
+        for (String param : params) {
+            int at = slots.size();
+            if (isFile(param)) {
+                List<Integer> filled =
+                        IntStream.rangeClosed(at + 1, at + fileColumns).boxed().toList();
+                steps.add(new Script.Generate(
+                        filled,
+                        fileRows(Path.of(param.substring("csv:".length())), types.subList(at, at + fileColumns))));
+                filled.forEach(slot -> slots.add(new Script.Slot(slot, null)));
+            } else {
+                Generator generator = Generator.parse(param);
+                generator.examples(0).forEach(types.get(at)::convert);
+                steps.add(new Script.Generate(List.of(at + 1), sequences.placed(generator, steps.size())));
+                slots.add(new Script.Slot(at + 1, types.get(at)));
+            }
         }
-        return WorkloadSpec.Scripts.ofStatement(sql.numbered(), generators(params, types), types);
+        steps.add(new Script.Send(typed.sql(), typed.description().returnsRows(), slots));
+        return new Script("", 1, steps, Collections.nCopies(slots.size() + 1, null));
+    }
+
+    private static boolean isFile(String param) {
+        return param.startsWith("csv:");
     }
 
     /** Each generator fills one placeholder, and a file all those that are left over. */
-    private static List<Generator> generators(List<String> params, List<ValueType> types) {
-        long files = params.stream().filter(param -> param.startsWith("csv:")).count();
-        int fileColumns = types.size() - params.size() + 1;
-        if (files > 1 || (files == 0 ? fileColumns != 1 : fileColumns < 1)) {
-            throw new BadInputException("The statement has " + Numbers.count(types.size(), "placeholder")
+    private static int fileColumns(List<String> params, int placeholders) {
+        long files = params.stream().filter(CustomStatement::isFile).count();
+        int left = placeholders - params.size() + 1;
+        if (files > 1 || (files == 0 ? left != 1 : left < 1)) {
+            throw new BadInputException("The statement has " + Numbers.count(placeholders, "placeholder")
                     + ", and there are " + params.size() + " --param. Give one for each, from " + Generator.FORMS
                     + ". One file may fill several.");
         }
-        List<Generator> generators = new ArrayList<>();
-        int at = 0;
-        for (String param : params) {
-            boolean file = param.startsWith("csv:");
-            Generator generator = file
-                    ? fileRows(Path.of(param.substring("csv:".length())), types.subList(at, at + fileColumns))
-                    : Generator.parse(param);
-            if (!file) {
-                for (Object value : generator.examples(0)) {
-                    types.get(at).convert(value);
-                }
-            }
-            generators.add(generator);
-            at += file ? fileColumns : 1;
-        }
-        return generators;
+        return left;
     }
 
-    private static Generator fileRows(Path file, List<ValueType> types) {
+    private static Generator fileRows(Path file, List<SqlType> types) {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         for (ValueRows.Row row : ValueRows.read(file, types.size())) {
             List<@Nullable Object> values = new ArrayList<>();

@@ -1,128 +1,282 @@
 package dev.pgduel.engine.script;
 
+import dev.pgduel.api.BadInputException;
 import dev.pgduel.format.text.Numbers;
 import dev.pgduel.harness.workload.Expression;
+import dev.pgduel.harness.workload.Operation;
 import dev.pgduel.harness.workload.RandomFunction;
+import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.function.ToIntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Reads the expression of one {@code \set}. */
+/** Reads one expression of pgbench's language. */
 final class ExpressionParser {
     /** It also limits the nesting, and so the depth of recursion. */
-    static final int MOST_TERMS = 100;
+    static final int MOST_TERMS = 300;
 
-    private final Tokens tokens;
-    private final Map<String, String> defines;
-    private final ToIntFunction<ParsedScript.Use> slots;
+    private static final Pattern TOKEN =
+            Pattern.compile("(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d+)?|:?[\\p{L}\\d_]+|<>|!=|<=|>=|<<|>>|\\S");
+    private static final Expression NULL = new Expression.Constant(null);
+
+    /** How tightly an operator binds, from the loosest. */
+    private enum Level {
+        OR,
+        AND,
+        NOT,
+        IS,
+        COMPARISON,
+        BITS,
+        SUM,
+        PRODUCT,
+        SIGN
+    }
+
+    private record Operator(Level level, Operation operation) {}
+
+    private static final Map<String, Operator> OPERATORS = Map.ofEntries(
+            operator("=", Level.COMPARISON, Operation.EQUAL),
+            operator("<>", Level.COMPARISON, Operation.UNEQUAL),
+            operator("!=", Level.COMPARISON, Operation.UNEQUAL),
+            operator("<", Level.COMPARISON, Operation.LESS),
+            operator("<=", Level.COMPARISON, Operation.AT_MOST),
+            operator(">", Level.COMPARISON, Operation.GREATER),
+            operator(">=", Level.COMPARISON, Operation.AT_LEAST),
+            operator("|", Level.BITS, Operation.BIT_OR),
+            operator("#", Level.BITS, Operation.BIT_XOR),
+            operator("&", Level.BITS, Operation.BIT_AND),
+            operator("<<", Level.BITS, Operation.SHIFT_LEFT),
+            operator(">>", Level.BITS, Operation.SHIFT_RIGHT),
+            operator("+", Level.SUM, Operation.PLUS),
+            operator("-", Level.SUM, Operation.MINUS),
+            operator("*", Level.PRODUCT, Operation.TIMES),
+            operator("/", Level.PRODUCT, Operation.DIVIDED),
+            operator("%", Level.PRODUCT, Operation.MOD));
+
+    private final SqlSource source;
+    private final int start;
+    private final String text;
+    private final Matcher tokens;
+    private final ToIntFunction<String> slots;
+    private final List<ParsedScript.Use> uses = new ArrayList<>();
+    private String next = "";
     private int terms;
 
-    /** The last function notes a variable's use, and gives its slot. */
-    ExpressionParser(Tokens tokens, Map<String, String> defines, ToIntFunction<ParsedScript.Use> slots) {
-        this.tokens = tokens;
-        this.defines = defines;
+    /** An expression with the variables that it reads. */
+    record Parsed(Expression expression, List<ParsedScript.Use> uses) {}
+
+    private ExpressionParser(SqlSource source, int start, String text, ToIntFunction<String> slots) {
+        this.source = source;
+        this.start = start;
+        this.text = text;
+        this.tokens = TOKEN.matcher(text);
         this.slots = slots;
+        take();
     }
 
-    Expression sum() {
-        Expression sum = product();
-        while (tokens.peek().matches("[-+]")) {
-            sum = new Expression.Arithmetic(sum, tokens.take().charAt(0), product());
+    /** Reads the text that stands at an offset. pgbench takes {@code 5 --3} for 8, so two dashes start a comment only where nothing else makes sense. */
+    static Parsed parse(SqlSource source, int start, String text, ToIntFunction<String> slots) {
+        try {
+            ExpressionParser parser = new ExpressionParser(source, start, text, slots);
+            Expression whole = parser.expression(Level.OR);
+            if (!parser.next.isEmpty()) {
+                throw parser.mistake("the expression must end here, or go on with an operator.");
+            }
+            return new Parsed(whole, parser.uses);
+        } catch (BadInputException e) {
+            String bare = text.replaceFirst("(--|/\\*).*", "");
+            if (bare.equals(text)) {
+                throw e;
+            }
+            return parse(source, start, bare, slots);
         }
-        return sum;
     }
 
-    private Expression product() {
-        Expression product = term();
-        while (tokens.peek().matches("[*/%]")) {
-            product = new Expression.Arithmetic(product, tokens.take().charAt(0), term());
+    private static Map.Entry<String, Operator> operator(String sign, Level level, Operation operation) {
+        return Map.entry(sign, new Operator(level, operation));
+    }
+
+    /** Reads on for as long as the operators bind at least so tightly. */
+    private Expression expression(Level loosest) {
+        Expression left = term();
+        while (true) {
+            Operator operator = OPERATORS.get(next);
+            if (operator != null && operator.level.compareTo(loosest) >= 0) {
+                take();
+                left = call(operator.operation, left, tighterThan(operator.level));
+            } else if (Level.IS.compareTo(loosest) >= 0 && next.matches("(?i)is|isnull|notnull")) {
+                left = test(left);
+            } else if (Level.AND.compareTo(loosest) >= 0 && takeIf("and")) {
+                left = new Expression.Junction(left, false, tighterThan(Level.AND));
+            } else if (loosest == Level.OR && takeIf("or")) {
+                left = new Expression.Junction(left, true, tighterThan(Level.OR));
+            } else {
+                return left;
+            }
         }
-        return product;
+    }
+
+    private Expression tighterThan(Level level) {
+        return expression(Arrays.stream(Level.values())
+                .filter(each -> each.compareTo(level) > 0)
+                .findFirst()
+                .orElseThrow());
+    }
+
+    private Expression test(Expression tested) {
+        count();
+        boolean spelledOut = takeIf("is");
+        boolean negated = spelledOut ? takeIf("not") : take().equalsIgnoreCase("notnull");
+        if (spelledOut && !next.matches("(?i)null|true|false")) {
+            throw mistake("NULL, TRUE or FALSE belongs here.");
+        }
+        Expression is = new Expression.Is(tested, !spelledOut || takeIf("null") ? null : Boolean.valueOf(take()));
+        return negated ? call(Operation.NOT, is) : is;
+    }
+
+    private void count() {
+        if (++terms > MOST_TERMS) {
+            throw mistake("this expression is over the limit of " + MOST_TERMS
+                    + " terms and brackets. Split it into several \\set.");
+        }
     }
 
     private Expression term() {
-        tokens.skipGapsInLine();
-        if (++terms > MOST_TERMS) {
-            throw tokens.mistake("this expression is over the limit of " + MOST_TERMS
-                    + " terms and brackets. Split it into several \\set.");
+        count();
+        if (takeIf("-")) {
+            // The least whole number has no positive twin.
+            return takeIf("9223372036854775808")
+                    ? new Expression.Constant(Long.MIN_VALUE)
+                    : call(Operation.MINUS, new Expression.Constant(0L), term());
+        } else if (takeIf("+")) {
+            return term();
+        } else if (takeIf("~")) {
+            return call(Operation.BIT_XOR, new Expression.Constant(-1L), tighterThan(Level.BITS));
+        } else if (takeIf("not")) {
+            return call(Operation.NOT, tighterThan(Level.NOT));
+        } else if (takeIf("(")) {
+            return before(")");
+        } else if (takeIf("case")) {
+            expect("when");
+            return when();
+        } else if (next.matches("(?i)null|true|false")) {
+            return takeIf("null") ? NULL : new Expression.Constant(Boolean.valueOf(take()));
+        } else if (next.matches(":.+")) {
+            return variable(offset(), take().substring(1));
         }
-        int start = tokens.offset();
-        Expression term;
-        if (tokens.peek().matches("[-+]")) {
-            term = new Expression.Arithmetic(
-                    new Expression.Constant(0), tokens.take().charAt(0), term());
-        } else if (tokens.takeIf("(")) {
-            term = sum();
-            expect(")");
-        } else if (tokens.peek().equals(":") && Tokens.isName(tokens.peek(1))) {
-            tokens.take();
-            term = new Expression.Variable(slots.applyAsInt(new ParsedScript.Use(tokens.take(), start)));
-        } else if (Tokens.isName(tokens.peek())) {
-            term = draw();
-        } else {
-            try {
-                term = new Expression.Constant(Long.parseLong(number()));
-            } catch (NumberFormatException e) {
-                throw tokens.mistake(
-                        start,
-                        "give a whole number of up to 64 bits here, a :variable or a random function. Compute other values in SQL, or make them with --param.");
-            }
-        }
-        tokens.skipGapsInLine();
-        return term;
+        return Tokens.isName(next) ? function() : number();
     }
 
-    private Expression draw() {
-        RandomFunction function = Arrays.stream(RandomFunction.values())
-                .filter(each -> each.function.equalsIgnoreCase(tokens.peek()))
-                .findFirst()
-                .orElseThrow(() -> tokens.mistake(tokens.peek()
-                        + " is not supported. Write a variable with a colon, and use these functions only: "
-                        + Numbers.list(Arrays.stream(RandomFunction.values())
-                                .map(each -> each.function)
-                                .toList()) + "."));
-        tokens.take();
+    private Expression variable(int offset, String name) {
+        uses.add(new ParsedScript.Use(name, offset));
+        return new Expression.Variable(slots.applyAsInt(name));
+    }
+
+    private Expression number() {
+        try {
+            Serializable number =
+                    next.matches("\\d+") ? (Serializable) Long.valueOf(next) : (Serializable) Double.valueOf(next);
+            take();
+            return new Expression.Constant(number);
+        } catch (NumberFormatException e) {
+            throw mistake(
+                    "give a number of up to 64 bits here, a :variable or a function. Text comes from --define, --param or \\gset.");
+        }
+    }
+
+    private Expression when() {
+        Expression condition = before("then");
+        Expression then = expression(Level.OR);
+        if (takeIf("when")) {
+            return new Expression.When(condition, then, when());
+        }
+        Expression otherwise = takeIf("else") ? expression(Level.OR) : NULL;
+        expect("end");
+        return new Expression.When(condition, then, otherwise);
+    }
+
+    private Expression function() {
+        int at = offset();
+        String name = next.toLowerCase(Locale.ROOT);
+        Operation function = Operation.functions().get(name);
+        if (function == null) {
+            throw mistake(BadInputException.unknown(
+                                    "function",
+                                    name,
+                                    new TreeSet<>(Operation.functions().keySet()))
+                            .getMessage()
+                    + " A variable is written with a colon.");
+        }
+        take();
         expect("(");
-        Expression least = sum();
-        expect(",");
-        Expression most = sum();
-        double parameter = 0;
-        if (function != RandomFunction.UNIFORM) {
-            expect(",");
-            parameter = parameter(function);
+        List<Expression> arguments = new ArrayList<>();
+        int last = at;
+        for (boolean more = !next.equals(")"); more; more = takeIf(",")) {
+            last = offset();
+            arguments.add(expression(Level.OR));
         }
         expect(")");
-        return new Expression.Draw(function, least, most, parameter);
+        if (arguments.size() < function.fewestArguments || arguments.size() > function.mostArguments) {
+            throw source.mistake(
+                    at,
+                    name + " does not take " + Numbers.count(arguments.size(), "argument") + ". Give it "
+                            + function.fewestArguments + ".");
+        }
+        if (function.takesSeed() && arguments.size() < function.mostArguments) {
+            arguments.add(variable(at, Variables.DEFAULT_SEED));
+        }
+        for (RandomFunction random : RandomFunction.values()) {
+            if (random.function.equals(name)
+                    && arguments.size() == 3
+                    && arguments.get(2) instanceof Expression.Constant constant
+                    && constant.written() instanceof Number parameter
+                    && !random.takes(parameter.doubleValue())) {
+                throw source.mistake(
+                        last,
+                        "the parameter of " + name + " must be a number from " + Numbers.precise(random.leastParameter)
+                                + " to " + Numbers.precise(random.mostParameter) + ".");
+            }
+        }
+        return new Expression.Call(function, List.copyOf(arguments));
     }
 
-    private double parameter(RandomFunction function) {
-        tokens.skipGapsInLine();
-        int start = tokens.offset();
-        String written = tokens.takeIf(":") ? defines.getOrDefault(tokens.take(), "") : number();
-        double parameter =
-                written.matches("(\\d+\\.?\\d*|\\.\\d+)([eE]\\d+)?") ? Double.parseDouble(written) : Double.NaN;
-        if (!(parameter >= function.leastParameter && parameter <= function.mostParameter)) {
-            throw tokens.mistake(
-                    start,
-                    "the parameter of " + function.function + " must be a number from "
-                            + Numbers.precise(function.leastParameter) + " to "
-                            + Numbers.precise(function.mostParameter) + ", written here or given by --define.");
-        }
-        return parameter;
+    private static Expression call(Operation operation, Expression... arguments) {
+        return new Expression.Call(operation, List.of(arguments));
     }
 
-    private String number() {
-        StringBuilder number = new StringBuilder();
-        while (tokens.peek().matches("[\\d.]|[eE]\\d+")) {
-            number.append(tokens.take());
-        }
-        return number.toString();
+    private Expression before(String token) {
+        Expression inner = expression(Level.OR);
+        expect(token);
+        return inner;
     }
 
     private void expect(String token) {
-        tokens.skipGapsInLine();
-        if (!tokens.takeIf(token)) {
-            throw tokens.mistake("a \"" + token + "\" belongs here. The operators are + - * / and %.");
+        if (!takeIf(token)) {
+            throw mistake("a \"" + token + "\" belongs here.");
         }
+    }
+
+    private boolean takeIf(String token) {
+        return next.equalsIgnoreCase(token) && !take().isEmpty();
+    }
+
+    private String take() {
+        String taken = next;
+        next = tokens.find() ? tokens.group() : "";
+        return taken;
+    }
+
+    private int offset() {
+        return start + (next.isEmpty() ? text.length() : tokens.start());
+    }
+
+    private BadInputException mistake(String problem) {
+        return source.mistake(offset(), problem);
     }
 }

@@ -19,6 +19,12 @@ public final class Hazards {
     private static final Pattern UNLOCKS = Pattern.compile("\\bpg_advisory_unlock\\w* \\(");
     private static final Pattern READS_SEQUENCE = Pattern.compile("\\b(currval|lastval) \\(");
 
+    private static final Pattern OUTLASTS =
+            Pattern.compile("(create( global| local)? temp(orary)? |declare |fetch ).*");
+
+    static final String VARIABLE_AS_NAME =
+            "a variable is sent as a parameter, and PostgreSQL takes none in a name or at this place. Write the text out, with a script or a branch for each value.";
+
     private Hazards() {}
 
     /** Whether some text, such as a contender's option, asks for a connection that can write. */
@@ -33,13 +39,15 @@ public final class Hazards {
             return Optional.of(
                     "this would lift the read-only guard. Leave it out: with --allow-writes, every transaction can write.");
         }
-        boolean unpaired = LOCKS.matcher(words).find() != UNLOCKS.matcher(words).find()
+        boolean unpaired = OUTLASTS.matcher(words).matches()
+                || LOCKS.matcher(words).find() != UNLOCKS.matcher(words).find()
                 || (READS_SEQUENCE.matcher(words).find() && !words.contains("nextval ("));
         return !unpaired || inTransaction
                 ? Optional.empty()
                 : Optional.of(
                         "statements outside a transaction may get different connections, and this one depends on its connection."
-                                + " Put it between BEGIN and COMMIT with those that it belongs to, and take a lock with pg_advisory_xact_lock.");
+                                + " Put it between BEGIN and COMMIT with those that it belongs to."
+                                + (words.contains("advisory") ? " Take a lock with pg_advisory_xact_lock." : ""));
     }
 
     /** The tokens of a statement in lower case, without comments, and with one space between them. */

@@ -5,15 +5,22 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A script whose syntax is right, before the server has been asked about it.
+ * A script as it was read, before the server has been asked about it.
  *
- * @param slots the variables that it mentions, each at the place of its slot
+ * @param slots the variables of its mix so far, each at the place of its slot
+ * @param problems what is wrong with its syntax. The commands then serve only to find more that is wrong.
  */
-public record ParsedScript(String name, int weight, SqlSource source, List<Command> commands, List<String> slots) {
+public record ParsedScript(
+        String name,
+        int weight,
+        SqlSource source,
+        List<Command> commands,
+        List<String> slots,
+        List<SqlSource.Mistake> problems) {
     /** The variable that holds the caller's number. */
     static final String CLIENT_ID = "client_id";
 
-    /** One command, with the variables that it reads. */
+    /** One command, with the variables that it reads. Each becomes one step. */
     public sealed interface Command {
         List<Use> uses();
     }
@@ -22,24 +29,31 @@ public record ParsedScript(String name, int weight, SqlSource source, List<Comma
     public record Use(String name, int offset) {}
 
     /** A command that is complete without the server. */
-    record Ready(Script.Step step, List<Use> uses) implements Command {}
+    record Ready(Script.Step step, List<Use> uses) implements Command {
+        Ready(Script.Step step) {
+            this(step, List.of());
+        }
+    }
 
-    /**
-     * A statement, with a placeholder for each use of a variable.
-     *
-     * @param gsetPrefix null where no {@code \gset} follows it
-     */
+    /** A statement, with a placeholder for each use of a variable. */
     record Statement(
             String sql,
             int offset,
             List<Use> uses,
-            @Nullable String gsetPrefix) implements Command {}
+            @Nullable Storing storing) implements Command {}
+
+    /** A {@code \gset}, which needs one row, or an {@code \aset}. */
+    record Storing(String prefix, boolean needsOneRow) {}
+
+    public boolean reads(String variable) {
+        return commands.stream().flatMap(command -> command.uses().stream()).anyMatch(use -> use.name.equals(variable));
+    }
 
     /** Whether it is one statement that pgbench could send in a pipeline. */
     public boolean isOneStatement() {
         List<Command> sent = commands.stream()
                 .filter(each -> !(each instanceof Ready ready && ready.step() instanceof Script.Assign))
                 .toList();
-        return sent.size() == 1 && sent.get(0) instanceof Statement statement && statement.gsetPrefix == null;
+        return sent.size() == 1 && sent.get(0) instanceof Statement statement && statement.storing == null;
     }
 }

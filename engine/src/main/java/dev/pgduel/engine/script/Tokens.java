@@ -1,28 +1,26 @@
 package dev.pgduel.engine.script;
 
-import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Sql;
-import java.util.List;
 
 /** A cursor over the tokens of some SQL. A string, a quoted name and a comment are each one token. */
 final class Tokens {
     private final SqlSource source;
-    private final List<String> tokens;
-    private int at;
     private int offset;
+    private String next = "";
 
     Tokens(SqlSource source) {
         this.source = source;
-        this.tokens = Sql.tokens(source.text());
+        moveTo(0);
     }
 
-    /** The token so many places ahead, which is empty past the end. */
-    String peek(int ahead) {
-        return at + ahead < tokens.size() ? tokens.get(at + ahead) : "";
+    void moveTo(int place) {
+        offset = Math.min(place, source.text().length());
+        next = Sql.tokenAt(source.text(), offset);
     }
 
+    /** The next token, which is empty at the end. */
     String peek() {
-        return peek(0);
+        return next;
     }
 
     int offset() {
@@ -30,36 +28,40 @@ final class Tokens {
     }
 
     String take() {
-        String token = peek();
+        String token = next;
         if (token.equals("'")
                 || token.equals("\"")
                 || (token.startsWith("/*") && !token.substring(2).endsWith("*/"))) {
-            throw mistake("this " + (token.length() == 1 ? "quote" : "comment") + " is never closed. Close it.");
+            int start = offset;
+            moveTo(source.text().length());
+            throw source.mistake(
+                    start, "this " + (token.length() == 1 ? "quote" : "comment") + " is never closed. Close it.");
         }
-        at++;
-        offset += token.length();
+        moveTo(offset + token.length());
         return token;
     }
 
-    boolean takeIf(String token) {
-        return peek().equals(token) && !take().isEmpty();
+    /** Takes some text if it comes next, whatever tokens it is made of. */
+    boolean takeIf(String text) {
+        boolean there = source.text().startsWith(text, offset);
+        moveTo(offset + (there ? text.length() : 0));
+        return there;
+    }
+
+    /** Takes the rest of a backslash command, which ends with its line unless a backslash continues that. Offsets within it are kept. */
+    String takeLine() {
+        int start = offset;
+        int end = start - 1;
+        do {
+            end = source.text().indexOf('\n', end + 1);
+        } while (end > start && source.text().charAt(end - 1) == '\\');
+        moveTo(end < 0 ? source.text().length() : end);
+        return source.text().substring(start, offset).replace("\\\n", "  ");
     }
 
     /** Passes over spaces, comments and line breaks. */
     void skipGaps() {
-        while (isGap(peek())) {
-            take();
-        }
-    }
-
-    /** The same within a backslash command, which ends with its line unless a backslash continues that. */
-    void skipGapsInLine() {
-        while (true) {
-            if (peek().equals("\\") && peek(1).equals("\n")) {
-                take();
-            } else if (!isGap(peek()) || peek().equals("\n")) {
-                return;
-            }
+        while (isGap(next)) {
             take();
         }
     }
@@ -70,14 +72,5 @@ final class Tokens {
 
     static boolean isName(String token) {
         return token.matches("[\\p{L}_][\\p{L}\\d_]*+");
-    }
-
-    /** Refuses the next token. */
-    BadInputException mistake(String problem) {
-        return source.mistake(offset, problem);
-    }
-
-    BadInputException mistake(int place, String problem) {
-        return source.mistake(place, problem);
     }
 }

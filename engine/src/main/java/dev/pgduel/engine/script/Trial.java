@@ -1,7 +1,6 @@
 package dev.pgduel.engine.script;
 
 import dev.pgduel.api.DatabaseException;
-import dev.pgduel.api.Rows;
 import dev.pgduel.harness.workload.Script;
 import dev.pgduel.harness.workload.Workload;
 import dev.pgduel.harness.workload.WorkloadSpec;
@@ -60,7 +59,7 @@ public record Trial(boolean writes, Duration time) {
         try {
             session.inTransaction(() -> IntStream.range(0, 2).allMatch(time -> {
                 calls.moveTo(seed, 0);
-                return calls.accepts(call(calls, session));
+                return calls.accepts(calls.call(new TrialClient(session)));
             }));
             return workload.counts().get(0).unchanged() == 0;
         } catch (DatabaseException e) {
@@ -74,16 +73,8 @@ public record Trial(boolean writes, Duration time) {
                 session.execute("set transaction read only");
             }
             long start = System.nanoTime();
-            call(calls, session);
+            calls.call(new TrialClient(session));
             return Duration.ofNanos(System.nanoTime() - start);
         });
-    }
-
-    /** The trial is one transaction, whose mode a later statement could not change. */
-    private static Rows call(Workload.Calls calls, ServerSession session) {
-        return calls.call(
-                new StatementByStatement(statement -> statement.sql().numbered().matches("(?is)set\\s+transaction\\s.*")
-                        ? new Rows(0, List.of())
-                        : session.run(statement)));
     }
 }

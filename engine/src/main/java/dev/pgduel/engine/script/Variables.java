@@ -4,6 +4,7 @@ import dev.pgduel.analysis.read.ValueRows;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.format.text.Passwords;
 import dev.pgduel.harness.workload.Generator;
+import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.testbed.ServerSession;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -20,6 +21,9 @@ import java.util.Set;
  */
 public record Variables(Map<String, String> defines, Map<List<String>, Generator> params) {
     private static final String NAME = "[\\p{L}_][\\p{L}\\d_]*+";
+
+    /** The seed of {@code hash} and {@code permute}, where a script gives them none. */
+    static final String DEFAULT_SEED = "default_seed";
 
     public static final Variables NONE = new Variables(Map.of(), Map.of());
 
@@ -62,6 +66,14 @@ public record Variables(Map<String, String> defines, Map<List<String>, Generator
                             : Generator.parse(parts[1]));
         }
         return new Variables(defined, generated);
+    }
+
+    /** These with pgbench's two seeds, unless the user gave them. Every JVM of a run has the same. */
+    public Variables withSeeds(long seed) {
+        Map<String, String> all = new LinkedHashMap<>(defines);
+        List.of(DEFAULT_SEED, "random_seed")
+                .forEach(name -> all.putIfAbsent(name, Long.toString(Seeds.of(seed, name))));
+        return new Variables(all, params);
     }
 
     /** These with a {@code scale}, unless the user gave one: the rows of pgbench's table of branches, or else 1. */

@@ -1,7 +1,10 @@
 package dev.pgduel.engine.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.SteppedTransaction;
 import dev.pgduel.engine.scenario.BuiltInWorkload;
 import dev.pgduel.engine.scenario.WorkloadChoice;
 import dev.pgduel.engine.script.CustomStatement;
@@ -9,9 +12,12 @@ import dev.pgduel.engine.script.Hazards;
 import dev.pgduel.engine.script.ParsedScript;
 import dev.pgduel.engine.script.PgbenchScripts;
 import dev.pgduel.engine.script.ScriptBinder;
+import dev.pgduel.engine.script.Sequences;
+import dev.pgduel.engine.script.SqlSource;
 import dev.pgduel.engine.script.Trial;
 import dev.pgduel.engine.script.Variables;
 import dev.pgduel.format.RunFolder;
+import dev.pgduel.format.Warning;
 import dev.pgduel.harness.workload.Script;
 import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.harness.workload.WorkloadSpec;
@@ -42,6 +48,8 @@ public final class PreparedWorkload implements AutoCloseable {
     private Optional<PgbenchScripts> pgbench = Optional.empty();
     private Duration slowest = Duration.ZERO;
     private boolean readOnlyRole;
+    private final Sequences sequences;
+    private final List<Warning> warnings = new ArrayList<>();
 
     /** The folder is null where there is no run to resume. */
     public PreparedWorkload(
@@ -51,7 +59,14 @@ public final class PreparedWorkload implements AutoCloseable {
         this.isPrivate = postgres.own() != null;
         this.seed = Seeds.of(seed, "trial");
         this.schema = new Schema(reached.database(), say);
-        this.setUp = new SetUp(choice, reached.database(), isPrivate ? null : folder, say);
+        this.setUp = new SetUp(choice, reached.database(), isPrivate, isPrivate ? null : folder, say);
+        this.sequences = folder == null ? Sequences.temporary() : Sequences.of(folder);
+        if (!isPrivate && choice.setup() != null && choice.source() instanceof WorkloadChoice.Scripts own) {
+            // The server could name more problems, but it is not changed for a run that cannot start.
+            SqlSource.refuse(own.scripts().stream()
+                    .flatMap(script -> script.problems().stream())
+                    .toList());
+        }
         if (!isPrivate && !choice.allowWrites() && (choice.setup() != null || choice.teardown() != null)) {
             throw new BadInputException(
                     "--setup and --teardown would change your server. Give --allow-writes to permit that.");
@@ -71,7 +86,7 @@ public final class PreparedWorkload implements AutoCloseable {
             }
             return choice.source() instanceof WorkloadChoice.Statement own
                     ? statement(own, session)
-                    : builtIn(((WorkloadChoice.Named) choice.source()).workload(), session);
+                    : builtIn((WorkloadChoice.Named) choice.source(), session);
         } catch (DatabaseException e) {
             throw refusal("the workload", e);
         }
@@ -117,6 +132,11 @@ public final class PreparedWorkload implements AutoCloseable {
      * stop the latter, so there it is refused.
      */
     private Script tried(Script script, ServerSession session) {
+        if (reached.pooled() && script.begins(mode -> mode.isolation() != SteppedTransaction.Isolation.DEFAULT)) {
+            throw new BadInputException(
+                    "The script " + script.name()
+                            + " gives BEGIN an isolation level. JDBC sets that for the session, which a pooler would pass on to its other clients. Follow a plain BEGIN with SET TRANSACTION.");
+        }
         Trial trial = Trial.of(script, session, choice.allowWrites(), seed);
         slowest = Collections.max(List.of(slowest, trial.time()));
         readOnlyRole = session.setting("transaction_read_only").equals("on");
@@ -141,12 +161,55 @@ public final class PreparedWorkload implements AutoCloseable {
         return pgbench;
     }
 
-    private WorkloadSpec builtIn(BuiltInWorkload workload, ServerSession session) {
+    /** What the user should know of the scripts. */
+    public List<Warning> warnings() {
+        return warnings;
+    }
+
+    /** Empties the table of {@code batch-insert}, which would otherwise fill a disk. */
+    void endRound() {
+        if (choice.is(BuiltInWorkload.BATCH_INSERT)) {
+            schema.execute("truncate " + pairs());
+        }
+    }
+
+    private String pairs() {
+        return schema.name() + ".pairs";
+    }
+
+    private WorkloadSpec builtIn(WorkloadChoice.Named named, ServerSession session) {
+        BuiltInWorkload workload = named.workload();
+        if (workload == BuiltInWorkload.BATCH_INSERT) {
+            makeSchema();
+            session.execute(BuiltInWorkload.PAIRS.formatted(pairs()));
+            return WorkloadSpec.Scripts.of(BuiltInWorkload.pair(pairs())
+                    .scripts()
+                    .get(0)
+                    .batched(named.batch())
+                    .checking(named.batch())
+                    .withWrites(true, true));
+        }
         ParsedScript script = workload.script(schema.name());
         pgbench = PgbenchScripts.of(List.of(script), Variables.NONE).filter(same -> workload != BuiltInWorkload.MIXED);
         if (workload.rows == 0) {
             return new WorkloadSpec.Echoes(workload == BuiltInWorkload.MIXED);
         }
+        makeSchema();
+        BuiltInWorkload.tableStatements(schema.name()).forEach(session::execute);
+        ScriptBinder.Bound bound =
+                bind(List.of(script), Variables.NONE, session).get(0);
+        SqlSource.refuse(bound.problems());
+        return WorkloadSpec.Scripts.of(requireNonNull(bound.script())
+                .checking(workload.rows)
+                .withWrites(workload == BuiltInWorkload.TRANSACTION, true));
+    }
+
+    private List<ScriptBinder.Bound> bind(List<ParsedScript> scripts, Variables variables, ServerSession session) {
+        return ScriptBinder.bind(
+                scripts, variables, sequences, new ScriptBinder.Server(session, choice.allowWrites(), remedy()));
+    }
+
+    private void makeSchema() {
         if (!isPrivate && !choice.allowWrites()) {
             throw new BadInputException(
                     "This workload needs a table on your server, in a schema of its own that is dropped at the end. Give --allow-writes to permit that.");
@@ -155,33 +218,35 @@ public final class PreparedWorkload implements AutoCloseable {
         if (!isPrivate) {
             schema.announce();
         }
-        BuiltInWorkload.tableStatements(schema.name()).forEach(session::execute);
-        return WorkloadSpec.Scripts.of(ScriptBinder.bind(script, Variables.NONE, session, remedy())
-                .checking(workload.rows)
-                .withWrites(workload == BuiltInWorkload.TRANSACTION, true));
     }
 
     private WorkloadSpec statement(WorkloadChoice.Statement own, ServerSession session) {
-        Script script = tried(
-                CustomStatement.of(own.sql(), own.params(), session).scripts().get(0), session);
-        pgbench = PgbenchScripts.ofStatement(script).filter(same -> !script.writes());
-        return WorkloadSpec.Scripts.of(script);
+        Script script = tried(CustomStatement.of(own.sql(), own.params(), session, sequences), session);
+        pgbench = PgbenchScripts.ofStatement(script).filter(same -> !script.writes() && own.batch() == 1);
+        return WorkloadSpec.Scripts.of(script.batched(own.batch()));
     }
 
     private WorkloadSpec scripts(WorkloadChoice.Scripts own, ServerSession session) {
-        Variables variables =
-                own.scripts().stream().anyMatch(script -> script.slots().contains("scale"))
+        Variables variables = (own.scripts().stream().anyMatch(script -> script.reads("scale"))
                         ? own.variables().withScale(session)
-                        : own.variables();
+                        : own.variables())
+                .withSeeds(seed);
         List<Script> scripts = new ArrayList<>();
-        for (ParsedScript parsed : own.scripts()) {
-            Script script = ScriptBinder.bind(parsed, variables, session, remedy());
+        List<BadInputException> problems = new ArrayList<>();
+        for (ScriptBinder.Bound bound : bind(own.scripts(), variables, session)) {
+            problems.addAll(bound.problems());
+            warnings.addAll(bound.warnings());
             try {
-                scripts.add(tried(script, session));
+                if (bound.script() != null) {
+                    scripts.add(tried(bound.script(), session));
+                }
             } catch (DatabaseException e) {
-                throw refusal(parsed.source().origin(), e);
+                problems.add(refusal(bound.parsed().source().origin(), e));
+            } catch (BadInputException e) {
+                problems.add(e);
             }
         }
+        SqlSource.refuse(problems);
         pgbench = PgbenchScripts.of(own.scripts(), variables);
         return new WorkloadSpec.Scripts(
                 scripts, scripts.size() > 1 && slowest.compareTo(SLOW_SCRIPT) > 0 ? slowest : Duration.ZERO);

@@ -47,7 +47,7 @@ public final class Schema implements AutoCloseable {
         }
     }
 
-    private void execute(String sql) {
+    void execute(String sql) {
         try (ServerSession session = ServerSession.open(database)) {
             session.execute(sql);
         }

@@ -20,10 +20,17 @@ final class SetUp implements AutoCloseable {
     private final Database database;
     private final @Nullable RunFolder folder;
     private final Consumer<String> say;
+    private final boolean isPrivate;
     private boolean inPlace;
 
     /** The folder is that of a run on the user's server. It remembers a set-up that is in place, which a SIGKILL leaves behind. */
-    SetUp(WorkloadChoice choice, Database database, @Nullable RunFolder folder, Consumer<String> say) {
+    SetUp(
+            WorkloadChoice choice,
+            Database database,
+            boolean isPrivate,
+            @Nullable RunFolder folder,
+            Consumer<String> say) {
+        this.isPrivate = isPrivate;
         this.choice = choice;
         this.database = database;
         this.folder = folder;
@@ -63,7 +70,7 @@ final class SetUp implements AutoCloseable {
         if (sql != null) {
             say.accept("Running " + option + ".");
             try (ServerSession session = ServerSession.open(database, DEADLINE)) {
-                sql.run(session);
+                sql.run(session, isPrivate);
             }
         }
     }

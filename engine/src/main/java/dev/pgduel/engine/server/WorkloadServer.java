@@ -46,6 +46,7 @@ public final class WorkloadServer implements AutoCloseable {
     private final Access access;
     private final Run run;
     private final WorkloadSpec workload;
+    private final PreparedWorkload prepared;
     private final ScriptWatch watch;
     private final boolean readOnly;
     private final Optional<PgbenchScripts> pgbench;
@@ -89,9 +90,9 @@ public final class WorkloadServer implements AutoCloseable {
                                 ? largestPool * scenario.contenders().size()
                                 : connections));
             }
-            PreparedWorkload prepared =
-                    new PreparedWorkload(scenario.workload(), postgres, run.folder(), scenario.seed(), run::say);
+            prepared = new PreparedWorkload(scenario.workload(), postgres, run.folder(), scenario.seed(), run::say);
             closers.push(prepared::close);
+            prepared.warnings().forEach(warning -> run.warn(warning.kind(), warning.message()));
             workload = prepared.spec();
             pgbench = prepared.pgbench();
             access = prepared.guardedAccess();
@@ -182,6 +183,10 @@ public final class WorkloadServer implements AutoCloseable {
     /** Brings the run's warnings up to date with the calls so far. */
     public void warnOfEmptyStatements() {
         run.manifest().replaceWarnings(watch.warnings());
+    }
+
+    public void endRound() {
+        prepared.endRound();
     }
 
     /** The same calls for pgbench, where that can make them. */

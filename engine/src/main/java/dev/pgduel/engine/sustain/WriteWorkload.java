@@ -1,5 +1,6 @@
 package dev.pgduel.engine.sustain;
 
+import dev.pgduel.engine.scenario.BuiltInWorkload;
 import dev.pgduel.harness.workload.Generator;
 import dev.pgduel.harness.workload.ValueType;
 import dev.pgduel.harness.workload.WorkloadSpec;
@@ -22,14 +23,10 @@ public enum WriteWorkload {
                     List.of(ValueType.INTEGER, ValueType.INTEGER))),
     BATCH_INSERT(
             "pairs of UUIDs",
-            300,
+            BuiltInWorkload.BATCH,
             "pairs",
-            List.of(
-                    "create table pairs (id bigint generated always as identity (cache 1000) primary key, first uuid not null, second uuid not null)"),
-            WorkloadSpec.Scripts.ofStatement(
-                    "insert into pairs (first, second) values ($1, $2)",
-                    List.of(new Generator.Uuids(), new Generator.Uuids()),
-                    List.of(ValueType.UUID, ValueType.UUID)));
+            List.of(BuiltInWorkload.PAIRS.formatted("pairs")),
+            BuiltInWorkload.pair("pairs"));
 
     final String description;
     public final int batch;

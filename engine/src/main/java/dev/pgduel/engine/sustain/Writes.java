@@ -2,10 +2,11 @@ package dev.pgduel.engine.sustain;
 
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Sql;
+import dev.pgduel.engine.scenario.WorkloadChoice;
 import dev.pgduel.engine.script.CustomStatement;
+import dev.pgduel.engine.script.Sequences;
 import dev.pgduel.engine.server.Access;
 import dev.pgduel.harness.workload.WorkloadSpec;
-import dev.pgduel.testbed.Inspection;
 import dev.pgduel.testbed.ServerSession;
 import java.util.List;
 import java.util.stream.Stream;
@@ -33,11 +34,7 @@ public record Writes(
             return builtIn.spec;
         }
         try (ServerSession session = database.session()) {
-            // A statement with no placeholder has no types to ask for, but its mistakes should be found now too.
-            if (sql.parameters() == 0 && !sql.returnsRows()) {
-                Inspection.parameterTypes(session, sql);
-            }
-            return CustomStatement.of(sql, params, session);
+            return WorkloadSpec.Scripts.of(CustomStatement.of(sql, params, session, Sequences.temporary()));
         } catch (DatabaseException e) {
             throw Access.refusal(
                     "--sql",
@@ -50,6 +47,6 @@ public record Writes(
         String what = sql == null
                 ? builtIn + ": " + builtIn.description
                 : sql.numbered().strip();
-        return batch > 1 ? what + ", in batches of " + batch : what;
+        return WorkloadChoice.inBatches(what, batch);
     }
 }

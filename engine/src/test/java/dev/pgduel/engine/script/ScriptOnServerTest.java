@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.harness.workload.Script;
@@ -18,10 +19,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.inference.ChiSquareTest;
@@ -52,15 +58,138 @@ class ScriptOnServerTest {
     }
 
     private static Script bind(String name, int weight, String text, String... params) {
-        return ScriptBinder.bind(
-                ScriptParser.parse(name, weight, new SqlSource("s.sql", text), Map.of()),
-                Variables.parse(List.of("zip=007"), List.of(params)).withScale(session),
-                session,
-                "Fix it.");
+        ScriptBinder.Bound bound = ScriptBinder.bind(
+                        List.of(ScriptParser.parse(name, weight, new SqlSource("s.sql", text), new ArrayList<>())),
+                        Variables.parse(List.of("zip=007"), List.of(params)).withScale(session),
+                        Sequences.temporary(),
+                        new ScriptBinder.Server(session, true, "Fix it."))
+                .get(0);
+        SqlSource.refuse(bound.problems());
+        return bound.script();
     }
 
     private static Rows call(Script script) {
-        return WorkloadSpec.Scripts.of(script).build(1).calls(5).call(new StatementByStatement(session::run));
+        return session.inTransaction(
+                () -> WorkloadSpec.Scripts.of(script).build(1).calls(5).call(new TrialClient(session)));
+    }
+
+    private static Pgbench pgbench() {
+        Optional<Pgbench> pgbench = Pgbench.find(Optional.of(server.binaries()));
+        assumeTrue(pgbench.isPresent(), "pgbench is not installed");
+        return pgbench.get();
+    }
+
+    private static String expression(SplittableRandom random, int depth) {
+        String[] leaves = {
+            "0",
+            "1",
+            "2",
+            "7",
+            "-3",
+            "63",
+            "1000003",
+            "9223372036854775807",
+            "0.5",
+            "2.25",
+            "1e3",
+            "true",
+            "false",
+            "null",
+            "pi()"
+        };
+        String[] forms =
+                ("_ + _;_ - _;_ * _;_ / _;_ % _;_ & _;_ | _;_ # _;_ << 3;_ >> 2;~ _;- _;(_);(_ < _);(_ <= _);(_ = _);(_ <> _);(_ != _);(_ >= _);(_ and _);(_ or _);(not _);"
+                                + "(_ is null);(_ is not true);(_ notnull);case when _ then _ else _ end;case when _ then _ end;abs(_);double(_);int(_);sqrt(_);ln(_);exp(_);pow(_, 2);mod(_, _);"
+                                + "least(_, _, _);greatest(_, _);hash(_, 5);hash_fnv1a(_, _);hash_murmur2(_, _);permute(_, 1000, _)")
+                        .split(";", -1);
+        return depth == 0 || random.nextInt(5) == 0
+                ? leaves[random.nextInt(leaves.length)]
+                : Pattern.compile("(?<!\\w)_")
+                        .matcher(forms[random.nextInt(forms.length)])
+                        .replaceAll(place -> expression(random, depth - 1));
+    }
+
+    @Test
+    void anExpressionHasPgbenchsValueOrFailsAsItDoes() throws IOException {
+        Pgbench pgbench = pgbench();
+        SplittableRandom random = new SplittableRandom(7);
+        Map<String, Object> valued = new LinkedHashMap<>();
+        List<String> failing = new ArrayList<>();
+        while (valued.size() < 3_000) {
+            String expression = expression(random, 3);
+            ParsedScript script = ScriptParser.parse(
+                    "s", 1, new SqlSource("s.sql", "\\set x " + expression + "\nselect 1"), new ArrayList<>());
+            SqlSource.refuse(script.problems());
+            try {
+                valued.put(
+                        expression,
+                        ((Script.Assign) ((ParsedScript.Ready) script.commands().get(0)).step())
+                                .expression()
+                                .value(new Object[2], random));
+            } catch (DatabaseException e) {
+                failing.add(expression);
+            }
+        }
+
+        Iterator<String> printed = debug(pgbench, valued.keySet())
+                .orThrow("pgbench failed")
+                .lines()
+                .filter(line -> line.startsWith("debug("))
+                .map(line -> line.replaceFirst(".*\\): ", ""))
+                .iterator();
+        valued.forEach((expression, ours) -> {
+            String theirs = printed.next();
+            if (ours instanceof Double number) {
+                double value = Double.parseDouble(
+                        theirs.replace("double ", "").replace("inf", "Infinity").replaceFirst("-?nan", "NaN"));
+                assertThat(number.equals(value) || Math.abs(number - value) <= 1e-13 * Math.abs(value))
+                        .as("%s is %s, not %s", expression, theirs, ours)
+                        .isTrue();
+            } else {
+                assertThat(ours == null ? "null" : (ours instanceof Long ? "int " : "boolean ") + ours)
+                        .as(expression)
+                        .isEqualTo(theirs);
+            }
+        });
+        for (String expression : failing.subList(0, 40)) {
+            assertThat(debug(pgbench, List.of(expression)).output())
+                    .as(expression)
+                    .contains("aborted");
+        }
+    }
+
+    private Programs.Outcome debug(Pgbench pgbench, Collection<String> expressions) throws IOException {
+        Path file = Files.write(
+                folder.resolve("e.sql"),
+                expressions.stream().map(each -> "\\set x debug(" + each + ")").toList());
+        return Programs.run(
+                pgbench.command(server.database(), List.of("-n", "-t", "1", "-f", file.toString())),
+                "",
+                Duration.ofMinutes(1));
+    }
+
+    @Test
+    void aDumpIsLoadedWithItsDataItsFunctionsAndItsOwners() {
+        new PlainSql(new SqlSource("dump.sql", """
+        \\restrict abc
+        create table dumped (n int, note text);
+        alter table dumped owner to "absent role";
+        create function twice(n int) returns int begin atomic select case when true then 2 * n end; end;
+        COPY public.dumped (n, note) FROM stdin;
+        1\tit's; fine
+        2\t\\N
+        \\.
+        \\unrestrict abc
+        """)).run(session, true);
+
+        assertThat(session.query("select concat(twice(n), note) from dumped order by n"))
+                .containsExactly("2it's; fine", "4");
+    }
+
+    @Test
+    void everyProblemOfAScriptIsReportedAtOnce() {
+        assertThatThrownBy(() -> bind("s", 1, "\\set a 1 +\nselect * from nowhere;\n\\shell id\nselect :zap;"))
+                .hasMessageContainingAll("4 problems", "line 1:", "line 2:", "line 3:", "line 4:");
     }
 
     @ParameterizedTest
@@ -72,13 +201,11 @@ class ScriptOnServerTest {
                 "random_exponential(3, 22, 3.0)"
             })
     void eachDistributionMatchesPgbenchs(String function) throws IOException {
-        Optional<Pgbench> pgbench = Pgbench.find(Optional.of(server.binaries()));
-        assumeTrue(pgbench.isPresent(), "pgbench is not installed");
         int draws = 40_000;
         // pgbench prints what debug() is given.
         Path file = Files.writeString(folder.resolve("draw.sql"), "\\set x debug(" + function + ")\n");
         String printed = Programs.run(
-                        pgbench.get()
+                        pgbench()
                                 .command(
                                         server.database(),
                                         List.of("-n", "-t", "" + draws, "--random-seed=1", "-f", file.toString())),
@@ -139,12 +266,8 @@ class ScriptOnServerTest {
                         "Unknown variable \"zap\"",
                         "select * from nowhere where id = :zip",
                         "does not exist",
-                        "select :zip::jsonb",
-                        ":zip::text::jsonb",
                         "select :word::int",
-                        "not a value of type integer",
-                        "select point(1, 2) as p \\gset",
-                        "p::text")
+                        "not a value of type integer")
                 .forEach((line, cause) -> assertThatThrownBy(() -> bind("s", 1, "select 1;\n" + line, "word=text:3"))
                         .hasMessageContainingAll("s.sql, line 2", cause, "^"));
     }

@@ -9,6 +9,7 @@ import dev.pgduel.harness.workload.Generator;
 import dev.pgduel.harness.workload.Script;
 import dev.pgduel.harness.workload.ValueType;
 import dev.pgduel.harness.workload.WorkloadSpec;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -18,10 +19,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ScriptParserTest {
     private static ParsedScript parse(String text) {
-        return ScriptParser.parse("s", 1, new SqlSource("s.sql", text), Map.of("skew", "1.5"));
+        ParsedScript script = ScriptParser.parse("s", 1, new SqlSource("s.sql", text), new ArrayList<>());
+        SqlSource.refuse(script.problems());
+        return script;
     }
 
-    private static long value(String expression) {
+    private static Object value(String expression) {
         ParsedScript.Ready set = (ParsedScript.Ready)
                 parse("\\SET x " + expression + "\nselect 1").commands().get(0);
         return ((Script.Assign) set.step()).expression().value(new Object[] {7L}, new SplittableRandom(1));
@@ -38,7 +41,7 @@ class ScriptParserTest {
         assertThat(Sql.parse(statement.sql()).numbered())
                 .isEqualTo("select $1::int, ':b;', \"c:d\", $$:e;$$, /* :f; */ doc ? 'g', a[1:2] -- :h\nlimit $2");
         assertThat(statement.uses()).extracting(ParsedScript.Use::name).containsExactly("a", "a");
-        assertThat(statement.gsetPrefix()).isEqualTo("p_");
+        assertThat(statement.storing().prefix()).isEqualTo("p_");
     }
 
     @ParameterizedTest
@@ -49,7 +52,9 @@ class ScriptParserTest {
       -7 / 2                        | -3
       -7 % 3                        | -1
       :client_id * 2 -- a comment   | 14
-      random_zipfian(4, 4, :skew)   | 4
+      random_zipfian(4, 4, 1.5)     | 4
+            5 --3                         | 8
+            -9223372036854775808          | -9223372036854775808
       """)
     void arithmeticFollowsPgbench(String expression, long expected) {
         assertThat(value(expression)).isEqualTo(expected);
@@ -57,7 +62,7 @@ class ScriptParserTest {
 
     @Test
     void aLineIsContinuedByABackslashAndAnImpossibleValueHasItsSqlstate() {
-        assertThat(value("1 + \\\n 2")).isEqualTo(3);
+        assertThat(value("1 + \\\n 2")).isEqualTo(3L);
         Map.of("1 / 0", "22012", "9223372036854775807 + 1", "22003", "random(2, 1)", "22023")
                 .forEach((expression, state) ->
                         assertThatThrownBy(() -> value(expression)).hasFieldOrPropertyWithValue("reason", state));
@@ -65,24 +70,19 @@ class ScriptParserTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
-      \\shell id                          | 0  | not supported
-      \\sleep 1                           | 0  | not supported
-      select 1 \\; select 2               | 9  | not supported
-      \\set x abs(1)                      | 7  | abs is not supported
-      \\set x 1.5                         | 7  | whole number
-      \\set x 1 << 2                      | 9  | must end here
-      \\set x random(1 2)                 | 16 | belongs here
-      \\set x random_gaussian(1, 9, 1)    | 29 | from 2
+      \\shell id                          | 0  | runs no programs
+            \\setshell x id                     | 0  | runs no programs
+            select * from part_:client_id;      | 19 | takes none in a name
+            \\set x random(1 2)                 | 16 | belongs here
       select 'open                        | 7  | never closed
       select :'x'                         | 7  | needs no quotes
       select $1                           | 7  | :name
       begin; select 1;                    | 0  | never committed
-      begin; begin;                       | 7  | already open
-      commit;                             | 0  | nothing to commit
-      begin isolation level serializable; | 0  | SET TRANSACTION
-      begin; select 1; rollback;          | 17 | plain COMMIT
-      set work_mem = '1GB';               | 0  | SET LOCAL
-      begin; SET TRANSACTION READ WRITE;  | 7  | read-only guard
+      begin; begin; commit;               | 7  | already open
+            commit;                             | 0  | No transaction
+            \\endif                             | 0  | \\if
+            set work_mem = '1GB';               | 0  | SET LOCAL
+      begin; SET TRANSACTION READ WRITE; end; | 7  | read-only guard
       """)
     void anythingElseIsRefusedWithItsLineAndACaret(String line, int column, String cause) {
         assertThatThrownBy(() -> parse("select 1;\n" + line + "\n"))
@@ -94,8 +94,9 @@ class ScriptParserTest {
 
     @Test
     void sizeAndNestingHaveLimitsAndAPasswordIsNeverStored() {
-        assertThatThrownBy(() -> value("(".repeat(100_000))).hasMessageContaining("limit of 100 terms");
-        assertThatThrownBy(() -> parse("select 1;".repeat(201))).hasMessageContaining("limit of 200 commands");
+        assertThatThrownBy(() -> value("(".repeat(100_000))).hasMessageContaining("limit of 300 terms");
+        assertThatThrownBy(() -> parse("select 1;".repeat(1_001))).hasMessageContaining("limit of 1,000 statements");
+        assertThat(parse("select 1;".repeat(1_000)).commands()).hasSize(1_000);
         assertThatThrownBy(() -> parse("alter role a password 'hunter2'"))
                 .hasMessageContaining("sets a password")
                 .hasMessageNotContaining("hunter2");
@@ -150,7 +151,6 @@ class ScriptParserTest {
         insert into t default values; select currval('t_id_seq');                     | may get different connections
         """)
     void whatWouldLiftTheGuardOrDependOnAConnectionIsRefused(String script, String cause) {
-        assertThatThrownBy(() -> ScriptParser.parse("s", 1, new SqlSource("s.sql", script), Map.of()))
-                .hasMessageContaining(cause);
+        assertThatThrownBy(() -> parse(script)).hasMessageContaining(cause);
     }
 }

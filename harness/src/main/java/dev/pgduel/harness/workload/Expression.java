@@ -1,79 +1,73 @@
 package dev.pgduel.harness.workload;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.pgduel.api.DatabaseException;
 import java.io.Serializable;
+import java.util.List;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
-/** The right side of a script's {@code \set}: whole numbers, with pgbench's rules. */
+/**
+ * An expression of pgbench's language. Its value is a {@code Long}, a {@code Double}, a {@code Boolean} or null. Where it
+ * has none, it throws {@link DatabaseException} with the SQLSTATE that the server has for that.
+ */
 public sealed interface Expression extends Serializable {
-    /** Its value. Where there is none, it throws {@link DatabaseException} with the SQLSTATE that the server has for that. */
-    long value(@Nullable Object[] variables, SplittableRandom random);
+    @Nullable
+    Object value(@Nullable Object[] variables, SplittableRandom random);
 
-    /** A number as it is written. */
-    record Constant(long number) implements Expression {
+    /** A value as it is written. */
+    record Constant(@Nullable Serializable written) implements Expression {
         @Override
-        public long value(@Nullable Object[] variables, SplittableRandom random) {
-            return number;
+        public @Nullable Object value(@Nullable Object[] variables, SplittableRandom random) {
+            return written;
         }
     }
 
     /** The variable in a slot. */
     record Variable(int slot) implements Expression {
         @Override
-        public long value(@Nullable Object[] variables, SplittableRandom random) {
-            Object value = variables[slot];
-            if (value instanceof Long number) {
-                return number;
-            }
-            if (value == null) {
-                throw new DatabaseException("22004", "A variable in a \\set is null", null);
-            }
-            return (Long) requireNonNull(ValueType.BIGINT.convert(value));
+        public @Nullable Object value(@Nullable Object[] variables, SplittableRandom random) {
+            return Scalars.of(variables[slot]);
         }
     }
 
-    /** One of the four basic operations, or the remainder. */
-    record Arithmetic(Expression left, char operator, Expression right) implements Expression {
+    /** An operator or a function, which gives null if any argument is null. */
+    record Call(Operation operation, List<Expression> arguments) implements Expression {
         @Override
-        public long value(@Nullable Object[] variables, SplittableRandom random) {
-            long one = left.value(variables, random);
-            long other = right.value(variables, random);
-            try {
-                return switch (operator) {
-                    case '+' -> Math.addExact(one, other);
-                    case '-' -> Math.subtractExact(one, other);
-                    case '*' -> Math.multiplyExact(one, other);
-                    case '/' -> other == -1 ? Math.negateExact(one) : one / other;
-                    default -> one % other;
-                };
-            } catch (ArithmeticException e) {
-                throw new DatabaseException(
-                        other == 0 ? "22012" : "22003",
-                        other == 0 ? "A \\set divides by zero" : "A \\set overflows 64 bits",
-                        e);
+        public @Nullable Object value(@Nullable Object[] variables, SplittableRandom random) {
+            Object[] values = new Object[arguments.size()];
+            boolean isNull = false;
+            for (int i = 0; i < values.length; i++) {
+                Object value = arguments.get(i).value(variables, random);
+                isNull |= value == null;
+                values[i] = value == null ? false : value;
             }
+            return isNull ? null : operation.apply(values, random);
         }
     }
 
-    /** A random number, with both ends included. */
-    record Draw(RandomFunction distribution, Expression least, Expression most, double parameter)
-            implements Expression {
+    /** AND and OR. They look at the right side only if the left has not decided, and a null on the left decides. */
+    record Junction(Expression left, boolean isOr, Expression right) implements Expression {
         @Override
-        public long value(@Nullable Object[] variables, SplittableRandom random) {
-            long first = least.value(variables, random);
-            long last = most.value(variables, random);
-            long count = last - first + 1;
-            if (last < first || count <= 0 || count > distribution.mostValues) {
-                throw new DatabaseException(
-                        "22023",
-                        "The range of " + distribution.function + " from " + first + " to " + last
-                                + (last < first ? " is empty" : " is too large"),
-                        null);
-            }
-            return first + distribution.draw(count, parameter, random);
+        public @Nullable Object value(@Nullable Object[] variables, SplittableRandom random) {
+            Object first = left.value(variables, random);
+            Object deciding = first == null || Scalars.isTrue(first) == isOr ? first : right.value(variables, random);
+            return deciding == null ? null : Scalars.isTrue(deciding);
+        }
+    }
+
+    /** IS NULL, IS TRUE and IS FALSE. */
+    record Is(Expression tested, @Nullable Boolean expected) implements Expression {
+        @Override
+        public Object value(@Nullable Object[] variables, SplittableRandom random) {
+            return Objects.equals(tested.value(variables, random), expected);
+        }
+    }
+
+    /** One WHEN of a CASE, with all that follows it. */
+    record When(Expression condition, Expression then, Expression otherwise) implements Expression {
+        @Override
+        public @Nullable Object value(@Nullable Object[] variables, SplittableRandom random) {
+            return (Scalars.isTrue(condition.value(variables, random)) ? then : otherwise).value(variables, random);
         }
     }
 }

@@ -14,13 +14,16 @@ import org.jspecify.annotations.Nullable;
 /** Makes the values of one {@code --param}. */
 public sealed interface Generator extends Serializable {
     /** The forms that {@link #parse} reads, and the one for a file. */
-    String FORMS = "int:1..1000, text:16, text:8..32, uuid, timestamp:2020-01-01..2026-01-01 or csv:FILE";
+    String FORMS = "int:1..1000, text:16, text:8..32, uuid, timestamp:2020-01-01..2026-01-01, sequence:1 or csv:FILE";
 
     /** Appends its value, or for a file's row one value for each column. */
     void addTo(List<@Nullable Object> values, SplittableRandom random);
 
     /** Values of one column that show whether all of them fit a type. */
     default List<?> examples(int column) {
+        if (this instanceof Sequence sequence) {
+            return List.of(sequence.start);
+        }
         List<@Nullable Object> values = new ArrayList<>();
         addTo(values, new SplittableRandom(0));
         return this instanceof FileRows file
@@ -37,6 +40,7 @@ public sealed interface Generator extends Serializable {
                 case "text/0" -> new Text(16, 16);
                 case "text/1", "text/2" -> new Text(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]));
                 case "uuid/0" -> new Uuids();
+                case "sequence/1" -> new Sequence(Long.parseLong(ends[0]), "");
                 case "timestamp/0" -> parse("timestamp:2020-01-01..2026-01-01");
                 case "timestamp/2" ->
                     new Timestamps(
@@ -103,6 +107,18 @@ public sealed interface Generator extends Serializable {
         @Override
         public void addTo(List<@Nullable Object> values, SplittableRandom random) {
             values.add(Instant.ofEpochSecond(random.nextLong(firstSecond, lastSecond + 1)));
+        }
+    }
+
+    /**
+     * Numbers of which no two calls get the same.
+     *
+     * @param counter the file in which all the JVMs of a run count, which is empty until the run has chosen it
+     */
+    record Sequence(long start, String counter) implements Generator {
+        @Override
+        public void addTo(List<@Nullable Object> values, SplittableRandom random) {
+            values.add(start + SharedCounter.next(counter));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.pgduel.harness.workload;
 
+import dev.pgduel.api.DatabaseException;
 import java.util.SplittableRandom;
 import org.apache.commons.rng.sampling.distribution.RejectionInversionZipfSampler;
 
@@ -24,8 +25,31 @@ public enum RandomFunction {
         this.mostValues = mostValues;
     }
 
+    /** A number from the first argument to the second, with both included. A third is the distribution's parameter. */
+    long draw(Object[] arguments, SplittableRandom random) {
+        long first = Scalars.whole(arguments[0]);
+        long last = Scalars.whole(arguments[1]);
+        double parameter = this == UNIFORM ? 0 : Scalars.real(arguments[2]);
+        long count = last - first + 1;
+        if (last < first || count <= 0 || count > mostValues) {
+            throw new DatabaseException(
+                    "22023",
+                    "The range of " + function + " from " + first + " to " + last
+                            + (last < first ? " is empty" : " is too large"),
+                    null);
+        }
+        if (!takes(parameter)) {
+            throw new DatabaseException("22023", "The parameter of " + function + " is out of its range", null);
+        }
+        return first + draw(count, parameter, random);
+    }
+
+    public boolean takes(double parameter) {
+        return parameter >= leastParameter && parameter <= mostParameter;
+    }
+
     /** One of so many values, counted from 0. */
-    long draw(long count, double parameter, SplittableRandom random) {
+    private long draw(long count, double parameter, SplittableRandom random) {
         return switch (this) {
             case UNIFORM -> random.nextLong(count);
             case ZIPFIAN ->

@@ -4,6 +4,7 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Query;
+import dev.pgduel.api.SteppedTransaction;
 import java.util.List;
 
 /** Checks that a contender's own connections are read-only, since an option or a BEGIN of its own may undo that. */
@@ -13,13 +14,20 @@ public final class ReadOnlyGuard {
     private ReadOnlyGuard() {}
 
     /** Asks outside a transaction, inside one, and outside again, because ending one may change the session. */
-    public static void check(Client client) {
+    public static void check(Client client, Workload workload) {
+        if (workload.beginsReadOnly()) {
+            // Some releases and options of pgjdbc make the whole session writable when such a transaction is over.
+            client.callSteps(SteppedTransaction.of(
+                    new SteppedTransaction.Mode(SteppedTransaction.Isolation.DEFAULT, true),
+                    new SteppedTransaction.Send(List.of(PROBE)),
+                    SteppedTransaction.End.COMMIT));
+        }
         for (Query query : List.of(PROBE, new Query.Transaction(List.of(PROBE)), PROBE)) {
             if (canWrite(client, query)) {
                 throw new BadInputException(
                         "Its connections can write "
                                 + (query instanceof Query.Transaction ? "inside" : "outside")
-                                + " a transaction, so nothing was run on them. Leave out the option that makes them writable, or give --allow-writes.");
+                                + " a transaction, so nothing was run on them. Leave out the option or the release that makes them writable, or give --allow-writes.");
             }
         }
     }

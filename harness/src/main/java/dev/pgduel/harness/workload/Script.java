@@ -3,18 +3,22 @@ package dev.pgduel.harness.workload;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.api.Sql;
+import dev.pgduel.api.SteppedTransaction;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A script that the server has accepted, with the type of every value that it sends. One call runs all of it.
  *
  * @param name empty for a built-in workload and for {@code --sql}, which have no figures of their own
- * @param variables what each slot holds as a call starts. The first slot gets the caller's number.
+ * @param variables what each slot holds before a caller's first call. The first slot gets the caller's number. The scripts of a mix have the same slots.
  * @param writes whether it may change what another call reads
  * @param repeatable whether a call that writes can be made again with the same values, apart from its UUIDs and random text
- * @param keyedRows for a built-in workload, how many rows the last reply must have, with consecutive keys from that in slot 1
+ * @param keyedRows for a built-in workload, how many rows the last reply must count. If slot 1 holds a key, theirs are consecutive from it.
  */
 public record Script(
         String name,
@@ -37,9 +41,14 @@ public record Script(
     /**
      * A statement.
      *
-     * @param columns for a {@code \gset}, where each column of its one row goes
+     * @param columns where each column of its last row goes, if they are stored
+     * @param needsOneRow true for a {@code \gset}, and false for an {@code \aset}
      */
-    public record Send(String sql, List<Slot> parameters, List<Slot> columns) implements Step {
+    public record Send(String sql, boolean returnsRows, List<Slot> parameters, List<Slot> columns, boolean needsOneRow)
+            implements Step {
+        public Send(String sql, boolean returnsRows, List<Slot> parameters) {
+            this(sql, returnsRows, parameters, List.of(), false);
+        }
         /** What the count in its reply stands for. */
         public Effect effect() {
             String words = Sql.tokens(sql).stream()
@@ -60,13 +69,26 @@ public record Script(
     }
 
     /** A {@code BEGIN}. */
-    public record Begin() implements Step {}
+    public record Begin(SteppedTransaction.Mode mode) implements Step {}
 
-    /** A {@code COMMIT}. */
-    public record Commit() implements Step {}
+    /** A {@code COMMIT} or a {@code ROLLBACK}. */
+    public record End(SteppedTransaction.End how) implements Step {}
 
-    /** A variable, with the type that it is sent or received as. */
-    public record Slot(int index, ValueType type) implements Serializable {}
+    /** Passes over so many steps unless the condition holds. {@code \if} and its kin are made of these. */
+    public record SkipUnless(Expression condition, int steps) implements Step {}
+
+    /** A {@code \sleep}. */
+    public record Sleep(Expression amount, long microsPerUnit) implements Step {}
+
+    /** The start or the end of statements that are sent together. */
+    public record Pipeline(boolean starts) implements Step {}
+
+    /**
+     * A variable that is sent or received.
+     *
+     * @param type null for a value that was converted before the run
+     */
+    public record Slot(int index, @Nullable SqlType type) implements Serializable {}
 
     public Script(String name, int weight, List<Step> steps, List<@Nullable Object> variables) {
         this(name, weight, steps, variables, false, true, 0);
@@ -80,11 +102,24 @@ public record Script(
         return new Script(name, weight, steps, variables, writes, repeatable, rows);
     }
 
-    /** Its statements, in order. */
+    /** This script of one statement as a call that sends it in a batch of so many. */
+    public Script batched(int rows) {
+        List<Step> all = new ArrayList<>(List.of(new Pipeline(true)));
+        Collections.nCopies(rows, steps).forEach(all::addAll);
+        all.add(new Pipeline(false));
+        return rows == 1 ? this : new Script(name, weight, all, variables, writes, repeatable, keyedRows);
+    }
+
+    public boolean begins(Predicate<SteppedTransaction.Mode> how) {
+        return steps.stream().anyMatch(step -> step instanceof Begin begin && how.test(begin.mode));
+    }
+
+    /** Its different statements, in order. */
     public List<Send> sends() {
         return steps.stream()
                 .filter(Send.class::isInstance)
                 .map(Send.class::cast)
+                .distinct()
                 .toList();
     }
 }

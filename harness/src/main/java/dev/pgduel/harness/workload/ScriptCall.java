@@ -1,135 +1,91 @@
 package dev.pgduel.harness.workload;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
-import dev.pgduel.api.Sql;
+import dev.pgduel.api.SteppedTransaction;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
-import java.util.SplittableRandom;
-import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call of a script, with its own variables. A statement outside a transaction borrows a connection for itself, as it
- * would in an application.
+ * Makes one call of a script on a client. A statement outside a transaction borrows a connection for itself, as it would in
+ * an application. A transaction asks no more of the driver than it must, so one that has only the older methods runs it.
  */
-final class ScriptCall implements InteractiveTransaction {
+final class ScriptCall implements InteractiveTransaction, SteppedTransaction {
     private static final Rows NO_REPLY = new Rows(0, List.of());
 
-    private final Prepared script;
-    private final @Nullable Object[] variables;
-    private final SplittableRandom random;
-    private final SplittableRandom ownRandom;
-    private int at = -1;
-    private Query.@Nullable Statement first;
-    private final boolean followsChanges;
-    private Script.Effect latest = Script.Effect.OTHER;
-    private boolean unchanged;
-    private boolean notFound;
+    /** What the client is asked to do next. */
+    private enum Request {
+        QUERY,
+        INTERACTIVE,
+        STEPPED,
+        PAUSE,
+        NOTHING
+    }
 
-    /** A script with its SQL parsed, which all calls share. */
-    static final class Prepared {
-        final Script script;
-        private final Script.Step[] steps;
-        private final @Nullable Sql[] sql;
-        private final @Nullable Object[] variables;
+    private final ScriptCursor cursor;
+    /** The client whose values a reply holds. It is null where the call is only to give its one query. */
+    private final @Nullable Client client;
+    /** The least shape of a transaction that is taken reply by reply. */
+    private final PreparedScript.Shape followed;
 
-        /** For each {@code BEGIN}, whether its transaction needs one reply before it can go on. */
-        private final boolean[] interactive;
+    private Rows reply = NO_REPLY;
+    private @Nullable Query query;
+    private Mode mode = Mode.DEFAULT;
+    /** The steps of a pipeline outside a transaction, which is one transaction in pgbench too. */
+    private @Nullable Iterator<Step> planned;
 
-        /** For each {@code BEGIN}, whether a statement before its last changes rows, of which only its reply tells. */
-        private final boolean[] changesEarly;
+    ScriptCall(ScriptCursor cursor, @Nullable Client client, PreparedScript.Shape followed) {
+        this.cursor = cursor;
+        this.client = client;
+        this.followed = followed;
+    }
 
-        private final Script.Effect[] effects;
-        private final LongAdder calls = new LongAdder();
-        private final LongAdder unchanged = new LongAdder();
-        private final LongAdder notFound = new LongAdder();
-
-        ScriptCounts counts() {
-            long made = calls.sum();
-            return new ScriptCounts(made, script.writes() ? made : 0, unchanged.sum(), notFound.sum());
-        }
-
-        Prepared(Script script) {
-            this.script = script;
-            steps = script.steps().toArray(Script.Step[]::new);
-            variables = script.variables().toArray();
-            sql = new Sql[steps.length];
-            interactive = new boolean[steps.length];
-            changesEarly = new boolean[steps.length];
-            effects = new Script.Effect[steps.length];
-            boolean reads = false;
-            boolean changes = false;
-            boolean isLast = true;
-            for (int i = steps.length - 1; i >= 0; i--) {
-                if (steps[i] instanceof Script.Send send) {
-                    sql[i] = Sql.parse(send.sql());
-                    effects[i] = send.effect();
-                    reads |= !send.columns().isEmpty();
-                    changes |= !isLast && effects[i] == Script.Effect.CHANGES;
-                    isLast = false;
-                } else if (steps[i] instanceof Script.Commit) {
-                    reads = false;
-                    changes = false;
-                    isLast = true;
+    Rows run(Client.Blocking blocking) {
+        while (true) {
+            switch (request()) {
+                case QUERY -> took(blocking.execute(requireNonNull(query)));
+                case INTERACTIVE -> blocking.transact(this);
+                case STEPPED -> blocking.play(this);
+                case PAUSE -> cursor.pause().await();
+                case NOTHING -> {
+                    return reply;
                 }
-                interactive[i] = reads;
-                changesEarly[i] = changes;
             }
         }
     }
 
-    /** Values that every contender may share are drawn from the first generator, and keys that must be new from the second. */
-    ScriptCall(Prepared script, int lane, SplittableRandom shared, SplittableRandom own, boolean followsChanges) {
-        this.followsChanges = followsChanges;
-        this.script = script;
-        this.random = script.script.repeatable() ? shared : own;
-        this.ownRandom = own;
-        variables = script.variables.clone();
-        variables[0] = (long) lane;
-    }
-
-    Rows run(Client.Blocking client) {
-        Rows reply = NO_REPLY;
-        while (advance()) {
-            Query query = request();
-            reply = query == null ? client.transact(this) : took(client.execute(query));
-        }
-        return reply;
-    }
-
-    /** Sends the next request, or else gives the callback the reply to the last. */
-    void resume(@Nullable Rows reply, Client.Async client, Callback callback) {
-        Query query;
-        boolean more;
+    /** Sends the next request, or else gives the callback the reply to the last. It first takes the reply to a query. */
+    void resume(@Nullable Rows toQuery, Client.Async async, Callback callback) {
+        Request request;
         try {
-            if (reply != null) {
-                took(reply);
+            if (toQuery != null) {
+                took(toQuery);
             }
-            more = advance();
-            query = more ? request() : null;
+            request = request();
+            if (request == Request.PAUSE) {
+                cursor.pause()
+                        .elapsed()
+                        .thenRunAsync(
+                                () -> resume(null, async, callback),
+                                async.eventLoops().orElse(Runnable::run));
+                return;
+            }
         } catch (DatabaseException e) {
             callback.failed(e);
-            return;
-        }
-        if (!more) {
-            callback.succeeded(requireNonNullElse(reply, NO_REPLY));
             return;
         }
         Callback next = new Callback() {
             @Override
             public void succeeded(Rows rows) {
-                resume(rows, client, callback);
+                resume(request == Request.QUERY ? rows : null, async, callback);
             }
 
             @Override
@@ -137,131 +93,109 @@ final class ScriptCall implements InteractiveTransaction {
                 callback.failed(failure);
             }
         };
-        if (query == null) {
-            client.transact(this, next);
-        } else {
-            client.execute(query, next);
+        switch (request) {
+            case QUERY -> async.execute(requireNonNull(query), next);
+            case INTERACTIVE -> async.transact(this, next);
+            case STEPPED -> async.play(this, next);
+            default -> callback.succeeded(reply);
         }
     }
 
     /** The one query of a script that has no more. */
     Query only() {
-        advance();
-        return requireNonNull(request());
+        request();
+        return requireNonNull(query);
     }
 
-    /** Sets variables up to the next statement, {@code BEGIN} or {@code COMMIT}, and says whether there is one. */
-    private boolean advance() {
-        try {
-            while (++at < script.steps.length) {
-                if (script.steps[at] instanceof Script.Assign assign) {
-                    variables[assign.slot()] = assign.expression().value(variables, random);
-                } else if (script.steps[at] instanceof Script.Generate generate) {
-                    List<@Nullable Object> values =
-                            new ArrayList<>(generate.slots().size());
-                    boolean mayBeKey = script.script.writes()
-                            && (generate.generator() instanceof Generator.Uuids
-                                    || generate.generator() instanceof Generator.Text);
-                    generate.generator().addTo(values, mayBeKey ? ownRandom : random);
-                    for (int i = 0; i < values.size(); i++) {
-                        variables[generate.slots().get(i)] = values.get(i);
-                    }
-                } else {
-                    return true;
-                }
-            }
-            return false;
-        } catch (BadInputException e) {
-            throw unfit(e);
+    private Request request() {
+        Script.Step step = cursor.peek();
+        if (step instanceof Script.Send && !cursor.isPipelined()) {
+            query = cursor.statement();
+            return Request.QUERY;
         }
+        if (step instanceof Script.Send) {
+            List<Query> queries = cursor.queries();
+            query = queries.get(0);
+            mode = Mode.DEFAULT;
+            planned = List.<Step>of(new Send(queries), End.COMMIT).iterator();
+            return queries.size() == 1 ? Request.QUERY : Request.STEPPED;
+        }
+        if (step instanceof Script.Begin begin) {
+            mode = begin.mode();
+            planned = null;
+            return transaction(cursor.begin());
+        }
+        if (step instanceof Script.End) {
+            // Its BEGIN stood in a branch that was not taken. The server would only warn.
+            cursor.skip();
+            return request();
+        }
+        return step == null ? Request.NOTHING : Request.PAUSE;
     }
 
-    /** The statement or transaction that starts here, or null for a transaction that this object is to lead. */
-    private @Nullable Query request() {
-        if (script.steps[at] instanceof Script.Send) {
-            return statement();
-        }
-        if (script.interactive[at] || (followsChanges && script.changesEarly[at])) {
-            first = nextInTransaction();
-            return null;
+    private Request transaction(PreparedScript.Shape shape) {
+        if (shape.compareTo(followed) >= 0) {
+            return shape == PreparedScript.Shape.STEPPED ? Request.STEPPED : Request.INTERACTIVE;
         }
         List<Query.Statement> statements = new ArrayList<>();
-        for (Query.Statement next = nextInTransaction(); next != null; next = nextInTransaction()) {
+        for (Query.Statement next = nextStatement(); next != null; next = nextStatement()) {
             statements.add(next);
         }
-        return new Query.Transaction(statements);
+        query = new Query.Transaction(statements);
+        return Request.QUERY;
     }
 
-    private Query.@Nullable Statement nextInTransaction() {
-        advance();
-        return script.steps[at] instanceof Script.Commit ? null : statement();
-    }
-
-    private Query.Statement statement() {
-        List<Script.Slot> parameters = ((Script.Send) script.steps[at]).parameters();
-        @Nullable Object[] values = new Object[parameters.size()];
-        latest = script.effects[at];
-        try {
-            for (int i = 0; i < values.length; i++) {
-                values[i] = parameters
-                        .get(i)
-                        .type()
-                        .convert(variables[parameters.get(i).index()]);
-            }
-            return new Query.Statement(requireNonNull(script.sql[at]), Arrays.asList(values));
-        } catch (BadInputException e) {
-            throw unfit(e);
+    /** The next statement of a plain transaction, or null once its COMMIT has been taken. */
+    private Query.@Nullable Statement nextStatement() {
+        if (cursor.peek() instanceof Script.Send) {
+            return cursor.statement();
         }
-    }
-
-    private static DatabaseException unfit(BadInputException value) {
-        return new DatabaseException("22P02", String.valueOf(value.getMessage()), value);
-    }
-
-    /** Notes a reply with no rows, and stores the row of a {@code \gset}. */
-    private Rows took(Rows reply) {
-        unchanged |= reply.count() == 0 && latest == Script.Effect.CHANGES;
-        notFound |= reply.count() == 0 && latest == Script.Effect.FINDS;
-        if (script.steps[at] instanceof Script.Send send && !send.columns().isEmpty()) {
-            if (reply.count() != 1) {
-                throw new DatabaseException(
-                        reply.count() == 0 ? "P0002" : "P0003",
-                        "A \\gset needs one row, and got " + (reply.count() == 0 ? "none" : "several"),
-                        null);
-            }
-            for (int i = 0; i < send.columns().size(); i++) {
-                variables[send.columns().get(i).index()] =
-                        send.columns().get(i).type().received(reply.values().get(i));
-            }
-        }
-        return reply;
+        cursor.skip();
+        return null;
     }
 
     @Override
     public Query.Statement first() {
-        return requireNonNull(first);
+        return requireNonNull(nextStatement());
     }
 
     @Override
-    public Query.@Nullable Statement after(Rows reply) {
-        took(reply);
-        return nextInTransaction();
+    public Query.@Nullable Statement after(Rows rows) {
+        took(rows);
+        return nextStatement();
     }
 
-    /** Counts the call. What a reply of the user's own should be is not known. The contenders' replies are compared before measuring. */
-    boolean accepts(Rows reply) {
-        script.calls.increment();
-        if (unchanged) {
-            script.unchanged.increment();
+    @Override
+    public Mode mode() {
+        return mode;
+    }
+
+    @Override
+    public Step next() {
+        if (planned != null) {
+            return planned.next();
         }
-        if (notFound) {
-            script.notFound.increment();
+        Script.Step step = cursor.peek();
+        if (step == null) {
+            throw new DatabaseException("25001", "The script ended inside a transaction", null);
         }
-        int rows = script.script.keyedRows();
-        return rows == 0
-                || (reply.count() == rows
-                        && variables[1] instanceof Long key
-                        && Objects.equals(reply.get(0, 0), key.intValue())
-                        && Objects.equals(reply.get(rows - 1, 0), key.intValue() + rows - 1));
+        if (step instanceof Script.Send) {
+            return new Send(cursor.queries());
+        }
+        if (step instanceof Script.Sleep) {
+            return cursor.pause();
+        }
+        cursor.skip();
+        return step instanceof Script.End end ? end.how() : next();
+    }
+
+    @Override
+    public void took(Rows rows) {
+        reply = cursor.took(rows, requireNonNull(client));
+    }
+
+    @Override
+    public Rows reply() {
+        return reply;
     }
 }

@@ -1,41 +1,58 @@
 package dev.pgduel.harness.workload;
 
 import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Value;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The type that the server expects at a placeholder. Every driver is given the same Java value of it. */
+/** A type that is neither an array nor a domain. Every driver is given the same Java value of it. */
 public enum ValueType {
-    TEXT,
-    SMALLINT,
-    INTEGER,
-    BIGINT,
-    NUMERIC,
-    REAL,
-    DOUBLE_PRECISION,
-    BOOLEAN,
-    UUID,
-    DATE,
-    TIMESTAMP_WITHOUT_TIME_ZONE,
-    TIMESTAMP_WITH_TIME_ZONE;
+    TEXT(String.class),
+    SMALLINT(Short.class),
+    INTEGER(Integer.class),
+    BIGINT(Long.class),
+    NUMERIC(BigDecimal.class),
+    REAL(Float.class),
+    DOUBLE_PRECISION(Double.class),
+    BOOLEAN(Boolean.class),
+    UUID(java.util.UUID.class),
+    DATE(LocalDate.class),
+    TIMESTAMP_WITHOUT_TIME_ZONE(LocalDateTime.class),
+    TIMESTAMP_WITH_TIME_ZONE(OffsetDateTime.class),
+    TIME_WITHOUT_TIME_ZONE(LocalTime.class),
+    TIME_WITH_TIME_ZONE(OffsetTime.class),
+    INTERVAL(Value.Interval.class),
+    BYTEA(byte[].class),
+    JSON(Value.Json.class),
+    JSONB(Value.Json.class),
+    /** An enum, or any type that is not named above. */
+    OTHER(Value.Untyped.class);
 
-    /** The type that the server calls by this name, if it is one that every driver can bind. */
-    public static Optional<ValueType> named(String name) {
+    final Class<?> javaClass;
+
+    ValueType(Class<?> javaClass) {
+        this.javaClass = javaClass;
+    }
+
+    /** The type that the server calls by this name. */
+    public static ValueType named(String name) {
         return name.matches("character( varying)?|name")
-                ? Optional.of(TEXT)
+                ? TEXT
                 : Arrays.stream(values())
                         .filter(type -> type.toString().equals(name))
-                        .findFirst();
+                        .findFirst()
+                        .orElse(OTHER);
     }
 
     /** A generated value or a file's text as this type. It throws {@link BadInputException} where that does not fit. */
@@ -44,11 +61,19 @@ public enum ValueType {
             return value == null
                     ? null
                     : switch (this) {
-                        case TEXT -> value.toString();
-                        case SMALLINT -> Short.valueOf(value.toString());
+                        case TEXT -> Scalars.text(value);
+                        case SMALLINT -> Short.valueOf(Scalars.text(value));
+                        case OTHER -> new Value.Untyped(Scalars.text(value));
+                        case JSON, JSONB -> new Value.Json(Scalars.text(value), this == JSONB);
+                        case BYTEA -> value instanceof byte[] ? value : Literals.bytes(value.toString());
+                        case INTERVAL ->
+                            value instanceof Value.Interval ? value : Literals.interval(Scalars.text(value));
+                        case TIME_WITHOUT_TIME_ZONE ->
+                            value instanceof LocalTime ? value : time(value).toLocalTime();
+                        case TIME_WITH_TIME_ZONE -> value instanceof OffsetTime ? value : time(value);
                         case INTEGER -> Integer.valueOf(Math.toIntExact(whole(value)));
                         case BIGINT -> Long.valueOf(whole(value));
-                        case NUMERIC -> value instanceof BigDecimal ? value : new BigDecimal(value.toString());
+                        case NUMERIC -> value instanceof BigDecimal ? value : new BigDecimal(Scalars.text(value));
                         case REAL ->
                             value instanceof Number number
                                     ? Float.valueOf(number.floatValue())
@@ -92,6 +117,14 @@ public enum ValueType {
         return value instanceof OffsetDateTime time ? time.toInstant() : value;
     }
 
+    private static OffsetTime time(Object value) {
+        return OffsetTime.parse(withOffset(value.toString()));
+    }
+
+    private static String withOffset(String time) {
+        return time.matches(".*:.*[-+Z].*") ? time.replaceFirst("[-+]\\d\\d$", "$0:00") : time + "Z";
+    }
+
     private static long whole(Object value) {
         return value instanceof Long || value instanceof Integer
                 ? ((Number) value).longValue()
@@ -99,10 +132,7 @@ public enum ValueType {
     }
 
     private static Boolean truth(String text) {
-        if (!text.matches("(?i)t|true|yes|1|f|false|no|0")) {
-            throw new IllegalArgumentException();
-        }
-        return text.matches("(?i)t|true|yes|1");
+        return text.matches("[01]") ? text.equals("1") : Scalars.truth(text).orElseThrow(IllegalArgumentException::new);
     }
 
     /** An ISO date or time. One with no offset is taken as UTC. */
@@ -112,9 +142,7 @@ public enum ValueType {
         }
         String text = value.toString().replace(' ', 'T');
         String time = text.contains("T") ? text : text + "T00:00";
-        return OffsetDateTime.parse(
-                        time.matches(".*T.*[-+Z].*") ? time.replaceFirst("[-+]\\d\\d$", "$0:00") : time + "Z")
-                .toInstant();
+        return OffsetDateTime.parse(withOffset(time)).toInstant();
     }
 
     @Override

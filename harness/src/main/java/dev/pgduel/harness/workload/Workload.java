@@ -6,6 +6,7 @@ import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /** What is asked of the server, call after call. */
 @FunctionalInterface
@@ -15,6 +16,14 @@ public interface Workload {
 
     /** Tells it which client its calls will go to, before the first. */
     default void suit(Client client) {}
+
+    /** Has the calls of its scripts pass on every reply that may hold rows, with its SQL. They are then not fit to be timed. */
+    default void tellOfReplies(BiConsumer<String, Rows> told) {}
+
+    /** Whether it has a {@code BEGIN READ ONLY}. */
+    default boolean beginsReadOnly() {
+        return false;
+    }
 
     /** What each of its scripts has done so far, over all lanes. */
     default List<ScriptCounts> counts() {

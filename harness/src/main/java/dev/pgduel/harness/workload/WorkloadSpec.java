@@ -1,5 +1,6 @@
 package dev.pgduel.harness.workload;
 
+import dev.pgduel.api.Sql;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,25 +48,17 @@ public sealed interface WorkloadSpec extends Serializable {
             return new Scripts(List.of(script), Duration.ZERO);
         }
 
-        /** One statement, whose placeholders the generators fill in order. */
+        /** One statement, whose placeholders the generators fill in order with one value each. */
         public static Scripts ofStatement(String sql, List<Generator> generators, List<ValueType> types) {
             List<Script.Step> steps = new ArrayList<>();
-            int next = 1;
-            for (Generator generator : generators) {
-                int values = generator instanceof Generator.FileRows file
-                        ? file.rows().get(0).size()
-                        : 1;
-                steps.add(new Script.Generate(
-                        IntStream.range(next, next + values).boxed().toList(), generator));
-                next += values;
-            }
+            generators.forEach(generator -> steps.add(new Script.Generate(List.of(steps.size() + 1), generator)));
             steps.add(new Script.Send(
                     sql,
+                    Sql.parse(sql).returnsRows(),
                     IntStream.range(0, types.size())
-                            .mapToObj(i -> new Script.Slot(i + 1, types.get(i)))
-                            .toList(),
-                    List.of()));
-            return of(new Script("", 1, steps, Collections.nCopies(next, null)));
+                            .mapToObj(i -> new Script.Slot(i + 1, SqlType.of(types.get(i))))
+                            .toList()));
+            return of(new Script("", 1, steps, Collections.nCopies(steps.size(), null)));
         }
 
         @Override

@@ -19,6 +19,10 @@ public final class Durations {
         if (text.strip().equals("0")) {
             return Duration.ZERO;
         }
+        // ISO 8601, as r2dbc's URLs have it.
+        if (text.strip().matches("(?i)PT(?=\\d)(\\d{1,4}H)?(\\d{1,6}M)?(\\d{1,7}(\\.\\d{1,6})?S)?")) {
+            return Duration.parse(text.strip());
+        }
         Matcher form = FORM.matcher(text.strip().toLowerCase(Locale.ROOT));
         if (!form.matches()) {
             throw new BadInputException(
@@ -36,6 +40,9 @@ public final class Durations {
 
     public static String format(Duration duration) {
         long micros = TimeUnit.MICROSECONDS.convert(duration);
+        if (micros > 60_000_000 && micros % 60_000_000 == 0) {
+            return micros / 60_000_000 + "m";
+        }
         if (micros % 1_000_000 == 0) {
             return micros == 0 ? "0" : micros / 1_000_000 + "s";
         }

@@ -7,6 +7,7 @@ import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
+import dev.pgduel.api.SteppedTransaction;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -52,6 +53,21 @@ public final class QueuedClient implements Client.Async {
     @Override
     public void transact(InteractiveTransaction transaction, Callback callback) {
         enqueue(() -> client.transact(transaction), callback);
+    }
+
+    @Override
+    public void play(SteppedTransaction transaction, Callback callback) {
+        enqueue(() -> client.play(transaction), callback);
+    }
+
+    @Override
+    public Object bindable(Object value) {
+        return client.bindable(value);
+    }
+
+    @Override
+    public Object portable(Object decoded, boolean isJson) {
+        return client.portable(decoded, isJson);
     }
 
     private void enqueue(Supplier<Rows> work, Callback callback) {

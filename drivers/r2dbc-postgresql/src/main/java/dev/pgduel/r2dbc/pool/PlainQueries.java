@@ -1,17 +1,19 @@
 package dev.pgduel.r2dbc.pool;
 
-import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Sql;
+import dev.pgduel.api.SteppedTransaction;
 import io.r2dbc.pool.ConnectionPool;
+import io.r2dbc.postgresql.api.PostgresTransactionDefinition;
 import io.r2dbc.spi.Connection;
+import io.r2dbc.spi.IsolationLevel;
 import io.r2dbc.spi.Result;
 import io.r2dbc.spi.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -22,25 +24,34 @@ public record PlainQueries(ConnectionPool pool) implements Queries {
         return Mono.usingWhen(pool.create(), connection -> send(connection, statement), Connection::close);
     }
 
-    @Override
-    public Mono<Rows> run(Query.Batch batch) {
-        return together(connection -> send(connection, batch));
-    }
-
-    @Override
-    public Mono<Rows> run(InteractiveTransaction transaction) {
-        return together(
-                connection -> Queries.from(transaction.first(), transaction, statement -> send(connection, statement)));
-    }
-
     /** The pool rolls back a transaction that is still open when its connection returns. */
-    private Mono<Rows> together(Function<Connection, Mono<Rows>> work) {
+    @Override
+    public Mono<Rows> run(SteppedTransaction transaction) {
         return Mono.usingWhen(
                 pool.create(),
-                connection -> Mono.from(connection.beginTransaction())
-                        .then(work.apply(connection))
-                        .delayUntil(rows -> connection.commitTransaction()),
+                connection -> Mono.from(begin(connection, transaction.mode()))
+                        .then(Mono.defer(() -> Queries.takeSteps(
+                                transaction,
+                                query -> query instanceof Query.Batch batch
+                                        ? send(connection, batch)
+                                        : send(connection, (Query.Statement) query))))
+                        .delayUntil(end -> end == SteppedTransaction.End.COMMIT
+                                ? connection.commitTransaction()
+                                : connection.rollbackTransaction())
+                        .map(end -> transaction.reply()),
                 Connection::close);
+    }
+
+    /** It never asks for READ WRITE, which would override a session that is read-only. */
+    private static Publisher<Void> begin(Connection connection, SteppedTransaction.Mode mode) {
+        if (mode.isolation() == SteppedTransaction.Isolation.DEFAULT) {
+            return mode.readOnly()
+                    ? connection.beginTransaction(PostgresTransactionDefinition.mutability(false))
+                    : connection.beginTransaction();
+        }
+        PostgresTransactionDefinition level = PostgresTransactionDefinition.from(
+                IsolationLevel.valueOf(mode.isolation().sql()));
+        return connection.beginTransaction(mode.readOnly() ? level.readOnly() : level);
     }
 
     private static Mono<Rows> send(Connection connection, Query.Statement statement) {

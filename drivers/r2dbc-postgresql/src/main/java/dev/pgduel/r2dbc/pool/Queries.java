@@ -1,36 +1,46 @@
 package dev.pgduel.r2dbc.pool;
 
-import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
+import dev.pgduel.api.SteppedTransaction;
+import dev.pgduel.api.Value;
 import io.r2dbc.spi.Parameters;
 import io.r2dbc.spi.Row;
 import io.r2dbc.spi.RowMetadata;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** A way to run queries on a pool. Nothing is sent until a result is subscribed to. */
 public interface Queries {
     Mono<Rows> run(Query.Statement statement);
 
-    Mono<Rows> run(Query.Batch batch);
+    Mono<Rows> run(SteppedTransaction transaction);
 
-    Mono<Rows> run(InteractiveTransaction transaction);
-
-    /** Sends a statement of a transaction and all that follow it, and gives the last reply. */
-    static Mono<Rows> from(
-            Query.Statement statement, InteractiveTransaction transaction, Function<Query.Statement, Mono<Rows>> send) {
-        return send.apply(statement).flatMap(reply -> {
-            Query.Statement next = transaction.after(reply);
-            return next == null ? Mono.just(reply) : from(next, transaction, send);
-        });
+    /** Takes the steps of a transaction that has begun, one query after the other, and gives how it is to end. */
+    static Mono<SteppedTransaction.End> takeSteps(SteppedTransaction transaction, Function<Query, Mono<Rows>> send) {
+        SteppedTransaction.Step step = transaction.next();
+        if (step instanceof SteppedTransaction.Send sending) {
+            Mono<Rows> last = sending.queries().size() == 1
+                    ? send.apply(sending.queries().get(0)).doOnNext(transaction::took)
+                    : Flux.fromIterable(sending.queries())
+                            .concatMap(send)
+                            .doOnNext(transaction::took)
+                            .last();
+            return last.flatMap(reply -> takeSteps(transaction, send));
+        }
+        return step instanceof SteppedTransaction.Pause pause
+                ? Mono.fromCompletionStage(pause::elapsed).flatMap(over -> takeSteps(transaction, send))
+                : Mono.just((SteppedTransaction.End) step);
     }
 
     /** A value to bind, which the library does not take as a bare null. */
     static Object bindable(@Nullable Object value) {
-        return value != null ? value : Parameters.in(Object.class);
+        return value == null
+                ? Parameters.in(Object.class)
+                : value instanceof Value ? R2dbcValues.bindable(value) : value;
     }
 
     /** Decodes every column of a row into the list. */

@@ -10,6 +10,7 @@ import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
+import dev.pgduel.api.SteppedTransaction;
 import dev.pgduel.api.adapter.Lifecycle;
 import dev.pgduel.api.adapter.Watchdog;
 import io.r2dbc.pool.ConnectionPool;
@@ -53,17 +54,30 @@ public final class R2dbcClient implements Client.Async {
 
     @Override
     public void execute(Query query, Callback callback) {
-        if (query instanceof Query.Transaction transaction) {
-            transact(InteractiveTransaction.of(transaction), callback);
+        if (query instanceof Query.Statement statement) {
+            send(queries.run(statement), callback);
         } else {
-            send(
-                    query instanceof Query.Batch batch ? queries.run(batch) : queries.run((Query.Statement) query),
-                    callback);
+            play(SteppedTransaction.of(query), callback);
         }
     }
 
     @Override
     public void transact(InteractiveTransaction transaction, Callback callback) {
+        play(SteppedTransaction.of(transaction), callback);
+    }
+
+    @Override
+    public Object bindable(Object value) {
+        return R2dbcValues.bindable(value);
+    }
+
+    @Override
+    public Object portable(Object decoded, boolean isJson) {
+        return R2dbcValues.portable(decoded);
+    }
+
+    @Override
+    public void play(SteppedTransaction transaction, Callback callback) {
         send(queries.run(transaction), callback);
     }
 

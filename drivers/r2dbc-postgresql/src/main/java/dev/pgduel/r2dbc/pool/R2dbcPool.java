@@ -49,8 +49,9 @@ public final class R2dbcPool {
         if (options.hasDeadline()) {
             connection.connectTimeout(options.deadline());
         }
-        if (!database.session().isEmpty()) {
-            connection.options(database.session());
+        Map<String, String> session = database.withSettings(own.text("options")).session();
+        if (!session.isEmpty()) {
+            connection.options(session);
         }
         SslMode sslMode = database.sslMode(options.settings());
         if (sslMode != null) {

@@ -1,0 +1,142 @@
+package dev.pgduel.api;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A transaction that tells its driver what to do, step by step. Unlike an {@link InteractiveTransaction} it may have
+ * options, batches and pauses, and may roll back. One object serves one call. Its methods may be called on an event
+ * loop, and must not block. If one throws a {@link DatabaseException}, the transaction is rolled back and the call fails with that.
+ */
+public interface SteppedTransaction {
+    Mode mode();
+
+    /** What to do now. It is asked once the step before has ended. */
+    Step next();
+
+    /** Takes the reply to each query that is sent, in order. */
+    void took(Rows reply);
+
+    /** The reply that the call ends with. */
+    Rows reply();
+
+    /** The options of a BEGIN. */
+    record Mode(Isolation isolation, boolean readOnly) implements Serializable {
+        public static final Mode DEFAULT = new Mode(Isolation.DEFAULT, false);
+    }
+
+    /** An isolation level, or that of the session. */
+    enum Isolation {
+        DEFAULT,
+        READ_UNCOMMITTED,
+        READ_COMMITTED,
+        REPEATABLE_READ,
+        SERIALIZABLE;
+
+        /** Its name in SQL. */
+        public String sql() {
+            return name().replace('_', ' ');
+        }
+    }
+
+    /** One thing to do on the transaction's connection. */
+    sealed interface Step {}
+
+    /** Statements and batches. A library that can pipeline sends them all without waiting for a reply. */
+    record Send(List<? extends Query> queries) implements Step {}
+
+    /** A wait, which holds the connection. */
+    record Pause(Duration length) implements Step {
+        /** Waits on this thread. */
+        public void await() {
+            long end = System.nanoTime() + length.toNanos();
+            for (long left = length.toNanos();
+                    left > 0 && !Thread.currentThread().isInterrupted();
+                    left = end - System.nanoTime()) {
+                LockSupport.parkNanos(left);
+            }
+        }
+
+        /** Waits on the JDK's one timer, which is the same for every async driver. */
+        public CompletionStage<Pause> elapsed() {
+            return new CompletableFuture<Pause>().completeOnTimeout(this, length.toNanos(), TimeUnit.NANOSECONDS);
+        }
+    }
+
+    /** The last step. */
+    enum End implements Step {
+        COMMIT,
+        ROLLBACK
+    }
+
+    /** The steps of a plain transaction, so that an adapter can run every kind in one way. */
+    static SteppedTransaction of(InteractiveTransaction transaction) {
+        return new SteppedTransaction() {
+            private @Nullable Rows latest;
+
+            @Override
+            public Mode mode() {
+                return Mode.DEFAULT;
+            }
+
+            @Override
+            public Step next() {
+                Query.Statement next = latest == null ? transaction.first() : transaction.after(latest);
+                return next == null ? End.COMMIT : new Send(List.of(next));
+            }
+
+            @Override
+            public void took(Rows reply) {
+                latest = reply;
+            }
+
+            @Override
+            public Rows reply() {
+                return requireNonNull(latest);
+            }
+        };
+    }
+
+    /** The steps of a query that is to be one transaction. */
+    static SteppedTransaction of(Query query) {
+        return query instanceof Query.Transaction transaction
+                ? of(InteractiveTransaction.of(transaction))
+                : of(Mode.DEFAULT, new Send(List.of(query)), End.COMMIT);
+    }
+
+    /** Steps that are known beforehand, of which the last is an {@link End}. The reply is that of the last query. */
+    static SteppedTransaction of(Mode mode, Step... steps) {
+        return new SteppedTransaction() {
+            private int taken;
+            private Rows latest = new Rows(0, List.of());
+
+            @Override
+            public Mode mode() {
+                return mode;
+            }
+
+            @Override
+            public Step next() {
+                return steps[taken++];
+            }
+
+            @Override
+            public void took(Rows reply) {
+                latest = reply;
+            }
+
+            @Override
+            public Rows reply() {
+                return latest;
+            }
+        };
+    }
+}

@@ -1,0 +1,85 @@
+package dev.pgduel.harness.workload;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Client;
+import dev.pgduel.api.Value;
+import java.io.Serializable;
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The type of a placeholder or a column.
+ *
+ * @param name as the server writes it
+ * @param scalar the type beneath a domain, and that of an array's elements
+ * @param elementName for an array, the name of its elements' type in {@code pg_type}
+ */
+public record SqlType(
+        String name, ValueType scalar, @Nullable String elementName, boolean isDomain) implements Serializable {
+    public static SqlType of(ValueType scalar) {
+        return new SqlType(scalar.toString(), scalar, null, false);
+    }
+
+    /** What a library has decoded. An application would pass that on as it is, so it is converted only for another type. */
+    private record Decoded(Object own, SqlType type, Client client) {
+        @Override
+        public String toString() {
+            return Value.text(client.portable(own, type.isJson()));
+        }
+    }
+
+    private boolean isJson() {
+        return scalar == ValueType.JSON || scalar == ValueType.JSONB;
+    }
+
+    /** A variable's value as this type. It throws {@link BadInputException} where that does not fit. */
+    public @Nullable Object convert(@Nullable Object value) {
+        if (value instanceof Decoded decoded && decoded.type.equals(this)) {
+            return decoded.own;
+        }
+        Object base = value == null || elementName == null ? scalar.convert(value) : array(value, elementName);
+        return isDomain && base != null ? new Value.Domain(base) : base;
+    }
+
+    private Value array(Object value, String typeOfElements) {
+        if (value instanceof Object[] given
+                ? given.length > 0 && given[0] instanceof Object[]
+                : value.toString().startsWith("{{") || value.toString().startsWith("[")) {
+            return new Value.Untyped(Value.text(value));
+        }
+        List<?> given;
+        try {
+            given = value instanceof Object[] elements ? Arrays.asList(elements) : Literals.elements(value.toString());
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException(
+                    "\"" + value + "\" is not a value of type " + name
+                            + ". Write an array as PostgreSQL prints it, as in {1,2,3}.",
+                    e);
+        }
+        @Nullable Object[] elements = (Object[]) Array.newInstance(scalar.javaClass, given.size());
+        for (int i = 0; i < elements.length; i++) {
+            elements[i] = scalar.convert(given.get(i));
+        }
+        return new Value.Array(typeOfElements, elements);
+    }
+
+    /** What a variable holds of a value of this type that a client has decoded. */
+    @Nullable
+    Object received(@Nullable Object own, Client client) {
+        if (own != null
+                && elementName == null
+                && (isJson() || (scalar == ValueType.OTHER && !(own instanceof String)))) {
+            return new Decoded(own, this, client);
+        }
+        return portable(own, client);
+    }
+
+    private @Nullable Object portable(@Nullable Object own, Client client) {
+        Object value = own == null ? null : client.portable(own, isJson());
+        return value instanceof Object[] elements
+                ? Arrays.stream(elements).map(each -> portable(each, client)).toArray()
+                : scalar.received(value);
+    }
+}
