@@ -277,6 +277,9 @@
     <!-- Only the tests that are slow by nature, and none of the others. -->
     <profile>
       <id>slow</id>
+      <modules>
+        <module>service-tests</module>
+      </modules>
       <properties>
         <groups>slow</groups>
         <excludedGroups/>

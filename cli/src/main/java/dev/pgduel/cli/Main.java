@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
         footer = "%nExample: pgduel jmh --quick%nExit status: 0 done, 1 a gate failed, 2 bad input, 3 the run failed.",
         subcommands = {
             RunCommand.Jmh.class,
+            ImportCommand.class,
             HttpCommand.class,
             RunCommand.Explain.class,
             FaultsCommand.class,

@@ -14,7 +14,7 @@ final class NextSteps {
     /** The run is null for results that are not one run of pgduel's, and the page where none was written. */
     static List<String> of(Analysis analysis, @Nullable Path run, @Nullable Path page) {
         List<String> lines = new ArrayList<>();
-        String command = System.getenv().getOrDefault("PGDUEL_COMMAND", "pgduel");
+        String command = command();
         Integer rounds = analysis.report().conclusion().resumeRounds();
         if (run != null && rounds != null) {
             lines.add("To settle what is open: " + command + " "
@@ -32,5 +32,10 @@ final class NextSteps {
                         ? "For the page and the charts, add --out DIR."
                         : "Charts and every figure: " + page.resolve("report.html"));
         return lines;
+    }
+
+    /** How the user starts pgduel. */
+    static String command() {
+        return System.getenv().getOrDefault("PGDUEL_COMMAND", "pgduel");
     }
 }

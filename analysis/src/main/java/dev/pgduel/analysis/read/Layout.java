@@ -1,5 +1,7 @@
 package dev.pgduel.analysis.read;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -53,6 +55,11 @@ record Layout(Path path, Kind kind, char separator, int firstLine) {
             String head = new String(buffer, 0, IOUtils.read(file, buffer));
             if (head.isBlank()) {
                 throw file.problem("the file is empty. Check that the tool finished writing it.");
+            }
+            if (ServerLog.startsAs(head.lines().limit(3).collect(joining("\n")))) {
+                throw file.problem(
+                        "this is a PostgreSQL log, which holds no results. To compare the drivers on its traffic, run pgduel import "
+                                + path + " --out FOLDER.");
             }
             if (head.stripLeading().matches("(?s)\\[\\s*([{\\[\\]].*)?|\\{.*")) {
                 return new Layout(path, Kind.JMH_JSON, ' ', 1);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import dev.pgduel.format.UnusableFileException;
 import dev.pgduel.format.Warning;
 import java.io.Closeable;
@@ -61,6 +62,10 @@ final class Records implements Closeable {
     }
 
     Records(Layout layout) throws IOException {
+        this(layout, CsvRecordHandler.of());
+    }
+
+    Records(Layout layout, CsvRecordHandler handler) throws IOException {
         file = new TextFile(layout.path());
         firstLine = layout.firstLine();
         boolean byHand = layout.kind() == Layout.Kind.TABLE || layout.kind() == Layout.Kind.JMH_CSV;
@@ -70,7 +75,7 @@ final class Records implements Closeable {
                 .allowMissingFields(true)
                 .allowExtraCharsAfterClosingQuote(!byHand)
                 .trimWhitespacesAroundQuotes(byHand) // This takes a slower parser, which a JTL cannot afford.
-                .ofCsvRecord(file)
+                .build(handler, file)
                 .iterator();
     }
 

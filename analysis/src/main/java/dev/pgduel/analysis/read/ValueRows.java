@@ -1,19 +1,31 @@
 package dev.pgduel.analysis.read;
 
+import de.siegmar.fastcsv.reader.CsvRecordHandler;
+import de.siegmar.fastcsv.reader.FieldModifier;
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.pgduel.format.UnusableFileException;
 import dev.pgduel.format.text.Numbers;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A CSV file of values to send: a header, which is passed over, and rows of text. An empty field is null. */
+/**
+ * A CSV file of values to send: a header, which is passed over, and rows of text. An empty field is null. As in PostgreSQL's COPY,
+ * a quoted field is taken exactly, even if it is empty, except from a program that quotes everything, the header too.
+ */
 public final class ValueRows {
     /** Every measured JVM holds them all, in its small heap. */
-    static final int MOST_VALUES = 500_000;
+    public static final int MOST_VALUES = 500_000;
 
-    static final int MOST_CHARACTERS = 16 << 20;
+    public static final int MOST_CHARACTERS = 16 << 20;
+
+    /** Stands before a field that was quoted. PostgreSQL's text cannot hold it. */
+    private static final String QUOTED = "\0";
 
     private ValueRows() {}
 
@@ -22,7 +34,22 @@ public final class ValueRows {
 
     /** Reads rows of so many columns. */
     public static List<Row> read(Path path, int columns) {
-        try (Records records = new Records(Layout.ofColumns(path, columns))) {
+        Layout layout;
+        try {
+            layout = Layout.ofColumns(path, columns);
+        } catch (IOException e) {
+            throw UnusableFileException.of("read", path, e);
+        }
+        FieldModifier marking = new FieldModifier() {
+            private boolean quotesAll;
+
+            @Override
+            public String modify(long line, int column, boolean quoted, String field) {
+                quotesAll = (line == layout.firstLine() && column == 0) ? quoted : quotesAll;
+                return quoted && !quotesAll && column < columns ? QUOTED + field : field;
+            }
+        };
+        try (Records records = new Records(layout, CsvRecordHandler.of(handler -> handler.fieldModifier(marking)))) {
             Records.Row header = records.header();
             List<Row> rows = new ArrayList<>();
             long characters = 0;
@@ -39,7 +66,14 @@ public final class ValueRows {
                     throw records.file.problem(row.line(), "this is not UTF-8. Save the file as UTF-8.");
                 }
                 characters += String.join("", row.fields()).length();
-                values.replaceAll(value -> "".equals(value) ? null : value);
+                for (int column = 0; column < columns; column++) {
+                    String field = row.record().getField(column);
+                    values.set(
+                            column,
+                            field.startsWith(QUOTED)
+                                    ? field.substring(1)
+                                    : row.get(column).isEmpty() ? null : row.get(column));
+                }
                 rows.add(new Row(row.line(), values));
                 if ((long) rows.size() * columns > MOST_VALUES || characters > MOST_CHARACTERS) {
                     throw records.file.problem("it is over the limit of " + Numbers.plain(MOST_VALUES)
@@ -54,5 +88,28 @@ public final class ValueRows {
         } catch (IOException e) {
             throw UnusableFileException.of("read", path, e);
         }
+    }
+
+    /** Writes rows that {@link #read} gives back exactly. No row may be all nulls. */
+    public static String text(List<String> header, List<List<@Nullable String>> rows) {
+        StringWriter text = new StringWriter();
+        CsvWriter writer = CsvWriter.builder()
+                .lineDelimiter(LineDelimiter.LF)
+                .quoteStrategy(new QuoteStrategy() {
+                    @Override
+                    public boolean quoteEmpty(int line, int column) {
+                        return true;
+                    }
+
+                    @Override
+                    public boolean quoteValue(int line, int column, String value) {
+                        return !value.matches("[\\w.:@+-]+");
+                    }
+                })
+                .bufferSize(0)
+                .build(text);
+        writer.writeRecord(header);
+        rows.forEach(writer::writeRecord);
+        return text.toString();
     }
 }

@@ -1,5 +1,7 @@
 package dev.pgduel.cli.options;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.UrlSettings;
@@ -42,6 +44,16 @@ public class ServerOptions {
         if (db == null) {
             return new ServerChoice(null, pgBin, pgVersion, null);
         }
+        ServerChoice existing = existing(db, warn);
+        Database database = requireNonNull(existing.database());
+        Path root = database.rootCertificate();
+        db = database.withSsl(database.sslMode(), root == null ? null : root.toAbsolutePath())
+                .url();
+        return existing;
+    }
+
+    /** The server that the text of {@code --db} names. */
+    public static ServerChoice existing(String db, Consumer<Warning> warn) {
         Database database = Database.parse(db);
         if (Database.holdsPassword(db)) {
             warn.accept(new Warning(
@@ -60,9 +72,6 @@ public class ServerOptions {
                     Warning.Kind.URL_SETTINGS,
                     "These settings of --db are not used: " + Numbers.list(url.unused()) + "."));
         }
-        Path root = database.rootCertificate();
-        db = database.withSsl(database.sslMode(), root == null ? null : root.toAbsolutePath())
-                .url();
         return new ServerChoice(database, null, null, url);
     }
 }

@@ -51,8 +51,17 @@ public sealed interface Value extends Serializable {
         }
     }
 
-    /** Text whose type is left to the server, as for an enum. */
-    record Untyped(String text) implements Value {
+    /**
+     * Text whose type is left to the server, as for an enum.
+     *
+     * @param type its name where that is known, for a library that takes no text for some types
+     */
+    record Untyped(String text, String type) implements Value {
+        /** Text of a type that is not known. */
+        public Untyped(String text) {
+            this(text, "");
+        }
+
         @Override
         public String toString() {
             return text;

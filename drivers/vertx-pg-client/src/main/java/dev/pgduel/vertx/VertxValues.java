@@ -4,13 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Value;
+import io.netty.util.NetUtil;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.DecodeException;
 import io.vertx.core.json.Json;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
+import io.vertx.pgclient.data.Cidr;
+import io.vertx.pgclient.data.Inet;
 import io.vertx.pgclient.data.Interval;
 import io.vertx.sqlclient.Tuple;
+import java.net.InetAddress;
 import org.jspecify.annotations.Nullable;
 
 /** Binds and reads the types that Java has no class for, with those of Vert.x. */
@@ -41,6 +45,18 @@ final class VertxValues {
                     (int) (seconds / 60 % 60),
                     (int) (seconds % 60),
                     (int) (span.micros() % MILLION));
+        }
+        if (value instanceof Value.Untyped untyped
+                && (untyped.type().equals("inet") || untyped.type().equals("cidr"))) {
+            String[] parts = untyped.text().split("/", 2);
+            InetAddress address = NetUtil.createInetAddressFromIpAddressString(parts[0]);
+            if (address == null || (parts.length == 2 && !parts[1].matches("\\d{1,3}"))) {
+                throw new BadInputException("\"" + untyped + "\" is not an IP address. Correct that value.");
+            }
+            Integer mask = parts.length == 2 ? Integer.valueOf(parts[1]) : null;
+            return untyped.type().equals("inet")
+                    ? new Inet().setAddress(address).setNetmask(mask)
+                    : new Cidr().setAddress(address).setNetmask(mask);
         }
         if (value instanceof Value.Array array) {
             return elements(array.elements());

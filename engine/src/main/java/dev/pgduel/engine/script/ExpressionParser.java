@@ -136,7 +136,7 @@ final class ExpressionParser {
         if (spelledOut && !next.matches("(?i)null|true|false")) {
             throw mistake("NULL, TRUE or FALSE belongs here.");
         }
-        Expression is = new Expression.Is(tested, !spelledOut || takeIf("null") ? null : Boolean.valueOf(take()));
+        Expression is = new Expression.Is(tested, (!spelledOut || takeIf("null")) ? null : Boolean.valueOf(take()));
         return negated ? call(Operation.NOT, is) : is;
     }
 

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 /** Reads pgbench's script language. It goes on after a mistake, so that all of them can be reported together. */
 public final class ScriptParser {
     public static final int MOST_MEGABYTES = 1;
-    static final int MOST_STATEMENTS = 1_000;
+    public static final int MOST_STATEMENTS = 1_000;
     private static final int MOST_PROBLEMS = 100;
 
     private static final Pattern BEGIN = Pattern.compile(

@@ -131,9 +131,14 @@ class ScriptOnServerTest {
             }
         }
 
-        Iterator<String> printed = debug(pgbench, valued.keySet())
-                .orThrow("pgbench failed")
-                .lines()
+        String output = debug(pgbench, valued.keySet()).output();
+        List<String> expressions = List.copyOf(valued.keySet());
+        int done =
+                (int) output.lines().filter(line -> line.startsWith("debug(")).count();
+        assertThat(expressions.subList(done, Math.min(done + 1, expressions.size())))
+                .as("pgbench refuses this")
+                .isEmpty();
+        Iterator<String> printed = output.lines()
                 .filter(line -> line.startsWith("debug("))
                 .map(line -> line.replaceFirst(".*\\): ", ""))
                 .iterator();

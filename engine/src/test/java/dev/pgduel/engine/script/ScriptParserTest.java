@@ -79,7 +79,7 @@ class ScriptParserTest {
       select $1                           | 7  | :name
       begin; select 1;                    | 0  | never committed
       begin; begin; commit;               | 7  | already open
-            commit;                             | 0  | No transaction
+            commit;                             | 0  | nothing to commit
             \\endif                             | 0  | \\if
             set work_mem = '1GB';               | 0  | SET LOCAL
       begin; SET TRANSACTION READ WRITE; end; | 7  | read-only guard

@@ -50,8 +50,8 @@ public sealed interface Expression extends Serializable {
         @Override
         public @Nullable Object value(@Nullable Object[] variables, SplittableRandom random) {
             Object first = left.value(variables, random);
-            Object deciding = first == null || Scalars.isTrue(first) == isOr ? first : right.value(variables, random);
-            return deciding == null ? null : Scalars.isTrue(deciding);
+            Object deciding = first == null || Scalars.bool(first) == isOr ? first : right.value(variables, random);
+            return deciding == null ? null : Scalars.bool(deciding);
         }
     }
 

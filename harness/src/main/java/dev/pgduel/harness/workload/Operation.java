@@ -92,7 +92,7 @@ public enum Operation {
             case BIT_XOR -> whole(of[0]) ^ whole(of[1]);
             case SHIFT_LEFT -> whole(of[0]) << whole(of[1]);
             case SHIFT_RIGHT -> whole(of[0]) >> whole(of[1]);
-            case NOT -> !Scalars.isTrue(of[0]);
+            case NOT -> !Scalars.bool(of[0]);
             case ABS ->
                 of[0] instanceof Long number
                         ? (Object) (number < 0 ? -number : number)

@@ -55,6 +55,14 @@ public final class Scalars {
         return value instanceof Boolean truth ? truth : value != null && real(value) != 0;
     }
 
+    /** AND, OR and NOT take no number, though CASE and \if do. */
+    static boolean bool(Object value) {
+        if (value instanceof Boolean truth) {
+            return truth;
+        }
+        throw new DatabaseException("22018", "An expression has a number where it needs a boolean", null);
+    }
+
     static long whole(Object value) {
         if (value instanceof Long number) {
             return number;

@@ -40,6 +40,9 @@ public record SqlType(
             return decoded.own;
         }
         Object base = value == null || elementName == null ? scalar.convert(value) : array(value, elementName);
+        if (base instanceof Value.Untyped untyped && !isDomain) {
+            return new Value.Untyped(untyped.text(), name);
+        }
         return isDomain && base != null ? new Value.Domain(base) : base;
     }
 

@@ -1,0 +1,91 @@
+package dev.pgduel.services;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.pgduel.api.Database;
+import dev.pgduel.shop.Shop;
+import dev.pgduel.testbed.PostgresBinaries;
+import dev.pgduel.testbed.PrivateServer;
+import dev.pgduel.testbed.ServerSession;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@Tag("slow")
+class ImportIT {
+    @TempDir
+    Path folder;
+
+    @Test
+    void aRunOfTheImportedLogOfAJpaServiceHasNoErrorsAndTheServicesMixOfStatements() throws Exception {
+        try (PrivateServer server = PrivateServer.start(
+                        PostgresBinaries.find(null),
+                        Map.of("synchronous_commit", "off", "shared_preload_libraries", "pg_stat_statements"));
+                ServerSession session = ServerSession.open(server.database())) {
+            Database database = server.database();
+            Map<String, String> login = Map.of("PGPASSWORD", database.password().reveal());
+            session.execute(
+                    Files.readString(Path.of("src/test/resources/shop.sql")) + "create extension pg_stat_statements");
+            Shop.main(
+                    "jdbc:postgresql://" + database.address()
+                            + "/postgres?options=-clog_min_duration_statement%3D0&user=" + database.user()
+                            + "&password=" + database.password().reveal(),
+                    "3000",
+                    "1000");
+            Map<String, Double> ofTheService = shares(session);
+            String log = Files.readString(server.log());
+            Files.writeString(folder.resolve("plain.log"), log);
+            Files.writeString(folder.resolve("windows.log"), "\uFEFF" + log.replace("\n", "\r\n"));
+            String copy = " --db " + database.url() + " --allow-writes";
+
+            JsonNode imported = new ObjectMapper()
+                    .readTree(Distribution.run(folder, login, "import plain.log --out shop --format json" + copy));
+            Distribution.run(folder, login, "import windows.log --out again" + copy);
+            session.execute("select pg_stat_statements_reset()");
+            JsonNode run = new ObjectMapper()
+                    .readTree(Distribution.run(
+                            folder,
+                            login,
+                            "jmh --scenario shop --rate 300 --rounds 1 --turns 4 --turn 500ms --max-warmup 0 --jvm-arg -XX:TieredStopAtLevel=1 --format json"
+                                    + copy));
+
+            assertThat(imported.get("covered").asDouble()
+                            / imported.get("transactions").asDouble())
+                    .as(imported.toString())
+                    .isGreaterThanOrEqualTo(0.99);
+            assertThat(imported.get("scripts").size()).isBetween(9, 20);
+            try (Stream<Path> files = Files.list(folder.resolve("shop"))) {
+                assertThat(files)
+                        .allSatisfy(file -> assertThat(folder.resolve("again").resolve(file.getFileName()))
+                                .hasSameBinaryContentAs(file));
+            }
+            assertThat(run.get("cells").findValuesAsText("errors")).hasSize(4).containsOnly("0");
+            assertThat(run.get("warnings").findValuesAsText("kind")).doesNotContain("errors");
+            Map<String, Double> ofTheRun = shares(session);
+            assertThat(ofTheService)
+                    .hasSizeGreaterThan(12)
+                    .allSatisfy((statement, share) -> assertThat(ofTheRun.getOrDefault(statement, 0.0))
+                            .as(statement)
+                            .isPositive()
+                            .isCloseTo(share, within(0.02)));
+        }
+    }
+
+    /** The server's own count of each statement on the shop's tables. Lists of every length count as one statement. */
+    private static Map<String, Double> shares(ServerSession session) {
+        return session.query("""
+                select sum(calls) / sum(sum(calls)) over () || ' ' || regexp_replace(regexp_replace(lower(query), '( in \\(| = any\\().*', ' in'), '\\$\\d+|\\s', '', 'g')
+                from pg_stat_statements where query ~ '^(select \\w+_0\\.|insert into \\w+ \\(\\w+,\\w|update )'
+                group by regexp_replace(regexp_replace(lower(query), '( in \\(| = any\\().*', ' in'), '\\$\\d+|\\s', '', 'g')""").stream()
+                .map(row -> row.split(" ", 2))
+                .collect(Collectors.toMap(row -> row[1], row -> Double.valueOf(row[0])));
+    }
+}
