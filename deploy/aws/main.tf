@@ -3,7 +3,7 @@ terraform {
 
   required_providers {
     aws = {
-      source  = "registry.terraform.io/hashicorp/aws"
+      source  = "hashicorp/aws"
       version = "~> 6.0"
     }
   }
@@ -25,15 +25,16 @@ locals {
     client   = { address = "10.42.0.20", type = var.client_type, disk_gb = 20, disk_iops = 3000 }
   }
 
-  password = sensitive(terraform_data.password.input)
+  password = sensitive(coalesce(terraform_data.password.triggers_replace, terraform_data.password.input))
 }
 
-# uuid() draws from the system's secure source. The first value is kept.
+# uuid() draws from the system's secure source. The first value is kept. It is not the resource's input, because that is
+# copied to an output which plans print. A pair that an earlier release made has it there, and keeps it.
 resource "terraform_data" "password" {
-  input = sensitive(uuid())
+  triggers_replace = sensitive(uuid())
 
   lifecycle {
-    ignore_changes = [input]
+    ignore_changes = [input, triggers_replace]
   }
 }
 

@@ -26,7 +26,7 @@ run "only_the_client_reaches_the_database_and_the_exporter" {
   }
 
   assert {
-    condition     = issensitive(local.password) && !strcontains("${output.copy} ${output.run} ${output.destroy}", nonsensitive(local.password))
+    condition     = issensitive(local.password) && terraform_data.password.output == null && !strcontains("${output.copy} ${output.run} ${output.destroy}", nonsensitive(local.password))
     error_message = "The password would be printed."
   }
 

@@ -20,6 +20,7 @@ import dev.pgduel.analysis.summary.GateResult;
 import dev.pgduel.analysis.summary.RunSummary;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.analysis.summary.SustainedSummary;
+import dev.pgduel.format.CureTest;
 import dev.pgduel.format.FaultTrial;
 import dev.pgduel.format.FlameSlice;
 import dev.pgduel.format.Json;
@@ -80,7 +81,8 @@ public record Analysis(
         }
         if (stored.manifest().command() == RunKind.FAULTS) {
             List<FaultTrial> trials = FaultTrial.read(folder);
-            Summary summary = Summary.ofFaults(stored.manifest(), trials);
+            Summary summary = Summary.ofFaults(
+                    stored.manifest(), trials, CureTest.read(folder).orElse(null));
             return new Analysis(
                     summary, FaultReport.of(stored, summary, trials), Map.of(ResultsCsv.FILE, FaultsCsv.of(trials)));
         }

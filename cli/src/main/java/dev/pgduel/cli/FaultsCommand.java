@@ -90,7 +90,7 @@ final class FaultsCommand extends StoringCommand {
             description = "How long to wait for a contender after the server's return. Default: 35s.")
     private @Nullable Duration watch;
 
-    @Option(names = "--quick", description = "A smoke test: one round, with a watch of 4s.")
+    @Option(names = "--quick", description = "A smoke test: one round, with a watch of 4s, which names no cure.")
     private boolean quick;
 
     @Option(names = "--allow-writes", description = "Permit a table on the server of --db.")
@@ -155,6 +155,7 @@ final class FaultsCommand extends StoringCommand {
                 pool,
                 contenders.seed(),
                 jdk,
-                server);
+                server,
+                !quick);
     }
 }

@@ -19,10 +19,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param variantOf for a contender that has some advised options, the label of the one that lacks them
  * @param advice those options, as the user would type them
- * @param round 0 for a trial that looks for a cure
+ * @param round 0 in format 2, for a trial of one advised option alone
  * @param failures the failed calls by cause, each with one message of it
  * @param hungCalls those that had waited for over a second when the watch ended
  * @param recoveryMillis from the server's return to 90% of the rate; null if it did not recover
+ * @param packetsDropped for a blackhole, whether nftables made it, and not the proxy alone
  */
 public record FaultTrial(
         String contender,
@@ -38,7 +39,8 @@ public record FaultTrial(
         int connectionsAfter,
         long wrongReplies,
         long lostWrites,
-        long doubleWrites) {
+        long doubleWrites,
+        @Nullable Boolean packetsDropped) {
     public static final String FILE = "faults.jsonl";
 
     public FaultTrial {

@@ -30,12 +30,17 @@ public final class PlainText {
         if (!report.conclusion().ranks()) {
             return details(report, Report.Section::brief);
         }
-        String whole = conclusion(report.conclusion()) + everyWarning(report);
+        String settings = report.sections().stream()
+                .filter(section -> section.title().equals(Report.SETTINGS))
+                .flatMap(section -> section.blocks().stream())
+                .map(block -> "\n" + code((Block.Code) block))
+                .collect(joining());
+        String whole = conclusion(report.conclusion()) + everyWarning(report) + settings;
         List<Warning> needed = report.warnings().stream()
                 .filter(warning -> !warning.kind().isAside())
                 .toList();
         int asides = report.warnings().size() - needed.size();
-        return asides == 0 || whole.lines().count() <= MOST_LINES
+        return asides == 0 || !settings.isEmpty() || whole.lines().count() <= MOST_LINES
                 ? whole
                 : conclusion(report.conclusion()) + warnings(needed) + "--details has "
                         + Numbers.count(asides, "more note") + ", of no bearing on these figures.\n";

@@ -4,8 +4,6 @@ import static dev.pgduel.analysis.report.Table.Column.figure;
 import static dev.pgduel.analysis.report.Table.Column.text;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.analysis.summary.FaultOutcome;
 import dev.pgduel.analysis.summary.Summary;
@@ -15,12 +13,11 @@ import dev.pgduel.format.Manifest;
 import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The report of a run of faults. */
 public final class FaultReport {
@@ -34,9 +31,10 @@ public final class FaultReport {
         List<FaultOutcome> outcomes = summary.faults();
         List<Fault> faults =
                 outcomes.stream().map(FaultOutcome::fault).distinct().toList();
-        List<String> notes = new ArrayList<>(cures(outcomes));
+        Cures cures = new Cures(outcomes);
+        List<String> notes = new ArrayList<>(cures.sentences());
         notes.add(data(outcomes));
-        List<Report.Section> sections = new ArrayList<>();
+        List<Report.Section> sections = new ArrayList<>(List.of(cures.settings(), cures.tests()));
         for (Fault fault : faults) {
             List<FaultOutcome> own = outcomes.stream()
                     .filter(outcome -> outcome.fault() == fault)
@@ -48,9 +46,19 @@ public final class FaultReport {
                     List.of(chart(fault, trials, false), chart(fault, trials, true), figures(own), causes(own))));
         }
         sections.addAll(RunFacts.sections(run));
-        List<String> legend = outcomes.stream().anyMatch(outcome -> outcome.variantOf() != null)
-                ? List.of("\"+advised\" has the time-outs and checks that the library offers. The page lists them.")
-                : List.of();
+        List<String> legend = new ArrayList<>();
+        if (outcomes.stream().anyMatch(outcome -> outcome.variantOf() != null)) {
+            legend.add(
+                    "\"+advised\" has the time-outs and checks that the library offers. They are listed in report.html.");
+        }
+        trials.stream()
+                .filter(trial -> trial.fault() == Fault.BLACKHOLE)
+                .findFirst()
+                .ifPresent(
+                        trial -> legend.add(
+                                Boolean.TRUE.equals(trial.packetsDropped())
+                                        ? "The blackhole dropped packets, with nftables in a network namespace."
+                                        : "A proxy made the blackhole, so TCP keep-alive and TCP_USER_TIMEOUT had no effect. Dropping packets needs Linux, nftables and user namespaces."));
         Conclusion conclusion = outcomes.isEmpty()
                 ? Conclusion.of(List.of("The run ended before its first fault."))
                 : new Conclusion(
@@ -93,44 +101,19 @@ public final class FaultReport {
         }
         long hung = requireNonNull(outcome.ranges().get(FaultOutcome.Figure.HUNG_CALLS))
                 .most();
-        return String.format(Locale.ROOT, "%.1f s, ", requireNonNull(outcome.recoveryMillis()) / 1e3)
-                + (outcome.hungCalls() > 0
-                        ? Numbers.plain((double) outcome.hungCalls()) + " hung"
-                        : hung > 0
-                                ? "up to " + hung + " hung"
-                                : Numbers.plain((double) outcome.failedCalls()) + " failed");
+        return outcome.hungCalls() == 0 && hung > 0
+                ? String.format(
+                        Locale.ROOT, "%.1f s, up to %d hung", requireNonNull(outcome.recoveryMillis()) / 1e3, hung)
+                : brief(outcome.recoveryMillis(), outcome.hungCalls(), outcome.failedCalls());
     }
 
-    /** A sentence for each contender with a symptom. */
-    private static List<String> cures(List<FaultOutcome> outcomes) {
-        return outcomes.stream()
-                .filter(outcome -> !outcome.cures().isEmpty())
-                .collect(groupingBy(
-                        FaultOutcome::contender,
-                        LinkedHashMap::new,
-                        Collectors.mapping(outcome -> outcome.fault() + ", " + cure(outcome.cures()), joining("; "))))
-                .entrySet()
-                .stream()
-                .map(each -> "Cure for " + each.getKey() + ": " + each.getValue() + ".")
-                .toList();
-    }
-
-    private static String cure(List<FaultOutcome.Cure> cures) {
-        List<String> each = cures.stream()
-                .map(cure -> cure.options().isEmpty()
-                        ? "none found"
-                        : String.join(cure.eachAlone() ? " or " : ",", cure.options()))
-                .toList();
-        return each.stream().distinct().count() == 1
-                ? each.get(0)
-                : IntStream.range(0, each.size())
-                        .mapToObj(i -> each.get(i)
-                                + switch (cures.get(i).symptom()) {
-                                    case NO_RECOVERY -> " for the pool";
-                                    case HANG -> " for the hung calls";
-                                    case WRONG_DATA -> " for the wrong data";
-                                })
-                        .collect(joining(", and "));
+    static String brief(@Nullable Long recoveryMillis, long hungCalls, long failedCalls) {
+        return recoveryMillis == null
+                ? "did not recover"
+                : String.format(Locale.ROOT, "%.1f s, ", recoveryMillis / 1e3)
+                        + (hungCalls > 0
+                                ? Numbers.plain((double) hungCalls) + " hung"
+                                : Numbers.plain((double) failedCalls) + " failed");
     }
 
     private static String data(List<FaultOutcome> outcomes) {

@@ -21,6 +21,9 @@ public record Report(
     /** The title of the section that the terminal shows only when it is asked for details. */
     public static final String MESSAGES = "The messages of one call";
 
+    /** The title of the section that belongs to the answer, so that the terminal always shows it. */
+    public static final String SETTINGS = "Settings to paste";
+
     public Report {
         sections =
                 sections.stream().filter(section -> !section.blocks().isEmpty()).toList();

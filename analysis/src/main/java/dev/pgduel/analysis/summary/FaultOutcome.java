@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.pgduel.format.CureTest;
 import dev.pgduel.format.Fault;
 import dev.pgduel.format.FaultTrial;
 import java.util.Arrays;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param recovered whether it did so in every round
  * @param recoveryMillis over the rounds in which it recovered
  * @param failures the failed calls of all rounds, by cause
+ * @param test for a contender with options against faults, how those did under load and on a healthy server
  */
 public record FaultOutcome(
         String contender,
@@ -42,7 +44,8 @@ public record FaultOutcome(
         long doubleWrites,
         Map<Figure, Range> ranges,
         Map<String, Long> failures,
-        List<Cure> cures) {
+        List<Cure> cures,
+        @Nullable CureTest test) {
 
     /** The figures that have a median, under their names in JSON. */
     public enum Figure {
@@ -69,28 +72,18 @@ public record FaultOutcome(
      */
     public record Cure(FaultTrial.Symptom symptom, List<String> options, boolean eachAlone) {}
 
-    public static List<FaultOutcome> of(List<FaultTrial> all) {
+    /** The tests are null for a run from a release that made none, whose cures stand as that release named them. */
+    public static List<FaultOutcome> of(List<FaultTrial> all, @Nullable List<CureTest> tests) {
         return all.stream()
                 .filter(trial -> trial.round() > 0)
                 .collect(groupingBy(trial -> List.of(trial.contender(), trial.fault()), LinkedHashMap::new, toList()))
                 .values()
                 .stream()
-                .map(own -> of(own, all))
+                .map(own -> of(own, all, tests))
                 .toList();
     }
 
-    /** One more trial can show a cure only of a symptom that came every time, and never with all the advised options. */
-    public static boolean hasCureToFind(List<FaultTrial> all, String label, Fault fault) {
-        return of(all).stream()
-                .filter(outcome -> outcome.contender.equals(label) && outcome.fault == fault)
-                .flatMap(outcome -> outcome.cures.stream())
-                .anyMatch(cure -> !cure.options.isEmpty()
-                        && all.stream()
-                                .filter(trial -> trial.contender().equals(label) && trial.fault() == fault)
-                                .allMatch(cure.symptom::isIn));
-    }
-
-    private static FaultOutcome of(List<FaultTrial> own, List<FaultTrial> all) {
+    private static FaultOutcome of(List<FaultTrial> own, List<FaultTrial> all, @Nullable List<CureTest> tests) {
         FaultTrial first = own.get(0);
         Map<Figure, Range> ranges = new EnumMap<>(Figure.class);
         BiFunction<Figure, Function<FaultTrial, @Nullable Long>, Long> median = (name, figure) -> {
@@ -136,14 +129,38 @@ public record FaultOutcome(
                 Arrays.stream(FaultTrial.Symptom.values())
                         .filter(symptom ->
                                 first.variantOf() == null && own.stream().anyMatch(symptom::isIn))
-                        .map(symptom -> cure(symptom, own, variants))
-                        .toList());
+                        .map(symptom -> cure(symptom, own, variants, tests))
+                        .toList(),
+                tests == null
+                        ? null
+                        : tests.stream()
+                                .filter(test -> test.contender().equals(first.contender()))
+                                .findFirst()
+                                .map(test -> new CureTest(
+                                        test.contender(),
+                                        test.busy().stream()
+                                                .filter(busy -> busy.fault() == first.fault())
+                                                .toList(),
+                                        test.healthy(),
+                                        test.plainRoundTrips(),
+                                        test.advice()))
+                                .orElse(null));
     }
 
-    private static Cure cure(FaultTrial.Symptom symptom, List<FaultTrial> own, List<FaultTrial> variants) {
+    private static Cure cure(
+            FaultTrial.Symptom symptom,
+            List<FaultTrial> own,
+            List<FaultTrial> variants,
+            @Nullable List<CureTest> tests) {
         List<FaultTrial> advised =
                 variants.stream().filter(trial -> trial.round() > 0).toList();
-        if (advised.isEmpty() || advised.stream().anyMatch(symptom::isIn)) {
+        if (advised.isEmpty()
+                || advised.stream().anyMatch(symptom::isIn)
+                || (tests != null
+                        && tests.stream()
+                                .noneMatch(test ->
+                                        test.contender().equals(advised.get(0).contender())
+                                                && test.holdsIn(own.get(0).fault())))) {
             return new Cure(symptom, List.of(), false);
         }
         List<String> alone = variants.stream()

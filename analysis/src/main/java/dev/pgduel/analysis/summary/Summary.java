@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgduel.analysis.diagnosis.Diagnosis;
 import dev.pgduel.analysis.stats.Interval;
+import dev.pgduel.format.CureTest;
 import dev.pgduel.format.FaultTrial;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
@@ -93,15 +94,20 @@ public record Summary(
     }
 
     /** The summary of a run of faults. */
-    public static Summary ofFaults(Manifest manifest, List<FaultTrial> trials) {
+    public static Summary ofFaults(Manifest manifest, List<FaultTrial> trials, @Nullable List<CureTest> tests) {
         Manifest.Progress progress = manifest.progress();
         List<Warning> warnings = new ArrayList<>(progress.warnings());
         RunWarnings.incomplete(progress, Numbers.count(trials.size(), "trial")).ifPresent(warnings::add);
-        List<FaultOutcome> outcomes = FaultOutcome.of(trials);
-        if (outcomes.stream().anyMatch(outcome -> outcome.rounds() < progress.rounds())
-                || outcomes.size()
-                        != outcomes.stream().map(FaultOutcome::fault).distinct().count()
-                                * progress.contenders().size()) {
+        List<FaultOutcome> outcomes = FaultOutcome.of(trials, tests);
+        boolean leftSomeOut = warnings.stream().anyMatch(warning -> warning.kind() == Warning.Kind.RATE_MISSED);
+        if (!leftSomeOut
+                && (outcomes.stream().anyMatch(outcome -> outcome.rounds() < progress.rounds())
+                        || outcomes.size()
+                                != outcomes.stream()
+                                                .map(FaultOutcome::fault)
+                                                .distinct()
+                                                .count()
+                                        * progress.contenders().size())) {
             warnings.add(new Warning(
                     Warning.Kind.MISSING_TURNS,
                     FaultTrial.FILE + " does not hold every trial that the run had. Restore it from a copy."));

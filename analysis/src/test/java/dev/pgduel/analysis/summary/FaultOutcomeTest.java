@@ -2,6 +2,7 @@ package dev.pgduel.analysis.summary;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgduel.format.CureTest;
 import dev.pgduel.format.Fault;
 import dev.pgduel.format.FaultTrial;
 import java.util.ArrayList;
@@ -29,24 +30,49 @@ class FaultOutcomeTest {
                 10,
                 0,
                 0,
-                0));
+                0,
+                null));
     }
 
     @ParameterizedTest
-    @CsvSource({"false, true, true, x", "true, true, false, x y", "false, false, false, ''"})
+    @CsvSource({"false, true, x", "true, true, x y", "false, false, ''"})
     void anOptionIsACureOnlyOfASymptomThatCameEveryTimeAndNeverWithTheAdvice(
-            boolean plainRecoversOnce, boolean advisedAlwaysRecovers, boolean worthATrial, String cure) {
+            boolean plainRecoversOnce, boolean advisedAlwaysRecovers, String cure) {
         add(List.of(), 1, false);
         add(List.of(), 2, plainRecoversOnce);
         add(List.of("x", "y"), 1, true);
         add(List.of("x", "y"), 2, advisedAlwaysRecovers);
-        assertThat(FaultOutcome.hasCureToFind(trials, "a", Fault.FAILOVER)).isEqualTo(worthATrial);
 
         add(List.of("x"), 0, true);
         add(List.of("y"), 0, false);
-        assertThat(FaultOutcome.of(trials).get(0).cures())
+        assertThat(FaultOutcome.of(trials, null).get(0).cures())
                 .singleElement()
                 .extracting(found -> String.join(" ", found.options()))
                 .isEqualTo(cure);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 0, x", "false, 0, ''", "true, 1, ''"})
+    void aCureMustHoldWhileBusyAndDoNoHarm(boolean recoversWhileBusy, int failedWhenHealthy, String cure) {
+        add(List.of(), 1, false);
+        add(List.of("x"), 1, true);
+        add(List.of("x"), 0, recoversWhileBusy);
+        CureTest test = new CureTest(
+                "a+[x]",
+                List.of(CureTest.Busy.of(trials.remove(2))),
+                new CureTest.Healthy(9, failedWhenHealthy, 0, Map.of(), 1),
+                1L,
+                null);
+
+        assertThat(String.join(
+                        " ",
+                        FaultOutcome.of(trials, List.of(test))
+                                .get(0)
+                                .cures()
+                                .get(0)
+                                .options()))
+                .isEqualTo(cure);
+        assertThat(FaultOutcome.of(trials, List.of()).get(0).cures().get(0).options())
+                .isEmpty();
     }
 }

@@ -8,8 +8,12 @@ import dev.pgduel.api.UrlSettings;
 import dev.pgduel.engine.scenario.ServerChoice;
 import dev.pgduel.format.Warning;
 import dev.pgduel.format.text.Numbers;
+import dev.pgduel.testbed.HostChoice;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,23 +58,35 @@ public class ServerOptions {
 
     /** The server that the text of {@code --db} names. */
     public static ServerChoice existing(String db, Consumer<Warning> warn) {
-        Database database = Database.parse(db);
+        UrlSettings url = UrlSettings.of(db);
+        List<Database> hosts = Database.parseAll(db, System.getenv());
+        String attributes = System.getenv("PGTARGETSESSIONATTRS");
+        String target =
+                url.target().isEmpty() && attributes != null ? "target_session_attrs=" + attributes : url.target();
+        Database database = hosts.size() == 1 ? hosts.get(0) : HostChoice.of(hosts, target);
+        Set<String> unused = new TreeSet<>(url.unused());
+        if (hosts.size() > 1) {
+            unused.remove(target.split("=", 2)[0]);
+            warn.accept(new Warning(
+                    Warning.Kind.URL_SETTINGS,
+                    "Of the " + hosts.size() + " hosts of --db, " + database.address() + " is the first that "
+                            + (target.isEmpty() ? "answers" : "suits " + target)
+                            + ". All contenders use that server alone."));
+        }
         if (Database.holdsPassword(db)) {
             warn.accept(new Warning(
                     Warning.Kind.PASSWORD_IN_URL,
                     "The password inside --db is not stored, but others on this machine can see"
                             + " it in the process list and the shell's history. Use PGPASSWORD or ~/.pgpass."));
         }
-        UrlSettings url = UrlSettings.of(db);
         url.byDriver()
                 .forEach((driver, own) -> warn.accept(new Warning(
                         Warning.Kind.URL_SETTINGS,
                         "Only the " + driver + " contenders get these settings of --db, which are that library's own: "
                                 + Numbers.list(own.entrySet()) + ".")));
-        if (!url.unused().isEmpty()) {
+        if (!unused.isEmpty()) {
             warn.accept(new Warning(
-                    Warning.Kind.URL_SETTINGS,
-                    "These settings of --db are not used: " + Numbers.list(url.unused()) + "."));
+                    Warning.Kind.URL_SETTINGS, "These settings of --db are not used: " + Numbers.list(unused) + "."));
         }
         return new ServerChoice(database, null, null, url);
     }

@@ -2,8 +2,10 @@ package dev.pgduel.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import java.net.URLDecoder;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -13,11 +15,12 @@ import java.util.regex.Pattern;
 final class ConnectionString {
     private static final String FORM = "Write postgres://user@host:port/name, with special characters percent-encoded.";
     private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9:+]*)://(.*)", Pattern.DOTALL);
-    private static final Pattern POSTGRES = Pattern.compile("(?:jdbc:|r2dbcs?:(?:pool:)?)?postgres(?:ql)?");
+    private static final Pattern POSTGRES =
+            Pattern.compile("(?:jdbc:)?postgres(?:ql)?|r2dbcs?:(?:pool:)?postgres(?:ql)?(?::failover)?");
     // java.net.URI gives no host for a name with an underscore.
     private static final Pattern PARTS = Pattern.compile("(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?"
-            + "(?<host>\\[[^]]*]|[^:/?@]*)(?::(?<port>\\d*))?(?:/(?<dbname>[^?@]*))?(?:\\?(?<query>.*))?");
-    private static final Pattern HOST_LIST = Pattern.compile("(?:[^/?]*@)?[^/?@]*,[^/?@]*(?:[/?][^@]*)?");
+            + "(?<hosts>[^/?@]*)(?:/(?<dbname>[^?@]*))?(?:\\?(?<query>.*))?");
+    private static final Pattern HOST = Pattern.compile("(\\[[^]]*]|[^:]*)(?::(\\d*))?");
     private static final Pattern PAIR =
             Pattern.compile("\\G\\s*(\\w+)\\s*=\\s*(?:'((?:[^'\\\\]++|\\\\.)*+)'|((?:[^\\s'\\\\]++|\\\\.)*+))");
 
@@ -29,25 +32,32 @@ final class ConnectionString {
         return url.matches() ? fromUrl(url.group(1).toLowerCase(Locale.ROOT), url.group(2)) : fromPairs(text.strip());
     }
 
-    static BadInputException severalHosts() {
-        return new BadInputException("A comparison needs one server, but several hosts are listed. Name one.");
-    }
-
     private static UrlSettings fromUrl(String scheme, String rest) {
         if (!POSTGRES.matcher(scheme).matches()) {
             throw new BadInputException("A " + scheme + ":// URL is not PostgreSQL. " + FORM);
         }
-        if (HOST_LIST.matcher(rest).matches()) {
-            throw severalHosts();
-        }
+
         Matcher parts = PARTS.matcher(rest);
-        if (!parts.matches()) {
+        List<Matcher> hosts = parts.matches()
+                ? Arrays.stream(parts.group("hosts").split(",", -1))
+                        .map(HOST::matcher)
+                        .toList()
+                : List.of();
+        if (hosts.isEmpty() || !hosts.stream().allMatch(Matcher::matches)) {
             throw new BadInputException("The database URL cannot be read. " + FORM);
         }
         boolean jdbc = scheme.startsWith("jdbc");
         UrlSettings found = new UrlSettings(jdbc ? "pgjdbc" : scheme.startsWith("r2dbc") ? "r2dbc" : null);
         for (String keyword : List.of("user", "password", "host", "port", "dbname")) {
-            String value = parts.group(keyword);
+            String value = switch (keyword) {
+                case "host" -> hosts.stream().map(host -> host.group(1)).collect(joining(","));
+                case "port" ->
+                    hosts.stream()
+                            .map(host -> requireNonNullElse(host.group(2), ""))
+                            .collect(joining(","))
+                            .replaceFirst("^,+$", "");
+                default -> parts.group(keyword);
+            };
             if (value != null && !value.isEmpty()) {
                 found.put(keyword, decode(keyword.equals("host") ? value.replaceAll("[\\[\\]]", "") : value));
             }

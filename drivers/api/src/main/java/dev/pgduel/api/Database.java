@@ -45,6 +45,15 @@ public record Database(
     }
 
     public static Database parse(String text, Map<String, String> environment) {
+        List<Database> all = parseAll(text, environment);
+        if (all.size() > 1) {
+            throw new BadInputException("A client needs one server, but several hosts are listed. Name one.");
+        }
+        return all.get(0);
+    }
+
+    /** Reads a string that may list several hosts, and gives a database for each. {@link UrlSettings#target} says which is wanted. */
+    public static List<Database> parseAll(String text, Map<String, String> environment) {
         return LibpqDefaults.complete(ConnectionString.parse(text), environment);
     }
 

@@ -59,7 +59,8 @@ final class LibpqDefaults {
 
     private LibpqDefaults() {}
 
-    static Database complete(UrlSettings given, Map<String, String> environment) {
+    /** Gives a database for each host. */
+    static List<Database> complete(UrlSettings given, Map<String, String> environment) {
         Path home = Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
         Map<String, String> all = new HashMap<>(given.keywords());
         all.remove("sslmode", "");
@@ -68,9 +69,9 @@ final class LibpqDefaults {
             ServiceFile.read(service, home, environment).keywords().forEach(all::putIfAbsent);
         }
         // To pgjdbc and R2DBC, asking for TLS with no mode means checking the certificate and the name.
-        boolean unchecked = all.getOrDefault("sslfactory", "").endsWith(".NonValidatingFactory");
+
         if (Boolean.parseBoolean(all.get("ssl"))) {
-            all.putIfAbsent("sslmode", unchecked ? "require" : "verify-full");
+            all.putIfAbsent("sslmode", isUnchecked(all) ? "require" : "verify-full");
             if (!given.isJdbc()) {
                 all.put(UrlSettings.NEEDS_TLS, "ssl");
             }
@@ -83,8 +84,26 @@ final class LibpqDefaults {
                     "Not every driver can reach one address under another name. Give host or hostaddr, and not both.");
         }
 
-        String host = host(all.getOrDefault("host", all.getOrDefault("hostaddr", "localhost")));
-        int port = port(all.getOrDefault("port", "5432"));
+        String[] hosts = all.getOrDefault("host", all.getOrDefault("hostaddr", "localhost"))
+                .split(",", -1);
+        String[] ports = all.getOrDefault("port", "").split(",", -1);
+        if (ports.length != 1 && ports.length != hosts.length) {
+            throw new BadInputException("The database has " + hosts.length + " hosts and " + ports.length
+                    + " ports. Give one port, or one for each host.");
+        }
+        return IntStream.range(0, hosts.length)
+                .mapToObj(i -> database(
+                        given, all, environment, home, host(hosts[i].strip()), port(ports[i % ports.length].strip())))
+                .toList();
+    }
+
+    private static Database database(
+            UrlSettings given,
+            Map<String, String> all,
+            Map<String, String> environment,
+            Path home,
+            String host,
+            int port) {
         String user = all.getOrDefault("user", System.getProperty("user.name"));
         String name = all.getOrDefault("dbname", user);
         String password = all.get("password");
@@ -114,7 +133,7 @@ final class LibpqDefaults {
                 ? systemRoots(environment)
                 : Path.of(all.getOrDefault(
                         "sslrootcert", home.resolve(".postgresql/root.crt").toString()));
-        if (mode == SslMode.REQUIRE && (all.containsKey("sslrootcert") || (Files.exists(root) && !unchecked))) {
+        if (mode == SslMode.REQUIRE && (all.containsKey("sslrootcert") || (Files.exists(root) && !isUnchecked(all)))) {
             mode = SslMode.VERIFY_CA; // As in libpq: with a root certificate at hand, "require" checks against it.
         }
         boolean verifies = mode == SslMode.VERIFY_CA || mode == SslMode.VERIFY_FULL;
@@ -125,6 +144,10 @@ final class LibpqDefaults {
                             + ", which not every driver can, and pgduel drops no demand for security. Move that file away for the run.");
         }
         return new Database(host, port, name, user, new Password(password), mode, verifies ? root : null, session(all));
+    }
+
+    private static boolean isUnchecked(Map<String, String> all) {
+        return all.getOrDefault("sslfactory", "").endsWith(".NonValidatingFactory");
     }
 
     /** A mode that permits plain text is refused beside a setting that demands TLS. */
@@ -166,9 +189,7 @@ final class LibpqDefaults {
     }
 
     private static String host(String host) {
-        if (host.contains(",")) {
-            throw ConnectionString.severalHosts();
-        }
+
         if (!host.matches("[\\p{L}\\d._:%-]+")) {
             throw new BadInputException("The database host is not a name or an address. Not every driver can use a"
                     + " Unix socket: give a TCP host, such as localhost.");
@@ -177,7 +198,7 @@ final class LibpqDefaults {
     }
 
     private static int port(String text) {
-        int port = text.matches("\\d{1,5}") ? Integer.parseInt(text) : 0;
+        int port = text.matches("\\d{1,5}") ? Integer.parseInt(text) : text.isEmpty() ? 5432 : 0;
         if (port < 1 || port > 65_535) {
             throw new BadInputException("The database port must be a number from 1 to 65535.");
         }

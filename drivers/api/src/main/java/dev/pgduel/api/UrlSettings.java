@@ -39,7 +39,7 @@ public final class UrlSettings {
     /** Settings of libpq, of pgjdbc and of hosting consoles that change neither security nor what a call costs. */
     private static final Pattern HARMLESS = Pattern.compile(
             "(fallback_)?application_?name|connect_?timeout|client_encoding|keepalives\\w*|tcp_user_timeout|target_session_attrs|targetservertype"
-                    + "|load_?balance_?hosts|sslsni|sslcompression|pgbouncer|connection_limit|pool_timeout|statement_cache_size|supa");
+                    + "|host_?recheck\\w+|load_?balance_?hosts|sslsni|sslcompression|pgbouncer|connection_limit|pool_timeout|statement_cache_size|supa");
 
     /** The settings of pgjdbc that people also put into a URL that is not JDBC's. */
     private static final Pattern OF_PGJDBC = Pattern.compile(
@@ -57,6 +57,7 @@ public final class UrlSettings {
     private final Map<String, String> keywords = new HashMap<>();
     private final Map<String, Map<String, String>> byDriver = new TreeMap<>();
     private final Set<String> unused = new TreeSet<>();
+    private String target = "";
 
     /** Takes the driver whose own form of URL it is, or null for libpq's. */
     UrlSettings(@Nullable String scheme) {
@@ -83,6 +84,11 @@ public final class UrlSettings {
         return scheme == null && !keywords.containsKey("sslmode") && Boolean.parseBoolean(keywords.get("ssl"));
     }
 
+    /** The setting that chooses among several hosts, as in {@code targetServerType=primary}, or else empty. */
+    public String target() {
+        return target;
+    }
+
     Map<String, String> keywords() {
         return keywords;
     }
@@ -90,6 +96,9 @@ public final class UrlSettings {
     void put(String name, String value) {
         String lower = name.toLowerCase(Locale.ROOT);
         String keyword = SYNONYMS.getOrDefault(lower, lower);
+        if (keyword.matches("target_session_attrs|targetservertype")) {
+            target = name + "=" + value;
+        }
         if (keyword.equals("ssl")) {
             keywords.put(keyword, Boolean.toString(asksForTls(value)));
         } else if (KEYWORDS.contains(keyword)) {

@@ -31,7 +31,7 @@ final class CallLog {
 
     private static final int LONGEST_MESSAGE = 120;
 
-    private final int perSecond;
+    private int perSecond;
     private final Map<Long, Long> waitingSince = new HashMap<>();
     private final NavigableMap<Long, Integer> successMillis = new TreeMap<>();
     private final Set<Long> acknowledged = new HashSet<>();
@@ -39,6 +39,7 @@ final class CallLog {
     private final Map<String, String> messages = new HashMap<>();
     private long wrongReplies;
     private long longestMillis;
+    private long quickestMillis = Long.MAX_VALUE;
 
     CallLog(int perSecond) {
         this.perSecond = perSecond;
@@ -56,6 +57,7 @@ final class CallLog {
             } else if (since != null && call.detail().equals(Long.toString(call.number()))) {
                 successMillis.merge(call.millis(), 1, Integer::sum);
                 acknowledged.add(call.number());
+                quickestMillis = Math.min(quickestMillis, call.millis() - since);
             } else {
                 wrongReplies++;
             }
@@ -67,6 +69,20 @@ final class CallLog {
         longestMillis = 0;
         failures.clear();
         messages.clear();
+    }
+
+    /** A load with no set rate is held to most of what it has just had, since the cores that it gets vary. */
+    void expectRecentRate(long nowMillis) {
+        perSecond = (int) Math.max(1, 0.7 * successes(nowMillis - WINDOW_MILLIS, nowMillis));
+    }
+
+    long quickestMillis() {
+        return quickestMillis;
+    }
+
+    /** How many of the rows in the table belong to calls that did not succeed. */
+    long unacknowledged(List<Long> rows) {
+        return rows.stream().filter(number -> !acknowledged.contains(number)).count();
     }
 
     private long successes(long fromMillis, long toMillis) {
@@ -116,7 +132,14 @@ final class CallLog {
     record Times(long startMillis, long faultMillis, long backMillis, long endMillis) {}
 
     /** Takes the numbers of the rows that the table holds at the end. */
-    FaultTrial asTrial(Entrant entrant, Fault fault, int round, Times times, int connections, List<Long> rows) {
+    FaultTrial asTrial(
+            Entrant entrant,
+            Fault fault,
+            int round,
+            Times times,
+            int connections,
+            List<Long> rows,
+            @Nullable Boolean packetsDropped) {
         List<Integer> steps = new ArrayList<>();
         int step = FaultTrial.Timeline.STEP_MILLIS;
         for (long at = times.startMillis; at + step <= times.endMillis; at += step) {
@@ -142,6 +165,7 @@ final class CallLog {
                 connections,
                 wrongReplies,
                 acknowledged.stream().filter(number -> !stored.contains(number)).count(),
-                rows.size() - stored.size());
+                rows.size() - stored.size(),
+                packetsDropped);
     }
 }

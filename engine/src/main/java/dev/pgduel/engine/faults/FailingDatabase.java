@@ -83,20 +83,29 @@ final class FailingDatabase implements AutoCloseable {
     }
 
     /** Opens the way of the next writer. Writers are numbered from 0. */
-    Database addWriter() {
-        WireProxy proxy = new WireProxy(primary);
+    Database addWriter(Duration delay) {
+        WireProxy proxy = WireProxy.delaying(primary, delay, false);
         proxies.add(proxy);
         closers.push(proxy::close);
         return proxy.database();
     }
 
     /** The table has no key, so that a row that is written twice shows. */
-    String insert(int writer) {
-        return "insert into " + table + " values (" + writer + ", $1) returning number";
+    String insert(int writer, Duration time) {
+        return "insert into " + table
+                + (time.isZero()
+                        ? " values (" + writer + ", $1)"
+                        : " select " + writer + ", $1::bigint from pg_sleep(" + time.toMillis() / 1e3 + ")")
+                + " returning number";
+    }
+
+    /** Drops the contenders' packets, where that can be done. */
+    interface PacketLoss {
+        void begin() throws IOException;
     }
 
     /** Makes the fault, and returns once the address leads to a server that takes writes. It gives the time of the fault. */
-    long strike() throws IOException {
+    long strike(PacketLoss loss) throws IOException {
         long struckMillis;
         try (ServerSession session = ServerSession.open(primary)) {
             session.execute("begin; lock table " + table);
@@ -106,7 +115,10 @@ final class FailingDatabase implements AutoCloseable {
                 case KILL ->
                     session.execute(
                             "select pg_terminate_backend(pid) from pg_stat_activity where backend_type = 'client backend' and pid <> pg_backend_pid()");
-                case BLACKHOLE -> proxies.forEach(WireProxy::silence);
+                case BLACKHOLE -> {
+                    loss.begin();
+                    proxies.forEach(WireProxy::silence);
+                }
                 case RESTART, FAILOVER -> {
                     own().shutDown(fault == Fault.FAILOVER);
                     proxies.forEach(WireProxy::refuse);

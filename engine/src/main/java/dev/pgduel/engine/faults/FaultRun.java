@@ -1,24 +1,30 @@
 package dev.pgduel.engine.faults;
 
-import dev.pgduel.analysis.summary.FaultOutcome;
 import dev.pgduel.api.Settings;
 import dev.pgduel.engine.process.Jdk;
 import dev.pgduel.engine.run.Run;
 import dev.pgduel.engine.scenario.Contender;
 import dev.pgduel.engine.scenario.ServerChoice;
+import dev.pgduel.format.CureTest;
 import dev.pgduel.format.Fault;
 import dev.pgduel.format.FaultTrial;
+import dev.pgduel.format.Warning;
 import dev.pgduel.format.text.Numbers;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What {@code pgduel faults} was asked for, and the order of its trials.
  *
  * @param watch the longest that a trial goes on after the server's return
+ * @param testsCures whether the options that are meant as cures are also tested under load and on a healthy server
  */
 public record FaultRun(
         List<Contender> contenders,
@@ -31,42 +37,72 @@ public record FaultRun(
         @Nullable Integer pool,
         long seed,
         Jdk jdk,
-        ServerChoice server)
+        ServerChoice server,
+        boolean testsCures)
         implements Run.Job {
-    /** More JVMs than this could fill two cores, and then a cure would look like none. */
-    private static final int CURES_TOGETHER = 8;
+    /** A core carries about so many calls a second, through cold JVMs, the proxy and the server. */
+    private static final int CALLS_PER_CORE = 1_200;
+
+    private static final int MOST_TOGETHER = 14;
 
     @Override
     public void play(Run run) throws IOException {
         run.folder().appendText(FaultTrial.FILE, "");
-        List<Entrant> entrants = contenders.stream()
+        run.folder().appendText(CureTest.FILE, "");
+        boolean namespaces = faults.contains(Fault.BLACKHOLE) && Namespace.isAvailable();
+        List<Entrant> entrants = new ArrayList<>(contenders.stream()
                 .flatMap(contender -> Entrant.of(contender).stream())
-                .toList();
-        List<FaultTrial> all = new ArrayList<>();
+                .toList());
+        int together = Math.max(
+                1, Math.min(MOST_TOGETHER, Runtime.getRuntime().availableProcessors() * CALLS_PER_CORE / perSecond));
         for (int round = 1; round <= rounds; round++) {
             for (Fault fault : faults) {
-                run.say("Round " + round + " of " + rounds + ": " + fault + ", with "
-                        + Numbers.count(entrants.size(), "JVM") + " side by side.");
-                all.addAll(Trial.play(run, this, entrants, fault, round, Integer.toString(round)));
+                Deque<List<Entrant>> groups = groups(entrants, together);
+                for (int number = 1; !groups.isEmpty(); number++) {
+                    List<Entrant> group = groups.remove();
+                    run.say("Round " + round + " of " + rounds + ": " + fault + ", with "
+                            + Numbers.count(group.size(), "JVM") + " side by side.");
+                    List<Entrant> behind = new ArrayList<>(group);
+                    try (Trial trial = new Trial(
+                            run,
+                            this,
+                            group,
+                            fault,
+                            Duration.ZERO,
+                            namespaces && fault == Fault.BLACKHOLE,
+                            fault + "-" + round + (number == 1 ? "" : "-" + number))) {
+                        List<FaultTrial> outcomes = trial.atTheRate(round);
+                        run.folder().appendLines(FaultTrial.FILE, outcomes);
+                        outcomes.forEach(outcome ->
+                                behind.removeIf(entrant -> entrant.label().equals(outcome.contender())));
+                    }
+                    if (!behind.isEmpty() && group.size() > 1) {
+                        together = Math.min(together, (group.size() + 1) / 2);
+                        groups.addAll(groups(behind, together));
+                    } else if (!behind.isEmpty()) {
+                        entrants.removeAll(behind);
+                        run.warn(
+                                Warning.Kind.RATE_MISSED,
+                                behind.get(0).label() + " did not hold " + Numbers.plain(perSecond)
+                                        + " writes a second even alone and before the fault, so its trials from "
+                                        + fault + " in round " + round + " on are left out. Lower --rate.");
+                    }
+                    run.manifest().save();
+                }
             }
             run.manifest().endRound(0);
         }
-        for (Fault fault : faults) {
-            List<Entrant> candidates = contenders.stream()
-                    .filter(contender -> FaultOutcome.hasCureToFind(all, contender.label(), fault))
-                    .flatMap(contender -> Entrant.withEachOption(contender).stream())
-                    .toList();
-            int together = Math.max(CURES_TOGETHER, entrants.size());
-            for (int first = 0; first < candidates.size(); first += together) {
-                run.say("Looking for the cure of " + fault + ", with each advised option alone.");
-                Trial.play(
-                        run,
-                        this,
-                        candidates.subList(first, Math.min(first + together, candidates.size())),
-                        fault,
-                        0,
-                        "cures-" + (first / together + 1));
-            }
+        if (testsCures) {
+            new CureTests(run, this, namespaces).play(entrants, MOST_TOGETHER);
         }
+    }
+
+    /** As few groups as hold them all, of about one size. */
+    static Deque<List<Entrant>> groups(List<Entrant> entrants, int largest) {
+        int count = (entrants.size() + largest - 1) / largest;
+        return IntStream.range(0, count)
+                .mapToObj(i ->
+                        List.copyOf(entrants.subList(i * entrants.size() / count, (i + 1) * entrants.size() / count)))
+                .collect(Collectors.toCollection(ArrayDeque::new));
     }
 }

@@ -1,60 +1,63 @@
 package dev.pgduel.engine.faults;
 
-import dev.pgduel.api.Database;
-import dev.pgduel.api.Options;
-import dev.pgduel.engine.process.ForkedJvm;
 import dev.pgduel.engine.process.Parallel;
 import dev.pgduel.engine.process.RunException;
 import dev.pgduel.engine.run.Manifests;
 import dev.pgduel.engine.run.Run;
-import dev.pgduel.engine.scenario.Contender;
+import dev.pgduel.engine.server.Access;
 import dev.pgduel.format.Fault;
 import dev.pgduel.format.FaultTrial;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.RunKind;
 import dev.pgduel.format.text.Numbers;
-import dev.pgduel.harness.faults.SteadyWriter;
 import dev.pgduel.harness.link.Order;
-import dev.pgduel.harness.link.Reply;
-import dev.pgduel.harness.workload.WorkloadSpec;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
-/** One fault, once: a fresh server, and a fresh JVM for each contender, all under their steady load at the same time. */
+/** A fresh server, and a fresh JVM for each of some contenders, which all go through the same at the same time. */
 final class Trial implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    /** The round trip of the tests of a cure. It is long, so that a load that keeps every connection busy is still light. */
+    static final Duration DELAY = Duration.ofMillis(40);
+
     private static final Duration POLL = Duration.ofMillis(500);
     private static final Duration LONGEST_WARMUP = Duration.ofSeconds(30);
+    private static final Duration BUSY_WARMUP = Duration.ofSeconds(7);
 
     /** The steady load before the fault that is stored. */
     private static final long LEAD_MILLIS = 2_000;
 
     private final Run run;
     private final FaultRun plan;
+    private final Fault fault;
     private final FailingDatabase database;
-    private final List<Caller> writers = new ArrayList<>();
+    private final List<Writer> writers = new ArrayList<>();
+    private final List<Manifest.Entry> entries;
 
-    private record Caller(int number, Entrant entrant, Database way, ForkedJvm fork, CallLog log) {}
-
-    private Trial(Run run, FaultRun plan, FailingDatabase database) {
+    /** Starts them all. The name is for the folder of the logs. */
+    Trial(
+            Run run,
+            FaultRun plan,
+            List<Entrant> entrants,
+            Fault fault,
+            Duration delay,
+            boolean inNamespaces,
+            String name)
+            throws IOException {
         this.run = run;
         this.plan = plan;
-        this.database = database;
-    }
-
-    /** Gives each contender's outcome, which has been stored. The name is for the folder of the logs. */
-    static List<FaultTrial> play(Run run, FaultRun plan, List<Entrant> entrants, Fault fault, int round, String name)
-            throws IOException {
-        int connections = entrants.stream()
-                .mapToInt(entrant -> entrant.contender().connections(plan.pool()))
-                .sum();
-        try (FailingDatabase database = new FailingDatabase(run, plan, fault, connections);
-                Trial trial = new Trial(run, plan, database)) {
+        this.fault = fault;
+        database = new FailingDatabase(
+                run,
+                plan,
+                fault,
+                entrants.stream()
+                        .mapToInt(entrant -> entrant.contender().connections(plan.pool()))
+                        .sum());
+        try {
+            Access access = database.postgres().access();
             if (!run.manifest().hasBegun()) {
                 run.manifest()
                         .begin(Manifests.ofLegs(
@@ -63,113 +66,113 @@ final class Trial implements AutoCloseable {
                                 "numbered rows, " + Numbers.plain(plan.perSecond()) + " a second from each contender",
                                 plan.settings(),
                                 plan.jdk(),
-                                database.postgres()
-                                        .access()
-                                        .facts(database.postgres().own())));
+                                access.facts(database.postgres().own())));
             }
-            trial.start(entrants, run.folder().raw(fault + "-" + name), round > 0);
-            List<FaultTrial> outcomes;
-            try {
-                outcomes = trial.watch(fault, round);
-            } finally {
-                Optional.ofNullable(plan.server().database())
-                        .ifPresent(users -> run.say(Run.written(
-                                trial.writers.stream()
-                                        .mapToLong(writer -> writer.log.acknowledgedCalls())
-                                        .sum(),
-                                users.address())));
+            for (Entrant entrant : entrants) {
+                writers.add(new Writer(
+                        run,
+                        plan,
+                        entrant,
+                        writers.size(),
+                        database.addWriter(delay),
+                        run.folder().raw(name),
+                        inNamespaces));
             }
-            run.folder().appendLines(FaultTrial.FILE, outcomes);
-            run.manifest().save();
-            return outcomes;
+            entries = Parallel.map(writers, writer -> writer.open(plan, access), () -> {});
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e;
         }
     }
 
-    private void start(List<Entrant> entrants, Path logs, boolean listed) throws IOException {
-        for (Entrant entrant : entrants) {
-            Database way = database.addWriter();
-            // The load is light, and many JVMs start at once.
-            List<String> arguments = entrant.contender()
-                    .withJvmArguments(List.of("-XX:TieredStopAtLevel=1"))
-                    .jvmArguments();
-            writers.add(new Caller(
-                    writers.size(),
-                    entrant,
-                    way,
-                    ForkedJvm.of(
-                            entrant.contender().label(),
-                            plan.jdk(),
-                            arguments,
-                            SteadyWriter.class,
-                            way.password(),
-                            logs.resolve((writers.size() + 1) + ".log"),
-                            run.abort()),
-                    new CallLog(plan.perSecond())));
-        }
-        List<Manifest.Entry> entries = Parallel.map(writers, this::open, () -> {});
-        if (listed) {
-            entries.forEach(run.manifest()::addContender);
-        }
+    /** Plays the fault under the steady rate, and gives the outcome of each contender that held that rate before it. */
+    List<FaultTrial> atTheRate(int round) throws IOException {
+        writers.forEach(writer -> writer.tell(
+                new Order.Steady(database.insert(writer.number, Duration.ZERO), plan.perSecond(), plan.threads())));
+        List<Writer> steady = steady();
+        steady.forEach(writer -> run.manifest().addContender(entries.get(writer.number)));
+        return watch(steady, round);
+    }
+
+    /** Plays it while every connection is busy, with as many calls again waiting for one. */
+    List<FaultTrial> whileBusy() throws IOException {
         writers.forEach(writer ->
-                writer.fork.tell(new Order.Steady(database.insert(writer.number), plan.perSecond(), plan.threads())));
+                writer.tell(new Order.Busy(database.insert(writer.number, Duration.ZERO), 2 * writer.pool() + 4)));
+        run.abort().sleep(BUSY_WARMUP);
+        writers.forEach(Writer::poll);
+        writers.forEach(writer -> writer.log.expectRecentRate(System.currentTimeMillis()));
+        return watch(steady(), 0);
     }
 
-    private Manifest.Entry open(Caller writer) throws IOException {
-        Contender contender = writer.entrant.contender();
-        Options options = database.postgres()
-                .access()
-                .options(plan.settings(), plan.pool(), contender.driverOptions())
-                .withDeadline(Options.NO_DEADLINE);
-        writer.fork.connect();
-        Reply.Opened opened = writer.fork.ask(
-                contender.opening(writer.way, options, new WorkloadSpec.Echoes(false), plan.seed()),
-                Reply.Opened.class,
-                PATIENCE);
-        return contender.entry(opened.setups().get(0), plan.pool(), Map.of(), contender.jars());
+    /** Has each contender write one row, which takes the server so long, and waits until all have ended or given up. */
+    List<Writer> write(Duration time) {
+        writers.forEach(writer -> writer.tell(new Order.Write(database.insert(writer.number, time))));
+        long giveUp = System.nanoTime() + time.plus(LONGEST_WARMUP).toNanos();
+        do {
+            run.abort().sleep(DELAY);
+            writers.forEach(Writer::poll);
+        } while (writers.stream().anyMatch(writer -> writer.log.hungCalls(Long.MAX_VALUE) > 0)
+                && System.nanoTime() < giveUp);
+        return writers;
     }
 
-    private List<FaultTrial> watch(Fault fault, int round) throws IOException {
+    List<Long> rows(Writer writer) {
+        return database.rows(writer.number);
+    }
+
+    /** Waits for the contenders to hold their rate, and ends those that do not. */
+    private List<Writer> steady() {
         long warmMillis = System.currentTimeMillis() + LEAD_MILLIS / 2;
-        long steadyMillis = pollUntilSteady(warmMillis, LONGEST_WARMUP);
-        for (Caller writer : writers) {
-            if (!writer.log.isSteady(warmMillis, steadyMillis)) {
-                throw new RunException(writer.entrant.contender().label() + " did not hold "
-                        + Numbers.plain(plan.perSecond()) + " writes a second even before the fault. "
-                        + (writer.log.failures().isEmpty()
-                                ? "Lower --rate, or run fewer contenders."
-                                : "Its errors: "
-                                        + Numbers.list(writer.log.failures().keySet())));
+        long steadyMillis = pollUntilSteady(writers, warmMillis, LONGEST_WARMUP);
+        List<Writer> steady = writers.stream()
+                .filter(writer -> writer.log.isSteady(warmMillis, steadyMillis))
+                .toList();
+        for (Writer writer : writers) {
+            if (writer.log.acknowledgedCalls() == 0) {
+                throw new RunException(writer.entrant.label() + " wrote nothing even before the fault. Its errors: "
+                        + Numbers.list(writer.log.failures().keySet()));
+            }
+            if (!steady.contains(writer)) {
+                writer.close();
             }
             writer.log.forgetWarmup();
         }
-        long faultMillis = database.strike();
+        return steady;
+    }
+
+    private List<FaultTrial> watch(List<Writer> watched, int round) throws IOException {
+        if (watched.isEmpty()) {
+            return List.of();
+        }
+        List<Boolean> dropped = new ArrayList<>();
+        long faultMillis = database.strike(() -> dropped.addAll(Parallel.map(watched, Writer::dropPackets, () -> {})));
         long backMillis = System.currentTimeMillis();
         CallLog.Times times = new CallLog.Times(
-                faultMillis - LEAD_MILLIS, faultMillis, backMillis, pollUntilSteady(backMillis, plan.watch()));
+                faultMillis - LEAD_MILLIS, faultMillis, backMillis, pollUntilSteady(watched, backMillis, plan.watch()));
         List<Integer> connections = writers.stream()
                 .map(writer -> database.connections(writer.number))
                 .toList();
-        close();
-        return writers.stream()
+        writers.forEach(Writer::close);
+        return watched.stream()
                 .map(writer -> writer.log.asTrial(
                         writer.entrant,
                         fault,
                         round,
                         times,
                         connections.get(writer.number),
-                        database.rows(writer.number)))
+                        rows(writer),
+                        dropped.isEmpty() ? null : dropped.get(0)))
                 .toList();
     }
 
     /** Gives the time at which all were steady, or at which it gave up. */
-    private long pollUntilSteady(long sinceMillis, Duration longest) {
+    private long pollUntilSteady(List<Writer> watched, long sinceMillis, Duration longest) {
         while (true) {
             run.abort().sleep(POLL);
             long now = System.currentTimeMillis();
-            writers.forEach(
-                    writer -> writer.log.add(writer.fork.ask(new Order.Poll(false), Reply.Calls.class, PATIENCE)));
+            watched.forEach(Writer::poll);
             if (now >= sinceMillis + longest.toMillis()
-                    || writers.stream().allMatch(writer -> writer.log.isSteady(sinceMillis, now))) {
+                    || watched.stream().allMatch(writer -> writer.log.isSteady(sinceMillis, now))) {
                 return now;
             }
         }
@@ -177,6 +180,13 @@ final class Trial implements AutoCloseable {
 
     @Override
     public void close() {
-        writers.forEach(writer -> writer.fork.close());
+        writers.forEach(Writer::close);
+        Optional.ofNullable(plan.server().database())
+                .ifPresent(users -> run.say(Run.written(
+                        writers.stream()
+                                .mapToLong(writer -> writer.log.acknowledgedCalls())
+                                .sum(),
+                        users.address())));
+        database.close();
     }
 }

@@ -55,13 +55,22 @@ public final class ForkedJvm implements AutoCloseable {
     public static ForkedJvm of(
             String label, Jdk jdk, List<String> jvmArguments, Class<?> main, Password password, Path log, Abort abort)
             throws IOException {
+        return new ForkedJvm(label, command(jdk, jvmArguments, main), password, log, abort);
+    }
+
+    public static ProcessBuilder command(Jdk jdk, List<String> jvmArguments, Class<?> main) {
         List<String> arguments = new ArrayList<>(jvmArguments);
         arguments.addAll(List.of(
                 "-XX:+ExitOnOutOfMemoryError",
                 "-cp",
                 Distribution.file("benchmarks.jar").toString(),
                 main.getName()));
-        return new ForkedJvm(label, jdk.command(arguments), password, log, abort);
+        return jdk.command(arguments);
+    }
+
+    /** The port on which it is to call in. */
+    public int port() {
+        return listener.getLocalPort();
     }
 
     /** Waits for the fork to call in. */

@@ -16,6 +16,7 @@ import java.util.Map;
  * @param library the {@code group:artifact} that a version refers to
  * @param poolOption the library's own option for the size of its pool
  * @param advised the time-outs and checks that the library offers against faults
+ * @param cure what a user must know to take those into production
  * @param folder the folder with the driver's jars
  */
 public record BuiltIn(
@@ -28,7 +29,17 @@ public record BuiltIn(
         String library,
         String poolOption,
         Map<String, String> advised,
+        Cure cure,
         Path folder) {
+    /**
+     * The advised options as a user would apply them.
+     *
+     * @param settings text to paste, with values for production, which is empty if the driver has none
+     * @param price what they cost when nothing fails
+     * @param otherwise what an application must do about a fault that they do not cure
+     * @param kernel the settings under {@code net.ipv4} that they need, with the short values that are tested
+     */
+    public record Cure(String settings, String price, String otherwise, Map<String, String> kernel) {}
     /** These options, with a user's own over them. */
     public Map<String, String> optionsWith(Map<String, String> own) {
         Map<String, String> all = new LinkedHashMap<>(options);

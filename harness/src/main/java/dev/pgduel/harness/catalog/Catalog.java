@@ -69,8 +69,11 @@ public final class Catalog {
 
     private void read(Path folder) {
         Properties file = new Properties();
+        String settings;
         try (Reader reader = Files.newBufferedReader(folder.resolve("driver.properties"))) {
             file.load(reader);
+            settings =
+                    Files.exists(folder.resolve("advised.txt")) ? Files.readString(folder.resolve("advised.txt")) : "";
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -86,6 +89,11 @@ public final class Catalog {
                     file.getProperty("library"),
                     file.getProperty("poolOption"),
                     options(file.getProperty("advised")),
+                    new BuiltIn.Cure(
+                            settings,
+                            file.getProperty("advised.price", ""),
+                            file.getProperty("advised.otherwise", ""),
+                            options(file.getProperty("advised.kernel"))),
                     folder));
         }
     }

@@ -9,42 +9,46 @@ import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Sql;
 import dev.pgduel.api.adapter.Threads;
+import dev.pgduel.harness.link.Bridge;
 import dev.pgduel.harness.link.ClientJvm;
 import dev.pgduel.harness.link.Order;
 import dev.pgduel.harness.link.Reply;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Writes numbered rows at a steady rate, and only observes: it gives no call a deadline, and repeats none. */
+/** Writes numbered rows as it is ordered, and only observes: it gives no call a deadline, and repeats none. */
 public final class SteadyWriter {
     /** The first calls wait for each other. A cold JVM would otherwise build a backlog, which is a fault of its own. */
     private static final int COLD_CALLS = 30;
 
+    /** A busy caller waits so long after a failure, so that it does not spin while the server is away. */
+    private static final Executor AFTER_FAILURE = CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS);
+
     private final Semaphore endings = new Semaphore(0);
     private final Client client;
-    private final Order.Steady order;
-    private final Sql sql;
+    private final int mostThreads;
     private final Executor threads;
     private final List<Reply.Sent> sent = new ArrayList<>();
     private final List<Reply.Ended> ended = new ArrayList<>();
 
-    private SteadyWriter(Client client, Order.Steady order) {
+    private SteadyWriter(Client client, int mostThreads) {
         this.client = client;
-        this.order = order;
-        this.sql = Sql.parse(order.sql());
+        this.mostThreads = mostThreads;
         boolean virtual = client instanceof Client.Blocking blocking && blocking.virtualThreads();
         threads = new ThreadPoolExecutor(
                 0,
-                virtual ? Integer.MAX_VALUE : order.threads(),
+                virtual ? Integer.MAX_VALUE : mostThreads,
                 1,
                 TimeUnit.MINUTES,
                 new SynchronousQueue<>(),
@@ -52,23 +56,44 @@ public final class SteadyWriter {
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
+        Bridge.enter();
         ClientJvm.run((client, open, link, inbox) -> {
-            SteadyWriter writer = new SteadyWriter(client, (Order.Steady) inbox.take());
-            Threads.factory("pgduel-arrivals", false).newThread(writer::send).start();
-            while (inbox.take() instanceof Order.Poll) {
-                link.send(writer.take());
+            Order order = inbox.take();
+            SteadyWriter writer = new SteadyWriter(
+                    client, order instanceof Order.Steady steady ? steady.threads() : Integer.MAX_VALUE);
+            ThreadFactory arrivals = Threads.factory("pgduel-arrivals", false);
+            for (long written = 0; !(order instanceof Order.Proceed); order = inbox.take()) {
+                if (order instanceof Order.Steady steady) {
+                    arrivals.newThread(() -> writer.send(steady)).start();
+                } else if (order instanceof Order.Busy busy) {
+                    arrivals.newThread(() -> writer.send(busy)).start();
+                } else if (order instanceof Order.Write write) {
+                    writer.call(Sql.parse(write.sql()), written++);
+                } else {
+                    link.send(writer.take());
+                }
             }
         });
     }
 
-    private void send() {
+    private void send(Order.Busy order) {
+        Sql sql = Sql.parse(order.sql());
+        for (long number = 0; ; number++) {
+            call(sql, number);
+            endings.release(number == COLD_CALLS ? order.callers() - 1 : 0);
+            endings.acquireUninterruptibly();
+        }
+    }
+
+    private void send(Order.Steady order) {
+        Sql sql = Sql.parse(order.sql());
         long startNanos = System.nanoTime();
         for (long number = 0; ; number++) {
             long offset = number * 1_000_000_000 / order.perSecond();
             while (System.nanoTime() < startNanos + offset) {
                 LockSupport.parkNanos(startNanos + offset - System.nanoTime());
             }
-            call(number);
+            call(sql, number);
             if (number < COLD_CALLS) {
                 endings.acquireUninterruptibly();
                 startNanos = System.nanoTime() - offset;
@@ -76,7 +101,7 @@ public final class SteadyWriter {
         }
     }
 
-    private void call(long number) {
+    private void call(Sql sql, long number) {
         synchronized (this) {
             sent.add(new Reply.Sent(number, System.currentTimeMillis()));
         }
@@ -102,7 +127,7 @@ public final class SteadyWriter {
             end(
                     number,
                     "no thread",
-                    "All " + order.threads() + " of the application's threads were waiting for the library");
+                    "All " + mostThreads + " of the application's threads were waiting for the library");
         } catch (RuntimeException e) {
             callback.failed(DatabaseException.of(null, e));
         }
@@ -118,7 +143,11 @@ public final class SteadyWriter {
 
     private synchronized void end(long number, @Nullable String failure, String detail) {
         ended.add(new Reply.Ended(number, System.currentTimeMillis(), failure, detail));
-        endings.release();
+        if (failure == null) {
+            endings.release();
+        } else {
+            AFTER_FAILURE.execute(endings::release);
+        }
     }
 
     private synchronized Reply take() {

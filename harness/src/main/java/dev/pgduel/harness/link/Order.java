@@ -56,6 +56,12 @@ public sealed interface Order extends Serializable {
     /** Write one numbered row after another at a steady rate, from at most so many threads if the calls block. */
     record Steady(String sql, int perSecond, int threads) implements Order {}
 
+    /** Write numbered rows from so many callers, each of which sends its next as soon as its last has ended. */
+    record Busy(String sql, int callers) implements Order {}
+
+    /** Write one numbered row. */
+    record Write(String sql) implements Order {}
+
     /** Say what has been written, and perhaps send no more. */
     record Poll(boolean stop) implements Order {}
 

@@ -70,7 +70,7 @@ public final class WireProxy implements AutoCloseable {
     }
 
     /** A proxy that holds every reply back. One delay on the way back costs half the wake-ups of one each way. */
-    static WireProxy delaying(Database target, Duration hold, boolean endsTls) {
+    public static WireProxy delaying(Database target, Duration hold, boolean endsTls) {
         return new WireProxy(target, hold, null, endsTls);
     }
 

@@ -40,12 +40,16 @@ public final class R2dbcPool {
         // The same loops as the library's global ones, but this client's to end.
         LoopResources loops = LoopResources.create("r2dbc", eventLoops, true);
         PostgresqlConnectionConfiguration.Builder connection = PostgresqlConnectionConfiguration.builder()
-                .host(database.host())
-                .port(database.port())
                 .database(database.name())
                 .username(database.user())
                 .password(database.password().reveal())
                 .loopResources(loops);
+        if (options.library().keySet().stream().anyMatch("targetServerType"::equalsIgnoreCase)) {
+            // Only a list of hosts is checked for its type. A failover:// URL needs two, which may be the same.
+            connection.addHost(database.host(), database.port()).addHost(database.host(), database.port());
+        } else {
+            connection.host(database.host()).port(database.port());
+        }
         if (options.hasDeadline()) {
             connection.connectTimeout(options.deadline());
         }
