@@ -1,7 +1,3 @@
-@import dev.pgduel.analysis.render.Svg
-@import dev.pgduel.analysis.report.Block
-@import dev.pgduel.analysis.report.Chart
-@import dev.pgduel.analysis.report.Flame
 @import dev.pgduel.analysis.report.Report
 @import dev.pgduel.analysis.report.Table
 @param Report report
@@ -44,32 +40,20 @@
     <li>${finding}</li>
   @endfor
 </ul>
-@for(Report.Section section : report.sections())
-  <section>
-    <h2>${section.title()}</h2>
-    @if(!section.note().isEmpty())
-      <p class="note">${section.note()}</p>
-    @endif
-    <div class="charts">
-      @for(Chart chart : section.charts())
-        <figure class="${chart.guides() == null ? "free" : "lined-up"}" aria-label="${chart.title()}">
-          @if(section.charts().size() == 1 || chart.guides() != null)
-            <div class="wide">$unsafe{Svg.of(chart, Svg.Size.WIDE)}</div>
-          @endif
-          <div class="narrow">$unsafe{Svg.of(chart, Svg.Size.NARROW)}</div>
-        </figure>
-      @endfor
-    </div>
-    @for(Block block : section.blocks())
-      @if(block instanceof Table table)
-        @template.table(table)
-      @elseif(block instanceof Flame flame)
-        @template.flame(flame)
-      @elseif(block instanceof Block.Code code)
-        <pre>${code.text()}</pre>
+@for(Report.Section section : report.inReadingOrder())
+  @if(section.folded())
+    <details>
+      <summary>${section.title()}</summary>
+      @template.section(section)
+    </details>
+  @else
+    <section>
+      @if(!section.title().equals(Report.LEAD))
+        <h2>${section.title()}</h2>
       @endif
-    @endfor
-  </section>
+      @template.section(section)
+    </section>
+  @endif
 @endfor
 </main>
 </body>

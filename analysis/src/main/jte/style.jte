@@ -8,6 +8,9 @@ body { margin: 0 auto; padding: 1rem 1rem 4rem; max-width: 60rem; background: va
   font: 16px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }
 h1 { font-size: 1.35rem; line-height: 1.25; }
 h2 { font-size: 1.15rem; margin: 2.2rem 0 .3rem; padding-top: 1rem; border-top: 1px solid var(--rule); }
+details { border-top: 1px solid var(--rule); padding: .5rem 0; }
+section + details { margin-top: 2.2rem; }
+summary { cursor: pointer; font-weight: 600; }
 #answer { background: var(--panel); border-left: 4px solid #0072b2; padding: .3rem 1rem; }
 #answer p { margin: .6rem 0; }
 #answer p:first-child { font-size: 1.2rem; font-weight: 600; line-height: 1.35; }

@@ -151,7 +151,7 @@ public final class SideBySide {
                 .distinct()
                 .toList();
         Chart chart = new Charts(run.summary())
-                .ratios(run.summary().conditions().stream().findFirst().orElse(Point.NONE), true);
+                .ratios(run.summary().conditions().stream().findFirst().orElse(Point.NONE));
         return new Chart(
                 name,
                 chart.title() + ", " + side,
@@ -160,7 +160,10 @@ public final class SideBySide {
                 chart.y(),
                 chart.series().stream()
                         .map(series -> new Chart.Series(
-                                series.label(), labels.indexOf(series.label()), series.marks(), series.dots()))
+                                series.label(),
+                                labels.contains(series.label()) ? labels.indexOf(series.label()) : Chart.GREY,
+                                series.marks(),
+                                series.dots()))
                         .toList());
     }
 

@@ -86,7 +86,7 @@ class HeadlineTest {
         made.starving = "slow";
 
         assertThat(screen())
-                .filteredOn(line -> line.endsWith("starves some callers"))
+                .filteredOn(line -> line.contains("got a connection") && line.startsWith("slow"))
                 .singleElement()
                 .asString()
                 .startsWith("slow 0.50x");
@@ -94,7 +94,7 @@ class HeadlineTest {
                 .singleElement()
                 .extracting(Warning::message)
                 .asString()
-                .contains("2% for slow");
+                .contains("Under slow at 5 threads, some threads got only 2% of their share");
     }
 
     @Test
@@ -120,7 +120,7 @@ class HeadlineTest {
         assertThat(screen())
                 .contains(
                         "split cores shared cores",
-                        "The cores decide the verdict on fickle (split: faster; shared: slower).")
+                        "Sharing the cores with the database changes the verdict on fickle (split: faster; shared: slower).")
                 .anyMatch(line -> line.matches("fickle 1.35x \\S+ 0.78x \\S+"));
     }
 

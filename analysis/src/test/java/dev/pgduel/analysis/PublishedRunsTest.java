@@ -39,6 +39,17 @@ class PublishedRunsTest {
         assertHolds(today, published, "");
     }
 
+    /** It must fit a pull request. Tables, and the settings to paste, are looked at and not read. */
+    @ParameterizedTest
+    @MethodSource("published")
+    void itsMarkdownHasAtMost700WordsOutsideItsTables(Path folder) {
+        assertThat(Analysis.of(folder, null)
+                        .print(Analysis.Format.MARKDOWN)
+                        .replaceAll("(?ms)^```.*?^```|^\\|.*?$|<[^>]*>", "")
+                        .split("[\\s#*>-]*\\s[\\s#*>-]*"))
+                .hasSizeBetween(50, 700);
+    }
+
     /** A page quotes a run in a block whose opening names it. The test above ties that run's text to its summary.json. */
     @ParameterizedTest
     @ValueSource(strings = {"README.md", "docs/measurements.md"})

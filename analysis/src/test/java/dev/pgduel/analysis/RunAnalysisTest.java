@@ -45,7 +45,8 @@ class RunAnalysisTest {
                         line.matches("piped: (1\\.99|2\\.00)x, .*one slow query delays all those behind it\\."));
         assertThat(analysis().print(Analysis.Format.MARKDOWN))
                 .containsPattern("\\| slow \\| 0\\.(499|50\\d) .* slower")
-                .contains("| slow | 20 | 1,500 | 20 | 300 MB |");
+                .contains(
+                        "For base, slow, good, piped and control alike, JVM µs/call: 20; bytes/call: 1,500; peak threads: 20");
         assertThat(report.sections()).anyMatch(section -> section.note().contains("queueing for the pool"));
         assertThat(report.warnings()).isEmpty();
     }

@@ -22,7 +22,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "diff",
         description =
-                "Compares new results with old ones, cell by cell. It exits 2 if it cannot judge one, and says why.",
+                "Compares new results with old ones, for each contender and thread count. It exits 2 if it cannot judge one, and says why.",
         footer = "%nExample: pgduel diff main.json branch.json --gate 5%%")
 final class DiffCommand implements Callable<Integer> {
     @Parameters(

@@ -22,7 +22,8 @@ import picocli.CommandLine.ScopeType;
         sortOptions = false,
         abbreviateSynopsis = true,
         usageHelpWidth = 110,
-        footer = "%nExample: pgduel jmh --quick%nExit status: 0 done, 1 a gate failed, 2 bad input, 3 the run failed.",
+        footer =
+                "%nExample: pgduel jmh --quick%nExit status: 0 done, 1 a gate failed, 2 bad input or an undecided gate, 3 the run failed.",
         subcommands = {
             RunCommand.Jmh.class,
             ImportCommand.class,
@@ -61,7 +62,7 @@ public final class Main {
                     .setExitCodeExceptionMapper(failure -> failure instanceof CommandLine.ParameterException
                             ? ExitStatus.BAD_INPUT
                             : ExitStatus.RUN_FAILED);
-            HelpOptions.hideThoseThatDoNotApply(parser);
+            HelpOptions.layOut(parser);
             return parser.execute(arguments);
         } catch (RuntimeException | Error e) {
             return Failures.failed(e, err);

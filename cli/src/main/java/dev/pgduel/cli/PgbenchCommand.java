@@ -66,7 +66,7 @@ final class PgbenchCommand extends StoringCommand {
             names = "--time",
             paramLabel = "TIME",
             converter = Converters.Seconds.class,
-            description = "The length of each leg. Default: 2m.")
+            description = "The length of each load. Default: 2m.")
     private Duration time = Duration.ofMinutes(2);
 
     @Option(

@@ -47,11 +47,7 @@ abstract class RunCommand extends StoringCommand {
             "--fail-over",
             "--jvm-arg");
 
-    @Option(
-            names = "--resume",
-            paramLabel = "RUN",
-            description =
-                    "Add rounds to a stored run: up to --rounds or --precision, else those that it lacks, else one.")
+    @Option(names = "--resume", paramLabel = "RUN", description = "Continue a stored run, or add rounds to it.")
     private @Nullable Path resume;
 
     @Mixin

@@ -57,17 +57,17 @@ final class SustainCommand extends StoringCommand {
             names = "--setup",
             paramLabel = "SQL",
             description =
-                    "Run this in each leg's fresh schema first: the tables of --sql, or a trigger or an index on a built-in one.")
+                    "Run this in each load's fresh schema first: the tables of --sql, or a trigger or an index on a built-in one.")
     private List<String> setup = new ArrayList<>();
 
     @Option(
             names = "--rows",
             paramLabel = "N",
             converter = Converters.RowCount.class,
-            description = "End each leg at so many rows.")
+            description = "End each load at so many rows.")
     private @Nullable Long rows;
 
-    @Option(names = "--time", paramLabel = "TIME", description = "End each leg after this long. Default: 2m.")
+    @Option(names = "--time", paramLabel = "TIME", description = "End each load after this long. Default: 2m.")
     private @Nullable Duration time;
 
     @Option(
@@ -162,7 +162,7 @@ final class SustainCommand extends StoringCommand {
 
     private LegRunner.Until until(int legs) {
         if (rows != null && time != null) {
-            throw new BadInputException("--rows and --time each say when a leg ends. Give one of them.");
+            throw new BadInputException("--rows and --time each say when a load ends. Give one of them.");
         }
         if (window < 1) {
             throw new BadInputException("--window must be at least 1.");

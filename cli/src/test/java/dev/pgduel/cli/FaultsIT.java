@@ -82,9 +82,12 @@ class FaultsIT {
         assertThat(found.get("pgjdbc failover").get("recovered").asBoolean()).isFalse();
         assertThat(found.get("pgjdbc failover").get("failures").toString()).contains("25006");
         assertThat(found.get("pgjdbc failover").at("/cures/0/options").toString())
-                .isEqualTo("[\"targetServerType=primary\"]");
+                .contains("targetServerType=primary");
         assertThat(InProcess.run(0, "report", folder.resolve("run")).out())
-                .contains("did not recover", "Cure for pgjdbc: failover, targetServerType=primary.");
+                .containsSubsequence(
+                        "did not recover",
+                        "For pgjdbc, the settings below cure the failover.",
+                        "addDataSourceProperty(\"targetServerType\", \"primary\")");
         assertThat(folder.resolve("run/failover.svg")).exists();
     }
 

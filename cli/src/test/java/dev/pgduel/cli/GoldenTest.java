@@ -53,7 +53,11 @@ class GoldenTest {
                 .sorted()
                 .toList();
         assertGolden("options.txt", String.join("\n", options) + "\n");
-        assertThat(options).containsAll(Files.readAllLines(RUNS.resolveSibling("options.txt")));
+        // A list of choices may grow at its end.
+        assertThat(Files.readAllLines(RUNS.resolveSibling("options.txt")))
+                .allSatisfy(released -> assertThat(options)
+                        .anyMatch(option -> option.equals(released)
+                                || (released.endsWith("]") && option.startsWith(released.replaceFirst("]$", ", ")))));
     }
 
     private static String describe(ArgSpec argument) {

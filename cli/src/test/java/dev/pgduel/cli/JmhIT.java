@@ -186,7 +186,7 @@ class JmhIT {
                 .contains("To settle what is open: pgduel jmh --resume run --rounds 3");
 
         assertThat(InProcess.run(folder, 0, "jmh --resume ./run --details").out())
-                .contains("Every cell", "The run has 2 rounds");
+                .contains("Every measurement", "The run has 2 rounds");
 
         StoredRun stored = StoredRun.read(folder.resolve("run"));
         assertThat(stored.scenario()).contains("rounds: 2");

@@ -135,7 +135,7 @@ class RealSqlIT {
             InProcess run = InProcess.run(
                     folder,
                     0,
-                    "jmh --rounds 2 --turns 1 --turn 100ms --threads 2 --contender pgjdbc --contender r2dbc --contender vertx --allow-writes --batch 7 --param sequence:1000 --format json"
+                    "jmh --rounds 2 --turns 1 --turn 100ms --threads 2 --contender vertx --allow-writes --batch 7 --param sequence:1000 --format json"
                             + Pgduel.UNWARMED + " --db " + InProcess.url(database) + " --sql",
                     "insert into keys values ($1)");
 

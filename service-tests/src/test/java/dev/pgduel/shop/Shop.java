@@ -102,13 +102,13 @@ public class Shop {
         int choice = random.nextInt(100);
         try {
             if (choice < 30) {
-                products.findById(product(random)).orElseThrow();
+                var unused = products.findById(product(random)).orElseThrow();
             } else if (choice < 45) {
                 products.findAllById(Stream.generate(() -> product(random))
                         .limit(random.nextInt(1, 12))
                         .toList());
             } else if (choice < 60) {
-                customers.findById(customer).orElseThrow();
+                var unused = customers.findById(customer).orElseThrow();
             } else if (choice < 75) {
                 reading.execute(status -> purchases.findTop5ByCustomerIdOrderByPlacedAtDesc(customer).stream()
                         .mapToInt(each -> each.lines.size())

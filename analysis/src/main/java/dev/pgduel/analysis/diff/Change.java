@@ -91,7 +91,7 @@ record Change(
                         ? ""
                         : fresh.summary().source().matches("http|jtl")
                                 ? ", too few calls for one, or one too short for JMeter's clock. Measure for longer, or leave out that limit"
-                                : ", or too few calls for one. Measure in longer turns, or leave out that limit")
+                                : ", or too few calls for one. Give a longer --turn, or leave out that limit")
                 + (figure.isPercentile() ? "" : ". Leave out that limit");
     }
 

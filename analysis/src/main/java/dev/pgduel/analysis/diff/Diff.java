@@ -53,14 +53,14 @@ public record Diff(GateResult.Outcome outcome, List<String> obstacles, Analysis 
         }
         if (changes.isEmpty()) {
             throw new UnusableFileException(
-                    "The two have no cell in common, so there is nothing to judge. Give results of the same contenders under the same conditions.");
+                    "The two have no measurement in common, so there is nothing to judge. Give results of the same contenders under the same conditions.");
         }
         List<String> lost = before.values().stream().map(DiffReport::name).toList();
         lost.forEach(name -> unmatched.add(name + " (old)"));
         if (limits == null) {
             Regressions worse = new Regressions(changes, List.of(), Limits.of(0));
             List<String> answer =
-                    worse.findings().isEmpty() ? List.of("No cell is shown to be worse.") : worse.findings();
+                    worse.findings().isEmpty() ? List.of("No measurement is shown to be worse.") : worse.findings();
             return new Diff(
                     worse.outcome(false), worse.obstacles(), DiffReport.of(old, fresh, changes, answer, unmatched));
         }

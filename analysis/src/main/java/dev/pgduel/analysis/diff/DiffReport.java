@@ -48,7 +48,8 @@ final class DiffReport {
                         + " interval here includes. Where you can, compare two versions as contenders in one run.")));
         if (!unmatched.isEmpty()) {
             warnings.add(new Warning(
-                    Warning.Kind.SKIPPED, "Only one side has these cells: " + Numbers.shortList(unmatched) + "."));
+                    Warning.Kind.SKIPPED,
+                    "Only one side has these measurements: " + Numbers.shortList(unmatched) + "."));
         }
         old.summary().warnings().forEach(warning -> warnings.add(warning.about("Old")));
         fresh.summary().warnings().forEach(warning -> warnings.add(warning.about("New")));
@@ -63,7 +64,7 @@ final class DiffReport {
         Table table = Table.of(
                 IntStream.range(0, changes.size()).boxed().toList(),
                 List.of(
-                        text("cell", i -> changes.get(i).name()),
+                        text("measurement", i -> changes.get(i).name()),
                         figure(
                                 "new / old speed",
                                 i -> Numbers.ratio(speeds.get(i).ratio().estimate())),
@@ -78,7 +79,7 @@ final class DiffReport {
                         text("errors", i -> changes.get(i).countsErrors() ? errors(changes.get(i)) : "")));
         Report report = new Report(
                 "pgduel diff",
-                Numbers.count(changes.size(), "cell") + " in common, by Welch's test with Holm's correction",
+                Numbers.count(changes.size(), "measurement") + " in common, by Welch's test with Holm's correction",
                 Conclusion.of(answer),
                 List.of(),
                 warnings,

@@ -141,7 +141,7 @@ final class Gate {
                         checks,
                         List.of(
                                 Table.Column.text(
-                                        "cell", check -> check.change().name()),
+                                        "measurement", check -> check.change().name()),
                                 Table.Column.text(
                                         "figure", check -> check.figure().key()),
                                 Table.Column.text("new against old", GateCheck::measured),

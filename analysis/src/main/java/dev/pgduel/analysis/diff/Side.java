@@ -54,7 +54,7 @@ public record Side(Summary summary, @Nullable Manifest manifest, Map<String, Str
             if (run.manifest().quick()) {
                 untrusted.put(label, "it is a smoke test. Run it without --quick");
             } else if (summary.has(Warning.Kind.MISSING_TURNS)) {
-                untrusted.put(label, "turns are missing from it. Restore " + StoredRun.TURNS);
+                untrusted.put(label, "measurements are missing from it. Restore " + StoredRun.TURNS);
             } else if (summary.has(Warning.Kind.CONTROL_DIFFERS)) {
                 untrusted.putIfAbsent(label, CONTROL_DIFFERS);
             }

@@ -73,7 +73,7 @@ final class FileReport {
                 ? summary
                 : summary.with(new Warning(
                         Warning.Kind.TOO_FEW_SAMPLES,
-                        few + " of " + Numbers.count(sampled.size(), "cell") + " have too few " + samples
+                        few + " of " + Numbers.count(sampled.size(), "measurement") + " have too few " + samples
                                 + " for a verdict, which needs " + Verdict.LEAST_SAMPLES + "."));
     }
 
@@ -101,7 +101,7 @@ final class FileReport {
                 summary,
                 new Report(
                         "pgduel report: " + names(files),
-                        Numbers.count(summary.cells().size(), "cell") + "; baseline " + summary.baseline(),
+                        Numbers.count(summary.cells().size(), "measurement") + "; baseline " + summary.baseline(),
                         Conclusion.of(answer),
                         sentences.regressions(),
                         summary.warnings(),

@@ -64,7 +64,7 @@ final class RateTable {
                 if ((long) rowsByThreads.size() * rates.size() > MOST_CELLS) {
                     throw records.file.problem(
                             row.line(),
-                            "its thread counts and contenders make more cells than the limit of "
+                            "its thread counts and contenders make more measurements than the limit of "
                                     + Numbers.plain(MOST_CELLS)
                                     + ". The first column is the calls in flight, not a row number.");
                 }

@@ -50,7 +50,7 @@ public final class ValueRows {
             }
         };
         try (Records records = new Records(layout, CsvRecordHandler.of(handler -> handler.fieldModifier(marking)))) {
-            Records.Row header = records.header();
+            Records.Row header = records.next();
             List<Row> rows = new ArrayList<>();
             long characters = 0;
             for (Records.Row row = header; row != null; row = records.next()) {

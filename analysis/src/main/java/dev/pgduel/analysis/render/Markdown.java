@@ -32,17 +32,32 @@ public final class Markdown {
         parts.add(report.findings().stream()
                 .map(finding -> "- " + escape(finding))
                 .collect(joining("\n")));
-        for (Report.Section section : report.sections()) {
+        for (Report.Section section : report.inReadingOrder()) {
             List<String> blocks = section.blocks().stream()
-                    .filter(block -> withCharts || !(block instanceof Chart))
-                    .map(Markdown::block)
+                    .filter(block -> !(block instanceof Chart) || (withCharts && !section.folded()))
+                    .map(block -> block instanceof Table table ? varying(table.varying()) : block(block))
                     .toList();
-            if (!blocks.isEmpty()) {
-                parts.addAll(List.of("## " + escape(section.title()), escape(section.note())));
+            if (section.folded() && !blocks.isEmpty()) {
+                // The notes on the method are left to the page, so that this fits a pull request.
+                parts.add("<details><summary>"
+                        + Printable.oneLine(section.title())
+                                .replace("&", "&amp;")
+                                .replace("<", "&lt;") + "</summary>");
+                parts.addAll(blocks);
+                parts.add("</details>");
+            } else if (!blocks.isEmpty()) {
+                parts.addAll(
+                        section.title().equals(Report.LEAD)
+                                ? List.of()
+                                : List.of("## " + escape(section.title()), escape(section.note())));
                 parts.addAll(blocks);
             }
         }
         return parts.stream().filter(part -> !part.isEmpty()).collect(joining("\n\n", "", "\n"));
+    }
+
+    private static String varying(Table.Varying varying) {
+        return ((varying.table().isEmpty() ? "" : block(varying.table())) + "\n\n" + escape(varying.caption())).strip();
     }
 
     private static String block(Block block) {

@@ -33,7 +33,7 @@ public final class PlainText {
         String settings = report.sections().stream()
                 .filter(section -> section.title().equals(Report.SETTINGS))
                 .flatMap(section -> section.blocks().stream())
-                .map(block -> "\n" + code((Block.Code) block))
+                .map(block -> "\n" + code((Block.Code) block).replaceAll("(?m)^  ", ""))
                 .collect(joining());
         String whole = conclusion(report.conclusion()) + everyWarning(report) + settings;
         List<Warning> needed = report.warnings().stream()

@@ -52,8 +52,6 @@ final class Plots {
     private static final int MOST_MARKS_WITH_SHAPES = 40;
     private static final int LONGEST_LEGEND = 40;
     private static final int LINED_UP_MARGIN = 76;
-    /** Few rounds can give a huge interval. It runs off the chart, where it would otherwise flatten every line. */
-    private static final double FURTHEST_REACH = 1.3;
 
     private final Chart chart;
     private final XYPlot plot = new XYPlot();
@@ -106,11 +104,7 @@ final class Plots {
                     .mapToDouble(Double::doubleValue)
                     .summaryStatistics();
         }
-        DoubleSummaryStatistics heights = marks().map(Chart.Mark::y)
-                .flatMapToDouble(y -> DoubleStream.of(
-                        Math.max(low(y), y.estimate() / FURTHEST_REACH),
-                        Math.min(high(y), y.estimate() * FURTHEST_REACH)))
-                .summaryStatistics();
+        DoubleSummaryStatistics heights = chart.heights().summaryStatistics();
         if (chart.kind() == Chart.Kind.RATIO) {
             heights.accept(1);
         }

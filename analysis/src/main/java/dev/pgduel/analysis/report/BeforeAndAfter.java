@@ -78,12 +78,16 @@ record BeforeAndAfter(Leg leg, String firstName, Span first, String lastName, Sp
                 List.of(
                         Table.Column.text("when", Map.Entry::getKey),
                         Table.Column.number("writes", each -> each.getValue().getTotalCount()),
-                        Table.Column.number("mean us", each -> each.getValue().getMean()),
                         Table.Column.number(
-                                "p50 us", each -> Latency.of(each.getValue()).p50Micros()),
+                                "mean \u00b5s", each -> each.getValue().getMean()),
                         Table.Column.number(
-                                "p99 us", each -> Latency.of(each.getValue()).p99Micros()),
-                        Table.Column.number("max us", each -> each.getValue().getMaxValue()))));
+                                "p50 \u00b5s",
+                                each -> Latency.of(each.getValue()).p50Micros()),
+                        Table.Column.number(
+                                "p99 \u00b5s",
+                                each -> Latency.of(each.getValue()).p99Micros()),
+                        Table.Column.number(
+                                "max \u00b5s", each -> each.getValue().getMaxValue()))));
         return blocks;
     }
 

@@ -1,7 +1,12 @@
 package dev.pgduel.analysis.report;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pgduel.analysis.stats.Interval;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +24,9 @@ public record Chart(
         @Nullable Guides guides) implements Block {
     /** The colour of the control, and of anything else that is not a contender. */
     public static final int GREY = -1;
+
+    /** Few rounds can give a huge interval. It runs off the chart, where it would otherwise flatten every line. */
+    private static final double FURTHEST_REACH = 1.3;
 
     public Chart {
         series = series.stream().filter(each -> !each.marks().isEmpty()).toList();
@@ -54,7 +62,11 @@ public record Chart(
     }
 
     /** An axis, titled with its unit. One with categories has them at 0, 1, 2 and so on; a linear one starts at zero. */
-    public record Axis(String title, boolean logarithmic, List<String> categories) {
+    public record Axis(String title, boolean logarithmic, List<String> categories, List<Double> alsoShown) {
+        private Axis(String title, boolean logarithmic, List<String> categories) {
+            this(title, logarithmic, categories, List.of());
+        }
+
         public static Axis linear(String title) {
             return new Axis(title, false, List.of());
         }
@@ -81,5 +93,37 @@ public record Chart(
     @Override
     public boolean isEmpty() {
         return series.isEmpty();
+    }
+
+    /** The values that its y axis must show. */
+    public DoubleStream heights() {
+        return DoubleStream.concat(
+                y.alsoShown.stream().mapToDouble(Double::doubleValue),
+                series.stream()
+                        .flatMap(each -> Stream.concat(each.marks.stream(), each.dots.stream()))
+                        .map(Mark::y)
+                        .flatMapToDouble(value -> DoubleStream.of(
+                                Math.max(
+                                        requireNonNullElse(value.low(), value.estimate()),
+                                        value.estimate() / FURTHEST_REACH),
+                                Math.min(
+                                        requireNonNullElse(value.high(), value.estimate()),
+                                        value.estimate() * FURTHEST_REACH))));
+    }
+
+    /** This chart on one scale with those of some others that show the same. */
+    Chart onOneScaleWith(List<Chart> others) {
+        DoubleSummaryStatistics all = others.stream()
+                .filter(other -> other.kind == kind && other.y.title.equals(y.title))
+                .flatMapToDouble(Chart::heights)
+                .summaryStatistics();
+        return new Chart(
+                name,
+                title,
+                kind,
+                x,
+                new Axis(y.title, y.logarithmic, y.categories, List.of(all.getMin(), all.getMax())),
+                series,
+                guides);
     }
 }

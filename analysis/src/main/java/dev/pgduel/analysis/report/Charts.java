@@ -1,7 +1,9 @@
 package dev.pgduel.analysis.report;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
 import dev.pgduel.analysis.summary.Figures;
@@ -14,10 +16,13 @@ import dev.pgduel.format.Point;
 import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,22 +37,83 @@ public final class Charts {
 
     private static final int MOST_DOTS = 500;
 
+    private static final int MOST_BARS = 32;
+
     private final Summary summary;
 
     public Charts(Summary summary) {
         this.summary = summary;
     }
 
-    /** The charts of one kind for one set of conditions. A sweep has several thread counts. */
-    Stream<Chart> of(LoadKind.Plot plot, Point conditions, boolean sweep) {
+    /** The one chart that supports the answer. */
+    Stream<Chart> lead() {
+        LoadKind.Plot first = summary.load().charts().get(0);
+        return first != LoadKind.Plot.RATIO
+                ? summary.conditions().stream().limit(1).flatMap(conditions -> of(first, conditions))
+                : Stream.of(overall());
+    }
+
+    /** Each contender's overall ratio as a bar, the fastest first under each set of conditions. */
+    private Chart overall() {
+        List<Bar> bars = new ArrayList<>();
+        for (Point conditions : summary.conditions()) {
+            List<Bar> own = summary.labels().stream()
+                    .flatMap(label -> summary
+                            .comparison(label, conditions)
+                            .map(Comparison::ratio)
+                            .or(() -> Optional.of(Interval.point(1)).filter(one -> label.equals(summary.baseline())))
+                            .map(ratio -> new Bar(label, label + suffix(conditions), ratio))
+                            .stream())
+                    .sorted(Comparator.comparing(bar -> -bar.value.estimate()))
+                    .toList();
+            bars.addAll(own.size() > 1 && bars.size() + own.size() <= MOST_BARS ? own : List.of());
+        }
+        return bars(
+                "answer",
+                "Speed against " + summary.baseline() + ", with 95% intervals",
+                "times the baseline's speed",
+                bars);
+    }
+
+    /** The parts of some conditions that the others do not all share. */
+    private String suffix(Point conditions) {
+        return Stream.of(conditions.conditions().split(", | and "))
+                .filter(part -> !summary.conditions().stream()
+                        .allMatch(other ->
+                                List.of(other.conditions().split(", | and ")).contains(part)))
+                .map(part -> ", " + part.replaceFirst("^an? ", ""))
+                .collect(joining());
+    }
+
+    private record Bar(String contender, String name, Interval value) {}
+
+    private Chart bars(String name, String title, String unit, List<Bar> bars) {
+        return new Chart(
+                name,
+                title,
+                Chart.Kind.BAR,
+                Chart.Axis.of("", bars.stream().map(Bar::name).toList()),
+                Chart.Axis.linear(unit),
+                IntStream.range(0, bars.size() < 2 ? 0 : bars.size())
+                        .mapToObj(i -> new Chart.Series(
+                                bars.get(i).name,
+                                summary.colour(bars.get(i).contender),
+                                List.of(new Chart.Mark(i, bars.get(i).value)),
+                                List.of()))
+                        .toList());
+    }
+
+    /** The charts of one kind for one set of conditions. None has an axis with a single value. */
+    Stream<Chart> of(LoadKind.Plot plot, Point conditions) {
         List<Point> points = summary.cells().stream()
                 .map(Cell::point)
                 .filter(point -> point.overall().equals(conditions))
                 .sorted(Point.ORDER)
                 .toList();
+        boolean sweep = isSweep(conditions);
         return switch (plot) {
             case RATE -> sweep ? Stream.of(rate(conditions)) : Stream.empty();
-            case RATIO -> Stream.of(ratios(conditions, sweep));
+            case RATIO -> sweep ? Stream.of(ratios(conditions)) : Stream.empty();
             case LATENCY ->
                 Stream.of(points.get(0), points.get(points.size() - 1))
                         .distinct()
@@ -58,11 +124,20 @@ public final class Charts {
                         cost(
                                 "cpu",
                                 "CPU per call",
-                                "microseconds of the JVM's CPU",
+                                "\u00b5s of the JVM's CPU",
                                 conditions,
                                 Figures.Cost::cpuMicrosPerCall),
                         cost("bytes", "Allocation per call", "bytes", conditions, Figures.Cost::bytesPerCall));
         };
+    }
+
+    private boolean isSweep(Point conditions) {
+        return summary.cells().stream()
+                        .map(Cell::point)
+                        .filter(point -> point.overall().equals(conditions))
+                        .distinct()
+                        .count()
+                > 1;
     }
 
     /** The conditions that differ from these in their pool alone. */
@@ -90,6 +165,16 @@ public final class Charts {
                             .toList(),
                     List.of()));
         }
+        if (sizes.size() == 1) {
+            return bars(
+                    "pools-" + rate,
+                    "p99 with a pool of " + sizes.get(0),
+                    "ms",
+                    series.stream()
+                            .flatMap(each ->
+                                    each.marks().stream().map(mark -> new Bar(each.label(), each.label(), mark.y())))
+                            .toList());
+        }
         double target = summary.load().target().orElseThrow().toNanos() / 1e6;
         if (!series.isEmpty()) {
             series.add(new Chart.Series(
@@ -105,7 +190,7 @@ public final class Charts {
                 Chart.Axis.of(
                         "connections in the pool",
                         sizes.stream().map(String::valueOf).toList()),
-                Chart.Axis.log("p99, milliseconds"),
+                Chart.Axis.log("p99, ms"),
                 series);
     }
 
@@ -132,10 +217,14 @@ public final class Charts {
                 });
     }
 
-    public Chart ratios(Point conditions, boolean byThreads) {
+    /** The ratios of a sweep by thread count, or the overall ones as bars. */
+    public Chart ratios(Point conditions) {
+        if (!isSweep(conditions)) {
+            return overall();
+        }
         List<Point> points = summary.comparisons().stream()
                 .map(Comparison::point)
-                .filter(point -> (byThreads ? point.overall() : point).equals(conditions))
+                .filter(point -> point.overall().equals(conditions))
                 .distinct()
                 .sorted(Point.ORDER)
                 .toList();
@@ -164,36 +253,51 @@ public final class Charts {
 
     /** Latency by percentile at one point. */
     Chart latency(Point point) {
-        String at = point.threads() == null ? "" : " at " + Numbers.count(point.threads(), "thread");
+        String at = (point.threads() == null || point.rate() != null)
+                ? ""
+                : " at " + Numbers.count(point.threads(), "thread");
         Chart.Axis x = Chart.Axis.of("percentile", List.of("50", "90", "95", "99", "99.9", "max"));
         String name = "latency" + (point.threads() == null ? "" : "-t" + point.threads());
-        return chart(
-                name, "Latency" + at, point.overall(), Chart.Kind.LINE, x, Chart.Axis.log("milliseconds"), label -> {
-                    List<Chart.Mark> marks = new ArrayList<>();
-                    summary.cellsOf(label, point.overall()).stream()
-                            .filter(cell -> cell.point().equals(point))
-                            .findFirst()
-                            .ifPresent(cell -> {
-                                Latency latency = cell.figures().latency();
-                                List<@Nullable Double> micros = Arrays.asList(
-                                        latency.p50Micros(),
-                                        latency.p90Micros(),
-                                        latency.p95Micros(),
-                                        latency.p99Micros(),
-                                        latency.p999Micros(),
-                                        latency.maxMicros());
-                                for (int i = 0; i < micros.size(); i++) {
-                                    Double value = micros.get(i);
-                                    if (value != null && value > 0) {
-                                        marks.add(Chart.Mark.at(i, value / 1_000));
-                                    }
-                                }
-                            });
-                    return new Chart.Series(label, summary.colour(label), marks, List.of());
-                });
+        return chart(name, "Latency" + at, point.overall(), Chart.Kind.LINE, x, Chart.Axis.log("ms"), label -> {
+            List<Chart.Mark> marks = new ArrayList<>();
+            summary.cellsOf(label, point.overall()).stream()
+                    .filter(cell -> cell.point().equals(point))
+                    .findFirst()
+                    .ifPresent(cell -> {
+                        Latency latency = cell.figures().latency();
+                        List<@Nullable Double> micros = Arrays.asList(
+                                latency.p50Micros(),
+                                latency.p90Micros(),
+                                latency.p95Micros(),
+                                latency.p99Micros(),
+                                latency.p999Micros(),
+                                latency.maxMicros());
+                        for (int i = 0; i < micros.size(); i++) {
+                            Double value = micros.get(i);
+                            if (value != null && value > 0) {
+                                marks.add(Chart.Mark.at(i, value / 1_000));
+                            }
+                        }
+                    });
+            return new Chart.Series(label, summary.colour(label), marks, List.of());
+        });
     }
 
     Chart cost(String name, String title, String unit, Point conditions, Table.NumberOf<Figures.Cost> figure) {
+        if (!isSweep(conditions)) {
+            return bars(
+                    named(name, conditions),
+                    titled(title, conditions),
+                    unit,
+                    summary.labels().stream()
+                            .limit(MOST_BARS)
+                            .flatMap(label -> summary.cellsOf(label, conditions).stream())
+                            .flatMap(cell -> Stream.ofNullable(
+                                            figure.of(cell.figures().cost()))
+                                    .map(value -> new Bar(
+                                            cell.contender(), cell.contender(), Interval.point(value.doubleValue()))))
+                            .toList());
+        }
         return chart(
                 name,
                 title,
@@ -246,11 +350,9 @@ public final class Charts {
             Chart.Axis x,
             Chart.Axis y,
             Function<String, Chart.Series> series) {
-        List<Point> all = summary.conditions();
-        boolean several = all.size() > 1;
         return new Chart(
-                several ? name + "-" + (all.indexOf(conditions) + 1) : name,
-                several ? title + ", with " + conditions.conditions() : title,
+                named(name, conditions),
+                titled(title, conditions),
                 kind,
                 x,
                 y,
@@ -259,5 +361,15 @@ public final class Charts {
                         .map(series)
                         .filter(each -> each.marks().size() <= MOST_PLACES)
                         .toList());
+    }
+
+    private String named(String name, Point conditions) {
+        return summary.conditions().size() > 1
+                ? name + "-" + (summary.conditions().indexOf(conditions) + 1)
+                : name;
+    }
+
+    private String titled(String title, Point conditions) {
+        return title + suffix(conditions);
     }
 }

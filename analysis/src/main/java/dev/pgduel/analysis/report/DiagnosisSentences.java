@@ -56,7 +56,7 @@ record DiagnosisSentences(Diagnosis diagnosis, String noun) {
         }
         if (diagnosis.legs().size() > 1) {
             answer.add(
-                    "The legs ran one after another, and each inherited the last one's disk, so they get no verdict.");
+                    "The loads ran one after another, and each inherited the last one's disk, so they get no verdict.");
         }
         return answer;
     }

@@ -42,9 +42,9 @@ final class DurabilityPairs {
             if ("off".equals(settings.get("fsync")) || "off".equals(settings.get("synchronous_commit"))) {
                 sentences.set(
                         0,
-                        "This PostgreSQL has fsync or synchronous_commit off, so its plain leg cannot be set beside MongoDB's j:true.");
+                        "This PostgreSQL has fsync or synchronous_commit off, so its plain load cannot be set beside MongoDB's j:true.");
             }
-            sentences.add("Each leg ran once, one after another, so a small gap may be the machine's drift.");
+            sentences.add("Each load ran once, one after another, so a small gap may be the machine's drift.");
         }
         return sentences;
     }

@@ -25,6 +25,8 @@ import java.util.stream.Stream;
 final class EvidenceSections {
     private static final String MESSAGES = "messages (> to the server, < back)";
 
+    private static final double WIDEST_CEILING = 0.25;
+
     private record ScriptRow(String contender, Evidence.ScriptTraffic script) {}
 
     private EvidenceSections() {}
@@ -100,7 +102,7 @@ final class EvidenceSections {
                                                 text(MESSAGES, row -> row.script.messages()))))),
                 new Report.Section(
                         "pgbench, as the ceiling",
-                        "The same query with no JVM and no pool. It runs after each round and not in turns, so a share includes the machine's drift.",
+                        "The same query with no JVM and no pool. It runs after each round, so a share includes the machine's drift.",
                         !summary.has(Warning.Kind.SMOKE_TEST),
                         List.of(
                                 Table.of(
@@ -119,7 +121,11 @@ final class EvidenceSections {
                                                         "in pipeline mode",
                                                         rounds ->
                                                                 rate(rounds, Evidence.Reference::pipelinedPerSecond)))),
-                                Table.of(causes.ceilings(), ceilings))),
+                                Table.of(
+                                        causes.ceilings().stream()
+                                                .filter(each -> isNarrow(each.share()))
+                                                .toList(),
+                                        ceilings))),
                 new Report.Section(
                         "The delay that was really added",
                         "Medians. The hold leaves out the proxy's own hop.",
@@ -137,7 +143,7 @@ final class EvidenceSections {
                                                 delay -> Numbers.micros((double) delay.heldMicros())))))),
                 new Report.Section(
                         "Flame graphs",
-                        "These files are in the run's folder. They come from turns that were not counted.",
+                        "These files are in the run's folder. They were recorded apart from the measurements.",
                         false,
                         List.of(new Block.Code(String.join("\n", why.flames())))));
     }
@@ -174,6 +180,14 @@ final class EvidenceSections {
         Interval rate = Interval.ofSamples(rates);
         return rates.length == 0
                 ? "-"
-                : Numbers.plain(rate.estimate()) + (rate.low() == null ? "" : " (" + rate.range(Numbers::plain) + ")");
+                : (rate.low() != null && !isNarrow(rate))
+                        ? "too noisy to tell"
+                        : Numbers.plain(rate.estimate())
+                                + (rate.low() == null ? "" : " (" + rate.range(Numbers::plain) + ")");
+    }
+
+    /** A wider interval says nothing about how near the ceiling is. */
+    private static boolean isNarrow(Interval interval) {
+        return interval.high() != null && interval.margin() <= WIDEST_CEILING;
     }
 }

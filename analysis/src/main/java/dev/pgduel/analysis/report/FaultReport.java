@@ -34,22 +34,37 @@ public final class FaultReport {
         Cures cures = new Cures(outcomes);
         List<String> notes = new ArrayList<>(cures.sentences());
         notes.add(data(outcomes));
-        List<Report.Section> sections = new ArrayList<>(List.of(cures.settings(), cures.tests()));
+        List<Report.Section> sections = new ArrayList<>(List.of(
+                new Report.Section(
+                        Report.LEAD,
+                        "",
+                        false,
+                        faults.stream()
+                                .skip(Math.max(0, faults.size() - 1))
+                                .<Block>map(last -> chart(last, trials, true))
+                                .toList()),
+                cures.settings(),
+                cures.tests()));
         for (Fault fault : faults) {
             List<FaultOutcome> own = outcomes.stream()
                     .filter(outcome -> outcome.fault() == fault)
                     .toList();
             sections.add(new Report.Section(
-                    "The fault " + fault,
-                    "Medians over the rounds, with the range where they differ. The charts show the first round.",
-                    true,
-                    List.of(chart(fault, trials, false), chart(fault, trials, true), figures(own), causes(own))));
+                            "The fault " + fault,
+                            "Medians over the rounds, with the range where they differ. The charts show the first round.",
+                            true,
+                            List.of(
+                                    chart(fault, trials, false),
+                                    fault == faults.get(faults.size() - 1) ? Table.EMPTY : chart(fault, trials, true),
+                                    figures(own),
+                                    causes(own)))
+                    .fold());
         }
         sections.addAll(RunFacts.sections(run));
         List<String> legend = new ArrayList<>();
         if (outcomes.stream().anyMatch(outcome -> outcome.variantOf() != null)) {
             legend.add(
-                    "\"+advised\" has the time-outs and checks that the library offers. They are listed in report.html.");
+                    "\"+advised\" has the time-outs and checks that the library offers. They are listed in report.html, under the contenders' settings.");
         }
         trials.stream()
                 .filter(trial -> trial.fault() == Fault.BLACKHOLE)
@@ -148,7 +163,7 @@ public final class FaultReport {
             String heading, FaultOutcome.Figure name, Table.NumberOf<FaultOutcome> median) {
         return figure(
                 heading,
-                outcome -> Numbers.orDash(median.of(outcome))
+                outcome -> (median.of(outcome) == null ? "never" : Numbers.orDash(median.of(outcome)))
                         + Optional.ofNullable(outcome.ranges().get(name))
                                 .filter(range -> range.least() < range.most())
                                 .map(range -> " (" + Numbers.orDash(range.least()) + " to "

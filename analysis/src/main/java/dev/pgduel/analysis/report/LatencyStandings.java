@@ -72,7 +72,7 @@ record LatencyStandings(StoredRun run, Summary summary) implements Standings {
     public List<String> notes(List<List<Standing>> columns) {
         boolean paired = run.turns().stream().anyMatch(turn -> turn.kind() == Turn.Kind.SHORT);
         return List.of("Ratios are to " + summary.baseline()
-                + (paired ? ", from short turns with the same calls. The p99 itself is from long turns" : "")
+                + (paired ? ", from short bursts of the same calls. The p99 itself is from longer stretches" : "")
                 + ". The control is a second copy of " + run.manifest().baseline() + ", and shows the noise.");
     }
 

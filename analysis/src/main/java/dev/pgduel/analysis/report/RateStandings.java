@@ -67,23 +67,22 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
             verdict(compared.get()).ifPresent(remarks::add);
         }
         cpu(entry, conditions, cells, compared).ifPresent(remarks::add);
-        boolean starves = Starvation.worst(cells).isPresent();
-        if (starves) {
-            remarks.add("starves some callers");
+        if (Starvation.worst(cells).isPresent()) {
+            remarks.add("some threads hardly got a connection");
         }
         if (entry.pipelined()) {
             remarks.add("one slow query delays all those behind it");
         }
         if (isBaseline) {
-            return Optional.of(new Standing(entry.label(), -1, List.of("1", ""), starves ? "1 !" : "1", remarks));
+            return Optional.of(new Standing(entry.label(), -1, List.of("1", ""), "1", remarks));
         }
         Comparison overall = compared.orElseThrow();
         Interval ratio = requireNonNull(overall.ratio());
         if (overall.dependsOnLoad()) {
-            return Optional.of(new Standing(entry.label(), -ratio.estimate(), List.of("", ""), "by load", remarks));
+            return Optional.of(new Standing(
+                    entry.label(), -ratio.estimate(), List.of("", ""), byLoad(overall, points().size() <= 2), remarks));
         }
-
-        String caveat = (overall.verdict() == Verdict.INCONCLUSIVE ? "?" : "") + (starves ? "!" : "");
+        String caveat = overall.verdict() == Verdict.INCONCLUSIVE ? "unsure" : "";
         return Optional.of(new Standing(
                 entry.label(),
                 -ratio.estimate(),
@@ -105,18 +104,23 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
                 + " at " + Numbers.count(requireNonNull(busiest.threads()), "thread");
     }
 
+    /** Its lowest and its highest ratio, in the order of their thread counts, which are named where there is room. */
+    private String byLoad(Comparison overall, boolean withThreads) {
+        Comparator<Comparison> byRatio =
+                Comparator.comparingDouble(each -> requireNonNull(each.ratio()).estimate());
+        List<Comparison> parts = summary.comparisons().stream()
+                .filter(each -> each.isPartOf(overall))
+                .toList();
+        return Stream.of(Collections.min(parts, byRatio), Collections.max(parts, byRatio))
+                .sorted(Comparator.comparing(Comparison::point, Point.ORDER))
+                .map(each -> Standing.speed(requireNonNull(each.ratio()).estimate())
+                        + (withThreads ? " at " + each.threads() : ""))
+                .collect(joining(withThreads ? " threads, " : " to "));
+    }
+
     private Optional<String> verdict(Comparison overall) {
         if (overall.dependsOnLoad()) {
-            Comparator<Comparison> byRatio = Comparator.comparingDouble(
-                    each -> requireNonNull(each.ratio()).estimate());
-            List<Comparison> parts = summary.comparisons().stream()
-                    .filter(each -> each.isPartOf(overall))
-                    .toList();
-            List<String> ends = Stream.of(Collections.min(parts, byRatio), Collections.max(parts, byRatio))
-                    .sorted(Comparator.comparing(Comparison::point, Point.ORDER))
-                    .map(each -> Standing.speed(requireNonNull(each.ratio()).estimate()) + " at " + each.threads())
-                    .toList();
-            return Optional.of("depends on load: " + ends.get(0) + " threads, " + ends.get(1));
+            return Optional.of("depends on load: " + byLoad(overall, true));
         }
         return Optional.of(overall.verdict())
                 .filter(verdict -> !verdict.differs() && overall.samples() >= Verdict.LEAST_SAMPLES)
@@ -188,11 +192,7 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
         return ((manifest.progress().contenders().stream().anyMatch(RunFacts::usesHikari)
                                 ? "pgjdbc's pool is HikariCP. "
                                 : "")
-                        + (caveats.contains("?") ? "A ? is inconclusive. " : "")
-                        + (caveats.contains("!") ? "A ! starves some callers. " : "")
-                        + (caveats.contains("by load")
-                                ? "\"by load\" is slower at one thread count and faster at another. "
-                                : "")
+                        + (caveats.contains("x to ") ? "Two ratios are those at few threads and at many. " : "")
                         + (summary.contenders().stream().anyMatch(Summary.Footprint::pipelined)
                                 ? "With pipelining, one slow query delays all those behind it."
                                 : ""))
@@ -218,8 +218,8 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
                 .distinct()
                 .toList();
         return changes.isEmpty()
-                ? "No verdict is shown to depend on the cores."
-                : "The cores decide the verdict on " + Numbers.list(changes) + ".";
+                ? "No verdict is shown to change when the database shares the cores."
+                : "Sharing the cores with the database changes the verdict on " + Numbers.list(changes) + ".";
     }
 
     /** For the mixed workload, what the slow calls cost the others, at the most threads. */

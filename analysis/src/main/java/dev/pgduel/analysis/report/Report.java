@@ -2,6 +2,7 @@ package dev.pgduel.analysis.report;
 
 import dev.pgduel.format.Warning;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -24,6 +25,9 @@ public record Report(
     /** The title of the section that belongs to the answer, so that the terminal always shows it. */
     public static final String SETTINGS = "Settings to paste";
 
+    /** The title of the section whose one chart supports the answer. It stands right below that, with no heading. */
+    public static final String LEAD = "The answer as a chart";
+
     public Report {
         sections =
                 sections.stream().filter(section -> !section.blocks().isEmpty()).toList();
@@ -33,10 +37,31 @@ public record Report(
      * A heading with what stands under it. Tables and charts with nothing in them are dropped.
      *
      * @param brief whether the terminal shows its tables too
+     * @param folded whether it is detail, which the page shows below the rest once it is opened
      */
-    public record Section(String title, String note, boolean brief, List<Block> blocks) {
+    public record Section(String title, String note, boolean brief, boolean folded, List<Block> blocks) {
         public Section {
-            blocks = blocks.stream().filter(block -> !block.isEmpty()).toList();
+            List<Block> filled =
+                    blocks.stream().filter(block -> !block.isEmpty()).toList();
+            List<Chart> charts = filled.stream()
+                    .filter(Chart.class::isInstance)
+                    .map(Chart.class::cast)
+                    .toList();
+            // Charts that stand lined up in time show different things, even where their unit is the same.
+            blocks = filled.stream()
+                    .map(block -> block instanceof Chart chart
+                                    && (chart.guides() == null || chart.guides().shadedBetween())
+                            ? chart.onOneScaleWith(charts)
+                            : block)
+                    .toList();
+        }
+
+        public Section(String title, String note, boolean brief, List<Block> blocks) {
+            this(title, note, brief, false, blocks);
+        }
+
+        public Section fold() {
+            return new Section(title, note, brief, true, blocks);
         }
 
         public List<Chart> charts() {
@@ -51,8 +76,14 @@ public record Report(
                     title,
                     note,
                     brief,
+                    folded,
                     blocks.stream().filter(block -> !(block instanceof Chart)).toList());
         }
+    }
+
+    /** The sections in the order of a page: the folded ones last. */
+    public List<Section> inReadingOrder() {
+        return sections.stream().sorted(Comparator.comparing(Section::folded)).toList();
     }
 
     /** The conclusion, as JSON gives it. */

@@ -58,7 +58,7 @@ final class RunConclusion {
             cautions.add(
                     !manifest.quick()
                             ? (summary.cells().isEmpty()
-                                    ? "The run ended before its first turn."
+                                    ? "The run ended before it measured anything."
                                     : "Nothing is sized, because this machine cannot offer the rate.")
                             : "This was a smoke test"
                                     + (progress.finished()
@@ -83,7 +83,7 @@ final class RunConclusion {
                 columns.size() == 1 ? list(columns.get(0)) : matrix(columns),
                 columns.size() == 1 ? scripts(columns.get(0)) : Table.EMPTY,
                 progress.rounds() < Verdict.LEAST_SAMPLES
-                        ? List.of("Inconclusive: a verdict needs " + Verdict.LEAST_SAMPLES
+                        ? List.of("The ranking is inconclusive: it needs " + Verdict.LEAST_SAMPLES
                                 + " whole rounds, and this run has " + progress.rounds() + ".")
                         : standings.findings(),
                 notes(columns),
@@ -138,7 +138,7 @@ final class RunConclusion {
                             .flatMap(each -> Stream.ofNullable(each.p99Micros()))
                             .map(Numbers::time)
                             .findFirst()
-                            .orElse("too few")));
+                            .orElse("too few calls")));
         }
         return Table.of(cells, all);
     }

@@ -49,7 +49,7 @@ public final class RunFacts {
                 List.of(
                         new Block.Code("pgduel " + manifest.command() + " --scenario " + StoredRun.SCENARIO),
                         new Block.Code(run.scenario()))));
-        return sections;
+        return sections.stream().map(Report.Section::fold).toList();
     }
 
     static String server(Manifest.Server server) {

@@ -29,26 +29,23 @@ public final class RunReport {
                 summary,
                 manifest.quick()
                         ? "The JVMs were not warmed: this chart only shows that the run worked."
-                        : "Each dot is one round, the line is their mean, and the band is its 95% interval, which includes the machine's drift. Ratios are"
-                                + " taken within a round, so they are surer than overlapping bands suggest."
-                                + " Threads beyond the size of the pool measure queueing for the pool, unless the contender pipelines.",
+                        : "Each dot is one round, and the band is the 95% interval of their mean. It includes the machine's drift, which ratios do not."
+                                + " Threads beyond the size of the pool wait for a connection, unless the contender pipelines.",
                 standings.latencyNote()
                         + " A percentile with under "
                         + Latency.LEAST_CALLS_BEYOND + " calls beyond it is left out."));
-        sections.addAll(
-                2,
-                List.of(
-                        new Report.Section(
-                                "Who leads where",
-                                "A ~ marks those that the leader is not shown to beat.",
-                                true,
-                                List.of(WinnerMap.of(summary.leads()))),
-                        new Report.Section(
-                                "Who leads where, without pipelining",
-                                "",
-                                true,
-                                List.of(WinnerMap.of(summary.unpipelinedLeads())))));
+        int firstDetail = sections.size();
+        sections.add(new Report.Section(
+                "Who leads where",
+                "A ~ marks those that the leader is not shown to beat.",
+                true,
+                List.of(WinnerMap.of(summary.leads()))));
+        sections.add(new Report.Section(
+                "Who leads where, without pipelining", "", true, List.of(WinnerMap.of(summary.unpipelinedLeads()))));
         sections.addAll(EvidenceSections.of(summary, requireNonNull(summary.causes())));
+        if (explains(manifest)) {
+            firstDetail = sections.size();
+        }
         sections.add(new Report.Section(
                 "Warm-up",
                 "One line for each JVM in each round. Measuring starts once the JIT is quiet and the rate is level.",
@@ -79,6 +76,7 @@ public final class RunReport {
                                 text("phase", phase -> phase.getKey().toString()),
                                 number("seconds", Map.Entry::getValue),
                                 figure("share", phase -> Numbers.roundPercent(phase.getValue() / seconds)))))));
+        sections.subList(firstDetail, sections.size()).replaceAll(Report.Section::fold);
         sections.addAll(RunFacts.sections(run));
         return new Report(
                 "pgduel " + manifest.command()

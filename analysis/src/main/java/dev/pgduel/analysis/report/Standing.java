@@ -35,7 +35,12 @@ record Standing(String contender, double rank, List<String> figures, String brie
     }
 
     static String margin(Interval interval) {
-        return interval.high() == null ? "" : "\u00b1" + Numbers.roundPercent(interval.margin());
+        // A wide interval is far from even around its estimate.
+        return interval.high() == null
+                ? ""
+                : interval.margin() > 0.5
+                        ? "(" + interval.range(value -> times(value).replace("x", "")) + ")"
+                        : "\u00b1" + Numbers.roundPercent(interval.margin());
     }
 
     /** A contender's cost over the baseline's, with the interval that was tested, and the verdict if it differs. */

@@ -32,55 +32,65 @@ public final class SummarySections {
         Tables tables = new Tables(summary);
         boolean smoke = summary.has(Warning.Kind.SMOKE_TEST);
         Map<LoadKind.Plot, List<Block>> plots = new EnumMap<>(LoadKind.Plot.class);
-        // A file's rows at one thread count make no curve, and their overall comparisons say it all.
-        boolean sweep = !summary.contenders().isEmpty()
-                || summary.cells().stream().map(Cell::threads).distinct().count() > 1
-                || summary.source().equals("table");
+        List<Block> lead =
+                smoke ? List.of() : charts.lead().<Block>map(chart -> chart).toList();
+        boolean sweep = summary.cells().stream().map(Cell::threads).distinct().count() > 1;
         for (LoadKind.Plot plot : LoadKind.Plot.values()) {
             plots.put(
                     plot,
                     new ArrayList<>(summary.conditions().stream()
                             .limit(summary.load().charts().contains(plot) ? MOST_CHARTED : 0)
-                            .flatMap(conditions -> charts.of(plot, conditions, sweep))
+                            .flatMap(conditions -> charts.of(plot, conditions))
+                            .filter(chart -> !lead.contains(chart))
                             .toList()));
         }
         List<Block> ratios = requireNonNull(plots.get(LoadKind.Plot.RATIO));
         List<Block> costs = requireNonNull(plots.get(LoadKind.Plot.COST));
-        ratios.add(tables.comparisons(true));
+
         costs.add(tables.footprints());
         List<Block> pools = requireNonNull(plots.get(LoadKind.Plot.POOLS));
         pools.add(tables.pools());
+        // A run's answer has the overall ratios already, and a file's has no table.
+        boolean ofARun = !summary.contenders().isEmpty();
+        Report.Section overall = new Report.Section(
+                "Against " + summary.baseline(),
+                "A ratio above 1 is faster than the baseline. Each interval stands alone, while verdicts are corrected for the number of comparisons, so an interval can miss 1 and still be inconclusive.",
+                true,
+                List.of(tables.comparisons(true)));
+        Report.Section every =
+                new Report.Section("Every measurement", "", true, List.of(smoke ? tables.counts() : tables.cells()));
         return List.of(
+                new Report.Section(Report.LEAD, "", false, lead),
+                ofARun ? overall.fold() : overall,
                 new Report.Section(
                         "Each pool",
-                        "A pool meets the target if the whole interval of its p99 lies below it, in long turns.",
+                        "A pool meets the target if the whole interval of its p99 lies below it.",
                         true,
                         pools),
                 new Report.Section(
-                        "Against " + summary.baseline(),
-                        "A ratio above 1 is faster than the baseline. Each interval stands alone, while"
-                                + " verdicts are corrected for the number of comparisons, so an interval can miss 1 and still be inconclusive.",
-                        true,
-                        ratios),
+                        "By thread count", "A ratio above 1 is faster than " + summary.baseline() + ".", false, ratios),
                 new Report.Section("Rate", rateNote, false, requireNonNull(plots.get(LoadKind.Plot.RATE))),
                 new Report.Section("Latency", latencyNote, false, requireNonNull(plots.get(LoadKind.Plot.LATENCY))),
                 new Report.Section("Cost", "", true, smoke ? List.of() : costs),
                 new Report.Section(
-                        "Latency and cost against " + summary.baseline(),
-                        "A ratio below 1 is better than the baseline. CPU and bytes are the JVM's, for one call.",
-                        true,
-                        List.of(tables.costs())),
+                                "Latency and cost against " + summary.baseline(),
+                                "A ratio below 1 is better than the baseline. CPU and bytes are the JVM's, for one call.",
+                                true,
+                                List.of(tables.costs()))
+                        .fold(),
                 new Report.Section(
-                        "Each script",
-                        "A script's percentile is left out with under " + Latency.FEWEST_CALLS_BEYOND
-                                + " calls beyond it, and is rough with under " + Latency.LEAST_CALLS_BEYOND + ".",
-                        true,
-                        List.of(tables.scripts())),
+                                "Each script",
+                                "A script's percentile is rough with under " + Latency.LEAST_CALLS_BEYOND
+                                        + " calls beyond it.",
+                                true,
+                                List.of(tables.scripts()))
+                        .fold(),
                 new Report.Section(
-                        "Against " + summary.baseline() + ", by thread count",
-                        "",
-                        summary.contenders().isEmpty(),
-                        sweep ? List.of(tables.comparisons(false)) : List.of()),
-                new Report.Section("Every cell", "", true, List.of(smoke ? tables.counts() : tables.cells())));
+                                "Against " + summary.baseline() + ", by thread count",
+                                "",
+                                !ofARun,
+                                sweep ? List.of(tables.comparisons(false)) : List.of())
+                        .fold(),
+                ofARun && !smoke ? every.fold() : every);
     }
 }

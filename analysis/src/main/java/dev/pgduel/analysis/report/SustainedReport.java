@@ -52,7 +52,7 @@ public final class SustainedReport {
         sections.add(
                 new Report.Section("The next experiment", "", true, List.of(new Block.Code(sentences.experiments()))));
         sections.add(new Report.Section(
-                run.legs().size() > 1 ? "The legs, in the order that they ran" : "The rate",
+                run.legs().size() > 1 ? "The loads, in the order that they ran" : "The rate",
                 "",
                 true,
                 List.of(
@@ -60,7 +60,7 @@ public final class SustainedReport {
                                 "rate",
                                 "Rate over time",
                                 Chart.Kind.LINE,
-                                Chart.Axis.linear("seconds since the first leg began"),
+                                Chart.Axis.linear("seconds since the first load began"),
                                 Chart.Axis.linear(run.noun() + "s a second"),
                                 traces.stream().map(Traces::rate).toList()),
                         legs(diagnosis, run.noun()))));
@@ -69,7 +69,7 @@ public final class SustainedReport {
         }
         sections.add(new Report.Section(
                 "Every probe",
-                "Means over each leg. The machine and the disk are the server's. Read through an exporter, the server's CPU is that of its whole machine.",
+                "Means over each load. The machine and the disk are the server's. Read through an exporter, the server's CPU is that of its whole machine.",
                 false,
                 List.of(probes(diagnosis))));
         sections.addAll(RunFacts.sections(run.stored()));
@@ -80,7 +80,7 @@ public final class SustainedReport {
                         + "; " + Numbers.count(manifest.machine().cores(), "core"),
                 Conclusion.of(
                         run.legs().isEmpty()
-                                ? List.of("The run ended before its first leg began.")
+                                ? List.of("The run ended before its first load began.")
                                 : Stream.concat(
                                                 sentences.answer().stream(),
                                                 DurabilityPairs.of(manifest, diagnosis).stream())
@@ -130,7 +130,7 @@ public final class SustainedReport {
         return Table.of(
                 diagnosis.legs(),
                 List.of(
-                        text("leg", leg -> leg.order() + ". " + leg.contender()),
+                        text("load", leg -> leg.order() + ". " + leg.contender()),
                         number(noun + "s", Diagnosis.Outcome::rows),
                         number("windows", Diagnosis.Outcome::windows),
                         number("seconds", Diagnosis.Outcome::seconds),

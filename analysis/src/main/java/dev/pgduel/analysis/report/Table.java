@@ -61,6 +61,44 @@ public record Table(List<Heading> headings, List<List<String>> rows) implements 
         return headings.stream().anyMatch(heading -> !heading.text().isEmpty());
     }
 
+    /**
+     * A table without the columns that say the same in every row.
+     *
+     * @param caption what those said, which is empty if there were none
+     */
+    public record Varying(Table table, String caption) {}
+
+    public Varying varying() {
+        List<Integer> all = IntStream.range(0, headings.size()).boxed().toList();
+        List<Integer> kept = all.stream()
+                .filter(column ->
+                        rows.stream().map(row -> row.get(column)).distinct().count() > 1)
+                .toList();
+        if (kept.isEmpty() || !hasHeadings()) {
+            return new Varying(this, "");
+        }
+        String same = all.stream()
+                .filter(column -> !kept.contains(column))
+                .map(column -> headings.get(column).text() + ": " + rows.get(0).get(column))
+                .collect(joining("; "));
+        Table rest = new Table(
+                kept.stream().map(headings::get).toList(),
+                rows.stream().map(row -> kept.stream().map(row::get).toList()).toList());
+        return new Varying(
+                rest,
+                same.isEmpty()
+                        ? ""
+                        : (rest.isEmpty()
+                                        ? "For "
+                                                + Numbers.list(rest.rows.stream()
+                                                        .map(row -> row.get(0))
+                                                        .distinct()
+                                                        .toList())
+                                                + " alike, "
+                                        : "In every row, ")
+                                + same + ".");
+    }
+
     /** Each row as one line of text, which starts with its first column. */
     List<String> sentences() {
         return rows.stream()

@@ -32,6 +32,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The tables of a summary. */
 final class Tables {
@@ -62,25 +63,38 @@ final class Tables {
                         "95% interval",
                         cell -> cell.perSecond() == null ? "" : cell.perSecond().range(Numbers::plain)),
                 number(
-                        "mean us",
+                        "mean \u00b5s",
                         cell -> summary.source().equals("http")
                                 ? cell.figures().latency().meanMicros()
                                 : null),
-                number("p50 us", cell -> cell.figures().latency().p50Micros()),
-                number("p99 us", cell -> cell.figures().latency().p99Micros()),
-                number("p99.9 us", cell -> cell.figures().latency().p999Micros()),
-                number("max us", cell -> cell.figures().latency().maxMicros()),
-                number("fast p50 us", cell -> cell.figures().fastP50Micros()),
-                number("fast p99 us", cell -> cell.figures().fastP99Micros()),
+                percentile("p50", Latency::p50Micros),
+                percentile("p99", Latency::p99Micros),
+                percentile("p99.9", Latency::p999Micros),
+                number("max \u00b5s", cell -> cell.figures().latency().maxMicros()),
+                number("fast p50 \u00b5s", cell -> cell.figures().fastP50Micros()),
+                number("fast p99 \u00b5s", cell -> cell.figures().fastP99Micros()),
                 figure(
                         "least served",
                         cell -> Optional.ofNullable(cell.figures().slowestCallerShare())
                                 .map(Numbers::roundPercent)
                                 .orElse("-")),
-                number("CPU us/call", cell -> cell.figures().cost().cpuMicrosPerCall()),
+                number("CPU \u00b5s/call", cell -> cell.figures().cost().cpuMicrosPerCall()),
                 number("bytes/call", cell -> cell.figures().cost().bytesPerCall()),
                 number("errors", cell -> cell.figures().errors())));
         return Table.of(summary.cells(), columns);
+    }
+
+    /** A source that gives a maximum has timed its calls, so it lacks a percentile only for want of calls. */
+    private static Table.Column<Cell> percentile(String name, Table.NumberOf<Latency> reading) {
+        return figure(
+                name + " \u00b5s",
+                cell -> cell.figures().latency().maxMicros() == null
+                        ? Numbers.orDash(reading.of(cell.figures().latency()))
+                        : orTooFew(reading.of(cell.figures().latency())));
+    }
+
+    private static String orTooFew(@Nullable Number micros) {
+        return micros == null ? "too few calls" : Numbers.plain(micros.doubleValue());
     }
 
     /** The columns of JMeter's dashboard. */
@@ -112,7 +126,7 @@ final class Tables {
                         cell -> Optional.ofNullable(
                                         readings.get(i).of(cell.figures().latency()))
                                 .map(micros -> Numbers.precise(micros.doubleValue() / 1e3))
-                                .orElse("-"))));
+                                .orElse(cell.figures().latency().maxMicros() == null ? "-" : "too few calls"))));
         return Table.of(summary.cells(), columns);
     }
 
@@ -130,7 +144,7 @@ final class Tables {
                 figure("ratio", each -> requireRatio(each, ratio -> Numbers.ratio(ratio.estimate()))),
                 figure("95% interval", each -> requireRatio(each, ratio -> ratio.range(Numbers::ratio))),
                 text("verdict", Comparison::inWords),
-                number("more rounds to settle", Comparison::moreRounds)));
+                figure("more rounds to settle", each -> Objects.toString(each.moreRounds(), ""))));
         Map<String, Integer> places = new HashMap<>();
         summary.labels().forEach(label -> places.put(label, places.size()));
         List<Comparison> rows = summary.comparisons().stream()
@@ -158,7 +172,10 @@ final class Tables {
                     metric.toString(),
                     row -> summary.cost(row.contender(), row.point(), metric)
                             .map(each -> Standing.times(each.ratio()) + " " + each.verdict())
-                            .orElse("-")));
+                            .orElse(
+                                    summary.costs().stream().anyMatch(each -> each.metric() == metric)
+                                            ? "not measurable"
+                                            : "-")));
         }
         return Table.of(rows, columns);
     }
@@ -197,9 +214,9 @@ final class Tables {
                 number("errors", row -> row.script.errors())));
         if (!summary.has(Warning.Kind.SMOKE_TEST)) {
             columns.addAll(List.of(
-                    number("mean us", row -> row.script.meanMicros()),
-                    number("p50 us", row -> row.script.p50Micros()),
-                    number("p99 us", row -> row.script.p99Micros())));
+                    number("mean \u00b5s", row -> row.script.meanMicros()),
+                    figure("p50 \u00b5s", row -> orTooFew(row.script.p50Micros())),
+                    figure("p99 \u00b5s", row -> orTooFew(row.script.p99Micros()))));
         }
         return Table.of(
                 summary.cells().stream()
@@ -215,9 +232,11 @@ final class Tables {
                 summary.contenders(),
                 List.of(
                         text("contender", Summary.Footprint::contender),
-                        figure("JVM us/call", each -> meanCost(each, Figures.Cost::cpuMicrosPerCall)),
-                        figure("PostgreSQL us/call", each -> meanCost(each, Figures.Cost::postgresCpuMicrosPerCall)),
-                        figure("JMeter us/call", each -> meanCost(each, Figures.Cost::generatorCpuMicrosPerCall)),
+                        figure("JVM \u00b5s/call", each -> meanCost(each, Figures.Cost::cpuMicrosPerCall)),
+                        figure(
+                                "PostgreSQL \u00b5s/call",
+                                each -> meanCost(each, Figures.Cost::postgresCpuMicrosPerCall)),
+                        figure("JMeter \u00b5s/call", each -> meanCost(each, Figures.Cost::generatorCpuMicrosPerCall)),
                         figure("bytes/call", each -> meanCost(each, Figures.Cost::bytesPerCall)),
                         number("peak threads", Summary.Footprint::peakThreads),
                         figure(

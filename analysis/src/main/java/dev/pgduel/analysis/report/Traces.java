@@ -55,7 +55,7 @@ final class Traces {
                 "Time per " + noun,
                 Chart.Kind.TRACE,
                 Chart.Axis.linear(noun + "s"),
-                Chart.Axis.log("microseconds"),
+                Chart.Axis.log("\u00b5s"),
                 List.of(
                         new Chart.Series(
                                 steps.size() < curve.windows() ? "windows, joined to fit" : "each window",

@@ -195,6 +195,6 @@ public final class Comparisons {
                 : Optional.of(new Warning(
                         Warning.Kind.NO_WORK,
                         "Nothing was done in " + Numbers.shortList(idle)
-                                + ". No verdict rests on those cells: find out why, and measure them again."));
+                                + ". No verdict rests on those measurements: find out why, and measure them again."));
     }
 }

@@ -29,7 +29,7 @@ final class FixedRates {
                                         ? "JMeter fell behind its schedule for " + late
                                                 + ", because all its threads were waiting for replies. It does not time that wait (coordinated omission), so the latency is understated. Raise --threads, or lower --rate."
                                         : "The load generator fell behind its schedule for " + late
-                                                + ": in some turns its own late wake-ups were over 1 ms and over half of the p99. Latency includes them, so it is overstated. Use a quieter or larger machine."));
+                                                + ": at times its own late wake-ups were over 1 ms and over half of the p99. Latency includes them, so it is overstated. Use a quieter or larger machine."));
     }
 
     /** Whether the generator's own lateness made up much of a turn's p99. */
@@ -49,7 +49,7 @@ final class FixedRates {
                         swamped
                                 + (run.manifest().command() == RunKind.HTTP
                                         ? " got fewer requests than were due, because JMeter fell behind its schedule. It does not time that wait, so the latency is understated."
-                                        : " fell behind the rate that was offered. Latency there is that of a growing backlog, and depends on the length of a turn.")
+                                        : " fell behind the rate that was offered. Latency there is that of a growing backlog, and would be higher in a longer run.")
                                 + " Lower --rate, or raise --threads or --pool."));
     }
 

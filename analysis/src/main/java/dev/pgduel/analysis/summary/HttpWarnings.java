@@ -44,7 +44,7 @@ public final class HttpWarnings {
                     new Warning(
                             Warning.Kind.BELOW_RESOLUTION,
                             "JMeter times in whole milliseconds, and in " + coarse + " of " + cells.size()
-                                    + " cells the median is at or below 1 ms. There, go by the rate and the mean, not by the percentiles."));
+                                    + " measurements the median is at or below 1 ms. There, go by the rate and the mean, not by the percentiles."));
         }
         if (run.turns().stream().anyMatch(turn -> turn.errors().containsKey(NO_PORTS))) {
             warnings.add(

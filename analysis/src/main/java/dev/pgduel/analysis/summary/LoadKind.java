@@ -10,10 +10,8 @@ import dev.pgduel.format.Warning;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +62,8 @@ public sealed interface LoadKind {
         POOLS
     }
 
-    Set<Plot> charts();
+    /** The first supports the answer. */
+    List<Plot> charts();
 
     /** The point of the cell that a turn belongs to. */
     default Point cellOf(Turn turn) {
@@ -138,8 +137,8 @@ public sealed interface LoadKind {
         }
 
         @Override
-        public Set<Plot> charts() {
-            return EnumSet.range(Plot.RATE, Plot.COST);
+        public List<Plot> charts() {
+            return List.of(Plot.RATIO, Plot.RATE, Plot.LATENCY, Plot.COST);
         }
 
         @Override
@@ -168,8 +167,8 @@ public sealed interface LoadKind {
         }
 
         @Override
-        public Set<Plot> charts() {
-            return EnumSet.of(Plot.LATENCY, Plot.COST);
+        public List<Plot> charts() {
+            return List.of(Plot.LATENCY, Plot.COST);
         }
 
         @Override
@@ -208,8 +207,8 @@ public sealed interface LoadKind {
         }
 
         @Override
-        public Set<Plot> charts() {
-            return EnumSet.range(Plot.RATE, Plot.COST);
+        public List<Plot> charts() {
+            return List.of(Plot.RATIO, Plot.RATE, Plot.LATENCY, Plot.COST);
         }
 
         @Override
@@ -268,8 +267,8 @@ public sealed interface LoadKind {
         }
 
         @Override
-        public Set<Plot> charts() {
-            return EnumSet.of(Plot.POOLS);
+        public List<Plot> charts() {
+            return List.of(Plot.POOLS);
         }
 
         @Override

@@ -89,7 +89,7 @@ public record PoolVerdict(
                                 : !judged
                                         ? "it has too few rounds"
                                         : p99.within(0, (double) micros(target))
-                                                ? "it fell behind in some turns"
+                                                ? "it fell behind at times"
                                                 : "its p99 may lie on either side of the target");
     }
 

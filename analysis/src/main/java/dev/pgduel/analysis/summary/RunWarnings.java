@@ -54,7 +54,7 @@ public final class RunWarnings {
         List<Warning> warnings = new ArrayList<>();
         incomplete(
                         progress,
-                        Numbers.count(run.turns().size(), "turn") + " and "
+                        Numbers.count(run.turns().size(), "measurement") + " and "
                                 + Numbers.count(progress.rounds(), "whole round"))
                 .ifPresent(warnings::add);
         if (run.cutOff()) {
@@ -135,8 +135,8 @@ public final class RunWarnings {
                 ? Optional.empty()
                 : Optional.of(new Warning(
                         Warning.Kind.NOT_IDLE,
-                        "While waiting for its turns, " + Numbers.list(busy)
-                                + " used CPU that the others' turns then lacked."));
+                        "While the others were being measured, " + Numbers.list(busy)
+                                + " used CPU that they then lacked."));
     }
 
     private static double sum(List<Turn> turns, ToLongFunction<Turn.JvmUse> figure) {

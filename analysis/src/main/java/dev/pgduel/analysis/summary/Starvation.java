@@ -41,15 +41,15 @@ public final class Starvation {
                 .values()
                 .stream()
                 .flatMap(own -> worst(own).stream())
-                .map(cell -> Math.round(100 * share(cell)) + "% for " + cell.contender() + " at "
-                        + Numbers.count(requireNonNull(cell.threads()), "thread"))
+                .map(cell -> "Under " + cell.contender() + " at "
+                        + Numbers.count(requireNonNull(cell.threads()), "thread") + ", some threads "
+                        + (share(cell) < 0.005
+                                ? "hardly ever got a connection."
+                                : "got only " + Math.round(100 * share(cell)) + "% of their share of the calls."))
                 .toList();
         return starving.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Warning(
-                        Warning.Kind.STARVED_CALLERS,
-                        "A few callers kept the connections while others waited. The least served caller's share of the mean was "
-                                + Numbers.list(starving) + "."));
+                : Optional.of(new Warning(Warning.Kind.STARVED_CALLERS, String.join(" ", starving)));
     }
 
     private static double share(Cell cell) {

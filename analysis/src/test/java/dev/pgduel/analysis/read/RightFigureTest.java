@@ -173,6 +173,6 @@ class RightFigureTest {
         assertThat(folder.resolve("report.html").toFile().length()).isBetween(10_000L, 2_000_000L);
         assertThatThrownBy(() -> read(table.apply(1_001)))
                 .hasMessageContaining(
-                        "line 1002: its thread counts and contenders make more cells than the limit of 2,000");
+                        "line 1002: its thread counts and contenders make more measurements than the limit of 2,000");
     }
 }

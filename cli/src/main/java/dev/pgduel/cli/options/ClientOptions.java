@@ -12,7 +12,7 @@ public final class ClientOptions {
             names = "--settings",
             paramLabel = "equal|shipped|tuned",
             description =
-                    "The same pool, TLS and statement cache for all; each library's own; or equal with what helps each. Default: equal, or for faults shipped.")
+                    "equal gives every driver the same pool, TLS and statement cache. shipped keeps each library's defaults. tuned is equal with the options that help each. Default: equal, or for faults shipped.")
     public Settings settings = Settings.EQUAL;
 
     @Option(names = "--jdk", paramLabel = "DIR", description = "The JDK to measure on. Default: the one in use.")

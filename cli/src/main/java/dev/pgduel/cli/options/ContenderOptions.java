@@ -20,7 +20,8 @@ public final class ContenderOptions {
     @Option(
             names = "--contender",
             paramLabel = "[LABEL=]NAME[@VERSION][,OPTION=VALUE...]",
-            description = "A contender; repeat it for each. Default: the built-in ones, or for sustain pgjdbc.")
+            description =
+                    "A driver with its pool and settings, such as vertx or old=pgjdbc@42.2.20. Give it once for each. docs/library.md lists the names. Default: pgjdbc, r2dbc and Vert.x, or for sustain pgjdbc.")
     private List<ContenderSpec> contenders = new ArrayList<>();
 
     @Mixin
@@ -32,7 +33,8 @@ public final class ContenderOptions {
     @Option(
             names = "--seed",
             paramLabel = "N",
-            description = "Fixes the values and the order of turns. Default: a new one.")
+            description =
+                    "Fixes the random values, and the order in which contenders are measured. Default: a new one.")
     private @Nullable Long seed;
 
     /** The contenders that can run on this JDK. They are the ones that are stored. */

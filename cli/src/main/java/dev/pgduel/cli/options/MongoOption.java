@@ -27,7 +27,7 @@ public final class MongoOption {
             names = "--mongodb",
             paramLabel = "private|URL",
             description =
-                    "Write the same rows to MongoDB too, journaled and not, and add PostgreSQL's leg with synchronous_commit=off. A URL's password may be in "
+                    "Write the same rows to MongoDB too, journaled and not, and add PostgreSQL's load with synchronous_commit=off. A URL's password may be in "
                             + PASSWORD + ".")
     private @Nullable String mongodb;
 
@@ -49,7 +49,7 @@ public final class MongoOption {
             warnings.add(
                     new Warning(
                             Warning.Kind.CONDITIONS_DIFFER,
-                            "pgduel cannot tell whether PostgreSQL and MongoDB have the same kind of machine and disk. If they do not, the legs compare those too."));
+                            "pgduel cannot tell whether PostgreSQL and MongoDB have the same kind of machine and disk. If they do not, the loads compare those too."));
         }
         if (isPrivate) {
             PrivateMongo.program();

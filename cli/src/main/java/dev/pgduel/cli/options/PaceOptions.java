@@ -32,13 +32,14 @@ final class PaceOptions {
             names = "--rounds",
             paramLabel = "N",
             converter = Converters.Count.class,
-            description = "Fresh JVMs for each contender. Default: 3, the fewest for a verdict.")
+            description =
+                    "How often everything is measured, each time in fresh JVMs. Default: 3, the fewest that give a verdict.")
     private @Nullable Integer rounds;
 
     @Option(
             names = "--precision",
             paramLabel = "PERCENT",
-            description = "Add rounds until every overall interval is this narrow.")
+            description = "Add rounds until every ratio is known to within this, as in 3%%.")
     private Converters.@Nullable Percent precision;
 
     @Option(
@@ -57,14 +58,18 @@ final class PaceOptions {
     @Option(names = "--quick", description = "A smoke test, with no warm-up to speak of and no verdict.")
     private boolean quick;
 
-    @Option(names = "--turn", paramLabel = "TIME", description = "The least length of a turn.")
+    @Option(
+            names = "--turn",
+            paramLabel = "TIME",
+            description =
+                    "How long one contender runs before the next takes over. Default: 25ms, or at a rate or behind HTTP 100ms.")
     private @Nullable Duration turn;
 
     @Option(
             names = "--turns",
             paramLabel = "N",
             converter = Converters.Count.class,
-            description = "Turns for each cell in a round.")
+            description = "How often each contender runs at each thread count in a round.")
     private @Nullable Integer turns;
 
     @Option(names = "--max-warmup", paramLabel = "TIME", description = "The longest that one JVM is warmed.")

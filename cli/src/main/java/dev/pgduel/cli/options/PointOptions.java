@@ -27,7 +27,7 @@ final class PointOptions {
             paramLabel = "N",
             split = ",",
             converter = Converters.Count.class,
-            description = "Calls in flight. Default: 5,10,20,30,40,50.")
+            description = "How many callers call at once, each as fast as it is answered. Default: 5,10,20,30,40,50.")
     private List<Integer> threads = new ArrayList<>();
 
     @Option(
@@ -57,7 +57,7 @@ final class PointOptions {
             names = "--p99",
             paramLabel = "TIME",
             description =
-                    "Find each contender's highest rate that holds this p99. With --rate, find the smallest pool that does, and the cores.")
+                    "A target for the 99th percentile of latency, such as 20ms. With --rate, find the smallest pool that meets it and the cores that are needed. Alone, find the highest rate that meets it.")
     private @Nullable Duration p99;
 
     LoadKind load() {
@@ -96,7 +96,7 @@ final class PointOptions {
                 .toList();
         if ((long) points.size() * contenders > MOST_CELLS) {
             throw new BadInputException("That makes over " + MOST_CELLS
-                    + " cells, which is the limit. Shorten the lists, or split the run.");
+                    + " measurements, which is the limit. Shorten the lists, or split the run.");
         }
         return points.stream().sorted(Point.ORDER).toList();
     }

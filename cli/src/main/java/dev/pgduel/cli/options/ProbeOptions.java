@@ -80,7 +80,7 @@ public final class ProbeOptions {
     /** Refuses a time that is too short to watch, or legs that are too long together. */
     public static void check(Duration time, int legs) {
         if (time.toSeconds() < 1 || time.multipliedBy(legs).compareTo(LONGEST) > 0) {
-            throw new BadInputException("--time must be at least 1s, and all legs together may last 24h at most.");
+            throw new BadInputException("--time must be at least 1s, and all loads together may last 24h at most.");
         }
     }
 

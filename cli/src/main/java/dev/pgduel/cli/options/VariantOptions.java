@@ -34,13 +34,13 @@ public final class VariantOptions {
     @Option(
             names = "--combined",
             description =
-                    "Run all variants together as one leg. Default: the plain leg, and then one for each variant.")
+                    "Run all variants together as one load. Default: the plain load, and then one for each variant.")
     private boolean combined;
 
     @Option(
             names = "--cool-down",
             paramLabel = "TIME",
-            description = "The rest before each leg but the first. Default: 10s.")
+            description = "The rest before each load but the first. Default: 10s.")
     private Duration coolDown = COOL_DOWN;
 
     /** The variants that each of so many writers runs. */
@@ -51,7 +51,7 @@ public final class VariantOptions {
         all.addAll(noIndexes ? List.of(new Variant(Map.of(), false, true)) : List.of());
         List<Variant> variants = combined ? List.of(all.stream().reduce(Variant.PLAIN, Variant::and)) : all;
         if (writers * variants.size() > MOST_LEGS) {
-            throw new BadInputException("That makes over " + MOST_LEGS + " legs, which is the limit. Split the run.");
+            throw new BadInputException("That makes over " + MOST_LEGS + " loads, which is the limit. Split the run.");
         }
         return variants;
     }
@@ -59,7 +59,8 @@ public final class VariantOptions {
     /** Adds the leg that promises what MongoDB's w:1 does. */
     public void addBufferedCommits() {
         if (combined) {
-            throw new BadInputException("--mongodb needs PostgreSQL's plain leg beside its own. Leave out --combined.");
+            throw new BadInputException(
+                    "--mongodb needs PostgreSQL's plain load beside its own. Leave out --combined.");
         }
         settings = Stream.concat(settings.stream(), Stream.of("synchronous_commit=off"))
                 .distinct()

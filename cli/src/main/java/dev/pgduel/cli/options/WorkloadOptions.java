@@ -62,7 +62,10 @@ public final class WorkloadOptions {
             description = "Runs once before the first round, to make and fill tables.")
     private @Nullable String setup;
 
-    @Option(names = "--teardown", paramLabel = "SQL|@FILE", description = "Runs once at the end, however the run ends.")
+    @Option(
+            names = "--teardown",
+            paramLabel = "SQL|@FILE",
+            description = "Runs once at the end, also after Ctrl-C, if the whole set-up has succeeded.")
     private @Nullable String teardown;
 
     /** Reads the files. The options then name the copies in the run's folder, which is how they are stored. */

@@ -100,7 +100,7 @@ public final class HttpRig implements Rig {
     private static void check(Scenario scenario, boolean targeted, RemoteEngines remotes) {
         if (scenario.routes().size() > 1) {
             throw new BadInputException(
-                    "An echo server has one pool on one route to its database. Give pgduel http one --pool and one --delay.");
+                    "An echo server has one pool, and one way to its database. Give pgduel http one --pool and one --delay.");
         }
         if (targeted && !scenario.workload().is(BuiltInWorkload.ECHO)) {
             throw new BadInputException(

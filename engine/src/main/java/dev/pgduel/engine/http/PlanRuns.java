@@ -137,9 +137,9 @@ final class PlanRuns {
                 run.warn(
                         Warning.Kind.NOT_IDLE,
                         "By its own count, " + turns.get(i).contender() + " gave " + Numbers.plain((double) stray)
-                                + " replies during the others' turns, against "
+                                + " replies while the others were being measured, against "
                                 + Numbers.plain((double) turns.get(i).calls())
-                                + " in its own. Give a longer --turn, so that its requests drain in time.");
+                                + " while it was. Give a longer --turn, so that its requests drain in time.");
             }
         }
     }

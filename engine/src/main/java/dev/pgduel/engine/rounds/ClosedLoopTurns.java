@@ -63,9 +63,9 @@ final class ClosedLoopTurns implements Measurement {
                     // One more long turn is cheap, and clears most gaps, which come from a stall or a compilation.
                     && gap(cell.getValue(), longTurn(stage, cell.getKey())) / Math.copySign(allowed, gap) > 1
                     && isConfirmed(stage, cell.getKey(), Math.copySign(allowed, gap))) {
-                stage.run.say("The short and the long turns of " + cell.getKey().contender()
+                stage.run.say("Short and long measurements of " + cell.getKey().contender()
                         + " disagree on its rate at " + Numbers.count(requireNonNull(point.threads()), "thread")
-                        + ", so all are measured there again, in longer turns.");
+                        + ", so all are measured there again, for longer at a time.");
                 stage.withdraw(point);
                 stage.play(List.of(point), same -> turnsAt(stage, point));
             }

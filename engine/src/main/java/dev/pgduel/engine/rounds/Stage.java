@@ -102,7 +102,8 @@ final class Stage {
                 .collect(groupingBy(Cell::of, LinkedHashMap::new, toList()))
                 .forEach((cell, own) -> {
                     if (own.stream().allMatch(turn -> turn.calls() + turn.errorCount() == 0)) {
-                        throw new RunException("No call of " + cell.contender() + " ended within its turns at "
+                        throw new RunException("No call of " + cell.contender()
+                                + " ended while it was being measured at "
                                 + Numbers.count(requireNonNull(cell.point().threads()), "thread")
                                 + ", so it has no rate. Give a longer --turn.");
                     }

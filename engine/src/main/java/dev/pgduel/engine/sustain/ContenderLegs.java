@@ -59,7 +59,7 @@ public record ContenderLegs(
 
     /** Finds a mistake in a late leg now, and not after an hour of the early ones. */
     private void rehearse(RunOfLegs legs) {
-        legs.run().say("Checking every leg before the first.");
+        legs.run().say("Checking every load before the first.");
         for (Variant variant : plan.variants()) {
             try (LegDatabase database = database(legs, writers.get(0), variant)) {
                 writes.prepare(database);

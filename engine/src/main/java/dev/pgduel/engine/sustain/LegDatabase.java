@@ -60,7 +60,7 @@ final class LegDatabase implements AutoCloseable {
             }
         } catch (DatabaseException e) {
             close();
-            throw Access.refusal("a schema", e, "A leg needs the right to create one.");
+            throw Access.refusal("a schema", e, "A load needs the right to create one.");
         }
     }
 
@@ -139,7 +139,7 @@ final class LegDatabase implements AutoCloseable {
         } catch (DatabaseException e) {
             run.warn(
                     Warning.Kind.SKIPPED,
-                    "This user may not ask for a checkpoint, so a leg may inherit unwritten pages. Grant pg_checkpoint.");
+                    "This user may not ask for a checkpoint, so a load may inherit unwritten pages. Grant pg_checkpoint.");
         }
         if (leg > 1 && !plan.coolDown().isZero()) {
             run.say("Cooling down for " + Durations.format(plan.coolDown()) + ".");

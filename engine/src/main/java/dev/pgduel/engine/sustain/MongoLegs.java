@@ -59,7 +59,8 @@ public record MongoLegs(ContenderLegs postgres, @Nullable Password url) implemen
         try (PrivateMongo own = url == null ? new PrivateMongo(disk) : null) {
             Password address = own == null ? requireNonNull(url) : new Password(own.url());
             if (own == null) {
-                legs.run().say("The leg writes to the MongoDB database " + database + ", which is dropped at the end.");
+                legs.run()
+                        .say("The load writes to the MongoDB database " + database + ", which is dropped at the end.");
             }
             legs.run().abort().sleep(plan.coolDown());
             try (LegProbes probes = new LegProbes(

@@ -39,7 +39,7 @@ public record Writes(
             throw Access.refusal(
                     "--sql",
                     e,
-                    ownTables ? "Each leg starts with an empty schema: make its tables with --setup." : "Fix it.");
+                    ownTables ? "Each load starts with an empty schema: make its tables with --setup." : "Fix it.");
         }
     }
 

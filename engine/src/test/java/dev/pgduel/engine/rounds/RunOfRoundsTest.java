@@ -369,7 +369,7 @@ class RunOfRoundsTest {
                 ? 0
                 : 10_000;
 
-        assertThat(play().orElseThrow()).startsWith("No call of b ended within its turns at 20 threads");
+        assertThat(play().orElseThrow()).startsWith("No call of b ended while it was being measured at 20 threads");
     }
 
     @Test

@@ -36,7 +36,8 @@ public record SqlType(
 
     /** A variable's value as this type. It throws {@link BadInputException} where that does not fit. */
     public @Nullable Object convert(@Nullable Object value) {
-        if (value instanceof Decoded decoded && decoded.type.equals(this)) {
+        // r2dbc reads json and jsonb into one class, which it always sends as jsonb.
+        if (value instanceof Decoded decoded && decoded.type.equals(this) && scalar != ValueType.JSON) {
             return decoded.own;
         }
         Object base = value == null || elementName == null ? scalar.convert(value) : array(value, elementName);

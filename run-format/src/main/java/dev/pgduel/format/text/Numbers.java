@@ -40,7 +40,7 @@ public final class Numbers {
     }
 
     public static String ratio(double value) {
-        return value < 0.1 || value >= 100 ? plain(value) : String.format(Locale.ROOT, "%.3f", value);
+        return value < 0.1 || value >= 10 ? plain(value) : String.format(Locale.ROOT, "%.3f", value);
     }
 
     /** Whether a ratio of speeds is so small that it reads better as {@link #timesSlower}. */
@@ -57,7 +57,7 @@ public final class Numbers {
     }
 
     public static String micros(double micros) {
-        return micros < 1_000 ? plain(micros) + " us" : plain(micros / 1_000) + " ms";
+        return micros < 1_000 ? plain(micros) + " \u00b5s" : plain(micros / 1_000) + " ms";
     }
 
     public static String megabytes(long bytes) {
