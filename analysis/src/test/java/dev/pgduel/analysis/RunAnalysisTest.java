@@ -47,7 +47,7 @@ class RunAnalysisTest {
                 .containsPattern("\\| slow \\| 0\\.(499|50\\d) .* slower")
                 .contains(
                         "For base, slow, good, piped and control alike, JVM µs/call: 20; bytes/call: 1,500; peak threads: 20");
-        assertThat(report.sections()).anyMatch(section -> section.note().contains("queueing for the pool"));
+        assertThat(analysis().print(Analysis.Format.MARKDOWN)).contains("calls queue for a connection");
         assertThat(report.warnings()).isEmpty();
     }
 

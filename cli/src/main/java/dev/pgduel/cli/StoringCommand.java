@@ -78,7 +78,8 @@ abstract class StoringCommand implements Callable<Integer> {
         Path resumed = resume(spec);
         List<Warning> warnings = new ArrayList<>();
         Run.Job job = resolve(spec, warnings);
-        String resolved = ScenarioFile.write(spec);
+        Path place = resumed != null ? resumed : out != null ? out : newFolder();
+        String resolved = ScenarioFile.write(spec, place);
         if (scenarioFile != null) {
             err.print("Scenario, with your options over it:\n" + resolved.indent(2));
         }
@@ -90,9 +91,7 @@ abstract class StoringCommand implements Callable<Integer> {
                     Runtime.getRuntime().halt(ExitStatus.RUN_FAILED);
                 }
             }));
-            RunFolder folder = resumed != null
-                    ? RunFolder.resume(resumed)
-                    : RunFolder.claim(out != null ? out : newFolder(), resolved);
+            RunFolder folder = resumed != null ? RunFolder.resume(resumed) : RunFolder.claim(place, resolved);
             Optional<String> failure = Run.play(job, folder, abort, this::say, warnings);
             int status = failure.isEmpty() ? ExitStatus.DONE : ExitStatus.RUN_FAILED;
             if (StoredRun.isRun(folder.path())) {

@@ -27,7 +27,7 @@ import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LogImportIT {
     private static final List<String> ODD_VALUES = List.of(
@@ -200,6 +200,25 @@ class LogImportIT {
     }
 
     @Test
+    void aLoopThatSometimesHasNoTurnsIsStillOneScript() throws IOException {
+        for (int i = 0; i < 40; i++) {
+            logged(11, "BEGIN");
+            logged(11, "select id from orders where customer = $1", "" + i);
+            for (int child = 0; child < i % 4; child++) {
+                logged(11, "select * from lines where order_id = $1", "" + (100 * child + i + 1000));
+            }
+            logged(11, "COMMIT");
+        }
+
+        imported(0, stderr("%m [%p] "));
+
+        assertThat(written()).containsOnlyKeys("scenario.yaml", "select-orders.sql", "select-orders.csv");
+        assertThat(written().get("select-orders.sql")).contains("\\if :lines_count >= 1");
+        assertThat(written().get("select-orders.csv").lines().filter(line -> line.startsWith("0,")))
+                .hasSize(10);
+    }
+
+    @Test
     void aTransactionThatTheLogCutsOffIsLeftOutWithItsReason() throws IOException {
         logged(11, "delete from lines where order_id = 1");
         logged(11, "COMMIT");
@@ -260,17 +279,24 @@ class LogImportIT {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {"pgbadger-multiline.log", "pgbadger-pgbench.log", "pgreplay-csvlog.csv", "pgreplay-stderr.log"})
-    void aPublicLogGivesScripts(String name) throws IOException {
+    @CsvSource({
+        "pgbadger-multiline.log, 0",
+        "pgreplay-csvlog.csv, 0",
+        "pgreplay-stderr.log, 0",
+        "pgbadger-pgbench.log, 2"
+    })
+    void aPublicLogGivesScriptsUnlessItIsASample(String name, int status) throws IOException {
         Path log = Path.of("../../shared/samples/pglog", name);
         assumeTrue(Files.exists(log), "the sample log is not beside this checkout");
 
-        JsonNode found = InProcess.run(folder, 0, "import " + log + " --format json --out ./" + imports)
-                .json();
+        InProcess run = InProcess.run(folder, status, "import " + log + " --format json --out ./" + imports);
 
-        assertThat(found.get("scripts").findValuesAsText("name"))
-                .isNotEmpty()
-                .allSatisfy(script -> assertThat(written()).containsKey(script + ".sql"));
+        if (status == 0) {
+            assertThat(run.json().get("scripts").findValuesAsText("name"))
+                    .isNotEmpty()
+                    .allSatisfy(script -> assertThat(written()).containsKey(script + ".sql"));
+        } else {
+            assertThat(run.err()).contains("only a sample");
+        }
     }
 }

@@ -132,6 +132,7 @@ class NoHarmIT {
                 "drop table mine");
         await().atMost(Duration.ofMinutes(2)).until(() -> StoredRun.isRun(folder.resolve("run")));
         killed.process.destroyForcibly().waitFor();
+        assertThat(folder.resolve("run/scenario.yaml")).content().contains("n=csv:../values.csv");
 
         Files.writeString(values, "n\n2\n");
         assertThat(Pgduel.start(folder, login, "jmh --resume run").endsWith(2).err())

@@ -3,6 +3,7 @@ package dev.pgduel.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgduel.api.Database;
 import dev.pgduel.testbed.Pgbench;
 import dev.pgduel.testbed.Programs;
@@ -97,7 +98,14 @@ class RealSqlIT {
             STACKS.forEach(stack ->
                     command.append(" --contender %s=%s,options=app.who=%s".formatted(stack + "-told", stack, stack)));
 
-            InProcess.run(folder, 0, command.toString());
+            JsonNode explained =
+                    InProcess.run(folder, 0, command + " --format json").json();
+
+            assertThat(explained.get("explanations").findParents("name"))
+                    .as("the options of a transaction are not a statement that is parsed again")
+                    .filteredOn(script -> script.get("name").asText().equals("read-only"))
+                    .hasSameSizeAs(STACKS)
+                    .allMatch(script -> script.get("parses").asDouble() == 0);
 
             assertThat(expected)
                     .contains("types: 1", "branch: 8", "read-only: repeatable readon")

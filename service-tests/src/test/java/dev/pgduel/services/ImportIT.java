@@ -2,6 +2,7 @@ package dev.pgduel.services;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -12,7 +13,9 @@ import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.ServerSession;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -49,12 +52,16 @@ class ImportIT {
             JsonNode imported = new ObjectMapper()
                     .readTree(Distribution.run(folder, login, "import plain.log --out shop --format json" + copy));
             Distribution.run(folder, login, "import windows.log --out again" + copy);
-            session.execute("select pg_stat_statements_reset()");
+            // Before its round, a run makes the same number of calls of every script, to watch them.
+            CompletableFuture<Void> reset = CompletableFuture.runAsync(() -> {
+                await().atMost(Duration.ofMinutes(3)).until(() -> Files.exists(folder.resolve("run/raw/round-1")));
+                session.execute("select pg_stat_statements_reset()");
+            });
             JsonNode run = new ObjectMapper()
                     .readTree(Distribution.run(
                             folder,
                             login,
-                            "jmh --scenario shop --rate 300 --rounds 1 --turns 4 --turn 500ms --max-warmup 0 --jvm-arg -XX:TieredStopAtLevel=1 --format json"
+                            "jmh --scenario shop --rate 300 --rounds 1 --turns 4 --turn 1s --max-warmup 0 --out run --jvm-arg -XX:TieredStopAtLevel=1 --format json"
                                     + copy));
 
             assertThat(imported.get("covered").asDouble()
@@ -67,8 +74,11 @@ class ImportIT {
                         .allSatisfy(file -> assertThat(folder.resolve("again").resolve(file.getFileName()))
                                 .hasSameBinaryContentAs(file));
             }
-            assertThat(run.get("cells").findValuesAsText("errors")).hasSize(4).containsOnly("0");
+            assertThat(run.get("cells"))
+                    .hasSize(4)
+                    .allMatch(cell -> cell.get("errors").asLong() == 0);
             assertThat(run.get("warnings").findValuesAsText("kind")).doesNotContain("errors");
+            reset.join();
             Map<String, Double> ofTheRun = shares(session);
             assertThat(ofTheService)
                     .hasSizeGreaterThan(12)

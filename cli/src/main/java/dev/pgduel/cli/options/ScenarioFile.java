@@ -2,6 +2,7 @@ package dev.pgduel.cli.options;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.adapter.Durations;
+import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.UnusableFileException;
 import java.io.IOException;
 import java.io.Reader;
@@ -85,13 +86,31 @@ public final class ScenarioFile {
         return values;
     }
 
-    /** The same as YAML. */
-    public static String write(CommandSpec command) {
+    /** The same as YAML, to be stored in a run's folder. */
+    public static String write(CommandSpec command, Path run) {
+        Map<String, Object> values = values(command);
+        if (values.get("param") instanceof List<?> params) {
+            values.put(
+                    "param",
+                    params.stream()
+                            .map(param -> fromRun(
+                                    param.toString(), run.toAbsolutePath().normalize()))
+                            .toList());
+        }
         DumperOptions style = new DumperOptions();
         style.setDefaultFlowStyle(DumperOptions.FlowStyle.AUTO);
         style.setSplitLines(false);
         Yaml yaml = new Yaml(style);
-        return yaml.dumpAs(values(command), Tag.MAP, DumperOptions.FlowStyle.AUTO);
+        return yaml.dumpAs(values, Tag.MAP, DumperOptions.FlowStyle.AUTO);
+    }
+
+    /** A file of values that shares the working folder with the run is named from the run, so that the two can be moved or committed together. */
+    private static String fromRun(String param, Path run) {
+        Matcher values = SqlOptions.FILE.matcher(param);
+        Path working = Path.of("").toAbsolutePath();
+        return values.matches() && Path.of(values.group(2)).startsWith(working) && run.startsWith(working)
+                ? values.group(1) + run.relativize(Path.of(values.group(2)))
+                : param;
     }
 
     /** The same as a command line, without some options. */
@@ -212,10 +231,12 @@ public final class ScenarioFile {
         return copy.getCommandSpec().findOption(name).getValue();
     }
 
-    /** Its files lie beside the scenario, so that its folder can be run from anywhere. A file of values is looked for in the working folder first. */
+    /** Its files lie beside the scenario, so that its folder can be run from anywhere. A file of values is looked for in the working folder first, unless a run wrote the scenario. */
     private String besideFile(String name, String value) {
         Matcher values = SqlOptions.FILE.matcher(value);
-        if (name.equals("--param") && values.matches() && !Files.exists(Path.of(values.group(2)))) {
+        if (name.equals("--param")
+                && values.matches()
+                && (StoredRun.isRun(file.resolveSibling("")) || !Files.exists(Path.of(values.group(2))))) {
             return values.group(1) + file.resolveSibling(values.group(2));
         }
         if (name.matches("--(setup|teardown)") && value.startsWith("@")) {

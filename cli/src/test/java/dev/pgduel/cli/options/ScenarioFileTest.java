@@ -23,7 +23,7 @@ class ScenarioFileTest {
         CommandLine command = Parser.of(ScenarioOptions.class);
         command.parseArgs(arguments);
         ScenarioFile.load(Files.writeString(folder.resolve("s.yaml"), yaml), command.getCommandSpec());
-        return ScenarioFile.write(command.getCommandSpec());
+        return ScenarioFile.write(command.getCommandSpec(), Path.of("run"));
     }
 
     @Test

@@ -7,11 +7,13 @@ import dev.pgduel.format.text.Numbers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Sorts transactions into kinds that have the same statements, and keeps an even sample of each within a bounded memory. */
@@ -47,13 +49,15 @@ final class Kinds {
         long count;
         private int longestWithDots;
 
-        Call first() {
-            return sample.get(0);
+        /** A call that has every statement of the kind. */
+        Call longest() {
+            return Collections.max(sample, Comparator.comparing(call -> call.statements.size()));
         }
 
         /** Its first write, or else its first statement. */
         Shape main() {
-            List<Shape> shapes = first().statements.stream().map(Logged::shape).toList();
+            List<Shape> shapes =
+                    longest().statements.stream().map(Logged::shape).toList();
             return shapes.stream()
                     .filter(shape -> shape.action().writes())
                     .findFirst()
@@ -191,9 +195,50 @@ final class Kinds {
     /** The most frequent first, each with its sample in a random order. */
     List<Kind> all() {
         kinds.values().forEach(kind -> Collections.shuffle(kind.sample, random));
+        for (List<String> key : List.copyOf(kinds.keySet())) {
+            Kind kind = kinds.get(key);
+            if (kind != null) {
+                takeEmptyLoops(key, kind);
+            }
+        }
+        kinds.values().forEach(kind -> Collections.shuffle(kind.sample, random));
         return kinds.values().stream()
                 .sorted(Comparator.comparing(kind -> -kind.count))
                 .toList();
+    }
+
+    /** A query that finds no parents loads no children, and that is the same transaction with a loop of no turns. */
+    private void takeEmptyLoops(List<String> key, Kind kind) {
+        Set<String> repeated = new HashSet<>();
+        for (Call call : kind.sample) {
+            Set<String> seen = new HashSet<>();
+            call.statements.stream()
+                    .map(each -> each.shape().family)
+                    .filter(family -> !seen.add(family))
+                    .forEach(repeated::add);
+        }
+        boolean varies = kind.sample.stream()
+                        .map(call -> call.statements.size())
+                        .distinct()
+                        .count()
+                > 1;
+        Kind empty = varies && !repeated.isEmpty()
+                ? kinds.remove(
+                        key.stream().filter(each -> !repeated.contains(each)).toList())
+                : null;
+        if (empty != null) {
+            // Both samples are cut to the same share of their calls.
+            double share =
+                    Math.min(kind.sample.size() / (double) kind.count, empty.sample.size() / (double) empty.count);
+            for (Kind each : List.of(kind, empty)) {
+                each.sample
+                        .subList((int) Math.max(1, Math.round(share * each.count)), each.sample.size())
+                        .clear();
+            }
+            kind.sample.addAll(empty.sample);
+            kind.count += empty.count;
+            kind.longestWithDots = Math.max(kind.longestWithDots, empty.longestWithDots);
+        }
     }
 
     List<Imported.LeftOut> leftOut() {

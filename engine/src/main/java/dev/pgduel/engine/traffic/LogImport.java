@@ -76,7 +76,7 @@ public record LogImport(
         List<Kinds.Kind> all = kinds.all();
         String busiest = all.stream()
                 .collect(Collectors.groupingBy(
-                        kind -> kind.first().database(), TreeMap::new, Collectors.summingLong(kind -> kind.count)))
+                        kind -> kind.longest().database(), TreeMap::new, Collectors.summingLong(kind -> kind.count)))
                 .entrySet()
                 .stream()
                 .max(Map.Entry.comparingByValue())
@@ -87,7 +87,7 @@ public record LogImport(
                 "client_id", "scale", "random_seed", "default_seed", KeyRepairs.CALL_NUMBER, KeyRepairs.KEYS_PER_CALL);
         long ofOthers = 0;
         for (Kinds.Kind kind : all) {
-            String own = kind.first().database();
+            String own = kind.longest().database();
             boolean isOthers = !own.isEmpty() && !busiest.isEmpty() && !own.equals(busiest);
             ofOthers += isOthers ? kind.count : 0;
             String reason = isOthers
@@ -168,7 +168,7 @@ public record LogImport(
         Shape.Action main = kind.main().action();
         List<String> subjects = Stream.concat(
                         Stream.of(main),
-                        kind.first().statements().stream()
+                        kind.longest().statements().stream()
                                 .map(statement -> statement.shape().action()))
                 .map(Shape.Action::subject)
                 .filter(subject -> !subject.isEmpty())
@@ -177,7 +177,7 @@ public record LogImport(
         Function<Integer, String> named =
                 count -> Stream.concat(Stream.of(main.verb()), subjects.stream().limit(count))
                                 .collect(joining("-"))
-                        + (kind.first().end().equals("rollback") ? "-rollback" : "");
+                        + (kind.longest().end().equals("rollback") ? "-rollback" : "");
         return Stream.concat(
                         Stream.of(1, 2).map(named),
                         Stream.iterate(2, number -> number + 1).map(number -> named.apply(1) + "-" + number))

@@ -144,7 +144,10 @@ public final class WireTap {
             remember("> " + FROM_CLIENT.getOrDefault(type, "other"));
             // A Query is parsed every time, but one that only begins or ends a transaction is not the statement.
             String query = type == 'Q' ? UTF_8.decode(body).toString() : "";
-            parses += type == 'P' || (type == 'Q' && !query.matches("(?is)(begin|commit|rollback|\\x00).*")) ? 1 : 0;
+            parses += type == 'P'
+                            || (type == 'Q' && !query.matches("(?is)(begin|set transaction|commit|rollback|\\x00).*"))
+                    ? 1
+                    : 0;
             if (type == 'B') {
                 formats(body);
             } else if (type == 'S' || type == 'Q' || type == 'H') {
