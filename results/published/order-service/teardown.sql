@@ -1,1 +1,1 @@
-drop schema if exists shop cascade
+drop schema pgduel_order_service cascade

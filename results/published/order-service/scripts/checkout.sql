@@ -3,7 +3,7 @@
 \set product random(1, :products)
 \set quantity random_exponential(1, 5, 3)
 begin;
-insert into shop.orders (customer, reference) values (:customer, :reference) returning id \gset order_
-update shop.products set stock = stock - :quantity where id = :product returning price \gset
-insert into shop.order_lines values (:order_id, :product, :quantity, :price);
+insert into pgduel_order_service.orders (customer, reference) values (:customer, :reference) returning id \gset order_
+update pgduel_order_service.products set stock = stock - :quantity where id = :product returning price \gset
+insert into pgduel_order_service.order_lines values (:order_id, :product, :quantity, :price);
 commit;

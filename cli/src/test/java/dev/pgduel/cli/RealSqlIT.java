@@ -101,13 +101,16 @@ class RealSqlIT {
             JsonNode explained =
                     InProcess.run(folder, 0, command + " --format json").json();
 
-            assertThat(explained.get("explanations").valueStream()
-.filter(each -> each.get("contender").asText().equals("vertx-told"))
-.flatMap(each -> each.findParents("name").stream()))
-.as("Vert.x sends the options of a transaction apart, and they are not a statement that is parsed again")
-.filteredOn(script -> script.get("name").asText().equals("read-only"))
-.singleElement()
-.matches(script -> script.get("parses").asDouble() == 0);
+            assertThat(explained
+                            .get("explanations")
+                            .valueStream()
+                            .filter(each -> each.get("contender").asText().equals("vertx-told"))
+                            .flatMap(each -> each.findParents("name").stream()))
+                    .as(
+                            "Vert.x sends the options of a transaction apart, and they are not a statement that is parsed again")
+                    .filteredOn(script -> script.get("name").asText().equals("read-only"))
+                    .singleElement()
+                    .matches(script -> script.get("parses").asDouble() == 0);
 
             assertThat(expected)
                     .contains("types: 1", "branch: 8", "read-only: repeatable readon")

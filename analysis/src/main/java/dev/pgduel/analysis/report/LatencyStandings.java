@@ -72,7 +72,9 @@ record LatencyStandings(StoredRun run, Summary summary) implements Standings {
     public List<String> notes(List<List<Standing>> columns) {
         boolean paired = run.turns().stream().anyMatch(turn -> turn.kind() == Turn.Kind.SHORT);
         return List.of("Ratios are to " + summary.baseline()
-                + (paired ? ", from short bursts of the same calls. The p99 itself is from longer stretches" : "")
+                + (paired
+                        ? ", from short bursts of the same calls. The p99 itself is from longer stretches, with every stall"
+                        : "")
                 + ". The control is a second copy of " + run.manifest().baseline() + ", and shows the noise.");
     }
 

@@ -133,7 +133,9 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
         Optional<String> gap = summary.cost(entry.label(), conditions, CostMetric.CPU)
                 .filter(each -> each.verdict().differs())
                 .map(each -> each.ratio().estimate())
-                .map(ratio -> Numbers.roundPercent(Math.abs(ratio - 1)) + (ratio < 1 ? " less" : " more"));
+                .map(ratio -> ratio >= 3
+                        ? Math.round(ratio) + " times as much"
+                        : Numbers.roundPercent(Math.abs(ratio - 1)) + (ratio < 1 ? " less" : " more"));
         if (manifest.command() != RunKind.HTTP) {
             return gap.filter(any -> !compared.orElseThrow().dependsOnLoad()).map(words -> words + " CPU a call");
         }

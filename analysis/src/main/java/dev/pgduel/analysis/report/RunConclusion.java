@@ -147,7 +147,7 @@ final class RunConclusion {
         String name = manifest.workload().split(":", 2)[0];
         String workload = name.equals("echo")
                 ? "an echo"
-                : name.matches("rows?|transaction|mixed")
+                : name.matches("rows?|transaction|mixed|batch-insert")
                         ? "the " + name + " workload"
                         : name.equals("scripts") ? "your scripts" : "your query";
         List<String> shared = new ArrayList<>(

@@ -3,6 +3,7 @@ package dev.pgduel.analysis.summary;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgduel.format.Turn;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -139,7 +140,18 @@ public record Figures(
                         .findFirst()
                         .orElse(null),
                 operations.isEmpty() ? null : operations,
-                Sample.of(merged(paired.isEmpty() ? lasting : paired, Turn::fastLatencyMicros)));
+                Sample.of(merged(paired.isEmpty() ? lasting : withoutTheWorst(paired), Turn::fastLatencyMicros)));
+    }
+
+    /** One stall of the machine fills a short turn, which is 1% of a round's calls, and would decide its p99. A pause that recurs still counts. */
+    private static List<Turn> withoutTheWorst(List<Turn> sums) {
+        return sums.size() < 10
+                ? sums
+                : sums.stream()
+                        .sorted(Comparator.comparingLong(
+                                sum -> sum.fastLatencyMicros().getValueAtPercentile(99)))
+                        .limit(sums.size() - 1L)
+                        .toList();
     }
 
     private static <T> Histogram merged(List<T> turns, Function<T, Histogram> micros) {

@@ -52,10 +52,11 @@ public final class RunSummary {
 
         Set<String> cold = RunWarnings.stillWarming(run);
         Optional<Warning> missing = TurnChecks.missing(run);
-        Set<String> untrusted = entries.stream()
+        Set<String> unsound = entries.stream()
                 .map(Manifest.Entry::label)
-                .filter(label -> missing.isPresent() || cold.contains(label) || failing.contains(label))
+                .filter(label -> missing.isPresent() || failing.contains(label))
                 .collect(toSet());
+        Set<String> untrusted = Stream.concat(unsound.stream(), cold.stream()).collect(toSet());
         Comparisons all = Comparisons.of(manifest, cells, Metric.RATE, untrusted);
         List<Comparison> comparisons = all.against(baseline);
         List<Comparison> controls =
@@ -103,7 +104,7 @@ public final class RunSummary {
                 unpipelined.size() < candidates.size() ? leads(unpipelined, all, comparisons) : List.of(),
                 entries.stream().map(entry -> footprint(manifest, entry)).toList(),
                 places,
-                load instanceof LoadKind.Sizing sizing ? PoolSize.of(run, cells, sizing.p99(), untrusted) : List.of(),
+                load instanceof LoadKind.Sizing sizing ? PoolSize.of(run, cells, sizing.p99(), unsound) : List.of(),
                 failed,
                 causes,
                 null,

@@ -35,14 +35,21 @@ public final class RunWarnings {
         Set<String> cold = new LinkedHashSet<>();
         run.manifest().progress().jvms().stream().filter(jvm -> !jvm.warm()).forEach(jvm -> cold.add(jvm.contender()));
         byContender(run).forEach((contender, turns) -> {
-            // At a rate a JVM is mostly idle, so its compiler is held to the CPU of its calls.
+            // At a rate a JVM is mostly idle, so in the turns that give the ratios its compiler is held to the CPU of
+            // its calls.
             boolean paced = run.manifest().format() >= Manifest.FIRST_WITH_PAIRED_RATES
                     && run.manifest().command() == RunKind.JMH
                     && turns.get(0).point().rate() != null;
-            double measured = paced
-                    ? sum(turns, Turn.JvmUse::cpuNanos)
-                    : (double) turns.stream().mapToLong(Turn::nanos).sum();
-            if (sum(turns, Turn.JvmUse::jitMillis) * 1e6 > BUSY_JIT_SHARE * measured) {
+            List<Turn> compared =
+                    turns.stream().filter(turn -> turn.kind() != Turn.Kind.LONG).toList();
+            if (sum(turns, Turn.JvmUse::jitMillis) * 1e6
+                            > BUSY_JIT_SHARE
+                                    * (double) turns.stream()
+                                            .mapToLong(Turn::nanos)
+                                            .sum()
+                    || (paced
+                            && sum(compared, Turn.JvmUse::jitMillis) * 1e6
+                                    > BUSY_JIT_SHARE * sum(compared, Turn.JvmUse::cpuNanos))) {
                 cold.add(contender);
             }
         });

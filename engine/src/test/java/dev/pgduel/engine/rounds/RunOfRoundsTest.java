@@ -551,6 +551,31 @@ class RunOfRoundsTest {
     }
 
     @Test
+    void aJvmThatIsStillWarmingMayMeetATargetButDoesNotNarrowlyMissIt() {
+        sizing(6, 10);
+        rig.jitShare = work -> 0.5;
+        play();
+
+        assertThat(summary().has(Warning.Kind.STILL_WARMING)).isTrue();
+        assertThat(summary().sizing().get(0).pools())
+                .extracting(PoolVerdict::verdict)
+                .containsExactly(PoolVerdict.Outcome.UNDECIDED, PoolVerdict.Outcome.MEETS);
+        assertThat(summary().sizing().get(0).pools().get(0).why()).contains("still warming");
+    }
+
+    @Test
+    void atALowRateATrickleOfCompilingInTheLongTurnsIsNotWarming() {
+        sizing(10);
+        pace = new Scenario.Pace(Duration.ofMillis(100), 20, pace.maxWarmup());
+        rig.jitShare = work -> work.length().toSeconds() > 1 ? 0.08 : 0;
+        play();
+
+        assertThat(stored().turns())
+                .anyMatch(turn -> turn.jvm().jitMillis() * 1e6 > turn.jvm().cpuNanos() / 2.0);
+        assertThat(summary().has(Warning.Kind.STILL_WARMING)).isFalse();
+    }
+
+    @Test
     void aRateThatFillsTheMachineSizesNothing() {
         sizing(2, 4);
         rig.busyCores = Runtime.getRuntime().availableProcessors();
