@@ -1,14 +1,13 @@
 contender: [pgjdbc, pgjdbc-queued, pgjdbc-virtual, r2dbc, vertx, vertx-pipelined]
 settings: equal
-seed: 645022745
+seed: 2140436966
 baseline: pgjdbc
 threads: [5, 10, 20, 30, 40, 50]
 pool: [10]
 delay: [0]
 workload: echo
 cores: [split, shared]
-precision: 2%
-max-rounds: 4
-turn: 20ms
-turns: 30
+rounds: 4
+turn: 25ms
+turns: 28
 max-warmup: 60s
