@@ -10,7 +10,9 @@ import dev.pgduel.format.StoredRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,13 +22,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The runs that are published, and those that a release has published, guard the format: each must open whole, and still give the figures that were published. */
 class PublishedRunsTest {
+    private static final Map<Path, Analysis> ANALYSES = new HashMap<>();
+
+    private static Analysis analysis(Path folder) {
+        return ANALYSES.computeIfAbsent(folder, absent -> Analysis.of(folder, null));
+    }
+
     @ParameterizedTest
     @MethodSource("published")
     void opensWholeAndGivesItsPublishedVerdicts(Path folder) throws IOException {
         StoredRun run = StoredRun.read(folder);
         assertThat(run.turns()).hasSameSizeAs(Files.readAllLines(folder.resolve(StoredRun.TURNS)));
         assertThat(run.manifest().progress().finished()).isTrue();
-        Analysis analysis = Analysis.of(folder, null);
+        Analysis analysis = analysis(folder);
         JsonNode published = Json.MAPPER.readTree(folder.resolve("summary.json").toFile());
         JsonNode today = Json.MAPPER.readTree(analysis.print(Analysis.Format.JSON));
         assertThat(published.path("comparisons").size()
@@ -43,7 +51,7 @@ class PublishedRunsTest {
     @ParameterizedTest
     @MethodSource("published")
     void itsMarkdownHasAtMost700WordsOutsideItsTables(Path folder) {
-        assertThat(Analysis.of(folder, null)
+        assertThat(analysis(folder)
                         .print(Analysis.Format.MARKDOWN)
                         .replaceAll("(?ms)^```.*?^```|^\\|.*?$|<[^>]*>", "")
                         .split("[\\s#*>-]*\\s[\\s#*>-]*"))
@@ -58,7 +66,7 @@ class PublishedRunsTest {
                         .matcher(Files.readString(Path.of("..", page)))
                         .results())
                 .isNotEmpty()
-                .allSatisfy(block -> assertThat(Analysis.of(Path.of("../results/published", block.group(1)), null)
+                .allSatisfy(block -> assertThat(analysis(Path.of("../results/published", block.group(1)))
                                 .print(Analysis.Format.TEXT))
                         .contains(block.group(2)));
     }

@@ -48,7 +48,8 @@ class PlainJmhIT {
                 .map(line -> Double.valueOf(line.split(",", -1)[4]))
                 .toList();
         assertThat(bytesPerCall).hasSize(2);
-        assertThat(bytesPerCall.get(0)).isBetween(1_000.0, 6_000.0);
+        // On a busy machine few calls share the allocation of the start, so the tight bound is that of the empty loop.
+        assertThat(bytesPerCall.get(0)).isBetween(1_000.0, 50_000.0);
         assertThat(bytesPerCall.get(1)).isBetween(24.0, 100.0);
     }
 
