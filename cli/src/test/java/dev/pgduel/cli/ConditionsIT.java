@@ -88,7 +88,7 @@ class ConditionsIT {
     void everyDriverDecodesTheSameThousandRowsInAnyRelease() throws Exception {
         InProcess run = InProcess.run(
                 0,
-                "explain --workload rows --threads 2 --contender pgjdbc --contender pgjdbc@42.2.5 --contender r2dbc --contender vertx --out",
+                "explain --details --workload rows --threads 2 --contender pgjdbc --contender pgjdbc@42.2.5 --contender r2dbc --contender vertx --out",
                 folder);
         assertThat(run.err()).contains("every contender gets the same rows.");
         assertThat(run.out()).contains("DataRow x1000", "pgjdbc@42.2.5");

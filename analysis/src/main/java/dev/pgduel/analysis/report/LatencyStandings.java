@@ -75,7 +75,10 @@ record LatencyStandings(StoredRun run, Summary summary) implements Standings {
                 + (paired
                         ? ", from short bursts of the same calls. The p99 itself is from longer stretches, with every stall"
                         : "")
-                + ". The control is a second copy of " + run.manifest().baseline() + ", and shows the noise.");
+                + ". The control is a second copy of " + run.manifest().baseline() + ", and shows the noise."
+                + (run.manifest().command() == RunKind.HTTP
+                        ? " JMeter times a request from when it is sent, so any wait for one of its threads is left out."
+                        : ""));
     }
 
     @Override
@@ -89,7 +92,7 @@ record LatencyStandings(StoredRun run, Summary summary) implements Standings {
     @Override
     public String latencyNote() {
         return run.manifest().command() == RunKind.HTTP
-                ? "The load was a fixed rate. JMeter times a request from when it is sent, so any wait for one of its threads is left out."
+                ? "The load was a fixed rate."
                 : "The load was a fixed rate, and latency counts from each call's intended start.";
     }
 
