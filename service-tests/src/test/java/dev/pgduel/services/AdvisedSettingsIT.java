@@ -44,7 +44,8 @@ class AdvisedSettingsIT {
         assertThat(Distribution.run(
                         folder,
                         Map.of(),
-                        "report " + Path.of("../results/published/faults").toAbsolutePath()))
+                        "report --out report "
+                                + Path.of("../results/published/faults").toAbsolutePath()))
                 .contains(yaml);
         Path file = Files.writeString(
                 folder.resolve("application.yml"),
