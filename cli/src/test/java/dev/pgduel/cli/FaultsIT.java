@@ -93,6 +93,22 @@ class FaultsIT {
 
     @Tag("slow")
     @Test
+    void aReadTimeOutThatFailsHealthyCallsDoesHarmAndTheAdvisedOneDoesNone() throws Exception {
+        String screen = InProcess.run(
+                        folder,
+                        0,
+                        "faults --rounds 1 --watch 4s --fault kill --contender vertx --contender mine=vertx,readIdleTimeout=5,idleTimeout=0,connectionTimeout=30")
+                .out();
+
+        // After the three spells that are shorter than the time-out, the slow call outlasts it.
+        assertThat(screen.replaceAll("\\s+", " "))
+                .contains(
+                        "For mine, your own options do harm. On a healthy server 3 of 244 calls failed, and the rows of 3 of those were committed.")
+                .containsPattern("vertx\\+advised [^+]* 0 of 244 failed");
+    }
+
+    @Tag("slow")
+    @Test
     void aUsersServerGetsOnlyTheBlackholeAndKeepsNoTable() throws Exception {
         Database database = SharedServer.newDatabase();
         try (ServerSession session = ServerSession.open(database)) {

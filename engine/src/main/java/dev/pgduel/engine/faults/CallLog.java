@@ -37,6 +37,7 @@ final class CallLog {
     private final Set<Long> acknowledged = new HashSet<>();
     private final Map<String, Long> failures = new TreeMap<>();
     private final Map<String, String> messages = new HashMap<>();
+    private long sentCalls;
     private long wrongReplies;
     private long longestMillis;
     private long quickestMillis = Long.MAX_VALUE;
@@ -46,6 +47,7 @@ final class CallLog {
     }
 
     void add(Reply.Calls calls) {
+        sentCalls += calls.sent().size();
         calls.sent().forEach(call -> waitingSince.put(call.number(), call.millis()));
         for (Reply.Ended call : calls.ended()) {
             Long since = waitingSince.remove(call.number());
@@ -102,6 +104,10 @@ final class CallLog {
         long from = steadyFrom < backMillis ? backMillis : steadyFrom + SLIDE_MILLIS;
         Long first = successMillis.ceilingKey(from);
         return first == null || first > nowMillis - HELD_MILLIS ? null : first - backMillis;
+    }
+
+    long sentCalls() {
+        return sentCalls;
     }
 
     long acknowledgedCalls() {

@@ -23,7 +23,8 @@ final class CureTests {
     private static final List<Duration> QUIET_SPELLS =
             Stream.of(1_800, 2_900, 4_600, 7_500).map(Duration::ofMillis).toList();
 
-    private static final int QUICK_CALLS = 25;
+    /** Enough for every library to have cached the statement. */
+    private static final int QUICK_BURSTS = 6;
 
     private final Run run;
     private final FaultRun plan;
@@ -61,8 +62,14 @@ final class CureTests {
         // A contender without the options shows what they cost.
         for (List<Entrant> group : FaultRun.groups(candidates.isEmpty() ? List.of() : entrants, together)) {
             run.say("Testing the cures: a healthy server, with quiet spells and slow calls.");
-            try (Trial trial =
-                    new Trial(run, plan, group, Fault.BLACKHOLE, Trial.DELAY, namespaces, "healthy-" + ++trials)) {
+            try (Trial trial = new Trial(
+                    run,
+                    plan.withCachedStatements(),
+                    group,
+                    Fault.BLACKHOLE,
+                    Trial.DELAY,
+                    namespaces,
+                    "healthy-" + ++trials)) {
                 playHealthy(trial);
             }
         }
@@ -71,21 +78,24 @@ final class CureTests {
                         CureTest.FILE, candidates.stream().map(this::result).toList());
     }
 
+    /**
+     * A time-out may count from a connection's last reply, and not from the start of a call. A login or a statement that is
+     * prepared anew would restart it. So every connection runs the slow call's own statement just before each spell.
+     */
     private void playHealthy(Trial trial) {
         List<Writer> writers = List.of();
-        for (int call = 0; call < QUICK_CALLS; call++) {
-            writers = trial.write(Duration.ZERO);
-        }
         for (Duration quiet : QUIET_SPELLS) {
+            for (int burst = 0; burst < QUICK_BURSTS; burst++) {
+                trial.write(Writer::pool, Duration.ZERO);
+            }
             run.abort().sleep(quiet);
-            trial.write(SLOW_CALL);
+            writers = trial.write(writer -> 1, SLOW_CALL);
         }
-        int calls = QUICK_CALLS + QUIET_SPELLS.size();
         writers.forEach(writer -> healthy.put(
                 writer.entrant.label(),
                 new CureTest.Healthy(
-                        calls,
-                        calls - writer.log.acknowledgedCalls(),
+                        writer.log.sentCalls(),
+                        writer.log.sentCalls() - writer.log.acknowledgedCalls(),
                         writer.log.unacknowledged(trial.rows(writer)),
                         writer.log.failures(),
                         writer.log.acknowledgedCalls() == 0

@@ -91,12 +91,14 @@ final class FailingDatabase implements AutoCloseable {
     }
 
     /** The table has no key, so that a row that is written twice shows. */
-    String insert(int writer, Duration time) {
-        return "insert into " + table
-                + (time.isZero()
-                        ? " values (" + writer + ", $1)"
-                        : " select " + writer + ", $1::bigint from pg_sleep(" + time.toMillis() / 1e3 + ")")
-                + " returning number";
+    String insert(int writer) {
+        return "insert into " + table + " values (" + writer + ", $1) returning number";
+    }
+
+    /** The same, after as many milliseconds as the second parameter says. */
+    String timedInsert(int writer) {
+        return "insert into " + table + " select " + writer
+                + ", $1::bigint from pg_sleep($2::bigint / 1000.0) returning number";
     }
 
     /** Drops the contenders' packets, where that can be done. */

@@ -97,6 +97,25 @@ public record FaultRun(
         }
     }
 
+    /** The same plan with settings under which every library caches its statements. Vert.x as shipped does not. */
+    FaultRun withCachedStatements() {
+        return settings != Settings.SHIPPED
+                ? this
+                : new FaultRun(
+                        contenders,
+                        faults,
+                        rounds,
+                        perSecond,
+                        threads,
+                        watch,
+                        Settings.EQUAL,
+                        pool,
+                        seed,
+                        jdk,
+                        server,
+                        testsCures);
+    }
+
     /** As few groups as hold them all, of about one size. */
     static Deque<List<Entrant>> groups(List<Entrant> entrants, int largest) {
         int count = (entrants.size() + largest - 1) / largest;

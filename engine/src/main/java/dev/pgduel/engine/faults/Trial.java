@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 
 /** A fresh server, and a fresh JVM for each of some contenders, which all go through the same at the same time. */
 final class Trial implements AutoCloseable {
@@ -87,8 +88,8 @@ final class Trial implements AutoCloseable {
 
     /** Plays the fault under the steady rate, and gives the outcome of each contender that held that rate before it. */
     List<FaultTrial> atTheRate(int round) throws IOException {
-        writers.forEach(writer -> writer.tell(
-                new Order.Steady(database.insert(writer.number, Duration.ZERO), plan.perSecond(), plan.threads())));
+        writers.forEach(writer ->
+                writer.tell(new Order.Steady(database.insert(writer.number), plan.perSecond(), plan.threads())));
         List<Writer> steady = steady();
         steady.forEach(writer -> run.manifest().addContender(entries.get(writer.number)));
         return watch(steady, round);
@@ -96,17 +97,20 @@ final class Trial implements AutoCloseable {
 
     /** Plays it while every connection is busy, with as many calls again waiting for one. */
     List<FaultTrial> whileBusy() throws IOException {
-        writers.forEach(writer ->
-                writer.tell(new Order.Busy(database.insert(writer.number, Duration.ZERO), 2 * writer.pool() + 4)));
+        writers.forEach(writer -> writer.tell(new Order.Busy(database.insert(writer.number), 2 * writer.pool() + 4)));
         run.abort().sleep(BUSY_WARMUP);
         writers.forEach(Writer::poll);
         writers.forEach(writer -> writer.log.expectRecentRate(System.currentTimeMillis()));
         return watch(steady(), 0);
     }
 
-    /** Has each contender write one row, which takes the server so long, and waits until all have ended or given up. */
-    List<Writer> write(Duration time) {
-        writers.forEach(writer -> writer.tell(new Order.Write(database.insert(writer.number, time))));
+    /** Has each contender write some rows at once, which each take the server so long, and waits until all have ended or given up. */
+    List<Writer> write(ToIntFunction<Writer> rows, Duration time) {
+        for (Writer writer : writers) {
+            for (int row = 0; row < rows.applyAsInt(writer); row++) {
+                writer.tell(new Order.Write(database.timedInsert(writer.number), time.toMillis()));
+            }
+        }
         long giveUp = System.nanoTime() + time.plus(LONGEST_WARMUP).toNanos();
         do {
             run.abort().sleep(DELAY);

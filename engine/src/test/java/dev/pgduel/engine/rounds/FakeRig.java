@@ -19,8 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
-import java.util.Random;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -103,6 +103,7 @@ final class FakeRig implements Rig, Clock {
         private final int round;
         private String stage = "settle";
         private Integer openPool;
+        private int queuedTurns;
         private Duration latestDrain = Duration.ZERO;
 
         @Override
@@ -146,7 +147,8 @@ final class FakeRig implements Rig, Clock {
         /** Serves Poisson arrivals in their order, each by the connection that is free first. Gives the calls that ended in time. */
         private long queue(Work given, Histogram latency) {
             assertThat(openPool).isIn(null, given.point().pool());
-            Random random = new Random(serials.get());
+            // Not the shared serial, which depends on how the warm-ups of the JVMs interleave.
+            SplittableRandom random = new SplittableRandom(1_000L * round + queuedTurns++);
             PriorityQueue<Double> free =
                     new PriorityQueue<>(Collections.nCopies(given.point().pool(), 0.0));
             double end = given.length().toNanos() / 1e3;

@@ -550,17 +550,27 @@ class RunOfRoundsTest {
         assertThat(summary().sizing().get(0).pool()).isEqualTo(8);
     }
 
-    @Test
-    void aJvmThatIsStillWarmingMayMeetATargetButDoesNotNarrowlyMissIt() {
-        sizing(6, 10);
-        rig.jitShare = work -> 0.5;
+    /** With twelve connections, queueing theory gives a p99 of 46 ms. */
+    @ParameterizedTest
+    @CsvSource({
+        "55, 0.5, MEETS,",
+        "35, 0.5, UNDECIDED, still warming",
+        "35, 0, MISSES, take too long",
+        "15, 0.5, MISSES, take too long"
+    })
+    void aJvmThatIsStillWarmingMayMeetATargetButDoesNotNarrowlyMissIt(
+            int targetMillis, double jitShare, PoolVerdict.Outcome verdict, String why) {
+        sizing(12);
+        p99 = Duration.ofMillis(targetMillis);
+        rig.jitShare = work -> jitShare;
         play();
 
-        assertThat(summary().has(Warning.Kind.STILL_WARMING)).isTrue();
-        assertThat(summary().sizing().get(0).pools())
-                .extracting(PoolVerdict::verdict)
-                .containsExactly(PoolVerdict.Outcome.UNDECIDED, PoolVerdict.Outcome.MEETS);
-        assertThat(summary().sizing().get(0).pools().get(0).why()).contains("still warming");
+        assertThat(summary().has(Warning.Kind.STILL_WARMING)).isEqualTo(jitShare > 0);
+        PoolVerdict pool = summary().sizing().get(0).pools().get(0);
+        assertThat(pool.verdict()).isEqualTo(verdict);
+        if (why != null) {
+            assertThat(pool.why()).contains(why);
+        }
     }
 
     @Test

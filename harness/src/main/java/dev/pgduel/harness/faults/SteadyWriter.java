@@ -25,6 +25,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes numbered rows as it is ordered, and only observes: it gives no call a deadline, and repeats none. */
@@ -68,7 +69,7 @@ public final class SteadyWriter {
                 } else if (order instanceof Order.Busy busy) {
                     arrivals.newThread(() -> writer.send(busy)).start();
                 } else if (order instanceof Order.Write write) {
-                    writer.call(Sql.parse(write.sql()), written++);
+                    writer.call(Sql.parse(write.sql()), written++, write.millis());
                 } else {
                     link.send(writer.take());
                 }
@@ -101,11 +102,12 @@ public final class SteadyWriter {
         }
     }
 
-    private void call(Sql sql, long number) {
+    private void call(Sql sql, long number, Long... more) {
         synchronized (this) {
             sent.add(new Reply.Sent(number, System.currentTimeMillis()));
         }
-        Query query = new Query.Statement(sql, List.of(number));
+        Query query = new Query.Statement(
+                sql, Stream.concat(Stream.of(number), Stream.of(more)).toList());
         Callback callback = new Callback() {
             @Override
             public void succeeded(Rows rows) {

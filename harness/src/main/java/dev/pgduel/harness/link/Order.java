@@ -59,8 +59,8 @@ public sealed interface Order extends Serializable {
     /** Write numbered rows from so many callers, each of which sends its next as soon as its last has ended. */
     record Busy(String sql, int callers) implements Order {}
 
-    /** Write one numbered row. */
-    record Write(String sql) implements Order {}
+    /** Write one numbered row, with a statement whose second parameter is how long it takes. */
+    record Write(String sql, long millis) implements Order {}
 
     /** Say what has been written, and perhaps send no more. */
     record Poll(boolean stop) implements Order {}
