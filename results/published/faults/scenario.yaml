@@ -1,7 +1,7 @@
 fault: [kill, restart, blackhole, failover]
 contender: [pgjdbc, r2dbc, vertx, vertx-pipelined, spring-jdbc, spring-r2dbc]
 settings: shipped
-seed: 1946413314
+seed: 640117598
 rate: 100
 threads: 200
 rounds: 3

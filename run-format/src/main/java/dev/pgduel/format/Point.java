@@ -74,6 +74,11 @@ public record Point(
 
     /** Everything but the threads, in words. */
     public String conditions() {
+        return Numbers.list(eachCondition());
+    }
+
+    /** The parts of {@link #conditions()}. */
+    public List<String> eachCondition() {
         List<String> parts = new ArrayList<>();
         if (pool != null) {
             parts.add("a pool of " + pool);
@@ -90,6 +95,6 @@ public record Point(
         if (cores != null) {
             parts.add(cores + " cores");
         }
-        return Numbers.list(parts);
+        return parts;
     }
 }

@@ -77,10 +77,9 @@ public final class Charts {
 
     /** The parts of some conditions that the others do not all share. */
     private String suffix(Point conditions) {
-        return Stream.of(conditions.conditions().split(", | and "))
+        return conditions.eachCondition().stream()
                 .filter(part -> !summary.conditions().stream()
-                        .allMatch(other ->
-                                List.of(other.conditions().split(", | and ")).contains(part)))
+                        .allMatch(other -> other.eachCondition().contains(part)))
                 .map(part -> ", " + part.replaceFirst("^an? ", ""))
                 .collect(joining());
     }
@@ -287,7 +286,7 @@ public final class Charts {
         if (!isSweep(conditions)) {
             return bars(
                     named(name, conditions),
-                    titled(title, conditions),
+                    title + suffix(conditions),
                     unit,
                     summary.labels().stream()
                             .limit(MOST_BARS)
@@ -352,7 +351,7 @@ public final class Charts {
             Function<String, Chart.Series> series) {
         return new Chart(
                 named(name, conditions),
-                titled(title, conditions),
+                title + suffix(conditions),
                 kind,
                 x,
                 y,
@@ -367,9 +366,5 @@ public final class Charts {
         return summary.conditions().size() > 1
                 ? name + "-" + (summary.conditions().indexOf(conditions) + 1)
                 : name;
-    }
-
-    private String titled(String title, Point conditions) {
-        return title + suffix(conditions);
     }
 }

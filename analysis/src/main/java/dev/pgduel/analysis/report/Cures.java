@@ -91,7 +91,9 @@ final class Cures {
         List<Fault> cured = faults(label, true);
         List<Fault> uncured = faults(label, false);
         if (test.healthy().failedCalls() > 0) {
-            return "the advised options " + harm(test).orElseThrow();
+            boolean withOwn = tested.contains(of(label).get(0).variantOf());
+            return (withOwn ? "your own options with the advised ones " : "the advised options ")
+                    + harm(test).orElseThrow();
         }
         long extra = test.healthy().roundTrips()
                 - requireNonNullElse(test.plainRoundTrips(), test.healthy().roundTrips());

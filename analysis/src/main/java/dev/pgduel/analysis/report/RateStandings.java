@@ -80,7 +80,7 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
         Interval ratio = requireNonNull(overall.ratio());
         if (overall.dependsOnLoad()) {
             return Optional.of(new Standing(
-                    entry.label(), -ratio.estimate(), List.of("", ""), byLoad(overall, points().size() <= 2), remarks));
+                    entry.label(), -ratio.estimate(), List.of("", ""), byLoad(overall, namesThreads()), remarks));
         }
         String caveat = overall.verdict() == Verdict.INCONCLUSIVE ? "unsure" : "";
         return Optional.of(new Standing(
@@ -104,7 +104,12 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
                 + " at " + Numbers.count(requireNonNull(busiest.threads()), "thread");
     }
 
-    /** Its lowest and its highest ratio, in the order of their thread counts, which are named where there is room. */
+    /** Whether the table has room to name the thread counts of a ratio that depends on load. */
+    private boolean namesThreads() {
+        return points().size() <= 2;
+    }
+
+    /** Its lowest and its highest ratio, in the order of their thread counts. */
     private String byLoad(Comparison overall, boolean withThreads) {
         Comparator<Comparison> byRatio =
                 Comparator.comparingDouble(each -> requireNonNull(each.ratio()).estimate());
@@ -158,7 +163,7 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
     @Override
     public List<String> notes(List<List<Standing>> columns) {
         return List.of(
-                columns.size() > 1 ? legend(columns) : "",
+                columns.size() > 1 ? legend() : "",
                 dependsOnCores(),
                 fastCalls(),
                 manifest.command() == RunKind.HTTP && columns.size() == 1 ? limits() : "",
@@ -188,13 +193,15 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
                 .anyMatch(entry -> entry.label().equals(label) && entry.isRival());
     }
 
-    private String legend(List<List<Standing>> columns) {
-        String caveats =
-                columns.stream().flatMap(List::stream).map(Standing::brief).collect(joining());
+    private String legend() {
+        boolean bareRanges = !namesThreads()
+                && overall()
+                        .anyMatch(each ->
+                                each.dependsOnLoad() && !each.contender().equals(Manifest.CONTROL));
         return ((manifest.progress().contenders().stream().anyMatch(RunFacts::usesHikari)
                                 ? "pgjdbc's pool is HikariCP. "
                                 : "")
-                        + (caveats.contains("x to ") ? "Two ratios are those at few threads and at many. " : "")
+                        + (bareRanges ? "Two ratios are those at few threads and at many. " : "")
                         + (summary.contenders().stream().anyMatch(Summary.Footprint::pipelined)
                                 ? "With pipelining, one slow query delays all those behind it."
                                 : ""))

@@ -74,11 +74,10 @@ public record PoolVerdict(
                 && turns.stream().noneMatch(PoolVerdict::isSwamped)) {
             return new PoolVerdict(pool, Outcome.MEETS, p99, null);
         }
-        if (clearlyMisses(turns, target)
-                || (judged && requireNonNull(p99).within((double) micros(target), Double.POSITIVE_INFINITY))) {
+        boolean clearly = clearlyMisses(turns, target);
+        if (clearly || (judged && requireNonNull(p99).within((double) micros(target), Double.POSITIVE_INFINITY))) {
             // Warming only slows a JVM, so it casts doubt on a narrow miss, and none on a target that is met.
-            return clearlyMisses(turns, target)
-                            || !RunWarnings.stillWarming(run).contains(cell.contender())
+            return clearly || !RunWarnings.stillWarming(run).contains(cell.contender())
                     ? new PoolVerdict(pool, Outcome.MISSES, p99, cause(cell, run, target))
                     : new PoolVerdict(
                             pool, Outcome.UNDECIDED, p99, "it missed the target while its JVM was still warming");

@@ -40,8 +40,7 @@ public final class RunWarnings {
             boolean paced = run.manifest().format() >= Manifest.FIRST_WITH_PAIRED_RATES
                     && run.manifest().command() == RunKind.JMH
                     && turns.get(0).point().rate() != null;
-            List<Turn> compared =
-                    turns.stream().filter(turn -> turn.kind() != Turn.Kind.LONG).toList();
+            List<Turn> compared = turns.stream().filter(Turn::givesRate).toList();
             if (sum(turns, Turn.JvmUse::jitMillis) * 1e6
                             > BUSY_JIT_SHARE
                                     * (double) turns.stream()
