@@ -60,8 +60,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- The heap that every reader promises to work in. -->
-          <argLine>-Xmx256m ${argLine}</argLine>
+          <!-- The heap that every reader promises to work in. The simulations run long enough to repay the optimising compiler. -->
+          <argLine>-Xmx256m ${argLine} -XX:TieredStopAtLevel=4</argLine>
         </configuration>
       </plugin>
       <plugin>
