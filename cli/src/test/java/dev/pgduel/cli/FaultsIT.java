@@ -1,10 +1,12 @@
 package dev.pgduel.cli;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgduel.api.Database;
+import dev.pgduel.format.CureTest;
 import dev.pgduel.harness.catalog.Catalog;
 import dev.pgduel.testbed.ServerSession;
 import java.nio.file.Files;
@@ -97,14 +99,16 @@ class FaultsIT {
         String screen = InProcess.run(
                         folder,
                         0,
-                        "faults --rounds 1 --watch 4s --fault kill --contender vertx --contender mine=vertx,readIdleTimeout=5,idleTimeout=0,connectionTimeout=30")
+                        "faults --rounds 1 --watch 4s --fault kill --contender vertx --contender mine=vertx,readIdleTimeout=5,idleTimeout=0,connectionTimeout=30 --out ./run")
                 .out();
 
-        // After the three spells that are shorter than the time-out, the slow call outlasts it.
-        assertThat(screen.replaceAll("\\s+", " "))
-                .contains(
-                        "For mine, your own options do harm. On a healthy server 3 of 244 calls failed, and the rows of 3 of those were committed.")
-                .containsPattern("vertx\\+advised [^+]* 0 of 244 failed");
+        Map<String, CureTest.Healthy> healthy = CureTest.read(folder.resolve("run")).orElseThrow().stream()
+                .collect(toMap(CureTest::contender, CureTest::healthy));
+        // The slow call outlasts the time-out after the spells of 1.8 s and 2.9 s, and on a quick machine after that of
+        // 4.6 s.
+        assertThat(healthy.get("mine").committedAnyway()).isGreaterThanOrEqualTo(2);
+        assertThat(healthy.get("vertx+advised").failedCalls()).isZero();
+        assertThat(screen).contains("For mine, your own options do harm.");
     }
 
     @Tag("slow")
