@@ -1,5 +1,7 @@
 package dev.pgduel.analysis.read;
 
+import static java.util.Objects.requireNonNullElse;
+
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldModifier;
 import de.siegmar.fastcsv.writer.CsvWriter;
@@ -12,10 +14,11 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A CSV file of values to send: a header, which is passed over, and rows of text. An empty field is null. As in PostgreSQL's COPY,
+ * A CSV file of values to send: a header, which is not sent, and rows of text. An empty field is null. As in PostgreSQL's COPY,
  * a quoted field is taken exactly, even if it is empty, except from a program that quotes everything, the header too.
  */
 public final class ValueRows {
@@ -34,6 +37,31 @@ public final class ValueRows {
 
     /** Reads rows of so many columns. */
     public static List<Row> read(Path path, int columns) {
+        return withHeader(path, columns).stream().skip(1).toList();
+    }
+
+    /** Reads a value for each name: from the column of that name if the header has all the names, and otherwise from left to right. */
+    public static List<List<@Nullable String>> read(Path path, List<String> names) {
+        List<Row> rows = withHeader(path, names.size());
+        List<String> header = rows.get(0).values().stream()
+                .map(name -> requireNonNullElse(name, "").toLowerCase(Locale.ROOT))
+                .toList();
+        List<Integer> places = names.stream()
+                .map(name -> header.indexOf(name.toLowerCase(Locale.ROOT)))
+                .distinct()
+                .toList();
+        boolean byName = places.size() == names.size() && !places.contains(-1);
+        return rows.stream()
+                .skip(1)
+                .map(row -> byName
+                        ? places.stream()
+                                .<@Nullable String>map(row.values()::get)
+                                .toList()
+                        : row.values())
+                .toList();
+    }
+
+    private static List<Row> withHeader(Path path, int columns) {
         Layout layout;
         try {
             layout = Layout.ofColumns(path, columns);
@@ -84,7 +112,7 @@ public final class ValueRows {
                 throw records.file.problem(
                         "it has no rows below its header. The first line names the columns, and is not sent.");
             }
-            return rows.subList(1, rows.size());
+            return rows;
         } catch (IOException e) {
             throw UnusableFileException.of("read", path, e);
         }

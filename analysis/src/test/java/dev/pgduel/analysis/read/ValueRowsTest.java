@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -31,5 +33,14 @@ class ValueRowsTest {
     @Test
     void aRowOfAnotherWidthIsRefusedWithItsLine() {
         assertThatThrownBy(() -> read("id,name\n1,a\n2,b,c\n", 2)).hasMessageContaining("line 3: it has 3 columns");
+    }
+
+    @Test
+    void aHeaderWithAllTheNamesGivesEachItsOwnColumn() throws IOException {
+        Path file = MadeFiles.write("Price,sku\n5,17\n,18\n".getBytes(UTF_8));
+
+        assertThat(ValueRows.read(file, List.of("sku", "price")))
+                .containsExactly(List.of("17", "5"), Arrays.asList("18", null));
+        assertThat(ValueRows.read(file, List.of("sku", "cost")).get(0)).containsExactly("5", "17");
     }
 }

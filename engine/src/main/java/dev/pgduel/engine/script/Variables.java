@@ -60,9 +60,7 @@ public record Variables(Map<String, String> defines, Map<List<String>, Generator
                     names,
                     parts[1].startsWith("csv:")
                             ? new Generator.FileRows(
-                                    ValueRows.read(Path.of(parts[1].substring("csv:".length())), names.size()).stream()
-                                            .map(ValueRows.Row::values)
-                                            .toList())
+                                    ValueRows.read(Path.of(parts[1].substring("csv:".length())), names))
                             : Generator.parse(parts[1]));
         }
         return new Variables(defined, generated);
