@@ -24,6 +24,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HeadlineTest {
     private final MadeRun made = new MadeRun()
@@ -109,6 +111,20 @@ class HeadlineTest {
                 .extracting(row -> row.get(0))
                 .containsExactly("slow", "base", "control", "piped");
         assertThat(screen()).anyMatch(line -> line.matches("piped 50 µs, .*\\(21 dropped\\)"));
+    }
+
+    /** The lowest p99 is so noisy that it is told apart from no other. */
+    @ParameterizedTest
+    @CsvSource({"140, base, slow", "95, slow, base"})
+    void twoContendersThatWereToldApartNeverShareATie(int micros, String lower, String higher) {
+        made.rate = 4_000;
+        made.latencyMicros = Map.of("base", 120, "slow", micros, "piped", 90, "control", 120);
+        made.latencyFactor = (label, round) -> label.equals("piped") ? Math.pow(2, round - 2) : 1 + round / 100.0;
+
+        assertThat(analysis().summary().places())
+                .filteredOn(place -> place.point().threads() == 5)
+                .extracting(Lead::leader, Lead::tiedWith)
+                .containsExactly(tuple("piped", List.of(lower)), tuple(higher, List.of()));
     }
 
     @Test

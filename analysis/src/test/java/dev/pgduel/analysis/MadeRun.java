@@ -36,6 +36,7 @@ public final class MadeRun {
     public Map<String, Map<String, Long>> errorsOf = Map.of();
     public ToDoubleBiFunction<String, Point> factor = (label, point) -> 1;
     public ToDoubleBiFunction<String, Integer> cpuFactor = (label, round) -> 1;
+    public ToDoubleBiFunction<String, Integer> latencyFactor = (label, round) -> 1;
     public Evidence evidence = Evidence.NOTHING;
 
     /** Adds a contender. The first is the baseline, and one whose label ends in "piped" pipelines. */
@@ -66,7 +67,10 @@ public final class MadeRun {
                             * factor.applyAsDouble(contender.getKey(), point)
                             * (1 + 0.002 * random.nextGaussian()));
                     Histogram latency = new Histogram(2);
-                    latency.recordValueWithCount(latencyMicros.getOrDefault(contender.getKey(), 100), calls);
+                    latency.recordValueWithCount(
+                            (long) (latencyMicros.getOrDefault(contender.getKey(), 100)
+                                    * latencyFactor.applyAsDouble(contender.getKey(), round)),
+                            calls);
                     turns.add(new Turn(
                             round,
                             contender.getKey(),

@@ -80,7 +80,11 @@ public record Pgbench(Path program) {
         if (!cpus.isEmpty()) {
             command.command().addAll(0, List.of("taskset", "--cpu-list", CoreSplit.listed(cpus)));
         }
-        String output = Programs.run(command, "", length.plusMinutes(1)).orThrow("pgbench failed:");
+        Programs.Outcome ended = Programs.run(command, "", length.plusMinutes(1));
+        if (ended.output().contains(" aborted in command ")) {
+            throw new TestbedException("A statement failed, and pgbench does not go on after that.");
+        }
+        String output = ended.orThrow("pgbench failed:");
         // Older releases print two, and the last leaves the time to connect out.
         List<String> rates = found("^tps = ([\\d.]+)", output);
         if (rates.isEmpty()) {

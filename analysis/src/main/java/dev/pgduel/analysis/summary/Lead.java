@@ -1,6 +1,7 @@
 package dev.pgduel.analysis.summary;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.format.Point;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,16 +29,22 @@ public record Lead(
         return first(all.ranked(point, candidates), point, all, published);
     }
 
-    /** The contenders by a figure of which less is better, in groups that were not told apart. */
+    /** The contenders by a figure of which less is better, in groups of which no two were told apart. */
     static List<Lead> places(Collection<String> candidates, Point point, Comparisons all, String baseline) {
         List<String> left = new ArrayList<>(all.ranked(point, candidates));
         Collections.reverse(left);
         List<Lead> places = new ArrayList<>();
+        List<Comparison> published = all.against(baseline);
         while (!left.isEmpty()) {
-            Lead place = first(left, point, all, all.against(baseline)).orElseThrow();
-            places.add(new Lead(point, place.leader, place.tiedWith, null));
+            Lead place = first(left, point, all, published).orElseThrow();
+            List<String> tied = new ArrayList<>(place.tiedWith);
+            published.stream()
+                    .filter(each -> each.point().equals(point) && each.verdict().differs())
+                    .filter(each -> left.contains(each.contender()) && left.contains(baseline))
+                    .forEach(each -> tied.remove(each.verdict() == Verdict.FASTER ? each.contender() : baseline));
+            places.add(new Lead(point, place.leader, tied, null));
             left.remove(place.leader);
-            left.removeAll(place.tiedWith);
+            left.removeAll(tied);
         }
         return places;
     }

@@ -197,6 +197,17 @@ class ScriptOnServerTest {
                 .hasMessageContainingAll("4 problems", "line 1:", "line 2:", "line 3:", "line 4:");
     }
 
+    @Test
+    void aFailedStatementIsGivenAsTheReasonThatPgbenchHasNoRate() throws IOException {
+        Pgbench pgbench = pgbench();
+        List<String> script = List.of(
+                "-f",
+                Files.writeString(folder.resolve("fails.sql"), "select 1 / 0;").toString());
+
+        assertThatThrownBy(() -> pgbench.run(server.database(), script, 1, true, Duration.ofSeconds(1), List.of()))
+                .hasMessage("A statement failed, and pgbench does not go on after that.");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
