@@ -1,6 +1,6 @@
 contender: [spring-jdbc, spring-r2dbc, pgjdbc, vertx]
 settings: equal
-seed: 587300822
+seed: 788166593
 baseline: spring-jdbc
 threads: [200]
 pool: [10]
