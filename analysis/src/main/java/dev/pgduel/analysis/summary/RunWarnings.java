@@ -76,7 +76,7 @@ public final class RunWarnings {
                 warnings.add(new Warning(
                         Warning.Kind.STILL_WARMING,
                         "A JVM of " + Numbers.list(cold)
-                                + " was still warming when it was measured, so its figures are too poor and its comparisons are"
+                                + " was still warming when it was measured, so it may look worse than it is, and its comparisons are"
                                 + " inconclusive. Raise --max-warmup, or quieten the machine."));
             }
             notIdle(run).ifPresent(warnings::add);

@@ -40,7 +40,10 @@ public final class Warmup {
     private static final double BUSY_JIT_SHARE = 0.25;
     private static final double QUIET_CPU_SHARE = 0.05;
     private static final Duration PASS_AT_RATE = Duration.ofSeconds(1);
-    private static final Duration LONGEST_AT_RATE = Duration.ofSeconds(12);
+    private static final Duration USUAL_CAP_AT_RATE = Duration.ofSeconds(12);
+
+    /** The JIT optimises a method after 15,000 calls at the latest, so a quiet spell before twice that many says little. */
+    private static final int LEAST_CALLS_AT_RATE = 30_000;
 
     /**
      * How a rig warms.
@@ -212,12 +215,16 @@ public final class Warmup {
      * held to the CPU of its calls, and not to the clock. Half of its full speed comes first, which gets there sooner.
      */
     void settleAt(Point point, Runnable afterEachPass) throws IOException {
-        Duration cap = Collections.min(List.of(scenario.pace().maxWarmup(), LONGEST_AT_RATE));
+        Duration allowed = scenario.pace().maxWarmup();
+        Duration cap =
+                Collections.min(List.of(allowed, Collections.max(List.of(USUAL_CAP_AT_RATE, allowed.dividedBy(5)))));
         int half = (int) (capacity(point) / 2);
         for (Point paced :
                 half > requireNonNull(point.rate()) ? List.of(point.withRate(half), point) : List.of(point)) {
             long deadline = clock.nanos() + cap.toNanos();
-            for (int quiet = 0; quiet < QUIET_PASSES && clock.nanos() < deadline; afterEachPass.run()) {
+            for (int quiet = 0;
+                    (quiet < QUIET_PASSES || calls < LEAST_CALLS_AT_RATE) && clock.nanos() < deadline;
+                    afterEachPass.run()) {
                 Turn.JvmUse use = counted(jvm.take(paced, PASS_AT_RATE)).jvm();
                 quiet = use == null || use.jitMillis() * 1e6 <= QUIET_CPU_SHARE * use.cpuNanos() ? quiet + 1 : 0;
             }

@@ -585,6 +585,22 @@ class RunOfRoundsTest {
         assertThat(summary().has(Warning.Kind.STILL_WARMING)).isFalse();
     }
 
+    /** At 300 calls a second, 30,000 take 100 s, of which the closed loop has made a few. */
+    @ParameterizedTest
+    @CsvSource({"40000, 60, 4, 4", "300, 60, 12, 12", "300, 300, 60, 60", "300, 3000, 90, 100"})
+    void slowCallsWarmAtTheRateUntilTheyAreManyOrUntilTheCapThatTheUserCanRaise(
+            int fullSpeed, int maxWarmupSeconds, int leastPasses, int mostPasses) {
+        rounds = new Scenario.Rounds(1, 1, null);
+        points = List.of(ALL.withThreads(200).withRate(300));
+        pace = new Scenario.Pace(Duration.ofMillis(100), 20, Duration.ofSeconds(maxWarmupSeconds));
+        rig.perSecond = work -> fullSpeed;
+        play();
+
+        assertThat(rig.work("a", "settle"))
+                .filteredOn(work -> work.point().rate() != null)
+                .hasSizeBetween(leastPasses, mostPasses);
+    }
+
     @Test
     void aRateThatFillsTheMachineSizesNothing() {
         sizing(2, 4);
