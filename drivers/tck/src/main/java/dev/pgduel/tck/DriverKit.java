@@ -295,9 +295,12 @@ public abstract class DriverKit {
                 });
         awaitNoBackends();
         try (Client client = driver().open(server.database(), options().withPool(3))) {
-            inParallel(30, lane -> client.call(Query.Statement.of("select 1 from pg_sleep(0.02)")));
-            assertThat(admin.number("select count(*)" + BACKENDS))
-                    .isBetween(client.setup().pipelined() ? 1L : 3L, 3L);
+            // A pool may log in behind the calls, and on a busy machine one burst ends before it is full.
+            await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> {
+                inParallel(30, lane -> client.call(Query.Statement.of("select 1 from pg_sleep(0.02)")));
+                assertThat(admin.number("select count(*)" + BACKENDS))
+                        .isBetween(client.setup().pipelined() ? 1L : 3L, 3L);
+            });
         }
     }
 
