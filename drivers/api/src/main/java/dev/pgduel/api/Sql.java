@@ -5,25 +5,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** One statement, parsed once into both placeholder styles so that no call pays for the translation. */
 public final class Sql {
     private static final int MAX_PARAMETERS = 32_767;
-    private static final Pattern TOKEN = Pattern.compile(
-            String.join(
-                    "|",
-                    "[eE]'(?:[^'\\\\]++|\\\\.|'')*+'",
-                    "'[^']*+'",
-                    "\"[^\"]*+\"",
-                    "--[^\\n]*+",
-                    "\\$(?<tag>(?:[\\p{L}_][\\p{L}\\d_]*+)?)\\$.*?\\$\\k<tag>\\$",
-                    "[\\p{L}_][\\p{L}\\d_$]*+",
-                    "\\$\\d{1,9}",
-                    "\\?\\?",
-                    "."),
-            Pattern.DOTALL);
     private static final Pattern NUMBERED = Pattern.compile("\\$\\d+");
     private static final Pattern VERB = Pattern.compile("select|explain|insert|update|delete|merge");
     private static final Pattern UTILITY = Pattern.compile(
@@ -106,7 +92,7 @@ public final class Sql {
                         .orElse(true);
     }
 
-    /** Cuts text into words, quoted strings and names, comments, placeholders and single characters, losing none of it. */
+    /** Cuts text into words, numbers, quoted strings and names, comments, placeholders and single characters, losing none of it. */
     public static List<String> tokens(String text) {
         List<String> tokens = new ArrayList<>();
         for (int at = 0; at < text.length(); at += tokens.get(tokens.size() - 1).length()) {
@@ -117,22 +103,7 @@ public final class Sql {
 
     /** The one of {@link #tokens} that starts at an offset, which is empty at the end of the text. */
     public static String tokenAt(String text, int at) {
-        Matcher token = TOKEN.matcher(text);
-        return text.startsWith("/*", at)
-                ? text.substring(at, endOfComment(text, at))
-                : token.find(at) ? token.group() : "";
-    }
-
-    /** PostgreSQL's block comments nest, which a regular expression cannot follow. */
-    private static int endOfComment(String text, int start) {
-        int depth = 0;
-        int at = start;
-        do {
-            int step = text.startsWith("/*", at) ? 1 : text.startsWith("*/", at) ? -1 : 0;
-            depth += step;
-            at += step == 0 ? 1 : 2;
-        } while (depth > 0 && at < text.length());
-        return at;
+        return at < text.length() ? text.substring(at, Lexer.endOfToken(text, at)) : "";
     }
 
     /** The text with {@code $1} placeholders. */
