@@ -25,6 +25,7 @@
     <module>jmeter-plans</module>
     <module>mongodb</module>
     <module>engine</module>
+    <module>tool/logimport</module>
     <module>cli</module>
   </modules>
 

@@ -47,7 +47,8 @@ class ArchitectureIT {
         "format, ''",
         "analysis, format",
         "engine, api harness testbed format analysis jmh",
-        "cli, api harness testbed format analysis engine"
+        "logimport, api harness testbed format analysis engine",
+        "cli, api harness testbed format analysis engine logimport"
     })
     void aModuleUsesOnlyThoseThatTheTableAllows(String module, String allowed) {
         String others = "dev\\.pgduel\\.(?!(" + (module + " " + allowed).strip().replace(' ', '|') + ")\\.).*";

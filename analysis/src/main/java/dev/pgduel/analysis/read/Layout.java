@@ -1,7 +1,5 @@
 package dev.pgduel.analysis.read;
 
-import static java.util.stream.Collectors.joining;
-
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,6 +19,8 @@ import org.apache.commons.io.IOUtils;
 record Layout(Path path, Kind kind, char separator, int firstLine) {
     private static final int HEAD_CHARACTERS = 65_536;
     private static final List<Character> SEPARATORS = List.of('\t', ';', '|', ',');
+    private static final Pattern SERVER_LOG = Pattern.compile(
+            "^.{0,500}?((LOG|ERROR|FATAL|DETAIL):  |\"error_severity\":|,\"?(LOG|ERROR|FATAL)\"?,\"?[\\dA-Z]{5}\"?,)");
     private static final Pattern PGBENCH = Pattern.compile("\\d+ \\d+ (\\d+|[a-z]+)( -?\\d+){3,30}");
 
     /** What the tools print for people, which holds too little to work from, with how to get the file that does. */
@@ -56,7 +56,7 @@ record Layout(Path path, Kind kind, char separator, int firstLine) {
             if (head.isBlank()) {
                 throw file.problem("the file is empty. Check that the tool finished writing it.");
             }
-            if (ServerLog.startsAs(head.lines().limit(3).collect(joining("\n")))) {
+            if (head.lines().limit(3).anyMatch(SERVER_LOG.asPredicate())) {
                 throw file.problem(
                         "this is a PostgreSQL log, which holds no results. To compare the drivers on its traffic, run pgduel import "
                                 + path + " --out FOLDER.");

@@ -15,7 +15,7 @@ import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.input.XmlStreamReader;
 
 /** A user's file as text, unzipped, with a limit on how much of it one record may take. */
-final class TextFile extends Reader {
+public final class TextFile extends Reader {
     static final int LONGEST_LINE = 1 << 20;
 
     private static final int CHUNK = 8_192;
@@ -29,7 +29,7 @@ final class TextFile extends Reader {
     private boolean ended;
     private boolean zipCutOff;
 
-    TextFile(Path path) throws IOException {
+    public TextFile(Path path) throws IOException {
         this.path = path;
         InputStream bytes = new BufferedInputStream(Files.newInputStream(path));
         bytes.mark(2);
@@ -57,14 +57,14 @@ final class TextFile extends Reader {
     }
 
     /** Sets what one record is called, and how long it may be. */
-    TextFile limit(String record, long characters) {
+    public TextFile limit(String record, long characters) {
         unit = record;
         allowance = characters;
         return this;
     }
 
     /** A record has been read whole, so the next one gets the full allowance. */
-    void nextRecord() {
+    public void nextRecord() {
         taken = 0;
     }
 
@@ -84,24 +84,24 @@ final class TextFile extends Reader {
     }
 
     /** Whether the reader has met the end, so that a parser's complaint means a file that was cut off. */
-    boolean ended() {
+    public boolean ended() {
         return ended;
     }
 
     /** Whether the file has ended without a line break, as one that was cut off does. */
-    boolean endedInMidLine() {
+    public boolean endedInMidLine() {
         return ended && last != '\n' && last != '\r';
     }
 
-    boolean zipCutOff() {
+    public boolean zipCutOff() {
         return zipCutOff;
     }
 
-    UnusableFileException problem(String what) {
+    public UnusableFileException problem(String what) {
         return new UnusableFileException(path + ": " + what);
     }
 
-    UnusableFileException problem(long line, String what) {
+    public UnusableFileException problem(long line, String what) {
         return new UnusableFileException(path + ", line " + line + ": " + what);
     }
 

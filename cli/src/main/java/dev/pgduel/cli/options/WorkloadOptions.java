@@ -140,7 +140,8 @@ public final class WorkloadOptions {
                 slots);
     }
 
-    private static @Nullable PlainSql read(@Nullable String given, String option) {
+    /** Reads the value of --setup or --teardown. */
+    public static @Nullable PlainSql read(@Nullable String given, String option) {
         return given == null
                 ? null
                 : new PlainSql(

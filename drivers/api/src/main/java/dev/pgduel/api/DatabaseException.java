@@ -34,6 +34,16 @@ public final class DatabaseException extends RuntimeException {
         return reason;
     }
 
+    /**
+     * What went wrong, in words that hold no value of a statement or a row. Only some classes of SQLSTATE have messages that
+     * name nothing but tables, columns and the like, and then only in their first line.
+     */
+    public String withoutValues() {
+        return reason.matches(DEADLINE + "|" + CONNECTION + "|(08|0A|23|25|3F|40|53|55|57)...|42(?!601)...")
+                ? String.valueOf(getMessage()).lines().findFirst().orElse("").replaceFirst("^ERROR: ", "")
+                : "SQLSTATE " + reason;
+    }
+
     /** This failure as that of a login, with the way out. */
     public DatabaseException onOpening(Database database) {
         String login = "Cannot log in to " + database.address() + " as \"" + database.user() + "\": ";

@@ -1,9 +1,11 @@
 package dev.pgduel.engine.script;
 
 import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.format.text.Numbers;
 import dev.pgduel.testbed.ServerSession;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The SQL of {@code --setup} or {@code --teardown}, such as a plain {@code pg_dump}. It has no variables, and each statement is committed by itself. */
 public final class PlainSql {
     public static final int MOST_MEGABYTES = 128;
+    private static final Duration DEADLINE = Duration.ofMinutes(30);
     private static final int SHOWN = 50;
     private static final Pattern COPY_IN = Pattern.compile("(?is)copy\\s.*\\sfrom\\s+stdin\\b.*");
     private static final Pattern END_OF_DATA = Pattern.compile("^\\\\\\.$", Pattern.MULTILINE | Pattern.UNIX_LINES);
@@ -97,7 +100,13 @@ public final class PlainSql {
      * Runs every statement. It stops at the first that the server refuses, and says which had been committed by then. On a
      * private server it makes the roles that owners and grants name.
      */
-    public void run(ServerSession session, boolean isPrivate) {
+    public void run(Database database, boolean isPrivate) {
+        try (ServerSession session = ServerSession.open(database, DEADLINE)) {
+            run(session, isPrivate);
+        }
+    }
+
+    void run(ServerSession session, boolean isPrivate) {
         for (Statement statement : statements) {
             if (statement.sql.contains("set_config('search_path', '', false)") && session.isPooled()) {
                 throw source.mistake(

@@ -32,7 +32,10 @@ import org.jspecify.annotations.Nullable;
 public final class ScriptBinder {
     /** The statements that make something which a later one may name. They are run, in a transaction that is rolled back. */
     private static final Pattern MAKES =
-            Pattern.compile("(create|alter|drop|declare|close|set local) .*|select .* into .*");
+            Pattern.compile("(create|alter|drop|declare|close|set local|do) .*|select .* into .*");
+
+    /** A setting such as the search path decides what a later name means. */
+    private static final Pattern SETS = Pattern.compile("select (pg_catalog \\. )?set_config \\( .*");
 
     private static final Pattern IN_STRING = Pattern.compile("(?<!:):([\\p{L}_][\\p{L}\\d_]*+)");
 
@@ -216,16 +219,19 @@ public final class ScriptBinder {
                     .mistake(statement.offset(), "this gives no row for \\gset to store. Add a RETURNING clause."));
         }
         if (MAKES.matcher(Hazards.words(statement.sql())).matches()) {
-            make(accepted.sql(), types.size());
+            make(accepted.sql(), Collections.nCopies(types.size(), null));
+        } else if (SETS.matcher(Hazards.words(statement.sql())).matches()) {
+            make(
+                    accepted.sql(),
+                    values.stream().map(value -> Objects.toString(value, null)).toList());
         }
         return new Script.Send(accepted.sql(), accepted.description().returnsRows(), parameters, columns, needsOneRow);
     }
 
-    private void make(String sql, int parameters) {
+    private void make(String sql, List<?> values) {
         typed.clear();
         try {
-            server.session.inSavepoint(() ->
-                    server.session.run(new Query.Statement(Sql.parse(sql), Collections.nCopies(parameters, null))));
+            server.session.inSavepoint(() -> server.session.run(new Query.Statement(Sql.parse(sql), values)));
         } catch (DatabaseException e) {
             // Another branch may have made the same, or it needs its real values. The trial finds what is really wrong.
             if (e.reason().equals(Trial.READ_ONLY_TRANSACTION)) {

@@ -25,6 +25,11 @@ public record SqlSource(String origin, String text) {
 
     private static final int MOST_SHOWN = 40;
 
+    /** This follows a script's share in the first line of an imported script. */
+    public static final String IMPORTED = " of the calls.";
+
+    private static final Pattern IMPORTED_HEADER = Pattern.compile("-- <?[\\d.]+%" + Pattern.quote(IMPORTED));
+
     /** Refuses a password, because a run stores its SQL. */
     public SqlSource {
         Matcher password = PASSWORD.matcher(text);
@@ -37,6 +42,11 @@ public record SqlSource(String origin, String text) {
 
     public static SqlSource read(Path file, int mostMegabytes) {
         return new SqlSource(file.toString(), SqlFile.read(file, mostMegabytes));
+    }
+
+    /** Whether {@code pgduel import} wrote it. Its literals and its variables then hold values from a log, which nothing may store or print. */
+    public boolean isImported() {
+        return IMPORTED_HEADER.matcher(text).lookingAt();
     }
 
     /** The refusal of what stands at an offset. */
@@ -74,6 +84,11 @@ public record SqlSource(String origin, String text) {
 
     /** The refusal of what stands at an offset, with its line and a caret. */
     Mistake mistake(int offset, String problem) {
+        if (isImported()) {
+            return new Mistake(
+                    offset,
+                    place(offset) + ": " + problem.replaceFirst("(?s)^\".*\" is not a value", "a value is not"));
+        }
         int lineStart = text.lastIndexOf('\n', offset - 1) + 1;
         int lineEnd = (text + "\n").indexOf('\n', offset);
         int from = Math.max(lineStart, offset - SHOWN);
@@ -86,7 +101,9 @@ public record SqlSource(String origin, String text) {
 
     /** The same where the server has refused the statement there. */
     Mistake refused(int offset, DatabaseException cause, String remedy) {
-        return mistake(offset, "the server refuses this: " + reason(cause) + ". " + remedy);
+        return mistake(
+                offset,
+                "the server refuses this: " + (isImported() ? cause.withoutValues() : reason(cause)) + ". " + remedy);
     }
 
     /** The server's reason for a refusal, in one line. */

@@ -5,10 +5,10 @@ import dev.pgduel.harness.workload.ValueType;
 import dev.pgduel.testbed.Describer;
 
 /** Turns the server's account of a type into the way that its values are sent. */
-final class SqlTypes {
+public final class SqlTypes {
     private SqlTypes() {}
 
-    static SqlType of(Describer.Type type) {
+    public static SqlType of(Describer.Type type) {
         Describer.Type beneath = type;
         while (beneath.base() != null) {
             beneath = beneath.base();

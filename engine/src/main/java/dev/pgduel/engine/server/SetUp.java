@@ -6,15 +6,12 @@ import dev.pgduel.api.DatabaseException;
 import dev.pgduel.engine.scenario.WorkloadChoice;
 import dev.pgduel.engine.script.PlainSql;
 import dev.pgduel.format.RunFolder;
-import dev.pgduel.testbed.ServerSession;
-import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The user's {@code --setup} and {@code --teardown}. A tear-down follows only a set-up that has wholly succeeded, for it may otherwise drop what was there before. */
 final class SetUp implements AutoCloseable {
-    private static final Duration DEADLINE = Duration.ofMinutes(30);
 
     private final WorkloadChoice choice;
     private final Database database;
@@ -69,9 +66,7 @@ final class SetUp implements AutoCloseable {
     private void run(@Nullable PlainSql sql, String option) {
         if (sql != null) {
             say.accept("Running " + option + ".");
-            try (ServerSession session = ServerSession.open(database, DEADLINE)) {
-                sql.run(session, isPrivate);
-            }
+            sql.run(database, isPrivate);
         }
     }
 

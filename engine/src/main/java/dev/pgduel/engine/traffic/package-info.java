@@ -1,5 +1,0 @@
-/** Turns the traffic in a server's log into a scenario. */
-@NullMarked
-package dev.pgduel.engine.traffic;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,24 @@
+package dev.pgduel.logimport;
+
+import dev.pgduel.api.Database;
+import dev.pgduel.engine.scenario.ServerChoice;
+import dev.pgduel.engine.script.PlainSql;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The database on which an import proves and tries its scripts. */
+public sealed interface Copy {
+    /** There is none, so nothing is proved. */
+    record None() implements Copy {}
+
+    /** A server of the user's. */
+    record Existing(Database database, boolean allowWrites) implements Copy {}
+
+    /**
+     * A private server, which starts from the user's SQL.
+     *
+     * @param file where that SQL came from, or null if it was given as text
+     */
+    record Private(
+            ServerChoice server, PlainSql setup, @Nullable Path file) implements Copy {}
+}

@@ -1,0 +1,251 @@
+package dev.pgduel.logimport.script;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Gives a script's inserts keys that are new in every call, and makes their children follow them. A new key takes the old one's
+ * place only where that cannot widen a write.
+ */
+final class KeyRepairs {
+    private static final Pattern WHOLE_NUMERIC = Pattern.compile("numeric\\((\\d+),0\\)");
+
+    /** The digits of the largest keys that are made for a bigint and for an integer. */
+    private static final int LONG_DIGITS = 19;
+
+    private static final int INTEGER_DIGITS = 10;
+
+    private final Draft draft;
+    private final Catalogue catalogue;
+    private final boolean keepsText;
+    private int numbers;
+
+    private KeyRepairs(Draft draft, Catalogue catalogue, boolean keepsText) {
+        this.draft = draft;
+        this.catalogue = catalogue;
+        this.keepsText = keepsText;
+    }
+
+    /** Gives how many numbers a call makes. New text is random letters, or if the old is kept, letters before it. */
+    static int apply(Draft draft, Catalogue catalogue, boolean keepsText) {
+        KeyRepairs repairs = new KeyRepairs(draft, catalogue, keepsText);
+        for (Step step : draft.steps) {
+            Catalogue.Table table = catalogue.table(step.action.writes() ? step.action.table() : "");
+            if (step.action.verb().equals("insert") && !step.shape.words.contains(" on conflict")) {
+                int rows = step.marks.stream().mapToInt(Mark::row).max().orElse(0) + 1;
+                table.uniqueKeys()
+                        .forEach(key -> IntStream.range(0, rows).forEach(row -> repairs.renew(step, table, key, row)));
+            }
+            if (step.action.verb().equals("insert")) {
+                table.uniqueKeys().stream()
+                        .filter(key -> key.size() == 1)
+                        .forEach(key -> repairs.passOn(step, table, key.get(0)));
+            }
+            table.references().forEach(reference -> repairs.dropOrphans(step, table, reference));
+        }
+        return repairs.numbers;
+    }
+
+    /** The places of the marks that store into a column. */
+    private static IntStream storing(Step step, Catalogue.Table table, String column) {
+        return IntStream.range(0, step.marks.size()).filter(i -> {
+            Mark mark = step.marks.get(i);
+            boolean unnamed = mark.column().isEmpty()
+                    && mark.place() >= 0
+                    && mark.place() < table.columns().size();
+            return !mark.inWhere()
+                    && column.equals(unnamed ? table.columns().get(mark.place()).name() : mark.column());
+        });
+    }
+
+    private void renew(Step step, Catalogue.Table table, List<String> key, int row) {
+        Map<String, Variable> given = new LinkedHashMap<>();
+        key.forEach(column -> storing(step, table, column)
+                .filter(i -> step.marks.get(i).row() == row && step.marks.get(i).place() >= 0)
+                .findFirst()
+                .ifPresent(i -> given.put(column, step.variables.get(i))));
+        // A column that the statement leaves to the server is taken to get a new value there.
+        if (given.size() < key.size()
+                || given.values().stream()
+                        .anyMatch(variable ->
+                                variable.isMade || variable.present().findAny().isEmpty())) {
+            return;
+        }
+        given.keySet().stream()
+                .filter(column -> !table.referring().contains(column))
+                .max(Comparator.comparing(column ->
+                        requireNonNull(given.get(column)).present().distinct().count()))
+                .ifPresent(column -> renew(step, table, column, requireNonNull(given.get(column))));
+    }
+
+    private void renew(Step step, Catalogue.Table table, String column, Variable variable) {
+        String type = table.type(column);
+        String name = draft.names.take("new_" + step.action.subject() + "_" + column);
+        Optional<Step> nextval = draft.steps.subList(0, draft.steps.indexOf(step)).stream()
+                .filter(each -> each.shape.words.matches("select nextval ?\\([^()]*\\)")
+                        && each.ending.equals(";")
+                        && !draft.isBatch()
+                        && variable.calls.stream().allMatch(each.calls::get))
+                .filter(each -> each.variables.stream()
+                        .flatMap(Variable::present)
+                        .allMatch(sequence -> sequence.matches(
+                                "(?i)(.*\\W)?" + step.action.subject() + "(_" + Pattern.quote(column) + ")?_seq\\W?")))
+                .findFirst();
+        Matcher digits = WHOLE_NUMERIC.matcher(type);
+        int precision = digits.matches() ? Integer.parseInt(digits.group(1)) : 0;
+        boolean isLong = type.matches("bigint|numeric") || precision >= LONG_DIGITS;
+        boolean isWhole = isLong || type.equals("integer") || precision >= INTEGER_DIGITS;
+        String sent = ":" + name;
+        int firstStep = 0;
+        if (isWhole
+                && nextval.isPresent()
+                && table.uniqueKeys().contains(List.of(column))
+                && variable.isNewInEveryCall()) {
+            nextval.get().ending = " \\gset " + name + "_";
+            sent += "_nextval";
+            firstStep = draft.steps.indexOf(nextval.get()) + 1;
+        } else if (isWhole) {
+            // Each run starts somewhere else, so that it is unlikely to meet the rows of an earlier one.
+            draft.preparations.add("\\set " + name
+                    + (!isLong
+                            ? " 1000000000 + abs(:random_seed % 100) * 10000000"
+                            : " (1 + abs(:random_seed % 1000000)) * 1000000000000")
+                    + " + :" + Names.CALL_NUMBER + " * :" + Names.KEYS_PER_CALL + " + " + numbers++);
+            draft.generators.put(Names.CALL_NUMBER, "sequence:0");
+        } else if (type.equals("uuid")
+                || (type.matches("text|citext|character.*")
+                        && variable.present().allMatch(value -> value.matches("\\p{XDigit}{8}-[\\p{XDigit}-]{27}")))) {
+            draft.generators.put(name, "uuid");
+        } else if (type.matches("text|citext|character.*")) {
+            int room = type.matches(".*\\(\\d+\\)") ? Integer.parseInt(type.replaceAll("\\D", "")) : Integer.MAX_VALUE;
+            int longest = variable.present().mapToInt(String::length).max().orElse(0);
+            int letters = keepsText ? Math.min(12, room - longest) : Math.min(room, Math.max(12, longest));
+            if (letters < 8) {
+                return;
+            }
+            draft.generators.put(name, "text:" + letters);
+            sent = keepsText ? "(:" + name + " || " + variable.sent() + ")" : sent;
+        } else if (type.startsWith("timestamp")) {
+            sent = "clock_timestamp()";
+        } else {
+            return;
+        }
+        replace(variable, sent, firstStep);
+        draft.changes.add(table.name() + "." + column + " is new in every call.");
+    }
+
+    /**
+     * Puts a new key in an old one's place: in the rows of inserts, in queries, and in writes that name one row by a unique key.
+     * Any other write keeps the logged value.
+     */
+    private void replace(Variable old, String sql, int firstStep) {
+        Variable made = old.replacedBy(sql);
+        for (Step step : draft.steps.subList(firstStep, draft.steps.size())) {
+            for (int mark = 0; mark < step.variables.size(); mark++) {
+                if (step.variables.get(mark).equals(old) && takesNewKey(step, mark)) {
+                    step.variables.set(mark, made);
+                }
+            }
+        }
+    }
+
+    private boolean takesNewKey(Step step, int mark) {
+        if (step.action.writes()) {
+            return step.marks.get(mark).place() >= 0
+                    || !catalogue.rowNamedBy(step).isEmpty();
+        }
+        return step.sql.split(Step.MARK, -1)[mark].matches("(?is).*([^<>!]=|\\bin\\s*\\()\\s*");
+    }
+
+    /** A log has no results. So the key that the server gave a row is the first later value for that key which no earlier statement had. */
+    private void passOn(Step parent, Catalogue.Table table, String key) {
+        if (storing(parent, table, key).findAny().isPresent()
+                || !parent.ending.equals(";")
+                || draft.isBatch()
+                || parent.marks.stream().anyMatch(mark -> mark.row() > 0)) {
+            return;
+        }
+        int at = draft.steps.indexOf(parent);
+        Set<Variable> earlier = draft.steps.subList(0, at + 1).stream()
+                .flatMap(step -> step.variables.stream())
+                .collect(Collectors.toSet());
+        List<Variable> followers = new ArrayList<>();
+        for (Step step : draft.steps.subList(at + 1, draft.steps.size())) {
+            Catalogue.Table own = catalogue.table(step.action.table());
+            IntStream.concat(
+                            own.references().stream()
+                                    .filter(each -> each.table().equals(table.name())
+                                            && each.key().equals(key))
+                                    .flatMapToInt(each -> storing(step, own, each.column())),
+                            IntStream.range(0, step.marks.size())
+                                    .filter(i -> own.equals(table)
+                                            && step.marks.get(i).inWhere()
+                                            && step.marks.get(i).column().equals(key)))
+                    .mapToObj(step.variables::get)
+                    .filter(variable -> !variable.isMade
+                            && !earlier.contains(variable)
+                            && variable.calls.stream().allMatch(parent.calls::get))
+                    .filter(variable -> variable.isNewInEveryCall())
+                    .forEach(followers::add);
+        }
+        if (followers.isEmpty()) {
+            return;
+        }
+        String prefix = draft.names.take("new_" + parent.action.subject()) + "_";
+        boolean returned = parent.shape.words.contains("returning ")
+                && catalogue.columnsOf(parent).contains(key);
+        if (!returned || !key.matches("\\w+")) {
+            parent.sql += (parent.shape.words.contains("returning ") ? ", " : " returning ") + '"'
+                    + key.replace("\"", "\"\"") + "\" as made_key";
+        }
+        parent.ending = parent.shape.words.contains(" on conflict") ? " \\aset " + prefix : " \\gset " + prefix;
+        Variable first = followers.get(0);
+        String name = prefix + (returned && key.matches("\\w+") ? key : "made_key");
+        draft.names.take(name);
+        followers.stream()
+                .filter(each -> each.calls.stream()
+                        .allMatch(call -> Objects.equals(each.values.get(call), first.values.get(call))))
+                .forEach(each -> replace(each, ":" + name, at + 1));
+        draft.changes.add("The new " + table.name() + "." + key + " is passed on to the statements that follow.");
+    }
+
+    /** The copy may be older than the log, and lack rows that the service made in between. */
+    private void dropOrphans(Step step, Catalogue.Table table, Catalogue.Reference reference) {
+        storing(step, table, reference.column())
+                .mapToObj(step.variables::get)
+                .filter(variable -> !variable.isMade && variable.written == null)
+                .forEach(variable -> {
+                    boolean madeHere = draft.steps.subList(0, draft.steps.indexOf(step)).stream()
+                            .anyMatch(each -> each.action.verb().equals("insert")
+                                    && each.variables.contains(variable)
+                                    && catalogue
+                                            .table(each.action.table())
+                                            .name()
+                                            .equals(reference.table()));
+                    Set<String> missing = madeHere
+                            ? Set.of()
+                            : catalogue.missing(
+                                    reference, variable.present().distinct().toList());
+                    if (!missing.isEmpty()) {
+                        variable.calls.stream()
+                                .filter(call -> variable.values.get(call) != null
+                                        && missing.contains(variable.values.get(call)))
+                                .forEach(draft.kept::clear);
+                        draft.changes.add("Calls that name a row of " + reference.table()
+                                + " which the database lacks are not in the sample.");
+                    }
+                });
+    }
+}

@@ -1,0 +1,54 @@
+package dev.pgduel.logimport.traffic;
+
+import java.util.List;
+
+/**
+ * One transaction of the log, which one call of a script stands for.
+ *
+ * @param begin its BEGIN in a standard form, or empty for what ran in autocommit mode
+ * @param end {@code commit}, {@code rollback} or empty
+ * @param isBatch whether its statements were sent together, without waiting for their replies
+ * @param isPaged whether it fetched a result in pages
+ */
+public record Call(
+        String database,
+        String begin,
+        List<Sent> statements,
+        String end,
+        double pauseBeforeEnd,
+        boolean isBatch,
+        boolean isPaged) {
+    /**
+     * A statement.
+     *
+     * @param pause how many milliseconds the service let pass before it. The log's clock is coarse, so this is right only on average, and may be negative.
+     */
+    public record Sent(Logged logged, double pause) {
+        public Shape shape() {
+            return logged.shape();
+        }
+    }
+
+    long bytes() {
+        long bytes = 100;
+        for (Sent statement : statements) {
+            bytes += 24 + statement.logged.bytes();
+        }
+        return bytes;
+    }
+
+    /** Its first write, or else its first statement that is no setting. */
+    public Shape main() {
+        List<Shape> shapes = statements.stream().map(Sent::shape).toList();
+        return shapes.stream()
+                .filter(shape -> shape.action().writes())
+                .findFirst()
+                .or(() ->
+                        shapes.stream().filter(shape -> shape.role == Role.WORK).findFirst())
+                .orElse(shapes.get(0));
+    }
+
+    Call with(List<Sent> others) {
+        return new Call(database, begin, others, end, pauseBeforeEnd, isBatch, isPaged);
+    }
+}
