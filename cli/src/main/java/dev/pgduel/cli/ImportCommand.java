@@ -149,11 +149,15 @@ final class ImportCommand implements Callable<Integer> {
         }
         lines.add("");
         if (imported.perSecond() != null && imported.peakPerSecond() != null && imported.busyConnections() != null) {
-            lines.add("The log had " + Numbers.plain(imported.perSecond()) + " transactions a second on average, and "
-                    + Numbers.plain(imported.peakPerSecond())
-                    + " in its busiest second, which is the scenario's rate.");
-            lines.add(String.format(
-                    Locale.ROOT, "On average it kept %.2f connections busy.", imported.busyConnections()));
+            lines.add("The mean rate was " + Numbers.plain(imported.perSecond()) + " a second. The busiest second had "
+                    + Numbers.plain(imported.peakPerSecond()) + ", which is the scenario's rate.");
+            lines.add(
+                    imported.busyConnections() < 0.01
+                            ? "On average, fewer than 0.01 connections were busy."
+                            : String.format(
+                                    Locale.ROOT,
+                                    "On average, %.2f connections were busy.",
+                                    imported.busyConnections()));
         }
         long own = imported.leftOut().stream()
                 .mapToLong(each -> Objects.requireNonNullElse(each.statements(), 0L))

@@ -36,7 +36,7 @@ record PoolStandings(Summary summary, Duration target) implements Standings {
     @Override
     public List<Table.Heading> headings() {
         return Stream.of(
-                        "smallest pool",
+                        "pool needs at least",
                         "p99 there",
                         "JVM cores",
                         "database cores",
@@ -82,7 +82,9 @@ record PoolStandings(Summary summary, Duration target) implements Standings {
                             entry.label(),
                             0,
                             figures,
-                            cores == null ? pool : "pool " + pool + ", " + cores(cores.estimate()) + " cores",
+                            cores == null
+                                    ? pool
+                                    : "pool of at least " + pool + ", " + cores(cores.estimate()) + " cores",
                             List.of());
                 });
     }
@@ -147,7 +149,9 @@ record PoolStandings(Summary summary, Duration target) implements Standings {
 
     @Override
     public List<String> notes(List<List<Standing>> columns) {
-        return List.of("Cores are those that were busy on this machine, with no headroom and no web stack.");
+        return List.of(
+                "The SQL needs at least this pool, which is never a pool to deploy: a service may hold connections between transactions, or two at once.",
+                "The p99 is that of a transaction, and not of a request. The JVM's cores are for the driver alone, as busy on this machine, with no headroom.");
     }
 
     /** An interval narrows quickly from three rounds to five. */

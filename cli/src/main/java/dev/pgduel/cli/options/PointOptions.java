@@ -42,7 +42,8 @@ final class PointOptions {
             names = "--delay",
             paramLabel = "TIME",
             split = ",",
-            description = "Round-trip time to add, as in 0,1ms,5ms. Default: 0.")
+            description =
+                    "Round-trip time to add, as in 0,1ms,5ms. It adds to an imported script's pauses, which hold the logged network. Default: 0.")
     private List<Duration> delays = new ArrayList<>();
 
     @Option(
@@ -57,7 +58,7 @@ final class PointOptions {
             names = "--p99",
             paramLabel = "TIME",
             description =
-                    "A target for the 99th percentile of latency, such as 20ms. With --rate, find the smallest pool that meets it and the cores that are needed. Alone, find the highest rate that meets it.")
+                    "A target for the 99th percentile of latency, such as 20ms. With --rate, find the pool that the SQL needs at least, and the driver's cores. Alone, find the highest rate that meets it.")
     private @Nullable Duration p99;
 
     LoadKind load() {

@@ -2,6 +2,7 @@ package dev.pgduel.cli.options;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.adapter.Durations;
+import dev.pgduel.engine.scenario.WorkloadChoice;
 import dev.pgduel.format.StoredRun;
 import dev.pgduel.format.UnusableFileException;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
@@ -40,6 +42,7 @@ import picocli.CommandLine.Model.OptionSpec;
 public final class ScenarioFile {
     private static final int LONGEST_CHARACTERS = 1 << 20;
     private static final int DEEPEST_NESTING = 10;
+    private static final Pattern SQL_FILE = Pattern.compile("(@?)(.+)");
     /** These say where a scenario comes from and where its outcome goes, and are no part of it. */
     private static final Set<String> NOT_STORED =
             Set.of("--scenario", "--out", "--format", "--details", "--resume", "--help", "--version");
@@ -89,14 +92,9 @@ public final class ScenarioFile {
     /** The same as YAML, to be stored in a run's folder. */
     public static String write(CommandSpec command, Path run) {
         Map<String, Object> values = values(command);
-        if (values.get("param") instanceof List<?> params) {
-            values.put(
-                    "param",
-                    params.stream()
-                            .map(param -> fromRun(
-                                    param.toString(), run.toAbsolutePath().normalize()))
-                            .toList());
-        }
+        values.replaceAll((option, value) -> value instanceof List<?> list
+                ? list.stream().map(each -> fromRun(option, each, run)).toList()
+                : fromRun(option, value, run));
         DumperOptions style = new DumperOptions();
         style.setDefaultFlowStyle(DumperOptions.FlowStyle.AUTO);
         style.setSplitLines(false);
@@ -104,13 +102,18 @@ public final class ScenarioFile {
         return yaml.dumpAs(values, Tag.MAP, DumperOptions.FlowStyle.AUTO);
     }
 
-    /** A file of values that shares the working folder with the run is named from the run, so that the two can be moved or committed together. */
-    private static String fromRun(String param, Path run) {
-        Matcher values = SqlOptions.FILE.matcher(param);
+    /** A file of the user's data that shares the working folder with the run is named from the run, so that the two can be moved or committed together. */
+    private static Object fromRun(String option, Object value, Path run) {
+        Pattern form = option.equals("param") ? WorkloadChoice.VALUES_FILE : SQL_FILE;
+        Matcher file = form.matcher(value.toString());
         Path working = Path.of("").toAbsolutePath();
-        return values.matches() && Path.of(values.group(2)).startsWith(working) && run.startsWith(working)
-                ? values.group(1) + run.relativize(Path.of(values.group(2)))
-                : param;
+        Path from = run.toAbsolutePath().normalize();
+        return option.matches("param|script|setup|teardown")
+                        && file.matches()
+                        && Path.of(file.group(2)).startsWith(working)
+                        && from.startsWith(working)
+                ? file.group(1) + from.relativize(Path.of(file.group(2)))
+                : value;
     }
 
     /** The same as a command line, without some options. */
@@ -233,7 +236,7 @@ public final class ScenarioFile {
 
     /** Its files lie beside the scenario, so that its folder can be run from anywhere. A file of values is looked for in the working folder first, unless a run wrote the scenario. */
     private String besideFile(String name, String value) {
-        Matcher values = SqlOptions.FILE.matcher(value);
+        Matcher values = WorkloadChoice.VALUES_FILE.matcher(value);
         if (name.equals("--param")
                 && values.matches()
                 && (StoredRun.isRun(file.resolveSibling("")) || !Files.exists(Path.of(values.group(2))))) {

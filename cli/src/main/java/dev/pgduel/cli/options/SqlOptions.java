@@ -2,18 +2,17 @@ package dev.pgduel.cli.options;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Sql;
+import dev.pgduel.engine.scenario.WorkloadChoice;
 import dev.pgduel.harness.workload.Generator;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that give the user's own statement. */
 public final class SqlOptions {
-    static final Pattern FILE = Pattern.compile("^((?:[^:=]+=)?csv:)(.+)");
 
     @Option(names = "--sql", paramLabel = "TEXT", description = "Your own statement, with $1 or ? placeholders.")
     private @Nullable String sql;
@@ -57,7 +56,8 @@ public final class SqlOptions {
     /** Files are named in full, so that a stored scenario finds them from any folder. */
     public List<String> params() {
         params = params.stream()
-                .map(param -> FILE.matcher(param)
+                .map(param -> WorkloadChoice.VALUES_FILE
+                        .matcher(param)
                         .replaceFirst(found -> Matcher.quoteReplacement(found.group(1)
                                 + Path.of(found.group(2)).toAbsolutePath().normalize())))
                 .toList();

@@ -68,12 +68,14 @@ public final class WorkloadOptions {
             description = "Runs once at the end, also after Ctrl-C, if the whole set-up has succeeded.")
     private @Nullable String teardown;
 
-    /** Reads the files. The options then name the copies in the run's folder, which is how they are stored. */
+    /** Reads the files. The options then name them as a stored scenario finds them. */
     public WorkloadChoice resolve() {
         WorkloadChoice choice = new WorkloadChoice(
                 source(), read(setup, "--setup"), read(teardown, "--teardown"), statement.allowWrites);
-        setup = setup == null ? null : "@" + WorkloadChoice.SETUP;
-        teardown = teardown == null ? null : "@" + WorkloadChoice.TEARDOWN;
+        setup = choice.setup() == null ? null : "@" + WorkloadChoice.storedAs(choice.setup(), WorkloadChoice.SETUP);
+        teardown = choice.teardown() == null
+                ? null
+                : "@" + WorkloadChoice.storedAs(choice.teardown(), WorkloadChoice.TEARDOWN);
         return choice;
     }
 
@@ -123,7 +125,7 @@ public final class WorkloadOptions {
         scripts = byName.values().stream()
                 .map(script -> WorkloadChoice.storedAs(script) + "@" + script.weight())
                 .toList();
-        return new WorkloadChoice.Scripts(List.copyOf(byName.values()), variables);
+        return new WorkloadChoice.Scripts(List.copyOf(byName.values()), variables, statement.params());
     }
 
     private static ParsedScript parse(String written, List<String> slots) {

@@ -39,8 +39,8 @@ public final class DatabaseException extends RuntimeException {
      * name nothing but tables, columns and the like, and then only in their first line.
      */
     public String withoutValues() {
-        return reason.matches(DEADLINE + "|" + CONNECTION + "|(08|0A|23|25|3F|40|53|55|57)...|42(?!601)...")
-                ? String.valueOf(getMessage()).lines().findFirst().orElse("").replaceFirst("^ERROR: ", "")
+        return reason.matches(".*[a-z].*|(08|0A|23|25|2D|3F|40|53|55|57)...|42(?!601)...|22001|22012|P000[23]")
+                ? String.valueOf(getMessage()).lines().findFirst().orElse("")
                 : "SQLSTATE " + reason;
     }
 

@@ -122,14 +122,17 @@ public final class Observer {
                     && refusal.reason().equals(Trial.READ_ONLY_TRANSACTION)) {
                 throw Access.refusal("a call of " + named, refusal, Trial.WRITES_REMEDY);
             }
+            String message = e instanceof DatabaseException failure
+                            && scenario.workload().isImported()
+                    ? failure.withoutValues()
+                    : String.valueOf(e.getMessage());
             if (contender.spec().version() != null) {
                 throw new BadInputException(
-                        named + ": this release does not work with its adapter or this server (" + e.getMessage()
+                        named + ": this release does not work with its adapter or this server (" + message
                                 + "). Choose one nearer to the built-in release.",
                         e);
             }
-            throw new RunException(
-                    named + ": " + Printable.oneLine(String.valueOf(e.getMessage())) + remedy(e, server), e);
+            throw new RunException(named + ": " + Printable.oneLine(message) + remedy(e, server), e);
         } catch (InterruptedException e) {
             throw new InterruptedIOException("It was interrupted.");
         }

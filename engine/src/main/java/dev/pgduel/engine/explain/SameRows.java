@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Value;
 import dev.pgduel.engine.process.RunException;
+import dev.pgduel.engine.script.Hazards;
 import dev.pgduel.format.Json;
 import dev.pgduel.format.text.Numbers;
 import dev.pgduel.format.text.Printable;
@@ -85,7 +86,8 @@ public final class SameRows {
                 throw new RunException(other.explanation().contender() + " and "
                         + all.get(0).explanation().contender() + " get different rows for the same call, in "
                         + (first == ROW_COUNT ? "their number" : "column " + (first + 1))
-                        + ". Add an order by, or cast that column to text, in: " + Printable.oneLine(sql));
+                        + ". Add an order by, or cast that column to text, in: "
+                        + Printable.oneLine(Hazards.withoutLiterals(sql)));
             }
         }
         return varying;

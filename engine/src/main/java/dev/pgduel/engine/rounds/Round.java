@@ -77,6 +77,7 @@ final class Round implements AutoCloseable {
             settle(measurement, stage);
             run.manifest().endPhase(Phase.SETTLING);
             rig.server().ifPresent(server -> {
+                server.restoreData();
                 server.takeDelays(number); // Forgets the warm-up's.
                 server.watch().measuringBegins();
             });

@@ -63,7 +63,7 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
                 run.manifest().resume(stored.manifest());
             } else {
                 for (Map.Entry<String, String> file :
-                        scenario.workload().files().entrySet()) {
+                        scenario.workload().copies().entrySet()) {
                     run.folder().keep(file.getKey(), file.getValue());
                 }
                 run.manifest().begin(facts);

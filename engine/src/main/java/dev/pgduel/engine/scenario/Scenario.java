@@ -9,6 +9,7 @@ import dev.pgduel.api.Settings;
 import dev.pgduel.engine.process.Jdk;
 import dev.pgduel.engine.process.Profiler;
 import dev.pgduel.format.Cores;
+import dev.pgduel.format.Json;
 import dev.pgduel.format.Point;
 import dev.pgduel.format.RunKind;
 import dev.pgduel.harness.catalog.ContenderSpec;
@@ -16,7 +17,6 @@ import dev.pgduel.testbed.CoreSplit;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -96,7 +96,18 @@ public record Scenario(
     public Map<String, String> inputs() {
         Database database = server.database();
         Map<String, Object> inputs = new TreeMap<>(workload.inputs());
-        inputs.put("its options", Arrays.asList(points, load, pace, settings, seed, baseline, workload.allowWrites()));
+        inputs.put(
+                "its options",
+                List.of(
+                        points,
+                        load.target().map(Duration::toNanos).orElse(0L),
+                        pace.turn.toNanos(),
+                        pace.turns,
+                        pace.maxWarmup.toNanos(),
+                        settings,
+                        seed,
+                        baseline,
+                        workload.allowWrites()));
         inputs.put(
                 "its contenders",
                 contenders.stream()
@@ -107,9 +118,10 @@ public record Scenario(
                 database == null
                         ? "private"
                         : database.withSsl(database.sslMode(), null).url());
-        inputs.put("the time zone", database == null ? ZoneId.systemDefault() : database.timeZone());
+        inputs.put("the time zone", database == null ? ZoneId.systemDefault().getId() : database.timeZone());
         Map<String, String> checksums = new TreeMap<>();
-        inputs.forEach((name, input) -> checksums.put(name, DigestUtils.sha256Hex(input.toString())));
+        inputs.forEach((name, input) -> checksums.put(name, DigestUtils.sha256Hex(Json.pretty(input))));
+        workload.namedFiles().forEach((name, checksum) -> checksums.put("the file " + name, checksum));
         return checksums;
     }
 

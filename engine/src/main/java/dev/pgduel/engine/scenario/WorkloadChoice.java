@@ -15,6 +15,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +34,11 @@ public record WorkloadChoice(
     public static final String SCRIPTS = "scripts";
     public static final String SETUP = "setup.sql";
     public static final String TEARDOWN = "teardown.sql";
-    private static final long LARGEST_CHECKED_BYTES = 64L << 20;
+
+    /** A {@code --param} that names a file of values: what stands before the path, and the path. */
+    public static final Pattern VALUES_FILE = Pattern.compile("^((?:[^:=]+=)?csv:)(.+)");
+
+    private static final long LARGEST_CHECKED_BYTES = (long) PlainSql.MOST_MEGABYTES << 20;
 
     /** Where the calls come from. */
     public sealed interface Source {}
@@ -40,8 +49,8 @@ public record WorkloadChoice(
     /** A {@code --sql}, with the generators of its placeholders and the rows of each call. */
     public record Statement(Sql sql, List<String> params, int batch) implements Source {}
 
-    /** One or more {@code --script}. */
-    public record Scripts(List<ParsedScript> scripts, Variables variables) implements Source {}
+    /** One or more {@code --script}, with their variables, and the {@code --param} that some of those were read from. */
+    public record Scripts(List<ParsedScript> scripts, Variables variables, List<String> params) implements Source {}
 
     public static WorkloadChoice of(BuiltInWorkload workload) {
         return new WorkloadChoice(new Named(workload, 1), null, null, false);
@@ -55,6 +64,12 @@ public record WorkloadChoice(
         return !(source instanceof Named);
     }
 
+    /** Whether {@code pgduel import} wrote its scripts, whose values then come from a log. */
+    public boolean isImported() {
+        return source instanceof Scripts own
+                && own.scripts.stream().anyMatch(script -> script.source().isImported());
+    }
+
     /** The workload in words. For scripts it ends with a checksum, which tells two runs' scripts apart. */
     public String describe() {
         if (source instanceof Scripts own) {
@@ -62,8 +77,9 @@ public record WorkloadChoice(
                     + own.scripts.stream()
                             .map(script -> script.name() + "@" + script.weight())
                             .collect(joining(", ")) + " (checksum "
-                    + DigestUtils.sha256Hex(new TreeMap<>(files()).toString() + own.variables.defines())
-                            .substring(0, 8) + ")";
+                    + DigestUtils.sha256Hex(new TreeMap<>(allSql()).toString() + own.variables.defines())
+                            .substring(0, 8)
+                    + ")";
         }
         return source instanceof Statement own
                 ? inBatches(own.sql.numbered().strip(), own.batch)
@@ -74,18 +90,39 @@ public record WorkloadChoice(
         return batch > 1 ? what + ", in batches of " + batch : what;
     }
 
-    /** Everything that the calls depend on, by name. A file of values stands for its content. */
+    /** Everything that the calls depend on, by name, apart from what its {@link #namedFiles} hold. */
     Map<String, Object> inputs() {
-        Object values = List.of();
-        if (source instanceof Scripts own) {
-            values = own.variables;
-        } else if (source instanceof Statement own) {
-            values = own.params.stream()
-                    .map(param ->
-                            param.startsWith("csv:") ? checksum(Path.of(param.substring("csv:".length()))) : param)
-                    .toList();
-        }
-        return Map.of("its SQL", List.of(describe(), files()), "its values", values);
+        return Map.of(
+                "its SQL",
+                List.of(describe(), allSql()),
+                "its values",
+                params().stream()
+                        .map(param -> VALUES_FILE.matcher(param).replaceFirst("$1"))
+                        .toList());
+    }
+
+    private List<String> params() {
+        return source instanceof Scripts own ? own.params : source instanceof Statement own ? own.params : List.of();
+    }
+
+    /** The SHA-256 of each file that holds the user's data, by its name. A run keeps these, and no copy of the files. */
+    Map<String, String> namedFiles() {
+        Stream<Path> values = params().stream()
+                .map(VALUES_FILE::matcher)
+                .filter(Matcher::matches)
+                .map(param -> Path.of(param.group(2)));
+        Stream<Path> sql = Stream.concat(
+                scripts().stream().flatMap(script -> importedFile(script).stream()),
+                Stream.of(setup, teardown).flatMap(Stream::ofNullable).flatMap(each -> each.fileOfRows().stream()));
+        return Stream.concat(values, sql)
+                .collect(Collectors.toMap(
+                        file -> String.valueOf(file.getFileName()),
+                        WorkloadChoice::checksum,
+                        (one, other) -> one + " " + other));
+    }
+
+    private List<ParsedScript> scripts() {
+        return source instanceof Scripts own ? own.scripts : List.of();
     }
 
     private static String checksum(Path file) {
@@ -99,19 +136,51 @@ public record WorkloadChoice(
         }
     }
 
-    /** The user's SQL, by the names that it has in a run's folder. */
-    public Map<String, String> files() {
+    /** The user's SQL that a run keeps a copy of, by the names that it has in the run's folder. */
+    public Map<String, String> copies() {
+        return sql(false);
+    }
+
+    private Map<String, String> allSql() {
+        return sql(true);
+    }
+
+    private Map<String, String> sql(boolean withData) {
         Map<String, String> files = new LinkedHashMap<>();
-        if (source instanceof Scripts own) {
-            own.scripts.forEach(
-                    script -> files.put(storedAs(script), script.source().text()));
-        }
-        Optional.ofNullable(setup).ifPresent(sql -> files.put(SETUP, sql.text()));
-        Optional.ofNullable(teardown).ifPresent(sql -> files.put(TEARDOWN, sql.text()));
+        scripts().stream()
+                .filter(script -> withData || importedFile(script).isEmpty())
+                .forEach(script -> files.put(copyOf(script), script.source().text()));
+        BiConsumer<String, @Nullable PlainSql> add = (name, sql) -> {
+            if (sql != null && (withData || sql.fileOfRows().isEmpty())) {
+                files.put(name, sql.text());
+            }
+        };
+        add.accept(SETUP, setup);
+        add.accept(TEARDOWN, teardown);
         return files;
     }
 
-    public static String storedAs(ParsedScript script) {
+    private static String copyOf(ParsedScript script) {
         return SCRIPTS + "/" + script.name() + ".sql";
+    }
+
+    private static Optional<Path> importedFile(ParsedScript script) {
+        return script.source().isImported()
+                ? Optional.of(Path.of(script.source().origin()))
+                : Optional.empty();
+    }
+
+    /** Where a stored scenario finds a script: at its copy, or in full where it holds logged values. */
+    public static String storedAs(ParsedScript script) {
+        return importedFile(script).map(WorkloadChoice::inFull).orElse(copyOf(script));
+    }
+
+    /** The same for a set-up or a tear-down, whose copy would have this name. */
+    public static String storedAs(PlainSql sql, String copy) {
+        return sql.fileOfRows().map(WorkloadChoice::inFull).orElse(copy);
+    }
+
+    private static String inFull(Path file) {
+        return file.toAbsolutePath().normalize().toString();
     }
 }

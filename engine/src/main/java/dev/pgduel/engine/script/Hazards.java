@@ -58,6 +58,13 @@ public final class Hazards {
                 .collect(joining(" "));
     }
 
+    /** A statement for a message, with a question mark for each literal. */
+    public static String withoutLiterals(String sql) {
+        return Sql.tokens(sql).stream()
+                .map(token -> token.matches("(?s)([eE]?'|\\$\\D|\\.?\\d).*") ? "?" : token)
+                .collect(joining());
+    }
+
     /** The word by which a script that read in its trial may still write for other values. */
     public static Optional<String> mayWrite(Script script, Set<String> names) {
         return script.sends().stream()

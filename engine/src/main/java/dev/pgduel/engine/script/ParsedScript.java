@@ -45,6 +45,14 @@ public record ParsedScript(
     /** A {@code \gset}, which needs one row, or an {@code \aset}. */
     record Storing(String prefix, boolean needsOneRow) {}
 
+    /** The SQL of its statements. */
+    public List<String> statements() {
+        return commands.stream()
+                .filter(Statement.class::isInstance)
+                .map(command -> ((Statement) command).sql)
+                .toList();
+    }
+
     public boolean reads(String variable) {
         return commands.stream().flatMap(command -> command.uses().stream()).anyMatch(use -> use.name.equals(variable));
     }

@@ -5,10 +5,12 @@ import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.format.text.Numbers;
 import dev.pgduel.testbed.ServerSession;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,8 @@ public final class PlainSql {
     private static final Duration DEADLINE = Duration.ofMinutes(30);
     private static final int SHOWN = 50;
     private static final Pattern COPY_IN = Pattern.compile("(?is)copy\\s.*\\sfrom\\s+stdin\\b.*");
+    private static final Pattern INSERTS_ROWS =
+            Pattern.compile("(?is)insert\\s+into\\s(?:(?!\\bselect\\b).){1,10000}?\\bvalues\\b");
     private static final Pattern END_OF_DATA = Pattern.compile("^\\\\\\.$", Pattern.MULTILINE | Pattern.UNIX_LINES);
     private static final Pattern MISSING_ROLE = Pattern.compile("role \"(.+)\" does not exist");
     /** pg_dump turns off the time-outs of its own release, which an older server may not have. */
@@ -90,6 +94,16 @@ public final class PlainSql {
         }
         tokens.moveTo(end.end());
         return source.text().substring(first, end.start());
+    }
+
+    /** Its file, if it is a dump with rows. A run names such a file, and keeps no copy of it. */
+    public Optional<Path> fileOfRows() {
+        boolean holdsRows = statements.stream()
+                .anyMatch(statement -> statement.data != null
+                        || INSERTS_ROWS.matcher(statement.sql).lookingAt());
+        return holdsRows && !source.origin().startsWith("--")
+                ? Optional.of(Path.of(source.origin()))
+                : Optional.empty();
     }
 
     public String text() {

@@ -13,6 +13,7 @@ import dev.pgduel.engine.script.ParsedScript;
 import dev.pgduel.engine.script.PgbenchScripts;
 import dev.pgduel.engine.script.ScriptBinder;
 import dev.pgduel.engine.script.Sequences;
+import dev.pgduel.engine.script.SideEffects;
 import dev.pgduel.engine.script.SqlSource;
 import dev.pgduel.engine.script.Trial;
 import dev.pgduel.engine.script.Variables;
@@ -40,6 +41,8 @@ public final class PreparedWorkload implements AutoCloseable {
     private final WorkloadChoice choice;
     private final Access reached;
     private final boolean isPrivate;
+    private final boolean mayWrite;
+    private final Optional<Snapshot> snapshot;
     private final SetUp setUp;
     private final long seed;
 
@@ -57,6 +60,8 @@ public final class PreparedWorkload implements AutoCloseable {
         this.choice = choice;
         this.reached = postgres.access();
         this.isPrivate = postgres.own() != null;
+        // An import with --setup has made its scripts for a server that holds nothing but the dump.
+        this.mayWrite = choice.allowWrites() || (isPrivate && choice.setup() != null && choice.isImported());
         this.seed = Seeds.of(seed, "trial");
         this.schema = new Schema(reached.database(), say);
         this.setUp = new SetUp(choice, reached.database(), isPrivate, isPrivate ? null : folder, say);
@@ -73,8 +78,14 @@ public final class PreparedWorkload implements AutoCloseable {
         }
         try {
             spec = setUp.before(this::accept);
+            snapshot = isPrivate
+                            && choice.setup() != null
+                            && spec.scripts().stream().anyMatch(Script::writes)
+                    ? Optional.of(new Snapshot(reached.database(), say))
+                    : Optional.empty();
         } catch (RuntimeException e) {
-            close();
+            setUp.close();
+            schema.close();
             throw e;
         }
     }
@@ -95,10 +106,8 @@ public final class PreparedWorkload implements AutoCloseable {
     private BadInputException refusal(String what, DatabaseException cause) {
         return Access.refusal(
                 what,
-                cause,
-                cause.reason().equals(Trial.READ_ONLY_TRANSACTION) && !choice.allowWrites()
-                        ? Trial.WRITES_REMEDY
-                        : remedy());
+                choice.isImported() ? new DatabaseException(cause.reason(), cause.withoutValues(), null) : cause,
+                cause.reason().equals(Trial.READ_ONLY_TRANSACTION) && !mayWrite ? Trial.WRITES_REMEDY : remedy());
     }
 
     private String remedy() {
@@ -119,7 +128,7 @@ public final class PreparedWorkload implements AutoCloseable {
     }
 
     private boolean isGuarded() {
-        return choice.isUsersOwn() && !choice.allowWrites();
+        return choice.isUsersOwn() && !mayWrite;
     }
 
     /** Whether the contenders' connections are meant to be read-only: by pgduel's setting, or behind a pooler by the role's. */
@@ -127,17 +136,35 @@ public final class PreparedWorkload implements AutoCloseable {
         return isGuarded() && (!reached.pooled() || readOnlyRole);
     }
 
+    /** Refuses an effect that the user has not permitted, before anything has run. It says whether there is a permitted one. */
+    boolean hasEffects(String what, List<String> statements, ServerSession session) {
+        List<SideEffects.Effect> effects = SideEffects.of(statements, session);
+        for (SideEffects.Effect effect : effects) {
+            if (!choice.allowWrites() && (!mayWrite || effect.reach() == SideEffects.Reach.BEYOND)) {
+                throw new BadInputException(what + " can reach " + effect + ", "
+                        + (effect.reach() == SideEffects.Reach.UNKNOWN
+                                ? "and pgduel cannot see whether that has an effect which a read-only transaction lets through."
+                                : "which has an effect that "
+                                        + (mayWrite
+                                                ? "reaches beyond the private server."
+                                                : "a read-only transaction does not stop."))
+                        + " It would run many thousands of times. Give --allow-writes if you mean that.");
+            }
+        }
+        return effects.stream().anyMatch(effect -> effect.reach() != SideEffects.Reach.UNKNOWN);
+    }
+
     /**
      * Tries a script, and marks it as writing if it did so or may do so for other values. Behind a pooler nothing would
      * stop the latter, so there it is refused.
      */
-    private Script tried(Script script, ServerSession session) {
+    private Script tried(Script script, boolean hasEffects, ServerSession session) {
         if (reached.pooled() && script.begins(mode -> mode.isolation() != SteppedTransaction.Isolation.DEFAULT)) {
             throw new BadInputException(
                     "The script " + script.name()
                             + " gives BEGIN an isolation level. JDBC sets that for the session, which a pooler would pass on to its other clients. Follow a plain BEGIN with SET TRANSACTION.");
         }
-        Trial trial = Trial.of(script, session, choice.allowWrites(), seed);
+        Trial trial = Trial.of(script, session, mayWrite, seed);
         slowest = Collections.max(List.of(slowest, trial.time()));
         readOnlyRole = session.setting("transaction_read_only").equals("on");
         Optional<String> doubt = trial.writes() || isReadOnly()
@@ -149,7 +176,7 @@ public final class PreparedWorkload implements AutoCloseable {
                     + " log in as a role that has default_transaction_read_only = on, or give --allow-writes.");
         }
         return script.withWrites(
-                trial.writes() || doubt.isPresent(),
+                trial.writes() || doubt.isPresent() || hasEffects,
                 trial.writes() ? Trial.canRepeat(script, session, seed) : doubt.isEmpty());
     }
 
@@ -164,6 +191,11 @@ public final class PreparedWorkload implements AutoCloseable {
     /** What the user should know of the scripts. */
     public List<Warning> warnings() {
         return warnings;
+    }
+
+    /** On a private server, puts back the rows that the set-up made. */
+    void restoreData() {
+        snapshot.ifPresent(Snapshot::restore);
     }
 
     /** Empties the table of {@code batch-insert}, which would otherwise fill a disk. */
@@ -205,8 +237,7 @@ public final class PreparedWorkload implements AutoCloseable {
     }
 
     private List<ScriptBinder.Bound> bind(List<ParsedScript> scripts, Variables variables, ServerSession session) {
-        return ScriptBinder.bind(
-                scripts, variables, sequences, new ScriptBinder.Server(session, choice.allowWrites(), remedy()));
+        return ScriptBinder.bind(scripts, variables, sequences, new ScriptBinder.Server(session, mayWrite, remedy()));
     }
 
     private void makeSchema() {
@@ -221,7 +252,8 @@ public final class PreparedWorkload implements AutoCloseable {
     }
 
     private WorkloadSpec statement(WorkloadChoice.Statement own, ServerSession session) {
-        Script script = tried(CustomStatement.of(own.sql(), own.params(), session, sequences), session);
+        boolean hasEffects = hasEffects("Your statement", List.of(own.sql().numbered()), session);
+        Script script = tried(CustomStatement.of(own.sql(), own.params(), session, sequences), hasEffects, session);
         pgbench = PgbenchScripts.ofStatement(script).filter(same -> !script.writes() && own.batch() == 1);
         return WorkloadSpec.Scripts.of(script.batched(own.batch()));
     }
@@ -231,6 +263,9 @@ public final class PreparedWorkload implements AutoCloseable {
                         ? own.variables().withScale(session)
                         : own.variables())
                 .withSeeds(seed);
+        List<ParsedScript> withEffects = own.scripts().stream()
+                .filter(script -> hasEffects(script.source().origin(), script.statements(), session))
+                .toList();
         List<Script> scripts = new ArrayList<>();
         List<BadInputException> problems = new ArrayList<>();
         for (ScriptBinder.Bound bound : bind(own.scripts(), variables, session)) {
@@ -238,7 +273,7 @@ public final class PreparedWorkload implements AutoCloseable {
             warnings.addAll(bound.warnings());
             try {
                 if (bound.script() != null) {
-                    scripts.add(tried(bound.script(), session));
+                    scripts.add(tried(bound.script(), withEffects.contains(bound.parsed()), session));
                 }
             } catch (DatabaseException e) {
                 problems.add(refusal(bound.parsed().source().origin(), e));
@@ -254,6 +289,7 @@ public final class PreparedWorkload implements AutoCloseable {
 
     @Override
     public void close() {
+        snapshot.ifPresent(Snapshot::close);
         setUp.close();
         schema.close();
     }

@@ -16,6 +16,7 @@ import dev.pgduel.harness.workload.WorkloadSpec;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
+import dev.pgduel.testbed.ServerSession;
 import dev.pgduel.testbed.probe.NodeExporter;
 import dev.pgduel.testbed.probe.ProcessProbe;
 import dev.pgduel.testbed.proxy.AddedDelay;
@@ -92,6 +93,7 @@ public final class WorkloadServer implements AutoCloseable {
             }
             prepared = new PreparedWorkload(scenario.workload(), postgres, run.folder(), scenario.seed(), run::say);
             closers.push(prepared::close);
+            refuseOptionsWithEffects(scenario, reached);
             prepared.warnings().forEach(warning -> run.warn(warning.kind(), warning.message()));
             workload = prepared.spec();
             pgbench = prepared.pgbench();
@@ -140,6 +142,19 @@ public final class WorkloadServer implements AutoCloseable {
         }
     }
 
+    /** A pool may be given SQL of its own, to run on each new connection or to check one. */
+    private void refuseOptionsWithEffects(Scenario scenario, Access reached) {
+        for (Contender contender : scenario.contenders()) {
+            contender.options().forEach((name, value) -> {
+                if (name.matches("(?i).*(sql|query)")) {
+                    try (ServerSession session = ServerSession.open(reached.database())) {
+                        prepared.hasEffects("The option " + name + " of " + contender.label(), List.of(value), session);
+                    }
+                }
+            });
+        }
+    }
+
     private static String load(Scenario scenario, int connections) {
         int threads = scenario.mostThreads();
         return "This run will hold up to " + (connections + 1) + " connections there, and keep up to " + threads
@@ -183,6 +198,11 @@ public final class WorkloadServer implements AutoCloseable {
     /** Brings the run's warnings up to date with the calls so far. */
     public void warnOfEmptyStatements() {
         run.manifest().replaceWarnings(watch.warnings());
+    }
+
+    /** Undoes the warm-up's writes, where the server is private and began from a set-up. */
+    public void restoreData() {
+        prepared.restoreData();
     }
 
     public void endRound() {

@@ -104,7 +104,8 @@ public final class Tally implements Serializable {
 
     /** Takes a failure, in the ramp-up and the drain too: a call that waits out its deadline outlasts any window. */
     void record(Workload.Calls call, DatabaseException failure) {
-        count(failure.reason(), String.valueOf(failure.getMessage()), 1);
+        // A run stores these messages, so they may not quote the user's data.
+        count(failure.reason(), errorMessages.containsKey(failure.reason()) ? "" : failure.withoutValues(), 1);
         ScriptTally script = script(call.script());
         if (script != null) {
             script.errors++;

@@ -183,7 +183,9 @@ final class ScriptCall implements InteractiveTransaction, SteppedTransaction {
             return new Send(cursor.queries());
         }
         if (step instanceof Script.Sleep) {
-            return cursor.pause();
+            // A pause of no length would cost an async driver a trip to the timer's thread, and a blocking one nothing.
+            Pause pause = cursor.pause();
+            return pause.length().isZero() ? next() : pause;
         }
         cursor.skip();
         return step instanceof Script.End end ? end.how() : next();

@@ -10,7 +10,8 @@ final class Refusals {
     private Refusals() {}
 
     static BadInputException of(DatabaseException cause) {
-        return new BadInputException("the server refuses it: " + cause.withoutValues(), cause);
+        return new BadInputException(
+                "the server refuses it: " + cause.withoutValues().replaceFirst("^ERROR: ", ""), cause);
     }
 
     /** Throws for the first of a script's mistakes, without the line that it quotes. */
@@ -21,7 +22,7 @@ final class Refusals {
                     .findFirst()
                     .orElse("")
                     .replaceFirst("^its script, line \\d+: ", "")
-                    .replace("refuses this:", "refuses it:")
+                    .replaceFirst("refuses this:( ERROR:)?", "refuses it:")
                     .replaceFirst("\\.( .*)?$", ""));
         }
     }

@@ -135,7 +135,11 @@ public final class Shape {
                 : found.group(group);
         return write.find()
                 ? new Action(write.group(1).split(" ", 2)[0], name.apply(write, 2))
-                : new Action("select", read.find() ? name.apply(read, read.group(1) != null ? 1 : 2) : "");
+                : new Action(
+                        "select",
+                        read.find()
+                                ? name.apply(read, read.group(1) != null ? 1 : 2)
+                                : words.startsWith("notify ") ? "notify" : "");
     }
 
     /** Whether it changes a setting, such as the search path. */
