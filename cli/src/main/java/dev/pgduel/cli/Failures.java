@@ -53,6 +53,7 @@ final class Failures {
 
     static int failed(Throwable failure, PrintWriter err) {
         boolean badInput = failure instanceof BadInputException || failure instanceof UnusableFileException;
+        boolean fullDisk = UnusableFileException.isFullDisk(failure);
         boolean expected = badInput
                 || failure instanceof RunException
                 || failure instanceof TestbedException
@@ -60,14 +61,16 @@ final class Failures {
         err.println(printable(
                 expected
                         ? String.valueOf(failure.getMessage())
-                        : failure instanceof OutOfMemoryError
-                                ? "pgduel ran out of memory. Give it more, as in JAVA_OPTS=-Xmx2g, or name fewer files."
-                                : "pgduel met a fault of its own: " + failure
-                                        + ". Please report it, with the output of PGDUEL_DEBUG=1."));
+                        : fullDisk
+                                ? "The disk is full. Free some space, or give --out a folder on another disk."
+                                : failure instanceof OutOfMemoryError
+                                        ? "pgduel ran out of memory. Give it more, as in JAVA_OPTS=-Xmx2g, or name fewer files."
+                                        : "pgduel met a fault of its own: " + failure
+                                                + ". Please report it, with the output of PGDUEL_DEBUG=1."));
         if (System.getenv("PGDUEL_DEBUG") != null) {
             failure.printStackTrace(err);
         }
-        return badInput ? ExitStatus.BAD_INPUT : ExitStatus.RUN_FAILED;
+        return badInput && !fullDisk ? ExitStatus.BAD_INPUT : ExitStatus.RUN_FAILED;
     }
 
     /** A message may quote the user's own text, or a server's. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.cli.options.ProbeOptions;
 import dev.pgduel.engine.run.Run;
+import dev.pgduel.engine.sustain.DataBound;
 import dev.pgduel.engine.sustain.FsyncLeg;
 import dev.pgduel.engine.sustain.RunOfLegs;
 import dev.pgduel.format.Warning;
@@ -46,6 +47,7 @@ final class FsyncCommand extends StoringCommand {
         Path disk = requireNonNull(probes.disk(false, warnings));
         return RunOfLegs.of(
                 new FsyncLeg(disk, time, probes.temperatures(), ProbeOptions.experiments(command, disk)),
-                probes.metricsPort);
+                probes.metricsPort,
+                DataBound.none());
     }
 }

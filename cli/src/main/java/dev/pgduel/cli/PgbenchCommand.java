@@ -106,6 +106,7 @@ final class PgbenchCommand extends StoringCommand {
         LegPlan plan = variants.plan(legs, server, probes, command, warnings);
         return RunOfLegs.of(
                 new PgbenchLegs(pgbench, script == Script.TPCB ? scale : null, clients, jobs, time, interval, plan),
-                probes.metricsPort);
+                probes.metricsPort,
+                variants.bound(plan));
     }
 }

@@ -133,7 +133,8 @@ final class SustainCommand extends StoringCommand {
                 seed,
                 jdk,
                 variants.plan(legs, server, probes, command, warnings));
-        return RunOfLegs.of(mongodb.after(all, statement.allowWrites, warnings), probes.metricsPort);
+        return RunOfLegs.of(
+                mongodb.after(all, statement.allowWrites, warnings), probes.metricsPort, variants.bound(all.plan()));
     }
 
     private Writes writes(boolean usersServer) {

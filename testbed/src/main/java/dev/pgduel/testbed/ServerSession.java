@@ -19,8 +19,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -35,6 +38,7 @@ import org.postgresql.ds.PGSimpleDataSource;
 public final class ServerSession implements AutoCloseable {
     private static final Duration DEADLINE = Duration.ofSeconds(30);
     private static final int LOGIN_SECONDS = 5;
+    private static final int MOST_ROWS = 200_000;
     private static final List<String> RECORDED_SETTINGS = List.of(
             "fsync",
             "synchronous_commit",
@@ -182,7 +186,7 @@ public final class ServerSession implements AutoCloseable {
         }
     }
 
-    /** Runs a statement as a contender would, and gives its reply. */
+    /** Runs a statement as a contender would, and gives its reply. It refuses a reply that is too large to hold. */
     public Rows run(Query.Statement query) {
         try (PreparedStatement statement =
                 connection.prepareStatement(query.sql().jdbc())) {
@@ -194,6 +198,7 @@ public final class ServerSession implements AutoCloseable {
                     statement.setObject(at + 1, value);
                 }
             }
+            statement.setMaxRows(MOST_ROWS + 1);
             List<@Nullable Object> values = new ArrayList<>();
             int count = 0;
             for (ResultSet rows = statement.execute() ? statement.getResultSet() : null;
@@ -202,6 +207,12 @@ public final class ServerSession implements AutoCloseable {
                 for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
                     values.add(valueOrText(rows, column));
                 }
+            }
+            if (count > MOST_ROWS) {
+                throw new BadInputException(String.format(
+                        Locale.ROOT,
+                        "A statement gives over %,d rows, which is the limit, since every reply is held in memory. Add a LIMIT.",
+                        MOST_ROWS));
             }
             return new Rows(Math.max(count, statement.getUpdateCount()), values);
         } catch (SQLException e) {
@@ -225,6 +236,14 @@ public final class ServerSession implements AutoCloseable {
 
     public String setting(String name) {
         return query("select current_setting(?)", name).get(0);
+    }
+
+    /** The session's time zone. One that has no name in Java is taken as the offset that it has now. */
+    public ZoneId zone() {
+        String name = setting("TimeZone");
+        return ZoneId.getAvailableZoneIds().contains(name)
+                ? ZoneId.of(name)
+                : ZoneOffset.ofTotalSeconds((int) number("select extract(timezone from now())::int"));
     }
 
     /** The settings that move a result, for the record. */

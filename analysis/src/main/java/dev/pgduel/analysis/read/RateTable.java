@@ -42,13 +42,17 @@ final class RateTable {
             int threads = header.find("threads") >= 0
                     ? header.find("threads")
                     : named(header).get(0);
-            List<Integer> contenders = contenders(records.file, header, threads);
             List<Records.Row> rows = rows(records, header);
+            List<Integer> notes = named(header).stream()
+                    .filter(column -> column != threads && holdsNotes(rows, column))
+                    .toList();
+            List<Integer> contenders = contenders(records.file, header, threads, notes);
             Decimals decimals = new Decimals(
                     records.file,
                     layout.separator(),
                     rows.stream()
                             .flatMap(row -> named(header).stream()
+                                    .filter(column -> !notes.contains(column))
                                     .map(column -> new Decimals.Written(row.get(column), row.line())))
                             .toList());
             Set<Long> empty = new TreeSet<>();
@@ -86,6 +90,10 @@ final class RateTable {
                 }
             }
             List<Warning> warnings = new ArrayList<>(records.warnings());
+            notes.forEach(column -> warnings.add(new Warning(
+                    Warning.Kind.SKIPPED,
+                    "The column " + TextFile.quoted(header.get(column))
+                            + " holds text and no rates, so it is left out.")));
             if (!empty.isEmpty()) {
                 warnings.add(new Warning(
                         Warning.Kind.SKIPPED,
@@ -98,6 +106,16 @@ final class RateTable {
         }
     }
 
+    /** Notes have some text, and no cell that is a number. A rate with its unit, as in "950 rps", is refused as a bad rate. */
+    private static boolean holdsNotes(List<Records.Row> rows, int column) {
+        List<String> cells = rows.stream()
+                .map(row -> row.get(column))
+                .filter(MISSING.asMatchPredicate().negate())
+                .toList();
+        return cells.stream().anyMatch(cell -> Character.isLetter(cell.charAt(0)))
+                && cells.stream().noneMatch(cell -> cell.matches("[-+]?[\\d.,\\h']+([eE][-+]?\\d+)?"));
+    }
+
     private static List<Integer> named(Records.Row header) {
         return IntStream.range(0, header.size())
                 .filter(column -> !header.get(column).isEmpty())
@@ -105,13 +123,17 @@ final class RateTable {
                 .toList();
     }
 
-    private List<Integer> contenders(TextFile file, Records.Row header, int threads) {
-        List<Integer> columns =
-                named(header).stream().filter(column -> column != threads).toList();
+    private List<Integer> contenders(TextFile file, Records.Row header, int threads, List<Integer> notes) {
+        List<Integer> columns = named(header).stream()
+                .filter(column -> column != threads && !notes.contains(column))
+                .toList();
         if (columns.size() > MOST_CONTENDERS) {
             throw file.problem(
                     header.line(),
                     "there are more contenders than the limit of " + MOST_CONTENDERS + ". Split the table.");
+        }
+        if (columns.isEmpty()) {
+            throw file.problem(header.line(), "no column holds rates. Write each contender's rates as numbers.");
         }
         Set<String> labels = new HashSet<>();
         for (int column : columns) {

@@ -68,7 +68,7 @@ public final class ProbeOptions {
             warnings.add(
                     new Warning(
                             Warning.Kind.SKIPPED,
-                            "The server's machine is not known to be this one, so its disk is not watched, and nothing stops the run before that disk fills."
+                            "The server's machine is not known to be this one, so its disk is not watched, and only --max-data stops the run before that disk fills."
                                     + " Give --server-metrics, or if it is this one, name a folder on its disk with --data-dir."));
             return null;
         }

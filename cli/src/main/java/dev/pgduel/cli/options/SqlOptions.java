@@ -31,9 +31,8 @@ public final class SqlOptions {
 
     /** Refuses a batch of a statement that cannot be sent in one. */
     public static void checkBatch(Sql sql, int batch) {
-        if (batch > 1 && (sql.returnsRows() || sql.parameters() == 0)) {
-            throw new BadInputException(
-                    "--batch needs a statement that takes values and returns no rows. Leave it out, or fix --sql.");
+        if (batch > 1 && !sql.canBatch()) {
+            throw new BadInputException("--batch needs a write that takes values. Leave it out, or fix --sql.");
         }
     }
 

@@ -2,6 +2,7 @@ package dev.pgduel.cli.options;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.engine.scenario.ServerChoice;
+import dev.pgduel.engine.sustain.DataBound;
 import dev.pgduel.engine.sustain.LegPlan;
 import dev.pgduel.engine.sustain.Variant;
 import dev.pgduel.format.Warning;
@@ -9,15 +10,20 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
-/** The options that add legs to a run. */
+/** The options that add legs to a run, and bound what they write. */
 public final class VariantOptions {
     private static final Duration COOL_DOWN = Duration.ofSeconds(10);
     private static final int MOST_LEGS = 12;
+    private static final Pattern SIZE = Pattern.compile("([1-9]\\d{0,5}) ?([MGT])I?B?");
 
     @Option(
             names = "--set",
@@ -42,6 +48,28 @@ public final class VariantOptions {
             paramLabel = "TIME",
             description = "The rest before each load but the first. Default: 10s.")
     private Duration coolDown = COOL_DOWN;
+
+    @Option(
+            names = "--max-data",
+            paramLabel = "SIZE",
+            description =
+                    "Stop once the run has written so much data and WAL, as in 500MB or 20GB. Default: 2GB on a server whose disk is not watched.")
+    private @Nullable String maxData;
+
+    /** The bound on what the loads of a plan may write. */
+    public DataBound bound(LegPlan plan) {
+        if (maxData == null) {
+            return plan.disk() == null && plan.server().metrics() == null
+                    ? new DataBound(DataBound.DEFAULT_BYTES)
+                    : DataBound.none();
+        }
+        Matcher size = SIZE.matcher(maxData.strip().toUpperCase(Locale.ROOT));
+        if (!size.matches()) {
+            throw new BadInputException(
+                    "Cannot read --max-data " + maxData + ". Write a whole number with MB, GB or TB, as in 20GB.");
+        }
+        return new DataBound(Long.parseLong(size.group(1)) << (20 + 10 * "MGT".indexOf(size.group(2))));
+    }
 
     /** The variants that each of so many writers runs. */
     public List<Variant> variants(int writers) {

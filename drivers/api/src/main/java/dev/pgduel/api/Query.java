@@ -26,7 +26,7 @@ public sealed interface Query {
         }
     }
 
-    /** One statement for many rows of values, by the library's own batching, in one transaction. The reply counts the affected rows. */
+    /** One statement for many rows of values, by the library's own batching, in one transaction. The reply counts the affected rows, and holds those that a RETURNING gives. */
     record Batch(Sql sql, List<? extends List<?>> rows) implements Query {
         public Batch {
             if (rows.isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.pgduel.api;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -15,5 +16,12 @@ public record Rows(int count, List<?> values) {
     public @Nullable Object get(int row, int column) {
         int columns = values.size() / Math.max(count, 1);
         return values.get(row * columns + Objects.checkIndex(column, columns));
+    }
+
+    /** These rows, and then another reply's to the same statement. */
+    public Rows followedBy(Rows later) {
+        List<@Nullable Object> both = new ArrayList<>(values);
+        both.addAll(later.values);
+        return new Rows(count + later.count, both);
     }
 }

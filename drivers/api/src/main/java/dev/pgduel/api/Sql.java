@@ -12,6 +12,7 @@ public final class Sql {
     private static final int MAX_PARAMETERS = 32_767;
     private static final Pattern NUMBERED = Pattern.compile("\\$\\d+");
     private static final Pattern VERB = Pattern.compile("select|explain|insert|update|delete|merge");
+    private static final Pattern WRITE = Pattern.compile("(?i)\\s*(insert|update|delete)\\b");
     private static final Pattern UTILITY = Pattern.compile(
             "set|lock|savepoint|release|rollback|notify|do|create|alter|drop|truncate|refresh|analyze|vacuum|declare|close|move");
 
@@ -119,6 +120,11 @@ public final class Sql {
     /** False for a write with no {@code returning}, and for a command such as {@code set}. Those give only a count. */
     public boolean returnsRows() {
         return returnsRows;
+    }
+
+    /** Whether it can be sent in a batch: it takes values, and gives no rows other than those of a write's RETURNING. */
+    public boolean canBatch() {
+        return parameters > 0 && (!returnsRows || WRITE.matcher(numbered).lookingAt());
     }
 
     /** The same statement, where the server has said whether it returns rows. The text of a CALL does not tell. */

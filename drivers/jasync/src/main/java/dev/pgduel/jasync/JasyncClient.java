@@ -97,8 +97,7 @@ final class JasyncClient implements Client.Async {
         return pool.inTransaction(connection -> {
             CompletableFuture<Rows> reply = send(connection, statements.get(0));
             for (Query.Statement statement : statements.subList(1, statements.size())) {
-                reply = reply.thenCompose(earlier -> send(connection, statement)
-                        .thenApply(later -> new Rows(earlier.count() + later.count(), List.of())));
+                reply = reply.thenCompose(earlier -> send(connection, statement).thenApply(earlier::followedBy));
             }
             return reply;
         });

@@ -11,6 +11,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -126,13 +127,30 @@ public final class Statements {
     }
 
     private static Rows batch(Connection connection, Query.Batch batch) throws SQLException {
-        try (PreparedStatement prepared =
-                connection.prepareStatement(batch.sql().jdbc())) {
-            for (List<?> values : batch.rows()) {
-                bind(prepared, batch.sql(), values);
-                prepared.addBatch();
-            }
-            return affected(prepared.executeBatch());
+        try (PreparedStatement prepared = prepareBatch(connection, batch.sql())) {
+            return runBatch(prepared, batch);
+        }
+    }
+
+    /** JDBC gives the rows of a batch's RETURNING as its generated keys. */
+    public static PreparedStatement prepareBatch(Connection connection, Sql sql) throws SQLException {
+        return sql.returnsRows()
+                ? connection.prepareStatement(sql.jdbc(), Statement.RETURN_GENERATED_KEYS)
+                : connection.prepareStatement(sql.jdbc());
+    }
+
+    /** Takes a statement from {@link #prepareBatch}. */
+    public static Rows runBatch(PreparedStatement prepared, Query.Batch batch) throws SQLException {
+        for (List<?> values : batch.rows()) {
+            bind(prepared, batch.sql(), values);
+            prepared.addBatch();
+        }
+        int[] counts = prepared.executeBatch();
+        if (!batch.sql().returnsRows()) {
+            return affected(counts);
+        }
+        try (ResultSet keys = prepared.getGeneratedKeys()) {
+            return read(keys);
         }
     }
 

@@ -73,7 +73,7 @@ final class PgadbaClient implements Client.Async {
                 batch.rows().stream()
                         .map(row -> new Query.Statement(batch.sql(), row))
                         .toList(),
-                (earlier, later) -> new Rows(earlier.count() + later.count(), List.of()));
+                Rows::followedBy);
     }
 
     /** The server turns the commit into a rollback if a statement before it has failed. */

@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.springframework.core.NestedRuntimeException;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.PreparedStatementCreator;
 import org.springframework.jdbc.core.SqlTypeValue;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.JdbcTransactionManager;
@@ -72,6 +73,12 @@ final class SpringJdbcClient extends PooledClient {
 
     /** {@code JdbcClient} leaves batches to the template beneath it. */
     private Rows run(Query.Batch batch) {
+        if (batch.sql().returnsRows()) {
+            // The template's own batch with keys gives them as maps, which would lose a column whose name repeats.
+            return requireNonNull(template.execute(
+                    (PreparedStatementCreator) connection -> Statements.prepareBatch(connection, batch.sql()),
+                    prepared -> Statements.runBatch(prepared, batch)));
+        }
         List<Object[]> rows =
                 batch.rows().stream().map(row -> inOrder(batch.sql(), row)).toList();
         return Statements.affected(template.batchUpdate(batch.sql().jdbc(), rows));

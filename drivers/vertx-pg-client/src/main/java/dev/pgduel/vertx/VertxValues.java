@@ -2,11 +2,14 @@ package dev.pgduel.vertx;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Value;
 import io.netty.util.NetUtil;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.json.DecodeException;
 import io.vertx.core.json.Json;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
@@ -14,12 +17,18 @@ import io.vertx.pgclient.data.Cidr;
 import io.vertx.pgclient.data.Inet;
 import io.vertx.pgclient.data.Interval;
 import io.vertx.sqlclient.Tuple;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Binds and reads the types that Java has no class for, with those of Vert.x. */
 final class VertxValues {
     private static final long MILLION = 1_000_000;
+    private static final JsonFactory JSON = new JsonFactory();
 
     private VertxValues() {}
 
@@ -29,11 +38,7 @@ final class VertxValues {
             return Buffer.buffer(bytes);
         }
         if (value instanceof Value.Json json) {
-            try {
-                return requireNonNullElse(Json.decodeValue(json.text()), Tuple.JSON_NULL);
-            } catch (DecodeException e) {
-                throw new BadInputException("\"" + json + "\" is not JSON. Correct that value.", e);
-            }
+            return document(json);
         }
         if (value instanceof Value.Interval span) {
             long seconds = span.micros() / MILLION;
@@ -58,10 +63,59 @@ final class VertxValues {
                     ? new Inet().setAddress(address).setNetmask(mask)
                     : new Cidr().setAddress(address).setNetmask(mask);
         }
+        if (value instanceof Value.Untyped untyped && SpecialValues.takes(untyped)) {
+            return SpecialValues.of(untyped);
+        }
         if (value instanceof Value.Array array) {
             return elements(array.elements());
         }
         return value instanceof Value ? value.toString() : value;
+    }
+
+    /** Vert.x takes a document only as objects, and its own parser would round each decimal number to a double. */
+    private static Object document(Value.Json json) {
+        try (JsonParser parser = JSON.createParser(json.text())) {
+            // A json column would keep both values of a key that is given twice.
+            parser.configure(JsonParser.Feature.STRICT_DUPLICATE_DETECTION, !json.isJsonb());
+            parser.nextToken();
+            Object document = node(parser);
+            if (parser.nextToken() != null) {
+                throw new JsonParseException(parser, "There is more than one document.");
+            }
+            return requireNonNullElse(document, Tuple.JSON_NULL);
+        } catch (IOException e) {
+            throw new BadInputException(
+                    "Vert.x cannot send one of the JSON values, which is not JSON or has a key twice. Correct it, or cast its variable, as in :name::text::json.",
+                    e);
+        }
+    }
+
+    private static @Nullable Object node(JsonParser parser) throws IOException {
+        if (parser.isExpectedStartObjectToken()) {
+            Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                parser.nextToken();
+                fields.put(name, node(parser));
+            }
+            return new JsonObject(fields);
+        }
+        if (parser.isExpectedStartArrayToken()) {
+            List<@Nullable Object> elements = new ArrayList<>();
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+                elements.add(node(parser));
+            }
+            return new JsonArray(elements);
+        }
+        if (parser.currentToken() == null) {
+            throw new JsonParseException(parser, "There is no document.");
+        }
+        return switch (parser.currentToken()) {
+            case VALUE_NUMBER_INT -> parser.getNumberValue();
+            case VALUE_NUMBER_FLOAT -> parser.getDecimalValue();
+            case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+            case VALUE_STRING -> parser.getText();
+            default -> null;
+        };
     }
 
     private static Object elements(@Nullable Object[] given) {

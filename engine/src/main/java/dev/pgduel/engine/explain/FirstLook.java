@@ -13,7 +13,6 @@ import dev.pgduel.format.text.Numbers;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 
 /** Watches every contender on the wire before anything is timed, and checks that all get the same rows. */
@@ -29,9 +28,11 @@ public final class FirstLook {
                 .filter(Contender::hasDriver)
                 .sorted(Comparator.comparing(contender -> !contender.label().equals(scenario.baseline())))
                 .toList();
-        CountDownLatch reading = new CountDownLatch(watched.size());
-        List<Observation> seen =
-                Parallel.map(watched, each -> Observer.observe(each, scenario, server, reading), run.abort()::check);
+        ReadingOrder reading = new ReadingOrder(watched.size());
+        List<Observation> seen = Parallel.map(
+                watched,
+                each -> Observer.observe(each, scenario, server, reading, each.equals(watched.get(0))),
+                run.abort()::check);
         run.manifest()
                 .setExplanations(seen.stream()
                         .map(Observation::explanation)

@@ -45,8 +45,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -55,7 +53,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Watches one contender through the proxy. Nothing here is timed, so it runs in pgduel's own JVM. */
 public final class Observer {
-    private static final int CHECKED_CALLS = 5;
+    private static final int CHECKED_CALLS = 8;
+
+    /** The replies of all contenders are held at once, so only the start of a large one is kept. */
+    private static final int COMPARED_VALUES = 10_000;
+
     private static final String UNIQUE_VIOLATION = "23505";
 
     private static final int WATCHED_CALLS = 30;
@@ -72,7 +74,6 @@ public final class Observer {
 
     private static final Duration SILENCE = Duration.ofMillis(250);
     private static final Duration LONGEST_FILL = Duration.ofSeconds(30);
-    private static final Duration LONGEST_READING = Duration.ofMinutes(10);
 
     private final Scenario scenario;
     private final WorkloadServer server;
@@ -89,9 +90,8 @@ public final class Observer {
         this.tap = tap;
     }
 
-    /** The latch counts the contenders that are still reading rows. None writes before all have done that. */
-    public static Observation observe(
-            Contender contender, Scenario scenario, WorkloadServer server, CountDownLatch reading)
+    static Observation observe(
+            Contender contender, Scenario scenario, WorkloadServer server, ReadingOrder reading, boolean isBaseline)
             throws InterruptedIOException {
         String named = contender.isControl() ? scenario.baseline() : contender.label();
         WireTap tap = new WireTap();
@@ -110,7 +110,7 @@ public final class Observer {
             }
             Observer observer = new Observer(scenario, server, client, tap);
             try {
-                return observer.observe(contender, reading);
+                return observer.observe(contender, reading, isBaseline);
             } finally {
                 observer.reports.forEach(Runnable::run);
             }
@@ -145,19 +145,20 @@ public final class Observer {
                 && server.workload().scripts().stream().anyMatch(Script::writes);
     }
 
-    private Observation observe(Contender contender, CountDownLatch reading) throws InterruptedException {
+    private Observation observe(Contender contender, ReadingOrder reading, boolean isBaseline)
+            throws InterruptedException {
         boolean writes = server.workload().scripts().stream().anyMatch(Script::writes);
-        Map<String, List<Rows>> before = readRows();
-        Map<String, List<Rows>> beforeWrites = writes ? readRows() : null;
-        reading.countDown();
-        if (writes && !reading.await(LONGEST_READING.toSeconds(), TimeUnit.SECONDS)) {
-            throw new LoadException("Another contender did not finish reading its rows.");
+        Map<String, List<Rows>> before = reading.first(isBaseline, this::readRows);
+        Map<String, List<Rows>> beforeWrites = writes ? reading.second(isBaseline, this::readRows) : null;
+        if (writes) {
+            reading.awaitAll();
         }
         // Every contender sends the same values, unless they may be written, when each needs its own.
         Evidence.Explanation explanation = contender.isControl()
                 ? Evidence.Explanation.unread(contender.label(), 0, 0)
                 : explain(contender.label(), Seeds.of(scenario.seed(), writes ? contender.label() : ""));
-        return new Observation(explanation, before, beforeWrites != null ? beforeWrites : readRows());
+        return new Observation(
+                explanation, before, beforeWrites != null ? beforeWrites : reading.second(isBaseline, this::readRows));
     }
 
     /** Builds a workload whose calls the run hears of. */
@@ -253,10 +254,8 @@ public final class Observer {
     /** The replies to the same few calls of everything that only reads, by statement. */
     private Map<String, List<Rows>> readRows() {
         Map<String, List<Rows>> replies = new LinkedHashMap<>();
-        BiConsumer<String, Rows> recorder = (sql, reply) -> replies.computeIfAbsent(sql, absent -> new ArrayList<>())
-                .add(new Rows(
-                        reply.count(),
-                        reply.values().stream().map(this::portable).toList()));
+        BiConsumer<String, Rows> recorder = (sql, reply) ->
+                replies.computeIfAbsent(sql, absent -> new ArrayList<>()).add(comparable(reply));
         for (WorkloadSpec part : server.workload().scripts().isEmpty()
                 ? List.of(server.workload())
                 : server.workload().scripts().stream()
@@ -277,6 +276,19 @@ public final class Observer {
         return replies;
     }
 
+    /** A large reply is cut to its first rows, and one more row that holds its count in every column. */
+    private Rows comparable(Rows reply) {
+        int columns = reply.count() == 0 ? 0 : reply.values().size() / reply.count();
+        int kept = columns == 0 ? reply.count() : Math.min(reply.count(), COMPARED_VALUES / columns);
+        List<@Nullable Object> values = new ArrayList<>();
+        reply.values().stream().limit((long) kept * columns).forEach(value -> values.add(portable(value)));
+        if (kept == reply.count()) {
+            return new Rows(kept, values);
+        }
+        values.addAll(Collections.nCopies(columns, reply.count()));
+        return new Rows(kept + 1, values);
+    }
+
     private @Nullable Object portable(@Nullable Object own) {
         Object value = own == null ? null : client.portable(own, false);
         return value instanceof Object[] elements
@@ -284,11 +296,12 @@ public final class Observer {
                 : value;
     }
 
-    /** Makes so many calls, or fewer if they are slow, and gives how many it made. */
+    /** Makes so many calls, or fewer if they are slow, and gives how many it made. They take the same branches for every contender. */
     private int call(Workload.Calls calls, int most) {
         int made = 0;
         long end = System.nanoTime() + LONGEST_STEP.toNanos();
         do {
+            calls.moveTo(scenario.seed(), made);
             succeed(calls, new Waiting(client), 1);
         } while (++made < most && System.nanoTime() < end);
         return made;

@@ -1,6 +1,8 @@
 package dev.pgduel.engine.explain;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectReader;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Value;
 import dev.pgduel.engine.process.RunException;
@@ -42,11 +44,14 @@ public final class SameRows {
     private static final int FIRST_COMPARED_YEAR = 1900;
     private static final int LAST_COMPARED_YEAR = 9999;
 
+    private static final ObjectReader EXACT = Json.MAPPER.reader(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+
     private SameRows() {}
 
     /**
      * Throws if two contenders disagree, and otherwise says what was compared. The first observation is the baseline's and the
-     * last the control's. What differs between those, or between one contender's two passes, is the query's own doing, as with {@code now()}.
+     * last the control's, which is the same driver. What differs between their passes is the query's own doing, as with
+     * {@code now()}. What only another contender varies is that contender's fault.
      */
     public static String check(List<Observation> all) {
         Set<String> statements = all.get(0).replies().keySet();
@@ -75,11 +80,15 @@ public final class SameRows {
     private static Set<Integer> check(List<Observation> all, String sql) {
         Function<Map<String, List<Rows>>, List<Rows>> of = replies -> replies.getOrDefault(sql, List.of());
         List<Rows> expected = of.apply(all.get(0).replies());
-        Set<Integer> varying =
-                differences(expected, of.apply(all.get(all.size() - 1).replies()));
-        all.forEach(each -> varying.addAll(differences(of.apply(each.replies()), of.apply(each.repliesAgain()))));
+        Function<Observation, Set<Integer>> differing = other -> {
+            Set<Integer> places = differences(expected, of.apply(other.replies()));
+            places.addAll(differences(expected, of.apply(other.repliesAgain())));
+            return places;
+        };
+        Set<Integer> varying = differing.apply(all.get(0));
+        varying.addAll(differing.apply(all.get(all.size() - 1)));
         for (Observation other : all) {
-            Set<Integer> wrong = differences(expected, of.apply(other.replies()));
+            Set<Integer> wrong = differing.apply(other);
             wrong.removeAll(varying);
             if (!wrong.isEmpty() && !varying.contains(ROW_COUNT)) {
                 int first = wrong.iterator().next();
@@ -126,19 +135,18 @@ public final class SameRows {
         return comparable && !Objects.equals(one, other);
     }
 
-    /** Vert.x parses a document, which changes its spacing and the digits of its numbers. */
+    /** Vert.x parses a document, which changes its spacing and the zeros at the end of its numbers. */
     private static boolean sameJson(String one, String other) {
         try {
-            return Json.MAPPER
-                    .readTree(one)
+            return EXACT.readTree(one)
                     .equals(
                             (first, second) -> first.equals(second)
                                             || (first.isNumber()
                                                     && second.isNumber()
-                                                    && first.doubleValue() == second.doubleValue())
+                                                    && first.decimalValue().compareTo(second.decimalValue()) == 0)
                                     ? 0
                                     : 1,
-                            Json.MAPPER.readTree(other));
+                            EXACT.readTree(other));
         } catch (JsonProcessingException e) {
             return one.equals(other);
         }

@@ -15,6 +15,7 @@ import dev.pgduel.testbed.Programs;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
@@ -23,9 +24,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.FileUtils;
@@ -37,7 +38,7 @@ final class JtlArchive {
 
     private final RunFolder folder;
     private final Scenario scenario;
-    private final Map<Path, String> labelsByFile = new LinkedHashMap<>();
+    private static final String SUFFIX = ".jtl.gz";
 
     JtlArchive(RunFolder folder, Scenario scenario) {
         this.folder = folder;
@@ -76,8 +77,7 @@ final class JtlArchive {
             String name = scenario.fileName(contender) + "-threads-" + point.threads()
                     + (point.rate() == null ? "" : "-rate-" + point.rate())
                     + (scenario.placements().size() > 1 ? "-" + point.cores() : "");
-            Path file = folder.raw("jtl").resolve(name + ".jtl.gz");
-            labelsByFile.put(file, name);
+            Path file = folder.raw("jtl").resolve(name + SUFFIX);
             boolean first = !Files.exists(file);
             OutputStream out = new GZIPOutputStream(
                     Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND), 65_536);
@@ -103,12 +103,15 @@ final class JtlArchive {
         FileUtils.deleteDirectory(raw.resolveSibling("dashboard").toFile());
         try (BufferedWriter out = Files.newBufferedWriter(all)) {
             int headers = 0;
-            for (Map.Entry<Path, String> cell : labelsByFile.entrySet()) {
+            // The folder also has the cells that only the earlier rounds of a resumed run measured.
+            for (File cell :
+                    new TreeSet<>(FileUtils.listFiles(folder.raw("jtl").toFile(), new String[] {"gz"}, false))) {
                 try (BufferedReader in = new BufferedReader(
-                        new InputStreamReader(new GZIPInputStream(Files.newInputStream(cell.getKey())), UTF_8))) {
+                        new InputStreamReader(new GZIPInputStream(Files.newInputStream(cell.toPath())), UTF_8))) {
                     for (String line = in.readLine(); line != null; line = in.readLine()) {
                         if (!line.startsWith("timeStamp") || headers++ == 0) {
-                            out.write(line.replace(",echo,", "," + cell.getValue() + ",") + "\n");
+                            out.write(
+                                    line.replace(",echo,", "," + cell.getName().replace(SUFFIX, "") + ",") + "\n");
                         }
                     }
                 }

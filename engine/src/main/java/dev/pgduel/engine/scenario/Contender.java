@@ -125,7 +125,7 @@ public record Contender(
                 written.localJar().map(Path::toString).orElse(written.version()),
                 given);
         Map<String, String> options = builtIn.optionsWith(given);
-        options.remove(DriverJars.POOL_VERSION);
+        options.keySet().removeAll(Set.of(DriverJars.POOL_VERSION, DriverJars.DRIVER_VERSION));
         int ownPool = options.entrySet().stream()
                 .filter(option -> option.getKey().equalsIgnoreCase(builtIn.poolOption())
                         && option.getValue().matches("\\d{1,4}"))
@@ -197,7 +197,9 @@ public record Contender(
     /** Whether its library is known to accept a SCRAM login with fewer than 4,096 iterations. */
     public boolean takesShortLogins() {
         return !hasDriver()
-                || (spec.version() == null && driver.matches("pgjdbc(-agroal)?|spring-jdbc|(spring-)?r2dbc|vertx"));
+                || (spec.version() == null
+                        && !spec.options().containsKey(DriverJars.DRIVER_VERSION)
+                        && driver.matches("pgjdbc(-agroal)?|spring-jdbc|(spring-)?r2dbc|vertx"));
     }
 
     /** The order that opens its one client in a JVM of its own. */
@@ -208,7 +210,7 @@ public record Contender(
                 List.of(new Order.Route(database.url(), opened)),
                 workload,
                 seed,
-                Duration.ZERO,
+                handicap(),
                 false);
     }
 

@@ -30,7 +30,7 @@ public final class CustomStatement {
                         ? Collections.nCopies(fileColumns, null)
                         : Generator.parse(param).examples(0).subList(0, 1)));
         Typing.Typed typed = session.inTransaction(() -> Typing.of(sql.numbered(), examples, session));
-        List<SqlType> types = typed.parameters();
+        List<SqlType> types = typed.parameters(session.zone());
 
         List<Script.Step> steps = new ArrayList<>();
         List<Script.Slot> slots = new ArrayList<>();
@@ -41,7 +41,10 @@ public final class CustomStatement {
                         IntStream.rangeClosed(at + 1, at + fileColumns).boxed().toList();
                 steps.add(new Script.Generate(
                         filled,
-                        fileRows(Path.of(param.substring("csv:".length())), types.subList(at, at + fileColumns))));
+                        fileRows(
+                                Path.of(param.substring("csv:".length())),
+                                types.subList(at, at + fileColumns),
+                                session)));
                 filled.forEach(slot -> slots.add(new Script.Slot(slot, null)));
             } else {
                 Generator generator = Generator.parse(param);
@@ -70,19 +73,18 @@ public final class CustomStatement {
         return left;
     }
 
-    private static Generator fileRows(Path file, List<SqlType> types) {
-        List<List<@Nullable Object>> rows = new ArrayList<>();
-        for (ValueRows.Row row : ValueRows.read(file, types.size())) {
-            List<@Nullable Object> values = new ArrayList<>();
+    private static Generator fileRows(Path file, List<SqlType> types, ServerSession session) {
+        List<ValueRows.Row> rows = ValueRows.read(file, types.size());
+        List<List<?>> columns = new ArrayList<>();
+        for (SqlType type : types) {
+            List<?> texts =
+                    rows.stream().map(row -> row.values().get(columns.size())).toList();
             try {
-                IntStream.range(0, types.size())
-                        .forEach(column -> values.add(
-                                types.get(column).convert(row.values().get(column))));
-            } catch (BadInputException e) {
-                throw new BadInputException(file + ", line " + row.line() + ": " + e.getMessage(), e);
+                columns.add(session.inTransaction(() -> TextValues.converted(texts, type, session)));
+            } catch (TextValues.Misfit e) {
+                throw new BadInputException(file + ", line " + rows.get(e.index).line() + ": " + e.getMessage(), e);
             }
-            rows.add(values);
         }
-        return new Generator.FileRows(rows);
+        return Generator.FileRows.ofColumns(columns, rows.size());
     }
 }

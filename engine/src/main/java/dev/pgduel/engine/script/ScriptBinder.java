@@ -13,6 +13,7 @@ import dev.pgduel.harness.workload.Script;
 import dev.pgduel.harness.workload.SqlType;
 import dev.pgduel.testbed.Describer;
 import dev.pgduel.testbed.ServerSession;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -69,11 +70,14 @@ public final class ScriptBinder {
     /** After a statement that was to store columns has been refused, their names are not known. */
     private boolean lostColumns;
 
+    private ZoneId zone;
+
     private ScriptBinder(ParsedScript parsed, Slots slots, Server server, Set<String> everAssigned) {
         this.parsed = parsed;
         this.slots = slots;
         this.server = server;
         this.everAssigned = everAssigned;
+        this.zone = server.session.zone();
         this.problems = new ArrayList<>(parsed.problems());
         examples.put(ParsedScript.CLIENT_ID, 0L);
         slots.given()
@@ -192,12 +196,13 @@ public final class ScriptBinder {
         List<@Nullable Object> values = new ArrayList<>();
         statement.uses().forEach(use -> values.add(examples.get(use.name())));
         Typing.Typed accepted = typed.computeIfAbsent(statement.sql(), sql -> Typing.of(sql, values, server.session));
-        List<SqlType> types = accepted.parameters();
+        List<SqlType> types = accepted.parameters(zone);
         List<Script.Slot> parameters = new ArrayList<>();
         for (int i = 0; i < statement.uses().size(); i++) {
             ParsedScript.Use use = statement.uses().get(i);
             try {
-                parameters.add(slots.sentAs(use.name(), types.get(i), everAssigned.contains(use.name())));
+                parameters.add(
+                        slots.sentAs(use.name(), types.get(i), everAssigned.contains(use.name()), server.session));
             } catch (BadInputException e) {
                 problems.add(parsed.source().mistake(use.offset(), String.valueOf(e.getMessage())));
             }
@@ -210,8 +215,8 @@ public final class ScriptBinder {
                 ? List.<Describer.Column>of()
                 : accepted.description().columns()) {
             String name = requireNonNull(storing).prefix() + column.name();
-            columns.add(new Script.Slot(slots.of(name), SqlTypes.of(column.type())));
-            assigned(name, SqlTypes.of(column.type()));
+            columns.add(new Script.Slot(slots.of(name), SqlTypes.of(column.type(), zone)));
+            assigned(name, SqlTypes.of(column.type(), zone));
         }
         boolean needsOneRow = storing != null && storing.needsOneRow();
         if (needsOneRow && columns.isEmpty()) {
@@ -224,6 +229,7 @@ public final class ScriptBinder {
             make(
                     accepted.sql(),
                     values.stream().map(value -> Objects.toString(value, null)).toList());
+            zone = server.session.zone();
         }
         return new Script.Send(accepted.sql(), accepted.description().returnsRows(), parameters, columns, needsOneRow);
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pgduel.harness.workload.Generator;
 import dev.pgduel.harness.workload.Script;
 import dev.pgduel.harness.workload.SqlType;
+import dev.pgduel.testbed.ServerSession;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -62,8 +63,8 @@ final class Slots {
         return names.indexOf(name);
     }
 
-    /** The slot from which a variable is sent. It throws {@link BadInputException} if a value from outside does not fit. */
-    Script.Slot sentAs(String name, SqlType type, boolean isEverAssigned) {
+    /** The slot from which a variable is sent. It needs an open transaction, and throws {@link BadInputException} if a value from outside does not fit. */
+    Script.Slot sentAs(String name, SqlType type, boolean isEverAssigned, ServerSession session) {
         boolean isText = variables.defines().containsKey(name)
                 || generators.entrySet().stream()
                         .anyMatch(
@@ -76,10 +77,7 @@ final class Slots {
         }
         int slot = of(name + "::" + type.name());
         List<?> values = converted.computeIfAbsent(
-                slot,
-                absent -> requireNonNull(given.get(name)).stream()
-                        .map(type::convert)
-                        .toList());
+                slot, absent -> TextValues.converted(requireNonNull(given.get(name)), type, session));
         convertedFrom.put(slot, name);
         initial.set(slot, variables.defines().containsKey(name) ? values.get(0) : null);
         return new Script.Slot(slot, null);
@@ -108,10 +106,7 @@ final class Slots {
         List<List<?>> columns = slots.stream()
                 .<List<?>>map(slot -> converted.containsKey(slot) ? converted.get(slot) : given.get(name(slot)))
                 .toList();
-        return new Generator.FileRows(IntStream.range(0, count)
-                .mapToObj(row ->
-                        columns.stream().<Object>map(column -> column.get(row)).toList())
-                .toList());
+        return Generator.FileRows.ofColumns(columns, count);
     }
 
     List<@Nullable Object> initial() {

@@ -3,12 +3,13 @@ package dev.pgduel.engine.script;
 import dev.pgduel.harness.workload.SqlType;
 import dev.pgduel.harness.workload.ValueType;
 import dev.pgduel.testbed.Describer;
+import java.time.ZoneId;
 
 /** Turns the server's account of a type into the way that its values are sent. */
 public final class SqlTypes {
     private SqlTypes() {}
 
-    public static SqlType of(Describer.Type type) {
+    public static SqlType of(Describer.Type type, ZoneId zone) {
         Describer.Type beneath = type;
         while (beneath.base() != null) {
             beneath = beneath.base();
@@ -20,6 +21,7 @@ public final class SqlTypes {
                 type.name(),
                 scalar,
                 element == null || scalar == ValueType.OTHER ? null : element.shortName(),
-                type.base() != null);
+                type.base() != null,
+                zone);
     }
 }

@@ -8,6 +8,8 @@ import dev.pgduel.harness.workload.SqlType;
 import dev.pgduel.testbed.Describer;
 import dev.pgduel.testbed.ServerSession;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,8 +29,10 @@ final class Typing {
 
     /** A statement that the server has accepted. */
     record Typed(String sql, Describer.Description description) {
-        List<SqlType> parameters() {
-            return description.parameters().stream().map(SqlTypes::of).toList();
+        List<SqlType> parameters(ZoneId zone) {
+            return description.parameters().stream()
+                    .map(type -> SqlTypes.of(type, zone))
+                    .toList();
         }
     }
 
@@ -100,7 +104,9 @@ final class Typing {
         }
         return value instanceof Boolean
                 ? "boolean"
-                : value instanceof UUID ? "uuid" : value instanceof Instant ? "timestamptz" : "text";
+                : value instanceof UUID
+                        ? "uuid"
+                        : value instanceof Instant || value instanceof LocalDateTime ? "timestamptz" : "text";
     }
 
     private Typed with(Map<Integer, String> casts) {

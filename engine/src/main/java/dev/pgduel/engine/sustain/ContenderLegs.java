@@ -100,7 +100,7 @@ public record ContenderLegs(
                     ContenderLoad load = new ContenderLoad(
                             number, fork(legs.run(), writer, database, number, label), order, database::sayWritten)) {
                 Options options = database.access()
-                        .options(settings, pool, writer.options())
+                        .options(settings, pool, writer.driverOptions())
                         .withDeadline(ContenderLoad.CALL_DEADLINE);
                 Setup setup = load.open(
                         writer.opening(database.access().database(), options, workload, Seeds.of(seed, number)));

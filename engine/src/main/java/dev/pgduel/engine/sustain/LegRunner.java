@@ -55,7 +55,7 @@ public final class LegRunner {
 
     /** Gives false if the disk was about to fill. */
     boolean run(boolean fillsDisk, LongConsumer eachSecond) throws IOException {
-        probes.read(leg.number(), 0, 1, load.process(), null); // Sets the probes' totals.
+        legs.bound().mustStop(probes.read(leg.number(), 0, 1, load.process(), null)); // Sets the totals.
         probes.disk().ifPresent(disk -> guard = new DiskGuard(disk.totalBytes(), disk.freeBytes()));
         startNanos = System.nanoTime();
         load.start();
@@ -70,21 +70,16 @@ public final class LegRunner {
             legs.recorder().add(step.windows());
             done = step.done();
             if (elapsed() >= second - MEAN_SAMPLE_NANOS) {
-                record(step);
+                Reading reading = record(step);
                 eachSecond.accept(elapsed() / SECOND_NANOS);
-                Optional<MachineTotals.FileSystem> disk = probes.disk();
-                if (fillsDisk
-                        && room
-                        && !done
-                        && disk.filter(this::isNearlyFull).isPresent()) {
+                Optional<String> shortage = shortage(reading);
+                if (fillsDisk && room && !done && shortage.isPresent()) {
                     room = false;
                     stopNanos = elapsed();
                     legs.run()
                             .warn(
                                     Warning.Kind.DISK_NEARLY_FULL,
-                                    "The run stopped early, in " + leg.label() + ", because its disk had only "
-                                            + Numbers.megabytes(disk.get().freeBytes())
-                                            + " left. Ask for less, or use a larger disk: --data-dir names that of a private server.");
+                                    "The run stopped early, in " + leg.label() + ", because " + shortage.get());
                 }
             }
             if (elapsed() > stopNanos + LONGEST_STOP.toNanos()) {
@@ -100,6 +95,17 @@ public final class LegRunner {
                                     + " stopped short of its rows, at its share of the limit of 24h. Ask for fewer.");
         }
         return room;
+    }
+
+    /** Why the load must stop, if it must. */
+    private Optional<String> shortage(Reading reading) {
+        return legs.bound().mustStop(reading)
+                ? Optional.of(legs.bound().reason())
+                : probes.disk()
+                        .filter(this::isNearlyFull)
+                        .map(
+                                disk -> "its disk had only " + Numbers.megabytes(disk.freeBytes())
+                                        + " left. Ask for less, or use a larger disk: --data-dir names that of a private server.");
     }
 
     private boolean isNearlyFull(MachineTotals.FileSystem disk) {
@@ -118,7 +124,7 @@ public final class LegRunner {
         }
     }
 
-    private void record(Load.Step step) throws IOException {
+    private Reading record(Load.Step step) throws IOException {
         long from = readNanos;
         readNanos = elapsed();
         Reading reading = probes.read(leg.number(), from, readNanos, load.process(), step.jvm());
@@ -141,6 +147,7 @@ public final class LegRunner {
                                     ? " (about " + Numbers.plain(Math.ceil(left)) + " s left)"
                                     : ""));
         }
+        return reading;
     }
 
     private long elapsed() {

@@ -13,7 +13,9 @@ import dev.pgduel.harness.link.Bridge;
 import dev.pgduel.harness.link.ClientJvm;
 import dev.pgduel.harness.link.Order;
 import dev.pgduel.harness.link.Reply;
+import dev.pgduel.harness.workload.Handicap;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -39,12 +41,14 @@ public final class SteadyWriter {
     private final Semaphore endings = new Semaphore(0);
     private final Client client;
     private final int mostThreads;
+    private final Duration handicap;
     private final Executor threads;
     private final List<Reply.Sent> sent = new ArrayList<>();
     private final List<Reply.Ended> ended = new ArrayList<>();
 
-    private SteadyWriter(Client client, int mostThreads) {
+    private SteadyWriter(Client client, int mostThreads, Duration handicap) {
         this.client = client;
+        this.handicap = handicap;
         this.mostThreads = mostThreads;
         boolean virtual = client instanceof Client.Blocking blocking && blocking.virtualThreads();
         threads = new ThreadPoolExecutor(
@@ -61,7 +65,9 @@ public final class SteadyWriter {
         ClientJvm.run((client, open, link, inbox) -> {
             Order order = inbox.take();
             SteadyWriter writer = new SteadyWriter(
-                    client, order instanceof Order.Steady steady ? steady.threads() : Integer.MAX_VALUE);
+                    client,
+                    order instanceof Order.Steady steady ? steady.threads() : Integer.MAX_VALUE,
+                    open.handicap());
             ThreadFactory arrivals = Threads.factory("pgduel-arrivals", false);
             for (long written = 0; !(order instanceof Order.Proceed); order = inbox.take()) {
                 if (order instanceof Order.Steady steady) {
@@ -106,6 +112,7 @@ public final class SteadyWriter {
         synchronized (this) {
             sent.add(new Reply.Sent(number, System.currentTimeMillis()));
         }
+        Handicap.burn(handicap);
         Query query = new Query.Statement(
                 sql, Stream.concat(Stream.of(number), Stream.of(more)).toList());
         Callback callback = new Callback() {

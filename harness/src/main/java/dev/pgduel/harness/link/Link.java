@@ -22,6 +22,9 @@ public final class Link implements Closeable {
     /** The variable that tells a fork where to connect, and the token that it proves itself with. */
     public static final String VARIABLE = "PGDUEL_LINK";
 
+    /** A fork that has called in may stall for a while, as on a busy machine. It does not call twice. */
+    private static final int HANDSHAKE_MILLIS = 30_000;
+
     private final Socket socket;
     private final ObjectOutputStream out;
     private final BufferedInputStream bytes;
@@ -53,10 +56,15 @@ public final class Link implements Closeable {
     public static Link accept(ServerSocket listener, String token) throws IOException {
         while (true) {
             Socket socket = listener.accept();
-            socket.setSoTimeout(listener.getSoTimeout());
+            socket.setSoTimeout(HANDSHAKE_MILLIS);
             byte[] expected = token.getBytes(UTF_8);
-            if (MessageDigest.isEqual(expected, socket.getInputStream().readNBytes(expected.length))) {
-                return new Link(socket);
+            try {
+                if (MessageDigest.isEqual(expected, socket.getInputStream().readNBytes(expected.length))) {
+                    return new Link(socket);
+                }
+            } catch (SocketTimeoutException e) {
+                socket.close();
+                throw e;
             }
             socket.close();
         }

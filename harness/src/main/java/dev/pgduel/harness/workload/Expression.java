@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,23 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Expression extends Serializable {
     @Nullable
     Object value(@Nullable Object[] variables, SplittableRandom random);
+
+    /** The slots of the variables that it reads. */
+    default IntStream slots() {
+        List<Expression> parts = List.of();
+        if (this instanceof Variable variable) {
+            return IntStream.of(variable.slot);
+        } else if (this instanceof Call call) {
+            parts = call.arguments;
+        } else if (this instanceof Junction junction) {
+            parts = List.of(junction.left, junction.right);
+        } else if (this instanceof Is is) {
+            parts = List.of(is.tested);
+        } else if (this instanceof When when) {
+            parts = List.of(when.condition, when.then, when.otherwise);
+        }
+        return parts.stream().flatMapToInt(Expression::slots);
+    }
 
     /** A value as it is written. */
     record Constant(@Nullable Serializable written) implements Expression {

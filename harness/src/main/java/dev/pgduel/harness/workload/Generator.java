@@ -4,11 +4,14 @@ import dev.pgduel.api.BadInputException;
 import java.io.Serializable;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the values of one {@code --param}. */
@@ -42,10 +45,7 @@ public sealed interface Generator extends Serializable {
                 case "uuid/0" -> new Uuids();
                 case "sequence/1" -> new Sequence(Long.parseLong(ends[0]), "");
                 case "timestamp/0" -> parse("timestamp:2020-01-01..2026-01-01");
-                case "timestamp/2" ->
-                    new Timestamps(
-                            ValueType.instant(ends[0]).getEpochSecond(),
-                            ValueType.instant(ends[1]).getEpochSecond());
+                case "timestamp/2" -> Timestamps.between(Times.Parts.parse(ends[0]), Times.Parts.parse(ends[1]));
                 default -> throw new IllegalArgumentException();
             };
         } catch (IllegalArgumentException | DateTimeException e) {
@@ -98,15 +98,28 @@ public sealed interface Generator extends Serializable {
         }
     }
 
-    /** Whole seconds, with both ends included. */
-    record Timestamps(long firstSecond, long lastSecond) implements Generator {
+    /**
+     * Whole seconds, with both ends included.
+     *
+     * @param isLocal whether the ends had no offset. The values then have none either, and are in the session's zone.
+     */
+    record Timestamps(long firstSecond, long lastSecond, boolean isLocal) implements Generator {
         public Timestamps {
             require(firstSecond <= lastSecond);
         }
 
+        private static Timestamps between(Times.Parts first, Times.Parts last) {
+            return new Timestamps(
+                    first.moment(ZoneOffset.UTC).toEpochSecond(),
+                    last.moment(ZoneOffset.UTC).toEpochSecond(),
+                    first.offset() == null && last.offset() == null);
+        }
+
         @Override
         public void addTo(List<@Nullable Object> values, SplittableRandom random) {
-            values.add(Instant.ofEpochSecond(random.nextLong(firstSecond, lastSecond + 1)));
+            long second = random.nextLong(firstSecond, lastSecond + 1);
+            values.add(
+                    isLocal ? LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC) : Instant.ofEpochSecond(second));
         }
     }
 
@@ -124,6 +137,14 @@ public sealed interface Generator extends Serializable {
 
     /** One of a file's rows, at random. */
     record FileRows(List<? extends List<?>> rows) implements Generator {
+        public static FileRows ofColumns(List<List<?>> columns, int rows) {
+            return new FileRows(IntStream.range(0, rows)
+                    .mapToObj(row -> columns.stream()
+                            .<Object>map(column -> column.get(row))
+                            .toList())
+                    .toList());
+        }
+
         @Override
         public void addTo(List<@Nullable Object> values, SplittableRandom random) {
             values.addAll(rows.get(random.nextInt(rows.size())));

@@ -2,6 +2,7 @@ package dev.pgduel.harness.workload;
 
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
+import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Rows;
 import java.time.Duration;
 
@@ -42,6 +43,11 @@ public final class Handicap {
                     }
 
                     @Override
+                    public boolean hasNext() {
+                        return calls.hasNext();
+                    }
+
+                    @Override
                     public void moveTo(long scheduleSeed, long place) {
                         calls.moveTo(scheduleSeed, place);
                     }
@@ -54,6 +60,11 @@ public final class Handicap {
                     @Override
                     public boolean accepts(Rows rows) {
                         return calls.accepts(rows);
+                    }
+
+                    @Override
+                    public void failed(DatabaseException cause) {
+                        calls.failed(cause);
                     }
 
                     @Override

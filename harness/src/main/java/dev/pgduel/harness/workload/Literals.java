@@ -62,7 +62,8 @@ final class Literals {
     static Value.Interval interval(String literal) {
         String given = literal.strip().toLowerCase(Locale.ROOT);
         String text = given.startsWith("p") ? ofIso(given) : given.replaceFirst("\\s+ago$", "");
-        require(!text.isEmpty());
+        // The SQL standard's form, as in 1-2 for a year and two months, would be misread.
+        require(!text.isEmpty() && !text.matches(".*\\d-\\d.*"));
         BigDecimal[] parts = {BigDecimal.ZERO, BigDecimal.ZERO, BigDecimal.ZERO};
         Matcher amount = AMOUNT.matcher(text);
         for (int end = 0; end < text.length(); end = amount.end()) {

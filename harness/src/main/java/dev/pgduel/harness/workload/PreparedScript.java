@@ -3,6 +3,7 @@ package dev.pgduel.harness.workload;
 import dev.pgduel.api.Sql;
 import dev.pgduel.api.SteppedTransaction;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -25,17 +26,16 @@ final class PreparedScript {
     }
 
     /** A statement with its SQL parsed. */
-    record Statement(Script.Send send, Sql sql, Script.Effect effect) {
-        /** A batch gives only a count, and the libraries want values for each of its rows. */
-        boolean canBatch() {
-            return !send.returnsRows() && !send.parameters().isEmpty();
-        }
-    }
+    record Statement(Script.Send send, Sql sql, Script.Effect effect, boolean canBatch) {}
 
     final Script script;
     final Script.Step[] steps;
     final @Nullable Statement[] statements;
     final Shape[] shapes;
+
+    /** The slots whose values reach the server, directly or through others. */
+    final BitSet sent = new BitSet();
+
     final LongAdder calls = new LongAdder();
     final LongAdder unchanged = new LongAdder();
     final LongAdder notFound = new LongAdder();
@@ -48,10 +48,19 @@ final class PreparedScript {
         Map<Script.Send, Statement> parsed = new HashMap<>();
         for (int i = 0; i < steps.length; i++) {
             if (steps[i] instanceof Script.Send send) {
-                statements[i] = parsed.computeIfAbsent(
-                        send,
-                        absent -> new Statement(
-                                send, Sql.parse(send.sql()).returningRows(send.returnsRows()), send.effect()));
+                statements[i] = parsed.computeIfAbsent(send, absent -> {
+                    Sql sql = Sql.parse(send.sql()).returningRows(send.returnsRows());
+                    return new Statement(send, sql, send.effect(), sql.canBatch());
+                });
+            }
+        }
+        script.sends().forEach(send -> send.parameters().forEach(slot -> sent.set(slot.index())));
+        for (int known = 0; known < sent.cardinality(); ) {
+            known = sent.cardinality();
+            for (Script.Step step : steps) {
+                if (step instanceof Script.Assign assign && sent.get(assign.slot())) {
+                    assign.expression().slots().forEach(sent::set);
+                }
             }
         }
         Arrays.setAll(

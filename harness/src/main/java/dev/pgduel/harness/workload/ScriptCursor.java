@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class ScriptCursor {
     private final PreparedScript script;
     private final @Nullable Object[] variables;
-    private final SplittableRandom random;
+    private final SplittableRandom shared;
     private final SplittableRandom ownRandom;
     private final @Nullable BiConsumer<String, Rows> listener;
     private int at;
@@ -44,7 +44,7 @@ final class ScriptCursor {
             @Nullable BiConsumer<String, Rows> listener) {
         this.script = script;
         this.variables = variables;
-        this.random = script.script.repeatable() ? shared : own;
+        this.shared = shared;
         this.ownRandom = own;
         this.listener = listener;
     }
@@ -63,23 +63,37 @@ final class ScriptCursor {
         for (; at < script.steps.length; at++) {
             Script.Step step = script.steps[at];
             if (step instanceof Script.Assign assign) {
-                variables[assign.slot()] = assign.expression().value(variables, random);
+                variables[assign.slot()] =
+                        assign.expression().value(variables, mayBeNewKey(assign.slot()) ? ownRandom : shared);
             } else if (step instanceof Script.Generate generate) {
                 List<@Nullable Object> values = new ArrayList<>(generate.slots().size());
                 boolean mayBeKey = script.script.writes()
                         && (generate.generator() instanceof Generator.Uuids
                                 || generate.generator() instanceof Generator.Text);
-                generate.generator().addTo(values, mayBeKey ? ownRandom : random);
+                generate.generator()
+                        .addTo(
+                                values,
+                                mayBeKey
+                                                || (!script.script.repeatable()
+                                                        && generate.slots().stream()
+                                                                .anyMatch(this::mayBeNewKey))
+                                        ? ownRandom
+                                        : shared);
                 for (int i = 0; i < values.size(); i++) {
                     variables[generate.slots().get(i)] = values.get(i);
                 }
             } else if (step instanceof Script.SkipUnless skip) {
-                at += Scalars.isTrue(skip.condition().value(variables, random)) ? 0 : skip.steps();
+                at += Scalars.isTrue(skip.condition().value(variables, shared)) ? 0 : skip.steps();
             } else {
                 return step;
             }
         }
         return null;
+    }
+
+    /** What only steers a call, as the coin of an {@code \if} does, is the same for every contender. */
+    private boolean mayBeNewKey(int slot) {
+        return !script.script.repeatable() && script.sent.get(slot);
     }
 
     void skip() {
@@ -99,7 +113,7 @@ final class ScriptCursor {
     /** Takes the {@code \sleep} that stands here. */
     SteppedTransaction.Pause pause() {
         Script.Sleep sleep = (Script.Sleep) script.steps[at++];
-        Object amount = sleep.amount().value(variables, random);
+        Object amount = sleep.amount().value(variables, shared);
         return new SteppedTransaction.Pause(Duration.ofNanos(
                 amount == null ? 0 : Math.max(0, Math.round(1e3 * Scalars.real(amount) * sleep.microsPerUnit()))));
     }

@@ -5,6 +5,7 @@ import dev.pgduel.api.Client;
 import dev.pgduel.api.Value;
 import java.io.Serializable;
 import java.lang.reflect.Array;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,11 +16,13 @@ import org.jspecify.annotations.Nullable;
  * @param name as the server writes it
  * @param scalar the type beneath a domain, and that of an array's elements
  * @param elementName for an array, the name of its elements' type in {@code pg_type}
+ * @param zone the session's, which a time without an offset is in
  */
 public record SqlType(
-        String name, ValueType scalar, @Nullable String elementName, boolean isDomain) implements Serializable {
+        String name, ValueType scalar, @Nullable String elementName, boolean isDomain, ZoneId zone)
+        implements Serializable {
     public static SqlType of(ValueType scalar) {
-        return new SqlType(scalar.toString(), scalar, null, false);
+        return new SqlType(scalar.toString(), scalar, null, false, ZoneId.systemDefault());
     }
 
     /** What a library has decoded. An application would pass that on as it is, so it is converted only for another type. */
@@ -40,7 +43,7 @@ public record SqlType(
         if (value instanceof Decoded decoded && decoded.type.equals(this) && scalar != ValueType.JSON) {
             return decoded.own;
         }
-        Object base = value == null || elementName == null ? scalar.convert(value) : array(value, elementName);
+        Object base = value == null || elementName == null ? scalar.convert(value, zone) : array(value, elementName);
         if (base instanceof Value.Untyped untyped && !isDomain) {
             return new Value.Untyped(untyped.text(), name);
         }
@@ -64,7 +67,11 @@ public record SqlType(
         }
         @Nullable Object[] elements = (Object[]) Array.newInstance(scalar.javaClass, given.size());
         for (int i = 0; i < elements.length; i++) {
-            elements[i] = scalar.convert(given.get(i));
+            Object element = scalar.convert(given.get(i), zone);
+            if (element instanceof Value.Untyped) {
+                return new Value.Untyped(Value.text(value));
+            }
+            elements[i] = element;
         }
         return new Value.Array(typeOfElements, elements);
     }
@@ -84,6 +91,6 @@ public record SqlType(
         Object value = own == null ? null : client.portable(own, isJson());
         return value instanceof Object[] elements
                 ? Arrays.stream(elements).map(each -> portable(each, client)).toArray()
-                : scalar.received(value);
+                : Times.received(value, scalar);
     }
 }

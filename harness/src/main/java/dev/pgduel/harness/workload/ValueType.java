@@ -4,13 +4,12 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Value;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.OffsetTime;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.UUID;
@@ -55,8 +54,11 @@ public enum ValueType {
                         .orElse(OTHER);
     }
 
-    /** A generated value or a file's text as this type. It throws {@link BadInputException} where that does not fit. */
-    public @Nullable Object convert(@Nullable Object value) {
+    /**
+     * A value as this type, in a session of a time zone. Text must be as the server prints it. A value that Java has no object
+     * for, such as an infinite date, stays text. It throws {@link BadInputException} where the value does not fit.
+     */
+    public @Nullable Object convert(@Nullable Object value, ZoneId zone) {
         try {
             return value == null
                     ? null
@@ -68,12 +70,9 @@ public enum ValueType {
                         case BYTEA -> value instanceof byte[] ? value : Literals.bytes(value.toString());
                         case INTERVAL ->
                             value instanceof Value.Interval ? value : Literals.interval(Scalars.text(value));
-                        case TIME_WITHOUT_TIME_ZONE ->
-                            value instanceof LocalTime ? value : time(value).toLocalTime();
-                        case TIME_WITH_TIME_ZONE -> value instanceof OffsetTime ? value : time(value);
                         case INTEGER -> Integer.valueOf(Math.toIntExact(whole(value)));
                         case BIGINT -> Long.valueOf(whole(value));
-                        case NUMERIC -> value instanceof BigDecimal ? value : new BigDecimal(Scalars.text(value));
+                        case NUMERIC -> value instanceof BigDecimal ? value : numeric(Scalars.text(value));
                         case REAL ->
                             value instanceof Number number
                                     ? Float.valueOf(number.floatValue())
@@ -85,16 +84,11 @@ public enum ValueType {
                         case BOOLEAN -> value instanceof Boolean ? value : truth(value.toString());
                         case UUID ->
                             value instanceof java.util.UUID ? value : java.util.UUID.fromString(value.toString());
-                        case DATE ->
-                            value instanceof LocalDate ? value : LocalDate.ofInstant(instant(value), ZoneOffset.UTC);
-                        case TIMESTAMP_WITHOUT_TIME_ZONE ->
-                            value instanceof LocalDateTime
-                                    ? value
-                                    : LocalDateTime.ofInstant(instant(value), ZoneOffset.UTC);
-                        case TIMESTAMP_WITH_TIME_ZONE ->
-                            value instanceof OffsetDateTime
-                                    ? value
-                                    : instant(value).atOffset(ZoneOffset.UTC);
+                        case DATE,
+                                TIMESTAMP_WITHOUT_TIME_ZONE,
+                                TIMESTAMP_WITH_TIME_ZONE,
+                                TIME_WITHOUT_TIME_ZONE,
+                                TIME_WITH_TIME_ZONE -> Times.convert(value, this, zone);
                     };
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
             throw new BadInputException(
@@ -104,25 +98,10 @@ public enum ValueType {
         }
     }
 
-    /** A value of this type that a driver has decoded, in a form that is the same for every driver. */
-    @SuppressWarnings("JavaUtilDate") // JDBC's types are these.
-    @Nullable
-    Object received(@Nullable Object value) {
-        if (value instanceof java.sql.Timestamp time) {
-            return this == TIMESTAMP_WITH_TIME_ZONE ? time.toInstant() : time.toLocalDateTime();
-        }
-        if (value instanceof java.sql.Date day) {
-            return day.toLocalDate();
-        }
-        return value instanceof OffsetDateTime time ? time.toInstant() : value;
-    }
-
-    private static OffsetTime time(Object value) {
-        return OffsetTime.parse(withOffset(value.toString()));
-    }
-
-    private static String withOffset(String time) {
-        return time.matches(".*:.*[-+Z].*") ? time.replaceFirst("[-+]\\d\\d$", "$0:00") : time + "Z";
+    private static Object numeric(String text) {
+        return text.equals("NaN") || text.endsWith("Infinity")
+                ? new Value.Untyped(text, "numeric")
+                : new BigDecimal(text);
     }
 
     private static long whole(Object value) {
@@ -133,16 +112,6 @@ public enum ValueType {
 
     private static Boolean truth(String text) {
         return text.matches("[01]") ? text.equals("1") : Scalars.truth(text).orElseThrow(IllegalArgumentException::new);
-    }
-
-    /** An ISO date or time. One with no offset is taken as UTC. */
-    static Instant instant(Object value) {
-        if (value instanceof Instant instant) {
-            return instant;
-        }
-        String text = value.toString().replace(' ', 'T');
-        String time = text.contains("T") ? text : text + "T00:00";
-        return OffsetDateTime.parse(withOffset(time)).toInstant();
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Query;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -46,12 +47,13 @@ class WorkloadTest {
 
     @Test
     void aValueBecomesTheTypeThatTheServerExpectsOrIsRefused() {
-        assertThat(ValueType.INTEGER.convert(7L)).isEqualTo(7);
-        assertThat(ValueType.TIMESTAMP_WITH_TIME_ZONE.convert("2020-01-01 02:00:00+02"))
+        assertThat(ValueType.INTEGER.convert(7L, ZoneOffset.UTC)).isEqualTo(7);
+        assertThat(ValueType.TIMESTAMP_WITH_TIME_ZONE.convert("2020-01-01 02:00:00+02", ZoneOffset.UTC))
                 .isEqualTo(OffsetDateTime.parse("2020-01-01T00:00Z"));
-        assertThatThrownBy(() -> ValueType.INTEGER.convert(1L << 40))
+        assertThatThrownBy(() -> ValueType.INTEGER.convert(1L << 40, ZoneOffset.UTC))
                 .hasMessageContaining("not a value of type integer");
-        assertThatThrownBy(() -> ValueType.NUMERIC.convert("1,5")).hasMessageContaining("\"1,5\"");
+        assertThatThrownBy(() -> ValueType.NUMERIC.convert("1,5", ZoneOffset.UTC))
+                .hasMessageContaining("\"1,5\"");
     }
 
     @Test

@@ -8,9 +8,11 @@ import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.engine.script.SqlTypes;
+import dev.pgduel.engine.script.TextValues;
 import dev.pgduel.harness.workload.SqlType;
 import dev.pgduel.logimport.traffic.Logged;
 import dev.pgduel.testbed.ServerSession;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -52,6 +54,7 @@ final class Proof {
 
     private final ServerSession session;
     private final Step step;
+    private final ZoneId zone;
     private final Map<Integer, String> likelyTypes = new HashMap<>();
     private @Nullable BadInputException firstFailure;
 
@@ -59,6 +62,7 @@ final class Proof {
     Proof(ServerSession session, Step step) {
         this.session = session;
         this.step = step;
+        zone = session.zone();
     }
 
     /** Finds the step's casts. It is empty if the step is proved, and otherwise says why not. */
@@ -163,7 +167,7 @@ final class Proof {
         }
         for (int i = 0; i < types.size(); i++) {
             try {
-                step.variables.get(script.marks.get(i)).present().forEach(types.get(i)::convert);
+                TextValues.converted(step.variables.get(script.marks.get(i)).values, types.get(i), session);
             } catch (BadInputException e) {
                 return OptionalInt.of(script.marks.get(i));
             }
@@ -211,14 +215,15 @@ final class Proof {
 
     private List<SqlType> types(Bound statement) {
         return session.inSavepoint(() -> session.describe(Step.parsed(statement.sql))).parameters().stream()
-                .map(SqlTypes::of)
+                .map(type -> SqlTypes.of(type, zone))
                 .toList();
     }
 
     private List<?> converted(Bound statement) {
         List<SqlType> types = types(statement);
         return IntStream.range(0, types.size())
-                .mapToObj(i -> types.get(i).convert(statement.values.get(i)))
+                .mapToObj(i -> TextValues.converted(statement.values.subList(i, i + 1), types.get(i), session)
+                        .get(0))
                 .toList();
     }
 
