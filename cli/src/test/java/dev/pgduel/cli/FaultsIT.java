@@ -7,19 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgduel.api.Database;
 import dev.pgduel.format.CureTest;
-import dev.pgduel.harness.catalog.Catalog;
 import dev.pgduel.testbed.ServerSession;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.spi.ToolProvider;
-import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.postgresql.ds.PGSimpleDataSource;
 
 class FaultsIT {
     @TempDir
@@ -36,18 +31,7 @@ class FaultsIT {
 
     @Test
     void aHangALostWriteACrossedReplyAndADoubleWriteAreEachCaught() throws Exception {
-        Path jars = Files.createDirectory(folder.resolve("jars"));
-        ToolProvider.findFirst("jar")
-                .orElseThrow()
-                .run(
-                        System.out,
-                        System.err,
-                        "cf",
-                        jars.resolve("planted.jar").toString(),
-                        "-C",
-                        "target/test-classes",
-                        "dev");
-        FileUtils.copyFileToDirectory(Catalog.jarOf(PGSimpleDataSource.class).toFile(), jars.toFile());
+        OwnDrivers.packInto(folder);
         List<String> bugs = List.of("none", "hang", "lose", "cross", "twice");
         Map<String, JsonNode> found = outcomes(InProcess.run(
                 folder,

@@ -7,11 +7,13 @@ import dev.pgduel.analysis.read.Jtl;
 import dev.pgduel.analysis.read.JtlSample;
 import dev.pgduel.testbed.Programs;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -72,8 +74,8 @@ class PlanIT {
     @Test
     void keepsToARate() throws IOException {
         try (MadeEcho echo = new MadeEcho(value -> value)) {
-            jmeter(echo.port(), "-Jrate=10", "-Jduration=4");
-            assertThat(samples).hasSizeBetween(10, 50).allMatch(JtlSample::success);
+            jmeter(echo.port(), "-Jrate=100", "-Jduration=6");
+            assertThat(samples).hasSizeBetween(300, 1_000).allMatch(JtlSample::success);
         }
     }
 
@@ -81,5 +83,17 @@ class PlanIT {
     void withNoServerItStopsAndSaysHowToStartOne() {
         assertThat(jmeter(Programs.freePort())).containsOnlyOnce("pgduel serve --contender vertx");
         assertThat(samples).hasSizeLessThan(200);
+    }
+
+    /** In 12 s, 2.4 arrivals are expected. A timer that rounds the rate up sends 12. */
+    @Tag("slow")
+    @Test
+    void keepsToARateBelowOneASecond() throws IOException {
+        try (MadeEcho echo = new MadeEcho(value -> value)) {
+            Files.writeString(
+                    folder.resolve("out.jtl"), "timeStamp,elapsed,label,success\n1700000000000,1,earlier,true\n");
+            jmeter(echo.port(), "-Jrate=0.2", "-Jduration=12");
+            assertThat(echo.values).hasSizeLessThan(11);
+        }
     }
 }

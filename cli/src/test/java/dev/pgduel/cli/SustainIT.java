@@ -203,4 +203,17 @@ class SustainIT {
                         .err())
                 .contains("no rounds");
     }
+
+    @Test
+    void aLoadOnAServerWhoseDiskIsUnseenStopsAtItsBoundAndAHandicapIsTaken() throws Exception {
+        InProcess run = InProcess.run(
+                folder,
+                0,
+                "sustain --workload batch-insert --time 2m --max-data 1MB --contender pgjdbc,handicap=20ms --format json --allow-writes"
+                        + SharedServer.option());
+
+        assertThat(run.json().get("warnings").toString()).contains("stopped early", "raise --max-data");
+        // Each call burns 20 ms, so there are at most 50 batches of 300 rows in a second.
+        assertThat(run.json().at("/legs/0/perSecond").asDouble()).isPositive().isLessThanOrEqualTo(15_000);
+    }
 }

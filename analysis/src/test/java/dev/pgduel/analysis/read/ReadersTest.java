@@ -187,4 +187,13 @@ class ReadersTest {
                         .hasMessageContainingAll("made", cause)
                         .hasMessageNotContaining("hunter2"));
     }
+
+    @Test
+    void aColumnOfNotesIsLeftOutAndNamed() {
+        Summary summary = read("threads,a,notes,b\n5,1,cold cache,2\n5,1,,2\n5,1,2nd try,2\n")
+                .summary();
+
+        assertThat(summary.cells()).extracting(Cell::contender).containsExactly("a", "b");
+        assertThat(summary.warnings()).anyMatch(warning -> warning.message().contains("\"notes\" holds text"));
+    }
 }

@@ -43,4 +43,13 @@ class ValueRowsTest {
                 .containsExactly(List.of("17", "5"), Arrays.asList("18", null));
         assertThat(ValueRows.read(file, List.of("sku", "cost")).get(0)).containsExactly("5", "17");
     }
+
+    @Test
+    void aRowOfTotalsOrUnitsIsRefusedWithItsLineUnlessItIsQuoted() {
+        assertThatThrownBy(() -> read("sku,price\na,1\nb,2\nTotal,3\n", 2))
+                .hasMessageContaining("line 4: this looks like a row of totals");
+        assertThatThrownBy(() -> read("sku,price\n,EUR\na,1\nb,2\n", 2))
+                .hasMessageContaining("line 2: this looks like a row of units");
+        assertThat(read("sku,price\nx,\"EUR\"\na,1\n\"Total\",3\n", 2)).hasSize(3);
+    }
 }

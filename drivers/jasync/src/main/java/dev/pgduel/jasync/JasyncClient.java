@@ -18,6 +18,7 @@ import dev.pgduel.api.Sql;
 import dev.pgduel.api.adapter.Lifecycle;
 import dev.pgduel.api.adapter.Watchdog;
 import io.netty.channel.EventLoopGroup;
+import java.time.OffsetTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -107,7 +108,9 @@ final class JasyncClient implements Client.Async {
         Sql sql = statement.sql();
         List<@Nullable Object> values = new ArrayList<>(sql.placeholders());
         for (int placeholder = 0; placeholder < sql.placeholders(); placeholder++) {
-            values.add(statement.values().get(sql.parameterAt(placeholder)));
+            Object value = statement.values().get(sql.parameterAt(placeholder));
+            // jasync sends every value as text, and its own encoder fails on a time with an offset.
+            values.add(value instanceof OffsetTime ? value.toString() : value);
         }
         return connection.sendPreparedStatement(sql.jdbc(), values).thenApply(JasyncClient::read);
     }

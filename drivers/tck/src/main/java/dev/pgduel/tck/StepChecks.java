@@ -65,6 +65,9 @@ final class StepChecks {
                 End.COMMIT);
         assertThat(last.get(0, 0)).isEqualTo("2 true");
         assertThat(admin.query("select id from steps order by 1")).containsExactly("1", "2");
+
+        Query withKeys = new Query.Batch(Sql.parse(INSERT + " returning id + 10"), List.of(List.of(7), List.of(8)));
+        assertThat(client.call(withKeys)).isEqualTo(new Rows(2, List.of(17, 18)));
     }
 
     private static Send send(Query... queries) {

@@ -37,7 +37,8 @@ final class SpecialValues {
         Matcher parts = MOMENT.matcher(text);
         LocalDateTime local;
         ZoneOffset offset = ZoneOffset.UTC;
-        if (text.endsWith("infinity")) {
+        // Vert.x would write an infinite timestamp as the last finite one.
+        if (text.endsWith("infinity") && value.type().equals("date")) {
             local = text.startsWith("-") ? LocalDateTime.MIN : LocalDateTime.MAX;
         } else if (parts.matches()) {
             int year = Integer.parseInt(parts.group(1));
@@ -59,11 +60,13 @@ final class SpecialValues {
     }
 
     private static BadInputException refusal(Value.Untyped value) {
-        return new BadInputException("Vert.x cannot send "
-                + (value.type().endsWith("[]")
-                        ? "an array of several dimensions or with a special value"
-                        : value.text())
-                + " as the type " + value.type()
-                + ". Cast its variable, as in :name::text::" + value.type() + ", or leave Vert.x out.");
+        return refusal(
+                value.type().endsWith("[]") ? "an array of several dimensions or with a special value" : value.text(),
+                value.type());
+    }
+
+    static BadInputException refusal(String what, String type) {
+        return new BadInputException("Vert.x cannot send " + what + " as the type " + type
+                + ". Cast its variable, as in :name::text::" + type + ", or leave Vert.x out.");
     }
 }

@@ -42,6 +42,10 @@ final class VertxValues {
         }
         if (value instanceof Value.Interval span) {
             long seconds = span.micros() / MILLION;
+            if (Math.abs(span.days()) >= 30 || Math.abs(seconds) >= 86_400 || span.days() * seconds < 0) {
+                throw SpecialValues.refusal(
+                        "an interval of 30 days or 24 hours or more, or of mixed signs,", "interval");
+            }
             return new Interval(
                     0,
                     span.months(),

@@ -121,7 +121,7 @@ public record Scenario(
         inputs.put("the time zone", database == null ? ZoneId.systemDefault().getId() : database.timeZone());
         Map<String, String> checksums = new TreeMap<>();
         inputs.forEach((name, input) -> checksums.put(name, DigestUtils.sha256Hex(Json.pretty(input))));
-        workload.namedFiles().forEach((name, checksum) -> checksums.put("the file " + name, checksum));
+        checksums.putAll(workload.namedFiles());
         return checksums;
     }
 

@@ -18,7 +18,6 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
@@ -114,11 +113,12 @@ public record WorkloadChoice(
         Stream<Path> sql = Stream.concat(
                 scripts().stream().flatMap(script -> importedFile(script).stream()),
                 Stream.of(setup, teardown).flatMap(Stream::ofNullable).flatMap(each -> each.fileOfRows().stream()));
-        return Stream.concat(values, sql)
-                .collect(Collectors.toMap(
-                        file -> String.valueOf(file.getFileName()),
-                        WorkloadChoice::checksum,
-                        (one, other) -> one + " " + other));
+        Map<String, String> checksums = new TreeMap<>();
+        BiConsumer<String, Path> add = (what, file) ->
+                checksums.merge(what + file.getFileName(), checksum(file), (one, other) -> one + " " + other);
+        values.forEach(file -> add.accept("its values in ", file));
+        sql.forEach(file -> add.accept("its SQL in ", file));
+        return checksums;
     }
 
     private List<ParsedScript> scripts() {

@@ -55,13 +55,15 @@ public final class SideEffects {
                or (proname = any(?::name[]) and pronargs = 1 and proargtypes[0] in (select oid from pg_type where typtype = 'c'))
             order by proname""";
 
-    /** What the server runs when a statement names a relation, a domain or an operator. */
+    /** What the server runs when a statement names a relation, a type or an operator. */
     private static final String BEHIND_NAMES = """
             with named as (select oid, relname::text, relkind from pg_class where relname = any(?::name[]) and oid >= 16384)
             select relname || chr(1) || pg_get_viewdef(oid) from named where relkind = 'v'
             union all select concat(relname, chr(1), pg_get_expr(polqual, polrelid)) from named join pg_policy on polrelid = named.oid
             union all select typname || chr(1) || pg_get_constraintdef(c.oid) from pg_type t join pg_constraint c on contypid = t.oid
                       where typname = any(?::name[])
+            union all select concat(typname, chr(1), castfunc::regproc, '()') from pg_cast join pg_type t on t.oid = casttarget
+                      where typname = any(?::name[]) and castfunc >= 16384
             union all select concat(oprname, chr(1), oprcode, '()') from pg_operator where oprname = any(?::name[]) and oid >= 16384""";
 
     /** What the server runs when a statement writes to a relation. A foreign table has an empty text. */
@@ -199,7 +201,7 @@ public final class SideEffects {
                                 : name.endsWith("_reset") ? Reach.SERVER : Reach.UNKNOWN));
             }
         }
-        rows(BEHIND_NAMES, names, names, operators(code.text))
+        rows(BEHIND_NAMES, names, names, names, operators(code.text))
                 .forEach(row -> add(row[1], through.apply(row[0]), false));
         if (words.matches("(?s).*\\b(insert into|(?<!for |key )update|delete from|merge into|truncate) .*")) {
             for (String[] row : rows(BEHIND_WRITES, names)) {

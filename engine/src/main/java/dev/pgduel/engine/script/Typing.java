@@ -8,7 +8,6 @@ import dev.pgduel.harness.workload.SqlType;
 import dev.pgduel.testbed.Describer;
 import dev.pgduel.testbed.ServerSession;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -104,9 +103,7 @@ final class Typing {
         }
         return value instanceof Boolean
                 ? "boolean"
-                : value instanceof UUID
-                        ? "uuid"
-                        : value instanceof Instant || value instanceof LocalDateTime ? "timestamptz" : "text";
+                : value instanceof UUID ? "uuid" : value instanceof Instant ? "timestamptz" : "text";
     }
 
     private Typed with(Map<Integer, String> casts) {

@@ -4,7 +4,6 @@ import dev.pgduel.api.BadInputException;
 import java.io.Serializable;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +44,10 @@ public sealed interface Generator extends Serializable {
                 case "uuid/0" -> new Uuids();
                 case "sequence/1" -> new Sequence(Long.parseLong(ends[0]), "");
                 case "timestamp/0" -> parse("timestamp:2020-01-01..2026-01-01");
-                case "timestamp/2" -> Timestamps.between(Times.Parts.parse(ends[0]), Times.Parts.parse(ends[1]));
+                case "timestamp/2" ->
+                    new Timestamps(
+                            Times.Parts.parse(ends[0]).moment(ZoneOffset.UTC).toEpochSecond(),
+                            Times.Parts.parse(ends[1]).moment(ZoneOffset.UTC).toEpochSecond());
                 default -> throw new IllegalArgumentException();
             };
         } catch (IllegalArgumentException | DateTimeException e) {
@@ -98,28 +100,15 @@ public sealed interface Generator extends Serializable {
         }
     }
 
-    /**
-     * Whole seconds, with both ends included.
-     *
-     * @param isLocal whether the ends had no offset. The values then have none either, and are in the session's zone.
-     */
-    record Timestamps(long firstSecond, long lastSecond, boolean isLocal) implements Generator {
+    /** Whole seconds, with both ends included. */
+    record Timestamps(long firstSecond, long lastSecond) implements Generator {
         public Timestamps {
             require(firstSecond <= lastSecond);
         }
 
-        private static Timestamps between(Times.Parts first, Times.Parts last) {
-            return new Timestamps(
-                    first.moment(ZoneOffset.UTC).toEpochSecond(),
-                    last.moment(ZoneOffset.UTC).toEpochSecond(),
-                    first.offset() == null && last.offset() == null);
-        }
-
         @Override
         public void addTo(List<@Nullable Object> values, SplittableRandom random) {
-            long second = random.nextLong(firstSecond, lastSecond + 1);
-            values.add(
-                    isLocal ? LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC) : Instant.ofEpochSecond(second));
+            values.add(Instant.ofEpochSecond(random.nextLong(firstSecond, lastSecond + 1)));
         }
     }
 

@@ -91,6 +91,6 @@ public record SqlType(
         Object value = own == null ? null : client.portable(own, isJson());
         return value instanceof Object[] elements
                 ? Arrays.stream(elements).map(each -> portable(each, client)).toArray()
-                : Times.received(value, scalar);
+                : Times.received(value, scalar, zone);
     }
 }

@@ -83,7 +83,7 @@ final class Times {
             return new Value.Untyped(text, type.toString());
         }
         TemporalAccessor known = value instanceof Instant instant
-                ? instant.atZone(zone)
+                ? instant.atOffset(ZoneOffset.UTC)
                 : value instanceof TemporalAccessor own ? own : null;
         Parts parts = known == null
                 ? Parts.parse(value.toString())
@@ -116,9 +116,9 @@ final class Times {
         return part;
     }
 
-    /** A value of this type that a driver has decoded, in a form that is the same for every driver. */
+    /** A value of this type that a driver has decoded, in a form that is the same for every driver. A moment is in the session's zone, as the server prints it. */
     @SuppressWarnings("JavaUtilDate") // JDBC's types are these.
-    static @Nullable Object received(@Nullable Object value, ValueType type) {
+    static @Nullable Object received(@Nullable Object value, ValueType type, ZoneId zone) {
         Object modern = value;
         if (value instanceof java.sql.Timestamp time) {
             modern = type == ValueType.TIMESTAMP_WITH_TIME_ZONE && time.getTime() >= YEAR_1900_MILLIS
@@ -133,7 +133,9 @@ final class Times {
                         || day.getYear() > (type == ValueType.DATE ? LAST_YEAR_OF_DATES : LAST_YEAR_OF_TIMESTAMPS))) {
             return day.getYear() < 0 ? "-infinity" : "infinity";
         }
-        return modern instanceof OffsetDateTime time ? time.toInstant() : modern;
+        return modern instanceof OffsetDateTime time
+                ? time.atZoneSameInstant(zone).toOffsetDateTime()
+                : modern;
     }
 
     /** JDBC's own conversions lose the era. */

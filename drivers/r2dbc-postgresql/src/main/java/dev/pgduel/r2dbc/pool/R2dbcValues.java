@@ -31,7 +31,8 @@ final class R2dbcValues {
         if (value instanceof Value.Json json) {
             return json.isJsonb() ? Json.of(json.text()) : Parameters.in(PostgresqlObjectId.JSON, json.text());
         }
-        if (value instanceof Value.Interval span) {
+        // The library's own interval would turn 24 hours into a day, which differs where the clocks change.
+        if (value instanceof Value.Interval span && Math.abs(span.micros()) < TimeUnit.DAYS.toMicros(1)) {
             return Interval.of(Period.of(0, span.months(), span.days()), Duration.of(span.micros(), ChronoUnit.MICROS));
         }
         if (value instanceof Value.Array array

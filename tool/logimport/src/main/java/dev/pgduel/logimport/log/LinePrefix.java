@@ -98,7 +98,8 @@ sealed interface LinePrefix {
         private static final List<Pattern> SESSIONS = Stream.of(
                         "(?<![\\w.])([\\da-f]{8}\\.[\\da-f]{1,8})(?![\\w.])",
                         "(?i)\\b(?:pid|proc\\w*)[=: ] *(\\d++)",
-                        "\\[(\\d++)(?:-\\d++)?]",
+                        "\\[(\\d++)]",
+                        "\\[(\\d++)-\\d++]",
                         "(?<![\\w./(+-])(\\d++)(?![\\w./])")
                 .map(Pattern::compile)
                 .toList();

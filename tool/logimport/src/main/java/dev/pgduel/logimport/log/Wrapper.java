@@ -26,7 +26,7 @@ enum Wrapper {
     TIMESTAMP("(\\d{4}-\\d\\d-\\d\\dT[\\d:.]++(?:Z|[-+][\\d:]++))(?: |$)"),
     KUBECTL_PREFIX("\\[(pod/[^]\\s]++)](?: |$)"),
     /** As from {@code docker compose logs}, with or without colours. */
-    COMPOSE("(?:\\e\\[[\\d;]*+m)?([A-Za-z][\\w.@-]*+) ++\\|(?: ?\\e\\[0m)?(?: |$)");
+    COMPOSE("(?:\\e\\[[\\d;]*+m)?([A-Za-z][\\w.@-]*+) ++\\|(?: \\e\\[0m|(?:\\e\\[0m)?(?: |$))");
 
     private final Pattern start;
 

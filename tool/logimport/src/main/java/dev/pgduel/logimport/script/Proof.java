@@ -7,9 +7,11 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
+import dev.pgduel.api.Value;
 import dev.pgduel.engine.script.SqlTypes;
 import dev.pgduel.engine.script.TextValues;
 import dev.pgduel.harness.workload.SqlType;
+import dev.pgduel.harness.workload.ValueType;
 import dev.pgduel.logimport.traffic.Logged;
 import dev.pgduel.testbed.ServerSession;
 import java.time.ZoneId;
@@ -82,7 +84,25 @@ final class Proof {
                 .toList()
                 .stream()
                 .anyMatch(cast -> holdsWith(cast, calls));
-        return proved ? Optional.empty() : Optional.ofNullable(firstFailure);
+        if (!proved) {
+            return Optional.ofNullable(firstFailure);
+        }
+        sendOddValuesAsText();
+        return Optional.empty();
+    }
+
+    /** Not every driver can carry every interval, or a value such as infinity. As text, the server reads it for all alike. */
+    private void sendOddValuesAsText() {
+        Bound script = script(step.calls.nextSetBit(0));
+        List<SqlType> types = types(script);
+        for (int i = 0; i < types.size(); i++) {
+            SqlType type = types.get(i);
+            if (type.scalar() != ValueType.OTHER
+                    && TextValues.converted(step.variables.get(script.marks.get(i)).values, type, session).stream()
+                            .anyMatch(value -> value instanceof Value.Interval || value instanceof Value.Untyped)) {
+                step.casts.put(script.marks.get(i), "text::" + type.name());
+            }
+        }
     }
 
     /** Runs the step as the log had it, because a later step needs its setting or its temporary table. */

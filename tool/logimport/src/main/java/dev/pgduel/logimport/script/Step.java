@@ -165,18 +165,19 @@ final class Step {
         for (int mark = 0; mark < variables.size(); mark++) {
             Variable variable = variables.get(mark);
             String piece = pieces[mark];
+            String cast = casts.containsKey(mark) ? "::" + casts.get(mark) : "";
             Matcher type = TYPE_AT_END.matcher(piece);
             if (variable.written != null && !variable.isMade) {
                 text.append(piece).append(variable.written);
             } else if (typed.get(mark) && type.find()) {
                 // A type's name may stand before a string, but not before a parameter.
                 text.append(piece, 0, type.start())
-                        .append("cast(" + placeholder.apply(mark) + " as " + type.group(1) + ")");
+                        .append("cast(" + placeholder.apply(mark) + cast + " as " + type.group(1) + ")");
             } else {
                 text.append(piece)
                         .append(piece.matches("(?s).*[\\w:]") ? " " : "")
                         .append(placeholder.apply(mark))
-                        .append(casts.containsKey(mark) ? "::" + casts.get(mark) : "");
+                        .append(cast);
             }
         }
         return text + pieces[variables.size()];

@@ -151,7 +151,14 @@ final class Sessions {
             } else {
                 traffic.completeness.sawUntimed(statements);
             }
-            ran(known, entry, statements, duration, flaw(entry, statements));
+            // Only the extended protocol can send several statements in one transaction without a BEGIN.
+            ran(
+                    known,
+                    entry,
+                    statements,
+                    duration,
+                    executes ? entry.origin().transaction() : "",
+                    flaw(entry, statements));
             known.isRunning = unit < 0;
             return;
         } else if (message.startsWith("fastpath function call", start)) {
@@ -160,6 +167,7 @@ final class Sessions {
                     entry,
                     List.of(templates.logged("fastpath function call", List.of())),
                     duration,
+                    "",
                     "it uses the large-object API, whose calls are no SQL");
         }
         known.isRunning = false;
@@ -173,12 +181,17 @@ final class Sessions {
         }
     }
 
-    private void ran(Open known, LogEntry entry, List<Logged> statements, double duration, @Nullable String flaw) {
+    private void ran(
+            Open known,
+            LogEntry entry,
+            List<Logged> statements,
+            double duration,
+            String transaction,
+            @Nullable String flaw) {
         double millis = (double) entry.origin().millis();
         traffic.hasMillis |= millis >= 0 && millis % 1_000 != 0;
         double start = millis < 0 ? millis : Double.isNaN(known.preparedAt) ? millis - duration : known.preparedAt;
-        known.session.ran(
-                statements, new Session.Execution(start, millis, entry.origin().transaction()), flaw);
+        known.session.ran(statements, new Session.Execution(start, millis, transaction), flaw);
         known.preparedAt = Double.NaN;
         known.isBound = false;
     }
