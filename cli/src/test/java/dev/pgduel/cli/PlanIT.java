@@ -7,7 +7,6 @@ import dev.pgduel.analysis.read.Jtl;
 import dev.pgduel.analysis.read.JtlSample;
 import dev.pgduel.testbed.Programs;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,7 +38,9 @@ class PlanIT {
         jmeter.environment().put("JVM_ARGS", "-XX:TieredStopAtLevel=1");
         String output = Programs.run(jmeter, "", Duration.ofMinutes(2)).orThrow("JMeter failed");
         assertThat(output).doesNotContain("WARN");
-        Jtl.read(folder.resolve("out.jtl"), samples::add);
+        if (!output.matches("(?s).*summary = +0 in [^\\n]*\\nTidying.*")) {
+            Jtl.read(folder.resolve("out.jtl"), samples::add);
+        }
         return output;
     }
 
@@ -90,8 +91,6 @@ class PlanIT {
     @Test
     void keepsToARateBelowOneASecond() throws IOException {
         try (MadeEcho echo = new MadeEcho(value -> value)) {
-            Files.writeString(
-                    folder.resolve("out.jtl"), "timeStamp,elapsed,label,success\n1700000000000,1,earlier,true\n");
             jmeter(echo.port(), "-Jrate=0.2", "-Jduration=12");
             assertThat(echo.values).hasSizeLessThan(11);
         }

@@ -98,7 +98,7 @@ class ValuesIT {
             case "float8" -> Double.toString(random.nextGaussian() * 1e10);
             case "interval" ->
                 random.nextInt(-99, 99) + " mons " + random.nextInt(-99, 99) + " days "
-                        + random.nextLong(-1L << 38, 1L << 38) + " us";
+                        + random.nextInt(-300_000_000, 300_000_000) + ".125 ms";
             default -> null;
         });
         return Stream.concat(

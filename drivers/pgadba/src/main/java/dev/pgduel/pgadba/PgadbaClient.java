@@ -1,11 +1,13 @@
 package dev.pgduel.pgadba;
 
+import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
+import dev.pgduel.api.Value;
 import dev.pgduel.api.adapter.Lifecycle;
 import dev.pgduel.api.adapter.Threads;
 import dev.pgduel.api.adapter.Watchdog;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.adba.execution.DefaultNioLoop;
 
 /** Gives calls to its sessions in turn, and each session pipelines them. */
@@ -41,6 +44,15 @@ final class PgadbaClient implements Client.Async {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The callback takes both outcomes.
     public void execute(Query query, Callback callback) {
+        if (query instanceof Query.Statement statement) {
+            statement.values().forEach(PgadbaClient::requireSendable);
+        } else if (query instanceof Query.Batch batch) {
+            batch.rows().forEach(row -> row.forEach(PgadbaClient::requireSendable));
+        } else {
+            ((Query.Transaction) query)
+                    .statements()
+                    .forEach(each -> each.values().forEach(PgadbaClient::requireSendable));
+        }
         Callback call = watchdog.watch(callback);
         if (call != null) {
             send(query).whenComplete((rows, e) -> {
@@ -50,6 +62,17 @@ final class PgadbaClient implements Client.Async {
                     call.failed(Line.failure(e));
                 }
             });
+        }
+    }
+
+    /** pgAdba would send an empty value as NULL, and fails on a type that Java has no class for. */
+    private static void requireSendable(@Nullable Object value) {
+        if (value instanceof Value || "".equals(value) || (value instanceof byte[] bytes && bytes.length == 0)) {
+            throw new BadInputException("pgAdba cannot send "
+                    + (value instanceof Value
+                            ? "an array, JSON, an interval, an enum or a value such as infinity"
+                            : "an empty value")
+                    + ". Leave it out of this run.");
         }
     }
 

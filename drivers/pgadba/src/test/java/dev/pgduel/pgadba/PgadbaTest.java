@@ -35,7 +35,7 @@ class PgadbaTest extends DriverKit {
     @Override
     protected Map<String, String> knownFailures() {
         return Map.of(
-                // It sends an empty value as NULL.
+                // It would send an empty value as NULL, so the adapter refuses that.
                 "echoesTheEmptyString",
                 "but was: null",
                 // It sends no time zone at login, and breaks off when a session's zone changes.
