@@ -66,7 +66,7 @@ public record Analysis(
         Summary summary = RunSummary.of(run, baseline);
         Map<String, String> extra =
                 run.manifest().command() == RunKind.JMH ? Map.of("jmh-result.json", JmhJson.of(run)) : Map.of();
-        return new Analysis(summary, RunReport.of(run, summary), extra);
+        return GateReport.ofRun(run, new Analysis(summary, RunReport.of(run, summary), extra));
     }
 
     /** Reads a run of any command. */

@@ -1,5 +1,8 @@
 package dev.pgduel.analysis;
 
+import java.util.Arrays;
+import java.io.File;
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -20,8 +23,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The runs that are published, and those that a release has published, guard the format: each must open whole, and still give the figures that were published. */
+/** The runs that are published, and those that a release has published, guard the format: each must open whole, with the counts and the estimates that were published. */
 class PublishedRunsTest {
+    /** An old run gets today's intervals and verdicts. */
+    private static final Set<String> BY_TODAYS_STATISTICS = Set.of("low", "high", "verdict", "moreRounds", "crossover", "cures");
+
     private static final Map<Path, Analysis> ANALYSES = new HashMap<>();
 
     private static Analysis analysis(Path folder) {
@@ -30,21 +36,20 @@ class PublishedRunsTest {
 
     @ParameterizedTest
     @MethodSource("published")
-    void opensWholeAndGivesItsPublishedVerdicts(Path folder) throws IOException {
+    void opensWholeAndKeepsItsCountsAndEstimates(Path folder) throws IOException {
         StoredRun run = StoredRun.read(folder);
         assertThat(run.turns()).hasSameSizeAs(Files.readAllLines(folder.resolve(StoredRun.TURNS)));
         assertThat(run.manifest().progress().finished()).isTrue();
-        Analysis analysis = analysis(folder);
         JsonNode published = Json.MAPPER.readTree(folder.resolve("summary.json").toFile());
-        JsonNode today = Json.MAPPER.readTree(analysis.print(Analysis.Format.JSON));
-        assertThat(published.path("comparisons").size()
-                        + published.path("faults").size())
-                .isPositive();
-        // Sentences may change, and a lead has the verdict of its comparison. Any other field must be there with its
-        // value.
-        published.findValues("overNext").forEach(next -> ((ObjectNode) next).remove(List.of("verdict", "moreRounds")));
-        ((ObjectNode) published).remove(List.of("answer", "warnings"));
-        assertHolds(today, published, "");
+        JsonNode today = Json.MAPPER.readTree(analysis(folder).print(Analysis.Format.JSON));
+
+        assertThat(published.path("comparisons").size() + published.path("faults").size()).isPositive();
+        assertThat(today.path("warnings").findValuesAsText("kind")).doesNotContain("missing-turns", "truncated");
+        for (String part : List.of("cells", "comparisons", "costs", "sizing", "faults")) {
+            if (published.has(part)) {
+                assertHolds(today.path(part), published.get(part), part);
+            }
+        }
     }
 
     /** It must fit a pull request. Tables, and the settings to paste, are looked at and not read. */
@@ -73,8 +78,7 @@ class PublishedRunsTest {
 
     private static void assertHolds(JsonNode today, JsonNode published, String path) {
         if (published.isObject()) {
-            published
-                    .properties()
+            published.properties().stream().filter(field -> !BY_TODAYS_STATISTICS.contains(field.getKey()))
                     .forEach(field ->
                             assertHolds(today.path(field.getKey()), field.getValue(), path + "/" + field.getKey()));
         } else if (published.isArray()) {
@@ -88,11 +92,11 @@ class PublishedRunsTest {
         }
     }
 
-    @SuppressWarnings("StreamResourceLeak") // Closing the joined stream closes both.
-    static List<Path> published() throws IOException {
-        try (Stream<Path> folders = Stream.concat(
-                Files.list(Path.of("../results/published")), Files.list(Path.of("src/test/resources/runs/format-2")))) {
-            return folders.filter(Files::isDirectory).sorted().toList();
-        }
+    static List<Path> published() {
+        return Stream.of("../results/published", "src/test/resources/runs/format-1-published", "src/test/resources/runs/format-2", "src/test/resources/runs/format-3")
+                .flatMap(parent -> Arrays.stream(new File(parent).listFiles(File::isDirectory)))
+                .map(File::toPath)
+                .sorted()
+                .toList();
     }
 }

@@ -45,9 +45,9 @@ final class DiffCommand implements Callable<Integer> {
     public Integer call() {
         Sources sources = options.sources(null);
         Limits limits = gate.gate();
-        Side old = Side.read(paths.get(0), sources);
-        Side fresh = Side.read(paths.get(1), sources);
-        Diff diff = limits != null ? Diff.gated(old, fresh, limits) : Diff.of(old, fresh, gate.failOver());
+        Side old = Diff.read(paths.get(0), sources);
+        Side fresh = Diff.read(paths.get(1), sources);
+        Diff diff = limits != null ? Diff.gated(old, fresh, limits) : Diff.of(old, fresh);
         options.format.print(diff.analysis(), List.of());
         if (diff.outcome() == GateResult.Outcome.UNDECIDED) {
             diff.obstacles().forEach(why -> spec.commandLine().getErr().println(Printable.oneLine(why)));

@@ -138,11 +138,10 @@ final class FaultsCommand extends StoringCommand {
                 .toList();
         List<Contender> all = jvm.applyTo(contenders.lineup(usual, null, jdk, server, warnings), jdk)
                 .contenders();
-        if (contenders.flame
-                || !all.stream()
+        if (!all.stream()
                         .allMatch(each -> each.hasDriver() && !each.label().contains("+"))) {
             throw new BadInputException(
-                    "pgduel faults takes no --flame, no contender without a driver, and no label with a +, which marks the advised options. Leave that out.");
+                    "pgduel faults takes no contender without a driver, and no label with a +, which marks the advised options. Leave that out.");
         }
         return new FaultRun(
                 all,

@@ -28,7 +28,7 @@ import picocli.CommandLine.ScopeType;
             RunCommand.Jmh.class,
             ImportCommand.class,
             HttpCommand.class,
-            RunCommand.Explain.class,
+            ExplainCommand.class,
             FaultsCommand.class,
             SustainCommand.class,
             PgbenchCommand.class,

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Comparison;
-import dev.pgduel.analysis.summary.CostMetric;
+import dev.pgduel.analysis.summary.Metric;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.engine.rounds.RoundListener;
@@ -125,7 +125,7 @@ final class Progress implements RoundListener {
                 .toList();
         if (!overall.isEmpty()) {
             lines.accept("Standings after " + Numbers.count(round, "round") + ", as ratios to the "
-                    + (standings.load().leading() instanceof CostMetric metric ? metric : "rate") + " of "
+                    + (standings.load().leading() instanceof Metric metric ? metric : "rate") + " of "
                     + standings.baseline() + ":");
         }
         for (Comparison each : overall) {

@@ -48,9 +48,6 @@ final class ReportCommand implements Callable<Integer> {
     public Integer call() {
         Analysis analysis = options.sources(baseline).read(paths);
         Path first = paths.get(0);
-        if (paths.size() == 1 && StoredRun.isRun(first)) {
-            analysis = RunGate.lead(first, analysis);
-        }
         // Another baseline is another view of a run, and must not replace the run's own report.
         Path folder = out != null
                 ? out

@@ -1,5 +1,7 @@
 package dev.pgduel.cli;
 
+import dev.pgduel.cli.options.MeasuringOptions;
+import dev.pgduel.cli.options.WatchedServerOptions;
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.diff.Diff;
 import dev.pgduel.analysis.diff.Limits;
@@ -44,7 +46,6 @@ abstract class RunCommand extends StoringCommand {
             "--details",
             "--gate",
             "--max-time",
-            "--fail-over",
             "--jvm-arg");
 
     @Option(names = "--resume", paramLabel = "RUN", description = "Continue a stored run, or add rounds to it.")
@@ -54,42 +55,27 @@ abstract class RunCommand extends StoringCommand {
     private final ScenarioOptions options = new ScenarioOptions();
 
     @Mixin
-    private final GateOption gate = new GateOption();
+    private final MeasuringOptions measuring = new MeasuringOptions();
 
-    @Override
-    Run.Job resolve(CommandSpec command, List<Warning> warnings) {
-        return rounds(
-                this instanceof Explain ? RunKind.EXPLAIN : RunKind.JMH, JmhRig.defaults(), JmhRig::new, warnings);
-    }
+    @Mixin
+    private final WatchedServerOptions server = new WatchedServerOptions();
 
     Run.Job rounds(RunKind kind, Scenario.Defaults defaults, Rig.Opener rig, List<Warning> warnings) {
-        Scenario scenario = options.resolve(kind, defaults, gate.gate(), warnings);
+        Scenario scenario = options.resolve(kind, defaults, measuring, server, warnings);
         long rivals = scenario.contenders().stream()
                 .filter(each -> !each.isControl()
                         && !each.label().equals(scenario.baseline())
                         && each.kind() != Contender.Kind.NO_DATABASE)
                 .count();
-        if (gate.gate() != null && (kind == RunKind.EXPLAIN || rivals == 0)) {
+        if (scenario.rounds().gate() != null && rivals == 0) {
             throw new BadInputException(
                     "--gate holds each contender to the baseline, so it needs two contenders that are timed. Give those, or leave it out.");
         }
-        if ((gate.gate() != null || gate.failOver() != null) && scenario.load().sizesPools()) {
+        if (scenario.rounds().gate() != null && scenario.load().sizesPools()) {
             throw new BadInputException(
                     "--rate and --p99 together size the pool, which leaves nothing to gate. Give --gate with --rate and one --pool.");
         }
-        if (gate.failOver() != null
-                && (kind == RunKind.EXPLAIN || rivals == 0 || scenario.rounds().least() < Verdict.LEAST_SAMPLES)) {
-            throw new BadInputException(
-                    "--fail-over holds each contender to the baseline, so it needs two contenders and "
-                            + Verdict.LEAST_SAMPLES + " rounds. Give those, or leave it out.");
-        }
         return new RunOfRounds(scenario, rig, new Progress(this::say, System::nanoTime), Clock.SYSTEM);
-    }
-
-    @Override
-    Diff judge(Path run, Analysis analysis) {
-        Limits limits = gate.failOver();
-        return limits == null ? super.judge(run, analysis) : RunGate.of(run, analysis, limits);
     }
 
     @Override
@@ -109,8 +95,8 @@ abstract class RunCommand extends StoringCommand {
                 });
         Manifest stored = StoredRun.read(resume).manifest();
         Resumption.checkKind(stored, RunKind.valueOf(command.name().toUpperCase(Locale.ROOT)));
-        ScenarioFile.load(resume.resolve(StoredRun.SCENARIO), command);
-        options.continueAfter(stored.progress().rounds(), given.hasMatchedOption("--rounds"));
+        ScenarioFile.load(resume.resolve(StoredRun.SCENARIO), command, Set.of());
+        measuring.continueAfter(stored.progress().rounds(), given.hasMatchedOption("--rounds"));
         return resume;
     }
 
@@ -119,13 +105,10 @@ abstract class RunCommand extends StoringCommand {
             name = "jmh",
             description = "Compares the drivers alone, each in its own JMH fork.",
             footer = "%nExample: pgduel jmh --contender pgjdbc --contender vertx --threads 10,50 --rounds 5")
-    static final class Jmh extends RunCommand {}
-
-    /** {@code pgduel explain}, which stops before the first round. */
-    @Command(
-            name = "explain",
-            description = "Shows what each contender says to the server for one call. It times nothing.",
-            footer =
-                    "%nExample: pgduel explain --contender vertx --contender uncached=vertx,cachePreparedStatements=false")
-    static final class Explain extends RunCommand {}
+    static final class Jmh extends RunCommand {
+        @Override
+        Run.Job resolve(CommandSpec command, List<Warning> warnings) {
+            return rounds(RunKind.JMH, JmhRig.defaults(), JmhRig::new, warnings);
+        }
+    }
 }

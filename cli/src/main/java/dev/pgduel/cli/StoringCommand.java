@@ -1,5 +1,6 @@
 package dev.pgduel.cli;
 
+import java.util.Set;
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.diff.Diff;
 import dev.pgduel.analysis.diff.RunGate;
@@ -56,16 +57,15 @@ abstract class StoringCommand implements Callable<Integer> {
     /** Checks the options once the scenario file has been read, and fills their defaults in so that they are stored too. */
     abstract Run.Job resolve(CommandSpec command, List<Warning> warnings);
 
+    /** The options that a scenario file may have although this command does not take them. */
+    Set<String> optionsPassedOver() {
+        return Set.of();
+    }
+
     /** Reads the options of a stored run that is to get more rounds, and gives its folder. */
     @Nullable
     Path resume(CommandSpec command) {
         return null;
-    }
-
-    /** Holds a finished run to the user's limits, if there are any. */
-    Diff judge(Path run, Analysis analysis) {
-        GateResult gate = analysis.gate();
-        return new Diff(gate == null ? GateResult.Outcome.PASSED : gate.outcome(), List.of(), analysis);
     }
 
     @Override
@@ -73,7 +73,7 @@ abstract class StoringCommand implements Callable<Integer> {
         PrintWriter err = spec.commandLine().getErr();
         if (scenarioFile != null) {
             ScenarioFile.load(
-                    Files.isDirectory(scenarioFile) ? scenarioFile.resolve(StoredRun.SCENARIO) : scenarioFile, spec);
+                    Files.isDirectory(scenarioFile) ? scenarioFile.resolve(StoredRun.SCENARIO) : scenarioFile, spec, optionsPassedOver());
         }
         Path resumed = resume(spec);
         List<Warning> warnings = new ArrayList<>();
@@ -98,12 +98,9 @@ abstract class StoringCommand implements Callable<Integer> {
                 if (resumed != null) {
                     folder.replaceText(StoredRun.SCENARIO, resolved);
                 }
-                Analysis analysis = RunGate.lead(folder.path(), Analysis.of(folder.path(), null));
-                if (failure.isEmpty()) {
-                    Diff judged = judge(folder.path(), analysis);
-                    analysis = judged.analysis();
-                    status = ExitStatus.of(judged.outcome());
-                }
+                Analysis analysis = Analysis.of(folder.path(), null);
+                GateResult gate = analysis.gate();
+                status = failure.isEmpty() && gate != null ? ExitStatus.of(gate.outcome()) : status;
                 analysis.store(folder.path(), List.of());
                 if (failure.isEmpty()) {
                     format.print(analysis, NextSteps.of(analysis, folder.path(), folder.path()));

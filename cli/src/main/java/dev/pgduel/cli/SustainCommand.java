@@ -1,5 +1,6 @@
 package dev.pgduel.cli;
 
+import dev.pgduel.cli.options.FlameOption;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
@@ -49,6 +50,9 @@ final class SustainCommand extends StoringCommand {
 
     @Option(names = "--workload", paramLabel = "NAME", description = "insert (default) or batch-insert.")
     private @Nullable WriteWorkload workload;
+
+    @Mixin
+    private final FlameOption flame = new FlameOption();
 
     @Mixin
     private final SqlOptions statement = new SqlOptions();
@@ -129,7 +133,7 @@ final class SustainCommand extends StoringCommand {
                 until,
                 settings,
                 pool != null ? pool : Options.of(settings).pool(),
-                contenders.flame,
+                flame.isGiven,
                 seed,
                 jdk,
                 variants.plan(legs, server, probes, command, warnings));

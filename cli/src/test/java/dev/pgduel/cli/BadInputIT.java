@@ -38,7 +38,6 @@ class BadInputIT {
         jmh --pg-bin /nowhere                         | no initdb and postgres
         jmh --db mysql://u:hunter2@localhost/d        | not PostgreSQL
         jmh --bd postgres://u:hunter2@localhost/d     | Unknown option
-        jmh --quick --fail-over cpu:3%                | needs two contenders
         jmh --quick --gate cpu:3%                     | takes neither --precision nor --quick
         jmh --contender vertx --gate cpu:3%           | needs two contenders
         jmh --max-time 1m                             | Give --gate too

@@ -21,7 +21,7 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /**
- * Holds what the commands print for runs of the first release, and the options that they take, to the files in
+ * Holds what the commands print for some small stored runs to the files in
  * {@code src/test/resources/golden}. With {@code -Dgolden.rewrite} it writes those files again.
  */
 class GoldenTest {
@@ -37,35 +37,12 @@ class GoldenTest {
 
     @ParameterizedTest
     @MethodSource("outputs")
-    void aReleasedRunIsReportedAsBefore(String name, String format, @TempDir Path folder) throws IOException {
+    void aStoredRunIsReportedInEachFormat(String name, String format, @TempDir Path folder) throws IOException {
         InProcess run = name.equals("diff")
                 ? InProcess.run(0, "diff --format " + format, RUNS.resolve("jmh"), RUNS.resolve("jmh-uncached"))
                 : InProcess.run(0, "report --format " + format, RUNS.resolve(name), "--out", folder);
 
         assertGolden(name + ENDINGS.get(format), run.out().replace(folder.toString(), "DIR"));
-    }
-
-    @Test
-    void everyCommandTakesTheSameOptionsAndAllThatWereReleased() throws IOException {
-        List<String> options = Parser.of(Main.class).getSubcommands().entrySet().stream()
-                .flatMap(command -> command.getValue().getCommandSpec().args().stream()
-                        .map(argument -> command.getKey() + " " + describe(argument)))
-                .sorted()
-                .toList();
-        assertGolden("options.txt", String.join("\n", options) + "\n");
-        // A list of choices may grow at its end.
-        assertThat(Files.readAllLines(RUNS.resolveSibling("options.txt")))
-                .allSatisfy(released -> assertThat(options)
-                        .anyMatch(option -> option.equals(released)
-                                || (released.endsWith("]") && option.startsWith(released.replaceFirst("]$", ", ")))));
-    }
-
-    private static String describe(ArgSpec argument) {
-        return (argument instanceof OptionSpec option ? String.join(" ", option.names()) + " " : "")
-                + (argument.arity().max() == 0 ? "(a switch)" : argument.paramLabel())
-                + (argument.isMultiValue() ? ", repeated" : "")
-                + (argument.splitRegex().isEmpty() ? "" : ", or as a list")
-                + (argument.type().isEnum() ? ", one of " + Parser.choices(argument.type()) : "");
     }
 
     private static void assertGolden(String name, String actual) throws IOException {

@@ -27,7 +27,7 @@ class ReportIT {
         table("slow.csv", 800, 816, 784, 800);
         table("few.csv", 800);
         Path old = folder.resolve("old.csv");
-        InProcess.run(0, "diff --fail-over 5%", old, old);
+        InProcess.run(0, "diff --gate 5%", old, old);
         assertThat(InProcess.run(0, "diff --gate 5% --format json", old, old)
                         .json()
                         .at("/gate/checks/0/ratio/estimate")
@@ -37,9 +37,9 @@ class ReportIT {
         assertThat(InProcess.run(2, "diff --gate 5%", old, folder.resolve("few.csv"))
                         .out())
                 .contains("is undecided", "too few samples");
-        assertThat(Pgduel.run(folder, 1, "diff old.csv slow.csv --fail-over 5%").out())
+        assertThat(Pgduel.run(folder, 1, "diff old.csv slow.csv --gate 5%").out())
                 .contains("0.800", "Slower by more than 5.0%");
-        assertThat(InProcess.run(2, "diff --fail-over 5%", old, folder.resolve("few.csv"))
+        assertThat(InProcess.run(2, "diff --gate 5%", old, folder.resolve("few.csv"))
                         .err())
                 .contains("too few samples");
     }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param variantOf for a contender that has some advised options, the label of the one that lacks them
  * @param advice those options, as the user would type them
- * @param round 0 in format 2, for a trial of one advised option alone
+ * @param round counted from 1. Format 2 also has trials of single options in a round 0, which are passed over on reading.
  * @param failures the failed calls by cause, each with one message of it
  * @param hungCalls those that had waited for over a second when the watch ended
  * @param recoveryMillis from the server's return to 90% of the rate; null if it did not recover
@@ -114,6 +114,6 @@ public record FaultTrial(
                             ? Optional.empty()
                             : Optional.of("it repeats an earlier line");
                 })
-                .values();
+                .values().stream().filter(trial -> trial.round > 0).toList();
     }
 }

@@ -40,11 +40,7 @@ public record Manifest(
         Progress progress) {
     public static final int FORMAT = 3;
 
-    /** The first format whose fixed rates have short turns, and whose intervals borrow from the control alone. */
-    public static final int FIRST_WITH_PAIRED_RATES = 3;
 
-    /** The first format whose runs take the rate from short turns, and can be resumed. */
-    public static final int FIRST_WITH_SHORT_TURNS = 2;
 
     public static final String CONTROL = "control";
 

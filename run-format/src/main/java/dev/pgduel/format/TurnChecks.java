@@ -119,8 +119,7 @@ public final class TurnChecks {
                 .collect(toSet());
         long cellsOfPoint = progress.contenders().stream()
                 .mapToLong(entry -> entry.name().equals(Manifest.NO_DATABASE)
-                                && run.manifest().format() > 1
-                                && !later.contains(entry.label())
+                                                                && !later.contains(entry.label())
                         ? Math.min(1, progress.rounds())
                         : progress.rounds())
                 .sum();
@@ -132,8 +131,7 @@ public final class TurnChecks {
                                         cell -> cell.getKey().subList(0, 2), mapping(Map.Entry::getValue, toSet())))
                                 .values()
                                 .stream()
-                                .anyMatch(each -> each.size() > 1))
-                || (run.manifest().format() == 1 && Set.copyOf(counts.values()).size() > 1);
+                                .anyMatch(each -> each.size() > 1));
         // Sizing gives no more turns to a pool that clearly misses, nor a gate to a contender that it has decided.
         return (uneven && run.manifest().sizingTargetMicros() == null && progress.gate() == null)
                         || (progress.turns() != null && progress.turns() != whole.size())

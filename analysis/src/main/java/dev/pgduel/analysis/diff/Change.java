@@ -6,7 +6,8 @@ import dev.pgduel.analysis.stats.Difference;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparisons;
-import dev.pgduel.analysis.summary.CostMetric;
+import dev.pgduel.analysis.summary.Metric;
+import dev.pgduel.format.Point;
 import dev.pgduel.format.text.Numbers;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -29,7 +30,7 @@ record Change(
         Cell before,
         Side fresh,
         Cell cell,
-        Map<Limits.Figure, Comparisons> paired,
+        Map<Metric, Comparisons> paired,
         @Nullable Comparisons floors) {
     static final String LOST = "the new side lacks it. Measure it there, or remove it from the old";
     /** JMeter times in whole milliseconds, so a latency of 0 is under one, and a change from it has no ratio. */
@@ -39,7 +40,7 @@ record Change(
         return isPaired() && old.summary().conditions().size() == 1
                 ? cell.contender()
                         + (isOverall() ? " overall" : " at " + Numbers.count(requireNonNull(cell.threads()), "thread"))
-                : DiffReport.name(cell);
+                : nameOf(cell);
     }
 
     /** Why its rounds cannot be judged, if they cannot. */
@@ -62,31 +63,31 @@ record Change(
                         > 1;
     }
 
-    /** Whether no further round would lift what stands against it. */
+    /** True if more rounds cannot make this comparison valid. */
     boolean isSpoilt() {
         return old.isSpoilt(before.contender()) || fresh.isSpoilt(cell.contender());
     }
 
     /** The limits that apply to it. Of those that the user did not name, that is the ones whose figures it has. */
-    Map<Limits.Figure, Double> limited(Limits limits) {
-        Map<Limits.Figure, Double> shares = new EnumMap<>(limits.shares());
+    Map<Metric, Double> limited(Limits limits) {
+        Map<Metric, Double> shares = new EnumMap<>(limits.shares());
         // A search's latency is that of whichever rate it ended at, and a time's own inverse is its rate.
-        boolean searched = !fresh.summary().load().costs().contains(CostMetric.P50);
+        boolean searched = !fresh.summary().load().costs().contains(Metric.P50);
         if (!limits.named()
                 && (searched
                         || cell.perSecond() == null
-                        || of(Limits.Figure.MEAN).isEmpty())) {
-            shares.remove(Limits.Figure.MEAN);
+                        || of(Metric.MEAN).isEmpty())) {
+            shares.remove(Metric.MEAN);
         }
         if (!countsErrors()) {
-            shares.remove(Limits.Figure.ERRORS);
+            shares.remove(Metric.ERRORS);
         }
         return shares;
     }
 
     /** Why a figure cannot be compared, where some sample lacks it. */
-    String lack(Limits.Figure figure) {
-        return "some samples have no " + figure.title
+    String lack(Metric figure) {
+        return "some samples have no " + figure.title()
                 + (!figure.isPercentile()
                         ? ""
                         : fresh.summary().source().matches("http|jtl")
@@ -96,8 +97,8 @@ record Change(
     }
 
     /** The least that a p99 can have grown by, where the new side was too slow to make the calls for one. */
-    Optional<Difference> floorOf(Limits.Figure figure) {
-        return floors == null || figure != Limits.Figure.P99
+    Optional<Difference> floorOf(Metric figure) {
+        return floors == null || figure != Metric.P99
                 ? Optional.empty()
                 : floors.difference(cell.contender(), before.contender(), cell.point());
     }
@@ -129,13 +130,13 @@ record Change(
 
     private static List<Integer> idleRounds(Side side, Cell cell) {
         return cell.rounds().stream()
-                .filter(round -> side.metric(Limits.Figure.RATE).of(round) <= 0)
+                .filter(round -> side.figure(Metric.RATE).applyAsDouble(round) <= 0)
                 .map(Cell.Round::round)
                 .toList();
     }
 
     /** The new figure over the old, or nothing if a sample lacks it. */
-    Optional<Difference> of(Limits.Figure figure) {
+    Optional<Difference> of(Metric figure) {
         if (isPaired()) {
             return requireNonNull(paired.get(figure)).difference(cell.contender(), before.contender(), cell.point());
         }
@@ -150,12 +151,12 @@ record Change(
                 : Optional.empty();
     }
 
-    private static double[] values(Side side, Cell cell, Limits.Figure figure) {
-        boolean coarse = EnumSet.of(Limits.Figure.MEAN, Limits.Figure.P50, Limits.Figure.P99)
+    private static double[] values(Side side, Cell cell, Metric figure) {
+        boolean coarse = EnumSet.of(Metric.MEAN, Metric.P50, Metric.P99)
                         .contains(figure)
                 && side.summary().source().equals("jtl");
         return cell.rounds().stream()
-                .mapToDouble(side.metric(figure)::of)
+                .mapToDouble(side.figure(figure))
                 .map(value -> coarse ? Math.max(value, LEAST_JTL_MICROS) : value)
                 .toArray();
     }
@@ -164,8 +165,8 @@ record Change(
     Difference speed() {
         ToDoubleBiFunction<Side, Cell> mean = (side, of) -> Math.max(
                 1e-9,
-                Arrays.stream(values(side, of, Limits.Figure.RATE)).average().orElse(0));
-        Optional<Difference> found = of(Limits.Figure.RATE);
+                Arrays.stream(values(side, of, Metric.RATE)).average().orElse(0));
+        Optional<Difference> found = of(Metric.RATE);
         boolean trusted = !old.untrusted().containsKey(before.contender())
                 && !fresh.untrusted().containsKey(cell.contender());
         return found.filter(difference -> trusted)
@@ -195,5 +196,12 @@ record Change(
                 + later * (1 - later) / Math.max(1, fresh.attempts(cell.figures()));
         long attempts = Math.max(2, Math.min(10_000, fresh.attempts(cell.figures())));
         return new Difference(later - earlier, Math.sqrt(variance), attempts - 1, (int) attempts);
+    }
+
+    static String nameOf(Cell cell) {
+        Point point = cell.point();
+        return cell.contender()
+                + (point.threads() == null ? "" : " at " + Numbers.count(point.threads(), "thread"))
+                + (point.conditions().isEmpty() ? "" : " with " + point.conditions());
     }
 }

@@ -3,6 +3,10 @@ package dev.pgduel.analysis.diff;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.GateReport;
+import dev.pgduel.analysis.read.Sources;
+import dev.pgduel.format.StoredRun;
+import java.nio.file.Path;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.GateResult;
 import dev.pgduel.format.Cores;
@@ -21,17 +25,30 @@ import org.jspecify.annotations.Nullable;
  * @param obstacles why some cells could not be judged
  */
 public record Diff(GateResult.Outcome outcome, List<String> obstacles, Analysis analysis) {
-    /** Compares the sides. Without limits it names whatever is surely worse, and never fails. */
-    public static Diff of(Side old, Side fresh, @Nullable Limits limits) {
-        return of(old, fresh, limits, false);
+    /** Names whatever is surely worse, and never fails. */
+    public static Diff of(Side old, Side fresh) {
+        return of(old, fresh, null);
     }
 
     /** The same as a gate, which passes only what it has shown. */
     public static Diff gated(Side old, Side fresh, Limits limits) {
-        return of(old, fresh, limits, true);
+        return of(old, fresh, limits);
     }
 
-    private static Diff of(Side old, Side fresh, @Nullable Limits limits, boolean gated) {
+    /** Reads one side: a run, a result file, or a folder of result files. */
+    public static Side read(Path path, Sources sources) {
+        if (!StoredRun.isRun(path)) {
+            return new Side(sources.read(List.of(path)).summary(), null, Map.of());
+        }
+        StoredRun run = StoredRun.read(path);
+        if (!run.manifest().command().hasTurns()) {
+            throw new UnusableFileException(path + " is a run of pgduel " + run.manifest().command()
+                    + ", which has no rounds to judge a change by. Read it with pgduel report.");
+        }
+        return Side.of(run);
+    }
+
+    private static Diff of(Side old, Side fresh, @Nullable Limits limits) {
         // Where each side has one placement, its cells are compared whatever that is, and the report names the change.
         boolean byCores = Stream.of(old, fresh)
                 .anyMatch(side -> side.summary().cells().stream()
@@ -46,7 +63,7 @@ public record Diff(GateResult.Outcome outcome, List<String> obstacles, Analysis 
         for (Cell cell : comparable(fresh)) {
             Cell earlier = before.remove(key(cell, byCores));
             if (earlier == null) {
-                unmatched.add(DiffReport.name(cell) + " (new)");
+                unmatched.add(Change.nameOf(cell) + " (new)");
             } else {
                 changes.add(new Change(old, earlier, fresh, cell, Map.of(), null));
             }
@@ -55,30 +72,21 @@ public record Diff(GateResult.Outcome outcome, List<String> obstacles, Analysis 
             throw new UnusableFileException(
                     "The two have no measurement in common, so there is nothing to judge. Give results of the same contenders under the same conditions.");
         }
-        List<String> lost = before.values().stream().map(DiffReport::name).toList();
+        List<String> lost = before.values().stream().map(Change::nameOf).toList();
         lost.forEach(name -> unmatched.add(name + " (old)"));
         if (limits == null) {
-            Regressions worse = new Regressions(changes, List.of(), Limits.of(0));
+            Regressions worse = new Regressions(changes);
             List<String> answer =
                     worse.findings().isEmpty() ? List.of("No measurement is shown to be worse.") : worse.findings();
             return new Diff(
-                    worse.outcome(false), worse.obstacles(), DiffReport.of(old, fresh, changes, answer, unmatched));
+                    worse.obstacles().isEmpty() ? GateResult.Outcome.PASSED : GateResult.Outcome.UNDECIDED, worse.obstacles(), DiffReport.of(old, fresh, changes, answer, unmatched));
         }
         Gate gate = new Gate(changes, lost, limits);
-        if (gated) {
-            return new Diff(
-                    gate.outcome(),
-                    List.of(),
-                    gate.lead(
-                            DiffReport.of(old, fresh, changes, List.of(), unmatched),
-                            "the old side",
-                            samples -> samples + " more " + fresh.samples() + ", on each side"));
-        }
-        Regressions past = new Regressions(changes, lost, limits);
+        Analysis table = DiffReport.of(old, fresh, changes, List.of(), unmatched);
         return new Diff(
-                past.outcome(true),
-                past.obstacles(),
-                DiffReport.of(old, fresh, changes, past.verdict("the old side", gate), unmatched));
+                gate.outcome(),
+                List.of(),
+                GateReport.lead(gate, table, "the old side", samples -> samples + " more " + fresh.samples() + ", on each side"));
     }
 
     /** A JMH row that is neither a rate nor a time, such as a profiler's, is no cell to judge. */

@@ -1,5 +1,6 @@
 package dev.pgduel.analysis.diff;
 
+import dev.pgduel.analysis.summary.Metric;
 import static dev.pgduel.analysis.report.Table.Column.figure;
 import static dev.pgduel.analysis.report.Table.Column.text;
 import static java.util.stream.Collectors.joining;
@@ -34,8 +35,8 @@ final class DiffReport {
                 .mapToObj(i -> new Comparison(
                         changes.get(i).cell().contender(),
                         "old",
-                        changes.get(i).cell().point(),
-                        speeds.get(i).ratio(),
+                        changes.get(i).cell().point(), Metric.RATE,
+ speeds.get(i).ratio(),
                         verdicts.get(i),
                         speeds.get(i).samples(),
                         null,
@@ -73,7 +74,7 @@ final class DiffReport {
                         figure(
                                 "new / old mean latency",
                                 i -> changes.get(i)
-                                        .of(Limits.Figure.MEAN)
+                                        .of(Metric.MEAN)
                                         .map(found -> Numbers.ratio(Math.exp(found.mean())))
                                         .orElse("-")),
                         text("errors", i -> changes.get(i).countsErrors() ? errors(changes.get(i)) : "")));
@@ -110,10 +111,4 @@ final class DiffReport {
                 + Numbers.percent(change.fresh().errorShare(change.cell().figures()));
     }
 
-    static String name(Cell cell) {
-        Point point = cell.point();
-        return cell.contender()
-                + (point.threads() == null ? "" : " at " + Numbers.count(point.threads(), "thread"))
-                + (point.conditions().isEmpty() ? "" : " with " + point.conditions());
-    }
 }

@@ -1,5 +1,6 @@
 package dev.pgduel.analysis.diff;
 
+import dev.pgduel.analysis.summary.Metric;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
@@ -23,7 +24,6 @@ import java.util.stream.Stream;
 
 /** Holds every change to its limits. It passes only what it has shown to be within them, and fails only what it has shown to be past them. */
 final class Gate {
-    private static final int MOST_SENTENCES = 6;
 
     private final List<GateCheck> checks = new ArrayList<>();
     private final List<String> lost;
@@ -63,12 +63,12 @@ final class Gate {
                 .collect(toSet());
     }
 
-    private Stream<GateCheck> having(GateResult.Outcome outcome) {
+    public Stream<GateCheck> having(GateResult.Outcome outcome) {
         return checks.stream().filter(check -> check.is(outcome));
     }
 
     /** What keeps the contenders that have not failed from passing. */
-    private Stream<GateCheck> undecided() {
+    public Stream<GateCheck> undecided() {
         Set<String> failed = having(GateResult.Outcome.FAILED)
                 .map(check -> check.result().contender())
                 .collect(toSet());
@@ -77,77 +77,12 @@ final class Gate {
                         check.isNeeded() && !failed.contains(check.result().contender()));
     }
 
-    /**
-     * Puts the outcome at the head of an analysis.
-     *
-     * @param more what so many more samples would take, in words
-     */
-    Analysis lead(Analysis analysis, String against, IntFunction<String> more) {
-        List<String> lines = new ArrayList<>();
-        // Where a figure has failed over all thread counts, the single ones add nothing.
-        boolean overall = having(GateResult.Outcome.FAILED)
-                .anyMatch(check -> !check.change().isPart());
-        having(GateResult.Outcome.FAILED)
-                .filter(check -> !overall || !check.change().isPart())
-                .forEach(check -> lines.add(sentence(check, "is past")));
-        undecided().filter(check -> check.result().why() == null).forEach(check -> {
-            Integer samples = check.result().moreSamples();
-            lines.add(sentence(check, "may lie on either side of")
-                    + (samples == null
-                            ? " It lies too close to that for a decision in any reasonable time."
-                            : " A decision would take about " + more.apply(samples) + "."));
-        });
-        undecided()
-                .filter(check -> check.result().why() != null)
-                .collect(groupingBy(
-                        check -> check.result().why(),
-                        LinkedHashMap::new,
-                        mapping(check -> check.change().name(), toCollection(LinkedHashSet::new))))
-                .forEach((why, names) ->
-                        lines.add("Cannot judge " + Numbers.shortList(List.copyOf(names)) + ", because " + why + "."));
-        if (!lost.isEmpty()) {
-            lines.add("Cannot judge " + Numbers.shortList(lost) + ", because " + Change.LOST + ".");
-        }
-        having(GateResult.Outcome.PASSED)
-                .filter(check -> !check.change().isPart() && check.figure() != Limits.Figure.ERRORS)
-                .forEach(check -> lines.add(sentence(check, "is within")));
-
-        List<String> opening = new ArrayList<>(List.of("The gate against " + against
-                + (outcome() == GateResult.Outcome.UNDECIDED ? " is " : " ") + outcome() + "."));
-        opening.addAll(lines.subList(0, Math.min(MOST_SENTENCES, lines.size())));
-        if (lines.size() > MOST_SENTENCES) {
-            opening.add("The table of the gate's checks has the others.");
-        }
-        return new Analysis(
-                analysis.summary(), analysis.report().ledBy(opening, section()), analysis.extraFiles(), result());
+    public List<GateCheck> checks() {
+        return checks;
     }
 
-    private static String sentence(GateCheck check, String verb) {
-        String why = check.result().why();
-        return check.measured().equals("-")
-                ? check.change().name() + " failed, because " + why + "."
-                : "For " + check.change().name() + ", the "
-                        + (check.figure() == Limits.Figure.ERRORS ? "share of errors" : check.figure().title) + " is "
-                        + check.measured() + ", which " + verb + " the limit of " + check.limit()
-                        + (why == null ? "." : ": " + why + ".");
-    }
-
-    private Report.Section section() {
-        return new Report.Section(
-                "The gate's checks",
-                "Each interval is the one that was tested. In a run it allows for a look after every round, so it is wider than the others here.",
-                true,
-                List.of(Table.of(
-                        checks,
-                        List.of(
-                                Table.Column.text(
-                                        "measurement", check -> check.change().name()),
-                                Table.Column.text(
-                                        "figure", check -> check.figure().key()),
-                                Table.Column.text("new against old", GateCheck::measured),
-                                Table.Column.figure("limit", GateCheck::limit),
-                                Table.Column.text(
-                                        "outcome",
-                                        check -> check.result().outcome().toString())))));
+    /** The names of the cells that only the old side has. */
+    public List<String> lost() {
+        return lost;
     }
 }

@@ -1,5 +1,6 @@
 package dev.pgduel.analysis.diff;
 
+import dev.pgduel.analysis.summary.Metric;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.analysis.stats.BoundCheck;
@@ -20,18 +21,18 @@ import java.util.function.DoubleUnaryOperator;
  *
  * @param open whether more rounds could still decide it
  */
-record GateCheck(Change change, Limits.Figure figure, GateResult.Check result, boolean open) {
+record GateCheck(Change change, Metric figure, GateResult.Check result, boolean open) {
     /** No warm-up and no noise explains a figure so many times past its limit, in one round and in several. */
     private static final double ENORMOUS_AT_ONCE = Math.log(20);
 
     private static final double ENORMOUS = Math.log(3);
 
-    static GateCheck of(Change change, Limits.Figure figure, double limit, double familyShare) {
+    static GateCheck of(Change change, Metric figure, double limit, double familyShare) {
         if (!change.newlyIdleRounds().isEmpty()) {
             return untested(
                     change, figure, limit, GateResult.Outcome.FAILED, "no call succeeded in some of its samples");
         }
-        boolean isErrors = figure == Limits.Figure.ERRORS;
+        boolean isErrors = figure == Metric.ERRORS;
         Optional<Difference> exact = isErrors ? Optional.of(change.errors()) : change.of(figure);
         Difference found = exact.or(() -> change.floorOf(figure)).orElse(null);
         String obstacle = change.obstacle().orElse(exact.isEmpty() ? change.lack(figure) : null);
@@ -39,7 +40,7 @@ record GateCheck(Change change, Limits.Figure figure, GateResult.Check result, b
             return untested(change, figure, limit, GateResult.Outcome.UNDECIDED, requireNonNull(obstacle));
         }
         // Turned so that more is worse.
-        int sign = figure == Limits.Figure.RATE ? -1 : 1;
+        int sign = figure == Metric.RATE ? -1 : 1;
         double bound = isErrors ? limit : sign * Math.log1p(sign * limit);
         Difference excess =
                 new Difference(sign * found.mean() - bound, found.standardError(), found.degrees(), found.samples());
@@ -75,7 +76,7 @@ record GateCheck(Change change, Limits.Figure figure, GateResult.Check result, b
                 new GateResult.Check(
                         change.cell().contender(),
                         change.cell().point(),
-                        figure.key(),
+                        figure.toString(),
                         limit,
                         outcome,
                         isErrors || (undecided && exact.isEmpty()) ? null : interval,
@@ -86,14 +87,14 @@ record GateCheck(Change change, Limits.Figure figure, GateResult.Check result, b
     }
 
     private static GateCheck untested(
-            Change change, Limits.Figure figure, double limit, GateResult.Outcome outcome, String why) {
+            Change change, Metric figure, double limit, GateResult.Outcome outcome, String why) {
         return new GateCheck(
                 change,
                 figure,
                 new GateResult.Check(
                         change.cell().contender(),
                         change.cell().point(),
-                        figure.key(),
+                        figure.toString(),
                         limit,
                         outcome,
                         null,
@@ -107,10 +108,10 @@ record GateCheck(Change change, Limits.Figure figure, GateResult.Check result, b
     private static boolean isEnormous(Change change) {
         return change.isPaired()
                 && !change.fresh().summary().has(Warning.Kind.MISSING_TURNS)
-                && (change.of(Limits.Figure.RATE)
+                && (change.of(Metric.RATE)
                                 .filter(rate -> isEnormous(rate, -1))
                                 .isPresent()
-                        || change.of(Limits.Figure.CPU)
+                        || change.of(Metric.CPU)
                                 .filter(cpu -> isEnormous(cpu, 1))
                                 .isPresent());
     }
@@ -127,7 +128,7 @@ record GateCheck(Change change, Limits.Figure figure, GateResult.Check result, b
 
     /** Whether the gate cannot pass without it. One thread count among several can only fail, or stand in the way. */
     boolean isNeeded() {
-        return !change.isPart() || result.why() != null || figure == Limits.Figure.ERRORS;
+        return !change.isPart() || result.why() != null || figure == Metric.ERRORS;
     }
 
     /** The figure with its interval. */
@@ -138,7 +139,7 @@ record GateCheck(Change change, Limits.Figure figure, GateResult.Check result, b
         }
         DoubleFunction<String> format =
                 result.rise() != null ? share -> String.format(Locale.ROOT, "%.2f", 100 * share) : Numbers::ratio;
-        String estimate = figure == Limits.Figure.RATE && Numbers.isFarSlower(value.estimate())
+        String estimate = figure == Metric.RATE && Numbers.isFarSlower(value.estimate())
                 ? Numbers.timesSlower(value.estimate())
                 : format.apply(value.estimate()) + (result.rise() != null ? " points more" : "x");
         return estimate + (value.low() == null ? "" : " (" + value.range(format) + ")");

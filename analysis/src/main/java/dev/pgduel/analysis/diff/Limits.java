@@ -3,6 +3,7 @@ package dev.pgduel.analysis.diff;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.pgduel.analysis.summary.Metric;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -18,46 +19,21 @@ import java.util.regex.Pattern;
  * @param shares for errors a rise in the share of calls that fail, and for the others a change of the figure itself
  * @param named whether the user named the figures, so that one that cannot be checked is not passed over
  */
-public record Limits(Map<Figure, Double> shares, boolean named) {
+public record Limits(Map<Metric, Double> shares, boolean named) {
     /** A tenth of a point. */
     private static final double USUAL_ERRORS = 0.001;
 
     private static final Pattern LIMIT = Pattern.compile("\\s*(?:(\\w+)\\s*:)?\\s*(\\d{1,3}(?:\\.\\d{1,9})?)\\s*%\\s*");
 
-    /** What a gate can limit. Only for the rate is more better. */
-    public enum Figure {
-        RATE("rate"),
-        MEAN("mean latency"),
-        P50("p50"),
-        P99("p99"),
-        CPU("CPU for a call"),
-        BYTES("bytes for a call"),
-        ERRORS("errors");
-
-        final String title;
-
-        Figure(String title) {
-            this.title = title;
-        }
-
-        boolean isPercentile() {
-            return this == P50 || this == P99;
-        }
-
-        String key() {
-            return name().toLowerCase(Locale.ROOT);
-        }
-    }
-
     /** What a bare percentage stands for. */
     public static Limits of(double share) {
         return new Limits(
-                new EnumMap<>(Map.of(Figure.RATE, share, Figure.MEAN, share, Figure.ERRORS, USUAL_ERRORS)), false);
+                new EnumMap<>(Map.of(Metric.RATE, share, Metric.MEAN, share, Metric.ERRORS, USUAL_ERRORS)), false);
     }
 
     /** Reads {@code 5%}, or a list such as {@code rate:5%,p99:10%}. It says in an {@link IllegalArgumentException} what is wrong. */
     public static Limits parse(String text) {
-        Map<Figure, Double> shares = new EnumMap<>(Figure.class);
+        Map<Metric, Double> shares = new EnumMap<>(Metric.class);
         String[] parts = text.split(",", -1);
         for (String part : parts) {
             Matcher limit = LIMIT.matcher(part);
@@ -67,8 +43,8 @@ public record Limits(Map<Figure, Double> shares, boolean named) {
                                 + "\" is not a limit. Write a percentage with its sign (5%), or a list of them (errors:0.1%,rate:5%,p99:10%).");
             }
             double share = new BigDecimal(limit.group(2)).movePointLeft(2).doubleValue();
-            Figure figure = limit.group(1) == null ? Figure.RATE : figure(limit.group(1));
-            if (figure == Figure.RATE && share >= 1) {
+            Metric figure = limit.group(1) == null ? Metric.RATE : figure(limit.group(1));
+            if (figure == Metric.RATE && share >= 1) {
                 throw new IllegalArgumentException(
                         "A rate cannot fall by more than all of it. Give a limit below 100%.");
             }
@@ -76,19 +52,19 @@ public record Limits(Map<Figure, Double> shares, boolean named) {
                 return of(share);
             }
             if (shares.put(figure, share) != null) {
-                throw new IllegalArgumentException(figure.key() + " has two limits. Keep one.");
+                throw new IllegalArgumentException(figure.toString() + " has two limits. Keep one.");
             }
         }
-        shares.putIfAbsent(Figure.ERRORS, USUAL_ERRORS);
+        shares.putIfAbsent(Metric.ERRORS, USUAL_ERRORS);
         return new Limits(shares, true);
     }
 
-    private static Figure figure(String name) {
-        return Arrays.stream(Figure.values())
-                .filter(figure -> figure.key().equalsIgnoreCase(name))
+    private static Metric figure(String name) {
+        return Arrays.stream(Metric.values())
+                .filter(figure -> figure.toString().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("There is no limit \"" + name + "\". Choose from: "
-                        + Arrays.stream(Figure.values()).map(Figure::key).collect(joining(", ")) + "."));
+                        + Arrays.stream(Metric.values()).map(Metric::toString).collect(joining(", ")) + "."));
     }
 
     /** The form that {@link #parse} reads. */
@@ -98,8 +74,8 @@ public record Limits(Map<Figure, Double> shares, boolean named) {
                 BigDecimal.valueOf(share).movePointRight(2).stripTrailingZeros().toPlainString() + "%";
         return named
                 ? shares.entrySet().stream()
-                        .map(limit -> limit.getKey().key() + ":" + percent.apply(limit.getValue()))
+                        .map(limit -> limit.getKey().toString() + ":" + percent.apply(limit.getValue()))
                         .collect(joining(","))
-                : percent.apply(requireNonNull(shares.get(Figure.RATE)));
+                : percent.apply(requireNonNull(shares.get(Metric.RATE)));
     }
 }

@@ -1,11 +1,12 @@
 package dev.pgduel.analysis.diff;
 
+import java.util.Optional;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pgduel.analysis.Analysis;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparisons;
-import dev.pgduel.analysis.summary.CostMetric;
+import dev.pgduel.analysis.summary.Metric;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Manifest;
 import dev.pgduel.format.Point;
@@ -24,66 +25,38 @@ import java.util.stream.IntStream;
 public final class RunGate {
     private RunGate() {}
 
-    /** The contenders that more rounds could decide. */
-    public static Set<String> open(StoredRun run, Limits limits) {
-        return new Gate(changes(run), List.of(), limits).open();
+    public static Gate of(StoredRun run, Limits limits) {
+        return new Gate(changes(run), List.of(), limits);
     }
 
-    /** Leads a stored run's analysis with the outcome of its gate, if it has one. */
-    public static Analysis lead(Path folder, Analysis analysis) {
-        StoredRun run = StoredRun.read(folder);
-        Manifest.Progress progress = run.manifest().progress();
-        if (progress.gate() == null) {
-            return analysis;
-        }
-        Limits limits;
+    /** The gate that a run was made with, if it had one. */
+    public static Optional<Gate> stored(StoredRun run) {
+        Optional<Limits> limits;
         try {
-            limits = Limits.parse(progress.gate());
+            limits = Optional.ofNullable(run.manifest().progress().gate()).map(Limits::parse);
         } catch (IllegalArgumentException e) {
-            throw new UnusableFileException(
-                    "The gate in the manifest of " + folder + " is damaged. Restore it from a copy.");
+            throw new UnusableFileException("The gate in the run's manifest is damaged. Restore it from a copy.", e);
         }
-        return new Gate(changes(run), List.of(), limits)
-                .lead(
-                        analysis,
-                        run.manifest().baseline(),
-                        rounds -> Numbers.count(rounds, "more round") + ", or "
-                                + Numbers.count(
-                                        Math.round(Math.ceil(rounds * progress.seconds() / 60.0 / progress.rounds())),
-                                        "minute")
-                                + ". Add them with --resume and --max-time");
-    }
-
-    /** The verdict of {@code --fail-over}, with the run's analysis ending in it. */
-    public static Diff of(Path folder, Analysis analysis, Limits limits) {
-        StoredRun run = StoredRun.read(folder);
-        List<Change> changes = changes(run);
-        Regressions past = new Regressions(changes, List.of(), limits);
-        List<String> lines = past.verdict(run.manifest().baseline(), new Gate(changes, List.of(), limits));
-        return new Diff(
-                past.outcome(true),
-                past.obstacles(),
-                new Analysis(analysis.summary(), analysis.report().endingWith(lines), analysis.extraFiles()));
+        return limits.map(each -> of(run, each));
     }
 
     private static List<Change> changes(StoredRun stored) {
         Side run = Side.of(stored);
         Summary summary = run.summary();
         Manifest manifest = stored.manifest();
-        Map<Limits.Figure, Comparisons> paired = new EnumMap<>(Limits.Figure.class);
-        for (Limits.Figure figure : Limits.Figure.values()) {
-            paired.put(figure, Comparisons.of(manifest, summary.cells(), run.metric(figure), Set.of()));
+        Map<Metric, Comparisons> paired = new EnumMap<>(Metric.class);
+        for (Metric figure : Metric.values()) {
+            paired.put(figure, Comparisons.of(summary.cells(), figure, Set.of()));
         }
         Set<Cell.Round> ofBaseline = summary.cells().stream()
                 .filter(cell -> cell.contender().equals(manifest.baseline()))
                 .flatMap(cell -> cell.rounds().stream())
                 .collect(toSet());
         Comparisons floors = Comparisons.of(
-                manifest,
-                summary.cells(),
-                round -> CostMetric.P99.of(round) > 0 || ofBaseline.contains(round)
-                        ? CostMetric.P99.of(round)
-                        : CostMetric.P50.of(round),
+summary.cells(), Metric.P99,
+                round -> Metric.P99.of(round) > 0 || ofBaseline.contains(round)
+                        ? Metric.P99.of(round)
+                        : Metric.P50.of(round),
                 Set.of());
 
         List<Change> changes = new ArrayList<>();

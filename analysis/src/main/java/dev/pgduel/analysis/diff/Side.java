@@ -1,9 +1,11 @@
 package dev.pgduel.analysis.diff;
 
+import dev.pgduel.analysis.summary.Cell;
+import java.util.function.ToDoubleFunction;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.analysis.read.Sources;
-import dev.pgduel.analysis.summary.CostMetric;
+import dev.pgduel.analysis.summary.Metric;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Metric;
 import dev.pgduel.analysis.summary.RunSummary;
@@ -29,20 +31,6 @@ public record Side(Summary summary, @Nullable Manifest manifest, Map<String, Str
 
     private static final String CONTROL_DIFFERS =
             "its control differs from its baseline. Repeat it on a quieter machine";
-
-    public static Side read(Path path, Sources sources) {
-        if (!StoredRun.isRun(path)) {
-            return new Side(sources.read(List.of(path)).summary(), null, Map.of());
-        }
-
-        StoredRun run = StoredRun.read(path);
-        if (!run.manifest().command().hasTurns()) {
-            throw new UnusableFileException(
-                    path + " is a run of pgduel " + run.manifest().command()
-                            + ", which has no rounds to judge a change by. Read it with pgduel report.");
-        }
-        return of(run);
-    }
 
     static Side of(StoredRun run) {
         Summary summary = RunSummary.of(run, null);
@@ -79,15 +67,11 @@ public record Side(Summary summary, @Nullable Manifest manifest, Map<String, Str
     }
 
     /** A round's figure, or 0 where it lacks that. The rate is that of the calls that succeeded. */
-    Metric metric(Limits.Figure figure) {
-        return switch (figure) {
+    ToDoubleFunction<Cell.Round> figure(Metric metric) {
+        return switch (metric) {
             case RATE -> round -> round.speed() * (countsErrorsAsCalls() ? 1 - errorShare(round.figures()) : 1);
-            case MEAN -> Metric.of(figures -> figures.latency().meanMicros());
-            case P50 -> CostMetric.P50;
-            case P99 -> CostMetric.P99;
-            case CPU -> CostMetric.CPU;
-            case BYTES -> CostMetric.BYTES;
             case ERRORS -> round -> errorShare(round.figures());
+            default -> metric::of;
         };
     }
 

@@ -53,7 +53,7 @@ final class FileReport {
             String samples,
             List<Warning> warnings,
             UnaryOperator<Comparison> finish) {
-        Comparisons all = new Comparisons(cells, Metric.RATE, paired, Set.of());
+        Comparisons all = Comparisons.ofRates(cells, paired);
         List<Comparison> comparisons =
                 all.against(baseline).stream().map(finish).toList();
         List<Cell> sampled =

@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Summarises pgbench logs. pgbench names them {@code prefix.pid} and {@code prefix.pid.job}, and each pid is a round. */
-public final class PgbenchAnalysis {
+final class PgbenchAnalysis {
     private static final Pattern NAME = Pattern.compile("(.*?\\.\\d+)(?:\\.(\\d{1,4}))?(?:\\.gz)?");
 
     private static final int MOST_CHARTS = 12;
@@ -113,20 +113,4 @@ public final class PgbenchAnalysis {
                         .toList());
     }
 
-    /** Each job's transactions a second, by the second from the start at which each interval began. */
-    public static List<SortedMap<Long, Double>> ratesByJob(List<Path> files) throws IOException {
-        List<PgbenchLog> logs = new ArrayList<>();
-        for (Path file : files) {
-            logs.add(new PgbenchLog(Layout.of(file)));
-        }
-        long start = logs.stream().mapToLong(log -> log.counts.firstKey()).min().orElse(0);
-        return logs.stream()
-                .map(log -> {
-                    SortedMap<Long, Double> rates = new TreeMap<>();
-                    log.counts.forEach(
-                            (second, count) -> rates.put(second - start, (double) count / log.intervalSeconds));
-                    return rates;
-                })
-                .toList();
-    }
 }

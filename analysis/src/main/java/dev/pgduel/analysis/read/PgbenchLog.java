@@ -1,5 +1,7 @@
 package dev.pgduel.analysis.read;
 
+import java.nio.file.Path;
+import java.util.SortedMap;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Latency;
 import dev.pgduel.format.Warning;
@@ -232,5 +234,22 @@ final class PgbenchLog {
                         maxMicros,
                         Double.isNaN(wholeIntervalsPerSecond) ? Latency.percentiles(micros) : at -> null);
         return new Figures(transactions, failures, latency, Figures.Cost.NONE);
+    }
+
+    /** Each job's transactions a second, by the second from the start at which each interval began. */
+    public static List<SortedMap<Long, Double>> ratesByJob(List<Path> files) throws IOException {
+        List<PgbenchLog> logs = new ArrayList<>();
+        for (Path file : files) {
+            logs.add(new PgbenchLog(Layout.of(file)));
+        }
+        long start = logs.stream().mapToLong(log -> log.counts.firstKey()).min().orElse(0);
+        return logs.stream()
+                .map(log -> {
+                    SortedMap<Long, Double> rates = new TreeMap<>();
+                    log.counts.forEach(
+                            (second, count) -> rates.put(second - start, (double) count / log.intervalSeconds));
+                    return rates;
+                })
+                .toList();
     }
 }

@@ -1,7 +1,7 @@
 package dev.pgduel.analysis.report;
 
 import dev.pgduel.analysis.summary.Cell;
-import dev.pgduel.analysis.summary.CostMetric;
+import dev.pgduel.analysis.summary.Metric;
 import dev.pgduel.analysis.summary.ErrorCause;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Manifest;
@@ -85,7 +85,7 @@ record LatencyStandings(StoredRun run, Summary summary) implements Standings {
     public Stream<Integer> moreRounds(Set<String> rivals) {
         return summary.costs().stream()
                 .filter(each ->
-                        each.metric() == CostMetric.P99 && each.threads() != null && rivals.contains(each.contender()))
+                        each.metric() == Metric.P99 && each.threads() != null && rivals.contains(each.contender()))
                 .flatMap(each -> Stream.ofNullable(each.moreRounds()));
     }
 
@@ -132,10 +132,10 @@ record LatencyStandings(StoredRun run, Summary summary) implements Standings {
                 .toList();
         List<String> figures = List.of(
                 tail == null ? "-" : Numbers.time(tail),
-                Standing.cost(summary, cell.contender(), cell.point(), CostMetric.P99),
-                Standing.cost(summary, cell.contender(), cell.point(), CostMetric.P50),
+                Standing.cost(summary, cell.contender(), cell.point(), Metric.P99),
+                Standing.cost(summary, cell.contender(), cell.point(), Metric.P50),
                 cpu == null ? "-" : Numbers.time(cpu),
-                Standing.cost(summary, cell.contender(), cell.point(), CostMetric.CPU));
+                Standing.cost(summary, cell.contender(), cell.point(), Metric.CPU));
         String ratio = cell.contender().equals(summary.baseline()) ? "" : ", " + figures.get(1);
         // A call that was dropped has no latency, so whoever dropped some ranks below all who dropped none.
         return new Standing(

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.pgduel.analysis.stats.Interval;
-import dev.pgduel.analysis.summary.CostMetric;
+import dev.pgduel.analysis.summary.Metric;
 import dev.pgduel.analysis.summary.PoolSize;
 import dev.pgduel.analysis.summary.PoolVerdict;
 import dev.pgduel.analysis.summary.Summary;
@@ -99,7 +99,7 @@ record PoolStandings(Summary summary, Duration target) implements Standings {
         Integer own = size.pool();
         return own == null || baseline == 0
                 ? "-"
-                : Standing.cost(summary, size.contender(), point.withPool(Math.max(own, baseline)), CostMetric.CPU);
+                : Standing.cost(summary, size.contender(), point.withPool(Math.max(own, baseline)), Metric.CPU);
     }
 
     private static String cores(double count) {

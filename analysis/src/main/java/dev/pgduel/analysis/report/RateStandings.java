@@ -10,7 +10,7 @@ import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
-import dev.pgduel.analysis.summary.CostMetric;
+import dev.pgduel.analysis.summary.Metric;
 import dev.pgduel.analysis.summary.Limit;
 import dev.pgduel.analysis.summary.Starvation;
 import dev.pgduel.analysis.summary.Summary;
@@ -94,7 +94,7 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
     /** The baseline's own figures, at its most threads. */
     private String absolute(List<Cell> cells) {
         Cell busiest = cells.get(cells.size() - 1);
-        Double tail = summary.load().costs().contains(CostMetric.P99)
+        Double tail = summary.load().costs().contains(Metric.P99)
                 ? busiest.figures().tailMicros()
                 : null;
         return (busiest.perSecond() == null
@@ -135,7 +135,7 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
     /** Behind HTTP the rate often cannot tell the stacks apart, so each one's CPU is given whatever its verdict. */
     private Optional<String> cpu(
             Manifest.Entry entry, Point conditions, List<Cell> cells, Optional<Comparison> compared) {
-        Optional<String> gap = summary.cost(entry.label(), conditions, CostMetric.CPU)
+        Optional<String> gap = summary.cost(entry.label(), conditions, Metric.CPU)
                 .filter(each -> each.verdict().differs())
                 .map(each -> each.ratio().estimate())
                 .map(ratio -> ratio >= 3

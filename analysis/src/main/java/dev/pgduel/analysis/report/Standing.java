@@ -1,7 +1,7 @@
 package dev.pgduel.analysis.report;
 
 import dev.pgduel.analysis.stats.Interval;
-import dev.pgduel.analysis.summary.CostMetric;
+import dev.pgduel.analysis.summary.Metric;
 import dev.pgduel.analysis.summary.FailedCalls;
 import dev.pgduel.analysis.summary.Summary;
 import dev.pgduel.format.Point;
@@ -44,7 +44,7 @@ record Standing(String contender, double rank, List<String> figures, String brie
     }
 
     /** A contender's cost over the baseline's, with the interval that was tested, and the verdict if it differs. */
-    static String cost(Summary summary, String label, Point point, CostMetric metric) {
+    static String cost(Summary summary, String label, Point point, Metric metric) {
         return summary.cost(label, point, metric)
                 .map(each -> times(each.ratio()) + (each.verdict().differs() ? " " + each.verdict() : ""))
                 .orElse(label.equals(summary.baseline()) ? "1" : "-");

@@ -10,8 +10,8 @@ import static java.util.stream.Collectors.toMap;
 import dev.pgduel.analysis.stats.Interval;
 import dev.pgduel.analysis.summary.Cell;
 import dev.pgduel.analysis.summary.Comparison;
-import dev.pgduel.analysis.summary.CostComparison;
-import dev.pgduel.analysis.summary.CostMetric;
+import dev.pgduel.analysis.summary.Comparison;
+import dev.pgduel.analysis.summary.Metric;
 import dev.pgduel.analysis.summary.Figures;
 import dev.pgduel.analysis.summary.Latency;
 import dev.pgduel.analysis.summary.Metric;
@@ -158,7 +158,7 @@ final class Tables {
 
     /** The overall verdicts on costs, with a column for each metric. */
     Table costs() {
-        List<CostComparison> rows = List.copyOf(summary.costs().stream()
+        List<Comparison> rows = List.copyOf(summary.costs().stream()
                 .filter(each -> each.threads() == null)
                 .collect(toMap(
                         each -> List.of(each.contender(), each.point()),
@@ -166,8 +166,8 @@ final class Tables {
                         (first, later) -> first,
                         LinkedHashMap::new))
                 .values());
-        List<Table.Column<CostComparison>> columns = place(CostComparison::contender, CostComparison::point);
-        for (CostMetric metric : CostMetric.values()) {
+        List<Table.Column<Comparison>> columns = place(Comparison::contender, Comparison::point);
+        for (Metric metric : Metric.values()) {
             columns.add(text(
                     metric.toString(),
                     row -> summary.cost(row.contender(), row.point(), metric)

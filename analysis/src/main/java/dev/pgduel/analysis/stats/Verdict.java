@@ -6,10 +6,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** What a comparison shows. */
+/** What a comparison shows. A rate is faster or slower, and a cost is higher or lower. */
 public enum Verdict {
     FASTER,
     SLOWER,
+    HIGHER,
+    LOWER,
     EQUIVALENT,
     INCONCLUSIVE;
 
@@ -51,7 +53,23 @@ public enum Verdict {
     }
 
     public boolean differs() {
-        return this == FASTER || this == SLOWER;
+        return this != EQUIVALENT && this != INCONCLUSIVE;
+    }
+
+    /** The same finding about a cost. */
+    public Verdict ofCost() {
+        return this == FASTER ? HIGHER : this == SLOWER ? LOWER : this;
+    }
+
+    /** The verdict on the same pair the other way round. */
+    public Verdict reversed() {
+        return switch (this) {
+            case FASTER -> SLOWER;
+            case SLOWER -> FASTER;
+            case HIGHER -> LOWER;
+            case LOWER -> HIGHER;
+            case EQUIVALENT, INCONCLUSIVE -> this;
+        };
     }
 
     @JsonValue

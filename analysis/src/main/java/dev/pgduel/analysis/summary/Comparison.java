@@ -9,17 +9,18 @@ import dev.pgduel.format.Point;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A contender's speed over the baseline's.
+ * A contender's figure over the baseline's.
  *
  * @param point the conditions; with no threads, it is the comparison over all thread counts
  * @param ratio null in a smoke test
  * @param moreRounds for an inconclusive one, how many more rounds would likely settle it
- * @param crossover for an overall one, whether the contender is slower at one thread count and faster at another
+ * @param crossover for an overall one, whether the contender is better at one thread count and worse at another
  */
 public record Comparison(
         String contender,
         String baseline,
         @JsonIgnore Point point,
+        Metric metric,
         @Nullable Interval ratio,
         Verdict verdict,
         int samples,
@@ -32,22 +33,20 @@ public record Comparison(
     public record Regression(double slope, double intercept) {}
 
     public Comparison with(Regression line) {
-        return new Comparison(contender, baseline, point, ratio, verdict, samples, moreRounds, line, crossover);
+        return new Comparison(contender, baseline, point, metric, ratio, verdict, samples, moreRounds, line, crossover);
     }
 
     /** This comparison with the verdict of another of the same pair, which may be the other way round. */
     Comparison judgedAs(Comparison other) {
-        Verdict same = !other.verdict.differs() || other.contender.equals(contender)
-                ? other.verdict
-                : other.verdict == Verdict.FASTER ? Verdict.SLOWER : Verdict.FASTER;
+        Verdict same = other.contender.equals(contender) ? other.verdict : other.verdict.reversed();
         return same == verdict
                 ? this
                 : new Comparison(
-                        contender, baseline, point, ratio, same, samples, other.moreRounds, regression, crossover);
+                        contender, baseline, point, metric, ratio, same, samples, other.moreRounds, regression, crossover);
     }
 
     Comparison withoutRatio() {
-        return new Comparison(contender, baseline, point, null, Verdict.INCONCLUSIVE, samples, null, null, null);
+        return new Comparison(contender, baseline, point, metric, null, Verdict.INCONCLUSIVE, samples, null, null, null);
     }
 
     @JsonProperty
@@ -62,11 +61,11 @@ public record Comparison(
     }
 
     public Comparison at(Point other) {
-        return new Comparison(contender, baseline, other, ratio, verdict, samples, moreRounds, regression, crossover);
+        return new Comparison(contender, baseline, other, metric, ratio, verdict, samples, moreRounds, regression, crossover);
     }
 
     Comparison withCrossover(boolean found) {
-        return new Comparison(contender, baseline, point, ratio, verdict, samples, moreRounds, regression, found);
+        return new Comparison(contender, baseline, point, metric, ratio, verdict, samples, moreRounds, regression, found);
     }
 
     public boolean dependsOnLoad() {

@@ -1,5 +1,6 @@
 package dev.pgduel.analysis.summary;
 
+import java.util.function.ToDoubleFunction;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class Comparisons {
     private final Map<Point, Samples> samples = new TreeMap<>(Point.ORDER);
     private final Map<String, Integer> contenders = new HashMap<>();
+    private final Metric metric;
     private final Set<String> untrusted;
 
     /** The contenders and points where a round has no figure. The other rounds alone would flatter them. */
@@ -38,29 +40,30 @@ public final class Comparisons {
 
     private record Pair(String contender, String baseline, Point point, Difference difference) {}
 
-    /** Takes the cells, the figure to compare, and the contenders whose comparisons must stay inconclusive whatever the figures say. */
-    public Comparisons(List<Cell> cells, Metric metric, boolean paired, Set<String> untrusted) {
-        this(cells, metric, paired, null, untrusted);
+    /** Compares the rates in another tool's file, whose samples may be paired by their rounds. */
+    public static Comparisons ofRates(List<Cell> cells, boolean paired) {
+        return new Comparisons(cells, Metric.RATE, Metric.RATE::of, paired, null, Set.of());
     }
 
-    /** The comparisons of a run. Its pairs borrow their spread from the control alone, so that one noisy contender widens no other's interval. */
-    public static Comparisons of(Manifest run, List<Cell> cells, Metric metric, Set<String> untrusted) {
-        return new Comparisons(
-                cells,
-                metric,
-                true,
-                run.format() < Manifest.FIRST_WITH_PAIRED_RATES ? null : Manifest.CONTROL,
-                untrusted);
+    /** The comparisons of a run. Those of the untrusted contenders stay inconclusive, whatever the figures say. */
+    public static Comparisons of(List<Cell> cells, Metric metric, Set<String> untrusted) {
+        return of(cells, metric, metric::of, untrusted);
     }
 
-    Comparisons(List<Cell> cells, Metric metric, boolean paired, @Nullable String lender, Set<String> untrusted) {
+    /** The same with another way to read each round. Pairs borrow their spread from the control alone, so that one noisy contender widens no other's interval. */
+    public static Comparisons of(List<Cell> cells, Metric metric, ToDoubleFunction<Cell.Round> figure, Set<String> untrusted) {
+        return new Comparisons(cells, metric, figure, true, Manifest.CONTROL, untrusted);
+    }
+
+    private Comparisons(List<Cell> cells, Metric metric, ToDoubleFunction<Cell.Round> figure, boolean paired, @Nullable String lender, Set<String> untrusted) {
+        this.metric = metric;
         this.untrusted = untrusted;
         for (Cell cell : cells) {
             contenders.putIfAbsent(cell.contender(), contenders.size());
             Map<Integer, Double> logs = new TreeMap<>();
             cell.rounds().stream()
-                    .filter(round -> metric.of(round) > 0 && Double.isFinite(metric.of(round)))
-                    .forEach(round -> logs.put(round.round(), Math.log(metric.of(round))));
+                    .filter(round -> figure.applyAsDouble(round) > 0 && Double.isFinite(figure.applyAsDouble(round)))
+                    .forEach(round -> logs.put(round.round(), Math.log(figure.applyAsDouble(round))));
             if (logs.size() < cell.rounds().size()) {
                 incomplete.add(List.of(cell.contender(), cell.point()));
                 incomplete.add(List.of(cell.contender(), cell.point().overall()));
@@ -170,9 +173,9 @@ public final class Comparisons {
             judged.add(new Comparison(
                     pair.contender,
                     pair.baseline,
-                    pair.point,
+                    pair.point, metric,
                     pair.difference.ratio(),
-                    verdict,
+                    metric.isCost() ? verdict.ofCost() : verdict,
                     pair.difference.samples(),
                     more,
                     null,

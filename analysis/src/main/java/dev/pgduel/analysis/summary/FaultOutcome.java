@@ -68,14 +68,12 @@ public record FaultOutcome(
      * What a run showed to cure a symptom.
      *
      * @param options none if no cure was found
-     * @param eachAlone whether any one of them is enough, or they were tried only together
      */
-    public record Cure(FaultTrial.Symptom symptom, List<String> options, boolean eachAlone) {}
+    public record Cure(FaultTrial.Symptom symptom, List<String> options) {}
 
     /** The tests are null for a run from a release that made none, whose cures stand as that release named them. */
     public static List<FaultOutcome> of(List<FaultTrial> all, @Nullable List<CureTest> tests) {
         return all.stream()
-                .filter(trial -> trial.round() > 0)
                 .collect(groupingBy(trial -> List.of(trial.contender(), trial.fault()), LinkedHashMap::new, toList()))
                 .values()
                 .stream()
@@ -150,10 +148,7 @@ public record FaultOutcome(
     private static Cure cure(
             FaultTrial.Symptom symptom,
             List<FaultTrial> own,
-            List<FaultTrial> variants,
-            @Nullable List<CureTest> tests) {
-        List<FaultTrial> advised =
-                variants.stream().filter(trial -> trial.round() > 0).toList();
+            List<FaultTrial> advised, @Nullable List<CureTest> tests) {
         if (advised.isEmpty()
                 || advised.stream().anyMatch(symptom::isIn)
                 || (tests != null
@@ -161,14 +156,8 @@ public record FaultOutcome(
                                 .noneMatch(test ->
                                         test.contender().equals(advised.get(0).contender())
                                                 && test.holdsIn(own.get(0).fault())))) {
-            return new Cure(symptom, List.of(), false);
+            return new Cure(symptom, List.of());
         }
-        List<String> alone = variants.stream()
-                .filter(trial -> trial.round() == 0
-                        && !symptom.isIn(trial)
-                        && own.stream().allMatch(symptom::isIn))
-                .flatMap(trial -> trial.advice().stream())
-                .toList();
-        return new Cure(symptom, alone.isEmpty() ? advised.get(0).advice() : alone, !alone.isEmpty());
+        return new Cure(symptom, advised.get(0).advice());
     }
 }

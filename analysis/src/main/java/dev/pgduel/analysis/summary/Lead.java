@@ -41,7 +41,7 @@ public record Lead(
             published.stream()
                     .filter(each -> each.point().equals(point) && each.verdict().differs())
                     .filter(each -> left.contains(each.contender()) && left.contains(baseline))
-                    .forEach(each -> tied.remove(each.verdict() == Verdict.FASTER ? each.contender() : baseline));
+                    .forEach(each -> tied.remove(each.verdict() == Verdict.HIGHER ? each.contender() : baseline));
             places.add(new Lead(point, place.leader, tied, null));
             left.remove(place.leader);
             left.removeAll(tied);

@@ -49,8 +49,8 @@ public sealed interface LoadKind {
     Metric leading();
 
     /** The costs that are compared with the baseline's. */
-    default List<CostMetric> costs() {
-        return List.of(CostMetric.values());
+    default List<Metric> costs() {
+        return List.of(Metric.P50, Metric.P99, Metric.CPU, Metric.BYTES);
     }
 
     /** A chart of a report. */
@@ -163,7 +163,7 @@ public sealed interface LoadKind {
 
         @Override
         public Metric leading() {
-            return CostMetric.P99;
+            return Metric.P99;
         }
 
         @Override
@@ -202,8 +202,8 @@ public sealed interface LoadKind {
 
         /** Each contender ends at another rate, so its latency is not compared. */
         @Override
-        public List<CostMetric> costs() {
-            return List.of(CostMetric.CPU, CostMetric.BYTES);
+        public List<Metric> costs() {
+            return List.of(Metric.CPU, Metric.BYTES);
         }
 
         @Override
@@ -257,13 +257,13 @@ public sealed interface LoadKind {
 
         @Override
         public Metric leading() {
-            return CostMetric.CPU;
+            return Metric.CPU;
         }
 
         /** Short turns would flatter the latency of a pool that is nearly full, so that is only held to the target. */
         @Override
-        public List<CostMetric> costs() {
-            return List.of(CostMetric.CPU, CostMetric.BYTES);
+        public List<Metric> costs() {
+            return List.of(Metric.CPU, Metric.BYTES);
         }
 
         @Override

@@ -1,5 +1,7 @@
 package dev.pgduel.analysis.summary;
 
+import java.util.function.ToDoubleFunction;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
@@ -66,16 +68,16 @@ public record PoolSize(
                 requireNonNull(sweep.get(0).rate()),
                 PoolVerdict.micros(target),
                 smallest.map(cell -> cell.point().pool()).orElse(null),
-                smallest.map(cell -> cores(cell, CostMetric.CPU)).orElse(null),
+                smallest.map(cell -> cores(cell, Metric.CPU::of)).orElse(null),
                 smallest.map(cell ->
-                                cores(cell, Metric.of(figures -> figures.cost().postgresCpuMicrosPerCall())))
+                                cores(cell, round -> requireNonNullElse(round.figures().cost().postgresCpuMicrosPerCall(), 0.0)))
                         .orElse(null),
                 verdicts);
     }
 
-    private static @Nullable Interval cores(Cell cell, Metric microsPerCall) {
+    private static @Nullable Interval cores(Cell cell, ToDoubleFunction<Cell.Round> microsPerCall) {
         Interval cores = Interval.ofSamples(cell.rounds().stream()
-                .mapToDouble(round -> microsPerCall.of(round) * requireNonNull(cell.rate()) / 1e6)
+                .mapToDouble(round -> microsPerCall.applyAsDouble(round) * requireNonNull(cell.rate()) / 1e6)
                 .toArray());
         return cores.estimate() > 0 ? cores : null;
     }

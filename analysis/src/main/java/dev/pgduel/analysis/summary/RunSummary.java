@@ -57,10 +57,10 @@ public final class RunSummary {
                 .filter(label -> missing.isPresent() || failing.contains(label))
                 .collect(toSet());
         Set<String> untrusted = Stream.concat(unsound.stream(), cold.stream()).collect(toSet());
-        Comparisons all = Comparisons.of(manifest, cells, Metric.RATE, untrusted);
+        Comparisons all = Comparisons.of(cells, Metric.RATE, untrusted);
         List<Comparison> comparisons = all.against(baseline);
         List<Comparison> controls =
-                Comparisons.of(manifest, cells, load.leading(), untrusted).against(manifest.baseline()).stream()
+                Comparisons.of(cells, load.leading(), untrusted).against(manifest.baseline()).stream()
                         .filter(each -> each.contender().equals(Manifest.CONTROL))
                         .toList();
         List<Warning> warnings = RunWarnings.of(run, cold, controls);
@@ -84,7 +84,7 @@ public final class RunSummary {
                 .toList();
         List<Manifest.Entry> candidates = load.leading() == Metric.RATE ? ranked : List.of();
         Comparisons byTail = Comparisons.of(
-                manifest, load.leading() == CostMetric.P99 ? cells : List.of(), CostMetric.P99, untrusted);
+                load.leading() == Metric.P99 ? cells : List.of(), Metric.P99, untrusted);
         List<Lead> places = byTail.points().stream()
                 .filter(point -> point.threads() != null)
                 .flatMap(point ->
@@ -99,7 +99,7 @@ public final class RunSummary {
                 baseline,
                 cells,
                 comparisons,
-                manifest.quick() ? List.of() : CostComparison.of(manifest, cells, baseline, untrusted, load),
+                manifest.quick() ? List.of() : load.costs().stream().flatMap(metric -> Comparisons.of(cells, metric, untrusted).against(baseline).stream()).toList(),
                 leads(candidates, all, comparisons),
                 unpipelined.size() < candidates.size() ? leads(unpipelined, all, comparisons) : List.of(),
                 entries.stream().map(entry -> footprint(manifest, entry)).toList(),

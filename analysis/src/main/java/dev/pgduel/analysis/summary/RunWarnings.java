@@ -37,8 +37,7 @@ public final class RunWarnings {
         byContender(run).forEach((contender, turns) -> {
             // At a rate a JVM is mostly idle, so in the turns that give the ratios its compiler is held to the CPU of
             // its calls.
-            boolean paced = run.manifest().format() >= Manifest.FIRST_WITH_PAIRED_RATES
-                    && run.manifest().command() == RunKind.JMH
+            boolean paced = run.manifest().command() == RunKind.JMH
                     && turns.get(0).point().rate() != null;
             List<Turn> compared = turns.stream().filter(Turn::givesRate).toList();
             if (sum(turns, Turn.JvmUse::jitMillis) * 1e6

@@ -32,7 +32,7 @@ public record Summary(
         @Nullable String baseline,
         List<Cell> cells,
         List<Comparison> comparisons,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CostComparison> costs,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Comparison> costs,
         List<Lead> leads,
         List<Lead> unpipelinedLeads,
         List<Footprint> contenders,
@@ -160,7 +160,7 @@ public record Summary(
                 .findFirst();
     }
 
-    public Optional<CostComparison> cost(String contender, Point point, CostMetric metric) {
+    public Optional<Comparison> cost(String contender, Point point, Metric metric) {
         return costs.stream()
                 .filter(each ->
                         each.contender().equals(contender) && each.point().equals(point) && each.metric() == metric)
@@ -179,9 +179,9 @@ public record Summary(
 
     /** The ratio that a comparison is read for, which is that of the load's leading metric. */
     public @Nullable Interval decidingRatio(Comparison comparison) {
-        return load.leading() instanceof CostMetric metric
+        return load.leading() instanceof Metric metric
                 ? cost(comparison.contender(), comparison.point(), metric)
-                        .map(CostComparison::ratio)
+                        .map(Comparison::ratio)
                         .orElse(null)
                 : comparison.ratio();
     }

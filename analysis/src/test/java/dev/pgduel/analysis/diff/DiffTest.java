@@ -36,7 +36,7 @@ class DiffTest {
     }
 
     private static Diff diff(Path old, Path fresh, String limits) {
-        return Diff.of(Side.read(old, SOURCES), Side.read(fresh, SOURCES), Limits.parse(limits));
+        return Diff.gated(Diff.read(old, SOURCES), Diff.read(fresh, SOURCES), Limits.parse(limits));
     }
 
     private static Diff diff(String name, String limits) {
@@ -56,15 +56,15 @@ class DiffTest {
     void failsOnlyWhenSurelySlowerByMoreThanTheLimit() {
         Side old = forks(100, 102, 98);
 
-        assertThat(Diff.of(old, forks(80, 82, 78), Limits.of(0.05)).outcome()).isEqualTo(GateResult.Outcome.FAILED);
-        assertThat(Diff.of(old, forks(80, 82, 78), Limits.of(0.25)).outcome()).isEqualTo(GateResult.Outcome.PASSED);
-        assertThat(Diff.of(old, forks(80, 82, 78), null).outcome()).isEqualTo(GateResult.Outcome.PASSED);
-        assertThat(Diff.of(old, forks(120, 122, 118), Limits.of(0.05)).outcome())
+        assertThat(Diff.gated(old, forks(80, 82, 78), Limits.of(0.05)).outcome()).isEqualTo(GateResult.Outcome.FAILED);
+        assertThat(Diff.gated(old, forks(80, 82, 78), Limits.of(0.25)).outcome()).isEqualTo(GateResult.Outcome.PASSED);
+        assertThat(Diff.of(old, forks(80, 82, 78)).outcome()).isEqualTo(GateResult.Outcome.PASSED);
+        assertThat(Diff.gated(old, forks(120, 122, 118), Limits.of(0.05)).outcome())
                 .isEqualTo(GateResult.Outcome.PASSED);
-        assertThat(Diff.of(old, forks(50, 120, 80), Limits.of(0.05)).outcome())
+        assertThat(Diff.gated(old, forks(50, 120, 80), Limits.of(0.05)).outcome())
                 .as("slower on average, but not surely")
                 .isEqualTo(GateResult.Outcome.PASSED);
-        assertThat(Diff.of(old, forks(10, 11), Limits.of(0.05)).obstacles())
+        assertThat(Diff.gated(old, forks(10, 11), Limits.of(0.05)).obstacles())
                 .singleElement()
                 .asString()
                 .contains("the new side has too few samples: 2 of the 3 forks");
@@ -197,14 +197,4 @@ class DiffTest {
                 .contains("either side of the limit of 5%", "more forks");
     }
 
-    @Test
-    void failOverKeepsItsStatusesButNeverPassesHalfTheRate() {
-        Side old = forks(1_000, 1_010, 990);
-        Diff noisy = Diff.of(old, forks(700, 1_100, 800), Limits.of(0.05));
-
-        assertThat(noisy.outcome()).isEqualTo(GateResult.Outcome.PASSED);
-        assertThat(answer(noisy)).contains("is undecided", "--gate");
-        assertThat(Diff.of(old, forks(1_000, 10, 12), Limits.of(0.05)).outcome())
-                .isEqualTo(GateResult.Outcome.UNDECIDED);
-    }
 }

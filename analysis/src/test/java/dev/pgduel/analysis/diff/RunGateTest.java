@@ -3,6 +3,7 @@ package dev.pgduel.analysis.diff;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgduel.analysis.Analysis;
+import dev.pgduel.analysis.GateReport;
 import dev.pgduel.analysis.MadeRun;
 import dev.pgduel.analysis.summary.GateResult;
 import dev.pgduel.format.Evidence;
@@ -17,12 +18,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RunGateTest {
-    @TempDir
-    Path folder;
 
-    private Diff gate(MadeRun made, String limits) throws IOException {
-        Path run = made.store(Files.createTempDirectory(folder, "run"));
-        return RunGate.of(run, Analysis.of(run, null), Limits.parse(limits));
+    private static Gate gate(MadeRun made, String limits) {
+        return RunGate.of(made.build(), Limits.parse(limits));
     }
 
     /** The machine drifts by far more between rounds than the two differ. */
@@ -36,9 +34,9 @@ class RunGateTest {
 
     @Test
     void tenPercentMoreCpuFailsALimitOfThreeAndAnIdenticalCopyPasses() throws IOException {
-        Diff burning = gate(withCpu(1.1), "cpu:3%");
+        Gate burning = gate(withCpu(1.1), "cpu:3%");
         assertThat(burning.outcome()).isEqualTo(GateResult.Outcome.FAILED);
-        assertThat(burning.analysis().print(Analysis.Format.TEXT))
+        assertThat(GateReport.lead(burning, Analysis.of(withCpu(1.1).build(), null), "old", String::valueOf).print(Analysis.Format.TEXT))
                 .contains("The gate against old failed.", "new overall");
         assertThat(gate(withCpu(1), "cpu:3%,p99:10%").outcome()).isEqualTo(GateResult.Outcome.PASSED);
     }
@@ -64,9 +62,7 @@ class RunGateTest {
         assertThat(gate(cold, "cpu:3%").outcome()).isEqualTo(GateResult.Outcome.UNDECIDED);
         MadeRun coarse = withCpu(1);
         coarse.command = RunKind.HTTP;
-        assertThat(gate(coarse, "p99:10%").obstacles())
-                .singleElement()
-                .asString()
+        assertThat(gate(coarse, "p99:10%").result().toString())
                 .contains("JMeter's clock");
     }
 

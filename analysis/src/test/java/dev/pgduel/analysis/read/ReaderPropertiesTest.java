@@ -108,7 +108,7 @@ class ReaderPropertiesTest {
             Analysis analysis = read(text.toString());
             Arrays.stream(Analysis.Format.values()).forEach(analysis::print);
             Side side = new Side(analysis.summary(), null, Map.of());
-            Diff.of(side, side, Limits.of(0.05)).analysis().print(Analysis.Format.TEXT);
+            Diff.gated(side, side, Limits.of(0.05)).analysis().print(Analysis.Format.TEXT);
         });
         if (failure != null) {
             assertThat(failure).as(text.toString()).isInstanceOf(UnusableFileException.class);

@@ -27,9 +27,6 @@ public final class ContenderOptions {
     @Mixin
     public final ClientOptions client = new ClientOptions();
 
-    @Option(names = "--flame", description = "Profile each contender's JVM, and store flame graphs.")
-    public boolean flame;
-
     @Option(
             names = "--seed",
             paramLabel = "N",

@@ -5,7 +5,7 @@ import dev.pgduel.api.BadInputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that turn a comparison into a gate. */
+/** The option that turns a comparison into a gate. */
 public final class GateOption {
     @Option(
             names = "--gate",
@@ -14,18 +14,7 @@ public final class GateOption {
                     "Check the contenders against the baseline, or the new side against the old. Exit with 0 if every figure is shown to be within its limit, 1 if one is shown to be past it, and 2 if that is undecided. 5%% limits the rate and the mean latency. A list such as cpu:5%%,p99:10%% can name rate, mean, p50, p99, cpu, bytes and errors. The share of errors may rise by 0.1%% unless you say otherwise.")
     private @Nullable Limits gate;
 
-    /** Released, and so kept. It fails what is surely past a limit, and lets noise pass. */
-    @Option(names = "--fail-over", paramLabel = "LIMITS", hidden = true)
-    private @Nullable Limits failOver;
-
     public @Nullable Limits gate() {
-        if (gate != null && failOver != null) {
-            throw new BadInputException("--gate and --fail-over both set limits. Keep --gate.");
-        }
         return gate;
-    }
-
-    public @Nullable Limits failOver() {
-        return failOver;
     }
 }

@@ -46,33 +46,14 @@ final class PointOptions {
                     "Round-trip time to add, as in 0,1ms,5ms. It adds to an imported script's pauses, which hold the logged network. Default: 0.")
     private List<Duration> delays = new ArrayList<>();
 
-    @Option(
-            names = "--rate",
-            paramLabel = "N",
-            split = ",",
-            converter = Converters.Rate.class,
-            description = "Send so many calls a second, whatever the replies do.")
-    private List<Integer> rates = new ArrayList<>();
-
-    @Option(
-            names = "--p99",
-            paramLabel = "TIME",
-            description =
-                    "A target for the 99th percentile of latency, such as 20ms. With --rate, find the pool that the SQL needs at least, and the driver's cores. Alone, find the highest rate that meets it.")
-    private @Nullable Duration p99;
-
-    LoadKind load() {
-        return LoadKind.of(!rates.isEmpty(), p99);
-    }
-
-    List<Point> resolve(List<Integer> usualThreads, Settings settings, List<Cores> placements, int contenders) {
-        if (load().sizesPools() && (threads.size() > 1 || delays.size() > 1 || placements.size() > 1)) {
+    List<Point> resolve(LoadKind load, List<Integer> rates, List<Integer> usualThreads, Settings settings, List<Cores> placements, int contenders) {
+        if (load.sizesPools() && (threads.size() > 1 || delays.size() > 1 || placements.size() > 1)) {
             throw new BadInputException(
                     "--rate and --p99 together size the pool under one set of conditions. Give one --threads, --delay and --cores.");
         }
-        threads = sorted(threads, load().usualThreads(usualThreads));
+        threads = sorted(threads, load.usualThreads(usualThreads));
         pools = sorted(
-                pools, settings == Settings.SHIPPED || load().sizesPools() ? List.of() : List.of(Options.EQUAL_POOL));
+                pools, settings == Settings.SHIPPED || load.sizesPools() ? List.of() : List.of(Options.EQUAL_POOL));
         delays = sorted(delays, List.of(Duration.ZERO));
         if (delays.get(delays.size() - 1).compareTo(LONGEST_DELAY) > 0) {
             throw new BadInputException("--delay may be " + Durations.format(LONGEST_DELAY)

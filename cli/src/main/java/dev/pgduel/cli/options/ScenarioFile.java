@@ -52,21 +52,22 @@ public final class ScenarioFile {
             Set.of("--rounds", "--precision", "--quick"),
             Set.of("--db", "--pg-bin", "--pg-version"),
             Set.of("--contender", "--target"),
-            Set.of("--gate", "--fail-over"),
             Set.of("--rows", "--time"));
 
     private final Path file;
     private final CommandSpec command;
+    private final Set<String> passedOver;
     private final Set<String> seen = new HashSet<>();
 
-    private ScenarioFile(Path file, CommandSpec command) {
+    private ScenarioFile(Path file, CommandSpec command, Set<String> passedOver) {
+        this.passedOver = passedOver;
         this.file = file;
         this.command = command;
     }
 
-    /** Sets each of the command's options that the file has and the command line does not. */
-    public static void load(Path file, CommandSpec command) {
-        ScenarioFile reader = new ScenarioFile(file, command);
+    /** Sets each of the command's options that the file has and the command line does not. Any other key is refused, unless it is to be passed over. */
+    public static void load(Path file, CommandSpec command, Set<String> passedOver) {
+        ScenarioFile reader = new ScenarioFile(file, command, passedOver);
         if (!(reader.compose() instanceof MappingNode root)) {
             throw new BadInputException(
                     file + " is not a scenario. Write one option on each line, as in \"threads: [5, 10]\".");
@@ -173,6 +174,9 @@ public final class ScenarioFile {
                 .map(option -> option.longestName().substring(2))
                 .filter(name -> !name.matches("scenario|resume|help|version"))
                 .toList();
+        if (command.findOption("--" + key) == null && passedOver.contains("--" + key)) {
+            return;
+        }
         if (!keys.contains(key)) {
             throw mistake(
                     line,

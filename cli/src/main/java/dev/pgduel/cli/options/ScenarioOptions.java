@@ -1,6 +1,7 @@
 package dev.pgduel.cli.options;
 
 import dev.pgduel.analysis.diff.Limits;
+import dev.pgduel.analysis.summary.LoadKind;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Settings;
 import dev.pgduel.engine.process.Jdk;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The options that make up a scenario. {@link #resolve} fills the defaults in, so that they are stored too. */
+/** The options that say what runs, which {@code explain} takes too. {@link #resolve} fills the defaults in, so that they are stored too. */
 public final class ScenarioOptions {
 
     @Mixin
@@ -38,33 +39,19 @@ public final class ScenarioOptions {
     @Mixin
     private final WorkloadOptions workloadOptions = new WorkloadOptions();
 
-    @Mixin
-    private final JvmOptions jvm = new JvmOptions();
-
-    @Option(
-            names = "--cores",
-            paramLabel = "split|shared",
-            split = ",",
-            description =
-                    "Give the measured JVMs and the database half of the cores each, let them share all, or measure both. Default: split on a private server.")
-    private List<Cores> cores = new ArrayList<>();
-
-    @Mixin
-    private final PaceOptions pace = new PaceOptions();
-
-    @Mixin
-    private final WatchedServerOptions serverOptions = new WatchedServerOptions();
-
-    public Scenario resolve(RunKind kind, Scenario.Defaults defaults, @Nullable Limits gate, List<Warning> warnings) {
+    public Scenario resolve(RunKind kind, Scenario.Defaults defaults, MeasuringOptions measuring, ServerOptions serverOptions, List<Warning> warnings) {
+        Limits gate = measuring.gate.gate();
+        PaceOptions pace = measuring.pace;
+        LoadKind load = measuring.load();
         Scenario.Rounds rounds = pace.rounds(gate);
         WorkloadChoice workload = workloadOptions.resolve();
         Jdk jdk = contenders.client.jdk();
         Settings settings = contenders.client.settings;
         ServerChoice server = serverOptions.resolve(warnings::add);
-        Lineup lineup = jvm.applyTo(contenders.lineup(defaults.contenders(), baseline, jdk, server, warnings), jdk);
+        Lineup lineup = measuring.jvm.applyTo(contenders.lineup(defaults.contenders(), baseline, jdk, server, warnings), jdk);
         baseline = lineup.baseline().label();
         lineup.contenders().stream()
-                .filter(each -> each.ownPool() > 0 && points.load().sizesPools())
+                .filter(each -> each.ownPool() > 0 && load.sizesPools())
                 .findFirst()
                 .ifPresent(each -> {
                     throw new BadInputException(
@@ -72,14 +59,13 @@ public final class ScenarioOptions {
                                     + ", or of --db, sets the size of its pool, which is what --rate and --p99 are to find. Give the sizes with --pool.");
                 });
 
-        Placements placements = Placements.of(
-                cores,
+        Placements placements = Placements.of(measuring.cores,
                 kind == RunKind.EXPLAIN ? Cores.SHARED : defaults.cores(),
                 server,
                 CoreSplit::ofThisMachine,
                 warnings);
-        cores = kind == RunKind.EXPLAIN ? cores : placements.each();
-        List<Point> all = points.resolve(
+        measuring.cores = placements.each();
+        List<Point> all = points.resolve(load, measuring.rates,
                 pace.quick() ? defaults.quickThreads() : PointOptions.THREADS,
                 settings,
                 placements.each(),
@@ -91,19 +77,14 @@ public final class ScenarioOptions {
                 settings,
                 workload,
                 all,
-                points.load(),
-                contenders.flame,
-                pace.resolve(defaults, points.load(), kind, gate != null && all.size() == 1),
+                load,
+                measuring.flame.isGiven,
+                pace.resolve(defaults, load, kind, gate != null && all.size() == 1),
                 rounds,
                 pace.quick(),
                 contenders.seed(),
                 jdk,
                 server,
                 placements.split());
-    }
-
-    /** For a resumed run: plans at least one round beyond those that it has. */
-    public void continueAfter(int wholeRounds, boolean roundsGiven) {
-        pace.continueAfter(wholeRounds, roundsGiven);
     }
 }

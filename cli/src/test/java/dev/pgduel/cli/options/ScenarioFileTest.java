@@ -1,5 +1,6 @@
 package dev.pgduel.cli.options;
 
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -22,7 +23,7 @@ class ScenarioFileTest {
     private String load(String yaml, String... arguments) throws IOException {
         CommandLine command = Parser.of(ScenarioOptions.class);
         command.parseArgs(arguments);
-        ScenarioFile.load(Files.writeString(folder.resolve("s.yaml"), yaml), command.getCommandSpec());
+        ScenarioFile.load(Files.writeString(folder.resolve("s.yaml"), yaml), command.getCommandSpec(), Set.of());
         return ScenarioFile.write(command.getCommandSpec(), Path.of("run"));
     }
 
@@ -67,7 +68,7 @@ class ScenarioFileTest {
         CommandLine command = Parser.of(ScenarioOptions.class).setErr(new PrintWriter(err, true));
         command.parseArgs("--p99", "5ms", "--quick");
         ScenarioFile.load(
-                Files.writeString(folder.resolve("s.yaml"), "rate: 2000\nrounds: 5\n"), command.getCommandSpec());
+                Files.writeString(folder.resolve("s.yaml"), "rate: 2000\nrounds: 5\n"), command.getCommandSpec(), Set.of());
         assertThat(err.toString())
                 .contains(
                         "The scenario's rate and your --p99 together ask for sizing.",

@@ -30,6 +30,11 @@ public sealed interface Client extends AutoCloseable {
         return decoded;
     }
 
+    /** Whether it implements {@code play}. pgduel then plays more transactions that way, to see the row count of each statement. */
+    default boolean playsSteps() {
+        return false;
+    }
+
     /** Closes every connection and ends the client's threads, within seconds even if the server has stalled. */
     @Override
     void close();
@@ -40,11 +45,6 @@ public sealed interface Client extends AutoCloseable {
         Rows execute(Query query);
 
         /** Runs the transaction on one connection, and gives its last reply. A driver that cannot do so refuses it. */
-        default Rows transact(InteractiveTransaction transaction) {
-            throw noInteractiveTransactions();
-        }
-
-        /** The same for a transaction that has steps. */
         default Rows play(SteppedTransaction transaction) {
             throw noSteppedTransactions();
         }
@@ -70,11 +70,6 @@ public sealed interface Client extends AutoCloseable {
         void execute(Query query, Callback callback);
 
         /** Starts the transaction on one connection. The callback gets its last reply. A driver that cannot do so refuses it. */
-        default void transact(InteractiveTransaction transaction, Callback callback) {
-            throw noInteractiveTransactions();
-        }
-
-        /** The same for a transaction that has steps. */
         default void play(SteppedTransaction transaction, Callback callback) {
             throw noSteppedTransactions();
         }
@@ -106,16 +101,6 @@ public sealed interface Client extends AutoCloseable {
         return this instanceof Async async ? await(async.submit(query)) : ((Blocking) this).execute(query);
     }
 
-    /** The same for a transaction that uses its own replies. */
-    default Rows call(InteractiveTransaction transaction) {
-        if (this instanceof Async async) {
-            CompletableFuture<Rows> reply = new CompletableFuture<>();
-            async.transact(transaction, Callback.completing(reply));
-            return await(reply);
-        }
-        return ((Blocking) this).transact(transaction);
-    }
-
     /** Runs a transaction that has steps on either kind of client, and waits for it. */
     default Rows callSteps(SteppedTransaction transaction) {
         if (this instanceof Async async) {
@@ -128,7 +113,7 @@ public sealed interface Client extends AutoCloseable {
 
     private static BadInputException noSteppedTransactions() {
         return new BadInputException(
-                "This driver cannot run a transaction that has options, a ROLLBACK, a pipeline, \\if or \\sleep. Leave it out of this run, or implement Client.play in it.");
+                "This driver cannot run a transaction that has options, a ROLLBACK, a pipeline, \\gset, \\if or \\sleep. Leave it out of this run, or implement Client.play in it.");
     }
 
     private static Rows await(CompletionStage<Rows> reply) {
@@ -137,10 +122,5 @@ public sealed interface Client extends AutoCloseable {
         } catch (CompletionException e) {
             throw e.getCause() instanceof DatabaseException failure ? failure : e;
         }
-    }
-
-    private static BadInputException noInteractiveTransactions() {
-        return new BadInputException(
-                "This driver cannot run a transaction that uses its own replies, as one with \\gset does. Leave it out of this run, or implement Client.transact in it.");
     }
 }

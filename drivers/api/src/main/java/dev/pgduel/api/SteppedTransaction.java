@@ -1,5 +1,6 @@
 package dev.pgduel.api;
 
+import java.util.Arrays;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Serializable;
@@ -12,7 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A transaction that tells its driver what to do, step by step. Unlike an {@link InteractiveTransaction} it may have
+ * A transaction that tells its driver what to do, step by step. It may choose each statement from earlier replies, have
  * options, batches and pauses, and may roll back. One object serves one call. Its methods may be called on an event
  * loop, and must not block. If one throws a {@link DatabaseException}, the transaction is rolled back and the call fails with that.
  */
@@ -77,39 +78,13 @@ public interface SteppedTransaction {
         ROLLBACK
     }
 
-    /** The steps of a plain transaction, so that an adapter can run every kind in one way. */
-    static SteppedTransaction of(InteractiveTransaction transaction) {
-        return new SteppedTransaction() {
-            private @Nullable Rows latest;
-
-            @Override
-            public Mode mode() {
-                return Mode.DEFAULT;
-            }
-
-            @Override
-            public Step next() {
-                Query.Statement next = latest == null ? transaction.first() : transaction.after(latest);
-                return next == null ? End.COMMIT : new Send(List.of(next));
-            }
-
-            @Override
-            public void took(Rows reply) {
-                latest = reply;
-            }
-
-            @Override
-            public Rows reply() {
-                return requireNonNull(latest);
-            }
-        };
-    }
-
-    /** The steps of a query that is to be one transaction. */
+    /** The steps of a query that is to be one transaction. Each statement waits for the reply to the one before. */
     static SteppedTransaction of(Query query) {
-        return query instanceof Query.Transaction transaction
-                ? of(InteractiveTransaction.of(transaction))
-                : of(Mode.DEFAULT, new Send(List.of(query)), End.COMMIT);
+        List<? extends Query> queries =
+                query instanceof Query.Transaction transaction ? transaction.statements() : List.of(query);
+        Step[] steps = new Step[queries.size() + 1];
+        Arrays.setAll(steps, i -> i < queries.size() ? new Send(List.of(queries.get(i))) : End.COMMIT);
+        return of(Mode.DEFAULT, steps);
     }
 
     /** Steps that are known beforehand, of which the last is an {@link End}. The reply is that of the last query. */

@@ -10,7 +10,7 @@ import com.github.jasync.sql.db.postgresql.exceptions.GenericDatabaseException;
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
-import dev.pgduel.api.InteractiveTransaction;
+import dev.pgduel.api.SteppedTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
@@ -50,7 +50,12 @@ final class JasyncClient implements Client.Async {
     }
 
     @Override
-    public void transact(InteractiveTransaction transaction, Callback callback) {
+    public boolean playsSteps() {
+        return true;
+    }
+
+    @Override
+    public void play(SteppedTransaction transaction, Callback callback) {
         start(() -> run(transaction), callback);
     }
 
@@ -68,40 +73,58 @@ final class JasyncClient implements Client.Async {
         }
     }
 
-    private CompletableFuture<Rows> run(InteractiveTransaction transaction) {
-        return pool.inTransaction(connection -> from(transaction.first(), transaction, connection));
-    }
-
-    private static CompletableFuture<Rows> from(
-            Query.Statement statement, InteractiveTransaction transaction, Connection connection) {
-        return send(connection, statement).thenCompose(reply -> {
-            Query.Statement next = transaction.after(reply);
-            return next == null ? CompletableFuture.completedFuture(reply) : from(next, transaction, connection);
-        });
-    }
-
     private CompletableFuture<Rows> run(Query query) {
-        if (query instanceof Query.Statement statement) {
-            return send(pool, statement);
-        }
-        if (query instanceof Query.Transaction transaction) {
-            return run(InteractiveTransaction.of(transaction));
-        }
-        // jasync has no batches, so each row is a round trip.
-        Query.Batch batch = (Query.Batch) query;
-        return together(batch.rows().stream()
-                .map(row -> new Query.Statement(batch.sql(), row))
-                .toList());
+        return query instanceof Query.Statement statement ? send(pool, statement) : run(SteppedTransaction.of(query));
     }
 
-    private CompletableFuture<Rows> together(List<Query.Statement> statements) {
-        return pool.inTransaction(connection -> {
-            CompletableFuture<Rows> reply = send(connection, statements.get(0));
-            for (Query.Statement statement : statements.subList(1, statements.size())) {
-                reply = reply.thenCompose(earlier -> send(connection, statement).thenApply(earlier::followedBy));
+    /** jasync's transactions have no options, and roll back only when their work fails. */
+    private CompletableFuture<Rows> run(SteppedTransaction transaction) {
+        SteppedTransaction.Mode mode = transaction.mode();
+        String options = (mode.isolation() == SteppedTransaction.Isolation.DEFAULT ? "" : " isolation level " + mode.isolation().sql())
+                + (mode.readOnly() ? " read only" : "");
+        return pool.inTransaction(connection -> options.isEmpty()
+                        ? takeSteps(transaction, connection)
+                        : connection.sendQuery("set transaction" + options).thenCompose(done -> takeSteps(transaction, connection)))
+                .exceptionallyCompose(e -> e instanceof Rollback || e.getCause() instanceof Rollback
+                        ? CompletableFuture.completedFuture(transaction.reply())
+                        : CompletableFuture.failedFuture(e));
+    }
+
+    private static final class Rollback extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Rollback() {
+            super(null, null, false, false);
+        }
+    }
+
+    private static CompletableFuture<Rows> takeSteps(SteppedTransaction transaction, Connection connection) {
+        return CompletableFuture.completedFuture(transaction).thenApply(SteppedTransaction::next).thenCompose(step -> {
+            if (step instanceof SteppedTransaction.End end) {
+                return end == SteppedTransaction.End.COMMIT
+                        ? CompletableFuture.completedFuture(transaction.reply())
+                        : CompletableFuture.failedFuture(new Rollback());
             }
-            return reply;
+            CompletableFuture<?> done = step instanceof SteppedTransaction.Pause pause
+                    ? pause.elapsed().toCompletableFuture()
+                    : CompletableFuture.completedFuture(step);
+            for (Query query : step instanceof SteppedTransaction.Send sending ? sending.queries() : List.<Query>of()) {
+                done = done.thenCompose(earlier -> sendAll(connection, query)).thenAccept(transaction::took);
+            }
+            return done.thenCompose(taken -> takeSteps(transaction, connection));
         });
+    }
+
+    /** jasync has no batches, so each row of one is a round trip. */
+    private static CompletableFuture<Rows> sendAll(Connection connection, Query query) {
+        if (!(query instanceof Query.Batch batch)) {
+            return send(connection, (Query.Statement) query);
+        }
+        CompletableFuture<Rows> reply = CompletableFuture.completedFuture(new Rows(0, List.of()));
+        for (List<?> row : batch.rows()) {
+            reply = reply.thenCompose(earlier -> send(connection, new Query.Statement(batch.sql(), row)).thenApply(earlier::followedBy));
+        }
+        return reply;
     }
 
     private static CompletableFuture<Rows> send(Connection connection, Query.Statement statement) {

@@ -38,7 +38,7 @@ class JasyncTest extends DriverKit {
     }
 
     @Test
-    void runsInteractiveTransactions() {
-        assertInteractiveTransactions();
+    void runsTransactionsWithOptionsBatchesAndPauses() {
+        assertSteppedTransactions();
     }
 }

@@ -1,7 +1,6 @@
 package dev.pgduel.jdbc;
 
 import dev.pgduel.api.Client;
-import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
@@ -36,8 +35,8 @@ public class PooledClient implements Client.Blocking {
     }
 
     @Override
-    public Rows transact(InteractiveTransaction transaction) {
-        return play(SteppedTransaction.of(transaction));
+    public boolean playsSteps() {
+        return true;
     }
 
     @Override

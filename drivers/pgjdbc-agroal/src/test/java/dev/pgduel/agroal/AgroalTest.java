@@ -21,11 +21,6 @@ class AgroalTest extends DriverKit {
     }
 
     @Test
-    void runsInteractiveTransactions() {
-        assertInteractiveTransactions();
-    }
-
-    @Test
     void runsTransactionsWithOptionsBatchesAndPauses() {
         assertSteppedTransactions();
     }

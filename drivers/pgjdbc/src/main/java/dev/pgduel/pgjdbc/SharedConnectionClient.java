@@ -3,7 +3,6 @@ package dev.pgduel.pgjdbc;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
-import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
@@ -58,11 +57,6 @@ record SharedConnectionClient(Connection connection, boolean virtualThreads, Set
         } catch (SQLException e) {
             // It is gone already.
         }
-    }
-
-    @Override
-    public Rows transact(InteractiveTransaction transaction) {
-        throw noTransactions();
     }
 
     @Override

@@ -50,11 +50,6 @@ class PgjdbcQueuedTest extends DriverKit {
     }
 
     @Test
-    void runsInteractiveTransactions() {
-        assertInteractiveTransactions();
-    }
-
-    @Test
     void runsTransactionsWithOptionsBatchesAndPauses() {
         assertSteppedTransactions();
     }

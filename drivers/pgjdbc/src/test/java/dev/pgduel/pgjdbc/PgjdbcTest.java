@@ -50,11 +50,6 @@ class PgjdbcTest extends DriverKit {
     }
 
     @Test
-    void runsInteractiveTransactions() {
-        assertInteractiveTransactions();
-    }
-
-    @Test
     void itsOwnOptionsJoinTheSessionSettings() {
         try (Client client = driver().open(database().readOnly(), options().with("options", "-cwork_mem=8MB"))) {
             assertThat(client.call(Query.Statement.of(

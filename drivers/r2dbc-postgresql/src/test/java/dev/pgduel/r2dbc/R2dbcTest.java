@@ -70,11 +70,6 @@ class R2dbcTest extends DriverKit {
     }
 
     @Test
-    void runsInteractiveTransactions() {
-        assertInteractiveTransactions();
-    }
-
-    @Test
     void runsTransactionsWithOptionsBatchesAndPauses() {
         assertSteppedTransactions();
     }

@@ -21,11 +21,6 @@ class SpringJdbcTest extends DriverKit {
     }
 
     @Test
-    void runsInteractiveTransactions() {
-        assertInteractiveTransactions();
-    }
-
-    @Test
     void runsTransactionsWithOptionsBatchesAndPauses() {
         assertSteppedTransactions();
     }

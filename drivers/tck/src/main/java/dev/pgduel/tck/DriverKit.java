@@ -11,7 +11,6 @@ import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Driver;
 import dev.pgduel.api.Echo;
-import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Options;
 import dev.pgduel.api.Password;
 import dev.pgduel.api.Query;
@@ -393,44 +392,6 @@ public abstract class DriverKit {
         return server.database();
     }
 
-    /** Checks {@link InteractiveTransaction}, for a driver that can run one. */
-    protected final void assertInteractiveTransactions() {
-        admin.execute("create table orders (id int generated always as identity (start 41), parent int unique)");
-        IntFunction<InteractiveTransaction> order = mode -> new InteractiveTransaction() {
-            private boolean linked;
-
-            @Override
-            public Query.Statement first() {
-                return Query.Statement.of("insert into orders default values returning id");
-            }
-
-            @Override
-            public Query.@Nullable Statement after(Rows reply) {
-                if (linked) {
-                    return null;
-                }
-                if (mode == 1) {
-                    throw new DatabaseException("P0002", "The caller gives up", null);
-                }
-                linked = true;
-                return Query.Statement.of(
-                        "insert into orders (parent) values ($1) returning parent",
-                        mode == 0 ? reply.get(0, 0) : (Object) 41);
-            }
-        };
-        try (Client client = driver().open(server.database(), options().withPool(1))) {
-            assertThat(client.call(order.apply(0)).get(0, 0)).isEqualTo(41);
-            assertThatThrownBy(() -> client.call(order.apply(1))).hasFieldOrPropertyWithValue("reason", "P0002");
-            assertThatThrownBy(() -> client.call(order.apply(2))).hasFieldOrPropertyWithValue("reason", "23505");
-            assertThat(client.call(new Query.Transaction(List.of(
-                                    Query.Statement.of("set local work_mem = '9MB'"),
-                                    Query.Statement.of("select count(*) || current_setting('work_mem') from orders"))))
-                            .get(0, 0))
-                    .isEqualTo("29MB");
-        }
-        assertThat(admin.query("select id from orders order by 1")).containsExactly("41", "42");
-    }
-
     /** Checks stepped transactions, for a driver that can run one. */
     protected final void assertSteppedTransactions() {
         try (Client client = driver().open(server.database(), options().withPool(1));
@@ -439,6 +400,7 @@ public abstract class DriverKit {
             StepChecks.options(client, false);
             StepChecks.options(guarded, true);
             StepChecks.steps(client, admin);
+            StepChecks.replies(client, admin);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.pgduel.tck;
 
+import java.util.ArrayList;
+import dev.pgduel.api.DatabaseException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -68,6 +70,53 @@ final class StepChecks {
 
         Query withKeys = new Query.Batch(Sql.parse(INSERT + " returning id + 10"), List.of(List.of(7), List.of(8)));
         assertThat(client.call(withKeys)).isEqualTo(new Rows(2, List.of(17, 18)));
+    }
+
+    /** A step may use the reply before it, or give up, which rolls the transaction back. */
+    static void replies(Client client, ServerSession admin) {
+        admin.execute("create table orders (id int generated always as identity (start 41), parent int)");
+        assertThat(client.playsSteps()).isTrue();
+        assertThat(client.callSteps(new Order(false)).get(0, 0)).isEqualTo(41);
+        assertThatThrownBy(() -> client.callSteps(new Order(true))).hasFieldOrPropertyWithValue("reason", "P0002");
+        assertThat(admin.query("select id from orders order by 1")).containsExactly("41", "42");
+    }
+
+    /** Inserts a row, and then a child that refers to it. */
+    private static final class Order implements SteppedTransaction {
+        private final boolean givesUp;
+        private final List<Rows> replies = new ArrayList<>();
+
+        Order(boolean givesUp) {
+            this.givesUp = givesUp;
+        }
+
+        @Override
+        public Mode mode() {
+            return Mode.DEFAULT;
+        }
+
+        @Override
+        public Step next() {
+            if (replies.isEmpty()) {
+                return send(Query.Statement.of("insert into orders default values returning id"));
+            }
+            if (givesUp) {
+                throw new DatabaseException("P0002", "The caller gives up", null);
+            }
+            return replies.size() == 1
+                    ? send(Query.Statement.of("insert into orders (parent) values ($1) returning parent", reply().get(0, 0)))
+                    : End.COMMIT;
+        }
+
+        @Override
+        public void took(Rows reply) {
+            replies.add(reply);
+        }
+
+        @Override
+        public Rows reply() {
+            return replies.get(replies.size() - 1);
+        }
     }
 
     private static Send send(Query... queries) {

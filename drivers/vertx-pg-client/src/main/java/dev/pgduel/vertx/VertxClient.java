@@ -3,7 +3,6 @@ package dev.pgduel.vertx;
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
-import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
@@ -49,8 +48,8 @@ final class VertxClient implements Client.Async {
     }
 
     @Override
-    public void transact(InteractiveTransaction transaction, Callback callback) {
-        play(SteppedTransaction.of(transaction), callback);
+    public boolean playsSteps() {
+        return true;
     }
 
     @Override

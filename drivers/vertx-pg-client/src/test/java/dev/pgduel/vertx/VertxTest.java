@@ -84,11 +84,6 @@ class VertxTest extends DriverKit {
     }
 
     @Test
-    void runsInteractiveTransactions() {
-        assertInteractiveTransactions();
-    }
-
-    @Test
     void runsTransactionsWithOptionsBatchesAndPauses() {
         assertSteppedTransactions();
     }

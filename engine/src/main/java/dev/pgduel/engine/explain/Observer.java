@@ -5,7 +5,6 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Echo;
-import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
@@ -332,11 +331,6 @@ public final class Observer {
         @Override
         public Rows execute(Query query) {
             return client.call(query);
-        }
-
-        @Override
-        public Rows transact(InteractiveTransaction transaction) {
-            return client.call(transaction);
         }
 
         @Override

@@ -25,7 +25,7 @@ public final class Resumption {
         if (stored.command() != kind) {
             throw refusal("it is a run of pgduel " + stored.command());
         }
-        if (stored.format() < Manifest.FIRST_WITH_SHORT_TURNS) {
+        if (stored.format() < Manifest.FORMAT) {
             throw refusal("an older pgduel made it, by another method");
         }
         if (stored.quick() || kind == RunKind.EXPLAIN) {

@@ -120,7 +120,7 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
             settled = rounds.precision() != null && standings.widestMargin() <= rounds.precision();
             Scenario.Gate gate = rounds.gate();
             if (gate != null && number >= rounds.least()) {
-                Set<String> open = RunGate.open(soFar, gate.limits());
+                Set<String> open = RunGate.of(soFar, gate.limits()).open();
                 decided = scenario.contenders().stream()
                         .filter(each -> !each.isControl()
                                 && !each.label().equals(scenario.baseline())

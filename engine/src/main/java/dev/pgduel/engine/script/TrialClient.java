@@ -1,7 +1,6 @@
 package dev.pgduel.engine.script;
 
 import dev.pgduel.api.Client;
-import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
@@ -21,11 +20,6 @@ public record TrialClient(ServerSession session) implements Client.Blocking {
     @Override
     public Rows execute(Query query) {
         return query instanceof Query.Transaction ? play(SteppedTransaction.of(query)) : send(query);
-    }
-
-    @Override
-    public Rows transact(InteractiveTransaction transaction) {
-        return play(SteppedTransaction.of(transaction));
     }
 
     @Override

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves the latest second to Prometheus, on loopback. A scrape reads no probe, and one that is unavailable is absent. */
 public final class Metrics implements AutoCloseable {
-    /** Each probe is served in its own unit, and again in the one that Prometheus's conventions ask for. */
+    /** Prometheus's conventions ask for base units. */
     private static final Map<String, BaseUnit> BASE_UNITS = Map.of(
             "%",
             new BaseUnit("ratio", 0.01),
@@ -83,12 +83,6 @@ public final class Metrics implements AutoCloseable {
                         .build())
                 .build());
         all.add(gauge("rows_per_second", "The rate of the latest windows", Map.of(leg, now.perSecond)));
-        now.reading
-                .figures()
-                .forEach((probe, value) -> all.add(gauge(
-                        probe.name().toLowerCase(Locale.ROOT),
-                        probe.title() + ", in " + probe.unit(),
-                        Map.of(leg, value))));
         now.reading.figures().forEach((probe, value) -> {
             BaseUnit base = BASE_UNITS.getOrDefault(probe.unit(), new BaseUnit(probe.unit(), 1));
             all.add(gauge(

@@ -3,7 +3,7 @@ package dev.pgduel.engine.sustain;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.pgduel.analysis.read.PgbenchAnalysis;
+import dev.pgduel.analysis.read.PgbenchLog;
 import dev.pgduel.api.adapter.Threads;
 import dev.pgduel.engine.process.Abort;
 import dev.pgduel.engine.process.RunException;
@@ -146,7 +146,7 @@ final class PgbenchLoad implements Load {
                                     file -> file.toString().length())
                             .thenComparing(Path::toString))
                     .toList();
-            return new Leg.End(Long.parseLong(processed.group(1)), null, 0, PgbenchAnalysis.ratesByJob(logs));
+            return new Leg.End(Long.parseLong(processed.group(1)), null, 0, PgbenchLog.ratesByJob(logs));
         }
     }
 

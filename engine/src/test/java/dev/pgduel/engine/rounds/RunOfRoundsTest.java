@@ -15,8 +15,8 @@ import dev.pgduel.analysis.diff.Limits;
 import dev.pgduel.analysis.diff.RunGate;
 import dev.pgduel.analysis.stats.Verdict;
 import dev.pgduel.analysis.summary.Cell;
-import dev.pgduel.analysis.summary.CostComparison;
-import dev.pgduel.analysis.summary.CostMetric;
+import dev.pgduel.analysis.summary.Comparison;
+import dev.pgduel.analysis.summary.Metric;
 import dev.pgduel.analysis.summary.GateResult;
 import dev.pgduel.analysis.summary.LoadKind;
 import dev.pgduel.analysis.summary.PoolVerdict;
@@ -446,9 +446,9 @@ class RunOfRoundsTest {
         rig.latencyMicros = work -> work.contender().equals("b") ? 200 : 100;
         play();
 
-        assertThat(summary().cost("b", points.get(0), CostMetric.P99).orElseThrow())
-                .extracting(cost -> Math.round(100 * cost.ratio().estimate()), CostComparison::verdict)
-                .containsExactly(200L, CostComparison.Outcome.HIGHER);
+        assertThat(summary().cost("b", points.get(0), Metric.P99).orElseThrow())
+                .extracting(cost -> Math.round(100 * cost.ratio().estimate()), Comparison::verdict)
+                .containsExactly(200L, Comparison.Outcome.HIGHER);
         assertThat(summary().leads()).isEmpty();
         assertThat(summary().warnings()).isEmpty();
     }
@@ -476,7 +476,7 @@ class RunOfRoundsTest {
         play();
 
         assertThat(summary()
-                        .cost("b", points.get(0), CostMetric.P99)
+                        .cost("b", points.get(0), Metric.P99)
                         .orElseThrow()
                         .ratio()
                         .estimate())
@@ -617,7 +617,7 @@ class RunOfRoundsTest {
         rounds = new Scenario.Rounds(1, 1_000, null, new Scenario.Gate(Limits.parse(limits), maxTime));
         assertThat(play()).isEmpty();
         Path run = folder.resolve("run");
-        return RunGate.lead(run, Analysis.of(run, null)).gate();
+        return Analysis.of(run, null).gate();
     }
 
     @Test

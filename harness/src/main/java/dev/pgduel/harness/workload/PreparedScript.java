@@ -19,9 +19,9 @@ final class PreparedScript {
     enum Shape {
         /** Its statements are known beforehand. */
         FIXED,
-        /** The same, but one before its last changes rows, of which only that reply tells. */
+        /** A statement before the last one writes, so its row count is needed. */
         CHANGES_EARLY,
-        INTERACTIVE,
+        /** It has options, branches, pauses or a pipeline, or uses its own replies. */
         STEPPED
     }
 
@@ -77,8 +77,9 @@ final class PreparedScript {
             Statement statement = statements[i];
             if (statement != null) {
                 if (!statement.send.columns().isEmpty()) {
-                    shape = Shape.INTERACTIVE;
-                } else if (shape == Shape.FIXED && previous != null && previous.effect == Script.Effect.CHANGES) {
+                    return Shape.STEPPED;
+                }
+                if (previous != null && previous.effect == Script.Effect.CHANGES) {
                     shape = Shape.CHANGES_EARLY;
                 }
                 previous = statement;

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
-import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.SteppedTransaction;
@@ -16,15 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes one call of a script on a client. A statement outside a transaction borrows a connection for itself, as it would in
- * an application. A transaction asks no more of the driver than it must, so one that has only the older methods runs it.
+ * an application. A transaction whose statements are all known beforehand is sent as one query, which every driver can run.
  */
-final class ScriptCall implements InteractiveTransaction, SteppedTransaction {
+final class ScriptCall implements SteppedTransaction {
     private static final Rows NO_REPLY = new Rows(0, List.of());
 
     /** What the client is asked to do next. */
     private enum Request {
         QUERY,
-        INTERACTIVE,
         STEPPED,
         PAUSE,
         NOTHING
@@ -52,7 +50,6 @@ final class ScriptCall implements InteractiveTransaction, SteppedTransaction {
         while (true) {
             switch (request()) {
                 case QUERY -> took(blocking.execute(requireNonNull(query)));
-                case INTERACTIVE -> blocking.transact(this);
                 case STEPPED -> blocking.play(this);
                 case PAUSE -> cursor.pause().await();
                 case NOTHING -> {
@@ -95,7 +92,6 @@ final class ScriptCall implements InteractiveTransaction, SteppedTransaction {
         };
         switch (request) {
             case QUERY -> async.execute(requireNonNull(query), next);
-            case INTERACTIVE -> async.transact(this, next);
             case STEPPED -> async.play(this, next);
             default -> callback.succeeded(reply);
         }
@@ -135,7 +131,7 @@ final class ScriptCall implements InteractiveTransaction, SteppedTransaction {
 
     private Request transaction(PreparedScript.Shape shape) {
         if (shape.compareTo(followed) >= 0) {
-            return shape == PreparedScript.Shape.STEPPED ? Request.STEPPED : Request.INTERACTIVE;
+            return Request.STEPPED;
         }
         List<Query.Statement> statements = new ArrayList<>();
         for (Query.Statement next = nextStatement(); next != null; next = nextStatement()) {
@@ -152,17 +148,6 @@ final class ScriptCall implements InteractiveTransaction, SteppedTransaction {
         }
         cursor.skip();
         return null;
-    }
-
-    @Override
-    public Query.Statement first() {
-        return requireNonNull(nextStatement());
-    }
-
-    @Override
-    public Query.@Nullable Statement after(Rows rows) {
-        took(rows);
-        return nextStatement();
     }
 
     @Override

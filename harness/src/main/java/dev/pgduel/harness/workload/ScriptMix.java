@@ -29,7 +29,7 @@ final class ScriptMix implements Workload {
     private final long seed;
     private final Map<Integer, Long> openings = new ConcurrentHashMap<>();
     private final @Nullable Object[] initial;
-    private PreparedScript.Shape followed = PreparedScript.Shape.INTERACTIVE;
+    private PreparedScript.Shape followed = PreparedScript.Shape.STEPPED;
     private boolean canFollow;
     private @Nullable Client suited;
     private @Nullable BiConsumer<String, Rows> listener;
@@ -48,8 +48,7 @@ final class ScriptMix implements Workload {
     @Override
     public void suit(Client client) {
         suited = client;
-        canFollow = Arrays.stream(client.getClass().getMethods())
-                .anyMatch(method -> method.getName().equals("transact") && !method.isDefault());
+        canFollow = client.playsSteps();
         // Taking a transaction reply by reply shows each statement's count. It costs nothing, unless the client could
         // pipeline it.
         followed = canFollow && !client.setup().pipelined() ? PreparedScript.Shape.CHANGES_EARLY : followed;

@@ -3,7 +3,6 @@ package dev.pgduel.api.adapter;
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
-import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
@@ -51,8 +50,8 @@ public final class QueuedClient implements Client.Async {
     }
 
     @Override
-    public void transact(InteractiveTransaction transaction, Callback callback) {
-        enqueue(() -> client.transact(transaction), callback);
+    public boolean playsSteps() {
+        return client.playsSteps();
     }
 
     @Override

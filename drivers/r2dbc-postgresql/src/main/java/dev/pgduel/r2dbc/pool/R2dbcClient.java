@@ -6,7 +6,6 @@ import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
-import dev.pgduel.api.InteractiveTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
@@ -62,8 +61,8 @@ public final class R2dbcClient implements Client.Async {
     }
 
     @Override
-    public void transact(InteractiveTransaction transaction, Callback callback) {
-        play(SteppedTransaction.of(transaction), callback);
+    public boolean playsSteps() {
+        return true;
     }
 
     @Override

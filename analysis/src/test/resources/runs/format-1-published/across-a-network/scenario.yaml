@@ -1,0 +1,12 @@
+contender: [pgjdbc, r2dbc, vertx, vertx-pipelined]
+baseline: pgjdbc
+settings: equal
+threads: [50]
+pool: [4, 16]
+delay: [0, 1ms, 5ms]
+workload: echo
+rounds: 3
+turn: 320ms
+turns: 4
+max-warmup: 60s
+seed: 1129348035

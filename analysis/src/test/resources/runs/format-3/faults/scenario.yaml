@@ -1,0 +1,8 @@
+fault: [kill, restart, blackhole, failover]
+contender: [pgjdbc, r2dbc, vertx, vertx-pipelined, spring-jdbc, spring-r2dbc]
+settings: shipped
+seed: 640117598
+rate: 100
+threads: 200
+rounds: 3
+watch: 35s
