@@ -4,7 +4,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.pgduel</groupId>
   <artifactId>pgduel</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>Compares blocking and reactive PostgreSQL drivers for the JVM, and says how sure the answer is.</description>
   <licenses>
@@ -16,17 +16,17 @@
 
   <modules>
     <module>drivers</module>
-    <module>testbed</module>
-    <module>harness</module>
-    <module>run-format</module>
-    <module>analysis</module>
     <module>jmh-benchmarks</module>
     <module>echo-server</module>
     <module>jmeter-plans</module>
-    <module>mongodb</module>
-    <module>engine</module>
+    <module>tool/testbed</module>
+    <module>tool/harness</module>
+    <module>tool/mongodb</module>
+    <module>tool/results</module>
+    <module>tool/report</module>
+    <module>tool/runner</module>
     <module>tool/logimport</module>
-    <module>cli</module>
+    <module>tool/cli</module>
   </modules>
 
   <properties>
@@ -279,7 +279,7 @@
     <profile>
       <id>slow</id>
       <modules>
-        <module>service-tests</module>
+        <module>tool/service-tests</module>
       </modules>
       <properties>
         <groups>slow</groups>
@@ -287,7 +287,7 @@
         <pgduel.attach>none</pgduel.attach>
       </properties>
     </profile>
-    <!-- cli/pom.xml runs these two comparisons itself. -->
+    <!-- tool/cli/pom.xml runs these two comparisons itself. -->
     <profile>
       <id>jmeter</id>
       <properties>

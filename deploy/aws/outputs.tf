@@ -5,7 +5,7 @@ locals {
 
 output "copy" {
   description = "Copies the zip to the client. Run it in the checkout."
-  value       = "scp cli/target/pgduel-*.zip ${local.client}:"
+  value       = "scp tool/cli/target/pgduel-*.zip ${local.client}:"
 }
 
 output "run" {

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.pgduel</groupId>
     <artifactId>pgduel</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>pgduel-logimport</artifactId>
@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.pgduel</groupId>
-      <artifactId>pgduel-engine</artifactId>
+      <artifactId>pgduel-runner</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -1,16 +1,13 @@
 package dev.pgduel.api;
 
-import java.util.Arrays;
-import static java.util.Objects.requireNonNull;
-
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A transaction that tells its driver what to do, step by step. It may choose each statement from earlier replies, have

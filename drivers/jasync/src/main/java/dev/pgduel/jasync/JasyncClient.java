@@ -10,11 +10,11 @@ import com.github.jasync.sql.db.postgresql.exceptions.GenericDatabaseException;
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
 import dev.pgduel.api.DatabaseException;
-import dev.pgduel.api.SteppedTransaction;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
 import dev.pgduel.api.Sql;
+import dev.pgduel.api.SteppedTransaction;
 import dev.pgduel.api.adapter.Lifecycle;
 import dev.pgduel.api.adapter.Watchdog;
 import io.netty.channel.EventLoopGroup;
@@ -80,11 +80,15 @@ final class JasyncClient implements Client.Async {
     /** jasync's transactions have no options, and roll back only when their work fails. */
     private CompletableFuture<Rows> run(SteppedTransaction transaction) {
         SteppedTransaction.Mode mode = transaction.mode();
-        String options = (mode.isolation() == SteppedTransaction.Isolation.DEFAULT ? "" : " isolation level " + mode.isolation().sql())
+        String options = (mode.isolation() == SteppedTransaction.Isolation.DEFAULT
+                        ? ""
+                        : " isolation level " + mode.isolation().sql())
                 + (mode.readOnly() ? " read only" : "");
         return pool.inTransaction(connection -> options.isEmpty()
                         ? takeSteps(transaction, connection)
-                        : connection.sendQuery("set transaction" + options).thenCompose(done -> takeSteps(transaction, connection)))
+                        : connection
+                                .sendQuery("set transaction" + options)
+                                .thenCompose(done -> takeSteps(transaction, connection)))
                 .exceptionallyCompose(e -> e instanceof Rollback || e.getCause() instanceof Rollback
                         ? CompletableFuture.completedFuture(transaction.reply())
                         : CompletableFuture.failedFuture(e));
@@ -99,20 +103,24 @@ final class JasyncClient implements Client.Async {
     }
 
     private static CompletableFuture<Rows> takeSteps(SteppedTransaction transaction, Connection connection) {
-        return CompletableFuture.completedFuture(transaction).thenApply(SteppedTransaction::next).thenCompose(step -> {
-            if (step instanceof SteppedTransaction.End end) {
-                return end == SteppedTransaction.End.COMMIT
-                        ? CompletableFuture.completedFuture(transaction.reply())
-                        : CompletableFuture.failedFuture(new Rollback());
-            }
-            CompletableFuture<?> done = step instanceof SteppedTransaction.Pause pause
-                    ? pause.elapsed().toCompletableFuture()
-                    : CompletableFuture.completedFuture(step);
-            for (Query query : step instanceof SteppedTransaction.Send sending ? sending.queries() : List.<Query>of()) {
-                done = done.thenCompose(earlier -> sendAll(connection, query)).thenAccept(transaction::took);
-            }
-            return done.thenCompose(taken -> takeSteps(transaction, connection));
-        });
+        return CompletableFuture.completedFuture(transaction)
+                .thenApply(SteppedTransaction::next)
+                .thenCompose(step -> {
+                    if (step instanceof SteppedTransaction.End end) {
+                        return end == SteppedTransaction.End.COMMIT
+                                ? CompletableFuture.completedFuture(transaction.reply())
+                                : CompletableFuture.failedFuture(new Rollback());
+                    }
+                    CompletableFuture<?> done = step instanceof SteppedTransaction.Pause pause
+                            ? pause.elapsed().toCompletableFuture()
+                            : CompletableFuture.completedFuture(step);
+                    for (Query query :
+                            step instanceof SteppedTransaction.Send sending ? sending.queries() : List.<Query>of()) {
+                        done = done.thenCompose(earlier -> sendAll(connection, query))
+                                .thenAccept(transaction::took);
+                    }
+                    return done.thenCompose(taken -> takeSteps(transaction, connection));
+                });
     }
 
     /** jasync has no batches, so each row of one is a round trip. */
@@ -122,7 +130,8 @@ final class JasyncClient implements Client.Async {
         }
         CompletableFuture<Rows> reply = CompletableFuture.completedFuture(new Rows(0, List.of()));
         for (List<?> row : batch.rows()) {
-            reply = reply.thenCompose(earlier -> send(connection, new Query.Statement(batch.sql(), row)).thenApply(earlier::followedBy));
+            reply = reply.thenCompose(earlier ->
+                    send(connection, new Query.Statement(batch.sql(), row)).thenApply(earlier::followedBy));
         }
         return reply;
     }

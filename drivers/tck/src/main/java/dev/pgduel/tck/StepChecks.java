@@ -1,11 +1,10 @@
 package dev.pgduel.tck;
 
-import java.util.ArrayList;
-import dev.pgduel.api.DatabaseException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pgduel.api.Client;
+import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.Sql;
@@ -17,6 +16,7 @@ import dev.pgduel.api.SteppedTransaction.Pause;
 import dev.pgduel.api.SteppedTransaction.Send;
 import dev.pgduel.testbed.ServerSession;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -104,7 +104,8 @@ final class StepChecks {
                 throw new DatabaseException("P0002", "The caller gives up", null);
             }
             return replies.size() == 1
-                    ? send(Query.Statement.of("insert into orders (parent) values ($1) returning parent", reply().get(0, 0)))
+                    ? send(Query.Statement.of(
+                            "insert into orders (parent) values ($1) returning parent", reply().get(0, 0)))
                     : End.COMMIT;
         }
 

@@ -1,8 +1,8 @@
 package dev.pgduel.logimport;
 
 import dev.pgduel.api.Database;
-import dev.pgduel.engine.scenario.ServerChoice;
-import dev.pgduel.engine.script.PlainSql;
+import dev.pgduel.runner.scenario.ServerChoice;
+import dev.pgduel.runner.script.PlainSql;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 

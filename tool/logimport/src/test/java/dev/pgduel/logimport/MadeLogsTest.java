@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.pgduel.analysis.read.ValueRows;
 import dev.pgduel.logimport.traffic.LeftOuts;
+import dev.pgduel.results.input.ValueRows;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.ServerSession;
 import java.io.IOException;

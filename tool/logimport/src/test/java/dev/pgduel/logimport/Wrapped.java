@@ -3,7 +3,7 @@ package dev.pgduel.logimport;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pgduel.format.Json;
+import dev.pgduel.results.store.Json;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;

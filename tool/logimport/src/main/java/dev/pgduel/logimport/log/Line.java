@@ -3,7 +3,7 @@ package dev.pgduel.logimport.log;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.pgduel.format.Json;
+import dev.pgduel.results.store.Json;
 
 /**
  * One line of a log, with what the wrappers that have been taken off it said.

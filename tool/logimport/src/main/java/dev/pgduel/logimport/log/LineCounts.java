@@ -1,6 +1,6 @@
 package dev.pgduel.logimport.log;
 
-import dev.pgduel.format.text.Numbers;
+import dev.pgduel.results.text.Numbers;
 import java.nio.file.Path;
 import java.util.Optional;
 

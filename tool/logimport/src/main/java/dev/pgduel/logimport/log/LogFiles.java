@@ -1,6 +1,6 @@
 package dev.pgduel.logimport.log;
 
-import dev.pgduel.format.UnusableFileException;
+import dev.pgduel.results.store.UnusableFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -2,7 +2,7 @@ package dev.pgduel.logimport.log;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pgduel.analysis.read.TextFile;
+import dev.pgduel.results.input.TextFile;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

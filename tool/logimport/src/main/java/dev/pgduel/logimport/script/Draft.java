@@ -6,14 +6,14 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.engine.script.ParsedScript;
-import dev.pgduel.engine.script.ScriptParser;
-import dev.pgduel.engine.script.SqlSource;
-import dev.pgduel.format.text.Numbers;
 import dev.pgduel.logimport.traffic.Call;
 import dev.pgduel.logimport.traffic.Logged;
 import dev.pgduel.logimport.traffic.Place;
 import dev.pgduel.logimport.traffic.Shape;
+import dev.pgduel.results.text.Numbers;
+import dev.pgduel.runner.script.ParsedScript;
+import dev.pgduel.runner.script.ScriptParser;
+import dev.pgduel.runner.script.SqlSource;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package dev.pgduel.logimport.traffic;
 
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.format.text.Numbers;
+import dev.pgduel.results.text.Numbers;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

@@ -2,7 +2,7 @@ package dev.pgduel.logimport.traffic;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pgduel.format.text.Numbers;
+import dev.pgduel.results.text.Numbers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -2,8 +2,8 @@ package dev.pgduel.logimport.traffic;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pgduel.engine.script.ScriptParser;
-import dev.pgduel.format.text.Numbers;
+import dev.pgduel.results.text.Numbers;
+import dev.pgduel.runner.script.ScriptParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.pgduel.logimport.traffic;
 
 import dev.pgduel.api.Sql;
-import dev.pgduel.format.text.Printable;
+import dev.pgduel.results.text.Printable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

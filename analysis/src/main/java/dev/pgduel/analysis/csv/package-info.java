@@ -1,5 +1,0 @@
-/** Writes results as CSV. */
-@NullMarked
-package dev.pgduel.analysis.csv;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Reads other tools' result files: JMH's, JMeter's and pgbench's, and plain tables. */
-@NullMarked
-package dev.pgduel.analysis.read;
-
-import org.jspecify.annotations.NullMarked;

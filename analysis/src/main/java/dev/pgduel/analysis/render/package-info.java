@@ -1,5 +1,0 @@
-/** Writes a report as text, Markdown, HTML and SVG. */
-@NullMarked
-package dev.pgduel.analysis.render;
-
-import org.jspecify.annotations.NullMarked;

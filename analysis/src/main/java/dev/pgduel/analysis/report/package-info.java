@@ -1,5 +1,0 @@
-/** A summary as a document: its sentences, tables and charts. */
-@NullMarked
-package dev.pgduel.analysis.report;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Watches contenders apart from any timing: their replies and their traffic. */
-@NullMarked
-package dev.pgduel.engine.explain;
-
-import org.jspecify.annotations.NullMarked;

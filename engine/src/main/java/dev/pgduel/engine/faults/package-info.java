@@ -1,5 +1,0 @@
-/** Puts every contender through the same fault under a steady load, and stores what each did. */
-@NullMarked
-package dev.pgduel.engine.faults;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Rounds and turns: warms each contender's JVM, shuffles their turns and stores the outcome. */
-@NullMarked
-package dev.pgduel.engine.rounds;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Gets a PostgreSQL ready for a run: checks it, prepares the workload on it, and watches it. */
-@NullMarked
-package dev.pgduel.engine.server;
-
-import org.jspecify.annotations.NullMarked;

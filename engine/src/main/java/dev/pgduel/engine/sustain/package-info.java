@@ -1,5 +1,0 @@
-/** Sustained loads: their legs, the probes beside them, and the record of both. */
-@NullMarked
-package dev.pgduel.engine.sustain;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,108 @@
+package dev.pgduel.cli;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.cli.options.MeasuringOptions;
+import dev.pgduel.cli.options.ScenarioFile;
+import dev.pgduel.cli.options.ScenarioOptions;
+import dev.pgduel.cli.options.WatchedServerOptions;
+import dev.pgduel.results.store.Manifest;
+import dev.pgduel.results.store.RunKind;
+import dev.pgduel.results.store.StoredRun;
+import dev.pgduel.results.store.Warning;
+import dev.pgduel.runner.jmh.JmhRig;
+import dev.pgduel.runner.rounds.Clock;
+import dev.pgduel.runner.rounds.Resumption;
+import dev.pgduel.runner.rounds.Rig;
+import dev.pgduel.runner.rounds.RunOfRounds;
+import dev.pgduel.runner.run.Run;
+import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.Scenario;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+
+/** What the commands that play rounds have in common. */
+abstract class RunCommand extends StoringCommand {
+    private static final Set<String> BESIDE_RESUME = Set.of(
+            "--resume",
+            "--rounds",
+            "--precision",
+            "--max-rounds",
+            "--format",
+            "--details",
+            "--gate",
+            "--max-time",
+            "--jvm-arg");
+
+    @Option(names = "--resume", paramLabel = "RUN", description = "Continue a stored run, or add rounds to it.")
+    private @Nullable Path resume;
+
+    @Mixin
+    private final ScenarioOptions options = new ScenarioOptions();
+
+    @Mixin
+    private final MeasuringOptions measuring = new MeasuringOptions();
+
+    @Mixin
+    private final WatchedServerOptions server = new WatchedServerOptions();
+
+    Run.Job rounds(RunKind kind, Scenario.Defaults defaults, Rig.Opener rig, List<Warning> warnings) {
+        Scenario scenario = options.resolve(kind, defaults, measuring, server, warnings);
+        long rivals = scenario.contenders().stream()
+                .filter(each -> !each.isControl()
+                        && !each.label().equals(scenario.baseline())
+                        && each.kind() != Contender.Kind.NO_DATABASE)
+                .count();
+        if (scenario.rounds().gate() != null && rivals == 0) {
+            throw new BadInputException(
+                    "--gate holds each contender to the baseline, so it needs two contenders that are timed. Give those, or leave it out.");
+        }
+        if (scenario.rounds().gate() != null && scenario.load().sizesPools()) {
+            throw new BadInputException(
+                    "--rate and --p99 together size the pool, which leaves nothing to gate. Give --gate with --rate and one --pool.");
+        }
+        return new RunOfRounds(scenario, rig, new Progress(this::say, System::nanoTime), Clock.SYSTEM);
+    }
+
+    @Override
+    @Nullable
+    Path resume(CommandSpec command) {
+        if (resume == null) {
+            return null;
+        }
+        CommandLine.ParseResult given = command.commandLine().getParseResult();
+        given.matchedOptions().stream()
+                .map(OptionSpec::longestName)
+                .filter(name -> !BESIDE_RESUME.contains(name))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw new BadInputException("A resumed run keeps its options and its folder. Leave out " + name
+                            + ", or repeat the run with --scenario.");
+                });
+        Manifest stored = StoredRun.read(resume).manifest();
+        Resumption.checkKind(stored, RunKind.valueOf(command.name().toUpperCase(Locale.ROOT)));
+        ScenarioFile.load(resume.resolve(StoredRun.SCENARIO), command, Set.of());
+        measuring.continueAfter(stored.progress().rounds(), given.hasMatchedOption("--rounds"));
+        return resume;
+    }
+
+    /** {@code pgduel jmh}. */
+    @Command(
+            name = "jmh",
+            description = "Compares the drivers alone, each in its own JMH fork.",
+            footer = "%nExample: pgduel jmh --contender pgjdbc --contender vertx --threads 10,50 --rounds 5")
+    static final class Jmh extends RunCommand {
+        @Override
+        Run.Job resolve(CommandSpec command, List<Warning> warnings) {
+            return rounds(RunKind.JMH, JmhRig.defaults(), JmhRig::new, warnings);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.pgduel.report.document;
+
+import dev.pgduel.results.store.Manifest;
+import dev.pgduel.results.store.Point;
+import dev.pgduel.results.store.StoredRun;
+import dev.pgduel.results.summary.LoadKind;
+import dev.pgduel.results.summary.Summary;
+import dev.pgduel.results.text.Numbers;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** How the contenders of a run are ranked under one kind of load. */
+interface Standings {
+    static Standings of(StoredRun run, Summary summary) {
+        return summary.load().match(new LoadKind.Cases<>() {
+            @Override
+            public Standings of(LoadKind.ClosedLoop load) {
+                return new RateStandings(run.manifest(), summary, "Fastest");
+            }
+
+            @Override
+            public Standings of(LoadKind.FixedRate load) {
+                return new LatencyStandings(run, summary);
+            }
+
+            @Override
+            public Standings of(LoadKind.Sizing load) {
+                return new PoolStandings(summary, load.p99());
+            }
+
+            @Override
+            public Standings of(LoadKind.Search load) {
+                return new RateStandings(
+                        run.manifest(),
+                        summary,
+                        "Highest rate within a p99 of "
+                                + Numbers.time(load.p99().toNanos() / 1e3));
+            }
+        });
+    }
+
+    /** What the first in the ranking has. */
+    String title();
+
+    /** What stands above each figure of a {@link Standing}. */
+    List<Table.Heading> headings();
+
+    /** The sets of conditions, each of which gets a ranking of its own. */
+    List<Point> points();
+
+    /** Where a contender stands, if it is ranked. */
+    Optional<Standing> of(Manifest.Entry entry, Point point);
+
+    /** Who wins, and how sure that is. */
+    List<String> findings();
+
+    /** How to read these rankings. */
+    List<String> notes(List<List<Standing>> columns);
+
+    /** For each comparison of a rival that is open, the further rounds that would likely settle it. */
+    Stream<Integer> moreRounds(Set<String> rivals);
+
+    /** What the latencies mean. */
+    String latencyNote();
+}

@@ -1,0 +1,34 @@
+package dev.pgduel.report.document;
+
+import static dev.pgduel.report.document.Table.Column.text;
+import static java.util.stream.Collectors.toMap;
+
+import dev.pgduel.results.store.Point;
+import dev.pgduel.results.summary.Lead;
+import dev.pgduel.results.text.Numbers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Who leads where: a row for each delay and pool, and a column for each thread count. */
+final class WinnerMap {
+    private WinnerMap() {}
+
+    static Table of(List<Lead> leads) {
+        Map<Point, Lead> byPoint = leads.stream().collect(toMap(Lead::point, lead -> lead));
+        List<Point> rows =
+                leads.stream().map(lead -> lead.point().overall()).distinct().toList();
+        List<Table.Column<Point>> columns = new ArrayList<>(List.of(text("with", Point::conditions)));
+        leads.stream()
+                .map(lead -> Optional.ofNullable(lead.point().threads()))
+                .distinct()
+                .forEach(threads -> columns.add(text(
+                        threads.map(count -> Numbers.count(count, "thread")).orElse("overall"),
+                        row -> Optional.ofNullable(byPoint.get(row.withThreads(threads.orElse(null))))
+                                .map(lead -> lead.leader()
+                                        + (lead.tiedWith().isEmpty() ? "" : " ~ " + String.join(", ", lead.tiedWith())))
+                                .orElse("-"))));
+        return Table.of(rows.size() > 1 ? rows : List.of(), columns);
+    }
+}

@@ -1,0 +1,5 @@
+/** Writes results as CSV. */
+@NullMarked
+package dev.pgduel.results.csv;
+
+import org.jspecify.annotations.NullMarked;

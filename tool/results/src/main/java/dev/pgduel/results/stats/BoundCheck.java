@@ -1,0 +1,52 @@
+package dev.pgduel.results.stats;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tests whether a difference lies below a bound, or above it. A run looks after every round, so each look spends a
+ * part of the 5%, and the parts of all the looks that there could be add up to it.
+ *
+ * @param excess by how much the figure lies above its bound
+ * @param samples the samples so far, which for a count of errors are not those of the difference
+ * @param familyShare this test's share of the chance of a false failure. A pass needs every test, so it takes no such correction.
+ */
+public record BoundCheck(Difference excess, int samples, boolean sequential, double familyShare) {
+    private static final int MOST_SAMPLES = 500;
+
+    private double alpha() {
+        return Difference.ALPHA * (sequential ? (Verdict.LEAST_SAMPLES + 1.0) / (samples + 1) / (samples + 2) : 1);
+    }
+
+    /** The ends of the interval that is tested, as excesses. */
+    public double least() {
+        return excess.mean() - excess.reach(2 * alpha() * familyShare);
+    }
+
+    public double most() {
+        return excess.mean() + excess.reach(2 * alpha());
+    }
+
+    public boolean isWithin() {
+        return samples >= Verdict.LEAST_SAMPLES && excess.pBelow(0) <= alpha();
+    }
+
+    public boolean isPast() {
+        return samples >= Verdict.LEAST_SAMPLES && 1 - excess.pBelow(0) <= alpha() * familyShare;
+    }
+
+    /** How many more samples would decide it if the estimate and the spread held, or null if hundreds would not. */
+    public @Nullable Integer moreSamples() {
+        for (int then = samples + 1; samples > 1 && then <= MOST_SAMPLES; then++) {
+            Difference narrower = new Difference(
+                    excess.mean(),
+                    excess.standardError() * Math.sqrt((double) samples / then),
+                    excess.degrees() * (then - 1) / (samples - 1),
+                    then);
+            BoundCheck later = new BoundCheck(narrower, then, sequential, familyShare);
+            if (later.isWithin() || later.isPast()) {
+                return then - samples;
+            }
+        }
+        return null;
+    }
+}

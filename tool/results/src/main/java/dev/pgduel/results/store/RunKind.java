@@ -1,0 +1,31 @@
+package dev.pgduel.results.store;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** The command that made a run. In JSON it is written as the user types it. */
+public enum RunKind {
+    JMH,
+    HTTP,
+    EXPLAIN,
+    SUSTAIN,
+    PGBENCH,
+    FSYNC,
+    FAULTS;
+
+    /** Whether it is made of legs, and not of rounds. */
+    public boolean isSustained() {
+        return this == SUSTAIN || this == PGBENCH || this == FSYNC;
+    }
+
+    /** Whether its contenders take turns, and are compared with a baseline. */
+    public boolean hasTurns() {
+        return !isSustained() && this != FAULTS;
+    }
+
+    @JsonValue
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

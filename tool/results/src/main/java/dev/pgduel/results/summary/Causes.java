@@ -1,0 +1,97 @@
+package dev.pgduel.results.summary;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.pgduel.results.store.Evidence;
+import dev.pgduel.results.store.Manifest;
+import dev.pgduel.results.store.Point;
+import dev.pgduel.results.store.StoredRun;
+import dev.pgduel.results.store.Warning;
+import dev.pgduel.results.text.Numbers;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Why a run came out as it did. */
+public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceiling> ceilings) {
+
+    static Causes of(StoredRun run, List<Cell> cells) {
+        Manifest manifest = run.manifest();
+        Evidence why = manifest.progress().why();
+        List<Limit> limits = new ArrayList<>();
+        List<Ceiling> ceilings = new ArrayList<>();
+        for (Manifest.Entry entry : manifest.progress().contenders()) {
+            if (manifest.quick() || entry.label().equals(Manifest.CONTROL)) {
+                continue;
+            }
+            double roundTrips = why.explanations().stream()
+                    .filter(each -> each.contender().equals(entry.label()))
+                    .flatMap(each -> Stream.ofNullable(each.roundTrips()))
+                    .findFirst()
+                    .orElse(1.0);
+            Map<Point, List<Cell>> byConditions = cells.stream()
+                    .filter(cell -> cell.contender().equals(entry.label()))
+                    .collect(groupingBy(cell -> cell.point().overall(), () -> new TreeMap<>(Point.ORDER), toList()));
+            for (List<Cell> own : byConditions.values()) {
+                Cell busiest = own.get(own.size() - 1);
+                Optional<Limit> here = Limit.of(busiest, entry.pipelined(), roundTrips, manifest.machine());
+                why.serverLoads().stream()
+                        .filter(load -> load.contender().equals(entry.label())
+                                && load.point().equals(busiest.point()))
+                        .findFirst()
+                        .flatMap(load -> here.map(limit -> limit.given(load)))
+                        .or(() -> here)
+                        .ifPresent(limits::add);
+                Ceiling.of(own, entry.pipelined(), why.references()).ifPresent(ceilings::add);
+            }
+        }
+        return new Causes(why, limits, ceilings);
+    }
+
+    List<Warning> warnings() {
+        List<Warning> warnings = new ArrayList<>();
+        Map<String, List<String>> byWork = why.explanations().stream()
+                .filter(each -> each.roundTrips() != null)
+                .collect(groupingBy(
+                        each -> Numbers.meanCount(requireNonNull(each.roundTrips()), "round trip") + " and "
+                                + Numbers.meanCount(requireNonNullElse(each.parses(), 0.0), "parse"),
+                        LinkedHashMap::new,
+                        mapping(Evidence.Explanation::contender, toList())));
+        if (byWork.size() > 1) {
+            warnings.add(new Warning(
+                    Warning.Kind.UNEQUAL_WORK,
+                    "The contenders did unequal work for a call: "
+                            + byWork.entrySet().stream()
+                                    .map(work -> work.getKey() + " for " + Numbers.list(work.getValue()))
+                                    .collect(joining("; "))
+                            + ". Their ratios compare that as well as the libraries."));
+        }
+
+        Set<Long> missed = new HashSet<>();
+        for (Evidence.Delay delay : why.delays()) {
+            boolean differs = Math.max(delay.measuredMicros(), delay.heldMicros()) > 1.1 * delay.askedMicros() + 300
+                    || delay.measuredMicros() < 0.9 * delay.askedMicros() - 300;
+            if (differs && missed.add(delay.askedMicros())) {
+                warnings.add(new Warning(
+                        Warning.Kind.DELAY_DIFFERS,
+                        "The proxy was asked for " + Numbers.micros((double) delay.askedMicros()) + ", but added "
+                                + Numbers.micros((double) delay.measuredMicros()) + " when idle and held replies "
+                                + Numbers.micros((double) delay.heldMicros()) + " under load"
+                                + (delay.round() == null ? "." : ", first in round " + delay.round() + ".")));
+            }
+        }
+        return warnings;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.pgduel.results.summary;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.results.store.RunKind;
+import dev.pgduel.results.store.StoredRun;
+import dev.pgduel.results.store.Turn;
+import dev.pgduel.results.store.Warning;
+import dev.pgduel.results.text.Numbers;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The warnings of turns at a fixed rate. */
+final class FixedRates {
+    private static final long LATE_MICROS = 1_000;
+
+    private FixedRates() {}
+
+    static Optional<Warning> generatorBehind(StoredRun run) {
+        // One stall of the machine is enough to make a sum of short turns late, and those give no latency that is
+        // shown.
+        return contenders(run, turn -> turn.kind() != Turn.Kind.SHORT && wasLate(turn))
+                .map(
+                        late -> new Warning(
+                                Warning.Kind.GENERATOR_BEHIND,
+                                run.manifest().command() == RunKind.HTTP
+                                        ? "JMeter fell behind its schedule for " + late
+                                                + ", because all its threads were waiting for replies. It does not time that wait (coordinated omission), so the latency is understated. Raise --threads, or lower --rate."
+                                        : "The load generator fell behind its schedule for " + late
+                                                + ": at times its own late wake-ups were over 1 ms and over half of the p99. Latency includes them, so it is overstated. Use a quieter or larger machine."));
+    }
+
+    /** Whether the generator's own lateness made up much of a turn's p99. */
+    static boolean wasLate(Turn turn) {
+        return requireNonNullElse(turn.lateP99Micros(), 0L)
+                > Math.max(LATE_MICROS, turn.latencyMicros().getValueAtPercentile(99) / 2);
+    }
+
+    static Optional<Warning> rateMissed(StoredRun run) {
+        return contenders(
+                        run,
+                        turn -> !turn.keptUp()
+                                || !ErrorCause.count(List.of(turn), ErrorCause::isDropped)
+                                        .isEmpty())
+                .map(swamped -> new Warning(
+                        Warning.Kind.RATE_MISSED,
+                        swamped
+                                + (run.manifest().command() == RunKind.HTTP
+                                        ? " got fewer requests than were due, because JMeter fell behind its schedule. It does not time that wait, so the latency is understated."
+                                        : " fell behind the rate that was offered. Latency there is that of a growing backlog, and would be higher in a longer run.")
+                                + " Lower --rate, or raise --threads or --pool."));
+    }
+
+    static Optional<Warning> neverHeld(List<Cell> cells) {
+        return listed(cells.stream()
+                        .filter(cell -> cell.rounds().stream().anyMatch(round -> round.speed() == 0))
+                        .map(Cell::contender))
+                .map(never -> new Warning(
+                        Warning.Kind.RATE_MISSED,
+                        "In some round, " + never + " held the target at no rate that was tried. Raise --p99."));
+    }
+
+    private static Optional<String> contenders(StoredRun run, Predicate<Turn> which) {
+        return listed(run.turns().stream().filter(which).map(Turn::contender).sorted());
+    }
+
+    private static Optional<String> listed(Stream<String> labels) {
+        return Optional.of(Numbers.list(labels.distinct().toList())).filter(list -> !list.isEmpty());
+    }
+}

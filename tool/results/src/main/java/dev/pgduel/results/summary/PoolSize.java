@@ -1,0 +1,120 @@
+package dev.pgduel.results.summary;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.pgduel.results.stats.Interval;
+import dev.pgduel.results.store.Manifest;
+import dev.pgduel.results.store.StoredRun;
+import dev.pgduel.results.store.Warning;
+import dev.pgduel.results.text.Numbers;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one contender needs to hold a target at a rate.
+ *
+ * @param pool the smallest that meets the target, if any does
+ * @param cores those of the JVM with that pool: its CPU for a call times the rate
+ * @param databaseCores the same for PostgreSQL, where its CPU can be read
+ */
+public record PoolSize(
+        String contender,
+        int rate,
+        long targetMicros,
+        @Nullable Integer pool,
+        @Nullable Interval cores,
+        @Nullable Interval databaseCores,
+        List<PoolVerdict> pools) {
+    /** Sizes every rival at every rate that the machine could offer. */
+    static List<PoolSize> of(StoredRun run, List<Cell> cells, Duration target, Set<String> untrusted) {
+        return sweeps(run, cells).stream()
+                .filter(sweep -> limit(run, cells, requireNonNull(sweep.get(0).rate()), target)
+                        .isEmpty())
+                .map(sweep ->
+                        of(run, sweep, target, !untrusted.contains(sweep.get(0).contender())))
+                .toList();
+    }
+
+    /** Each rival's cells at each rate, from the smallest pool on. */
+    private static Collection<List<Cell>> sweeps(StoredRun run, List<Cell> cells) {
+        return cells.stream()
+                .filter(cell -> !cell.contender().equals(Manifest.CONTROL)
+                        && !run.manifest().quick())
+                .collect(groupingBy(
+                        cell -> List.of(cell.contender(), requireNonNull(cell.rate())), LinkedHashMap::new, toList()))
+                .values();
+    }
+
+    private static PoolSize of(StoredRun run, List<Cell> sweep, Duration target, boolean trusted) {
+        List<PoolVerdict> verdicts = sweep.stream()
+                .map(cell -> PoolVerdict.of(cell, run, target, trusted))
+                .toList();
+        Optional<Cell> smallest = IntStream.range(0, sweep.size())
+                .filter(i -> verdicts.get(i).verdict() == PoolVerdict.Outcome.MEETS)
+                .mapToObj(sweep::get)
+                .findFirst();
+        return new PoolSize(
+                sweep.get(0).contender(),
+                requireNonNull(sweep.get(0).rate()),
+                PoolVerdict.micros(target),
+                smallest.map(cell -> cell.point().pool()).orElse(null),
+                smallest.map(cell -> cores(cell, Metric.CPU::of)).orElse(null),
+                smallest.map(cell -> cores(
+                                cell,
+                                round -> requireNonNullElse(
+                                        round.figures().cost().postgresCpuMicrosPerCall(), 0.0)))
+                        .orElse(null),
+                verdicts);
+    }
+
+    private static @Nullable Interval cores(Cell cell, ToDoubleFunction<Cell.Round> microsPerCall) {
+        Interval cores = Interval.ofSamples(cell.rounds().stream()
+                .mapToDouble(round -> microsPerCall.applyAsDouble(round) * requireNonNull(cell.rate()) / 1e6)
+                .toArray());
+        return cores.estimate() > 0 ? cores : null;
+    }
+
+    /** How the machine held back every rival with its largest pool, where none met the target with any. */
+    private static Optional<String> limit(StoredRun run, List<Cell> cells, int rate, Duration target) {
+        List<Optional<String>> limits = sweeps(run, cells).stream()
+                .filter(sweep -> requireNonNull(sweep.get(0).rate()) == rate)
+                .map(sweep -> PoolVerdict.machineLimit(sweep.get(sweep.size() - 1), run)
+                        .filter(any -> of(run, sweep, target, true).pool == null))
+                .toList();
+        return limits.stream().allMatch(Optional::isPresent) ? limits.get(0) : Optional.empty();
+    }
+
+    static Optional<Warning> beyondTheMachine(StoredRun run, List<Cell> cells, Duration target) {
+        List<String> rates = sweeps(run, cells).stream()
+                .map(sweep -> requireNonNull(sweep.get(0).rate()))
+                .distinct()
+                .flatMap(
+                        rate -> limit(run, cells, rate, target)
+                                .map(why -> Numbers.plain(rate) + " calls a second, because " + why)
+                                .stream())
+                .toList();
+        return rates.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Warning(
+                        Warning.Kind.RATE_MISSED,
+                        "This machine cannot offer " + String.join("; or ", rates)
+                                + ". Nothing is sized at that rate. Lower --rate, or use a larger machine."));
+    }
+
+    /** The verdict on the pool that was chosen. */
+    public Optional<PoolVerdict> chosen() {
+        return pools.stream()
+                .filter(each -> each.verdict() == PoolVerdict.Outcome.MEETS)
+                .findFirst();
+    }
+}

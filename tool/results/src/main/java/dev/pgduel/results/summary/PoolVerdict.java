@@ -1,0 +1,181 @@
+package dev.pgduel.results.summary;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.pgduel.results.stats.Interval;
+import dev.pgduel.results.stats.Verdict;
+import dev.pgduel.results.store.Cores;
+import dev.pgduel.results.store.Manifest;
+import dev.pgduel.results.store.StoredRun;
+import dev.pgduel.results.store.Turn;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether one contender holds a target with one size of pool. It rests on the long turns alone.
+ *
+ * @param p99Micros over the rounds, unless one of them had too few calls
+ * @param why for a pool that does not meet the target, the reason
+ */
+public record PoolVerdict(
+        int pool,
+        Outcome verdict,
+        @Nullable Interval p99Micros,
+        @Nullable String why) {
+    /** A p99 this many times the target, in two turns running, is no chance. */
+    private static final int CLEARLY = 2;
+
+    private static final double BUSY_CORES = 0.75;
+
+    /** In JSON it is written in lower case. */
+    public enum Outcome {
+        MEETS,
+        MISSES,
+        UNDECIDED;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** Whether all of one cell's long turns so far, of which there are two at least, lay far from the target. */
+    public static boolean clearlyMisses(List<Turn> turns, Duration target) {
+        List<Turn> lasting = lasting(turns);
+        return lasting.size() > 1
+                && lasting.stream()
+                        .allMatch(turn -> isSwamped(turn)
+                                || turn.fastLatencyMicros().getValueAtPercentile(99) > CLEARLY * micros(target));
+    }
+
+    static PoolVerdict of(Cell cell, StoredRun run, Duration target, boolean trusted) {
+        List<Turn> turns = lasting(cell, run);
+        List<Double> tails = turns.stream().collect(groupingBy(Turn::round)).values().stream()
+                .map(round -> Figures.of(round).sample().p99Micros())
+                .toList();
+        Interval p99 = tails.isEmpty() || tails.stream().anyMatch(Objects::isNull)
+                ? null
+                : Interval.ofSamples(
+                        tails.stream().mapToDouble(Double::doubleValue).toArray());
+        boolean judged = trusted && p99 != null && tails.size() >= Verdict.LEAST_SAMPLES;
+        int pool = requireNonNull(cell.point().pool());
+        if (judged
+                && requireNonNull(p99).within(0, (double) micros(target))
+                && turns.stream().noneMatch(PoolVerdict::isSwamped)) {
+            return new PoolVerdict(pool, Outcome.MEETS, p99, null);
+        }
+        boolean clearly = clearlyMisses(turns, target);
+        if (clearly || (judged && requireNonNull(p99).within((double) micros(target), Double.POSITIVE_INFINITY))) {
+            // Warming only slows a JVM, so it casts doubt on a narrow miss, and none on a target that is met.
+            return clearly || !RunWarnings.stillWarming(run).contains(cell.contender())
+                    ? new PoolVerdict(pool, Outcome.MISSES, p99, cause(cell, run, target))
+                    : new PoolVerdict(
+                            pool, Outcome.UNDECIDED, p99, "it missed the target while its JVM was still warming");
+        }
+        return new PoolVerdict(
+                pool,
+                Outcome.UNDECIDED,
+                p99,
+                !trusted
+                        ? "its figures cannot be trusted, as the warnings say"
+                        : p99 == null
+                                ? "a round had too few calls for a p99"
+                                : !judged
+                                        ? "it has too few rounds"
+                                        : p99.within(0, (double) micros(target))
+                                                ? "it fell behind at times"
+                                                : "its p99 may lie on either side of the target");
+    }
+
+    private static String cause(Cell cell, StoredRun run, Duration target) {
+        Optional<String> machine = machineLimit(cell, run);
+        if (machine.isPresent()) {
+            return machine.get();
+        }
+        if (mostly(lasting(cell, run), PoolVerdict::isSwamped)) {
+            return "its connections cannot serve that many calls, so a backlog grew";
+        }
+        // By Little's law. With few of its connections in use on average, a larger pool helps only if the tail says so.
+        Figures own = Figures.of(lasting(cell, run));
+        double inFlight =
+                requireNonNull(cell.rate()) * requireNonNullElse(own.latency().meanMicros(), 0.0) / 1e6;
+        boolean largerHelps = run.turns().stream()
+                .anyMatch(turn -> turn.kind() != Turn.Kind.SHORT
+                        && turn.contender().equals(cell.contender())
+                        && turn.point().withPool(cell.point().pool()).equals(cell.point())
+                        && requireNonNull(turn.point().pool())
+                                > requireNonNull(cell.point().pool())
+                        && turn.holds(micros(target)));
+        return largerHelps || 2 * inFlight > requireNonNull(cell.point().pool())
+                ? "calls waited for a connection"
+                : "the calls themselves take too long, so a larger pool would not help";
+    }
+
+    /** How this machine held a cell back, if it did. */
+    static Optional<String> machineLimit(Cell cell, StoredRun run) {
+        List<Turn> turns = lasting(cell, run);
+        Manifest.Machine machine = run.manifest().machine();
+        double nanos = (double) turns.stream().mapToLong(Turn::nanos).sum();
+        double client = turns.stream()
+                        .map(Turn::jvm)
+                        .filter(Objects::nonNull)
+                        .mapToLong(Turn.JvmUse::cpuNanos)
+                        .sum()
+                / nanos;
+        double server = turns.stream()
+                        .map(Turn::others)
+                        .filter(Objects::nonNull)
+                        .mapToLong(use -> requireNonNullElse(use.postgresCpuNanos(), 0L))
+                        .sum()
+                / nanos;
+        int own = cell.cores() == Cores.SPLIT ? requireNonNull(machine.clientCores()) : machine.cores();
+        if (client >= BUSY_CORES * own) {
+            return Optional.of("the JVM's cores were full");
+        }
+        if (own < machine.cores()
+                ? server >= BUSY_CORES * (machine.cores() - own)
+                : client + server >= BUSY_CORES * own) {
+            return Optional.of("the database's cores were full");
+        }
+        return mostly(turns, FixedRates::wasLate)
+                ? Optional.of("the load generator itself was late")
+                : Optional.empty();
+    }
+
+    private static boolean isSwamped(Turn turn) {
+        return !ErrorCause.count(List.of(turn), cause -> !cause.dependsOnValues())
+                        .isEmpty()
+                || (turn.errors().isEmpty() && !turn.keptUp());
+    }
+
+    private static boolean mostly(List<Turn> turns, Predicate<Turn> which) {
+        return 2 * turns.stream().filter(which).count() > turns.size();
+    }
+
+    private static List<Turn> lasting(Cell cell, StoredRun run) {
+        int whole = Math.max(1, run.manifest().progress().rounds());
+        return lasting(run.turns().stream()
+                .filter(turn -> turn.contender().equals(cell.contender())
+                        && turn.point().equals(cell.point())
+                        && turn.round() <= whole)
+                .toList());
+    }
+
+    private static List<Turn> lasting(List<Turn> turns) {
+        return turns.stream().filter(turn -> turn.kind() != Turn.Kind.SHORT).toList();
+    }
+
+    static long micros(Duration time) {
+        return TimeUnit.MICROSECONDS.convert(time);
+    }
+}

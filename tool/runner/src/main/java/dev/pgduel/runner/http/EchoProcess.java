@@ -1,0 +1,191 @@
+package dev.pgduel.runner.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Database;
+import dev.pgduel.api.Settings;
+import dev.pgduel.api.adapter.Durations;
+import dev.pgduel.harness.catalog.Catalog;
+import dev.pgduel.harness.catalog.ContenderSpec;
+import dev.pgduel.harness.meter.ServerState;
+import dev.pgduel.harness.workload.WorkloadFile;
+import dev.pgduel.results.store.Json;
+import dev.pgduel.runner.process.Abort;
+import dev.pgduel.runner.process.Distribution;
+import dev.pgduel.runner.process.Jdk;
+import dev.pgduel.runner.process.RunException;
+import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.server.Access;
+import dev.pgduel.testbed.Programs;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Proxy;
+import java.net.URI;
+import java.net.URLConnection;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** An echo server in a JVM of its own, which ends when this program does. */
+public final class EchoProcess implements AutoCloseable {
+    private static final Duration START_DEADLINE = Duration.ofMinutes(5);
+    private static final Duration STOP_DEADLINE = Duration.ofSeconds(15);
+    private static final int MANAGEMENT_MILLIS = 30_000;
+    /** Spring's report of a failed start, which is how the server refuses its settings. */
+    private static final Pattern REFUSAL = Pattern.compile("\nDescription:\\s+(.+)");
+
+    /** What to run. The access is null for the contender that has none, and the {@link WorkloadFile} for the echo. */
+    public record Launch(
+            Jdk jdk,
+
+            Contender contender,
+            @Nullable Access access,
+            Settings settings,
+            @Nullable Integer pool,
+            @Nullable Path workload) {}
+
+    /** Where to listen. The management port is always on loopback. */
+    public record Address(String host, int port, int managementPort) {}
+
+    private final String label;
+    private final Address address;
+    private final Path log;
+    private final Abort abort;
+    private final Process process;
+    private volatile boolean stopping;
+
+    public EchoProcess(Launch launch, Address address, Path log, Abort abort) throws IOException {
+        Contender contender = launch.contender();
+        ContenderSpec spec = contender.spec();
+        this.label = contender.label();
+        this.address = address;
+        this.log = log;
+        this.abort = abort;
+        List<String> arguments = new ArrayList<>(contender.jvmArguments());
+        arguments.addAll(List.of(
+                "-Djava.io.tmpdir=" + log.getParent(),
+                "-D" + Catalog.PROPERTY + "=" + Distribution.file("drivers"),
+                "-jar",
+                Distribution.file("echo-server.jar").toString(),
+                "--server.address=" + address.host(),
+                "--server.port=" + address.port(),
+                "--management.server.port=" + address.managementPort(),
+                "--pgduel.contender=" + new ContenderSpec(spec.name(), spec.name(), null, contender.options()),
+                "--pgduel.settings=" + launch.settings(),
+                "--pgduel.jars=" + contender.jars().stream().map(Path::toString).collect(joining(File.pathSeparator))));
+        if (contender.hasDriver()) {
+            arguments.add("--pgduel.driver=" + contender.driver());
+        }
+        Optional.ofNullable(launch.workload()).ifPresent(file -> arguments.add("--pgduel.workload=" + file));
+        Optional.ofNullable(launch.pool()).ifPresent(pool -> arguments.add("--pgduel.pool=" + pool));
+        Optional<Database> database = Optional.ofNullable(launch.access()).map(Access::database);
+        Optional.ofNullable(launch.access())
+                .ifPresent(access -> arguments.add("--pgduel.named-statements=" + access.namedStatements()));
+        database.ifPresent(given -> arguments.add("--pgduel.db=" + given.url()));
+        ProcessBuilder command = launch.jdk().command(arguments);
+        database.ifPresent(given ->
+                command.environment().put("PGPASSWORD", given.password().reveal()));
+        command.environment().put("PGDUEL_SUPERVISED", "true");
+        process = abort.start(
+                command.directory(requireNonNull(log.getParent()).toFile())
+                        .redirectErrorStream(true)
+                        .redirectOutput(log.toFile()),
+                this::lost);
+    }
+
+    public ServerState awaitReady() throws IOException {
+        long deadline = System.nanoTime() + START_DEADLINE.toNanos();
+        while (System.nanoTime() < deadline) {
+            boolean ended = Programs.awaitExit(process.toHandle(), Duration.ofMillis(200));
+            String said = new String(Files.readAllBytes(log), UTF_8);
+            Matcher refusal = REFUSAL.matcher(said);
+            if (refusal.find()) {
+                throw new BadInputException(label + ": " + refusal.group(1));
+            }
+            if (ended) {
+                throw new RunException(lost());
+            }
+            if (said.contains(" is listening on port ")) {
+                return state();
+            }
+        }
+        throw new RunException("The server of " + label + " did not start within " + Durations.format(START_DEADLINE)
+                + ". See " + log);
+    }
+
+    ServerState state() {
+        return ask("", ServerState.class);
+    }
+
+    /** Pairs of a time and the replies that the server gave just after it. */
+    long[] repliesSince(long epochMillis) {
+        return ask("/" + epochMillis, long[].class);
+    }
+
+    private <T> T ask(String path, Class<T> type) {
+        try {
+            URLConnection request = URI.create(
+                            "http://127.0.0.1:" + address.managementPort() + "/actuator/contender" + path)
+                    .toURL()
+                    .openConnection(Proxy.NO_PROXY);
+            request.setConnectTimeout(MANAGEMENT_MILLIS);
+            request.setReadTimeout(MANAGEMENT_MILLIS);
+            request.setRequestProperty("Accept", "application/json");
+            try (InputStream reply = request.getInputStream()) {
+                return Json.MAPPER.readValue(reply, type);
+            }
+        } catch (IOException e) {
+            throw new RunException(
+                    "The server of " + label + " does not answer on its management port: " + e.getMessage(), e);
+        }
+    }
+
+    long pid() {
+        return process.pid();
+    }
+
+    /** Waits for as long as the server runs, and throws if it ends unasked. */
+    public void awaitEnd() {
+        // Ctrl-C reaches the server too, which then shuts down in good order by itself.
+        int status = process.onExit().join().exitValue();
+        if (!stopping && status != 130) {
+            throw new RunException(lost());
+        }
+    }
+
+    public void stopGracefully() {
+        stopping = true;
+        abort.release(process);
+        process.toHandle().destroy();
+        Programs.awaitExit(process.toHandle(), STOP_DEADLINE);
+    }
+
+    /** The writing calls that it committed, as it has logged them on ending. */
+    public Optional<Long> writingCalls() throws IOException {
+        return Pattern.compile(ServerState.WRITING_CALLS + "(\\d+)")
+                .matcher(new String(Files.readAllBytes(log), UTF_8))
+                .results()
+                .findFirst()
+                .map(found -> Long.valueOf(found.group(1)));
+    }
+
+    private String lost() {
+        return "The server of " + label + " crashed or was killed. Its log ends:\n" + Programs.tail(log);
+    }
+
+    @Override
+    public void close() {
+        abort.release(process);
+        Programs.kill(process.toHandle());
+    }
+}

@@ -1,0 +1,146 @@
+package dev.pgduel.runner.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgduel.api.adapter.Durations;
+import dev.pgduel.results.store.Point;
+import dev.pgduel.results.store.Turn;
+import dev.pgduel.results.store.Warning;
+import dev.pgduel.results.text.Numbers;
+import dev.pgduel.runner.process.RunException;
+import dev.pgduel.runner.run.Run;
+import dev.pgduel.runner.server.WorkloadServer;
+import dev.pgduel.testbed.probe.ProcessProbe.CpuTimes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Plays turns as runs of the plan, and joins what JMeter saw with what the servers say that they used. */
+final class PlanRuns {
+    private static final Duration LEAD_IN = Duration.ofMillis(450);
+    private static final Duration LONGEST_LEAD_IN = Duration.ofSeconds(30);
+
+    /** Above this share of a turn's replies, another server's work beside it is worth a warning. */
+    private static final double STRAY_SHARE = 0.01;
+
+    private final Run run;
+    private final Jmeter jmeter;
+    private final JtlArchive archive;
+    private final @Nullable WorkloadServer database;
+    private boolean warnedOfOverlap;
+
+    /** The CPU time so far of the processes that serve all contenders. */
+    private record Others(long nanos, Optional<CpuTimes> jmeter, Optional<CpuTimes> postgres) {
+        /** Their use over a stretch of this length. On a busy core a reading comes late, so it goes by its real time. */
+        Turn.OtherUse since(Others earlier, long millis) {
+            double share = millis * 1e6 / (nanos - earlier.nanos);
+            return new Turn.OtherUse(since(postgres, earlier.postgres, share), since(jmeter, earlier.jmeter, share));
+        }
+
+        private static @Nullable Long since(Optional<CpuTimes> now, Optional<CpuTimes> earlier, double share) {
+            return now.map(times -> (long) (share * times.nanosSince(earlier.orElseThrow())))
+                    .orElse(null);
+        }
+    }
+
+    PlanRuns(Run run, Jmeter jmeter, JtlArchive archive, @Nullable WorkloadServer database) {
+        this.run = run;
+        this.jmeter = jmeter;
+        this.archive = archive;
+        this.database = database;
+    }
+
+    /** Gives these JVMs a turn each, in order, and gives one turn for each contender. Only measured turns are kept as JTLs. */
+    List<Turn> play(List<HttpJvm> order, Point point, Duration length, boolean summed, boolean measured)
+            throws IOException {
+        jmeter.awaitReady();
+        List<HttpJvm> jvms = order.stream().distinct().toList();
+        for (Duration leadIn = LEAD_IN.plus(jmeter.clockMargin().multipliedBy(4));
+                leadIn.compareTo(LONGEST_LEAD_IN) < 0;
+                leadIn = leadIn.multipliedBy(3)) {
+            jvms.forEach(HttpJvm::readMeter);
+            Timetable timetable = Timetable.of(
+                    order.stream().map(HttpJvm::server).toList(),
+                    length,
+                    leadIn,
+                    jmeter.clockMargin(),
+                    System.currentTimeMillis());
+            jmeter.start(timetable, point);
+            Map<String, Turn.OtherUse> others = summed ? Map.of() : watchOthers(timetable);
+            Path jtl = jmeter.await(timetable);
+            if (!startedInTime(jtl, timetable)) {
+                continue;
+            }
+            Map<String, Requests> requests;
+            try (JtlArchive.Appender kept = archive.at(point)) {
+                requests = Requests.read(jtl, timetable, measured ? kept : (label, line) -> {});
+            }
+            List<Turn> turns = new ArrayList<>();
+            for (HttpJvm jvm : jvms) {
+                String label = jvm.server().label();
+                Turn turn = jvm.turn(requireNonNull(requests.get(label)), point, timetable, summed);
+                turns.add(summed ? turn : turn.withOthers(requireNonNull(others.get(label))));
+            }
+            checkApart(jvms, timetable, turns, measured);
+            return turns;
+        }
+        throw new RunException("JMeter did not start its requests within " + Durations.format(LONGEST_LEAD_IN)
+                + ". Quieten the machine, and check the clocks of any remote engines.");
+    }
+
+    /** A cold JMeter may still be loading classes when the first turn begins. The first line is of the request that ended first. */
+    private static boolean startedInTime(Path jtl, Timetable timetable) throws IOException {
+        try (Stream<String> lines = Files.lines(jtl)) {
+            return lines.skip(1)
+                    .findFirst()
+                    .map(line -> line.split(",", 3))
+                    .filter(fields ->
+                            Long.parseLong(fields[0]) < timetable.turns().get(0).startMillis())
+                    .isPresent();
+        }
+    }
+
+    /** Reads the CPU of PostgreSQL and JMeter at both ends of each turn. The readings are too coarse for a short one. */
+    private Map<String, Turn.OtherUse> watchOthers(Timetable timetable) {
+        Map<String, Turn.OtherUse> used = new HashMap<>();
+        Others before = readOthersAt(timetable.turns().get(0).startMillis());
+        for (Timetable.Slot slot : timetable.turns()) {
+            Others after = readOthersAt(slot.endMillis());
+            used.put(slot.server().label(), after.since(before, slot.closesMillis() - slot.opensMillis()));
+            before = after;
+        }
+        return used;
+    }
+
+    private Others readOthersAt(long epochMillis) {
+        run.abort().sleep(Duration.ofMillis(epochMillis - System.currentTimeMillis()));
+        return new Others(
+                System.nanoTime(),
+                jmeter.cpuTimes(),
+                Optional.ofNullable(database).flatMap(WorkloadServer::cpuTimes));
+    }
+
+    /** The servers are asked in a rehearsal too, so that their code for answering is warm. */
+    private void checkApart(List<HttpJvm> jvms, Timetable timetable, List<Turn> turns, boolean measured) {
+        for (int i = 0; i < jvms.size(); i++) {
+            long stray = jvms.get(i).strayReplies(timetable);
+            if (measured && stray > STRAY_SHARE * turns.get(i).calls() && !warnedOfOverlap) {
+                warnedOfOverlap = true;
+                run.warn(
+                        Warning.Kind.NOT_IDLE,
+                        "By its own count, " + turns.get(i).contender() + " gave " + Numbers.plain((double) stray)
+                                + " replies while the others were being measured, against "
+                                + Numbers.plain((double) turns.get(i).calls())
+                                + " while it was. Give a longer --turn, so that its requests drain in time.");
+            }
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.pgduel.runner.jmh;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.api.Options;
+import dev.pgduel.results.store.Cores;
+import dev.pgduel.results.store.Evidence;
+import dev.pgduel.results.store.Point;
+import dev.pgduel.results.store.RunFolder;
+import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.script.PgbenchScripts;
+import dev.pgduel.runner.server.Access;
+import dev.pgduel.runner.server.WorkloadServer;
+import dev.pgduel.testbed.Pgbench;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Runs the workload through pgbench, where that is installed and can express it, as the contenders' ceiling. */
+final class PgbenchReference {
+    private static final Duration LENGTH = Duration.ofSeconds(1);
+
+    /** As deep as the pipelining client of Vert.x goes. */
+    private static final int DEEPEST_PIPELINE = 256;
+
+    private PgbenchReference() {}
+
+    /** One figure for each pool and delay, and one in pipeline mode where that can be had. */
+    static List<Evidence.Reference> measure(
+            RunFolder folder, Scenario scenario, WorkloadServer server, int round, Cores placement) throws IOException {
+        Optional<Pgbench> found = Pgbench.find(server.binaries());
+        Optional<PgbenchScripts> scripts = server.pgbenchScripts();
+        if (found.isEmpty() || scripts.isEmpty()) {
+            return List.of();
+        }
+        Pgbench pgbench = found.get();
+        Path raw = folder.raw("pgbench");
+        List<Integer> cpus = scenario.clientCpus(placement);
+        int cores = cpus.isEmpty() ? Runtime.getRuntime().availableProcessors() : cpus.size();
+        int threads = scenario.mostThreads();
+
+        boolean pipelines = scenario.contenders().stream()
+                        .anyMatch(contender ->
+                                Boolean.parseBoolean(contender.options().get("pipelined")))
+                && scripts.get().canPipeline()
+                && pgbench.pipelines();
+        List<Evidence.Reference> references = new ArrayList<>();
+        for (Point route : scenario.routes()) {
+            Access access = server.access(route);
+            int pool = requireNonNullElse(route.pool(), Options.EQUAL_POOL);
+            Pgbench.Outcome plain = pgbench.run(
+                    access.database(),
+                    options(scripts.get(), raw, text -> text),
+                    pool,
+                    access.namedStatements(),
+                    LENGTH,
+                    cpus);
+            server.watch().addCalls(plain.transactions(), 1);
+            Double pipelined = null;
+            if (pipelines) {
+                int connections = Math.min(cores, pool);
+                int depth = Math.min(DEEPEST_PIPELINE, Math.max(1, threads / connections));
+                List<String> file = options(
+                        scripts.get(), raw, text -> "\\startpipeline\n" + text.repeat(depth) + "\\endpipeline\n");
+                Pgbench.Outcome deep =
+                        pgbench.run(access.database(), file, connections, access.namedStatements(), LENGTH, cpus);
+                server.watch().addCalls(deep.transactions(), depth);
+                pipelined = depth * deep.perSecond();
+            }
+            references.add(new Evidence.Reference(
+                    round, route.withPool(pool).withCores(placement), plain.perSecond(), pipelined));
+        }
+        return references;
+    }
+
+    /** Writes the scripts, each changed as given, and gives the options that name them. */
+    private static List<String> options(PgbenchScripts scripts, Path folder, UnaryOperator<String> change)
+            throws IOException {
+        List<String> options = new ArrayList<>();
+        for (PgbenchScripts.Weighted script : scripts.scripts()) {
+            options.add("--file="
+                    + Files.writeString(
+                            folder.resolve("script-" + (options.size() + 1) + ".sql"), change.apply(script.text()))
+                    + "@" + script.weight());
+        }
+        scripts.defines().forEach((name, value) -> options.add("--define=" + name + "=" + value));
+        return options;
+    }
+}

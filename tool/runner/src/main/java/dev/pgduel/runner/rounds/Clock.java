@@ -1,0 +1,17 @@
+package dev.pgduel.runner.rounds;
+
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+
+/** The clock of the warm-up, which tests replace. */
+public interface Clock {
+    Clock SYSTEM = new Clock() {};
+
+    default long nanos() {
+        return System.nanoTime();
+    }
+
+    default void sleep(Duration time) {
+        LockSupport.parkNanos(time.toNanos());
+    }
+}

@@ -1,0 +1,45 @@
+package dev.pgduel.runner.rounds;
+
+import dev.pgduel.results.store.Turn;
+import dev.pgduel.results.summary.LoadKind;
+import dev.pgduel.runner.scenario.Scenario;
+import java.io.IOException;
+import java.util.List;
+
+/** How the JVMs of each round are measured under one kind of load. One object serves a whole run. */
+interface Measurement {
+    /** A resumed run comes with the turns of its earlier rounds. */
+    static Measurement of(Scenario scenario, List<Turn> earlier) {
+        return scenario.load().match(new LoadKind.Cases<>() {
+            @Override
+            public Measurement of(LoadKind.ClosedLoop load) {
+                return new ClosedLoopTurns(scenario);
+            }
+
+            @Override
+            public Measurement of(LoadKind.FixedRate load) {
+                return new FixedRateTurns(scenario);
+            }
+
+            @Override
+            public Measurement of(LoadKind.Sizing load) {
+                return new PoolSweep(scenario, load.p99(), earlier);
+            }
+
+            @Override
+            public Measurement of(LoadKind.Search load) {
+                return new SearchTrials(load.p99(), scenario.pace());
+            }
+        });
+    }
+
+    /** Prepares the JVMs, which have settled, for this kind of load. Nothing of it is stored. */
+    default void warm(Stage stage) throws IOException {}
+
+    void measure(Stage stage) throws IOException;
+
+    /** Whether it finds the most that a contender can do, which is then explained by pgbench and by the server's machine. */
+    default boolean saturates() {
+        return false;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.pgduel.runner.rounds;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgduel.results.store.Cores;
+import dev.pgduel.results.store.Evidence;
+import dev.pgduel.results.store.Point;
+import dev.pgduel.results.store.Turn;
+import dev.pgduel.runner.run.Run;
+import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.server.WorkloadServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One way of putting load on contenders: through JMH, or through HTTP. It lasts for a whole run. */
+public interface Rig extends AutoCloseable {
+
+    /** Sets a rig up, with its database. */
+    interface Opener {
+        Rig open(Run run, Scenario scenario) throws IOException;
+    }
+
+    /** The database, unless it is out of this run's sight. */
+    Optional<WorkloadServer> server();
+
+    /** How a JVM is warmed, and judged to be warm. */
+    Warmup.Rules warmup();
+
+    /** The length of a turn that gives the latency. A shorter one gives only the rate and the costs. */
+    Duration longTurn();
+
+    /** What a turn of this length takes beyond its window. */
+    Duration turnOverhead(Duration length);
+
+    /** So many short turns of a cell follow each other, and are stored as one sum. */
+    default int summedTurns() {
+        return 10;
+    }
+
+    /** Plays a series, and gives one turn for each contender: its long one, or the sum of its short ones. */
+    default List<Turn> play(Schedule.Series series, Map<String, ContenderJvm> jvms) throws IOException {
+        Map<String, List<Turn>> taken = new LinkedHashMap<>();
+        boolean isShort = series.kind() == Turn.Kind.SHORT;
+        for (String label : series.contenders()) {
+            ContenderJvm jvm = requireNonNull(jvms.get(label));
+            taken.computeIfAbsent(label, absent -> new ArrayList<>())
+                    .add(
+                            isShort
+                                    ? jvm.takeShort(series.point(), series.length())
+                                    : Warmup.withSomeCalls(jvm::take, series.point(), series.length()));
+        }
+        return taken.values().stream()
+                .map(turns -> isShort
+                        ? requireNonNull(jvms.get(turns.get(0).contender())).sum(turns)
+                        : turns.get(0))
+                .toList();
+    }
+
+    /** Each JVM is warm by itself, and the measured turns come next. */
+    default void afterSettling(Map<String, ContenderJvm> jvms, List<Point> points) throws IOException {}
+
+    /** The JVMs are primed, and every process still has all cores. */
+    default void afterPriming(Map<String, ContenderJvm> jvms) throws IOException {}
+
+    /** The jars that a contender runs on. */
+    default List<Path> jars(Contender contender) throws IOException {
+        return contender.jars();
+    }
+
+    /** The processes, other than the database, that are kept off the measured JVMs' cores. */
+    default List<Long> helperPids() {
+        return List.of();
+    }
+
+    /** Starts a contender's JVM for a round, without waiting for it. It plays as many turns as it is given. */
+    ContenderJvm start(Contender contender, int round, Cores placement) throws IOException;
+
+    /** Measures whatever stands beside the contenders, once a round's JVMs have gone. */
+    default List<Evidence.Reference> references(int round, Cores placement) throws IOException {
+        return List.of();
+    }
+
+    /** The last round is over, and all went well. */
+    default void finish() throws IOException {}
+
+    @Override
+    void close();
+}

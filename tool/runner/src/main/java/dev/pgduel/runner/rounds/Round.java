@@ -1,0 +1,215 @@
+package dev.pgduel.runner.rounds;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgduel.results.store.Cores;
+import dev.pgduel.results.store.Evidence;
+import dev.pgduel.results.store.Manifest;
+import dev.pgduel.results.store.Phase;
+import dev.pgduel.results.store.Point;
+import dev.pgduel.results.store.Turn;
+import dev.pgduel.results.store.Warning;
+import dev.pgduel.runner.process.Parallel;
+import dev.pgduel.runner.process.Profiler;
+import dev.pgduel.runner.run.Run;
+import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.server.WorkloadServer;
+import dev.pgduel.testbed.TestbedException;
+import dev.pgduel.testbed.probe.MachineTotals;
+import dev.pgduel.testbed.probe.NodeExporter;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+
+/** One fresh JVM for each contender: started, warmed, and then measured in turns. */
+final class Round implements AutoCloseable {
+
+    private static final Duration PROFILED = Duration.ofSeconds(5);
+
+    private static final Duration WATCHED = Duration.ofMillis(3_500);
+
+    private final int number;
+    private final Cores placement;
+    private final List<Point> points;
+    private final Scenario scenario;
+    private final Rig rig;
+    private final Run run;
+    private final RoundListener listener;
+    private final Clock clock;
+
+    private final Map<String, ContenderJvm> jvms = new LinkedHashMap<>();
+    private final Map<String, Warmup> warmups = new LinkedHashMap<>();
+
+    private List<Manifest.JvmOfRound> recorded = List.of();
+
+    Round(int number, Cores placement, Scenario scenario, Rig rig, Run run, RoundListener listener, Clock clock) {
+        this.number = number;
+        this.placement = placement;
+        this.points = scenario.points(placement);
+        this.scenario = scenario;
+        this.rig = rig;
+        this.run = run;
+        this.listener = listener;
+        this.clock = clock;
+    }
+
+    /** Gives the measured turns, each of which has been stored. */
+    List<Turn> play(List<Contender> playing, Measurement measurement, Random random) throws IOException {
+        Stage stage = new Stage(points, jvms, warmups, rig, run, listener, random);
+        try (Pinning pinning = new Pinning(scenario, placement, rig)) {
+            start(playing);
+            run.manifest().endPhase(Phase.STARTING);
+            listener.preparing("warming all JVMs together");
+            together(warmups.values(), warmup -> {
+                warmup.prime();
+                return warmup;
+            });
+            rig.afterPriming(jvms);
+            pinning.confine(jvms.values());
+            run.manifest().endPhase(Phase.PRIMING);
+            settle(measurement, stage);
+            run.manifest().endPhase(Phase.SETTLING);
+            rig.server().ifPresent(server -> {
+                server.restoreData();
+                server.takeDelays(number); // Forgets the warm-up's.
+                server.watch().measuringBegins();
+            });
+            measurement.measure(stage);
+            run.manifest().endTurns(stage.turns());
+            rig.server().ifPresent(server -> run.manifest().addDelays(server.takeDelays(number)));
+            rig.server().ifPresent(WorkloadServer::endRound);
+            recordJvms();
+            Optional<NodeExporter> exporter = rig.server().flatMap(WorkloadServer::exporter);
+            if (number == 1 && exporter.isPresent() && measurement.saturates()) {
+                watchServer(exporter.get());
+            }
+            if (scenario.flame()
+                    && number == 1
+                    && placement == scenario.placements().get(0)) {
+                profile();
+            }
+            together(jvms.values(), jvm -> {
+                jvm.finish();
+                return jvm;
+            });
+            run.manifest().addReferences(measurement.saturates() ? references() : List.of());
+        }
+        run.manifest().endPhase(Phase.CLOSING);
+        return stage.turns();
+    }
+
+    /** The reference is an extra, so its failure is no reason to lose the run. */
+    private List<Evidence.Reference> references() throws IOException {
+        try {
+            return rig.references(number, placement);
+        } catch (TestbedException e) {
+            run.warn(Warning.Kind.SKIPPED, "There is no reference from pgbench. " + e.getMessage());
+            return List.of();
+        }
+    }
+
+    private void start(List<Contender> playing) throws IOException {
+        listener.preparing("starting " + playing.size() + " JVMs");
+        for (Contender contender : playing) {
+            ContenderJvm jvm =
+                    rig.start(contender.withJvmArguments(scenario.jvmArguments(placement)), number, placement);
+            jvms.put(contender.label(), jvm);
+            warmups.put(
+                    contender.label(),
+                    new Warmup(
+                            jvm,
+                            scenario,
+                            points.stream()
+                                    .filter(point -> scenario.routes().contains(Scenario.route(point)))
+                                    .toList(),
+                            rig.warmup(),
+                            clock));
+        }
+        together(jvms.values(), ContenderJvm::awaitReady).forEach(run.manifest()::addContender);
+        run.manifest().save();
+    }
+
+    private void settle(Measurement measurement, Stage stage) throws IOException {
+        for (String label : Schedule.shuffled(stage.contenders(), stage.random)) {
+            stage.warmup(label).settle(() -> listener.preparing("warming " + label));
+        }
+        measurement.warm(stage);
+        rig.afterSettling(jvms, points);
+        recordJvms();
+        for (ContenderJvm jvm : jvms.values()) {
+            jvm.endWarmup();
+        }
+    }
+
+    /** The exporter is read once a second, so each contender gets one turn that holds several readings, at its most threads. */
+    private void watchServer(NodeExporter exporter) throws IOException {
+        Map<Point, Point> busiest = new LinkedHashMap<>();
+        points.forEach(point -> busiest.put(point.overall(), point));
+        for (Point point : busiest.values()) {
+            for (Map.Entry<String, ContenderJvm> jvm : jvms.entrySet()) {
+                Optional<MachineTotals> machine = exporter.latest();
+                if (machine.isPresent() && !jvm.getKey().equals(Manifest.CONTROL)) {
+                    listener.preparing("watching the server's machine under " + jvm.getKey());
+                    long start = System.nanoTime();
+                    jvm.getValue().take(point, WATCHED);
+                    exporter.within(start + WATCHED.toNanos() / 10, start + WATCHED.toNanos())
+                            .filter(use -> Double.isFinite(use.busyCores()))
+                            .ifPresent(use -> run.manifest()
+                                    .addServerLoad(new Evidence.ServerLoad(
+                                            jvm.getKey(),
+                                            point,
+                                            machine.get().cores(),
+                                            use.busyCores(),
+                                            use.iowaitShare(),
+                                            use.stealShare())));
+                }
+            }
+        }
+    }
+
+    private void profile() throws IOException {
+        Point busiest = points.get(points.size() - 1);
+        for (Contender contender : scenario.contenders()) {
+            ContenderJvm jvm = requireNonNull(jvms.get(contender.label()));
+            if (jvm.pid().isPresent() && !contender.isControl()) {
+                run.say("Profiling " + contender.label() + ".");
+                Duration length =
+                        Collections.max(List.of(scenario.pace().turn(), scenario.quick() ? Duration.ZERO : PROFILED));
+                if (scenario.load().sizesPools()) {
+                    jvm.reopen(busiest);
+                }
+                try (Profiler profiler = new Profiler(jvm.pid().get())) {
+                    profiler.start(Duration.ofMillis(2));
+
+                    jvm.take(busiest, length);
+                    profiler.stop(
+                            "flamegraph", run.manifest().addFlame("flame-" + scenario.fileName(contender) + ".html"));
+                }
+            }
+        }
+    }
+
+    private void recordJvms() throws IOException {
+        List<Manifest.JvmOfRound> now = warmups.entrySet().stream()
+                .map(each -> each.getValue().record(number, each.getKey()))
+                .toList();
+        run.manifest().replaceJvms(recorded, now);
+        recorded = now;
+    }
+
+    private <T, R> List<R> together(Collection<T> items, Parallel.Step<T, R> step) throws IOException {
+        return Parallel.map(items, step, listener::tick);
+    }
+
+    @Override
+    public void close() {
+        jvms.values().forEach(ContenderJvm::close);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.pgduel.runner.rounds;
+
+import dev.pgduel.results.summary.Summary;
+import dev.pgduel.runner.scenario.Scenario;
+import java.time.Duration;
+
+/** Hears how the rounds of a run are getting on. */
+public interface RoundListener {
+
+    /** Takes how long the turns of one placement in one round are expected to last. */
+    default void planned(Scenario scenario, Duration measuring) {}
+
+    /** A round has started its JVMs for one placement, and has so many other placements still to come. */
+    default void roundStarted(int number, int placementsLeft) {}
+
+    /** The round's JVMs are being started or warmed. */
+    default void preparing(String activity) {}
+
+    /** About a second has passed in a step that takes longer. */
+    default void tick() {}
+
+    /** So much of the schedule has been played. */
+    default void measuring(Duration done, Duration total) {}
+
+    default void roundEnded(Summary standings) {}
+}

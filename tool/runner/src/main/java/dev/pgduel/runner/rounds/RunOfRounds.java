@@ -1,0 +1,144 @@
+package dev.pgduel.runner.rounds;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.pgduel.harness.workload.Seeds;
+import dev.pgduel.results.gate.RunGate;
+import dev.pgduel.results.store.Cores;
+import dev.pgduel.results.store.Manifest;
+import dev.pgduel.results.store.Phase;
+import dev.pgduel.results.store.RunKind;
+import dev.pgduel.results.store.StoredRun;
+import dev.pgduel.results.store.Turn;
+import dev.pgduel.results.store.TurnChecks;
+import dev.pgduel.results.store.UnusableFileException;
+import dev.pgduel.results.store.Warning;
+import dev.pgduel.results.summary.RunSummary;
+import dev.pgduel.results.summary.Summary;
+import dev.pgduel.results.text.Numbers;
+import dev.pgduel.runner.explain.FirstLook;
+import dev.pgduel.runner.run.Manifests;
+import dev.pgduel.runner.run.Run;
+import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.server.WorkloadServer;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+
+/** Plays a scenario's rounds on a rig. */
+public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener listener, Clock clock)
+        implements Run.Job {
+
+    @Override
+    public void play(Run run) throws IOException {
+        long startNanos = clock.nanos();
+        StoredRun stored =
+                run.folder().isResumed() ? StoredRun.read(run.folder().path()) : null;
+        if (stored != null) {
+            Resumption.checkInputs(stored.manifest(), scenario);
+            TurnChecks.missing(stored).ifPresent(damage -> {
+                throw new UnusableFileException(damage.message());
+            });
+        }
+        try (Rig rig = opener.open(run, scenario)) {
+            Optional<WorkloadServer> server = rig.server();
+            Manifest facts = Manifests.ofRounds(
+                    scenario,
+                    scenario.workload().describe(),
+                    server.map(WorkloadServer::facts).orElse(null));
+            List<Turn> turns = new ArrayList<>();
+            if (stored != null) {
+                Resumption.check(stored.manifest(), facts, scenario, rig);
+                turns.addAll(run.folder()
+                        .setAside(
+                                "unfinished",
+                                turn -> turn.round()
+                                        > stored.manifest().progress().rounds()));
+                run.manifest().resume(stored.manifest());
+            } else {
+                for (Map.Entry<String, String> file :
+                        scenario.workload().copies().entrySet()) {
+                    run.folder().keep(file.getKey(), file.getValue());
+                }
+                run.manifest().begin(facts);
+            }
+            if (scenario.rounds().gate() != null) {
+                run.manifest().setGate(scenario.rounds().gate().limits().toString());
+            }
+            listener.planned(scenario, expectedMeasuring(rig));
+            if (server.isPresent() && turns.isEmpty()) {
+                FirstLook.take(run, scenario, server.get());
+            }
+            if (scenario.kind() != RunKind.EXPLAIN) {
+                playRounds(run, rig, turns, startNanos);
+                rig.finish();
+            }
+        }
+    }
+
+    private Duration expectedMeasuring(Rig rig) {
+        Scenario.Pace pace = scenario.pace();
+        Duration cell = pace.turn().plus(rig.turnOverhead(pace.turn())).multipliedBy(pace.turns());
+        if (!scenario.quick() && pace.turn().compareTo(rig.longTurn()) < 0) {
+            cell = cell.plus(rig.longTurn()).plus(rig.turnOverhead(rig.longTurn()));
+        }
+        return cell.multipliedBy((long) scenario.contenders().size()
+                * scenario.points().size()
+                / scenario.placements().size());
+    }
+
+    /** A resumed run comes with the turns of its whole rounds, and gets at least one more. */
+    private void playRounds(Run run, Rig rig, List<Turn> turns, long startNanos) throws IOException {
+        Scenario.Rounds rounds = scenario.rounds();
+        int first = run.manifest().rounds() + 1;
+        boolean settled = false;
+        Set<String> decided = Set.of();
+        Measurement measurement = Measurement.of(scenario, List.copyOf(turns));
+        run.manifest().endPhase(Phase.PREPARING);
+        for (int number = first;
+                number <= Math.max(first, rounds.least()) || (!settled && number <= rounds.most());
+                number++) {
+            long roundStartNanos = clock.nanos();
+            Random random = new Random(Seeds.of(scenario.seed(), number));
+            List<Cores> placements = Schedule.shuffled(scenario.placements(), random);
+            for (Cores placement : placements) {
+                listener.roundStarted(number, placements.size() - 1 - placements.indexOf(placement));
+                try (Round round = new Round(number, placement, scenario, rig, run, listener, clock)) {
+                    turns.addAll(round.play(scenario.playingIn(number, decided), measurement, random));
+                }
+            }
+            rig.server().ifPresent(WorkloadServer::warnOfEmptyStatements);
+            StoredRun soFar = new StoredRun("", run.manifest().endRound(turns.size()), turns, false);
+            Summary standings = RunSummary.of(soFar, null);
+            listener.roundEnded(standings);
+            settled = rounds.precision() != null && standings.widestMargin() <= rounds.precision();
+            Scenario.Gate gate = rounds.gate();
+            if (gate != null && number >= rounds.least()) {
+                Set<String> open = RunGate.of(soFar, gate.limits()).open();
+                decided = scenario.contenders().stream()
+                        .filter(each -> !each.isControl()
+                                && !each.label().equals(scenario.baseline())
+                                && !open.contains(each.label()))
+                        .map(Contender::label)
+                        .collect(toSet());
+                // No round is begun that would end too late.
+                long nextEndNanos = 2 * clock.nanos() - roundStartNanos;
+                settled = open.isEmpty()
+                        || nextEndNanos - startNanos > gate.maxTime().toNanos();
+            }
+        }
+        if (rounds.precision() != null && !settled) {
+            run.warn(
+                    Warning.Kind.PRECISION_MISSED,
+                    "After " + run.manifest().rounds()
+                            + " rounds, the cap, some overall intervals are still wider than "
+                            + Numbers.percent(rounds.precision()) + ". Raise --max-rounds, or quieten the machine.");
+        }
+    }
+}

@@ -1,0 +1,202 @@
+package dev.pgduel.runner.scenario;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgduel.api.Database;
+import dev.pgduel.api.Settings;
+import dev.pgduel.harness.catalog.ContenderSpec;
+import dev.pgduel.results.gate.Limits;
+import dev.pgduel.results.store.Cores;
+import dev.pgduel.results.store.Json;
+import dev.pgduel.results.store.Point;
+import dev.pgduel.results.store.RunKind;
+import dev.pgduel.results.summary.LoadKind;
+import dev.pgduel.runner.process.Jdk;
+import dev.pgduel.runner.process.Profiler;
+import dev.pgduel.testbed.CoreSplit;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that was asked for, with the defaults filled in.
+ *
+ * @param contenders with the control last
+ * @param split the two halves of the machine, if any point has split cores
+ */
+public record Scenario(
+        RunKind kind,
+        List<Contender> contenders,
+        String baseline,
+        Settings settings,
+        WorkloadChoice workload,
+        List<Point> points,
+        LoadKind load,
+        boolean flame,
+        Pace pace,
+        Rounds rounds,
+        boolean quick,
+        long seed,
+        Jdk jdk,
+
+        ServerChoice server,
+        @Nullable CoreSplit split) {
+
+    /**
+     * How time is shared out in a round.
+     *
+     * @param turn the least length of a turn
+     * @param turns how many each cell gets in a round, or fewer where slow calls make them longer
+     */
+    public record Pace(Duration turn, int turns, Duration maxWarmup) {}
+
+    /** How many rounds to run: at least so many, and with a precision or a gate more, until that is settled or they run out. */
+    public record Rounds(
+            int least,
+            int most,
+            @Nullable Double precision,
+            @Nullable Gate gate) {
+        public Rounds(int least, int most, @Nullable Double precision) {
+            this(least, most, precision, null);
+        }
+    }
+
+    /** Limits to hold the contenders to, and the time that there is to decide. */
+    public record Gate(Limits limits, Duration maxTime) {}
+
+    /** What a command chooses where the user does not. */
+    public record Defaults(
+            List<ContenderSpec> contenders,
+            Pace pace,
+            Pace quickPace,
+            Duration shortestTurn,
+            List<Integer> quickThreads,
+            Cores cores) {}
+
+    /** A name for a contender's files. A label may hold anything, so its place in the line-up keeps it apart. */
+    public String fileName(Contender contender) {
+        return (contenders.stream().map(Contender::label).toList().indexOf(contender.label()) + 1) + "-"
+                + contender.label().replaceAll("[^\\w.-]", "_");
+    }
+
+    public int mostThreads() {
+        return points.stream()
+                .mapToInt(point -> requireNonNull(point.threads()))
+                .max()
+                .orElseThrow();
+    }
+
+    /** A checksum of each input that a resumed run must share with its earlier rounds, by the name that a refusal gives it. */
+    public Map<String, String> inputs() {
+        Database database = server.database();
+        Map<String, Object> inputs = new TreeMap<>(workload.inputs());
+        inputs.put(
+                "its options",
+                List.of(
+                        points,
+                        load.target().map(Duration::toNanos).orElse(0L),
+                        pace.turn.toNanos(),
+                        pace.turns,
+                        pace.maxWarmup.toNanos(),
+                        settings,
+                        seed,
+                        baseline,
+                        workload.allowWrites()));
+        inputs.put(
+                "its contenders",
+                contenders.stream()
+                        .map(each -> List.of(each.label(), each.driver(), new TreeMap<>(each.options())))
+                        .toList());
+        inputs.put(
+                "its server",
+                database == null
+                        ? "private"
+                        : database.withSsl(database.sslMode(), null).url());
+        inputs.put("the time zone", database == null ? ZoneId.systemDefault().getId() : database.timeZone());
+        Map<String, String> checksums = new TreeMap<>();
+        inputs.forEach((name, input) -> checksums.put(name, DigestUtils.sha256Hex(Json.pretty(input))));
+        checksums.putAll(workload.namedFiles());
+        return checksums;
+    }
+
+    /** A route is a pool and a delay. Each needs a client of its own. Sizing has one open at a time, and starts with the largest. */
+    public List<Point> routes() {
+        List<Point> routes = points.stream().map(Scenario::route).distinct().toList();
+        return load.sizesPools() ? routes.subList(routes.size() - 1, routes.size()) : routes;
+    }
+
+    /** Whether sizing is to choose the pools that it tries. */
+    public boolean choosesPools() {
+        return load.sizesPools() && points.get(0).pool() == null;
+    }
+
+    public static Point route(Point point) {
+        return new Point(null, point.pool(), point.delayMicros(), null);
+    }
+
+    /** The connections that all contenders hold at once. */
+    public int connections() {
+        return contenders.stream()
+                .mapToInt(contender -> routes().stream()
+                        .mapToInt(route -> contender.connections(route.pool()))
+                        .sum())
+                .sum();
+    }
+
+    /** The ways in which the JVMs and the database are placed. A round starts a JVM for each contender in each. */
+    public List<Cores> placements() {
+        return points.stream()
+                .map(point -> requireNonNull(point.cores()))
+                .distinct()
+                .toList();
+    }
+
+    public List<Point> points(Cores placement) {
+        return points.stream().filter(point -> point.cores() == placement).toList();
+    }
+
+    /** The CPUs that the measured JVMs are kept on, or none where they may use any. */
+    public List<Integer> clientCpus(Cores placement) {
+        return placement == Cores.SPLIT ? requireNonNull(split).client() : List.of();
+    }
+
+    /** What this run adds to the arguments of every measured JVM. */
+    public List<String> jvmArguments(Cores placement) {
+        List<String> arguments = new ArrayList<>();
+        if (placement == Cores.SPLIT) {
+            // It starts on all cores, and must size its threads for those that it will be kept on.
+            arguments.add("-XX:ActiveProcessorCount=" + clientCpus(placement).size());
+        }
+
+        if (flame) {
+            arguments.addAll(Profiler.JVM_ARGUMENTS);
+        }
+        if (quick) {
+            // A smoke test is over before the optimising compiler pays off.
+            arguments.add("-XX:TieredStopAtLevel=1");
+        }
+        return arguments;
+    }
+
+    /** The folder, under {@code raw}, of one round's logs. */
+    public String roundFolder(int round, Cores placement) {
+        return "round-" + round + (placements().size() > 1 ? "-" + placement : "");
+    }
+
+    /** A contender with no database is only a ceiling, so one round of it is enough, unless it is the baseline. Those that a gate has decided rest. */
+    public List<Contender> playingIn(int round, Set<String> decided) {
+        return contenders.stream()
+                .filter(each -> !decided.contains(each.label()))
+                .filter(each -> round == 1
+                        || each.kind() != Contender.Kind.NO_DATABASE
+                        || each.isControl()
+                        || each.label().equals(baseline))
+                .toList();
+    }
+}

@@ -1,0 +1,254 @@
+package dev.pgduel.runner.server;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.harness.workload.WorkloadSpec;
+import dev.pgduel.results.store.Evidence;
+import dev.pgduel.results.store.Manifest;
+import dev.pgduel.results.store.Point;
+import dev.pgduel.results.store.Warning;
+import dev.pgduel.runner.run.Run;
+import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.script.Hazards;
+import dev.pgduel.runner.script.PgbenchScripts;
+import dev.pgduel.testbed.PostgresBinaries;
+import dev.pgduel.testbed.PrivateServer;
+import dev.pgduel.testbed.Programs;
+import dev.pgduel.testbed.ServerSession;
+import dev.pgduel.testbed.probe.NodeExporter;
+import dev.pgduel.testbed.probe.ProcessProbe;
+import dev.pgduel.testbed.proxy.AddedDelay;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The PostgreSQL that a run uses, private or the user's own, with its workload and its delaying proxies. */
+public final class WorkloadServer implements AutoCloseable {
+
+    /** The largest pool that sizing chooses by itself. */
+    private static final int LARGEST_POOL = 100;
+
+    /** What sizing leaves of the user's free connections, for the monitor and for others. */
+    private static final int SPARE_CONNECTIONS = 10;
+
+    private final int largestPool;
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+    private final Map<Long, AddedDelay> delays = new TreeMap<>();
+    private final @Nullable PrivateServer own;
+    private final Access access;
+    private final Run run;
+    private final WorkloadSpec workload;
+    private final PreparedWorkload prepared;
+    private final ScriptWatch watch;
+    private final boolean readOnly;
+    private final Optional<PgbenchScripts> pgbench;
+    private final Manifest.Server facts;
+    private final @Nullable NodeExporter exporter;
+
+    /** Checks the user's server, or starts a private one. */
+    public WorkloadServer(Run run, Scenario scenario) {
+        this.run = run;
+        refuseOptionsThatWrite(scenario);
+        int connections = scenario.connections();
+        Postgres postgres = Postgres.open(
+                scenario.server(),
+                scenario.settings(),
+                scenario.load().sizesPools()
+                        ? Math.max(
+                                connections,
+                                LARGEST_POOL * scenario.contenders().size())
+                        : connections);
+        own = postgres.own();
+        closers.push(postgres::close);
+        try {
+            if (own != null && scenario.contenders().stream().allMatch(Contender::takesShortLogins)) {
+                own.shortenLogins();
+            }
+            Access reached = postgres.access();
+            facts = reached.facts(own);
+            run.say("Server: PostgreSQL " + facts.version() + ", " + facts.origin() + ".");
+            largestPool = own != null || !scenario.load().sizesPools()
+                    ? LARGEST_POOL
+                    : (int) Math.min(
+                            LARGEST_POOL,
+                            Math.max(connections, reached.freeConnections(connections) - SPARE_CONNECTIONS)
+                                    / scenario.contenders().size());
+            if (own == null) {
+                // One more for the monitor.
+                reached.requireConnections(connections + 1);
+                run.say(load(
+                        scenario,
+                        scenario.choosesPools()
+                                ? largestPool * scenario.contenders().size()
+                                : connections));
+            }
+            prepared = new PreparedWorkload(scenario.workload(), postgres, run.folder(), scenario.seed(), run::say);
+            closers.push(prepared::close);
+            refuseOptionsWithEffects(scenario, reached);
+            prepared.warnings().forEach(warning -> run.warn(warning.kind(), warning.message()));
+            workload = prepared.spec();
+            pgbench = prepared.pgbench();
+            access = prepared.guardedAccess();
+            readOnly = prepared.isReadOnly();
+            watch = new ScriptWatch(workload.scripts(), run.manifest()::seconds);
+            closers.push(this::warnOfEmptyStatements);
+            if (own == null && scenario.workload().allowWrites()) {
+                closers.push(() -> run.say(
+                        Run.written(watch.writingCalls(), reached.database().address())));
+            }
+            scenario.routes().stream()
+                    .map(Point::delayMicros)
+                    .filter(micros -> micros != null && micros > 0)
+                    .distinct()
+                    .forEach(micros -> {
+                        AddedDelay delay = new AddedDelay(access.database(), Duration.of(micros, ChronoUnit.MICROS));
+                        closers.push(delay::close);
+                        delays.put(micros, delay);
+                        if (delay.endsTls()) {
+                            run.warn(
+                                    Warning.Kind.PROXY_TLS,
+                                    "This server needs its name in the TLS handshake, so with --delay the proxy does the TLS. The contenders reach it over loopback without, and their cost of TLS is not measured there.");
+                        }
+                    });
+            exporter = run.watch(scenario.server());
+            if (exporter != null) {
+                closers.push(exporter::close);
+            }
+            closers.push(new ServerMonitor(
+                    reached.database(),
+                    cause -> run.abort().trigger(cause + (own == null ? "" : "\n" + Programs.tail(own.log()))))::close);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    private static void refuseOptionsThatWrite(Scenario scenario) {
+        for (Contender contender : scenario.contenders()) {
+            if (!scenario.workload().allowWrites()
+                    && contender.options().values().stream().anyMatch(Hazards::liftsGuard)) {
+                throw new BadInputException("An option of " + contender.label()
+                        + " would lift the read-only guard. Leave it out, or give --allow-writes.");
+            }
+        }
+    }
+
+    /** A pool may be given SQL of its own, to run on each new connection or to check one. */
+    private void refuseOptionsWithEffects(Scenario scenario, Access reached) {
+        for (Contender contender : scenario.contenders()) {
+            contender.options().forEach((name, value) -> {
+                if (name.matches("(?i).*(sql|query)")) {
+                    try (ServerSession session = ServerSession.open(reached.database())) {
+                        prepared.hasEffects("The option " + name + " of " + contender.label(), List.of(value), session);
+                    }
+                }
+            });
+        }
+    }
+
+    private static String load(Scenario scenario, int connections) {
+        int threads = scenario.mostThreads();
+        return "This run will hold up to " + (connections + 1) + " connections there, and keep up to " + threads
+                + " calls in flight as fast as the server answers," + " from each JVM at once while warming. "
+                + (scenario.workload().allowWrites() ? "It may write." : "It only reads.") + " Ctrl-C stops it.";
+    }
+
+    /** The way to the server with no delay. */
+    public Access access() {
+        return access;
+    }
+
+    /** The way to the server with a point's delay. */
+    public Access access(Point point) {
+        AddedDelay delay = delays.get(requireNonNullElse(point.delayMicros(), 0L));
+        return delay == null ? access : access.through(delay.proxy().database());
+    }
+
+    public Optional<NodeExporter> exporter() {
+        return Optional.ofNullable(exporter);
+    }
+
+    public WorkloadSpec workload() {
+        return workload;
+    }
+
+    /** Whether every contender's connections must be read-only. */
+    public boolean isReadOnly() {
+        return readOnly;
+    }
+
+    /** The largest pool that the server has room for, with one for every contender. */
+    public int largestPool() {
+        return largestPool;
+    }
+
+    public ScriptWatch watch() {
+        return watch;
+    }
+
+    /** Brings the run's warnings up to date with the calls so far. */
+    public void warnOfEmptyStatements() {
+        run.manifest().replaceWarnings(watch.warnings());
+    }
+
+    /** Undoes the warm-up's writes, where the server is private and began from a set-up. */
+    public void restoreData() {
+        prepared.restoreData();
+    }
+
+    public void endRound() {
+        prepared.endRound();
+    }
+
+    /** The same calls for pgbench, where that can make them. */
+    public Optional<PgbenchScripts> pgbenchScripts() {
+        return pgbench;
+    }
+
+    public Manifest.Server facts() {
+        return facts;
+    }
+
+    public Optional<PostgresBinaries> binaries() {
+        return Optional.ofNullable(own).map(PrivateServer::binaries);
+    }
+
+    /** The delays that were really given, with the holds since the last call. */
+    public List<Evidence.Delay> takeDelays(int round) {
+        return delays.entrySet().stream()
+                .map(each -> new Evidence.Delay(
+                        round,
+                        each.getKey(),
+                        TimeUnit.MICROSECONDS.convert(each.getValue().measured()),
+                        TimeUnit.MICROSECONDS.convert(each.getValue().proxy().takeMedianHold())))
+                .toList();
+    }
+
+    /** The server's CPU time so far, which can be read only for a private one. */
+    public Optional<ProcessProbe.CpuTimes> cpuTimes() {
+        return Optional.ofNullable(own).map(server -> ProcessProbe.exactCpuTimes(server.process()));
+    }
+
+    @Override
+    public void close() {
+        while (!closers.isEmpty()) {
+            closers.pop().run();
+        }
+    }
+
+    /** Keeps a private server on these CPUs. The user's own is not pgduel's to move. */
+    public void pin(List<Integer> cpus) {
+        if (own != null) {
+            own.pin(cpus);
+        }
+    }
+}
