@@ -6,7 +6,6 @@ import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.results.stats.Interval;
 import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.summary.Comparison;
-import dev.pgduel.results.summary.Metric;
 import dev.pgduel.results.summary.Summary;
 import dev.pgduel.results.text.Numbers;
 import dev.pgduel.runner.rounds.RoundListener;
@@ -125,7 +124,7 @@ final class Progress implements RoundListener {
                 .toList();
         if (!overall.isEmpty()) {
             lines.accept("Standings after " + Numbers.count(round, "round") + ", as ratios to the "
-                    + (standings.load().leading() instanceof Metric metric ? metric : "rate") + " of "
+                    + standings.load().leading() + " of "
                     + standings.baseline() + ":");
         }
         for (Comparison each : overall) {

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.cli.options.MeasuringOptions;
 import dev.pgduel.cli.options.Parser;
 import dev.pgduel.cli.options.ScenarioFile;
 import dev.pgduel.cli.options.ScenarioOptions;
+import dev.pgduel.cli.options.ServerOptions;
 import dev.pgduel.results.store.Evidence;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.RunKind;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Set;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -153,16 +156,33 @@ class ConditionsIT {
         });
     }
 
+    static class ScenarioOfRounds {
+        @CommandLine.Mixin
+        ScenarioOptions options = new ScenarioOptions();
+
+        @CommandLine.Mixin
+        MeasuringOptions measuring = new MeasuringOptions();
+
+        @CommandLine.Mixin
+        ServerOptions server = new ServerOptions();
+    }
+
     @Test
     void everyShippedScenarioLoads() {
         assertThat(FileUtils.listFiles(Pgduel.HOME.resolve("scenarios").toFile(), null, false))
                 .hasSizeGreaterThan(2)
                 .allSatisfy(file -> {
-                    CommandLine command = Parser.of(ScenarioOptions.class);
+                    CommandLine command = Parser.of(ScenarioOfRounds.class);
                     command.parseArgs();
-                    ScenarioFile.load(file.toPath(), command.getCommandSpec());
-                    assertThat(command.<ScenarioOptions>getCommand()
-                                    .resolve(RunKind.JMH, JmhRig.defaults(), null, new ArrayList<>())
+                    ScenarioFile.load(file.toPath(), command.getCommandSpec(), Set.of());
+                    ScenarioOfRounds given = command.getCommand();
+                    assertThat(given.options
+                                    .resolve(
+                                            RunKind.JMH,
+                                            JmhRig.defaults(),
+                                            given.measuring,
+                                            given.server,
+                                            new ArrayList<>())
                                     .points())
                             .isNotEmpty();
                 });

@@ -6,6 +6,7 @@ import dev.pgduel.results.stats.Interval;
 import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.summary.Comparison;
+import dev.pgduel.results.summary.Metric;
 import dev.pgduel.results.summary.Summary;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,8 +37,8 @@ class ProgressTest {
     void eachRoundEndsWithTheStandings() {
         List<String> lines = new ArrayList<>();
         Progress progress = new Progress(lines::add, () -> 0);
-        Comparison ahead =
-                new Comparison("b", "a", Point.NONE, new Interval(1.5, 1.4, 1.6), Verdict.FASTER, 4, null, null, null);
+        Comparison ahead = new Comparison(
+                "b", "a", Point.NONE, Metric.RATE, new Interval(1.5, 1.4, 1.6), Verdict.FASTER, 4, null, null, null);
 
         for (int round : List.of(1, 4)) {
             progress.roundStarted(round, 0);

@@ -166,17 +166,17 @@ sealed interface LinePrefix {
         public Optional<LogEntry.Origin> read(String prefix) {
             long latest = -1;
             StringBuilder rest = new StringBuilder();
-            int end = 0;
-            for (Matcher time = Timestamps.TIME.matcher(prefix); time.find(); end = time.end()) {
+            int start = 0;
+            for (Matcher time = Timestamps.TIME.matcher(prefix); time.find(); start = time.end()) {
                 latest = Math.max(latest, times.of(time));
-                rest.append(prefix, end, time.start()).append(' ');
+                rest.append(prefix, start, time.start()).append(' ');
             }
             if (byRest.size() > MOST_CACHED) {
                 byRest.clear();
             }
             long millis = latest;
             return byRest.computeIfAbsent(
-                            rest.append(prefix, end, prefix.length()).toString(), this::withoutTime)
+                            rest.append(prefix, start, prefix.length()).toString(), this::withoutTime)
                     .map(known -> new LogEntry.Origin(
                             known.session(), millis, known.user(), known.database(), known.transaction()));
         }

@@ -231,7 +231,7 @@ final class ServerLog {
         // A line of JSON shows by itself that it is whole.
         isCutOff = file.zipCutOff() || (!line.isEmpty() && last.json().isMissingNode());
         if (!line.isEmpty()) {
-            wantsMore.test(last);
+            boolean unused = wantsMore.test(last);
         }
     }
 

@@ -136,7 +136,8 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
             Manifest.Entry entry, Point conditions, List<Cell> cells, Optional<Comparison> compared) {
         Optional<String> gap = summary.cost(entry.label(), conditions, Metric.CPU)
                 .filter(each -> each.verdict().differs())
-                .map(each -> each.ratio().estimate())
+                .map(Comparison::ratio)
+                .map(Interval::estimate)
                 .map(ratio -> ratio >= 3
                         ? Math.round(ratio) + " times as much"
                         : Numbers.roundPercent(Math.abs(ratio - 1)) + (ratio < 1 ? " less" : " more"));

@@ -1,5 +1,7 @@
 package dev.pgduel.report.document;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.results.stats.Interval;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.summary.FailedCalls;
@@ -46,7 +48,8 @@ record Standing(String contender, double rank, List<String> figures, String brie
     /** A contender's cost over the baseline's, with the interval that was tested, and the verdict if it differs. */
     static String cost(Summary summary, String label, Point point, Metric metric) {
         return summary.cost(label, point, metric)
-                .map(each -> times(each.ratio()) + (each.verdict().differs() ? " " + each.verdict() : ""))
+                .map(each ->
+                        times(requireNonNull(each.ratio())) + (each.verdict().differs() ? " " + each.verdict() : ""))
                 .orElse(label.equals(summary.baseline()) ? "1" : "-");
     }
 

@@ -169,7 +169,7 @@ final class Tables {
             columns.add(text(
                     metric.toString(),
                     row -> summary.cost(row.contender(), row.point(), metric)
-                            .map(each -> Standing.times(each.ratio()) + " " + each.verdict())
+                            .map(each -> Standing.times(requireNonNull(each.ratio())) + " " + each.verdict())
                             .orElse(
                                     summary.costs().stream().anyMatch(each -> each.metric() == metric)
                                             ? "not measurable"

@@ -7,6 +7,7 @@ import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.summary.Comparison;
 import dev.pgduel.results.summary.Lead;
+import dev.pgduel.results.summary.Metric;
 import dev.pgduel.results.summary.Summary;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -18,12 +19,12 @@ class WinnerMapTest {
                 point,
                 leader,
                 List.of(tiedWith),
-                new Comparison(leader, "z", point, Interval.point(2), Verdict.FASTER, 3, null, null, null));
+                new Comparison(
+                        leader, "z", point, Metric.RATE, Interval.point(2), Verdict.FASTER, 3, null, null, null));
     }
 
     private static List<String> winners(Lead... leads) {
-        return new Sentences(Summary.of("jmh", "z", List.of(), List.of(), List.of(leads), null, List.of(), List.of()))
-                .winners();
+        return new Sentences(Summary.of("jmh", "z", List.of(), List.of(), List.of(leads), List.of())).winners();
     }
 
     @Test

@@ -3,7 +3,6 @@ package dev.pgduel.results.summary;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgduel.results.stats.Verdict;
-import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -447,7 +447,7 @@ class RunOfRoundsTest {
 
         assertThat(summary().cost("b", points.get(0), Metric.P99).orElseThrow())
                 .extracting(cost -> Math.round(100 * cost.ratio().estimate()), Comparison::verdict)
-                .containsExactly(200L, Comparison.Outcome.HIGHER);
+                .containsExactly(200L, Verdict.HIGHER);
         assertThat(summary().leads()).isEmpty();
         assertThat(summary().warnings()).isEmpty();
     }
