@@ -37,7 +37,7 @@ class PgadbaTest extends DriverKit {
         return Map.of(
                 // It would send an empty value as NULL, so the adapter refuses that.
                 "echoesTheEmptyString",
-                "but was: null",
+                "cannot send an empty value",
                 // It sends no time zone at login, and breaks off when a session's zone changes.
                 "takesTheSessionsTimeZoneOrElseTheJvmsAndNeverTheServers",
                 "time zone",

@@ -50,7 +50,7 @@ public final class GateReport {
                 .anyMatch(check -> !check.change().isPart());
         gate.having(GateResult.Outcome.FAILED)
                 .filter(check -> !overall || !check.change().isPart())
-                .forEach(check -> lines.add(sentence(check, "is past")));
+                .map(check -> sentence(check, "is past")).distinct().forEach(lines::add);
         gate.undecided().filter(check -> check.result().why() == null).forEach(check -> {
             Integer samples = check.result().moreSamples();
             lines.add(sentence(check, "may lie on either side of")
@@ -101,7 +101,7 @@ public final class GateReport {
     private static Report.Section section(Gate gate) {
         return new Report.Section(
                 "The gate's checks",
-                "Each interval is the one that was tested. In a run it allows for a look after every round, so it is wider than the others here.",
+                "Each interval is the one that was tested. In a run it allows for a look after every round.",
                 true,
                 List.of(Table.of(
                         gate.checks(),

@@ -17,6 +17,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine;
 
 class ScenarioFileTest {
+    static class OptionsOfRounds {
+        @CommandLine.Mixin
+        ScenarioOptions options = new ScenarioOptions();
+        @CommandLine.Mixin
+        MeasuringOptions measuring = new MeasuringOptions();
+        @CommandLine.Mixin
+        ServerOptions server = new ServerOptions();
+    }
+
     @TempDir
     Path folder;
 

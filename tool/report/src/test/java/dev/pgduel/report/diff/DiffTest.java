@@ -67,10 +67,8 @@ class DiffTest {
                 .isEqualTo(GateResult.Outcome.PASSED);
         assertThat(Diff.gated(old, forks(50, 120, 80), Limits.of(0.05)).outcome())
                 .as("slower on average, but not surely")
-                .isEqualTo(GateResult.Outcome.PASSED);
-        assertThat(Diff.gated(old, forks(10, 11), Limits.of(0.05)).obstacles())
-                .singleElement()
-                .asString()
+                .isEqualTo(GateResult.Outcome.UNDECIDED);
+        assertThat(answer(Diff.gated(old, forks(10, 11), Limits.of(0.05))))
                 .contains("the new side has too few samples: 2 of the 3 forks");
     }
 
@@ -80,7 +78,7 @@ class DiffTest {
 
         assertThat(diff.outcome()).isEqualTo(GateResult.Outcome.FAILED);
         assertThat(answer(diff))
-                .contains("The share of errors rose", "0.0% to 70.0%")
+                .contains("the share of errors is 70.00 points more")
                 .doesNotContain("Slower");
         assertThat(diff.analysis().summary().comparisons())
                 .hasSize(2)
@@ -91,8 +89,8 @@ class DiffTest {
     @Test
     void atAFixedRateTheLatencyFailsTheGate() {
         assertThat(diff("gate-latency", "5%").outcome()).isEqualTo(GateResult.Outcome.FAILED);
-        assertThat(answer(diff("gate-latency", "p99:10%"))).contains("The p99 rose by more than 10.0%");
-        assertThat(answer(diff("gate-latency", "rate:5%"))).isEqualTo("The gate against the old side passed.");
+        assertThat(answer(diff("gate-latency", "p99:10%"))).contains("the p99 is 37.8x", "past the limit of 10%");
+        assertThat(answer(diff("gate-latency", "rate:5%"))).startsWith("The gate against the old side passed.");
     }
 
     @Test
@@ -119,7 +117,7 @@ class DiffTest {
         Files.writeString(folder.resolve("4.jtl"), MadeFiles.JTL_HEADER);
 
         assertThat(answer(diff(CASES.resolve("gate-errors/old"), folder, "5%")))
-                .contains("No call of Total succeeded in the new sample 4 of 4");
+                .contains("Total failed, because no call succeeded in its sample 4 of 4");
     }
 
     @Test
@@ -131,8 +129,8 @@ class DiffTest {
         late.latencyMicros = Map.of("a", 200);
         old.rate = failing.rate = late.rate = 10_000;
 
-        assertThat(answer(diff(old, failing, "5%"))).contains("The share of errors rose", "0.0% to 1.0%");
-        assertThat(answer(diff(old, late, "5%"))).contains("The mean latency rose", "2.000x");
+        assertThat(answer(diff(old, failing, "5%"))).contains("the share of errors is 0.99 points more");
+        assertThat(answer(diff(old, late, "5%"))).contains("the mean latency is 2.000x");
         assertThat(diff(old, old, "rate:5%,cpu:1%,bytes:1%,p50:1%").outcome()).isEqualTo(GateResult.Outcome.PASSED);
     }
 
@@ -142,19 +140,13 @@ class DiffTest {
         MadeRun cold = new MadeRun().with("a", 5_000).with("b", 5_000);
         cold.cold = "b";
 
-        assertThat(diff(old, cold, "5%").obstacles())
-                .singleElement()
-                .asString()
+        assertThat(answer(diff(old, cold, "5%")))
                 .contains("b at 5 threads", "still warming")
                 .doesNotContain("too few");
-        assertThat(diff(old, new MadeRun().with("a", 5_000), "5%").obstacles())
-                .singleElement()
-                .asString()
+        assertThat(answer(diff(old, new MadeRun().with("a", 5_000), "5%")))
                 .contains("b at 5 threads", "the new side lacks it");
         MadeRun sparse = new MadeRun().with("a", 5_000).with("b", 500);
-        assertThat(diff(sparse, sparse, "p99:10%").obstacles())
-                .singleElement()
-                .asString()
+        assertThat(answer(diff(sparse, sparse, "p99:10%")))
                 .contains("no p99, or too few calls for one");
     }
 

@@ -71,7 +71,7 @@ public record FaultOutcome(
      */
     public record Cure(FaultTrial.Symptom symptom, List<String> options) {}
 
-    /** The tests are null for a run from a release that made none, whose cures stand as that release named them. */
+    /** The tests are null where the run has none, and a cure then rests on the trials alone. */
     public static List<FaultOutcome> of(List<FaultTrial> all, @Nullable List<CureTest> tests) {
         return all.stream()
                 .collect(groupingBy(trial -> List.of(trial.contender(), trial.fault()), LinkedHashMap::new, toList()))

@@ -35,16 +35,13 @@ class FaultOutcomeTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"false, true, x", "true, true, x y", "false, false, ''"})
-    void anOptionIsACureOnlyOfASymptomThatCameEveryTimeAndNeverWithTheAdvice(
-            boolean plainRecoversOnce, boolean advisedAlwaysRecovers, String cure) {
+    @CsvSource({"true, x y", "false, ''"})
+    void adviceIsACureOnlyOfASymptomThatNeverCameWithIt(boolean advisedAlwaysRecovers, String cure) {
         add(List.of(), 1, false);
-        add(List.of(), 2, plainRecoversOnce);
+        add(List.of(), 2, true);
         add(List.of("x", "y"), 1, true);
         add(List.of("x", "y"), 2, advisedAlwaysRecovers);
 
-        add(List.of("x"), 0, true);
-        add(List.of("y"), 0, false);
         assertThat(FaultOutcome.of(trials, null).get(0).cures())
                 .singleElement()
                 .extracting(found -> String.join(" ", found.options()))

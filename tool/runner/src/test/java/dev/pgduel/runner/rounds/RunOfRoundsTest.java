@@ -545,8 +545,8 @@ class RunOfRoundsTest {
 
         assertThat(summary().sizing().get(0).pools())
                 .extracting(PoolVerdict::pool)
-                .containsExactly(6, 8, 10, 14);
-        assertThat(summary().sizing().get(0).pool()).isEqualTo(8);
+                .containsExactly(6, 7, 8, 10, 14);
+        assertThat(summary().sizing().get(0).pool()).isEqualTo(7);
     }
 
     /** With twelve connections, queueing theory gives a p99 of 46 ms. */
