@@ -13,7 +13,7 @@ public final class AfterMaven {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Path root = Path.of(arguments[0]);
         ProcessBuilder command = new ProcessBuilder(
-                root.resolve("cli/target/dist/pgduel/bin/pgduel").toString());
+                root.resolve("tool/cli/target/dist/pgduel/bin/pgduel").toString());
         command.command().addAll(List.of(arguments).subList(1, arguments.length));
         command.environment()
                 .putAll(Map.of("JAVA_HOME", System.getProperty("java.home"), "PGDUEL_COMMAND", "./pgduel"));

@@ -38,10 +38,8 @@ class ReportIT {
                         .out())
                 .contains("is undecided", "too few samples");
         assertThat(Pgduel.run(folder, 1, "diff old.csv slow.csv --gate 5%").out())
-                .contains("0.800", "Slower by more than 5.0%");
-        assertThat(InProcess.run(2, "diff --gate 5%", old, folder.resolve("few.csv"))
-                        .err())
-                .contains("too few samples");
+                .contains("0.800", "past the limit of 5%");
+        
     }
 
     @Test

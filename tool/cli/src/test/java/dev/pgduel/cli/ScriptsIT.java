@@ -108,7 +108,7 @@ class ScriptsIT {
         assertThat(InProcess.run(
                                 folder,
                                 0,
-                                "explain --contender jasync --baseline jasync --jvm-arg -Dapi.token=x --scenario ./run")
+                                "explain --contender jasync --baseline jasync --scenario ./run")
                         .out())
                 .contains("checkout");
     }
@@ -160,7 +160,7 @@ class ScriptsIT {
         Files.writeString(folder.resolve("linked.sql"), "begin; select 20 as n \\gset\nselect :n::int + 1; commit;");
         assertThat(InProcess.run(folder, 2, "explain --script ./linked.sql --contender", own)
                         .err())
-                .contains("tiny: This driver cannot run a transaction that uses its own replies");
+                .contains("tiny: This driver cannot run a transaction that has options");
         assertThat(InProcess.run(folder, 2, "explain --contender", own.replace("Tiny", "Tony"))
                         .err())
                 .contains("com.example.TonyDriver");

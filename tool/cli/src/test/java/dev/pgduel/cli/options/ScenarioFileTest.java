@@ -30,7 +30,7 @@ class ScenarioFileTest {
     Path folder;
 
     private String load(String yaml, String... arguments) throws IOException {
-        CommandLine command = Parser.of(ScenarioOptions.class);
+        CommandLine command = Parser.of(OptionsOfRounds.class);
         command.parseArgs(arguments);
         ScenarioFile.load(Files.writeString(folder.resolve("s.yaml"), yaml), command.getCommandSpec(), Set.of());
         return ScenarioFile.write(command.getCommandSpec(), Path.of("run"));
@@ -74,7 +74,7 @@ class ScenarioFileTest {
     @Test
     void aKeyThatAnotherOptionDisplacesIsNamed() throws IOException {
         StringWriter err = new StringWriter();
-        CommandLine command = Parser.of(ScenarioOptions.class).setErr(new PrintWriter(err, true));
+        CommandLine command = Parser.of(OptionsOfRounds.class).setErr(new PrintWriter(err, true));
         command.parseArgs("--p99", "5ms", "--quick");
         ScenarioFile.load(
                 Files.writeString(folder.resolve("s.yaml"), "rate: 2000\nrounds: 5\n"),

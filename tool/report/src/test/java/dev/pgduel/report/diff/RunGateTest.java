@@ -26,6 +26,7 @@ class RunGateTest {
     /** The machine drifts by far more between rounds than the two differ. */
     private static MadeRun withCpu(double factor) {
         MadeRun made = new MadeRun().with("old", 20_000).with("new", 20_000).with("control", 20_000);
+        made.rounds = 5;
         Random random = new Random(1);
         made.cpuFactor = (label, round) ->
                 (label.equals("new") ? factor : 1) * (1 + 0.3 * round) * (1 + 0.01 * random.nextGaussian());
