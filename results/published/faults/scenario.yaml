@@ -1,7 +1,7 @@
 fault: [kill, restart, blackhole, failover]
 contender: [pgjdbc, r2dbc, vertx, vertx-pipelined, spring-jdbc, spring-r2dbc]
 settings: shipped
-seed: 640117598
+seed: 194393872
 rate: 100
 threads: 200
 rounds: 3
