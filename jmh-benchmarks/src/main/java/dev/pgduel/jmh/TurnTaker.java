@@ -1,5 +1,8 @@
 package dev.pgduel.jmh;
 
+import dev.pgduel.harness.load.TurnPlayer;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.Client;
@@ -26,39 +29,17 @@ import java.util.function.Supplier;
 
 /** One contender's clients, and its turns on them. */
 final class TurnTaker implements AutoCloseable {
-    /** The least ramp-up of a short turn, and the replies that each caller has had by its end, on average. */
-    private static final Duration SHORT_RAMP = Duration.ofMillis(4);
-
-    private static final int SHORT_RAMP_CALLS = 2;
-
-    /** The least ramp-up of a long turn at a rate, in which a queue builds. */
-    private static final Duration RAMP_AT_RATE = Duration.ofMillis(300);
-
-    private static final Duration COMPILER_POLL = Duration.ofMillis(4);
-
-    /** The JIT drops a method from its queue once that has not run for 50 ms, so a call is made more often than that. */
-    private static final int POLLS_PER_TRICKLE = 5;
-
-    private static final Duration LONGEST_COMPILER_WAIT = Duration.ofSeconds(3);
-
-    private final JvmThreads threads = new JvmThreads();
-    private final SplittableRandom random = new SplittableRandom();
+    private final JvmThreads threads = new JvmThreads(ProcessHandle.current().pid());
     private final JvmMeter meter = new JvmMeter();
     private final List<Route> routes = new ArrayList<>();
     private final Order.Open open;
     private final Driver driver;
     private int opened;
     private boolean warm;
-    private Supplier<Tally> latency = () -> {
-        throw new IllegalStateException("No turn has been taken");
-    };
+    private @Nullable Tally latest;
     private JvmMeter.Reading rested = meter.readWithoutCaller();
 
-    private record Route(Client client, Workload workload, LoadLoop closed, FixedRateLoop paced) {
-        long answered() {
-            return closed.answered() + paced.answered();
-        }
-    }
+    private record Route(Client client, Workload workload, TurnPlayer player) {}
 
     TurnTaker(Order.Open order) {
         open = order;
@@ -75,8 +56,7 @@ final class TurnTaker implements AutoCloseable {
             ReadOnlyGuard.check(client, workload);
         }
         workload.suit(client);
-        Workload slowed = Handicap.over(workload, open.handicap());
-        routes.add(new Route(client, workload, new LoadLoop(client, slowed), new FixedRateLoop(client, slowed)));
+        routes.add(new Route(client, workload, new TurnPlayer(client, Handicap.over(workload, open.handicap()))));
     }
 
     Reply opened() {
@@ -96,93 +76,62 @@ final class TurnTaker implements AutoCloseable {
             rested = meter.readWithoutCaller();
             return opened();
         }
-        return order instanceof Order.Turn turn ? take(turn) : new Reply.Timed(latency.get(), meter.peakThreads());
+        return order instanceof Order.Turn turn ? take(turn) : new Reply.Timed(requireNonNull(latest), meter.peakThreads());
     }
 
     /** The meters are read around the whole turn, since reading them at the ends of its window would disturb it. */
     private Reply take(Order.Turn order) throws InterruptedException {
         Route route = routes.get(order.route());
-        boolean paced = order.rate() > 0;
-        long answeredBefore = route.answered();
-        long workedBeforeNanos = paced ? threads.workNanos() : 0;
+        TurnPlayer player = route.player;
+        // The exact clock is too slow to read for a short turn, and is needed only where the JVM is mostly idle.
+        boolean exact = !order.pacing().isClosedLoop();
+        long answeredBefore = player.answered();
+        long workedBeforeNanos = exact ? threads.workNanos() : 0;
         long compiledBeforeNanos = threads.compilerNanos();
         JvmMeter.Reading before = meter.readWithoutCaller();
         JvmMeter.Reading waiting = before.since(rested);
-        Tally tally = paced ? playAtRate(route.paced, order) : playClosed(route.closed, order);
-        long compiledNanos = threads.compilerNanos();
-        long workedNanos = paced ? threads.workNanos() : 0;
-        if (!order.isShort()) {
+
+        Tally tally = player.play(order.pacing());
+
+        latest = tally;
+        long workedNanos = exact ? threads.workNanos() - workedBeforeNanos : 0;
+        rested = meter.readWithoutCaller();
+        JvmMeter.Reading used = rested.since(before);
+        long answeredInTurn = player.answered() - answeredBefore;
+        long compiledNanos = threads.compilerNanos() - compiledBeforeNanos;
+        long cpuNanos = workedNanos > 0 ? workedNanos : used.cpuNanos() - compiledNanos;
+        if (order.pacing().timed()) {
             threads.find();
         }
-        // A trickle of calls would be in the bytes, and not in the CPU that has just been read.
-        JvmMeter.Reading played = paced ? meter.readWithoutCaller() : null;
-        long playedCalls = route.answered();
-        awaitCompiler(route.closed);
-        rested = meter.readWithoutCaller();
-        JvmMeter.Reading whole = requireNonNullElse(played, rested).since(before);
-        // What the JIT did after the turn is no cost of its calls. While a JVM warms, it is judged by all of its
-        // compiling.
-        long afterwardsNanos = paced ? 0 : Math.max(0, threads.compilerNanos() - compiledNanos);
-        long jitMillis = (warm || paced) && compiledNanos > 0
-                ? Math.round(Math.max(0, compiledNanos - compiledBeforeNanos) / 1e6)
-                : whole.jitMillis();
-        long cpuNanos = workedNanos > 0 ? workedNanos - workedBeforeNanos : whole.cpuNanos() - afterwardsNanos;
+        if (open.awaitCompiler() && threads.isCompiling()) {
+            player.awaitCompiler(threads::isCompiling);
+            rested = meter.readWithoutCaller();
+            // While a JVM warms, it is judged by all of its compiling.
+            compiledNanos = warm ? compiledNanos : threads.compilerNanos() - compiledBeforeNanos;
+        }
+        long jitMillis = compiledBeforeNanos > 0 ? Math.round(compiledNanos / 1e6) : used.jitMillis();
         return new Reply.Counted(
                 tally.calls(),
-                (paced ? playedCalls : route.answered()) - answeredBefore - tally.calls(),
+                answeredInTurn - tally.calls(),
+                player.answered() - answeredBefore - answeredInTurn,
                 tally.drainNanos(),
                 tally.errors(),
-                new JvmMeter.Reading(whole.nanos(), cpuNanos, whole.bytes(), jitMillis),
+                new JvmMeter.Reading(used.nanos(), cpuNanos, used.bytes(), jitMillis),
                 waiting,
-                tally.scripts().stream()
-                        .map(script -> new Reply.ScriptCount(script.calls(), script.errors()))
-                        .toList(),
+                Reply.ScriptCount.of(tally),
                 route.workload.counts());
     }
 
-    private Tally playAtRate(FixedRateLoop loop, Order.Turn order) throws InterruptedException {
-        Duration ramp = order.isShort()
-                ? order.length().dividedBy(5)
-                : Collections.max(List.of(RAMP_AT_RATE, order.length().dividedBy(10)));
-        latency = loop::takeLatency;
-        return loop.play(order.threads(), order.rate(), ramp, order.length(), order.scheduleSeed());
-    }
 
-    private Tally playClosed(LoadLoop loop, Order.Turn order) throws InterruptedException {
-        if (!order.isShort()) {
-            loop.forgetLatency();
-            loop.rampUp(order.threads(), order.length());
-            loop.count(order.length());
-            Tally tally = loop.drain();
-            latency = () -> tally;
-            return tally;
-        }
-        // A measured turn holds ten of the slowest calls, so its ramp-up holds two.
-        Duration ramp =
-                warm ? Collections.max(List.of(SHORT_RAMP, order.length().dividedBy(5))) : SHORT_RAMP;
-        loop.rampUp(order.threads(), ramp, SHORT_RAMP_CALLS);
-        // Replies come in waves when the server is far away, and the window must not always open just after one.
-        LockSupport.parkNanos(warm ? random.nextLong(order.length().toNanos() / 10) : 0);
-        loop.count(order.length());
-        return loop.drainCounts();
-    }
 
-    /** Lets the JIT finish what the turn has set off, so that it does not work during another JVM's turn. */
-    private void awaitCompiler(LoadLoop loop) throws InterruptedException {
-        long giveUp = System.nanoTime() + LONGEST_COMPILER_WAIT.toNanos();
-        for (int poll = 1; open.awaitCompiler() && threads.isCompiling() && System.nanoTime() < giveUp; poll++) {
-            Thread.sleep(COMPILER_POLL.toMillis());
-            if (poll % POLLS_PER_TRICKLE == 0) {
-                loop.trickle();
-            }
-        }
-    }
+
+
+
 
     @Override
     public void close() {
         for (Route route : routes) {
-            route.closed.close();
-            route.paced.close();
+            route.player.close();
             route.client.close();
         }
         routes.clear();

@@ -1,5 +1,6 @@
 package dev.pgduel.cli;
 
+import dev.pgduel.results.store.Manifest;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
@@ -66,7 +67,7 @@ final class HttpCommand extends RunCommand {
         String port = requireNonNullElse(target.group(3), "80");
         return new ContenderSpec(
                 requireNonNullElse(target.group(1), target.group(2) + ":" + port),
-                Contender.TARGET_NAME,
+                Manifest.TARGET,
                 null,
                 Map.of("host", target.group(2), "port", port));
     }

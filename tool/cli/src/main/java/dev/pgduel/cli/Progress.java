@@ -1,5 +1,6 @@
 package dev.pgduel.cli;
 
+import dev.pgduel.runner.scenario.StopRule;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.api.adapter.Durations;
@@ -20,28 +21,24 @@ import java.util.function.LongSupplier;
 final class Progress implements RoundListener {
     private static final Duration LINE_INTERVAL = Duration.ofSeconds(20);
 
-    /** In the first round, warming is expected to take so many times as long as starting the JVMs did. */
-    private static final double WARMING_OVER_STARTING = 3.5;
-
-    private static final double STARTING_SECONDS_PER_JVM = 2;
-
     /** Closing the JVMs, and running pgbench. */
     private static final double CLOSING_SECONDS = 4;
 
     private final Consumer<String> lines;
     private final LongSupplier clock;
-    private Scenario.Rounds rounds = new Scenario.Rounds(1, 1, null);
+    private StopRule stop = new StopRule.Rounds(1);
     private int round;
     private int expectedRounds;
     private double preparingSeconds;
+
+    /** It is 0 until the first turns have been planned. No time is estimated before that, since a warm-up cannot be foreseen. */
     private double measuringSeconds;
+
     private long roundStartNanos;
     private long measuringStartNanos;
     private long lastLineNanos;
     private String activity = "";
     private boolean preparing;
-    private boolean warms;
-    private boolean timedStart;
     private int placements = 1;
     private int placementsLeft;
 
@@ -51,20 +48,14 @@ final class Progress implements RoundListener {
     }
 
     @Override
-    public void planned(Scenario scenario, Duration measuring) {
-        rounds = scenario.rounds();
-        expectedRounds = rounds.gate() == null ? rounds.least() : Math.max(rounds.least(), Verdict.LEAST_SAMPLES);
+    public void planned(Scenario scenario) {
+        stop = scenario.stop();
+        expectedRounds = stop instanceof StopRule.Rounds ? stop.least() : Math.max(stop.least(), Verdict.LEAST_SAMPLES);
         placements = scenario.placements().size();
-        warms = !scenario.pace().maxWarmup().isZero();
-        expectPreparing(scenario.contenders().size() * STARTING_SECONDS_PER_JVM);
-        measuringSeconds = measuring.toMillis() / 1e3;
-        if (rounds.precision() != null) {
-            lines.accept("Adding rounds until the overall intervals are within " + Numbers.percent(rounds.precision())
-                    + ", up to " + rounds.most() + " rounds.");
-        }
-        if (rounds.gate() != null) {
-            lines.accept("Adding rounds until the gate has decided, for up to "
-                    + Durations.format(rounds.gate().maxTime()) + ".");
+        if (stop instanceof StopRule.Precision precision) {
+            lines.accept("Adding rounds until the overall intervals are within " + Numbers.percent(precision.margin()) + ", up to " + precision.most() + " rounds.");
+        } else if (stop instanceof StopRule.Gate gate) {
+            lines.accept("Adding rounds until the gate has decided, for up to " + Durations.format(gate.maxTime()) + ".");
         }
     }
 
@@ -74,16 +65,15 @@ final class Progress implements RoundListener {
         round = number;
         expectedRounds = Math.max(expectedRounds, number);
         roundStartNanos = clock.getAsLong();
-        lastLineNanos = roundStartNanos - LINE_INTERVAL.toNanos();
+        makeLineDue();
+    }
+
+    private void makeLineDue() {
+        lastLineNanos = clock.getAsLong() - LINE_INTERVAL.toNanos();
     }
 
     @Override
     public void preparing(String what) {
-        if (preparing && !timedStart) {
-            // How long the JVMs took to start is the first sign of the machine's speed.
-            timedStart = true;
-            expectPreparing(secondsSince(roundStartNanos));
-        }
         activity = what;
         preparing = true;
         tick();
@@ -92,25 +82,22 @@ final class Progress implements RoundListener {
     /** Shows that the preparation goes on. A round's winding up is no part of it. */
     @Override
     public void tick() {
-        if (!preparing) {
-            return;
+        if (preparing) {
+            preparingSeconds = Math.max(preparingSeconds, secondsSince(roundStartNanos));
+            show(preparingSeconds - secondsSince(roundStartNanos) + measuringSeconds);
         }
-        preparingSeconds = Math.max(preparingSeconds, secondsSince(roundStartNanos));
-        show(preparingSeconds - secondsSince(roundStartNanos) + measuringSeconds);
-    }
-
-    private void expectPreparing(double startingSeconds) {
-        preparingSeconds = startingSeconds * (warms ? 1 + WARMING_OVER_STARTING : 1.5);
     }
 
     @Override
     public void measuring(Duration done, Duration total) {
         preparing = false;
-        timedStart = true;
         double share = (double) done.toNanos() / total.toNanos();
         if (done.isZero()) {
             measuringStartNanos = clock.getAsLong();
             preparingSeconds = secondsSince(roundStartNanos);
+        }
+        if (measuringSeconds == 0) {
+            makeLineDue();
         }
         measuringSeconds = share < 0.1 ? total.toMillis() / 1e3 : secondsSince(measuringStartNanos) / share;
         activity = "measuring, " + Math.round(100 * share) + "% done";
@@ -124,7 +111,7 @@ final class Progress implements RoundListener {
                 .toList();
         if (!overall.isEmpty()) {
             lines.accept("Standings after " + Numbers.count(round, "round") + ", as ratios to the "
-                    + standings.load().leading() + " of "
+                    + standings.rankedBy().title() + " of "
                     + standings.baseline() + ":");
         }
         for (Comparison each : overall) {
@@ -138,10 +125,9 @@ final class Progress implements RoundListener {
                             standings.conditions().size() > 1 ? each.point().conditions() : "")
                     .stripTrailing());
         }
-        if (rounds.precision() != null && round >= rounds.least()) {
+        if (stop instanceof StopRule.Precision precision && round >= stop.least()) {
             // An interval narrows with the square root of the rounds.
-            expectedRounds = (int) Math.min(
-                    rounds.most(), Math.ceil(round * Math.pow(standings.widestMargin() / rounds.precision(), 2)));
+            expectedRounds = (int) Math.min(precision.most(), Math.ceil(round * Math.pow(standings.widestMargin() / precision.margin(), 2)));
         }
     }
 
@@ -152,15 +138,8 @@ final class Progress implements RoundListener {
                     + CLOSING_SECONDS
                     + (placementsLeft + (expectedRounds - round) * placements)
                             * (preparingSeconds + measuringSeconds + CLOSING_SECONDS));
-            lines.accept(String.format(
-                    Locale.ROOT,
-                    "Round %d of %s%d: %s (about %d:%02d left)",
-                    round,
-                    rounds.most() == rounds.least() ? "" : "perhaps ",
-                    expectedRounds,
-                    activity,
-                    left / 60,
-                    left % 60));
+            lines.accept("Round " + round + " of " + (stop instanceof StopRule.Rounds ? "" : "perhaps ") + expectedRounds + ": " + activity
+                    + (measuringSeconds == 0 ? "" : String.format(Locale.ROOT, " (about %d:%02d left)", left / 60, left % 60)));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.pgduel.cli;
 
+import dev.pgduel.runner.scenario.StopRule;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.cli.options.MeasuringOptions;
 import dev.pgduel.cli.options.ScenarioFile;
@@ -61,11 +62,11 @@ abstract class RunCommand extends StoringCommand {
                         && !each.label().equals(scenario.baseline())
                         && each.kind() != Contender.Kind.NO_DATABASE)
                 .count();
-        if (scenario.rounds().gate() != null && rivals == 0) {
+        if (scenario.stop() instanceof StopRule.Gate && rivals == 0) {
             throw new BadInputException(
                     "--gate holds each contender to the baseline, so it needs two contenders that are timed. Give those, or leave it out.");
         }
-        if (scenario.rounds().gate() != null && scenario.load().sizesPools()) {
+        if (scenario.stop() instanceof StopRule.Gate && scenario.load().sizesPools()) {
             throw new BadInputException(
                     "--rate and --p99 together size the pool, which leaves nothing to gate. Give --gate with --rate and one --pool.");
         }

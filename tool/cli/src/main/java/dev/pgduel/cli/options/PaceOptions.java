@@ -1,5 +1,10 @@
 package dev.pgduel.cli.options;
 
+import dev.pgduel.runner.scenario.StopRule;
+import dev.pgduel.results.store.Point;
+import java.util.List;
+import java.util.Collections;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
@@ -19,11 +24,20 @@ import picocli.CommandLine.Option;
 final class PaceOptions {
 
     private static final int MAX_ROUNDS = 30;
-    private static final int MOST_GATED_ROUNDS = 1_000;
+    
     private static final Duration MAX_TIME = Duration.ofMinutes(10);
 
     /** A gate at one point would spend most of a round on warming its JVMs, so it takes this many times the usual turns. */
-    private static final int GATED_TURNS = 4;
+    private static final int GATED_TURNS = 3;
+
+    private static final Duration TRIAL = Duration.ofSeconds(5);
+    private static final int TRIALS = 6;
+
+    /** Sizing gives each pool the time for this many calls, which a p99 needs, within these bounds. */
+    private static final int CALLS_PER_POOL = 1_500;
+
+    private static final Duration LEAST_PER_POOL = Duration.ofSeconds(10);
+    private static final Duration MOST_PER_POOL = Duration.ofMinutes(1);
 
     /** A longer --turn makes the turns fewer, down to this many. */
     private static final int FEWEST_TURNS = 4;
@@ -62,7 +76,7 @@ final class PaceOptions {
             names = "--turn",
             paramLabel = "TIME",
             description =
-                    "How long one contender runs before the next takes over. Default: 25ms, or at a rate or behind HTTP 100ms.")
+                    "How long one contender runs before the next takes over. Default: 40ms, behind HTTP 100ms, and at a rate 500ms.")
     private @Nullable Duration turn;
 
     @Option(
@@ -79,37 +93,62 @@ final class PaceOptions {
         return quick;
     }
 
-    Scenario.Pace resolve(Scenario.Defaults defaults, LoadKind load, RunKind command, boolean gatesOnePoint) {
-        Scenario.Pace ofRig = quick ? defaults.quickPace() : defaults.pace();
-        LoadKind.Turns closedLoop = new LoadKind.Turns(ofRig.turn(), ofRig.turns() * (gatesOnePoint ? GATED_TURNS : 1));
-        LoadKind.Turns usual = quick ? closedLoop : load.usualTurns(closedLoop, command);
-        turn = requireNonNullElse(turn, usual.length());
-        maxWarmup = requireNonNullElse(maxWarmup, ofRig.maxWarmup());
+    Scenario.Pace resolve(Scenario.Defaults defaults, LoadKind load, List<Point> points, boolean gated) {
+        Scenario.Pace usual = quick ? defaults.quickPace() : usual(defaults, load, points, gated);
+        turn = requireNonNullElse(turn, usual.turn());
+        maxWarmup = requireNonNullElse(maxWarmup, usual.maxWarmup());
         if (turn.compareTo(defaults.shortestTurn()) < 0) {
             throw new BadInputException(
                     "A turn of " + Durations.format(turn) + " is too short to measure. Give --turn at least "
                             + Durations.format(defaults.shortestTurn()) + ".");
         }
         // The turns of a search are its steps, however long each is.
-        long fitting = usual.length().multipliedBy(usual.count()).dividedBy(turn);
+        long fitting = usual.turn().multipliedBy(usual.turns()).dividedBy(turn);
         turns = requireNonNullElse(
                 turns,
-                usual.count() <= FEWEST_TURNS || load instanceof LoadKind.Search
-                        ? usual.count()
+                usual.turns() <= FEWEST_TURNS || load instanceof LoadKind.Search
+                        ? usual.turns()
                         : (int) Math.max(
                                 load instanceof LoadKind.ClosedLoop ? FEWEST_TURNS : FEWEST_TURNS / 2, fitting));
         return new Scenario.Pace(turn, turns, maxWarmup);
     }
 
-    Scenario.Rounds rounds(@Nullable Limits gate) {
+    private static Scenario.Pace usual(Scenario.Defaults defaults, LoadKind load, List<Point> points, boolean gated) {
+        Scenario.Pace closed = defaults.pace();
+        Scenario.Pace atRate = defaults.paceAtRate();
+        return load.match(new LoadKind.Cases<>() {
+            @Override
+            public Scenario.Pace of(LoadKind.ClosedLoop kind) {
+                return new Scenario.Pace(closed.turn(), closed.turns() * (gated && points.size() == 1 ? GATED_TURNS : 1), closed.maxWarmup());
+            }
+
+            @Override
+            public Scenario.Pace of(LoadKind.FixedRate kind) {
+                return atRate;
+            }
+
+            @Override
+            public Scenario.Pace of(LoadKind.Search kind) {
+                return new Scenario.Pace(TRIAL, TRIALS, atRate.maxWarmup());
+            }
+
+            @Override
+            public Scenario.Pace of(LoadKind.Sizing kind) {
+                Duration needed = Duration.ofSeconds(CALLS_PER_POOL).dividedBy(requireNonNull(points.get(0).rate()));
+                Duration time = Collections.min(List.of(MOST_PER_POOL, Collections.max(List.of(LEAST_PER_POOL, needed))));
+                return new Scenario.Pace(atRate.turn(), (int) time.dividedBy(atRate.turn()), atRate.maxWarmup());
+            }
+        });
+    }
+
+    StopRule stopRule(@Nullable Limits gate) {
         if (gate != null) {
             if (precision != null || quick) {
                 throw new BadInputException(
                         "--gate adds rounds until it has decided, so it takes neither --precision nor --quick. Leave that out.");
             }
             maxTime = requireNonNullElse(maxTime, MAX_TIME);
-            return new Scenario.Rounds(
-                    requireNonNullElse(rounds, 1), MOST_GATED_ROUNDS, null, new Scenario.Gate(gate, maxTime));
+            return new StopRule.Gate(gate, requireNonNullElse(rounds, 1), maxTime);
         }
         if (maxTime != null) {
             throw new BadInputException(
@@ -128,13 +167,13 @@ final class PaceOptions {
                 throw new BadInputException(
                         "--precision must be above 0%, and --max-rounds at least " + Verdict.LEAST_SAMPLES + ".");
             }
-            return new Scenario.Rounds(Verdict.LEAST_SAMPLES, maxRounds, precision.share());
+            return new StopRule.Precision(precision.share(), maxRounds);
         }
         if (quick) {
-            return new Scenario.Rounds(1, 1, null);
+            return new StopRule.Rounds(1);
         }
         rounds = requireNonNullElse(rounds, Verdict.LEAST_SAMPLES);
-        return new Scenario.Rounds(rounds, rounds, null);
+        return new StopRule.Rounds(rounds);
     }
 
     void continueAfter(int wholeRounds, boolean roundsGiven) {

@@ -1,5 +1,6 @@
 package dev.pgduel.cli.options;
 
+import dev.pgduel.runner.scenario.StopRule;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Settings;
 import dev.pgduel.results.gate.Limits;
@@ -47,7 +48,7 @@ public final class ScenarioOptions {
         Limits gate = measuring.gate.gate();
         PaceOptions pace = measuring.pace;
         LoadKind load = measuring.load();
-        Scenario.Rounds rounds = pace.rounds(gate);
+        StopRule stop = pace.stopRule(gate);
         WorkloadChoice workload = workloadOptions.resolve();
         Jdk jdk = contenders.client.jdk();
         Settings settings = contenders.client.settings;
@@ -87,8 +88,7 @@ public final class ScenarioOptions {
                 all,
                 load,
                 measuring.flame.isGiven,
-                pace.resolve(defaults, load, kind, gate != null && all.size() == 1),
-                rounds,
+                pace.resolve(defaults, load, all, gate != null), stop,
                 pace.quick(),
                 contenders.seed(),
                 jdk,

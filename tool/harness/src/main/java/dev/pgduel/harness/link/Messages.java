@@ -1,5 +1,6 @@
 package dev.pgduel.harness.link;
 
+import dev.pgduel.harness.load.Pacing;
 import dev.pgduel.harness.meter.JvmMeter;
 import dev.pgduel.harness.workload.ScriptCounts;
 import java.io.IOException;
@@ -26,17 +27,10 @@ final class Messages {
 
     static void write(ObjectOutputStream out, Serializable message) throws IOException {
         if (message instanceof Order.Turn turn) {
-            writeNumbers(
-                    out,
-                    TURN,
-                    turn.route(),
-                    turn.threads(),
-                    turn.rate(),
-                    turn.length().toNanos(),
-                    turn.isShort() ? 1 : 0,
-                    turn.scheduleSeed());
+            Pacing pacing = turn.pacing();
+            writeNumbers(out, TURN, turn.route(), pacing.threads(), pacing.rate(), pacing.ramp().toNanos(), pacing.length().toNanos(), pacing.timed() ? 1 : 0, pacing.seed());
         } else if (message instanceof Reply.Counted counted && counted.errors().isEmpty()) {
-            writeNumbers(out, COUNTED, counted.calls(), counted.discarded(), counted.drainNanos());
+            writeNumbers(out, COUNTED, counted.calls(), counted.discarded(), counted.trickled(), counted.drainNanos());
             for (JvmMeter.Reading reading : List.of(counted.used(), counted.waiting())) {
                 writeNumbers(out, reading.nanos(), reading.cpuNanos(), reading.bytes(), reading.jitMillis());
             }
@@ -66,15 +60,9 @@ final class Messages {
     static Object read(ObjectInputStream in) throws IOException, ClassNotFoundException {
         return switch ((int) in.readLong()) {
             case TURN ->
-                new Order.Turn(
-                        (int) in.readLong(),
-                        (int) in.readLong(),
-                        (int) in.readLong(),
-                        Duration.ofNanos(in.readLong()),
-                        in.readLong() == 1,
-                        in.readLong());
+                new Order.Turn((int) in.readLong(), new Pacing((int) in.readLong(), (int) in.readLong(), Duration.ofNanos(in.readLong()), Duration.ofNanos(in.readLong()), in.readLong() == 1, in.readLong()));
             case COUNTED ->
-                new Reply.Counted(
+                new Reply.Counted(in.readLong(), 
                         in.readLong(),
                         in.readLong(),
                         in.readLong(),

@@ -1,5 +1,6 @@
 package dev.pgduel.harness.link;
 
+import dev.pgduel.harness.load.Pacing;
 import dev.pgduel.api.Driver;
 import dev.pgduel.api.Options;
 import dev.pgduel.harness.catalog.DriverLoader;
@@ -38,16 +39,10 @@ public sealed interface Order extends Serializable {
     /** Close every client, and open one for this route. */
     record Reopen(Route route) implements Order {}
 
-    /**
-     * Load one route, and give the counts.
-     *
-     * @param rate 0 for a closed loop; at any other, the threads are the most calls in flight
-     * @param isShort whether it has only a brief ramp-up
-     */
-    record Turn(int route, int threads, int rate, Duration length, boolean isShort, long scheduleSeed)
-            implements Order {}
+    /** Load one route, and give the counts. */
+    record Turn(int route, Pacing pacing) implements Order {}
 
-    /** Give the latency of the last long turn in a closed loop, or of all turns at a rate since this was last asked. */
+    /** Give the latency of the last turn. */
     record Latency() implements Order {}
 
     /** Write so many rows, in calls of a batch each, and note the time after each window of them. */

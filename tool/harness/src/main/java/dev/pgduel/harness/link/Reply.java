@@ -22,12 +22,13 @@ public sealed interface Reply extends Serializable {
      * A turn is over and drained.
      *
      * @param discarded the calls of its ramp-up and drain
+     * @param trickled the calls that were made afterwards, while the compiler finished
      * @param used what the JVM used over the whole turn, with its ramp-up and drain
      * @param waiting what it used since its last turn
      */
     record Counted(
             long calls,
-            long discarded,
+            long discarded, long trickled,
             long drainNanos,
             Map<String, Long> errors,
             JvmMeter.Reading used,
@@ -37,7 +38,12 @@ public sealed interface Reply extends Serializable {
             implements Reply {}
 
     /** The calls of one of the user's scripts in a turn. */
-    record ScriptCount(long calls, long errors) implements Serializable {}
+    record ScriptCount(long calls, long errors) implements Serializable {
+
+        public static List<ScriptCount> of(Tally tally) {
+            return tally.scripts().stream().map(script -> new ScriptCount(script.calls(), script.errors())).toList();
+        }
+    }
 
     /**
      * What a sustained load has done.

@@ -57,7 +57,7 @@ public final class FixedRateLoop implements AutoCloseable {
         this.workload = workload;
     }
 
-    /** Plays a ramp-up and a window, waits for the backlog, and gives the counts. The latency adds up until it is taken. */
+    /** Plays a ramp-up and a window, waits for the backlog, and gives what the window held. */
     public Tally play(int inFlight, int perSecond, Duration ramp, Duration length, long scheduleSeed)
             throws InterruptedException {
         while (callers.size() < inFlight) {
@@ -131,19 +131,14 @@ public final class FixedRateLoop implements AutoCloseable {
         if (cause != null) {
             throw new LoadException(cause);
         }
-        return take(false);
-    }
-
-    /** The latency of all turns since it was last taken. */
-    public Tally takeLatency() {
-        return take(true);
-    }
-
-    private synchronized Tally take(boolean withLatency) {
         Tally total = new Tally();
-        tally.drainInto(total, withLatency);
-        return total;
+ tally.drainInto(total, true);
+ return total;
     }
+
+
+
+
 
     /** Every reply so far, counted or not. */
     public synchronized long answered() {

@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A closed loop, which keeps a number of calls in flight on one client. One thread drives it: start, open, close, drain. */
 public final class LoadLoop implements AutoCloseable {
-    private static final Duration RAMP = Duration.ofMillis(30);
-    private static final Duration RAMP_POLL = Duration.ofMillis(2);
+
+    private static final Duration RAMP_POLL = Duration.ofMillis(1);
 
     private static final Duration LONGEST_RAMP = Duration.ofSeconds(2);
     /** Enough calls for each lane that every connection of the turn has been used before the window opens. */
-    private static final int RAMP_CALLS_PER_LANE = 4;
+    private static final int RAMP_CALLS_PER_LANE = 2;
     /** Longer than a call can take when it waits out its deadline both for a connection and for the reply. */
     static final Duration LONGEST_DRAIN = Duration.ofSeconds(30);
 
@@ -65,14 +65,11 @@ public final class LoadLoop implements AutoCloseable {
         lanes.subList(0, active).forEach(Lane::start);
     }
 
-    /** Starts a closed loop, and waits until it is steady. A long turn holds twenty of the slowest calls, so its ramp-up holds two. */
-    public void rampUp(int inFlight, Duration turn) {
-        rampUp(inFlight, Collections.max(List.of(RAMP, turn.dividedBy(10))), RAMP_CALLS_PER_LANE);
-    }
 
-    /** Starts a closed loop, and waits for at least so long, and for so many replies for each lane. */
-    public void rampUp(int inFlight, Duration least, int callsPerLane) {
-        long enough = ended() + (long) callsPerLane * inFlight;
+
+    /** Starts a closed loop, and waits for at least so long, and until it is steady. */
+    public void rampUp(int inFlight, Duration least) {
+        long enough = ended() + (long) RAMP_CALLS_PER_LANE * inFlight;
         start(inFlight);
         awaitClock(System.nanoTime() + least.toNanos());
         long giveUp = System.nanoTime() + LONGEST_RAMP.toNanos();

@@ -76,7 +76,7 @@ public final class Tally implements Serializable {
     private String named(String reason) {
         String message =
                 errorMessages.getOrDefault(reason, "").lines().findFirst().orElse("");
-        return reason.matches("(22|P0)...") ? reason : reason + " (" + message + ")";
+        return message.isEmpty() || reason.matches("(22|P0)...") ? reason : reason + " (" + message + ")";
     }
 
     /** Each script's own figures, as far as the last script that has been called. */

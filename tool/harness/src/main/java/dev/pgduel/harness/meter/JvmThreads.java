@@ -13,30 +13,32 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What Linux says of each of this JVM's threads, the collector's and the compiler's included. Elsewhere it sees none. */
+/** What Linux says of each of a JVM's threads, the collector's and the compiler's included. Elsewhere it sees none. */
 public final class JvmThreads {
-    private static final File TASKS = new File("/proc/self/task");
+    private final File tasks;
 
     private final byte[] buffer = new byte[64];
     private final Map<File, Boolean> compiles = new HashMap<>();
     private final Map<File, Long> workNanos = new HashMap<>();
+    private final Map<File, Long> compilerNanos = new HashMap<>();
     private final String caller = head(new File("/proc/thread-self"), "stat").split(" ", 2)[0];
     private List<File> compilers = List.of();
     private List<File> workers = List.of();
 
-    /** The thread that makes it is the one that gives out the work. */
-    public JvmThreads() {
+    /** In its own JVM, the thread that makes it is the one that gives out the work. */
+    public JvmThreads(long pid) {
+        tasks = new File("/proc/" + pid + "/task");
         find();
     }
 
     /** Looks for the threads again. On many cores the JVM adds and ends compilers as its queue changes. */
     public void find() {
-        Map<Boolean, List<File>> tasks = Arrays.stream(requireNonNullElse(TASKS.listFiles(), new File[0]))
+        Map<Boolean, List<File>> found = Arrays.stream(requireNonNullElse(tasks.listFiles(), new File[0]))
                 .filter(task -> !task.getName().equals(caller))
                 .collect(partitioningBy(task -> compiles.computeIfAbsent(
                         task, same -> head(task, "stat").contains(" CompilerThre"))));
-        compilers = requireNonNull(tasks.get(true));
-        workers = requireNonNull(tasks.get(false));
+        compilers = requireNonNull(found.get(true));
+        workers = requireNonNull(found.get(false));
     }
 
     public boolean isCompiling() {
@@ -48,13 +50,9 @@ public final class JvmThreads {
         return false;
     }
 
-    /** The CPU time of the JIT so far. */
+    /** The CPU time of the JIT so far, or 0 where it cannot be read. */
     public long compilerNanos() {
-        long nanos = 0;
-        for (File task : compilers) {
-            nanos += cpuNanos(task);
-        }
-        return nanos;
+        return total(compilers, compilerNanos);
     }
 
     /**
@@ -63,8 +61,19 @@ public final class JvmThreads {
      */
     public long workNanos() {
         find();
-        workers.forEach(task -> workNanos.merge(task, cpuNanos(task), Math::max));
-        return workNanos.values().stream().mapToLong(Long::longValue).sum();
+        return total(workers, workNanos);
+    }
+
+    /** A thread that has ended keeps its last reading. */
+    private long total(List<File> threads, Map<File, Long> readings) {
+        for (File task : threads) {
+            readings.merge(task, cpuNanos(task), Math::max);
+        }
+        long nanos = 0;
+        for (long each : readings.values()) {
+            nanos += each;
+        }
+        return nanos;
     }
 
     private long cpuNanos(File task) {

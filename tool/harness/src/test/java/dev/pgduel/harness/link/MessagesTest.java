@@ -1,5 +1,6 @@
 package dev.pgduel.harness.link;
 
+import dev.pgduel.harness.load.Pacing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgduel.harness.meter.JvmMeter;
@@ -17,9 +18,9 @@ class MessagesTest {
     void theMessagesOfShortTurnsArriveAsTheyWereSentAndLeaveNothingBehind() throws Exception {
         JvmMeter.Reading reading = new JvmMeter.Reading(1, 2, 3, 4);
         List<Serializable> sent = List.of(
-                new Order.Turn(1, 5, 300, Duration.ofMillis(20), true, 9),
-                new Reply.Counted(7, 2, 9, Map.of(), reading, reading, List.of(), List.of()),
-                new Reply.Counted(
+                new Order.Turn(1, new Pacing(5, 300, Duration.ofMillis(4), Duration.ofMillis(20), true, 9)),
+                new Reply.Counted(7, 7, 2, 9, Map.of(), reading, reading, List.of(), List.of()),
+                new Reply.Counted(7, 
                         7,
                         2,
                         9,
@@ -28,7 +29,7 @@ class MessagesTest {
                         reading,
                         List.of(new Reply.ScriptCount(7, 0)),
                         List.of(new ScriptCounts(4, 3, 2, 1))),
-                new Reply.Counted(7, 2, 9, Map.of("deadline", 1L), reading, reading, List.of(), List.of()),
+                new Reply.Counted(7, 7, 2, 9, Map.of("deadline", 1L), reading, reading, List.of(), List.of()),
                 new Reply.Pong());
         java.io.ByteArrayOutputStream bytes = new java.io.ByteArrayOutputStream();
         try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {

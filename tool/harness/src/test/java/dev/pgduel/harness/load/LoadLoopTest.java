@@ -94,8 +94,7 @@ class LoadLoopTest {
             return value;
         });
         try (FixedRateLoop loop = new FixedRateLoop(stalling, new EchoWorkload())) {
-            loop.play(1, 1_000, Duration.ZERO, Duration.ofSeconds(5), 1);
-            Histogram latency = loop.takeLatency().latencyMicros();
+            Histogram latency = loop.play(1, 1_000, Duration.ZERO, Duration.ofSeconds(5), 1).latencyMicros();
             // A tenth of the calls were due in the stall, and the worst tenth of those waited over 450 ms.
             assertThat(latency.getTotalCount()).isCloseTo(5_000, withinPercentage(10));
             assertThat(latency.getValueAtPercentile(99)).isGreaterThan(400_000);
@@ -103,7 +102,7 @@ class LoadLoopTest {
     }
 
     private static Tally turn(LoadLoop loop, int threads) throws InterruptedException {
-        loop.rampUp(threads, Duration.ZERO);
+        loop.rampUp(threads, Duration.ofMillis(30));
         loop.count(WINDOW);
         return loop.drain();
     }
@@ -155,7 +154,7 @@ class LoadLoopTest {
             loop.trickle();
             assertThat(loop.answered()).isEqualTo(1);
 
-            loop.rampUp(2, Duration.ofMillis(4), 2);
+            loop.rampUp(2, Duration.ofMillis(4));
             loop.count(WINDOW);
             assertThat(loop.drainCounts().calls()).isPositive();
             loop.forgetLatency();

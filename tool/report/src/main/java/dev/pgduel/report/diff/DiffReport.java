@@ -31,7 +31,7 @@ final class DiffReport {
 
     static Analysis of(Side old, Side fresh, List<Change> changes, List<String> answer, List<String> unmatched) {
         List<Difference> speeds = changes.stream().map(Change::speed).toList();
-        List<Verdict> verdicts = Verdict.ofFamily(speeds);
+        List<Verdict> verdicts = Verdict.ofFamily(speeds, Difference.ALPHA);
         List<Comparison> comparisons = IntStream.range(0, changes.size())
                 .mapToObj(i -> new Comparison(
                         changes.get(i).cell().contender(),

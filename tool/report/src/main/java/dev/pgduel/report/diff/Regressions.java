@@ -1,5 +1,6 @@
 package dev.pgduel.report.diff;
 
+import dev.pgduel.results.stats.Difference;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
@@ -45,7 +46,7 @@ final class Regressions {
     }
 
     private static Stream<Check> rejected(List<Check> family) {
-        boolean[] rejected = Verdict.holm(family.stream().mapToDouble(Check::p).toArray());
+        boolean[] rejected = Verdict.holm(family.stream().mapToDouble(Check::p).toArray(), Difference.ALPHA);
         return IntStream.range(0, family.size()).filter(i -> rejected[i]).mapToObj(family::get);
     }
 

@@ -336,7 +336,7 @@ public final class Charts {
                 name,
                 title,
                 Chart.Kind.LINE,
-                Chart.Axis.linear("seconds of warm-up alone"),
+                Chart.Axis.linear("seconds of warm-up"),
                 Chart.Axis.linear(unit),
                 series);
     }

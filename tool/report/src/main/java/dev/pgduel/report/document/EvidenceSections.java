@@ -102,8 +102,8 @@ final class EvidenceSections {
                                                 text("script", row -> row.script.name()),
                                                 text(MESSAGES, row -> row.script.messages()))))),
                 new Report.Section(
-                        "pgbench, as the ceiling",
-                        "The same query with no JVM and no pool. It runs after each round, so a share includes the machine's drift.",
+                        "pgbench, for reference",
+                        "The same query with no JVM and no pool. It runs after each round, so a share includes the machine's drift. No share is given where a contender outran it.",
                         !summary.has(Warning.Kind.SMOKE_TEST),
                         List.of(
                                 Table.of(
@@ -124,7 +124,7 @@ final class EvidenceSections {
                                                                 rate(rounds, Evidence.Reference::pipelinedPerSecond)))),
                                 Table.of(
                                         causes.ceilings().stream()
-                                                .filter(each -> isNarrow(each.share()))
+                                                .filter(each -> isNarrow(each.share()) && each.share().within(0, 1))
                                                 .toList(),
                                         ceilings))),
                 new Report.Section(

@@ -1,5 +1,6 @@
 package dev.pgduel.report.document;
 
+import dev.pgduel.results.summary.Starvation;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -138,7 +139,7 @@ final class RunConclusion {
                             .flatMap(each -> Stream.ofNullable(each.p99Micros()))
                             .map(Numbers::time)
                             .findFirst()
-                            .orElse("too few calls")));
+                            .orElse(Starvation.isIn(cell) ? "-" : "too few calls")));
         }
         return Table.of(cells, all);
     }
@@ -221,9 +222,9 @@ final class RunConclusion {
         if (points.size() > columns.size()) {
             notes.add("--details has " + Numbers.count(points.size() - columns.size(), "more set") + " of conditions.");
         }
-        notes.add((rounds > 1
+        notes.add((rounds > 1 && !summary.has(Warning.Kind.SAME_JVM)
                         ? "Each " + (summary.sizing().isEmpty() ? "\u00b1" : "range and \u00b1")
-                                + " is a 95% interval. "
+                                + " is a 95% interval" + (manifest.progress().gate() != null || manifest.progress().precision() != null ? " that allows for a look after every round. " : ". ")
                         : "")
                 + "The run has " + Numbers.count(rounds, "round") + ", on JDK "
                 + manifest.jvm().version() + ".");

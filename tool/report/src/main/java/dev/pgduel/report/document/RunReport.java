@@ -48,7 +48,7 @@ public final class RunReport {
         }
         sections.add(new Report.Section(
                 "Warm-up",
-                "One line for each JVM in each round. Measuring starts once the JIT is quiet and the rate is level.",
+                "One line for each JVM in each round. Measuring starts once the JIT is quiet.",
                 false,
                 List.of(
                         charts.warmup(

@@ -1,5 +1,6 @@
 package dev.pgduel.report.document;
 
+import dev.pgduel.results.summary.Starvation;
 import static dev.pgduel.report.document.Table.Column.figure;
 import static dev.pgduel.report.document.Table.Column.number;
 import static dev.pgduel.report.document.Table.Column.text;
@@ -66,7 +67,8 @@ final class Tables {
                                 ? cell.figures().latency().meanMicros()
                                 : null),
                 percentile("p50", Latency::p50Micros),
-                percentile("p99", Latency::p99Micros),
+                percentile("p95", Latency::p95Micros),
+ percentile("p99", Latency::p99Micros),
                 percentile("p99.9", Latency::p999Micros),
                 number("max \u00b5s", cell -> cell.figures().latency().maxMicros()),
                 number("fast p50 \u00b5s", cell -> cell.figures().fastP50Micros()),
@@ -82,12 +84,11 @@ final class Tables {
         return Table.of(summary.cells(), columns);
     }
 
-    /** A source that gives a maximum has timed its calls, so it lacks a percentile only for want of calls. */
+    /** A source that gives a maximum has timed its calls, so it lacks a percentile only for want of calls, or where callers were starved. */
     private static Table.Column<Cell> percentile(String name, Table.NumberOf<Latency> reading) {
         return figure(
                 name + " \u00b5s",
-                cell -> cell.figures().latency().maxMicros() == null
-                        ? Numbers.orDash(reading.of(cell.figures().latency()))
+                cell -> cell.figures().latency().maxMicros() == null || Starvation.isIn(cell) ? Numbers.orDash(reading.of(cell.figures().latency()))
                         : orTooFew(reading.of(cell.figures().latency())));
     }
 
@@ -147,7 +148,7 @@ final class Tables {
         summary.labels().forEach(label -> places.put(label, places.size()));
         List<Comparison> rows = summary.comparisons().stream()
                 .filter(each -> each.ratio() != null
-                        && summary.load().leading() == Metric.RATE
+                        && summary.rankedBy() == Metric.RATE
                         && (each.threads() == null) == overall)
                 .sorted(Comparator.comparingInt(each -> places.getOrDefault(each.contender(), 0)))
                 .toList();

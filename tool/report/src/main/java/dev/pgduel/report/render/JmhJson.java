@@ -1,5 +1,8 @@
 package dev.pgduel.report.render;
 
+import dev.pgduel.results.summary.Summary;
+import dev.pgduel.results.summary.Cell;
+import java.util.Arrays;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -18,34 +21,24 @@ import java.util.TreeMap;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 
-/** Writes a run as JMH would have: a row for each cell, with rounds as forks and turns as iterations. */
+/** Exports a run in the form of JMH's JSON, for the tools that read it: a row for each cell, with each round as a fork of one iteration. */
 public final class JmhJson {
     private static final double[] PERCENTILES = {0, 50, 90, 95, 99, 99.9, 99.99, 99.999, 99.9999, 100};
 
     private JmhJson() {}
 
-    public static String of(StoredRun run) {
+    public static String of(Manifest manifest, Summary summary) {
         ArrayNode rows = Json.MAPPER.createArrayNode();
-        Manifest.Jvm jvm = run.manifest().jvm();
-        List<String> labels = run.manifest().progress().contenders().stream()
-                .map(Manifest.Entry::label)
-                .toList();
-        Comparator<Turn> order = Comparator.<Turn>comparingInt(turn -> labels.indexOf(turn.contender()))
-                .thenComparing(Turn::point, Point.ORDER);
-        for (List<Turn> turns : run.turns().stream()
-                .filter(Turn::givesRate)
-                .collect(groupingBy(turn -> turn, () -> new TreeMap<>(order), toList()))
-                .values()) {
-            Turn cell = turns.get(0);
-            Collection<List<Double>> forks = turns.stream()
-                    .collect(groupingBy(Turn::round, TreeMap::new, mapping(Turn::perSecond, toList())))
-                    .values();
+        Manifest.Jvm jvm = manifest.jvm();
+        for (Cell cell : summary.cells().stream().filter(each -> !each.rounds().isEmpty()).toList()) {
+            double[] rates = cell.rounds().stream().mapToDouble(Cell.Round::speed).toArray();
             ObjectNode row = rows.addObject()
+                    .put("exportedBy", "pgduel " + manifest.pgduel() + ", whose own load loop counted these calls")
                     .put("jmhVersion", "1.37")
-                    .put("benchmark", "dev.pgduel.jmh.TurnBenchmark.turn")
+                    .put("benchmark", "dev.pgduel.PgduelExport.calls")
                     .put("mode", "thrpt")
                     .put("threads", 1)
-                    .put("forks", forks.size())
+                    .put("forks", rates.length)
                     .put("jvm", "java")
                     .putPOJO("jvmArgs", jvm.arguments())
                     .put("jdkVersion", jvm.version())
@@ -54,24 +47,18 @@ public final class JmhJson {
                     .put("warmupIterations", 0)
                     .put("warmupTime", "0 s")
                     .put("warmupBatchSize", 1)
-                    .put("measurementIterations", forks.iterator().next().size())
-                    .put("measurementTime", turns.get(0).nanos() / 1_000_000 + " ms")
+                    .put("measurementIterations", 1)
+                    .put("measurementTime", "one round")
                     .put("measurementBatchSize", 1);
             ObjectNode params = row.putObject("params").put("contender", cell.contender());
-            Json.MAPPER
-                    .valueToTree(cell.point())
-                    .properties()
-                    .forEach(part -> params.put(part.getKey(), part.getValue().asText()));
-            metric(
-                            row.putObject("primaryMetric"),
-                            turns.stream().mapToDouble(Turn::perSecond).toArray())
-                    .putPOJO("rawData", forks);
+            Json.MAPPER.valueToTree(cell.point()).properties().forEach(part -> params.put(part.getKey(), part.getValue().asText()));
+            metric(row.putObject("primaryMetric"), rates).putPOJO("rawData", Arrays.stream(rates).mapToObj(List::of).toList());
             row.putObject("secondaryMetrics");
         }
         return Json.pretty(rows);
     }
 
-    /** JMH's own figures, for the tools that read them. Its error treats turns as independent, so it is too narrow. */
+    /** JMH's own figures over the rounds: their plain mean, with the half-width of its 99.9% interval as the error. */
     private static ObjectNode metric(ObjectNode metric, double[] rates) {
         DescriptiveStatistics all = new DescriptiveStatistics(rates);
         double error = rates.length <= 2

@@ -1,5 +1,6 @@
 package dev.pgduel.results.gate;
 
+import dev.pgduel.results.store.Warning;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.results.stats.Difference;
@@ -85,7 +86,10 @@ public record Change(
 
     /** Why a figure cannot be compared, where some sample lacks it. */
     String lack(Metric figure) {
-        return "some samples have no " + figure.title()
+        if (figure.isPercentile() && fresh.summary().has(Warning.Kind.STARVED_CALLERS)) {
+ return "a pool starved some callers, which would flatter its " + figure.title() + ". Give --rate, or no more --threads than --pool";
+}
+return "some samples have no " + figure.title()
                 + (!figure.isPercentile()
                         ? ""
                         : fresh.summary().source().matches("http|jtl")
@@ -150,7 +154,7 @@ public record Change(
     }
 
     private static double[] values(Side side, Cell cell, Metric figure) {
-        boolean coarse = EnumSet.of(Metric.MEAN, Metric.P50, Metric.P99).contains(figure)
+        boolean coarse = (figure == Metric.MEAN || figure.isPercentile())
                 && side.summary().source().equals("jtl");
         return cell.rounds().stream()
                 .mapToDouble(side.figure(figure))

@@ -1,5 +1,6 @@
 package dev.pgduel.results.gate;
 
+import dev.pgduel.results.summary.Sampling;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pgduel.results.store.Manifest;
@@ -41,21 +42,21 @@ public final class RunGate {
         Side run = Side.of(stored);
         Summary summary = run.summary();
         Manifest manifest = stored.manifest();
-        Map<Metric, Comparisons> paired = new EnumMap<>(Metric.class);
+        Sampling sampling = Sampling.of(manifest, Set.of());
+Map<Metric, Comparisons> paired = new EnumMap<>(Metric.class);
         for (Metric figure : Metric.values()) {
-            paired.put(figure, Comparisons.of(summary.cells(), figure, Set.of()));
+            paired.put(figure, Comparisons.of(summary.cells(), figure, sampling));
         }
         Set<Cell.Round> ofBaseline = summary.cells().stream()
                 .filter(cell -> cell.contender().equals(manifest.baseline()))
                 .flatMap(cell -> cell.rounds().stream())
                 .collect(toSet());
-        Comparisons floors = Comparisons.of(
+        Comparisons floors = new Comparisons(
                 summary.cells(),
                 Metric.P99,
                 round -> Metric.P99.of(round) > 0 || ofBaseline.contains(round)
                         ? Metric.P99.of(round)
-                        : Metric.P50.of(round),
-                Set.of());
+                        : Metric.P50.of(round), sampling);
 
         List<Change> changes = new ArrayList<>();
         for (Manifest.Entry entry : manifest.progress().contenders()) {

@@ -3,18 +3,18 @@ package dev.pgduel.results.stats;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tests whether a difference lies below a bound, or above it. A run looks after every round, so each look spends a
- * part of the 5%, and the parts of all the looks that there could be add up to it.
+ * Tests whether a difference lies below a bound, or above it.
  *
  * @param excess by how much the figure lies above its bound
  * @param samples the samples so far, which for a count of errors are not those of the difference
+ * @param sequential whether it is looked at after every round
  * @param familyShare this test's share of the chance of a false failure. A pass needs every test, so it takes no such correction.
  */
 public record BoundCheck(Difference excess, int samples, boolean sequential, double familyShare) {
     private static final int MOST_SAMPLES = 500;
 
     private double alpha() {
-        return Difference.ALPHA * (sequential ? (Verdict.LEAST_SAMPLES + 1.0) / (samples + 1) / (samples + 2) : 1);
+        return sequential ? Difference.alphaOfLook(samples) : Difference.ALPHA;
     }
 
     /** The ends of the interval that is tested, as excesses. */

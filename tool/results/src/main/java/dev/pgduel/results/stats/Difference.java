@@ -23,22 +23,37 @@ public record Difference(double mean, double standardError, double degrees, int 
 
     /** Welch's estimate for two sets of samples that are not paired. */
     public static Difference welch(double[] logs, double[] baselineLogs) {
-        Difference one = ofMean(logs);
-        Difference other = ofMean(baselineLogs);
-        double first = one.standardError * one.standardError;
+        return ofMean(logs).minus(ofMean(baselineLogs));
+    }
+
+    /** This estimate less an independent one, with the degrees of freedom of the Welch-Satterthwaite equation. */
+    Difference minus(Difference other) {
+        double first = standardError * standardError;
         double second = other.standardError * other.standardError;
-        double degrees = first + second == 0
-                ? one.degrees + other.degrees
-                : Math.pow(first + second, 2) / (first * first / one.degrees + second * second / other.degrees);
-        return new Difference(
-                one.mean - other.mean, Math.sqrt(first + second), degrees, Math.min(one.samples, other.samples));
+        double both = first + second == 0
+                ? degrees + other.degrees
+                : Math.pow(first + second, 2) / (first * first / degrees + second * second / other.degrees);
+        return new Difference(mean - other.mean, Math.sqrt(first + second), both, Math.min(samples, other.samples));
+    }
+
+    /**
+     * The chance of error that a run may spend on its look after so many rounds, if it looks after every round from the
+     * third on. The shares of all the looks that there could be add up to {@link #ALPHA}.
+     */
+    public static double alphaOfLook(int rounds) {
+        int look = Math.max(rounds, Verdict.LEAST_SAMPLES);
+        return ALPHA * (Verdict.LEAST_SAMPLES + 1.0) / (look + 1) / (look + 2);
     }
 
     public Interval ratio() {
+        return ratio(ALPHA);
+    }
+
+    public Interval ratio(double alpha) {
         if (samples < 2) {
             return Interval.point(Math.exp(mean));
         }
-        double reach = reach(ALPHA);
+        double reach = reach(alpha);
         return new Interval(Math.exp(mean), Math.exp(mean - reach), Math.exp(mean + reach));
     }
 
@@ -58,10 +73,10 @@ public record Difference(double mean, double standardError, double degrees, int 
     }
 
     /** Whether the interval lies within the margin. Two tail probabilities are far cheaper than its quantile. */
-    boolean isEquivalent() {
+    boolean isEquivalent(double alpha) {
         return samples > 1
-                && 1 - pBelow(Math.log(1 - MARGIN)) <= ALPHA / 2
-                && pBelow(Math.log(1 + MARGIN)) <= ALPHA / 2;
+                && 1 - pBelow(Math.log(1 - MARGIN)) <= alpha / 2
+                && pBelow(Math.log(1 + MARGIN)) <= alpha / 2;
     }
 
     /** How many more rounds would give a verdict if the estimate and the spread held, or null if hundreds would not. */
@@ -88,7 +103,7 @@ public record Difference(double mean, double standardError, double degrees, int 
                 standardError * Math.sqrt((double) samples / rounds),
                 degrees * (rounds - 1) / (samples - 1),
                 rounds);
-        return then.p() < alpha || then.isEquivalent();
+        return then.p() < alpha || then.isEquivalent(ALPHA);
     }
 
     double reach(double alpha) {

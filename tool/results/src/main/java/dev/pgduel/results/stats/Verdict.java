@@ -18,23 +18,23 @@ public enum Verdict {
     /** Fewer rounds than this never give a verdict. */
     public static final int LEAST_SAMPLES = 3;
 
-    /** Judges a family of differences together, so that the chance of any false difference among them is 5%. */
-    public static List<Verdict> ofFamily(List<Difference> family) {
-        boolean[] rejected = holm(family.stream().mapToDouble(Difference::p).toArray());
+    /** Judges a family of differences together, so that the chance of any false difference among them is alpha. */
+    public static List<Verdict> ofFamily(List<Difference> family, double alpha) {
+        boolean[] rejected = holm(family.stream().mapToDouble(Difference::p).toArray(), alpha);
         return IntStream.range(0, family.size())
-                .mapToObj(i -> of(family.get(i), rejected[i]))
+                .mapToObj(i -> of(family.get(i), rejected[i], alpha))
                 .toList();
     }
 
     /** Which p-values Holm's step-down procedure rejects. */
-    public static boolean[] holm(double[] p) {
+    public static boolean[] holm(double[] p, double alpha) {
         boolean[] rejected = new boolean[p.length];
         int left = p.length;
         for (int i : IntStream.range(0, p.length)
                 .boxed()
                 .sorted(Comparator.comparingDouble(j -> p[j]))
                 .toList()) {
-            if (p[i] > Difference.ALPHA / left--) {
+            if (p[i] > alpha / left--) {
                 break;
             }
             rejected[i] = true;
@@ -42,11 +42,11 @@ public enum Verdict {
         return rejected;
     }
 
-    private static Verdict of(Difference difference, boolean rejected) {
+    private static Verdict of(Difference difference, boolean rejected, double alpha) {
         if (difference.samples() < LEAST_SAMPLES) {
             return INCONCLUSIVE;
         }
-        if (difference.isEquivalent()) {
+        if (difference.isEquivalent(alpha)) {
             return EQUIVALENT;
         }
         return !rejected ? INCONCLUSIVE : difference.mean() > 0 ? FASTER : SLOWER;

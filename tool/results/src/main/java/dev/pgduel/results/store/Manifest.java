@@ -45,6 +45,12 @@ public record Manifest(
     /** The contender that answers over HTTP with no database. It is a ceiling, and never a winner. */
     public static final String NO_DATABASE = "none";
 
+    /** The name of a contender that is an echo server somewhere else. */
+    public static final String TARGET = "target";
+
+    /** The setting of an echo server to which pgduel sent the measured requests itself. */
+    public static final String LOAD_GENERATOR = "load generator";
+
     public Manifest {
         Stream.of(command, startedAt, workload, baseline, machine, jvm, progress)
                 .forEach(part -> requireNonNull(part, "a part is missing"));
@@ -77,6 +83,7 @@ public record Manifest(
      * @param failure why the run ended early
      * @param turns how many lines of {@code turns.jsonl} the whole rounds have
      * @param gate the limits that its contenders are held to, as {@code --gate} takes them
+     * @param precision the margin that rounds were added to reach, as a share
      */
     public record Progress(
             boolean finished,
@@ -89,7 +96,7 @@ public record Manifest(
             Evidence why,
             @Nullable Integer turns,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<Phase, Double> phaseSeconds,
-            @Nullable String gate) {
+            @Nullable String gate, @Nullable Double precision) {
         public Progress {
             phaseSeconds = Collections.unmodifiableMap(new TreeMap<>(requireNonNullElse(phaseSeconds, Map.of())));
             contenders = List.copyOf(contenders);
@@ -145,10 +152,39 @@ public record Manifest(
             List<WarmupStep> warmup,
             long warmupCalls,
             @Nullable Integer peakThreads,
-            @Nullable Long residentBytes) {}
+            @Nullable Long residentBytes, @Nullable Service service) {
+ public JvmOfRound with(@Nullable Service latest) {
+   return new JvmOfRound(round, contender, warm, warmup, warmupCalls, peakThreads, residentBytes, latest);
+ }
+}
+
+    /**
+     * What is known of a JVM that runs the user's own service.
+     *
+     * @param startMillis from the start of its process until it accepted a connection
+     * @param poolProperty the property that sets the size of its pool, if there is one
+     * @param connectionsAtOnce the most connections that one request was seen to hold
+     * @param cpuShares the share of its CPU in each layer, if it was profiled
+     */
+    public record Service(long startMillis, @Nullable String poolProperty, int connectionsAtOnce, @Nullable Map<String, Double> cpuShares) {
+        /** The most requests in flight that cannot deadlock a pool, since one of them can always get all its connections. */
+        public int safeRequests(int pool) {
+            return connectionsAtOnce == 1 ? Integer.MAX_VALUE : (pool - 1) / (connectionsAtOnce - 1);
+        }
+    }
 
     /** The rate over one pass through the thread counts, and the JIT's share of that time. */
     public record WarmupStep(double seconds, double perSecond, double jitShare) {}
+
+    /** Whether JMeter timed the calls. It counts whole milliseconds, from when a request was sent. */
+    public boolean timedByJmeter() {
+        return command == RunKind.HTTP && progress.contenders.stream().noneMatch(entry -> entry.settings.containsKey(LOAD_GENERATOR));
+    }
+
+    /** What each round has shown of a contender's service. */
+    public List<Service> servicesOf(String contender) {
+        return progress.jvms.stream().filter(jvm -> jvm.contender.equals(contender)).flatMap(jvm -> Stream.ofNullable(jvm.service)).toList();
+    }
 
     public Manifest with(Progress now) {
         return new Manifest(

@@ -12,7 +12,7 @@ public enum Phase {
     SETTLING,
     /** The windows of the turns that count. */
     MEASURING,
-    /** Their ramp-ups and drains, and the turns that check them. */
+    /** Their ramp-ups and drains. */
     BETWEEN_TURNS,
     /** Ending the JVMs, and pgbench. */
     CLOSING;

@@ -95,14 +95,15 @@ public final class RunFolder {
         }
     }
 
-    /** Moves some turns out of the run, into a folder of this name under {@code raw}, and gives those that are left. */
-    public List<Turn> setAside(String name, Predicate<Turn> which) throws IOException {
+    /** Moves the turns of a round that was cut short to {@code raw/unfinished}, and gives those of the whole rounds. */
+    public List<Turn> keepWholeRounds(int rounds) throws IOException {
+        Predicate<Turn> which = turn -> turn.round() > rounds;
         List<Turn> all = RunFiles.lines(path.resolve(StoredRun.TURNS), Turn.class, "turn", turn -> Optional.empty())
                 .values();
         List<Turn> left = all.stream().filter(which.negate()).toList();
         if (left.size() < all.size()) {
             appendLines(
-                    raw(name).resolve(StoredRun.TURNS).toString(),
+                    raw("unfinished").resolve(StoredRun.TURNS).toString(),
                     all.stream().filter(which).toList());
         }
         replaceText(StoredRun.TURNS, lines(left));

@@ -7,6 +7,7 @@ import java.util.Locale;
 public enum RunKind {
     JMH,
     HTTP,
+ APP,
     EXPLAIN,
     SUSTAIN,
     PGBENCH,

@@ -78,7 +78,7 @@ public record Turn(
 
     /** What a turn is, and so which figures it gives. */
     public enum Kind {
-        /** One or more short turns. They give the ratios. */
+        /** One or more short turns. They give the rate and the costs. */
         SHORT,
         /** A long turn beside short ones. It gives the latency and the fairness. */
         LONG,
@@ -138,8 +138,7 @@ public record Turn(
                         .map(script -> new Operation(
                                 script.getKey(),
                                 total(script.getValue(), Operation::calls),
-                                total(script.getValue(), Operation::errors),
-                                null))
+                                total(script.getValue(), Operation::errors), null, Operation.statuses(script.getValue())))
                         .toList());
         List<JvmUse> uses =
                 turns.stream().map(Turn::jvm).filter(Objects::nonNull).toList();
@@ -158,14 +157,25 @@ public record Turn(
         return Math.max(0, items.stream().mapToLong(figure).sum());
     }
 
-    /** The calls of one script. Its latency is encoded like the turn's own. */
-    public record Operation(
-            String name, long calls, long errors, @Nullable String latency) {
+    /**
+     * The calls of one script, or of one named request.
+     *
+     * @param latency encoded like the turn's own
+     * @param statuses for a request, its replies by their HTTP status, with those of the ramp-up and the drain
+     */
+    public record Operation(String name, long calls, long errors, @Nullable String latency, @Nullable Map<Integer, Long> statuses) {
         public Operation {
             requireNonNull(name, "name");
         }
 
-        /** The scripts of some turns, in their order. */
+        /** The statuses of several turns of one request together, or null for a script. */
+ public static @Nullable Map<Integer, Long> statuses(List<Operation> turns) {
+   Map<Integer, Long> all = new TreeMap<>();
+   turns.stream().flatMap(turn -> Stream.ofNullable(turn.statuses)).forEach(each -> each.forEach((status, count) -> all.merge(status, count, Long::sum)));
+   return all.isEmpty() ? null : all;
+ }
+
+ /** The scripts of some turns, in their order. */
         public static Map<String, List<Operation>> byName(List<Turn> turns) {
             return turns.stream()
                     .flatMap(turn -> Stream.ofNullable(turn.operations))
@@ -199,10 +209,10 @@ public record Turn(
         return fastLatency == null ? latencyMicros() : decode(fastLatency);
     }
 
-    /** Whether it answered as many calls as were offered, give or take a Poisson schedule's own spread. */
+    /** Whether as many calls ended as were offered, give or take a Poisson schedule's own spread. */
     public boolean keptUp() {
         double offered = requireNonNullElse(point.rate(), 0) * (nanos / 1e9);
-        return calls >= 0.97 * offered - 4 * Math.sqrt(offered);
+        return calls + errorCount() >= 0.97 * offered - 4 * Math.sqrt(offered);
     }
 
     /** Whether a turn at a fixed rate met a target for its p99, with no call lost. */
@@ -256,7 +266,12 @@ public record Turn(
         return edit(draft -> draft.latency = encode(micros));
     }
 
-    public Turn as(Kind kind) {
+    /** This turn with its calls counted, but not timed. */
+ public Turn untimed() {
+   return withLatency(new Histogram(2));
+ }
+
+ public Turn as(Kind kind) {
         return edit(draft -> {
             draft.role = kind == Kind.WHOLE ? null : kind == Kind.SHORT ? Role.RATE : Role.LATENCY;
             draft.shortTurns = kind == Kind.SHORT ? shortTurns : null;

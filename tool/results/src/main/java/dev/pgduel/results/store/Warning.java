@@ -43,7 +43,9 @@ public record Warning(Kind kind, String message) {
         URL_SETTINGS,
         PROXY_TLS,
         NO_ROWS,
-        VARIABLE_IN_STRING;
+        VARIABLE_IN_STRING,
+ TURNS_DISAGREE,
+ DIFFERENT_STATUSES;
 
         /** Whether the figures mean the same to a reader who has not seen it. */
         public boolean isAside() {

@@ -1,5 +1,6 @@
 package dev.pgduel.results.summary;
 
+import static java.util.stream.Collectors.toSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
@@ -57,7 +58,11 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceili
                 Ceiling.of(own, entry.pipelined(), why.references()).ifPresent(ceilings::add);
             }
         }
-        return new Causes(why, limits, ceilings);
+        // Where a contender outran pgbench, that was no ceiling, and a share of it means nothing.
+ Set<List<Object>> reached = ceilings.stream()
+     .filter(each -> each.share().estimate() > 1)
+     .map(each -> List.<Object>of(each.point(), each.pipelined())).collect(toSet());
+ return new Causes(why, limits, ceilings.stream().filter(each -> !reached.contains(List.of(each.point(), each.pipelined()))).toList());
     }
 
     List<Warning> warnings() {

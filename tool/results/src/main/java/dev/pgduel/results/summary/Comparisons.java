@@ -33,7 +33,7 @@ public final class Comparisons {
     private final Map<Point, Samples> samples = new TreeMap<>(Point.ORDER);
     private final Map<String, Integer> contenders = new HashMap<>();
     private final Metric metric;
-    private final Set<String> untrusted;
+    private final Sampling sampling;
 
     /** The contenders and points where a round has no figure. The other rounds alone would flatter them. */
     private final Set<List<Object>> incomplete = new HashSet<>();
@@ -42,29 +42,18 @@ public final class Comparisons {
 
     /** Compares the rates in another tool's file, whose samples may be paired by their rounds. */
     public static Comparisons ofRates(List<Cell> cells, boolean paired) {
-        return new Comparisons(cells, Metric.RATE, Metric.RATE::of, paired, null, Set.of());
+        return new Comparisons(cells, Metric.RATE, Metric.RATE::of, Sampling.ofFile(paired));
     }
 
-    /** The comparisons of a run. Those of the untrusted contenders stay inconclusive, whatever the figures say. */
-    public static Comparisons of(List<Cell> cells, Metric metric, Set<String> untrusted) {
-        return of(cells, metric, metric::of, untrusted);
+    public static Comparisons of(List<Cell> cells, Metric metric, Sampling sampling) {
+        return new Comparisons(cells, metric, metric::of, sampling);
     }
 
-    /** The same with another way to read each round. Pairs borrow their spread from the control alone, so that one noisy contender widens no other's interval. */
-    public static Comparisons of(
-            List<Cell> cells, Metric metric, ToDoubleFunction<Cell.Round> figure, Set<String> untrusted) {
-        return new Comparisons(cells, metric, figure, true, Manifest.CONTROL, untrusted);
-    }
 
-    private Comparisons(
-            List<Cell> cells,
-            Metric metric,
-            ToDoubleFunction<Cell.Round> figure,
-            boolean paired,
-            @Nullable String lender,
-            Set<String> untrusted) {
+    /** Compares a metric that is read off each round in this way. */
+ public Comparisons(List<Cell> cells, Metric metric, ToDoubleFunction<Cell.Round> figure, Sampling sampling) {
         this.metric = metric;
-        this.untrusted = untrusted;
+        this.sampling = sampling;
         for (Cell cell : cells) {
             contenders.putIfAbsent(cell.contender(), contenders.size());
             Map<Integer, Double> logs = new TreeMap<>();
@@ -75,7 +64,7 @@ public final class Comparisons {
                 incomplete.add(List.of(cell.contender(), cell.point()));
                 incomplete.add(List.of(cell.contender(), cell.point().overall()));
             }
-            samples.computeIfAbsent(cell.point(), absent -> new Samples(new LinkedHashMap<>(), paired, lender))
+            samples.computeIfAbsent(cell.point(), absent -> new Samples(new LinkedHashMap<>(), sampling.paired()))
                     .logs()
                     .put(cell.contender(), logs);
         }
@@ -118,8 +107,8 @@ public final class Comparisons {
     }
 
     private boolean isTrusted(String contender, String baseline, Point point) {
-        return Stream.of(contender, baseline)
-                .noneMatch(label -> untrusted.contains(label) || incomplete.contains(List.of(label, point)));
+        return sampling.freshJvms() && Stream.of(contender, baseline)
+                .noneMatch(label -> sampling.untrusted().contains(label) || incomplete.contains(List.of(label, point)));
     }
 
     /** The candidates at a point from fastest to slowest, as measured. */
@@ -157,17 +146,20 @@ public final class Comparisons {
     }
 
     private Optional<Pair> pair(String contender, String baseline, Point point) {
-        return contender.equals(baseline)
-                ? Optional.empty()
-                : requireNonNull(samples.get(point))
-                        .compare(contender, baseline)
-                        .map(difference -> new Pair(contender, baseline, point, difference));
+        if (contender.equals(baseline)) {
+            return Optional.empty();
+        }
+        Samples at = requireNonNull(samples.get(point));
+        return (baseline.equals(sampling.copied())
+                        ? at.compare(contender, baseline, Manifest.CONTROL)
+                        : at.compare(contender, baseline))
+                .map(difference -> new Pair(contender, baseline, point, difference));
     }
 
     private List<Comparison> judge(List<Pair> family) {
         List<Verdict> verdicts =
-                Verdict.ofFamily(family.stream().map(Pair::difference).toList());
-        double alpha = Difference.ALPHA
+                Verdict.ofFamily(family.stream().map(Pair::difference).toList(), sampling.alpha());
+        double alpha = sampling.alpha()
                 / Math.max(
                         1,
                         verdicts.stream().filter(verdict -> !verdict.differs()).count());
@@ -182,7 +174,7 @@ public final class Comparisons {
                     pair.baseline,
                     pair.point,
                     metric,
-                    pair.difference.ratio(),
+                    sampling.freshJvms() ? pair.difference.ratio(sampling.alpha()) : Interval.point(Math.exp(pair.difference.mean())),
                     metric.isCost() ? verdict.ofCost() : verdict,
                     pair.difference.samples(),
                     more,

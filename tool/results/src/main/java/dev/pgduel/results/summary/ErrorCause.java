@@ -53,7 +53,7 @@ public record ErrorCause(String code, String message) {
 
     /** Whether the same script may succeed with other values, or at another moment. */
     public boolean dependsOnValues() {
-        return code.matches("(22|23|40|P0)...|55P03|57014");
+        return code.matches("(22|23|40|P0)...|55P03|57014|status 4(?!29)..");
     }
 
     /** The calls of some turns that failed for some causes, by code. */

@@ -34,35 +34,45 @@ public record Figures(
         public static final Cost NONE = new Cost(null, null, null, null);
     }
 
-    /** The calls of one of the user's scripts. */
+    /** The calls of one of the user's scripts, or of one named request. */
     public record Operation(
             String name,
             long calls,
             long errors,
+            double perSecond,
             @Nullable Double meanMicros,
             @Nullable Double p50Micros,
-            @Nullable Double p99Micros) {
-        private static Operation of(String name, List<Turn.Operation> turns, Histogram micros) {
+            @Nullable Double p95Micros,
+            @Nullable Double p99Micros,
+            @Nullable Map<Integer, Long> statuses) {
+        private static Operation of(String name, List<Turn.Operation> turns, double seconds, Histogram micros) {
             Sample sample = Sample.of(micros);
+            long calls = turns.stream().mapToLong(Turn.Operation::calls).sum();
             return new Operation(
                     name,
-                    turns.stream().mapToLong(Turn.Operation::calls).sum(),
+                    calls,
                     turns.stream().mapToLong(Turn.Operation::errors).sum(),
+                    calls / seconds,
                     Latency.of(micros).meanMicros(),
                     sample.p50Micros,
-                    sample.p99Micros);
+                    sample.p95Micros,
+                    sample.p99Micros,
+                    Turn.Operation.statuses(turns));
+        }
+
+        private Operation withoutPercentiles() {
+            return new Operation(name, calls, errors, perSecond, meanMicros, null, null, null, statuses);
         }
     }
 
     /** The percentiles that a round is compared by. They need fewer calls than those that are shown alone. */
-    public record Sample(
-            @Nullable Double p50Micros, @Nullable Double p99Micros) {
+    public record Sample(@Nullable Double p50Micros, @Nullable Double p95Micros, @Nullable Double p99Micros) {
         /** JMeter times in whole milliseconds, so a percentile below this cannot show a gap of a tenth. */
         private static final double LEAST_JMETER_MICROS = 10_000;
 
         static Sample of(Histogram micros) {
             Latency.Percentiles at = Latency.percentiles(micros, Latency.FEWEST_CALLS_BEYOND);
-            return new Sample(at.micros(50), at.micros(99));
+            return new Sample(at.micros(50), at.micros(95), at.micros(99));
         }
 
         private static @Nullable Double ofJmeter(@Nullable Double micros) {
@@ -81,7 +91,7 @@ public record Figures(
                 fastP99Micros,
                 slowestCallerShare,
                 operations,
-                new Sample(Sample.ofJmeter(sample.p50Micros), Sample.ofJmeter(sample.p99Micros)));
+                new Sample(Sample.ofJmeter(sample.p50Micros), Sample.ofJmeter(sample.p95Micros), Sample.ofJmeter(sample.p99Micros)));
     }
 
     public Figures(@Nullable Long calls, @Nullable Long errors, Latency latency, Cost cost) {
@@ -94,15 +104,12 @@ public record Figures(
                 null,
                 null,
                 null,
-                new Sample(latency.p50Micros(), latency.p99Micros()));
+                new Sample(latency.p50Micros(), latency.p95Micros(), latency.p99Micros()));
     }
 
     public static Figures of(List<Turn> turns) {
-        // At a rate short turns are timed too. They flatter the tail of every contender, so they serve only for ratios.
-        List<Turn> paired = turns.stream()
-                .filter(turn -> turn.kind() == Turn.Kind.SHORT && turn.latency() != null)
-                .toList();
-        List<Turn> lasting =
+        // A short turn cuts off every wait that is longer than itself, so it gives no latency.
+List<Turn> lasting =
                 turns.stream().filter(turn -> turn.kind() != Turn.Kind.SHORT).toList();
         Histogram latency = merged(lasting, Turn::latencyMicros);
         Histogram fast = merged(
@@ -111,8 +118,7 @@ public record Figures(
         List<Operation> operations = Turn.Operation.byName(turns).entrySet().stream()
                 .map(script -> Operation.of(
                         script.getKey(),
-                        script.getValue(),
-                        merged(timed.getOrDefault(script.getKey(), List.of()), Turn.Operation::latencyMicros)))
+                        script.getValue(), turns.stream().mapToLong(Turn::nanos).sum() / 1e9, merged(timed.getOrDefault(script.getKey(), List.of()), Turn.Operation::latencyMicros)))
                 .toList();
         List<Turn> rated = givingRate(turns);
         Cost cost = new Cost(
@@ -140,18 +146,21 @@ public record Figures(
                         .findFirst()
                         .orElse(null),
                 operations.isEmpty() ? null : operations,
-                Sample.of(merged(paired.isEmpty() ? lasting : withoutTheWorst(paired), Turn::fastLatencyMicros)));
+                Sample.of(merged(lasting, Turn::fastLatencyMicros)));
     }
 
-    /** One stall of the machine fills a short turn, which is 1% of a round's calls, and would decide its p99. A pause that recurs still counts. */
-    private static List<Turn> withoutTheWorst(List<Turn> sums) {
-        return sums.size() < 10
-                ? sums
-                : sums.stream()
-                        .sorted(Comparator.comparingLong(
-                                sum -> sum.fastLatencyMicros().getValueAtPercentile(99)))
-                        .limit(sums.size() - 1L)
-                        .toList();
+    /** These figures where the calls that were timed do not stand for those that callers wanted to make. */
+    Figures withoutPercentiles() {
+        return new Figures(
+                calls,
+                errors,
+                new Latency(latency.meanMicros(), latency.minMicros(), null, null, null, null, null, latency.maxMicros()),
+                cost,
+                null,
+                null,
+                slowestCallerShare,
+                operations == null ? null : operations.stream().map(Operation::withoutPercentiles).toList(),
+                new Sample(null, null, null));
     }
 
     private static <T> Histogram merged(List<T> turns, Function<T, Histogram> micros) {

@@ -1,5 +1,6 @@
 package dev.pgduel.results.summary;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.results.store.RunKind;
@@ -19,17 +20,28 @@ final class FixedRates {
     private FixedRates() {}
 
     static Optional<Warning> generatorBehind(StoredRun run) {
-        // One stall of the machine is enough to make a sum of short turns late, and those give no latency that is
-        // shown.
-        return contenders(run, turn -> turn.kind() != Turn.Kind.SHORT && wasLate(turn))
-                .map(
-                        late -> new Warning(
-                                Warning.Kind.GENERATOR_BEHIND,
-                                run.manifest().command() == RunKind.HTTP
-                                        ? "JMeter fell behind its schedule for " + late
-                                                + ", because all its threads were waiting for replies. It does not time that wait (coordinated omission), so the latency is understated. Raise --threads, or lower --rate."
-                                        : "The load generator fell behind its schedule for " + late
-                                                + ": at times its own late wake-ups were over 1 ms and over half of the p99. Latency includes them, so it is overstated. Use a quieter or larger machine."));
+        boolean byJmeter = run.manifest().timedByJmeter();
+        // A stall of the machine makes one turn late. A generator that cannot keep its schedule is late in most.
+        Stream<String> late = run.turns().stream()
+                .filter(turn -> turn.kind() != Turn.Kind.SHORT)
+                .collect(groupingBy(turn -> List.of(turn.contender(), turn.point())))
+                .values()
+                .stream()
+                .filter(cell -> byJmeter ? cell.stream().anyMatch(FixedRates::wasLate) : mostly(cell, FixedRates::wasLate))
+                .map(cell -> cell.get(0).contender())
+                .sorted();
+        return listed(late)
+                .map(labels -> new Warning(
+                        Warning.Kind.GENERATOR_BEHIND,
+                        byJmeter
+                                ? "JMeter fell behind its schedule for " + labels
+                                        + ", because all its threads were waiting for replies. It does not time that wait (coordinated omission), so no latency is given. Raise --threads, or lower --rate."
+                                : "The load generator fell behind its schedule for " + labels
+                                        + ": its own late wake-ups were over 1 ms and over half of the p99. Latency includes them, so it is overstated. Use a quieter or larger machine."));
+    }
+
+    static boolean mostly(List<Turn> turns, Predicate<Turn> which) {
+        return 2 * turns.stream().filter(which).count() > turns.size();
     }
 
     /** Whether the generator's own lateness made up much of a turn's p99. */
@@ -39,16 +51,17 @@ final class FixedRates {
     }
 
     static Optional<Warning> rateMissed(StoredRun run) {
-        return contenders(
-                        run,
-                        turn -> !turn.keptUp()
-                                || !ErrorCause.count(List.of(turn), ErrorCause::isDropped)
-                                        .isEmpty())
-                .map(swamped -> new Warning(
+        return listed(run.turns().stream()
+   .collect(groupingBy(turn -> List.of(turn.round(), turn.contender(), turn.point())))
+   .values().stream()
+   .map(Turn::sum)
+   .filter(round -> !round.keptUp() || !ErrorCause.count(List.of(round), ErrorCause::isDropped).isEmpty())
+   .map(Turn::contender).sorted())
+ .map(swamped -> new Warning(
                         Warning.Kind.RATE_MISSED,
                         swamped
-                                + (run.manifest().command() == RunKind.HTTP
-                                        ? " got fewer requests than were due, because JMeter fell behind its schedule. It does not time that wait, so the latency is understated."
+                                + (run.manifest().timedByJmeter()
+                                        ? " got fewer requests than were due, because JMeter fell behind its schedule. It does not time that wait, so no latency is given."
                                         : " fell behind the rate that was offered. Latency there is that of a growing backlog, and would be higher in a longer run.")
                                 + " Lower --rate, or raise --threads or --pool."));
     }
@@ -62,9 +75,6 @@ final class FixedRates {
                         "In some round, " + never + " held the target at no rate that was tried. Raise --p99."));
     }
 
-    private static Optional<String> contenders(StoredRun run, Predicate<Turn> which) {
-        return listed(run.turns().stream().filter(which).map(Turn::contender).sorted());
-    }
 
     private static Optional<String> listed(Stream<String> labels) {
         return Optional.of(Numbers.list(labels.distinct().toList())).filter(list -> !list.isEmpty());

@@ -34,23 +34,19 @@ public sealed interface LoadKind {
 
     <R> R match(Cases<R> cases);
 
-    /** So many turns of a length for each cell in a round. */
-    record Turns(Duration length, int count) {}
-
-    /** The turns that it gets unless the user asks for others, given those that suit the rig in a closed loop. */
-    Turns usualTurns(Turns closedLoop, RunKind command);
+    
 
     /** The calls in flight unless the user gives them. At a rate they are as many as Tomcat has threads. */
     default List<Integer> usualThreads(List<Integer> closedLoop) {
         return List.of(200);
     }
 
-    /** The figure that contenders are ranked by, and that {@code --precision} narrows. */
-    Metric leading();
+    /** The figures that contenders may be ranked by. The first that the run can measure is taken. */
+    List<Metric> ranksBy();
 
     /** The costs that are compared with the baseline's. */
     default List<Metric> costs() {
-        return List.of(Metric.P50, Metric.P99, Metric.CPU, Metric.BYTES);
+        return List.of(Metric.P50, Metric.P95, Metric.P99, Metric.CPU, Metric.BYTES);
     }
 
     /** A chart of a report. */
@@ -121,19 +117,14 @@ public sealed interface LoadKind {
             return cases.of(this);
         }
 
-        @Override
-        public Turns usualTurns(Turns closedLoop, RunKind command) {
-            return closedLoop;
-        }
-
+        
         @Override
         public List<Integer> usualThreads(List<Integer> closedLoop) {
             return closedLoop;
         }
 
         @Override
-        public Metric leading() {
-            return Metric.RATE;
+        public List<Metric> ranksBy() { return List.of(Metric.RATE);
         }
 
         @Override
@@ -154,16 +145,9 @@ public sealed interface LoadKind {
             return cases.of(this);
         }
 
+        
         @Override
-        public Turns usualTurns(Turns closedLoop, RunKind command) {
-            return command == RunKind.HTTP
-                    ? new Turns(Duration.ofSeconds(5), 2)
-                    : new Turns(Duration.ofMillis(100), 100);
-        }
-
-        @Override
-        public Metric leading() {
-            return Metric.P99;
+        public List<Metric> ranksBy() { return List.of(Metric.P99, Metric.P95, Metric.P50);
         }
 
         @Override
@@ -189,15 +173,9 @@ public sealed interface LoadKind {
             return cases.of(this);
         }
 
-        /** Each trial halves the range. */
+        
         @Override
-        public Turns usualTurns(Turns closedLoop, RunKind command) {
-            return new Turns(Duration.ofSeconds(5), 6);
-        }
-
-        @Override
-        public Metric leading() {
-            return Metric.RATE;
+        public List<Metric> ranksBy() { return List.of(Metric.RATE);
         }
 
         /** Each contender ends at another rate, so its latency is not compared. */
@@ -250,17 +228,12 @@ public sealed interface LoadKind {
             return cases.of(this);
         }
 
+        
         @Override
-        public Turns usualTurns(Turns closedLoop, RunKind command) {
-            return new Turns(Duration.ofMillis(100), 20);
+        public List<Metric> ranksBy() { return List.of(Metric.CPU);
         }
 
-        @Override
-        public Metric leading() {
-            return Metric.CPU;
-        }
-
-        /** Short turns would flatter the latency of a pool that is nearly full, so that is only held to the target. */
+        /** The latency is held to the target, and not compared. */
         @Override
         public List<Metric> costs() {
             return List.of(Metric.CPU, Metric.BYTES);

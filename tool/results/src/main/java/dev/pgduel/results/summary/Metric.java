@@ -11,7 +11,8 @@ public enum Metric {
     RATE("rate"),
     MEAN("mean latency"),
     P50("p50"),
-    P99("p99"),
+    P95("p95"),
+ P99("p99"),
     CPU("CPU for a call"),
     BYTES("bytes for a call"),
     /** The share of the calls that failed. */
@@ -34,7 +35,7 @@ public enum Metric {
     }
 
     public boolean isPercentile() {
-        return this == P50 || this == P99;
+        return this == P50 || this == P95 || this == P99;
     }
 
     /** A round's figure, or 0 where the round lacks it. */
@@ -44,7 +45,8 @@ public enum Metric {
             case RATE -> round.speed();
             case MEAN -> requireNonNullElse(figures.latency().meanMicros(), 0.0);
             case P50 -> requireNonNullElse(figures.sample().p50Micros(), 0.0);
-            case P99 -> requireNonNullElse(figures.sample().p99Micros(), 0.0);
+            case P95 -> requireNonNullElse(figures.sample().p95Micros(), 0.0);
+ case P99 -> requireNonNullElse(figures.sample().p99Micros(), 0.0);
             case CPU -> requireNonNullElse(figures.cost().cpuMicrosPerCall(), 0.0);
             case BYTES -> requireNonNullElse(figures.cost().bytesPerCall(), 0.0);
             case ERRORS -> {

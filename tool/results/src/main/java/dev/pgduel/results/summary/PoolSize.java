@@ -1,5 +1,6 @@
 package dev.pgduel.results.summary;
 
+import dev.pgduel.results.store.RunKind;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * What one contender needs to hold a target at a rate.
  *
  * @param pool the smallest that meets the target, if any does
+ * @param recommendedPool for a user's own service, the pool to deploy
  * @param cores those of the JVM with that pool: its CPU for a call times the rate
  * @param databaseCores the same for PostgreSQL, where its CPU can be read
  */
@@ -31,11 +33,14 @@ public record PoolSize(
         String contender,
         int rate,
         long targetMicros,
-        @Nullable Integer pool,
+        @Nullable Integer pool, @Nullable Integer recommendedPool,
         @Nullable Interval cores,
         @Nullable Interval databaseCores,
         List<PoolVerdict> pools) {
-    /** Sizes every rival at every rate that the machine could offer. */
+    /** Twice the connections serve twice the load with no longer a wait, so this pool holds if calls come twice as often or take twice as long. */
+ private static final int HEADROOM = 2;
+
+ /** Sizes every rival at every rate that the machine could offer. */
     static List<PoolSize> of(StoredRun run, List<Cell> cells, Duration target, Set<String> untrusted) {
         return sweeps(run, cells).stream()
                 .filter(sweep -> limit(run, cells, requireNonNull(sweep.get(0).rate()), target)
@@ -68,6 +73,7 @@ public record PoolSize(
                 requireNonNull(sweep.get(0).rate()),
                 PoolVerdict.micros(target),
                 smallest.map(cell -> cell.point().pool()).orElse(null),
+ smallest.filter(any -> run.manifest().command() == RunKind.APP).map(cell -> HEADROOM * requireNonNull(cell.point().pool())).orElse(null),
                 smallest.map(cell -> cores(cell, Metric.CPU::of)).orElse(null),
                 smallest.map(cell -> cores(
                                 cell,

@@ -1,5 +1,6 @@
 package dev.pgduel.results.summary;
 
+import java.util.Collection;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
@@ -21,7 +22,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether one contender holds a target with one size of pool. It rests on the long turns alone.
+ * Whether one contender holds a target with one size of pool.
  *
  * @param p99Micros over the rounds, unless one of them had too few calls
  * @param why for a pool that does not meet the target, the reason
@@ -31,7 +32,7 @@ public record PoolVerdict(
         Outcome verdict,
         @Nullable Interval p99Micros,
         @Nullable String why) {
-    /** A p99 this many times the target, in two turns running, is no chance. */
+    /** A p99 this many times the target, in most turns or in most rounds, is not the work of one stall. */
     private static final int CLEARLY = 2;
 
     private static final double BUSY_CORES = 0.75;
@@ -49,13 +50,17 @@ public record PoolVerdict(
         }
     }
 
-    /** Whether all of one cell's long turns so far, of which there are two at least, lay far from the target. */
+    /** Whether one cell has mostly lain far from the target, in its turns or in its rounds. */
     public static boolean clearlyMisses(List<Turn> turns, Duration target) {
         List<Turn> lasting = lasting(turns);
-        return lasting.size() > 1
-                && lasting.stream()
-                        .allMatch(turn -> isSwamped(turn)
-                                || turn.fastLatencyMicros().getValueAtPercentile(99) > CLEARLY * micros(target));
+        Collection<List<Turn>> rounds = lasting.stream().collect(groupingBy(Turn::round)).values();
+        long far = CLEARLY * micros(target);
+        long farRounds = rounds.stream()
+                .filter(round -> requireNonNullElse(Figures.of(round).sample().p99Micros(), 0.0) > far)
+                .count();
+        return (lasting.size() > 1
+                        && FixedRates.mostly(lasting, turn -> isSwamped(turn) || turn.fastLatencyMicros().getValueAtPercentile(99) > far))
+                || (rounds.size() >= Verdict.LEAST_SAMPLES && 2 * farRounds > rounds.size());
     }
 
     static PoolVerdict of(Cell cell, StoredRun run, Duration target, boolean trusted) {
@@ -69,9 +74,18 @@ public record PoolVerdict(
                         tails.stream().mapToDouble(Double::doubleValue).toArray());
         boolean judged = trusted && p99 != null && tails.size() >= Verdict.LEAST_SAMPLES;
         int pool = requireNonNull(cell.point().pool());
+        int inFlight = requireNonNull(cell.threads());
+        for (Manifest.Service service : run.manifest().servicesOf(cell.contender())) {
+            if (service.safeRequests(pool) < inFlight) {
+                return new PoolVerdict(pool, Outcome.MISSES, null,
+                        "one request holds " + service.connectionsAtOnce() + " connections at once, so " + inFlight
+                                + " requests in flight can deadlock any pool under " + (inFlight * (service.connectionsAtOnce() - 1) + 1)
+                                + ". Change that request, or limit the service's request threads and give that limit as --threads");
+            }
+        }
         if (judged
                 && requireNonNull(p99).within(0, (double) micros(target))
-                && turns.stream().noneMatch(PoolVerdict::isSwamped)) {
+                && !isSwamped(Turn.sum(turns))) {
             return new PoolVerdict(pool, Outcome.MEETS, p99, null);
         }
         boolean clearly = clearlyMisses(turns, target);
@@ -102,7 +116,7 @@ public record PoolVerdict(
         if (machine.isPresent()) {
             return machine.get();
         }
-        if (mostly(lasting(cell, run), PoolVerdict::isSwamped)) {
+        if (FixedRates.mostly(lasting(cell, run), PoolVerdict::isSwamped)) {
             return "its connections cannot serve that many calls, so a backlog grew";
         }
         // By Little's law. With few of its connections in use on average, a larger pool helps only if the tail says so.
@@ -116,9 +130,15 @@ public record PoolVerdict(
                         && requireNonNull(turn.point().pool())
                                 > requireNonNull(cell.point().pool())
                         && turn.holds(micros(target)));
-        return largerHelps || 2 * inFlight > requireNonNull(cell.point().pool())
-                ? "calls waited for a connection"
-                : "the calls themselves take too long, so a larger pool would not help";
+        if (largerHelps || 2 * inFlight > requireNonNull(cell.point().pool())) {
+            return "calls waited for a connection";
+        }
+        Double database = own.cost().postgresCpuMicrosPerCall();
+        double cpuMicros = requireNonNullElse(own.cost().cpuMicrosPerCall(), 0.0) + requireNonNullElse(database, 0.0);
+        String spentOn = 2 * cpuMicros > requireNonNullElse(own.latency().meanMicros(), 0.0)
+                ? "on the CPU"
+                : requireNonNullElse(cell.delayMicros(), 0L) > 0 || database == null ? "waiting for the network or the database" : "waiting";
+        return "the calls themselves take too long, mostly " + spentOn + ", so a larger pool would not help";
     }
 
     /** How this machine held a cell back, if it did. */
@@ -147,7 +167,7 @@ public record PoolVerdict(
                 : client + server >= BUSY_CORES * own) {
             return Optional.of("the database's cores were full");
         }
-        return mostly(turns, FixedRates::wasLate)
+        return FixedRates.mostly(turns, FixedRates::wasLate)
                 ? Optional.of("the load generator itself was late")
                 : Optional.empty();
     }
@@ -155,12 +175,9 @@ public record PoolVerdict(
     private static boolean isSwamped(Turn turn) {
         return !ErrorCause.count(List.of(turn), cause -> !cause.dependsOnValues())
                         .isEmpty()
-                || (turn.errors().isEmpty() && !turn.keptUp());
+                || !turn.keptUp();
     }
 
-    private static boolean mostly(List<Turn> turns, Predicate<Turn> which) {
-        return 2 * turns.stream().filter(which).count() > turns.size();
-    }
 
     private static List<Turn> lasting(Cell cell, StoredRun run) {
         int whole = Math.max(1, run.manifest().progress().rounds());

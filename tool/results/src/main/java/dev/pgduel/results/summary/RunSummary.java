@@ -1,5 +1,6 @@
 package dev.pgduel.results.summary;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
@@ -26,24 +27,26 @@ import org.jspecify.annotations.Nullable;
 /** Computes the summary of a stored run of rounds. */
 public final class RunSummary {
 
-    private RunSummary() {}
+    /** A percentile can rank contenders if the control's interval lies within this factor of 1. */
+ private static final double CONTROL_AGREES = 1.25;
+
+ private RunSummary() {}
 
     /** Summarises a run against the named baseline, or against its own. */
     public static Summary of(StoredRun run, @Nullable String chosenBaseline) {
         Manifest manifest = run.manifest();
         List<Manifest.Entry> entries = manifest.progress().contenders();
         LoadKind load = LoadKind.of(run);
-        List<Cell> cells =
-                entries.stream().flatMap(entry -> cells(run, load, entry)).toList();
+        Cells measured = new Cells(run, load);
+ List<Cell> cells = entries.stream().flatMap(measured::of).toList();
         List<Manifest.Entry> rivals =
                 entries.stream().filter(Manifest.Entry::isRival).toList();
         List<FailedCalls> failed =
                 FailedCalls.of(run, rivals.stream().map(Manifest.Entry::label).toList());
-        // Whoever fails the calls that another serves has done less work, so its figures get no verdict.
-        Set<String> failing = failed.stream()
-                .filter(each -> each.servedBy() != null)
-                .map(FailedCalls::contender)
-                .collect(toSet());
+        // In sizing, a pool that is too small fails requests by design.
+ Map<String, String> otherStatuses = load.sizesPools() ? Map.of() : Statuses.differing(cells, manifest.baseline());
+ // Whoever fails the calls that another serves, or answers them otherwise, has done other work and gets no verdict.
+ Set<String> failing = Stream.concat(failed.stream().filter(each -> each.servedBy() != null).map(FailedCalls::contender), otherStatuses.keySet().stream()).collect(toSet());
         String baseline = chosenBaseline == null
                 ? manifest.baseline()
                 : baseline(
@@ -56,14 +59,15 @@ public final class RunSummary {
                 .map(Manifest.Entry::label)
                 .filter(label -> missing.isPresent() || failing.contains(label))
                 .collect(toSet());
-        Set<String> untrusted = Stream.concat(unsound.stream(), cold.stream()).collect(toSet());
-        Comparisons all = Comparisons.of(cells, Metric.RATE, untrusted);
+        Sampling sampling = Sampling.of(manifest, Stream.concat(unsound.stream(), cold.stream()).collect(toSet()));
+        Comparisons all = Comparisons.of(cells, Metric.RATE, sampling);
         List<Comparison> comparisons = all.against(baseline);
-        List<Comparison> controls =
-                Comparisons.of(cells, load.leading(), untrusted).against(manifest.baseline()).stream()
-                        .filter(each -> each.contender().equals(Manifest.CONTROL))
-                        .toList();
-        List<Warning> warnings = RunWarnings.of(run, cold, controls);
+        Metric leading = leading(load, cells, sampling, manifest);
+ List<Warning> warnings = RunWarnings.of(run, cold, controls(cells, leading, sampling, manifest));
+ measured.warning().ifPresent(warnings::add);
+ if (!otherStatuses.isEmpty()) {
+   warnings.add(new Warning(Warning.Kind.DIFFERENT_STATUSES, String.join(" ", otherStatuses.values()) + " That is other work, so there is no verdict on it. Make the services answer alike."));
+ }
         missing.ifPresent(warnings::add);
         Causes causes = Causes.of(run, load instanceof LoadKind.Search ? List.of() : cells);
         warnings.addAll(causes.warnings());
@@ -71,7 +75,7 @@ public final class RunSummary {
             Starvation.warning(cells).ifPresent(warnings::add);
         }
         warnings.addAll(load.warnings(run, cells));
-        if (manifest.command() == RunKind.HTTP) {
+        if (manifest.timedByJmeter()) {
             warnings.addAll(HttpWarnings.of(run, cells));
         }
         if (manifest.quick()) {
@@ -82,8 +86,8 @@ public final class RunSummary {
         List<Manifest.Entry> ranked = rivals.stream()
                 .filter(entry -> ranks && !failing.contains(entry.label()))
                 .toList();
-        List<Manifest.Entry> candidates = load.leading() == Metric.RATE ? ranked : List.of();
-        Comparisons byTail = Comparisons.of(load.leading() == Metric.P99 ? cells : List.of(), Metric.P99, untrusted);
+        List<Manifest.Entry> candidates = leading == Metric.RATE ? ranked : List.of();
+        Comparisons byTail = Comparisons.of(leading.isPercentile() ? cells : List.of(), leading, sampling);
         List<Lead> places = byTail.points().stream()
                 .filter(point -> point.threads() != null)
                 .flatMap(point ->
@@ -100,7 +104,7 @@ public final class RunSummary {
                 manifest.quick()
                         ? List.of()
                         : load.costs().stream()
-                                .flatMap(metric -> Comparisons.of(cells, metric, untrusted).against(baseline).stream())
+                                .flatMap(metric -> Comparisons.of(cells, metric, sampling).against(baseline).stream())
                                 .toList(),
                 leads(candidates, all, comparisons),
                 unpipelined.size() < candidates.size() ? leads(unpipelined, all, comparisons) : List.of(),
@@ -109,8 +113,29 @@ public final class RunSummary {
                 load instanceof LoadKind.Sizing sizing ? PoolSize.of(run, cells, sizing.p99(), unsound) : List.of(),
                 failed,
                 causes,
-                warnings,
-                load);
+                warnings, load, leading);
+    }
+
+    /** The highest percentile on which the control agrees with its baseline. Beyond that one lie the machine's stalls, which are no contender's. */
+    private static Metric leading(LoadKind load, List<Cell> cells, Sampling sampling, Manifest manifest) {
+        List<Metric> candidates = load.ranksBy();
+        if (manifest.progress().rounds() < Verdict.LEAST_SAMPLES || !sampling.freshJvms()) {
+            return candidates.get(0);
+        }
+        // The choice is no test, so it takes the plain 95% interval however often the run has looked.
+        Sampling once = Sampling.ofFile(true);
+        return candidates.stream()
+                .filter(metric -> cells.stream().allMatch(cell -> cell.mean(metric) != null))
+                .filter(metric -> controls(cells, metric, once, manifest).stream()
+                        .allMatch(control -> requireNonNull(control.ratio()).within(1 / CONTROL_AGREES, CONTROL_AGREES)))
+                .findFirst()
+                .orElse(candidates.get(candidates.size() - 1));
+    }
+
+    private static List<Comparison> controls(List<Cell> cells, Metric metric, Sampling sampling, Manifest manifest) {
+        return Comparisons.of(cells, metric, sampling).against(manifest.baseline()).stream()
+                .filter(each -> each.contender().equals(Manifest.CONTROL))
+                .toList();
     }
 
     /** The label that the user means, in any letter case. */
@@ -131,43 +156,13 @@ public final class RunSummary {
                 .toList();
     }
 
-    private static Stream<Cell> cells(StoredRun run, LoadKind load, Manifest.Entry entry) {
-        Map<Point, List<Turn>> byPoint = run.turns().stream()
-                .filter(turn -> turn.contender().equals(entry.label()))
-                .collect(groupingBy(load::cellOf, () -> new TreeMap<>(Point.ORDER), toList()));
-        // Turns of a round that was cut short are shown, but are no sample: the others may not have had theirs.
-        int whole = Math.max(1, run.manifest().progress().rounds());
-        return byPoint.entrySet().stream().map(cell -> {
-            List<Cell.Round> rounds = new ArrayList<>();
-            List<Turn> shown = new ArrayList<>();
-            cell.getValue().stream()
-                    .collect(groupingBy(Turn::round, TreeMap::new, toList()))
-                    .forEach((round, turns) -> {
-                        List<Turn> counted = load.counted(turns);
-                        Figures figures = Figures.of(counted);
-                        shown.addAll(counted);
-                        if (round <= whole) {
-                            rounds.add(new Cell.Round(
-                                    round,
-                                    load.perSecond(counted),
-                                    null,
-                                    run.manifest().command() == RunKind.HTTP ? figures.timedByJmeter() : figures));
-                        }
-                    });
-            Integer pool = entry.pool() != null
-                    ? entry.pool()
-                    : entry.name().matches(Manifest.NO_DATABASE + "|target")
-                            ? null
-                            : cell.getKey().pool();
-            return Cell.ofRounds(entry.label(), cell.getKey(), pool, Figures.of(shown), rounds);
-        });
-    }
 
     private static Summary.Footprint footprint(Manifest manifest, Manifest.Entry entry) {
         List<Manifest.JvmOfRound> jvms = manifest.progress().jvms().stream()
                 .filter(jvm -> jvm.contender().equals(entry.label()))
                 .toList();
-        return new Summary.Footprint(
+        List<Manifest.Service> services = manifest.servicesOf(entry.label());
+return new Summary.Footprint(
                 entry.label(),
                 entry.pipelined(),
                 jvms.stream()
@@ -178,7 +173,8 @@ public final class RunSummary {
                 jvms.stream()
                         .map(Manifest.JvmOfRound::residentBytes)
                         .filter(Objects::nonNull)
-                        .max(Long::compare)
-                        .orElse(null));
+                        .max(Long::compare).orElse(null),
+ services.isEmpty() ? null : Long.valueOf(Math.round(services.stream().mapToLong(Manifest.Service::startMillis).average().orElseThrow())),
+ services.stream().map(Manifest.Service::cpuShares).filter(Objects::nonNull).findFirst().orElse(null));
     }
 }

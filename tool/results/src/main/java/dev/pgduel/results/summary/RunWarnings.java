@@ -35,21 +35,9 @@ public final class RunWarnings {
         Set<String> cold = new LinkedHashSet<>();
         run.manifest().progress().jvms().stream().filter(jvm -> !jvm.warm()).forEach(jvm -> cold.add(jvm.contender()));
         byContender(run).forEach((contender, turns) -> {
-            // At a rate a JVM is mostly idle, so in the turns that give the ratios its compiler is held to the CPU of
-            // its calls.
-            boolean paced = run.manifest().command() == RunKind.JMH
-                    && turns.get(0).point().rate() != null;
-            List<Turn> compared = turns.stream().filter(Turn::givesRate).toList();
-            if (sum(turns, Turn.JvmUse::jitMillis) * 1e6
-                            > BUSY_JIT_SHARE
-                                    * (double) turns.stream()
-                                            .mapToLong(Turn::nanos)
-                                            .sum()
-                    || (paced
-                            && sum(compared, Turn.JvmUse::jitMillis) * 1e6
-                                    > BUSY_JIT_SHARE * sum(compared, Turn.JvmUse::cpuNanos))) {
-                cold.add(contender);
-            }
+            if (sum(turns, Turn.JvmUse::jitMillis) * 1e6 > BUSY_JIT_SHARE * (double) turns.stream().mapToLong(Turn::nanos).sum()) {
+ cold.add(contender);
+}
         });
         return cold;
     }

@@ -25,13 +25,14 @@ public final class Starvation {
 
     /** Of these cells, the one whose least served caller got least, if that one was starved. */
     public static Optional<Cell> worst(List<Cell> cells) {
-        return cells.stream()
-                .filter(cell -> share(cell) < STARVED_SHARE)
-                .filter(cell -> requireNonNullElse(cell.figures().calls(), 0L)
-                        >= (long) LEAST_CALLS_PER_CALLER
-                                * requireNonNullElse(cell.threads(), 1)
-                                * cell.rounds().size())
-                .min(Comparator.comparingDouble(Starvation::share));
+        return cells.stream().filter(Starvation::isIn).min(Comparator.comparingDouble(Starvation::share));
+    }
+
+    /** Whether a caller of this cell was starved. One that waits makes no calls to be timed, which would flatter the percentiles. */
+    public static boolean isIn(Cell cell) {
+        return share(cell) < STARVED_SHARE
+                && requireNonNullElse(cell.figures().calls(), 0L)
+                        >= (long) LEAST_CALLS_PER_CALLER * requireNonNullElse(cell.threads(), 1) * cell.rounds().size();
     }
 
     static Optional<Warning> warning(List<Cell> cells) {
@@ -49,7 +50,7 @@ public final class Starvation {
                 .toList();
         return starving.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Warning(Warning.Kind.STARVED_CALLERS, String.join(" ", starving)));
+                : Optional.of(new Warning(Warning.Kind.STARVED_CALLERS, String.join(" ", starving) + " Percentiles would hide that wait, so they are left out there. Give --rate to measure it."));
     }
 
     private static double share(Cell cell) {

@@ -1,5 +1,6 @@
 package dev.pgduel.results.summary;
 
+import java.util.Map;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param leads who is fastest, overall and at each thread count
  * @param unpipelinedLeads the same without the contenders that pipeline, where there are any
- * @param places at a fixed rate, the groups of contenders that were not told apart, from the lowest p99 on
+ * @param places at a fixed rate, the groups of contenders that were not told apart, from the lowest percentile on
+ * @param rankedBy the figure that contenders are ranked by, and that {@code --precision} narrows
  */
 public record Summary(
         String source,
@@ -34,15 +36,15 @@ public record Summary(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FailedCalls> failedCalls,
         @JsonUnwrapped @Nullable Causes causes,
         List<Warning> warnings,
-        @JsonIgnore LoadKind load)
+        @JsonIgnore LoadKind load, Metric rankedBy)
         implements Result {
 
-    /** What a contender's JVM took as a whole, at its most over the rounds. */
+    /** What a contender's JVM took as a whole, at its most over the rounds. A user's service also has its mean start-up time, and its CPU by layer. */
     public record Footprint(
             String contender,
             boolean pipelined,
             @Nullable Integer peakThreads,
-            @Nullable Long residentBytes) {}
+            @Nullable Long residentBytes, @Nullable Long startMillis, @Nullable Map<String, Double> cpuShares) {}
 
     /** The summary of another tool's file, or of a diff. */
     public static Summary of(
@@ -66,7 +68,7 @@ public record Summary(
                 List.of(),
                 null,
                 warnings,
-                new LoadKind.ClosedLoop());
+                new LoadKind.ClosedLoop(), Metric.RATE);
     }
 
     /** The same where nobody is ranked. */
@@ -141,10 +143,10 @@ public record Summary(
         return warnings.stream().anyMatch(warning -> warning.kind() == kind);
     }
 
-    /** The ratio that a comparison is read for, which is that of the load's leading metric. */
+    /** The ratio that a comparison is read for, which is that of the figure that ranks the contenders. */
     public @Nullable Interval decidingRatio(Comparison comparison) {
-        return load.leading().isCost()
-                ? cost(comparison.contender(), comparison.point(), load.leading())
+        return rankedBy.isCost()
+                ? cost(comparison.contender(), comparison.point(), rankedBy)
                         .map(Comparison::ratio)
                         .orElse(null)
                 : comparison.ratio();

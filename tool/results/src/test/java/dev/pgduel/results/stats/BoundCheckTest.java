@@ -32,7 +32,7 @@ class BoundCheckTest {
                                             + (label.equals("new") ? Math.log(ratio) - BOUND : 0));
                 }
                 BoundCheck test = new BoundCheck(
-                        new Samples(logs, true, "control").compare("new", "old").orElseThrow(), round, true, 1);
+                        new Samples(logs, true).compare("new", "old", "control").orElseThrow(), round, true, 1);
                 if (test.isWithin() || test.isPast()) {
                     shares[test.isWithin() ? 0 : 1] += 1.0 / TRIALS;
                     break;

@@ -38,7 +38,7 @@ class DifferenceTest {
 
     @Test
     void holmStopsAtTheFirstThatItKeeps() {
-        assertThat(Verdict.holm(new double[] {0.04, 0.01, 0.03, 0.016})).containsExactly(false, true, false, true);
+        assertThat(Verdict.holm(new double[] {0.04, 0.01, 0.03, 0.016}, Difference.ALPHA)).containsExactly(false, true, false, true);
     }
 
     @Test
@@ -48,7 +48,7 @@ class DifferenceTest {
                         new Difference(0.2, 0.01, 4, 3),
                         new Difference(-0.2, 0.01, 4, 3),
                         new Difference(0.05, 0.04, 4, 3),
-                        new Difference(1, 0.0001, 2, 2))))
+                        new Difference(1, 0.0001, 2, 2)), Difference.ALPHA))
                 .containsExactly(
                         Verdict.EQUIVALENT, Verdict.FASTER, Verdict.SLOWER, Verdict.INCONCLUSIVE, Verdict.INCONCLUSIVE);
     }

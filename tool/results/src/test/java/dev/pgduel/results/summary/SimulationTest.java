@@ -1,5 +1,6 @@
 package dev.pgduel.results.summary;
 
+import dev.pgduel.results.stats.Difference;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgduel.results.stats.Verdict;
@@ -101,6 +102,6 @@ class SimulationTest {
                 cells.add(new Cell(contender, Point.ofThreads(threads), null, null, Figures.NONE, null, rounds));
             }
         }
-        return Comparisons.of(cells, Metric.RATE, Set.of()).against("baseline");
+        return Comparisons.of(cells, Metric.RATE, new Sampling(true, "baseline", Difference.ALPHA, true, Set.of())).against("baseline");
     }
 }

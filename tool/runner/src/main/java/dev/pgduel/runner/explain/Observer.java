@@ -390,7 +390,7 @@ public final class Observer {
     private static Traffic load(Client client, Workload workload, int threads, WireTap tap)
             throws InterruptedException {
         try (LoadLoop loop = new LoadLoop(client, workload)) {
-            loop.rampUp(threads, Duration.ZERO);
+            loop.rampUp(threads, Duration.ofMillis(30));
             tap.take();
             loop.count(Duration.ofMillis(400));
             loop.drain();

@@ -1,5 +1,10 @@
 package dev.pgduel.runner.http;
 
+import dev.pgduel.runner.server.WorkloadServer;
+import dev.pgduel.runner.rounds.TurnPlan;
+import dev.pgduel.runner.process.RunException;
+import java.util.LinkedHashMap;
+import dev.pgduel.harness.workload.EchoWorkload;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.harness.meter.JvmMeter;
@@ -33,8 +38,10 @@ final class HttpJvm implements ContenderJvm {
     private final int round;
     private final InetSocketAddress address;
     private final @Nullable EchoProcess process;
-    private @Nullable ServerState rested;
-    private @Nullable ServerState before;
+    private @Nullable ServerMeter meter;
+    private @Nullable HttpLoad load;
+    private @Nullable ServerState latest;
+    private Map<String, Long> refusalsBefore = Map.of();
     private Duration latestDrain = Duration.ZERO;
 
     HttpJvm(Run run, Scenario scenario, HttpRig rig, Contender contender, int round, Cores placement)
@@ -74,66 +81,63 @@ final class HttpJvm implements ContenderJvm {
 
     @Override
     public Manifest.Entry awaitReady() throws IOException {
-        if (process == null) {
-
-            return new Manifest.Entry(
-                    contender.label(),
-                    contender.driver(),
-                    contender.driver(),
-                    null,
-                    false,
-                    contender.options(),
-                    List.of());
+        Map<String, String> settings = new LinkedHashMap<>(rig.usesJmeter() ? Map.of() : Map.of(Manifest.LOAD_GENERATOR, "pgduel"));
+        ServerState state = process == null ? null : process.awaitReady();
+        meter = process == null ? null : new ServerMeter(process.pid(), () -> readState().used());
+        load = new HttpLoad(
+                scenario,
+                new HttpLoad.Subject(round, contender.label(), meter, () -> rig.server().flatMap(WorkloadServer::cpuTimes)),
+                new HttpCaller(address.getHostString(), address.getPort()),
+                new EchoWorkload());
+        if (state == null) {
+            settings.putAll(contender.options());
+            return new Manifest.Entry(contender.label(), contender.driver(), contender.driver(), null, false, settings, List.of());
         }
-        ServerState state = process.awaitReady();
-        rested = state;
-
-        return contender.entry(state.setup(), askedPool(), Map.of("stack", state.stack()), rig.jars(contender));
+        // Its first answer to this loads classes, which makes the JIT throw away code that the echo shares.
+        requireNonNull(process).repliesSince(System.currentTimeMillis());
+        settings.put("stack", state.stack());
+        return contender.entry(state.setup(), askedPool(), settings, rig.jars(contender));
     }
 
     Timetable.Server server() {
         return new Timetable.Server(contender.label(), address.getHostString() + ":" + address.getPort());
     }
 
+
+
+
+
     @Override
-    public Turn prime(Point point, Duration length) {
-        readMeter();
-        if (process != null) {
-            // Its first answer to this loads classes, which makes the JIT throw away code that the echo shares.
-            process.repliesSince(System.currentTimeMillis() - length.toMillis());
+    public Turn take(TurnPlan plan) throws IOException {
+        if (rig.hasRemoteEngines()) {
+            // This machine may have no way to the target.
+            return rig.plan().play(List.of(this), plan, false).get(0);
         }
-        long end = System.nanoTime() + length.toNanos();
-        long calls = process == null ? 0 : WarmupLoad.load(address, requireNonNull(point.threads()), end);
-        latestDrain = Duration.ofNanos(Math.max(0, System.nanoTime() - end));
-        return withUse(
-                Turn.of(round, contender.label(), point, length.toNanos(), calls, 0, Map.of(), new Histogram(2)),
-                nowState());
-    }
-
-    /** Only the warm-up asks for a turn of one JVM that is short. Its requests cost less when they are not JMeter's. */
-    @Override
-    public Turn takeShort(Point point, Duration length) throws IOException {
-        Turn turn = prime(point, length);
-        // JMeter loads a target, and says what is wrong with a server that answers nothing.
-        return turn.calls() == 0 ? take(point, length) : turn;
+        Turn turn = requireNonNull(load).take(plan, List.of());
+        latestDrain = load.latestDrain();
+        if (process == null && turn.calls() == 0 && turn.errors().toString().contains("No server answers")) {
+            throw new RunException("No echo server answers for " + contender.label() + " at " + server().address() + ". Start one with pgduel serve.");
+        }
+        return turn;
     }
 
     @Override
-    public Turn take(Point point, Duration length) throws IOException {
-        return rig.plan().play(List.of(this), point, length, false, false).get(0);
+    public long trickledCalls() {
+        return load == null ? 0 : load.trickledCalls();
     }
 
-    /** Notes what the server has used before a load. */
+    /** Notes what the server has used before a load of JMeter's. */
     void readMeter() {
-        before = nowState();
+        if (meter != null) {
+            refusalsBefore = requireNonNull(latest).refusals();
+            meter.begin();
+        }
     }
 
-    private @Nullable ServerState nowState() {
-        if (process == null) {
-            return null;
-        }
-        ServerState state = process.state();
+    private ServerState readState() {
+        ServerState state = requireNonNull(process).state();
         rig.server().ifPresent(server -> server.watch().update(this, state.scripts()));
+        latest = state;
         return state;
     }
 
@@ -145,38 +149,19 @@ final class HttpJvm implements ContenderJvm {
     /** Its requests since {@link #readMeter}, with what the server used for them. */
     Turn turn(Requests requests, Point point, Timetable timetable, boolean summed) {
         latestDrain = requests.drain();
-        ServerState after = nowState();
-        if (after != null) {
-            Map<String, Long> refusals = new TreeMap<>(after.refusals());
-            requireNonNull(before).refusals().forEach((cause, count) -> refusals.merge(cause, -count, Long::sum));
-            requests.explain(refusals);
-        }
-        return withUse(
-                requests.asTurn(
-                        round,
-                        point,
-                        timetable.turns().stream()
-                                .filter(slot -> slot.server().equals(server()))
-                                .toList(),
-                        summed),
-                after);
-    }
-
-    /** The meter is read around the whole load, so the turn gets its share by calls. */
-    private Turn withUse(Turn turn, @Nullable ServerState after) {
-        if (after == null || before == null) {
+        List<Timetable.Slot> slots = timetable.turns().stream().filter(slot -> slot.server().equals(server())).toList();
+        Turn turn = requests.asTurn(round, point, slots, summed);
+        if (meter == null) {
             return turn;
         }
-        JvmMeter.Reading waiting = before.used().since(requireNonNull(rested).used());
-        JvmMeter.Reading used = after.used().since(before.used());
-        rested = after;
-        return turn.withJvm(new Turn.JvmUse(
-                turn.windowShare(used.cpuNanos()),
-                turn.windowShare(used.bytes()),
-                turn.calls() == 0 ? used.jitMillis() : turn.windowShare(used.jitMillis()),
-                waiting.nanos(),
-                waiting.cpuNanos()));
+        Turn.JvmUse use = meter.end(turn);
+        Map<String, Long> refusals = new TreeMap<>(requireNonNull(latest).refusals());
+        refusalsBefore.forEach((cause, count) -> refusals.merge(cause, -count, Long::sum));
+        requests.explain(refusals);
+        return requests.asTurn(round, point, slots, summed).withJvm(use);
     }
+
+
 
     /** The replies that the server gave during the others' turns. A target is not asked. */
     long strayReplies(Timetable timetable) {
@@ -186,11 +171,13 @@ final class HttpJvm implements ContenderJvm {
     }
 
     @Override
-    public void endWarmup() {}
+    public void endWarmup() {
+ requireNonNull(load).endWarmup();
+}
 
     @Override
     public @Nullable Integer peakThreads() {
-        return rested == null ? null : rested.peakThreads();
+        return latest == null ? null : latest.peakThreads();
     }
 
     @Override
@@ -200,6 +187,7 @@ final class HttpJvm implements ContenderJvm {
 
     @Override
     public void finish() {
+ requireNonNull(load).close();
         if (process != null) {
             process.stopGracefully();
         }
@@ -207,6 +195,7 @@ final class HttpJvm implements ContenderJvm {
 
     @Override
     public void close() {
+ if (load != null) { load.close(); }
         if (process != null) {
             process.close();
         }

@@ -1,5 +1,8 @@
 package dev.pgduel.runner.http;
 
+import dev.pgduel.runner.rounds.TurnPlan;
+import dev.pgduel.runner.scenario.StopRule;
+import dev.pgduel.results.summary.LoadKind;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.api.BadInputException;
@@ -14,7 +17,6 @@ import dev.pgduel.runner.process.Distribution;
 import dev.pgduel.runner.rounds.ContenderJvm;
 import dev.pgduel.runner.rounds.Rig;
 import dev.pgduel.runner.rounds.Schedule;
-import dev.pgduel.runner.rounds.Warmup;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.BuiltInWorkload;
 import dev.pgduel.runner.scenario.Contender;
@@ -35,10 +37,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each contender an echo server, and loads them in turn from one JMeter. */
+/** Gives each contender an echo server, and loads them in turn. JMeter makes a closed loop, and pgduel sends a fixed rate itself, unless remote engines do. */
 public final class HttpRig implements Rig {
-    /** JMeter's own compiler needs about this long, with a core to itself. */
-    private static final Duration JMETER_WARMUP = Duration.ofSeconds(18);
+
 
     private static final Duration TURN = Duration.ofMillis(100);
     private static final Duration SHORTEST_TURN = Duration.ofMillis(50);
@@ -48,18 +49,17 @@ public final class HttpRig implements Rig {
     private static final Duration REMOTE_TURN = Duration.ofSeconds(2);
 
     private static final int REHEARSED_TURNS = 5;
-    private static final int MOST_REHEARSALS = 6;
-    private static final double QUIET_REHEARSAL = 0.25;
+    
+    
 
     private final Run run;
     private final Scenario scenario;
     private final boolean dashboard;
     private final @Nullable WorkloadServer server;
-    private final Jmeter jmeter;
-    private final JtlArchive archive;
-    private final PlanRuns plan;
+    private final boolean remote;
+    private final @Nullable PlanRuns plan;
     private final ScratchFolder scratch;
-    private boolean jmeterIsWarm;
+    
 
     /** With {@code targeted}, the user has named echo servers that run elsewhere. */
     public HttpRig(Run run, Scenario scenario, boolean targeted, RemoteEngines remotes, boolean dashboard)
@@ -68,17 +68,18 @@ public final class HttpRig implements Rig {
         this.run = run;
         this.scenario = scenario;
         this.dashboard = dashboard;
-        archive = new JtlArchive(run.folder(), scenario);
+        remote = !remotes.addresses().isEmpty();
+        boolean byJmeter = remote || scenario.load() instanceof LoadKind.ClosedLoop;
+        if (dashboard && !byJmeter) {
+            throw new BadInputException("--dashboard is built from JMeter's results, and pgduel sends a fixed rate itself. Leave out --dashboard or --rate.");
+        }
         server = scenario.connections() == 0 ? null : new WorkloadServer(run, scenario);
-        jmeter = new Jmeter(run, scenario, remotes);
+        plan = byJmeter ? new PlanRuns(run, scenario, remotes, server) : null;
         scratch = new ScratchFolder();
-        plan = new PlanRuns(run, jmeter, archive, server);
-        jmeterIsWarm = scenario.quick() || scenario.pace().maxWarmup().compareTo(JMETER_WARMUP) < 0;
         if (targeted) {
             run.warn(
                     Warning.Kind.SAME_JVM,
-                    "A --target is the same JVM in every round, so the intervals leave out how one JVM"
-                            + " differs from the next. Its warm-up is judged by its rate alone, and its CPU and memory are not known.");
+                    "A --target is the same JVM in every round, and one JVM differs from the next, so its figures have no intervals and no verdicts. Its warm-up is judged by its rate alone, and its CPU and memory are not known.");
         }
     }
 
@@ -91,7 +92,8 @@ public final class HttpRig implements Rig {
                                 .toList()
                         : targets,
                 new Scenario.Pace(remote ? REMOTE_TURN : TURN, remote ? 2 : 12, Duration.ofMinutes(3)),
-                new Scenario.Pace(remote ? REMOTE_TURN : LONG_TURN, 1, Duration.ZERO),
+                new Scenario.Pace(Duration.ofMillis(remote ? 5_000 : 500), remote ? 2 : 20, Duration.ofMinutes(3)),
+ new Scenario.Pace(remote ? REMOTE_TURN : LONG_TURN, 1, Duration.ZERO),
                 remote ? REMOTE_TURN : SHORTEST_TURN,
                 List.of(5, 50),
                 targets.isEmpty() ? Cores.SPLIT : Cores.SHARED);
@@ -108,7 +110,10 @@ public final class HttpRig implements Rig {
         }
         if (scenario.load().target().isPresent()) {
             throw new BadInputException(
-                    "JMeter times a request from when it is sent, not from when it was due, so it cannot hold a p99 to a target. Give --rate, or give --p99 to pgduel jmh.");
+                    "pgduel http holds no p99 to a target. Give --rate alone, or give --p99 to pgduel jmh.");
+        }
+        if (targeted && scenario.stop() instanceof StopRule.Precision) {
+            throw new BadInputException("A --target has no intervals for --precision to narrow. Give --rounds.");
         }
         if (targeted
                 && (scenario.server().database() != null
@@ -123,20 +128,7 @@ public final class HttpRig implements Rig {
         }
     }
 
-    @Override
-    public Warmup.Rules warmup() {
-        return new Warmup.Rules(
-                new Warmup.Priming(
-                        Duration.ofMillis(200),
-                        Duration.ofMillis(800),
-                        Duration.ofMillis(550),
-                        0.25,
-                        Integer.MAX_VALUE,
-                        25_000),
-                Duration.ofMillis(500),
-                2,
-                0.10);
-    }
+
 
     /** One run of the plan lasts through all the short turns of a thread count. */
     @Override
@@ -146,47 +138,33 @@ public final class HttpRig implements Rig {
 
     @Override
     public List<Turn> play(Schedule.Series series, Map<String, ContenderJvm> jvms) throws IOException {
-        List<HttpJvm> order = series.contenders().stream()
-                .map(label -> (HttpJvm) requireNonNull(jvms.get(label)))
-                .toList();
-        if (series.point().rate() == null) {
-            return plan.play(order, series.point(), series.length(), series.kind() == Turn.Kind.SHORT, true);
+        if (plan == null) {
+            return Rig.super.play(series, jvms);
+        }
+        List<HttpJvm> order = series.contenders().stream().map(label -> (HttpJvm) requireNonNull(jvms.get(label))).toList();
+        if (series.turn().point().rate() == null) {
+            return plan.play(order, series.turn(), true);
         }
         // The backlog that one server leaves at a fixed rate must not land on the next.
         List<Turn> turns = new ArrayList<>();
         for (HttpJvm jvm : order) {
-            turns.addAll(plan.play(List.of(jvm), series.point(), series.length(), false, true));
+            turns.addAll(plan.play(List.of(jvm), series.turn(), true));
         }
         return turns;
     }
 
-    /** Warms JMeter on the first round's servers, with all of them alike. Few threads leave its compiler room. */
     @Override
     public void afterPriming(Map<String, ContenderJvm> jvms) throws IOException {
-        List<HttpJvm> all = jvms.values().stream().map(HttpJvm.class::cast).toList();
-        for (int pass = 0; !jmeterIsWarm && pass < 3; pass++) {
-            plan.play(all, Point.ofThreads(pass == 1 ? 20 : 2), JMETER_WARMUP.dividedBy(4L * all.size()), true, false);
+        if (plan != null) {
+            plan.warm(jvms.values().stream().map(HttpJvm.class::cast).toList());
         }
-        jmeterIsWarm = true;
     }
 
-    /** Turns with rests between them, on connections that stay open, take paths that the warm-up has not. So they are rehearsed until nothing more is compiled. */
+    /** JMeter's requests, on connections that rest between turns, take paths that pgduel's own have not. */
     @Override
-    public void afterSettling(Map<String, ContenderJvm> jvms, List<Point> points) throws IOException {
-        List<HttpJvm> order = Collections.nCopies(REHEARSED_TURNS, jvms.values()).stream()
-                .flatMap(Collection::stream)
-                .map(HttpJvm.class::cast)
-                .toList();
-        Point busiest = points.get(points.size() - 1).withRate(null);
-        for (int pass = 0;
-                pass < MOST_REHEARSALS && !scenario.pace().maxWarmup().isZero();
-                pass++) {
-            if (plan.play(order, busiest, TURN, true, false).stream()
-                    .allMatch(turn ->
-                            turn.jvm() == null || turn.jvm().jitMillis() * 1e6 <= QUIET_REHEARSAL * turn.nanos())) {
-                return;
-            }
-        }
+    public List<Turn> rehearse(List<ContenderJvm> jvms, Point point) throws IOException {
+        List<HttpJvm> order = Collections.nCopies(REHEARSED_TURNS, jvms).stream().flatMap(List::stream).map(HttpJvm.class::cast).toList();
+        return plan == null || remote ? List.of() : plan.play(order, new TurnPlan(point, Duration.ZERO, TURN, Turn.Kind.SHORT, 0), false);
     }
 
     /** The workload for one server, or null for the echo. Each draws its own values, so that none repeats another's keys. */
@@ -203,8 +181,8 @@ public final class HttpRig implements Rig {
     }
 
     @Override
-    public Duration turnOverhead(Duration length) {
-        return length.compareTo(LONG_TURN) < 0 ? length.dividedBy(2) : Duration.ofMillis(600);
+    public Duration timeOf(TurnPlan turn) {
+        return plan == null ? Rig.super.timeOf(turn) : turn.length().plus(turn.isShort() ? turn.length().dividedBy(2) : Duration.ofMillis(500));
     }
 
     /** The server's own libraries come first on the class path, so its Netty and Reactor are the ones that run. */
@@ -219,7 +197,7 @@ public final class HttpRig implements Rig {
 
     @Override
     public List<Long> helperPids() {
-        return List.of(jmeter.pid());
+        return plan == null ? List.of() : List.of(plan.pid());
     }
 
     @Override
@@ -233,20 +211,29 @@ public final class HttpRig implements Rig {
     }
 
     PlanRuns plan() {
-        return plan;
+        return requireNonNull(plan);
+    }
+
+    boolean usesJmeter() {
+        return plan != null;
+    }
+
+    boolean hasRemoteEngines() {
+        return remote;
     }
 
     @Override
     public void finish() throws IOException {
-        jmeter.close();
         if (dashboard) {
-            archive.buildDashboard();
+            plan().buildDashboard();
         }
     }
 
     @Override
     public void close() {
-        jmeter.close();
+        if (plan != null) {
+            plan.close();
+        }
         scratch.close();
         if (server != null) {
             server.close();

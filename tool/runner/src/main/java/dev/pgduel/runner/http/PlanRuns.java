@@ -1,5 +1,7 @@
 package dev.pgduel.runner.http;
 
+import dev.pgduel.runner.rounds.TurnPlan;
+import dev.pgduel.runner.scenario.Scenario;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.api.adapter.Durations;
@@ -24,7 +26,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plays turns as runs of the plan, and joins what JMeter saw with what the servers say that they used. */
-final class PlanRuns {
+final class PlanRuns implements AutoCloseable {
+
+    /** JMeter's own compiler needs about this long, with a core to itself. */
+    private static final Duration WARMUP = Duration.ofSeconds(15);
+
     private static final Duration LEAD_IN = Duration.ofMillis(450);
     private static final Duration LONGEST_LEAD_IN = Duration.ofSeconds(30);
 
@@ -36,6 +42,7 @@ final class PlanRuns {
     private final JtlArchive archive;
     private final @Nullable WorkloadServer database;
     private boolean warnedOfOverlap;
+    private boolean warm;
 
     /** The CPU time so far of the processes that serve all contenders. */
     private record Others(long nanos, Optional<CpuTimes> jmeter, Optional<CpuTimes> postgres) {
@@ -51,16 +58,41 @@ final class PlanRuns {
         }
     }
 
-    PlanRuns(Run run, Jmeter jmeter, JtlArchive archive, @Nullable WorkloadServer database) {
+    PlanRuns(Run run, Scenario scenario, RemoteEngines remotes, @Nullable WorkloadServer database) throws IOException {
         this.run = run;
-        this.jmeter = jmeter;
-        this.archive = archive;
+        this.archive = new JtlArchive(run.folder(), scenario);
+        this.jmeter = new Jmeter(run, scenario, remotes);
         this.database = database;
+        this.warm = scenario.pace().maxWarmup().compareTo(WARMUP) < 0;
+    }
+
+    /** Warms JMeter once, on the first round's servers, with all of them alike. Few threads leave its compiler room. */
+    void warm(List<HttpJvm> jvms) throws IOException {
+        for (int pass = 0; !warm && pass < 3; pass++) {
+            play(jvms, new TurnPlan(Point.ofThreads(pass == 1 ? 20 : 2), Duration.ZERO, WARMUP.dividedBy(4L * jvms.size()), Turn.Kind.SHORT, 0), false);
+        }
+        warm = true;
+    }
+
+    long pid() {
+        return jmeter.pid();
+    }
+
+    void buildDashboard() throws IOException {
+        jmeter.close();
+        archive.buildDashboard();
+    }
+
+    @Override
+    public void close() {
+        jmeter.close();
     }
 
     /** Gives these JVMs a turn each, in order, and gives one turn for each contender. Only measured turns are kept as JTLs. */
-    List<Turn> play(List<HttpJvm> order, Point point, Duration length, boolean summed, boolean measured)
-            throws IOException {
+    synchronized List<Turn> play(List<HttpJvm> order, TurnPlan plan, boolean measured) throws IOException {
+        Point point = plan.point();
+        Duration length = plan.length();
+        boolean summed = plan.isShort();
         jmeter.awaitReady();
         List<HttpJvm> jvms = order.stream().distinct().toList();
         for (Duration leadIn = LEAD_IN.plus(jmeter.clockMargin().multipliedBy(4));

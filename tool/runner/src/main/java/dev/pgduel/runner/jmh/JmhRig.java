@@ -11,7 +11,6 @@ import dev.pgduel.runner.process.ForkedJvm;
 import dev.pgduel.runner.process.JvmArguments;
 import dev.pgduel.runner.rounds.ContenderJvm;
 import dev.pgduel.runner.rounds.Rig;
-import dev.pgduel.runner.rounds.Warmup;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
@@ -27,11 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each contender a JMH fork on the one server. */
 public final class JmhRig implements Rig {
-    public static final Warmup.Rules WARMUP = new Warmup.Rules(
-            new Warmup.Priming(Duration.ofMillis(20), Duration.ofMillis(20), Duration.ZERO, 0.15, 10_000, 0),
-            Duration.ofMillis(75),
-            6,
-            0.08);
+
     /**
      * Inlined, the load loop would have a driver compiled again for each of its own methods, and again whenever one of
      * its rare branches was first taken.
@@ -60,8 +55,9 @@ public final class JmhRig implements Rig {
                 Distribution.catalog().defaults().stream()
                         .map(builtIn -> ContenderSpec.parse(builtIn.name()))
                         .toList(),
-                new Scenario.Pace(Duration.ofMillis(25), 28, Duration.ofSeconds(60)),
-                new Scenario.Pace(Duration.ofMillis(200), 1, Duration.ZERO),
+                new Scenario.Pace(Duration.ofMillis(40), 32, Duration.ofSeconds(60)),
+                new Scenario.Pace(Duration.ofMillis(500), 30, Duration.ofSeconds(60)),
+ new Scenario.Pace(Duration.ofMillis(200), 1, Duration.ZERO),
                 Duration.ofMillis(10),
                 List.of(5, 10, 20, 30, 40, 50),
                 Cores.SPLIT);
@@ -72,22 +68,14 @@ public final class JmhRig implements Rig {
         return Optional.of(server);
     }
 
-    @Override
-    public Warmup.Rules warmup() {
-        return WARMUP;
-    }
+
 
     @Override
     public Duration longTurn() {
         return LONG_TURN;
     }
 
-    @Override
-    public Duration turnOverhead(Duration length) {
-        return length.compareTo(LONG_TURN) < 0
-                ? length.dividedBy(5).plusMillis(6)
-                : length.dividedBy(10).plusMillis(20);
-    }
+
 
     @Override
     public ContenderJvm start(Contender contender, int round, Cores placement) throws IOException {

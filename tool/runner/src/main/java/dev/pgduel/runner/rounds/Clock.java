@@ -11,7 +11,5 @@ public interface Clock {
         return System.nanoTime();
     }
 
-    default void sleep(Duration time) {
-        LockSupport.parkNanos(time.toNanos());
-    }
+
 }

@@ -14,24 +14,14 @@ public interface ContenderJvm extends AutoCloseable {
     /** Waits until it can take turns, and says what it really runs with. */
     Manifest.Entry awaitReady() throws IOException;
 
-    /** Takes a light load that may run beside other JVMs', to get its compiler going. */
-    Turn prime(Point point, Duration length) throws IOException;
+    /** Works for one turn, and then lets its compiler finish. A short turn need not give the latency. */
+    Turn take(TurnPlan turn) throws IOException;
 
-    /** Works alone for one turn. */
-    Turn take(Point point, Duration length) throws IOException;
-
-    /** The same for a turn that is shorter than the rig's long one. It need not give the latency. */
-    default Turn takeShort(Point point, Duration length) throws IOException {
-        return take(point, length);
-    }
-
-    /** Adds up the short turns that it has taken since its last sum. At a rate, the sum has their latency. */
-    default Turn sum(List<Turn> turns) {
-        return Turn.sum(turns);
-    }
+    /** The calls that it has made between turns, to keep its compiler's queue alive. */
+    long trickledCalls();
 
     /** Closes its pool, and opens one of this point's size. */
-    default void reopen(Point point) {
+    default void reopen(Point point) throws IOException {
         throw new UnsupportedOperationException("This rig has one pool");
     }
 
@@ -43,6 +33,11 @@ public interface ContenderJvm extends AutoCloseable {
 
     @Nullable
     Integer peakThreads();
+
+    /** What only a user's own service has to tell. */
+    default Manifest.@Nullable Service service() {
+        return null;
+    }
 
     /** Its process, unless it runs elsewhere. */
     Optional<Long> pid();

@@ -13,12 +13,12 @@ interface Measurement {
         return scenario.load().match(new LoadKind.Cases<>() {
             @Override
             public Measurement of(LoadKind.ClosedLoop load) {
-                return new ClosedLoopTurns(scenario);
+                return new PlannedTurns(true);
             }
 
             @Override
             public Measurement of(LoadKind.FixedRate load) {
-                return new FixedRateTurns(scenario);
+                return new PlannedTurns(false);
             }
 
             @Override
@@ -33,7 +33,7 @@ interface Measurement {
         });
     }
 
-    /** Prepares the JVMs, which have settled, for this kind of load. Nothing of it is stored. */
+    /** Prepares the JVMs, which are warm, for this kind of load. Nothing of it is stored. */
     default void warm(Stage stage) throws IOException {}
 
     void measure(Stage stage) throws IOException;

@@ -1,5 +1,7 @@
 package dev.pgduel.runner.rounds;
 
+import java.util.LinkedHashMap;
+import java.util.function.BiConsumer;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -18,12 +20,10 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 
-/** Measures a fixed rate with one size of pool after another. A pool that has clearly missed the target gets no more turns. */
+/** Measures a fixed rate with one size of pool after another. A pool that has clearly missed the target gets no more rounds. */
 final class PoolSweep implements Measurement {
-    /** Fills a new pool and prepares its statements, before any turn counts. */
-    private static final Duration FILLING = Duration.ofMillis(300);
-
-    private static final Duration HOLD_TURN = Duration.ofMillis(300);
+    /** A closed loop of this length fills a new pool, prepares its statements, and shows how many calls it can serve. */
+    private static final Duration FULL_SPEED = Duration.ofMillis(300);
 
     /** A pool for a mean of n busy connections needs n plus some multiple of its square root (Erlang's rule). */
     private static final double[] MARGINS = {0, 0.5, 1, 2, 4};
@@ -33,14 +33,14 @@ final class PoolSweep implements Measurement {
 
     private final Scenario scenario;
     private final Duration target;
-    private final FixedRateTurns turns;
+    
     private final List<Turn> all;
     private final NavigableSet<Point> points = new TreeSet<>(Point.ORDER);
 
     PoolSweep(Scenario scenario, Duration target, List<Turn> earlier) {
         this.scenario = scenario;
         this.target = target;
-        this.turns = new FixedRateTurns(scenario);
+        
         this.all = new ArrayList<>(earlier);
         points.addAll(
                 scenario.choosesPools() ? earlier.stream().map(Turn::point).toList() : scenario.points());
@@ -48,7 +48,7 @@ final class PoolSweep implements Measurement {
 
     @Override
     public void warm(Stage stage) throws IOException {
-        turns.warm(stage);
+        
         if (points.isEmpty()) {
             choosePools(stage);
         }
@@ -58,13 +58,7 @@ final class PoolSweep implements Measurement {
     private void choosePools(Stage stage) throws IOException {
         double holdSeconds = 0;
         for (String label : stage.contenders()) {
-            Turn alone = stage.warmup(label)
-                    .take(
-                            stage.points.get(0).withRate(null).withThreads(1),
-                            Collections.max(List.of(
-                                    HOLD_TURN,
-                                    stage.slowestCall(stage.points.get(0)).multipliedBy(20))));
-            holdSeconds = Math.max(holdSeconds, alone.nanos() / 1e9 / Math.max(1, alone.calls() + alone.errorCount()));
+            holdSeconds = Math.max(holdSeconds, 1 / fullSpeed(stage, label, stage.points.get(0), 1));
         }
         int largest = stage.rig.server().map(WorkloadServer::largestPool).orElse(Integer.MAX_VALUE);
         for (Point point : stage.points) {
@@ -82,47 +76,35 @@ final class PoolSweep implements Measurement {
 
     @Override
     public void measure(Stage stage) throws IOException {
-        List<Point> left = Schedule.shuffled(
-                points.stream().filter(point -> !open(stage, point).isEmpty()).toList(), stage.random);
-        Duration each = scenario.pace()
-                .turn()
-                .multipliedBy(scenario.pace().turns() * 4L * stage.contenders().size());
-        for (Point point : left) {
-            stage.listener.measuring(each.multipliedBy(left.indexOf(point)), each.multipliedBy(left.size()));
-            measure(stage, point);
+        Map<Point, List<String>> left = new LinkedHashMap<>();
+        Schedule.shuffled(List.copyOf(points), stage.random).forEach(point -> left.put(point, open(stage, point)));
+        left.values().removeIf(List::isEmpty);
+        // A pool's turns are planned only once it is open. With their ramp-ups they take about this long.
+        Duration each = scenario.pace().turn().multipliedBy(scenario.pace().turns()).multipliedBy(5).dividedBy(4);
+        Duration total = each.multipliedBy(left.values().stream().mapToInt(List::size).sum());
+        Duration done = Duration.ZERO;
+        for (Map.Entry<Point, List<String>> pool : left.entrySet()) {
+            Duration before = done;
+            Duration own = each.multipliedBy(pool.getValue().size());
+            measure(stage, pool.getKey(), pool.getValue(), (played, planned) -> stage.listener.measuring(before.plus(own.multipliedBy(played.toMillis()).dividedBy(planned.toMillis())), total));
+            done = done.plus(own);
         }
     }
 
-    private void measure(Stage stage, Point point) throws IOException {
-        for (String label : open(stage, point)) {
+    private void measure(Stage stage, Point point, List<String> contenders, BiConsumer<Duration, Duration> progress) throws IOException {
+        double capacity = Double.POSITIVE_INFINITY;
+        for (String label : contenders) {
             stage.jvm(label).reopen(point);
-            stage.warmup(label).take(point.withRate(null).withThreads(2 * requireNonNull(point.pool())), FILLING);
+            capacity = Math.min(capacity, fullSpeed(stage, label, point, Math.min(requireNonNull(point.threads()), 2 * requireNonNull(point.pool()))));
         }
-        // The warm-up had the largest pool, or the usual one.
-        Schedule.Turns plan =
-                turns.turnsAt(stage, stage.points.get(stage.points.size() - 1).withRate(point.rate()));
-        Duration longTurn = plan.latencyTurn();
-        // The long turns come first, since they may rule a pool out.
-        for (int i = 0; i < (longTurn == null ? plan.count() : plan.longTurns()); i++) {
-            play(
-                    stage,
-                    new Schedule.Series(
-                            point,
-                            requireNonNullElse(longTurn, plan.length()),
-                            longTurn == null ? Turn.Kind.WHOLE : Turn.Kind.LONG,
-                            Schedule.shuffled(open(stage, point), stage.random)));
-        }
-        if (longTurn != null) {
-            Schedule.Turns brief = new Schedule.Turns(plan.length(), plan.count(), longTurn, 0);
-            for (Schedule.Series series :
-                    Schedule.of(open(stage, point), Map.of(point, brief), stage.rig.summedTurns(), stage.random)) {
-                play(stage, series);
-            }
-        }
+        all.addAll(stage.play(contenders, List.of(stage.plan(point, capacity)), progress));
     }
 
-    private void play(Stage stage, Schedule.Series series) throws IOException {
-        all.addAll(stage.play(series));
+    /** The calls that end in a second of a closed loop. */
+    private static double fullSpeed(Stage stage, String label, Point point, int threads) throws IOException {
+        Duration length = Collections.max(List.of(FULL_SPEED, stage.slowestCall(point).multipliedBy(20)));
+        Turn turn = stage.unmeasured(label).take(TurnPlan.whole(point.withRate(null).withThreads(threads), length));
+        return Math.max(1, turn.calls() + turn.errorCount()) * 1e9 / turn.nanos();
     }
 
     /** The contenders whose pool of this size may still meet the target. */

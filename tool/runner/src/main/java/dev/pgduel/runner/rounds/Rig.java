@@ -30,14 +30,20 @@ public interface Rig extends AutoCloseable {
     /** The database, unless it is out of this run's sight. */
     Optional<WorkloadServer> server();
 
-    /** How a JVM is warmed, and judged to be warm. */
-    Warmup.Rules warmup();
 
-    /** The length of a turn that gives the latency. A shorter one gives only the rate and the costs. */
+
+    /** The slowest of the user's calls, as a trial of them has shown it. */
+    default Duration slowestCall() {
+        return server().map(server -> server.workload().slowestCall()).orElse(Duration.ZERO);
+    }
+
+    /** The least length of a turn that gives the latency of a closed loop. A shorter one gives only the rate and the costs. */
     Duration longTurn();
 
-    /** What a turn of this length takes beyond its window. */
-    Duration turnOverhead(Duration length);
+    /** How long a turn takes, with its ramp-up, its drain and the reading of the meters. */
+    default Duration timeOf(TurnPlan turn) {
+        return turn.length().plus(turn.point().rate() == null ? turn.ramp().multipliedBy(turn.isShort() ? 2 : 1) : turn.ramp()).plusMillis(turn.isShort() ? 3 : 25);
+    }
 
     /** So many short turns of a cell follow each other, and are stored as one sum. */
     default int summedTurns() {
@@ -47,26 +53,18 @@ public interface Rig extends AutoCloseable {
     /** Plays a series, and gives one turn for each contender: its long one, or the sum of its short ones. */
     default List<Turn> play(Schedule.Series series, Map<String, ContenderJvm> jvms) throws IOException {
         Map<String, List<Turn>> taken = new LinkedHashMap<>();
-        boolean isShort = series.kind() == Turn.Kind.SHORT;
         for (String label : series.contenders()) {
-            ContenderJvm jvm = requireNonNull(jvms.get(label));
-            taken.computeIfAbsent(label, absent -> new ArrayList<>())
-                    .add(
-                            isShort
-                                    ? jvm.takeShort(series.point(), series.length())
-                                    : Warmup.withSomeCalls(jvm::take, series.point(), series.length()));
+            taken.computeIfAbsent(label, absent -> new ArrayList<>()).add(requireNonNull(jvms.get(label)).take(series.turn()));
         }
-        return taken.values().stream()
-                .map(turns -> isShort
-                        ? requireNonNull(jvms.get(turns.get(0).contender())).sum(turns)
-                        : turns.get(0))
-                .toList();
+        return taken.values().stream().map(turns -> series.turn().isShort() ? Turn.sum(turns) : turns.get(0)).toList();
     }
 
-    /** Each JVM is warm by itself, and the measured turns come next. */
-    default void afterSettling(Map<String, ContenderJvm> jvms, List<Point> points) throws IOException {}
+    /** Where the measured turns come from another load generator than the warm-up's, gives these JVMs some of its load. */
+    default List<Turn> rehearse(List<ContenderJvm> jvms, Point point) throws IOException {
+        return List.of();
+    }
 
-    /** The JVMs are primed, and every process still has all cores. */
+    /** The JVMs have warmed together, and every process still has all cores. */
     default void afterPriming(Map<String, ContenderJvm> jvms) throws IOException {}
 
     /** The jars that a contender runs on. */

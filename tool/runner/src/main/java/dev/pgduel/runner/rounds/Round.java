@@ -45,7 +45,7 @@ final class Round implements AutoCloseable {
     private final Clock clock;
 
     private final Map<String, ContenderJvm> jvms = new LinkedHashMap<>();
-    private final Map<String, Warmup> warmups = new LinkedHashMap<>();
+    private final Map<String, WarmingJvm> warming = new LinkedHashMap<>();
 
     private List<Manifest.JvmOfRound> recorded = List.of();
 
@@ -62,19 +62,25 @@ final class Round implements AutoCloseable {
 
     /** Gives the measured turns, each of which has been stored. */
     List<Turn> play(List<Contender> playing, Measurement measurement, Random random) throws IOException {
-        Stage stage = new Stage(points, jvms, warmups, rig, run, listener, random);
+        start(playing);
+        Stage stage = new Stage(scenario, points, warming, rig, run, listener, random);
         try (Pinning pinning = new Pinning(scenario, placement, rig)) {
-            start(playing);
             run.manifest().endPhase(Phase.STARTING);
             listener.preparing("warming all JVMs together");
-            together(warmups.values(), warmup -> {
-                warmup.prime();
-                return warmup;
+            Warmup warmup = new Warmup(scenario, points, rig, clock);
+            together(warming.values(), jvm -> {
+                warmup.besideOthers(jvm);
+                return jvm;
             });
             rig.afterPriming(jvms);
             pinning.confine(jvms.values());
             run.manifest().endPhase(Phase.PRIMING);
-            settle(measurement, stage);
+            warmup.inTurns(warming.values(), () -> listener.preparing("warming the JVMs in turns"));
+            measurement.warm(stage);
+            recordJvms();
+            for (ContenderJvm jvm : jvms.values()) {
+                jvm.endWarmup();
+            }
             run.manifest().endPhase(Phase.SETTLING);
             rig.server().ifPresent(server -> {
                 server.restoreData();
@@ -121,32 +127,13 @@ final class Round implements AutoCloseable {
             ContenderJvm jvm =
                     rig.start(contender.withJvmArguments(scenario.jvmArguments(placement)), number, placement);
             jvms.put(contender.label(), jvm);
-            warmups.put(
-                    contender.label(),
-                    new Warmup(
-                            jvm,
-                            scenario,
-                            points.stream()
-                                    .filter(point -> scenario.routes().contains(Scenario.route(point)))
-                                    .toList(),
-                            rig.warmup(),
-                            clock));
-        }
+            }
         together(jvms.values(), ContenderJvm::awaitReady).forEach(run.manifest()::addContender);
+        jvms.forEach((label, jvm) -> warming.put(label, new WarmingJvm(label, jvm, clock)));
         run.manifest().save();
     }
 
-    private void settle(Measurement measurement, Stage stage) throws IOException {
-        for (String label : Schedule.shuffled(stage.contenders(), stage.random)) {
-            stage.warmup(label).settle(() -> listener.preparing("warming " + label));
-        }
-        measurement.warm(stage);
-        rig.afterSettling(jvms, points);
-        recordJvms();
-        for (ContenderJvm jvm : jvms.values()) {
-            jvm.endWarmup();
-        }
-    }
+
 
     /** The exporter is read once a second, so each contender gets one turn that holds several readings, at its most threads. */
     private void watchServer(NodeExporter exporter) throws IOException {
@@ -158,7 +145,7 @@ final class Round implements AutoCloseable {
                 if (machine.isPresent() && !jvm.getKey().equals(Manifest.CONTROL)) {
                     listener.preparing("watching the server's machine under " + jvm.getKey());
                     long start = System.nanoTime();
-                    jvm.getValue().take(point, WATCHED);
+                    jvm.getValue().take(TurnPlan.whole(point, WATCHED));
                     exporter.within(start + WATCHED.toNanos() / 10, start + WATCHED.toNanos())
                             .filter(use -> Double.isFinite(use.busyCores()))
                             .ifPresent(use -> run.manifest()
@@ -188,7 +175,7 @@ final class Round implements AutoCloseable {
                 try (Profiler profiler = new Profiler(jvm.pid().get())) {
                     profiler.start(Duration.ofMillis(2));
 
-                    jvm.take(busiest, length);
+                    jvm.take(TurnPlan.whole(busiest, length));
                     profiler.stop(
                             "flamegraph", run.manifest().addFlame("flame-" + scenario.fileName(contender) + ".html"));
                 }
@@ -197,9 +184,7 @@ final class Round implements AutoCloseable {
     }
 
     private void recordJvms() throws IOException {
-        List<Manifest.JvmOfRound> now = warmups.entrySet().stream()
-                .map(each -> each.getValue().record(number, each.getKey()))
-                .toList();
+        List<Manifest.JvmOfRound> now = warming.values().stream().map(jvm -> jvm.record(number)).toList();
         run.manifest().replaceJvms(recorded, now);
         recorded = now;
     }

@@ -7,8 +7,8 @@ import java.time.Duration;
 /** Hears how the rounds of a run are getting on. */
 public interface RoundListener {
 
-    /** Takes how long the turns of one placement in one round are expected to last. */
-    default void planned(Scenario scenario, Duration measuring) {}
+    /** The run is about to begin. */
+    default void planned(Scenario scenario) {}
 
     /** A round has started its JVMs for one placement, and has so many other placements still to come. */
     default void roundStarted(int number, int placementsLeft) {}

@@ -1,5 +1,6 @@
 package dev.pgduel.runner.rounds;
 
+import dev.pgduel.runner.scenario.StopRule;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pgduel.harness.workload.Seeds;
@@ -55,12 +56,8 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
             List<Turn> turns = new ArrayList<>();
             if (stored != null) {
                 Resumption.check(stored.manifest(), facts, scenario, rig);
-                turns.addAll(run.folder()
-                        .setAside(
-                                "unfinished",
-                                turn -> turn.round()
-                                        > stored.manifest().progress().rounds()));
-                run.manifest().resume(stored.manifest());
+                turns.addAll(run.folder().keepWholeRounds(stored.manifest().progress().rounds()));
+run.manifest().resume(stored.manifest());
             } else {
                 for (Map.Entry<String, String> file :
                         scenario.workload().copies().entrySet()) {
@@ -68,10 +65,8 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
                 }
                 run.manifest().begin(facts);
             }
-            if (scenario.rounds().gate() != null) {
-                run.manifest().setGate(scenario.rounds().gate().limits().toString());
-            }
-            listener.planned(scenario, expectedMeasuring(rig));
+            run.manifest().stopBy(scenario.stop());
+            listener.planned(scenario);
             if (server.isPresent() && turns.isEmpty()) {
                 FirstLook.take(run, scenario, server.get());
             }
@@ -82,28 +77,15 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
         }
     }
 
-    private Duration expectedMeasuring(Rig rig) {
-        Scenario.Pace pace = scenario.pace();
-        Duration cell = pace.turn().plus(rig.turnOverhead(pace.turn())).multipliedBy(pace.turns());
-        if (!scenario.quick() && pace.turn().compareTo(rig.longTurn()) < 0) {
-            cell = cell.plus(rig.longTurn()).plus(rig.turnOverhead(rig.longTurn()));
-        }
-        return cell.multipliedBy((long) scenario.contenders().size()
-                * scenario.points().size()
-                / scenario.placements().size());
-    }
+
 
     /** A resumed run comes with the turns of its whole rounds, and gets at least one more. */
     private void playRounds(Run run, Rig rig, List<Turn> turns, long startNanos) throws IOException {
-        Scenario.Rounds rounds = scenario.rounds();
-        int first = run.manifest().rounds() + 1;
-        boolean settled = false;
+        StopRule stop = scenario.stop();
         Set<String> decided = Set.of();
         Measurement measurement = Measurement.of(scenario, List.copyOf(turns));
         run.manifest().endPhase(Phase.PREPARING);
-        for (int number = first;
-                number <= Math.max(first, rounds.least()) || (!settled && number <= rounds.most());
-                number++) {
+        for (int number = run.manifest().rounds() + 1; ; number++) {
             long roundStartNanos = clock.nanos();
             Random random = new Random(Seeds.of(scenario.seed(), number));
             List<Cores> placements = Schedule.shuffled(scenario.placements(), random);
@@ -117,28 +99,28 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
             StoredRun soFar = new StoredRun("", run.manifest().endRound(turns.size()), turns, false);
             Summary standings = RunSummary.of(soFar, null);
             listener.roundEnded(standings);
-            settled = rounds.precision() != null && standings.widestMargin() <= rounds.precision();
-            Scenario.Gate gate = rounds.gate();
-            if (gate != null && number >= rounds.least()) {
-                Set<String> open = RunGate.of(soFar, gate.limits()).open();
+            if (number >= stop.least()) {
+                Set<String> open = stop.open(soFar, standings);
+                if (open.isEmpty()) {
+                    return;
+                }
+                if (!stop.allows(number + 1, Duration.ofNanos(2 * clock.nanos() - roundStartNanos - startNanos))) {
+                    warnOfPrecision(run);
+                    return;
+                }
                 decided = scenario.contenders().stream()
-                        .filter(each -> !each.isControl()
-                                && !each.label().equals(scenario.baseline())
-                                && !open.contains(each.label()))
+                        .filter(each -> !each.isControl() && !each.label().equals(scenario.baseline()) && !open.contains(each.label()))
                         .map(Contender::label)
                         .collect(toSet());
-                // No round is begun that would end too late.
-                long nextEndNanos = 2 * clock.nanos() - roundStartNanos;
-                settled = open.isEmpty()
-                        || nextEndNanos - startNanos > gate.maxTime().toNanos();
             }
         }
-        if (rounds.precision() != null && !settled) {
-            run.warn(
-                    Warning.Kind.PRECISION_MISSED,
-                    "After " + run.manifest().rounds()
-                            + " rounds, the cap, some overall intervals are still wider than "
-                            + Numbers.percent(rounds.precision()) + ". Raise --max-rounds, or quieten the machine.");
+    }
+
+    /** A gate that runs out of time says so in its own result. */
+    private void warnOfPrecision(Run run) {
+        if (scenario.stop() instanceof StopRule.Precision precision) {
+            run.warn(Warning.Kind.PRECISION_MISSED, "After " + run.manifest().rounds() + " rounds, the cap, some overall intervals are still wider than "
+                    + Numbers.percent(precision.margin()) + ". Raise --max-rounds, or quieten the machine.");
         }
     }
 }

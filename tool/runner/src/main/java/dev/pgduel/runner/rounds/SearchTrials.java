@@ -29,10 +29,9 @@ final class SearchTrials implements Measurement {
         searches.clear();
         for (String label : stage.contenders()) {
             for (Point point : stage.points) {
-                Warmup warmup = stage.warmup(label);
-                RateSearch search = new RateSearch(
-                        target, warmup.take(point, pace.turn().dividedBy(5)).perSecond(), pace.turns());
-                warmup.take(point.withRate(search.rate()), pace.turn().dividedBy(2));
+                WarmingJvm jvm = stage.unmeasured(label);
+                RateSearch search = new RateSearch(target, jvm.take(TurnPlan.whole(point, pace.turn().dividedBy(5))).perSecond(), pace.turns());
+                jvm.take(TurnPlan.whole(point.withRate(search.rate()), pace.turn().dividedBy(2)));
                 searches.put(new Stage.Cell(label, point), search);
             }
         }
@@ -45,13 +44,14 @@ final class SearchTrials implements Measurement {
             // The cells of a point stay together, in an order that varies.
             List<Stage.Cell> cells = Schedule.shuffled(List.copyOf(searches.keySet()), stage.random);
             cells.sort(Comparator.comparing(Stage.Cell::point, Point.ORDER));
+            long seed = stage.random.nextLong();
             for (Stage.Cell cell : cells) {
                 stage.listener.measuring(
                         pace.turn()
                                 .multipliedBy(Math.min(expected, stage.turns().size())),
                         pace.turn().multipliedBy(expected));
                 RateSearch search = requireNonNull(searches.get(cell));
-                Turn turn = stage.jvm(cell.contender()).take(cell.point().withRate(search.rate()), pace.turn());
+                Turn turn = stage.jvm(cell.contender()).take(TurnPlan.whole(cell.point().withRate(search.rate()), pace.turn()).withSeed(seed));
                 stage.store(turn);
                 search.learn(turn);
             }

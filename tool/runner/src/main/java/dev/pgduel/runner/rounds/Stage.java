@@ -1,5 +1,7 @@
 package dev.pgduel.runner.rounds;
 
+import dev.pgduel.runner.scenario.Scenario;
+import java.util.function.BiConsumer;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
@@ -22,33 +24,31 @@ import java.util.function.Function;
 
 /** The warm JVMs of one round. It gives them their measured turns, and stores those. */
 final class Stage {
+
     final List<Point> points;
     final Rig rig;
     final Run run;
     final Random random;
     final RoundListener listener;
+    private final Planner planner;
     private final Map<String, ContenderJvm> jvms;
-    private final Map<String, Warmup> warmups;
+    private final Map<String, WarmingJvm> warmed;
     private final List<Turn> turns = new ArrayList<>();
 
     /** One contender at one point. */
     record Cell(String contender, Point point) {
+
         static Cell of(Turn turn) {
             return new Cell(turn.contender(), turn.point());
         }
     }
 
-    Stage(
-            List<Point> points,
-            Map<String, ContenderJvm> jvms,
-            Map<String, Warmup> warmups,
-            Rig rig,
-            Run run,
-            RoundListener listener,
-            Random random) {
+    Stage(Scenario scenario, List<Point> points, Map<String, WarmingJvm> warmed, Rig rig, Run run, RoundListener listener, Random random) {
         this.points = points;
-        this.jvms = jvms;
-        this.warmups = warmups;
+        this.planner = new Planner(scenario.pace(), rig.longTurn(), scenario.quick());
+        this.jvms = new LinkedHashMap<>();
+        warmed.forEach((label, each) -> jvms.put(label, each.jvm()));
+        this.warmed = warmed;
         this.rig = rig;
         this.run = run;
         this.listener = listener;
@@ -63,8 +63,9 @@ final class Stage {
         return requireNonNull(jvms.get(label));
     }
 
-    Warmup warmup(String label) {
-        return requireNonNull(warmups.get(label));
+    /** The same JVM, for turns that are not measured. */
+    WarmingJvm unmeasured(String label) {
+        return requireNonNull(warmed.get(label));
     }
 
     /** The turns that have been stored. */
@@ -74,75 +75,47 @@ final class Stage {
 
     /** The slowest of any contender's calls at a point that matter, as far as the trial and the warm-up have shown them. */
     Duration slowestCall(Point point) {
-        Duration known =
-                rig.server().map(server -> server.workload().slowestCall()).orElse(Duration.ZERO);
-        return warmups.values().stream()
-                .map(warmup -> warmup.slowestCall(point))
-                .reduce(known, BinaryOperator.maxBy(Comparator.naturalOrder()));
+        return warmed.values().stream().map(each -> each.slowestCall(point)).reduce(rig.slowestCall(), BinaryOperator.maxBy(Comparator.naturalOrder()));
     }
 
-    /** Gives every cell its turns. A cell in which no call ends is no result. */
-    void play(Function<Point, Schedule.Turns> turnsAt) throws IOException {
-        play(points, turnsAt);
+    /** The full speed of the slowest contender at a point, in calls a second. */
+    double capacity(Point point) {
+        return warmed.values().stream().mapToDouble(each -> each.capacity(point)).min().orElseThrow();
     }
 
-    void play(List<Point> some, Function<Point, Schedule.Turns> turnsAt) throws IOException {
-        Map<Point, Schedule.Turns> plan = new LinkedHashMap<>();
-        some.forEach(point -> plan.put(point, turnsAt.apply(point)));
-        List<Schedule.Series> schedule = Schedule.of(contenders(), plan, rig.summedTurns(), random);
+    Planner.Turns plan(Point point, double capacity) {
+        return planner.at(point, slowestCall(point), capacity);
+    }
+
+    /** Plays a plan, and tells how much of how long it has played. A cell in which no call ends is no result. */
+    List<Turn> play(List<String> contenders, List<Planner.Turns> plan, BiConsumer<Duration, Duration> progress) throws IOException {
+        List<Schedule.Series> schedule = Schedule.of(contenders, plan, rig.summedTurns(), random);
         Duration total = schedule.stream().map(this::time).reduce(Duration.ZERO, Duration::plus);
         Duration done = Duration.ZERO;
-        boolean isFirst = turns.isEmpty();
+        int first = turns.size();
         for (Schedule.Series series : schedule) {
-            listener.measuring(isFirst ? done : total, total);
-            play(series);
+            progress.accept(done, total);
+            for (Turn turn : rig.play(series, jvms)) {
+                store(turn.as(series.turn().kind()));
+            }
             done = done.plus(time(series));
         }
-        turns.stream()
-                .collect(groupingBy(Cell::of, LinkedHashMap::new, toList()))
-                .forEach((cell, own) -> {
-                    if (own.stream().allMatch(turn -> turn.calls() + turn.errorCount() == 0)) {
-                        throw new RunException("No call of " + cell.contender()
-                                + " ended while it was being measured at "
-                                + Numbers.count(requireNonNull(cell.point().threads()), "thread")
-                                + ", so it has no rate. Give a longer --turn.");
-                    }
-                });
-    }
-
-    /** Plays a series without storing it. */
-    List<Turn> rehearse(Schedule.Series series) throws IOException {
-        return rig.play(series, jvms);
-    }
-
-    /** Plays a series, and stores its turns. */
-    List<Turn> play(Schedule.Series series) throws IOException {
-        List<Turn> played =
-                rehearse(series).stream().map(turn -> turn.as(series.kind())).toList();
-        for (Turn turn : played) {
-            store(turn);
-        }
+        List<Turn> played = List.copyOf(turns.subList(first, turns.size()));
+        played.stream().collect(groupingBy(Cell::of, LinkedHashMap::new, toList())).forEach((cell, own) -> {
+            if (own.stream().allMatch(turn -> turn.calls() + turn.errorCount() == 0)) {
+                throw new RunException("No call of " + cell.contender() + " ended while it was being measured at "
+                        + Numbers.count(requireNonNull(cell.point().threads()), "thread") + ", so it has no rate. Give a longer --turn.");
+            }
+        });
         return played;
     }
 
     private Duration time(Schedule.Series series) {
-        return series.length()
-                .plus(rig.turnOverhead(series.length()))
-                .multipliedBy(series.contenders().size());
+        return rig.timeOf(series.turn()).multipliedBy(series.contenders().size());
     }
 
     void store(Turn turn) throws IOException {
         turns.add(turn);
         run.folder().append(turn);
-    }
-
-    /** Takes the turns of a point out of the run, to measure it again. */
-    void withdraw(Point point) throws IOException {
-        int round = turns.get(0).round();
-        turns.removeIf(turn -> turn.point().equals(point));
-        run.folder()
-                .setAside(
-                        "too-short",
-                        turn -> turn.round() == round && turn.point().equals(point));
     }
 }

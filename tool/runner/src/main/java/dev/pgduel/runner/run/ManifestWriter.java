@@ -1,5 +1,6 @@
 package dev.pgduel.runner.run;
 
+import dev.pgduel.runner.scenario.StopRule;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -40,6 +41,7 @@ public final class ManifestWriter {
     private final Map<Phase, Double> phaseSeconds = new EnumMap<>(Phase.class);
     private double phaseStart;
     private @Nullable String gate;
+    private @Nullable Double precision;
 
     ManifestWriter(RunFolder folder, List<Warning> warnings) {
         this.folder = folder;
@@ -60,6 +62,7 @@ public final class ManifestWriter {
         turns = progress.turns();
         earlierSeconds = progress.seconds();
         gate = progress.gate();
+ precision = progress.precision();
         phaseSeconds.putAll(progress.phaseSeconds());
         progress.contenders().forEach(this::addContender);
         progress.jvms().stream().filter(jvm -> jvm.round() <= rounds).forEach(jvms::add);
@@ -82,8 +85,13 @@ public final class ManifestWriter {
         return facts != null;
     }
 
-    public void setGate(String limits) {
-        gate = limits;
+    /** Notes a rule that looks at the results after each round, which the intervals must allow for from then on. */
+    public void stopBy(StopRule rule) {
+        if (rule instanceof StopRule.Gate gated) {
+            gate = gated.limits().toString();
+        } else if (rule instanceof StopRule.Precision precise) {
+            precision = precise.margin();
+        }
     }
 
     public void addContender(Manifest.Entry entry) {
@@ -187,8 +195,7 @@ public final class ManifestWriter {
                         List.copyOf(warnings),
                         evidence,
                         turns,
-                        phaseSeconds,
-                        gate));
+                        phaseSeconds, gate, precision));
         folder.write(manifest);
         return manifest;
     }

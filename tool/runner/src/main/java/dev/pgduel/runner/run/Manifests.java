@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes the first manifest of a run, with its machine, its JVM and its server. */
 public final class Manifests {
     private static final Manifest.Progress BEGUN = new Manifest.Progress(
-            false, 0, 0, null, List.of(), List.of(), List.of(), Evidence.NOTHING, null, Map.of(), null);
+            false, 0, 0, null, List.of(), List.of(), List.of(), Evidence.NOTHING, null, Map.of(), null, null);
 
     private Manifests() {}
 

@@ -56,8 +56,7 @@ public record Contender(
         List<String> ownJvmArguments,
         List<String> runJvmArguments) {
 
-    /** The name of a contender that is an echo server somewhere else. */
-    public static final String TARGET_NAME = "target";
+
 
     /** The name of a contender whose driver is in the user's own jars. */
     public static final String OWN_NAME = "own";
@@ -79,7 +78,7 @@ public record Contender(
         TARGET;
 
         static Kind of(ContenderSpec spec) {
-            if (spec.name().equals(TARGET_NAME) && spec.options().keySet().equals(Set.of("host", "port"))) {
+            if (spec.name().equals(Manifest.TARGET) && spec.options().keySet().equals(Set.of("host", "port"))) {
                 return TARGET;
             }
             return spec.name().equals(Manifest.NO_DATABASE) ? NO_DATABASE : DRIVER;

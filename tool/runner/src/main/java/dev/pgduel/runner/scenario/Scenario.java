@@ -40,7 +40,7 @@ public record Scenario(
         LoadKind load,
         boolean flame,
         Pace pace,
-        Rounds rounds,
+        StopRule stop,
         boolean quick,
         long seed,
         Jdk jdk,
@@ -56,28 +56,16 @@ public record Scenario(
      */
     public record Pace(Duration turn, int turns, Duration maxWarmup) {}
 
-    /** How many rounds to run: at least so many, and with a precision or a gate more, until that is settled or they run out. */
-    public record Rounds(
-            int least,
-            int most,
-            @Nullable Double precision,
-            @Nullable Gate gate) {
-        public Rounds(int least, int most, @Nullable Double precision) {
-            this(least, most, precision, null);
-        }
-    }
 
-    /** Limits to hold the contenders to, and the time that there is to decide. */
-    public record Gate(Limits limits, Duration maxTime) {}
 
-    /** What a command chooses where the user does not. */
-    public record Defaults(
-            List<ContenderSpec> contenders,
-            Pace pace,
-            Pace quickPace,
-            Duration shortestTurn,
-            List<Integer> quickThreads,
-            Cores cores) {}
+
+
+    /**
+     * What a command chooses where the user does not.
+     *
+     * @param pace that of a closed loop
+     */
+    public record Defaults(List<ContenderSpec> contenders, Pace pace, Pace paceAtRate, Pace quickPace, Duration shortestTurn, List<Integer> quickThreads, Cores cores) {}
 
     /** A name for a contender's files. A label may hold anything, so its place in the line-up keeps it apart. */
     public String fileName(Contender contender) {
@@ -189,7 +177,7 @@ public record Scenario(
         return "round-" + round + (placements().size() > 1 ? "-" + placement : "");
     }
 
-    /** A contender with no database is only a ceiling, so one round of it is enough, unless it is the baseline. Those that a gate has decided rest. */
+    /** A contender with no database is only a ceiling, so one round of it is enough, unless it is the baseline. Those that are decided rest. */
     public List<Contender> playingIn(int round, Set<String> decided) {
         return contenders.stream()
                 .filter(each -> !decided.contains(each.label()))

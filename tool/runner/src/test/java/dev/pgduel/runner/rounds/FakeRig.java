@@ -31,7 +31,7 @@ import org.HdrHistogram.Histogram;
 /** A rig with no JVM and no server, on a clock that only its turns move. A test says how its contenders behave. */
 final class FakeRig implements Rig, Clock {
     /** One piece of work that a JVM was given. */
-    record Work(int round, String contender, String stage, Point point, Duration length) {}
+    record Work(int round, String contender, String stage, Point point, Duration length, long seed) {}
 
     final List<Work> work = Collections.synchronizedList(new ArrayList<>());
     final Set<String> running = ConcurrentHashMap.newKeySet();
@@ -46,6 +46,7 @@ final class FakeRig implements Rig, Clock {
     Duration hold;
 
     double busyCores = 1;
+    boolean seenInto = true;
     boolean closed;
     private final AtomicLong serials = new AtomicLong();
     private final AtomicLong nanos = new AtomicLong();
@@ -62,29 +63,25 @@ final class FakeRig implements Rig, Clock {
         return nanos.get();
     }
 
-    @Override
-    public void sleep(Duration time) {
-        nanos.addAndGet(time.toNanos());
-    }
+
 
     @Override
     public Optional<WorkloadServer> server() {
         return Optional.empty();
     }
 
-    @Override
-    public Warmup.Rules warmup() {
-        return JmhRig.WARMUP;
-    }
+
 
     @Override
     public Duration longTurn() {
         return Duration.ofMillis(400);
     }
 
+
+
     @Override
-    public Duration turnOverhead(Duration length) {
-        return Duration.ZERO;
+    public void afterPriming(Map<String, ContenderJvm> jvms) {
+        jvms.values().forEach(jvm -> ((Jvm) jvm).stage = "settle");
     }
 
     @Override
@@ -101,7 +98,7 @@ final class FakeRig implements Rig, Clock {
     private final class Jvm implements ContenderJvm {
         private final Contender contender;
         private final int round;
-        private String stage = "settle";
+        private String stage = "prime";
         private Integer openPool;
         private int queuedTurns;
         private Duration latestDrain = Duration.ZERO;
@@ -122,13 +119,13 @@ final class FakeRig implements Rig, Clock {
         }
 
         @Override
-        public Turn prime(Point point, Duration length) {
-            return play(new Work(round, contender.label(), "prime", point, length));
+        public long trickledCalls() {
+            return 0;
         }
 
         @Override
-        public Turn take(Point point, Duration length) {
-            return play(new Work(round, contender.label(), stage, point, length));
+        public Turn take(TurnPlan plan) {
+            return play(new Work(round, contender.label(), stage, plan.point(), plan.length(), plan.seed()));
         }
 
         @Override
@@ -136,13 +133,7 @@ final class FakeRig implements Rig, Clock {
             openPool = point.pool();
         }
 
-        @Override
-        public Turn sum(List<Turn> turns) {
-            Histogram latency = new Histogram(2);
-            turns.forEach(turn -> latency.add(turn.latencyMicros()));
-            Turn sum = Turn.sum(turns);
-            return sum.point().rate() == null ? sum : sum.withLatency(latency);
-        }
+
 
         /** Serves Poisson arrivals in their order, each by the connection that is free first. Gives the calls that ended in time. */
         private long queue(Work given, Histogram latency) {
@@ -167,7 +158,7 @@ final class FakeRig implements Rig, Clock {
         private Turn play(Work given) {
             work.add(given);
             long serial = serials.incrementAndGet();
-            sleep(given.length());
+            nanos.addAndGet(given.length().toNanos());
             latestDrain = drain.apply(given);
             long window = given.length().toNanos();
             double rate = Math.min(
@@ -187,7 +178,7 @@ final class FakeRig implements Rig, Clock {
                     window + serial,
                     0);
             return Turn.of(round, contender.label(), given.point(), window, calls, 0, errors, latency)
-                    .withJvm(use)
+                    .withJvm(seenInto ? use : null)
                     .withDetails(null, given.point().rate() == null ? null : lateMicros.applyAsLong(given), null);
         }
 

@@ -1,5 +1,6 @@
 package dev.pgduel.runner.rounds;
 
+import dev.pgduel.runner.scenario.StopRule;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
@@ -63,7 +64,7 @@ class RunOfRoundsTest {
 
     private final FakeRig rig = new FakeRig();
     private final Abort abort = new Abort();
-    private Scenario.Rounds rounds = new Scenario.Rounds(3, 3, null);
+    private StopRule rounds = new StopRule.Rounds(3);
     private Scenario.Pace pace = new Scenario.Pace(Duration.ofMillis(20), 20, Duration.ofSeconds(60));
     private List<Point> points = List.of(ALL.withThreads(5), ALL.withThreads(20));
     private Duration p99;
@@ -144,7 +145,7 @@ class RunOfRoundsTest {
 
     @Test
     void noTurnIsMeasuredUntilEveryJvmOfTheRoundIsWarm() {
-        rounds = new Scenario.Rounds(1, 1, null);
+        rounds = new StopRule.Rounds(1);
         rig.jitShare = work -> work.contender().equals("b")
                         && work.stage().equals("settle")
                         && rig.work("b", "settle").size() <= 18
@@ -153,10 +154,10 @@ class RunOfRoundsTest {
 
         play();
 
-        assertThat(rig.work("a", "settle")).as("two quiet passes of six slices").hasSize(12);
+        assertThat(rig.work("a", "prime")).as("15,000 quiet calls, at 500 in a turn").hasSize(30);
+        assertThat(rig.work("a", "settle")).as("one pass of six turns").hasSize(6);
         assertThat(rig.work("b", "settle"))
-                .as("three passes of compiling, and two quiet ones")
-                .hasSize(30);
+                .as("three passes of compiling, which are then a fifth of its latest 15,000 calls").hasSize(18 + 24);
         assertThat(rig.work)
                 .extracting(work -> List.of("prime", "settle", "measure").indexOf(work.stage()))
                 .isSorted();
@@ -172,8 +173,7 @@ class RunOfRoundsTest {
         play();
 
         assertThat(rig.work("b", "settle"))
-                .as("9 s of 75 ms slices in each of three rounds")
-                .hasSize(3 * 120);
+                .as("9 s of 50 ms turns in each of three rounds").hasSize(3 * 180);
         assertThat(summary().has(Warning.Kind.STILL_WARMING)).isTrue();
         assertThat(summary().comparison("b", ALL).orElseThrow().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
     }
@@ -187,8 +187,7 @@ class RunOfRoundsTest {
         // Its calls take 50 ms, so ten of them are too long for a short turn, and a long one holds twenty.
         assertThat(rig.work("a", "measure"))
                 .filteredOn(work -> work.point().threads() == 20)
-                .hasSize(3 * 4)
-                .allMatch(work -> work.length().toMillis() == 1_000);
+                .hasSize(3 * 2).allMatch(work -> work.length().toMillis() == 1_000);
         assertThat(rig.work("b", "measure"))
                 .filteredOn(work -> work.point().threads() == 5)
                 .extracting(work -> work.length().toMillis())
@@ -258,7 +257,7 @@ class RunOfRoundsTest {
 
     @Test
     void precisionStopsOnceItIsReached() {
-        rounds = new Scenario.Rounds(3, 30, 0.02);
+        rounds = new StopRule.Precision(0.02, 30);
         rig.perSecond = work -> work.contender().equals("b") && work.round() == 1 ? 10_500 : 10_000;
 
         play();
@@ -270,7 +269,7 @@ class RunOfRoundsTest {
 
     @Test
     void precisionAddsRoundsUpToItsCap() {
-        rounds = new Scenario.Rounds(3, 4, 0.00001);
+        rounds = new StopRule.Precision(0.00001, 4);
         rig.perSecond = work -> work.contender().equals("b") ? 10_000 + 500 * work.round() : 10_000;
 
         play();
@@ -349,7 +348,7 @@ class RunOfRoundsTest {
     }
 
     @Test
-    void aTurnTooShortForItsCallsIsTakenAgainForLonger() {
+    void callsThatOutlastTheWarmUpsFirstTurnsStillGetTurnsThatHoldThem() {
         pace = new Scenario.Pace(Duration.ofMillis(400), 1, Duration.ZERO);
         rig.perSecond = work -> work.length().toMillis() < 2_000 ? 0 : 5;
 
@@ -403,18 +402,12 @@ class RunOfRoundsTest {
         assertThat(summary().cells())
                 .hasSize(6)
                 .allSatisfy(cell -> assertThat(cell.perSecond().estimate()).isCloseTo(10_000, within(1e-6)));
-        assertThat(stored().turns())
-                .allMatch(turn ->
-                        (turn.kind() == Turn.Kind.WHOLE) == (turn.point().threads() == 20));
-        assertThat(summary().warnings()).isEmpty();
-        assertThat(folder.resolve("run/raw/too-short/turns.jsonl"))
-                .as("the first round's alone")
-                .content()
-                .hasLineCount(9);
+        assertThat(summary().warnings()).extracting(Warning::kind).containsExactly(Warning.Kind.TURNS_DISAGREE);
+        assertThat(stored().turns()).as("no turn is withdrawn").hasSize(3 * 3 * 2 * 3);
     }
 
     @Test
-    void oneSpoiltLongTurnIsLookedAtAgainAndChangesNothing() {
+    void oneSpoiltLongTurnChangesNothing() {
         rig.perSecond = work -> work.length().toMillis() == 400
                         && rig.work.stream()
                                         .filter(each -> each.length().toMillis() == 400)
@@ -423,7 +416,8 @@ class RunOfRoundsTest {
                 ? 3_000
                 : 10_000;
         play();
-        assertThat(stored().turns()).noneMatch(turn -> turn.kind() == Turn.Kind.WHOLE);
+        assertThat(summary().warnings()).isEmpty();
+ assertThat(summary().cells()).allSatisfy(cell -> assertThat(cell.perSecond().estimate()).isCloseTo(10_000, within(1e-6)));
     }
 
     @Test
@@ -467,25 +461,20 @@ class RunOfRoundsTest {
     }
 
     @Test
-    void aFixedRateTakesItsRatiosFromShortTurnsAndItsTailFromLongOnes() {
+    void atARateAFigureAndItsRatioComeFromTheSameCallsAndNothingIsTrimmed() {
         points = List.of(ALL.withThreads(200).withRate(2_000));
-        pace = new Scenario.Pace(Duration.ofMillis(100), 20, pace.maxWarmup());
-        rig.latencyMicros =
-                work -> work.length().toMillis() > 100 ? 250 : work.contender().equals("b") ? 200 : 100;
+        pace = new Scenario.Pace(Duration.ofMillis(500), 20, pace.maxWarmup());
+        rig.latencyMicros = work -> work.contender().equals("b") && rig.work("b", "measure").size() % 20 == 7 ? 250 : 100;
         play();
-
-        assertThat(summary()
-                        .cost("b", points.get(0), Metric.P99)
-                        .orElseThrow()
-                        .ratio()
-                        .estimate())
-                .isCloseTo(2, within(1e-9));
-        assertThat(summary().cells()).allMatch(cell -> cell.figures().tailMicros() == 250);
+        assertThat(summary().cellsOf("b", points.get(0).overall()).get(0).figures().tailMicros()).isEqualTo(250);
+        assertThat(summary().cost("b", points.get(0), Metric.P99).orElseThrow().ratio().estimate()).isCloseTo(2.5, within(1e-9));
+        assertThat(rig.work("a", "measure")).extracting(FakeRig.Work::seed).doesNotHaveDuplicates()
+                .isEqualTo(rig.work("b", "measure").stream().map(FakeRig.Work::seed).toList());
     }
 
     @Test
     void nearSaturationEveryTurnIsLong() {
-        points = List.of(ALL.withThreads(200).withRate(8_000));
+ points = List.of(ALL.withThreads(200).withRate(9_500));
         pace = new Scenario.Pace(Duration.ofMillis(100), 20, pace.maxWarmup());
         play();
 
@@ -534,8 +523,7 @@ class RunOfRoundsTest {
         });
         assertThat(rig.work("a", "measure"))
                 .filteredOn(work -> work.point().pool() == 3 && work.point().rate() != null)
-                .as("a clear miss gets two turns, of the first round's")
-                .hasSize(2);
+                .as("a clear miss gets no second round").extracting(FakeRig.Work::round).containsOnly(1);
     }
 
     @Test
@@ -572,32 +560,28 @@ class RunOfRoundsTest {
         }
     }
 
-    @Test
-    void atALowRateATrickleOfCompilingInTheLongTurnsIsNotWarming() {
-        sizing(10);
-        pace = new Scenario.Pace(Duration.ofMillis(100), 20, pace.maxWarmup());
-        rig.jitShare = work -> work.length().toSeconds() > 1 ? 0.08 : 0;
-        play();
 
-        assertThat(stored().turns())
-                .anyMatch(turn -> turn.jvm().jitMillis() * 1e6 > turn.jvm().cpuNanos() / 2.0);
-        assertThat(summary().has(Warning.Kind.STILL_WARMING)).isFalse();
-    }
 
     /** At 300 calls a second, 30,000 take 100 s, of which the closed loop has made a few. */
-    @ParameterizedTest
-    @CsvSource({"40000, 60, 4, 4", "300, 60, 12, 12", "300, 300, 60, 60", "300, 3000, 90, 100"})
-    void slowCallsWarmAtTheRateUntilTheyAreManyOrUntilTheCapThatTheUserCanRaise(
-            int fullSpeed, int maxWarmupSeconds, int leastPasses, int mostPasses) {
-        rounds = new Scenario.Rounds(1, 1, null);
-        points = List.of(ALL.withThreads(200).withRate(300));
-        pace = new Scenario.Pace(Duration.ofMillis(100), 20, Duration.ofSeconds(maxWarmupSeconds));
-        rig.perSecond = work -> fullSpeed;
+    @Test
+    void slowCallsAreJudgedAfterTenSecondsOfLoadHoweverFewTheyWere() {
+        rounds = new StopRule.Rounds(1);
+        labels = List.of("a");
+        rig.perSecond = work -> 200;
         play();
+        assertThat(rig.work("a", "prime")).hasSize(10_000 / 50);
+        assertThat(stored().manifest().progress().jvms()).allMatch(Manifest.JvmOfRound::warm);
+    }
 
-        assertThat(rig.work("a", "settle"))
-                .filteredOn(work -> work.point().rate() != null)
-                .hasSizeBetween(leastPasses, mostPasses);
+    @Test
+    void aJvmThatCannotBeSeenIntoWarmsUntilItsRateIsLevel() {
+        rounds = new StopRule.Rounds(1);
+        labels = List.of("a");
+        rig.seenInto = false;
+        rig.perSecond = work -> Math.min(20_000, 5_000 + 100 * rig.work.size());
+        play();
+        assertThat(summary().cells()).allSatisfy(cell -> assertThat(cell.perSecond().estimate()).isCloseTo(20_000, within(1e-6)));
+        assertThat(stored().manifest().progress().jvms()).allMatch(Manifest.JvmOfRound::warm);
     }
 
     @Test
@@ -613,7 +597,7 @@ class RunOfRoundsTest {
     }
 
     private GateResult gate(String limits, Duration maxTime) {
-        rounds = new Scenario.Rounds(1, 1_000, null, new Scenario.Gate(Limits.parse(limits), maxTime));
+        rounds = new StopRule.Gate(Limits.parse(limits), 1, maxTime);
         assertThat(play()).isEmpty();
         Path run = folder.resolve("run");
         return Analysis.of(run, null).gate();

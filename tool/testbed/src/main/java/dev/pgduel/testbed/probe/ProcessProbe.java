@@ -1,5 +1,7 @@
 package dev.pgduel.testbed.probe;
 
+import com.sun.jna.Native;
+import com.sun.jna.Library;
 import com.sun.jna.Platform;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -66,5 +68,24 @@ public final class ProcessProbe {
                     .mapToLong(now -> Math.max(0, now.getValue() - earlier.nanosByPid.getOrDefault(now.getKey(), 0L)))
                     .sum();
         }
+    }
+
+    /** The CPU time of a process, with that of its ended threads. On Linux it is exact, where the usual clock ticks every 10 ms. */
+    public static long cpuNanos(long pid) {
+        long[] secondsAndNanos = new long[2];
+        int[] clock = new int[1];
+        if (Platform.isLinux() && Platform.is64Bit() && Clocks.LIBC.clock_getcpuclockid((int) pid, clock) == 0 && Clocks.LIBC.clock_gettime(clock[0], secondsAndNanos) == 0) {
+            return secondsAndNanos[0] * 1_000_000_000 + secondsAndNanos[1];
+        }
+        return cpuTime(pid).orElse(Duration.ZERO).toNanos();
+    }
+
+    private interface Clocks extends Library {
+
+        Clocks LIBC = Native.load("c", Clocks.class);
+
+        int clock_getcpuclockid(int pid, int[] clock);
+
+        int clock_gettime(int clock, long[] time);
     }
 }

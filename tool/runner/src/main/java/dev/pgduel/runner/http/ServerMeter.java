@@ -1,0 +1,61 @@
+package dev.pgduel.runner.http;
+
+import dev.pgduel.results.store.Turn;
+import java.util.function.Supplier;
+import dev.pgduel.testbed.probe.ProcessProbe;
+import dev.pgduel.harness.meter.JvmThreads;
+import dev.pgduel.harness.meter.JvmMeter;
+/**
+ * What a server's JVM uses. Its CPU is read from outside, so that asking costs it none, and leaves out the compiler's. Only the
+ * JVM itself knows its bytes.
+ */
+public final class ServerMeter {
+
+    private final long pid;
+    private final JvmThreads threads;
+    private final Supplier<JvmMeter.Reading> inside;
+    private JvmMeter.Reading told;
+    private JvmMeter.Reading rested;
+    private JvmMeter.Reading begun;
+
+    public ServerMeter(long pid, Supplier<JvmMeter.Reading> inside) {
+        this.pid = pid;
+        this.threads = new JvmThreads(pid);
+        this.inside = inside;
+        told = inside.get();
+        rested = read();
+        begun = rested;
+    }
+
+    private JvmMeter.Reading read() {
+        long compiledNanos = threads.compilerNanos();
+        return new JvmMeter.Reading(System.nanoTime(), ProcessProbe.cpuNanos(pid) - compiledNanos, 0, compiledNanos / 1_000_000);
+    }
+
+    /** A load is about to begin. */
+    void begin() {
+        begun = read();
+    }
+
+    /** The load is over. The meter was read around all of it, so its turn gets a share by its calls. */
+    Turn.JvmUse end(Turn turn) {
+        JvmMeter.Reading used = read().since(begun);
+        JvmMeter.Reading waiting = begun.since(rested);
+        JvmMeter.Reading before = told;
+        told = inside.get();
+        threads.find();
+        rest();
+        JvmMeter.Reading own = told.since(before);
+        return new Turn.JvmUse(turn.windowShare(used.cpuNanos()), turn.windowShare(own.bytes()), rested.jitMillis() > 0 ? used.jitMillis() : own.jitMillis(), waiting.nanos(), waiting.cpuNanos());
+    }
+
+    /** The server is idle from here on. It gives the time for which it has compiled since the load began. */
+    long rest() {
+        rested = read();
+        return rested.since(begun).jitMillis();
+    }
+
+    boolean isCompiling() {
+        return threads.isCompiling();
+    }
+}

@@ -1,0 +1,171 @@
+package dev.pgduel.runner.rounds;
+
+import dev.pgduel.results.store.Turn;
+import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.process.RunException;
+import dev.pgduel.testbed.probe.ProcessProbe;
+import dev.pgduel.results.store.Point;
+import dev.pgduel.api.Options;
+import java.util.Objects;
+import dev.pgduel.results.text.Numbers;
+import java.util.Map;
+import dev.pgduel.results.store.Manifest;
+import java.util.List;
+import java.io.IOException;
+import java.util.HashMap;
+import dev.pgduel.results.summary.ErrorCause;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
+/** One JVM's turns that are not measured. They say whether it is warm, and how long its measured turns must be. */
+final class WarmingJvm {
+
+    /** The JIT optimises a method after this many calls at the latest, so a shorter quiet spell says little. */
+    private static final int QUIET_CALLS = 15_000;
+
+    /** Slow calls may never reach that number, so this much load stands in for it. */
+    private static final Duration QUIET_TIME = Duration.ofSeconds(10);
+
+    /** The share of the load's time for which a warm JVM may still compile. */
+    private static final double QUIET_SHARE = 0.1;
+
+    /** A JVM that cannot be seen into is warm once its rate rises by less than this, which allows for noise. */
+    private static final double LEVEL = 1.06;
+
+    /** A closed loop is taken again for longer until it holds so many calls. */
+    private static final int FEWEST_CALLS = 8;
+
+    private final String label;
+    private final ContenderJvm jvm;
+    private final Clock clock;
+    private final long startNanos;
+    private final List<Turn> turns = new ArrayList<>();
+    private final List<Manifest.WarmupStep> steps = new ArrayList<>();
+    private final Map<Point, Double> perSecond = new HashMap<>();
+    private final SlowTail tail = new SlowTail();
+    private int turnsInSteps;
+    private boolean warm;
+
+    WarmingJvm(String label, ContenderJvm jvm, Clock clock) {
+        this.label = label;
+        this.jvm = jvm;
+        this.clock = clock;
+        this.startNanos = clock.nanos();
+    }
+
+    ContenderJvm jvm() {
+        return jvm;
+    }
+
+    /** The closed loop that stands for a point. At a rate, more threads than connections would only queue. */
+    static Point atFullSpeed(Point point) {
+        int pool = requireNonNullElse(point.pool(), Options.EQUAL_POOL);
+        return point.rate() == null ? point : point.withRate(null).withThreads(Math.min(pool, requireNonNull(point.threads())));
+    }
+
+    Turn take(TurnPlan plan) throws IOException {
+        Turn turn = add(jvm.take(plan));
+        return plan.point().rate() == null && ended(turn) < FEWEST_CALLS && plan.length().compareTo(QUIET_TIME) < 0
+                ? take(new TurnPlan(plan.point(), plan.ramp(), plan.length().multipliedBy(4), plan.kind(), plan.seed()))
+                : turn;
+    }
+
+    /** Takes a closed loop while no other JVM works, and notes how fast its calls are. */
+    void observe(TurnPlan plan) throws IOException {
+        Turn turn = take(plan);
+        // The best turn counts, for the others may have been cold or disturbed.
+        perSecond.merge(plan.point(), Math.max(1, ended(turn)) * 1e9 / turn.nanos(), Math::max);
+        // A busy compiler holds calls up too, which says nothing of the workload.
+        if (jitShare(List.of(turn)) <= 2 * QUIET_SHARE) {
+            tail.add(turn, jvm.latestDrain().minus(meanCall(plan.point())));
+        }
+    }
+
+    Turn add(Turn turn) {
+        turns.add(turn);
+        // Calls that fail for their values, as on a table that has filled up, are a result and get reported.
+        List<ErrorCause> causes = turn.errors().keySet().stream().map(ErrorCause::of).toList();
+        if (turn.calls() + turn.discardedCalls() == 0 && !causes.stream().allMatch(cause -> cause.dependsOnValues() || cause.isDropped())) {
+            throw new RunException("Every call of " + label + " failed: " + Numbers.list(causes));
+        }
+        return turn;
+    }
+
+    /** Judges the turns so far, and notes about one step a second for the chart of the warm-up. */
+    boolean isWarmNow() {
+        int from = windowStart(turns.size());
+        if (from < 0) {
+            warm = false;
+        } else if (turns.get(from).jvm() != null) {
+            warm = jitShare(turns.subList(from, turns.size())) <= QUIET_SHARE;
+        } else {
+            int earlier = windowStart(from);
+            warm = earlier >= 0 && fullSpeed(turns.subList(from, turns.size())) <= LEVEL * fullSpeed(turns.subList(earlier, from));
+        }
+        double seconds = Math.rint((clock.nanos() - startNanos) / 1e7) / 100;
+        List<Turn> fresh = turns.subList(turnsInSteps, turns.size());
+        if (!fresh.isEmpty() && (warm || steps.isEmpty() || seconds >= steps.get(steps.size() - 1).seconds() + 1)) {
+            steps.add(new Manifest.WarmupStep(seconds, Math.rint(fullSpeed(fresh)), Math.rint(1e3 * jitShare(fresh)) / 1e3));
+            turnsInSteps = turns.size();
+        }
+        return warm;
+    }
+
+    /** The first of the turns before an end that hold enough load to be judged, or -1 if all of them hold too little. */
+    private int windowStart(int end) {
+        long calls = 0;
+        double nanos = 0;
+        for (int i = end - 1; i >= 0; i--) {
+            calls += ended(turns.get(i)) + turns.get(i).discardedCalls();
+            nanos += loadNanos(turns.get(i));
+            if (calls >= QUIET_CALLS || nanos >= (double) QUIET_TIME.toNanos()) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    /** The slow tail, or else the mean latency at a point. */
+    Duration slowestCall(Point point) {
+        return Collections.max(List.of(tail.length(), meanCall(atFullSpeed(point))));
+    }
+
+    /** By Little's law. A point between two that were visited is no slower than the busier, and has the lighter one's rate at least. */
+    private Duration meanCall(Point point) {
+        List<Map.Entry<Point, Double>> visited = perSecond.entrySet().stream().filter(each -> Scenario.route(each.getKey()).equals(Scenario.route(point))).toList();
+        int threads = requireNonNull(point.threads());
+        double seconds = (visited.isEmpty() ? perSecond.entrySet() : visited)
+                .stream().mapToDouble(each -> Math.max(threads, requireNonNull(each.getKey().threads())) / each.getValue()).min().orElse(0);
+        return Duration.ofNanos((long) (1e9 * seconds));
+    }
+
+    /** The most calls a second that it made with a point's pool, or 0 if that is not known. */
+    double capacity(Point point) {
+        return perSecond.getOrDefault(atFullSpeed(point), 0.0);
+    }
+
+    Manifest.JvmOfRound record(int round) {
+        long calls = jvm.trickledCalls() + turns.stream().mapToLong(turn -> turn.calls() + turn.discardedCalls()).sum();
+        return new Manifest.JvmOfRound(round, label, warm, List.copyOf(steps), calls, jvm.peakThreads(), jvm.pid().map(ProcessProbe::residentBytes).orElse(null), jvm.service());
+    }
+
+    private static long ended(Turn turn) {
+        return turn.calls() + turn.errorCount();
+    }
+
+    /** The time of a turn with its ramp-up and its drain. */
+    private static double loadNanos(Turn turn) {
+        return turn.nanos() * (1 + turn.discardedCalls() / Math.max(1.0, (double) ended(turn)));
+    }
+
+    private static double fullSpeed(List<Turn> some) {
+        return some.stream().filter(turn -> turn.point().rate() == null).mapToDouble(Turn::perSecond).average().orElse(0);
+    }
+
+    private static double jitShare(List<Turn> some) {
+        long millis = some.stream().map(Turn::jvm).filter(Objects::nonNull).mapToLong(Turn.JvmUse::jitMillis).sum();
+        return millis * 1e6 / some.stream().mapToDouble(WarmingJvm::loadNanos).sum();
+    }
+}

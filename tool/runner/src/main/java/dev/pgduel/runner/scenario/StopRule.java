@@ -1,0 +1,73 @@
+package dev.pgduel.runner.scenario;
+
+import dev.pgduel.results.stats.Verdict;
+import dev.pgduel.results.summary.Summary;
+import dev.pgduel.results.store.StoredRun;
+import java.util.Set;
+import dev.pgduel.results.gate.RunGate;
+import dev.pgduel.results.gate.Limits;
+import java.time.Duration;
+import dev.pgduel.results.summary.Cell;
+import static java.util.stream.Collectors.toSet;
+/**
+ * When a run has had enough rounds. After its least number, it looks at the results after each round, and goes on while some
+ * contender is open and the budget allows.
+ */
+public sealed interface StopRule {
+
+    int least();
+
+    /** The contenders that need more rounds. */
+    Set<String> open(StoredRun soFar, Summary standings);
+
+    /** Whether a round may begin that is expected to end so long after the run's start. */
+    boolean allows(int round, Duration end);
+
+    /** A fixed number of rounds. */
+    record Rounds(int least) implements StopRule {
+
+        @Override
+        public Set<String> open(StoredRun soFar, Summary standings) {
+            return Set.of();
+        }
+
+        @Override
+        public boolean allows(int round, Duration end) {
+            return false;
+        }
+    }
+
+    /** Rounds until every overall interval is within a margin. */
+    record Precision(double margin, int most) implements StopRule {
+
+        @Override
+        public int least() {
+            return Verdict.LEAST_SAMPLES;
+        }
+
+        @Override
+        public Set<String> open(StoredRun soFar, Summary standings) {
+            // The contenders are ranked against each other, so all stay together.
+            return standings.widestMargin() <= margin ? Set.of() : standings.cells().stream().map(Cell::contender).collect(toSet());
+        }
+
+        @Override
+        public boolean allows(int round, Duration end) {
+            return round <= most;
+        }
+    }
+
+    /** Rounds until every contender has been shown to be within its limits or past them. */
+    record Gate(Limits limits, int least, Duration maxTime) implements StopRule {
+
+        @Override
+        public Set<String> open(StoredRun soFar, Summary standings) {
+            return RunGate.of(soFar, limits).open();
+        }
+
+        @Override
+        public boolean allows(int round, Duration end) {
+            return end.compareTo(maxTime) <= 0;
+        }
+    }
+}
