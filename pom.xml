@@ -279,6 +279,7 @@
     <profile>
       <id>slow</id>
       <modules>
+        <module>examples/shop</module>
         <module>tool/service-tests</module>
       </modules>
       <properties>

@@ -30,6 +30,8 @@
         <include>deploy/aws/*.tfvars</include>
         <include>deploy/aws/*.sh</include>
         <include>examples/own-driver/src/**</include>
+        <include>examples/shop/*.*</include>
+        <include>examples/shop/src/**</include>
         <include>results/published/*/*.svg</include>
       </includes>
     </fileSet>

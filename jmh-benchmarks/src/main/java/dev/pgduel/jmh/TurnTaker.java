@@ -1,31 +1,23 @@
 package dev.pgduel.jmh;
 
-import dev.pgduel.harness.load.TurnPlayer;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.Client;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.Driver;
 import dev.pgduel.harness.link.Order;
 import dev.pgduel.harness.link.Reply;
-import dev.pgduel.harness.load.FixedRateLoop;
-import dev.pgduel.harness.load.LoadLoop;
 import dev.pgduel.harness.load.Tally;
+import dev.pgduel.harness.load.TurnPlayer;
 import dev.pgduel.harness.meter.JvmMeter;
 import dev.pgduel.harness.meter.JvmThreads;
 import dev.pgduel.harness.workload.Handicap;
 import dev.pgduel.harness.workload.ReadOnlyGuard;
 import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.harness.workload.Workload;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.SplittableRandom;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One contender's clients, and its turns on them. */
 final class TurnTaker implements AutoCloseable {
@@ -76,7 +68,9 @@ final class TurnTaker implements AutoCloseable {
             rested = meter.readWithoutCaller();
             return opened();
         }
-        return order instanceof Order.Turn turn ? take(turn) : new Reply.Timed(requireNonNull(latest), meter.peakThreads());
+        return order instanceof Order.Turn turn
+                ? take(turn)
+                : new Reply.Timed(requireNonNull(latest), meter.peakThreads());
     }
 
     /** The meters are read around the whole turn, since reading them at the ends of its window would disturb it. */
@@ -121,12 +115,6 @@ final class TurnTaker implements AutoCloseable {
                 Reply.ScriptCount.of(tally),
                 route.workload.counts());
     }
-
-
-
-
-
-
 
     @Override
     public void close() {

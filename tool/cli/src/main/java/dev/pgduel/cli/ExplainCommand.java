@@ -1,5 +1,6 @@
 package dev.pgduel.cli;
 
+import dev.pgduel.cli.options.DriverOptions;
 import dev.pgduel.cli.options.MeasuringOptions;
 import dev.pgduel.cli.options.Parser;
 import dev.pgduel.cli.options.ScenarioOptions;
@@ -27,6 +28,9 @@ final class ExplainCommand extends StoringCommand {
     private final ScenarioOptions options = new ScenarioOptions();
 
     @Mixin
+    private final DriverOptions drivers = new DriverOptions();
+
+    @Mixin
     private final ServerOptions server = new ServerOptions();
 
     /** A scenario is written for measuring, and this command takes only its part about what runs. */
@@ -38,7 +42,7 @@ final class ExplainCommand extends StoringCommand {
     @Override
     Run.Job resolve(CommandSpec command, List<Warning> warnings) {
         Scenario scenario =
-                options.resolve(RunKind.EXPLAIN, JmhRig.defaults(), new MeasuringOptions(), server, warnings);
+                options.resolve(drivers, RunKind.EXPLAIN, JmhRig.defaults(), new MeasuringOptions(), server, warnings);
         return new RunOfRounds(scenario, JmhRig::new, new Progress(this::say, System::nanoTime), Clock.SYSTEM);
     }
 }

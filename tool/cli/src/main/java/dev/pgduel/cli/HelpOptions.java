@@ -17,9 +17,11 @@ final class HelpOptions {
     private static final List<Map.Entry<String, String>> GROUPS = List.of(
             Map.entry(
                     "Common options",
-                    "scenario contender fault threads clients pool rate p99 time rows db allow-writes quick out format"),
+                    "scenario contender requests fault threads clients pool rate p99 time rows db allow-writes quick out format"),
             Map.entry("What to run", "workload script sql param define batch setup teardown"),
-            Map.entry("What to compare", "baseline settings delay cores set combined mongodb target jdk jvm-arg"),
+            Map.entry(
+                    "What to compare",
+                    "baseline property settings delay cores set combined mongodb target jdk jvm-arg"),
             Map.entry(
                     "How long to measure",
                     "rounds precision max-rounds gate max-time resume watch max-warmup turn turns cool-down"),

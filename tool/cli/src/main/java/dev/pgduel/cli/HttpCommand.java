@@ -1,17 +1,17 @@
 package dev.pgduel.cli;
 
-import dev.pgduel.results.store.Manifest;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
+import dev.pgduel.cli.options.DriverOptions;
 import dev.pgduel.harness.catalog.ContenderSpec;
+import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.Warning;
 import dev.pgduel.runner.http.HttpRig;
 import dev.pgduel.runner.http.RemoteEngines;
 import dev.pgduel.runner.rounds.Rig;
 import dev.pgduel.runner.run.Run;
-import dev.pgduel.runner.scenario.Contender;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
@@ -58,6 +59,9 @@ final class HttpCommand extends RunCommand {
     @Option(names = "--dashboard", description = "Also build JMeter's own dashboard, under raw/dashboard.")
     private boolean dashboard;
 
+    @Mixin
+    private final DriverOptions drivers = new DriverOptions();
+
     private static ContenderSpec target(String text) {
         Matcher target = TARGET.matcher(text.strip());
         if (!target.matches()) {
@@ -78,6 +82,7 @@ final class HttpCommand extends RunCommand {
         Rig.Opener rig = (run, scenario) ->
                 new HttpRig(run, scenario, !targets.isEmpty(), RemoteEngines.reach(engines, keys), dashboard);
         return rounds(
+                drivers,
                 RunKind.HTTP,
                 HttpRig.defaults(targets.stream().map(HttpCommand::target).toList(), !engines.isEmpty()),
                 rig,

@@ -28,6 +28,7 @@ import picocli.CommandLine.ScopeType;
             RunCommand.Jmh.class,
             ImportCommand.class,
             HttpCommand.class,
+            AppCommand.class,
             ExplainCommand.class,
             FaultsCommand.class,
             SustainCommand.class,

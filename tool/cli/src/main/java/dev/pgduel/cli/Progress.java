@@ -1,6 +1,5 @@
 package dev.pgduel.cli;
 
-import dev.pgduel.runner.scenario.StopRule;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.api.adapter.Durations;
@@ -11,6 +10,7 @@ import dev.pgduel.results.summary.Summary;
 import dev.pgduel.results.text.Numbers;
 import dev.pgduel.runner.rounds.RoundListener;
 import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.scenario.StopRule;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -53,9 +53,11 @@ final class Progress implements RoundListener {
         expectedRounds = stop instanceof StopRule.Rounds ? stop.least() : Math.max(stop.least(), Verdict.LEAST_SAMPLES);
         placements = scenario.placements().size();
         if (stop instanceof StopRule.Precision precision) {
-            lines.accept("Adding rounds until the overall intervals are within " + Numbers.percent(precision.margin()) + ", up to " + precision.most() + " rounds.");
+            lines.accept("Adding rounds until the overall intervals are within " + Numbers.percent(precision.margin())
+                    + ", up to " + precision.most() + " rounds.");
         } else if (stop instanceof StopRule.Gate gate) {
-            lines.accept("Adding rounds until the gate has decided, for up to " + Durations.format(gate.maxTime()) + ".");
+            lines.accept(
+                    "Adding rounds until the gate has decided, for up to " + Durations.format(gate.maxTime()) + ".");
         }
     }
 
@@ -127,7 +129,8 @@ final class Progress implements RoundListener {
         }
         if (stop instanceof StopRule.Precision precision && round >= stop.least()) {
             // An interval narrows with the square root of the rounds.
-            expectedRounds = (int) Math.min(precision.most(), Math.ceil(round * Math.pow(standings.widestMargin() / precision.margin(), 2)));
+            expectedRounds = (int) Math.min(
+                    precision.most(), Math.ceil(round * Math.pow(standings.widestMargin() / precision.margin(), 2)));
         }
     }
 
@@ -138,8 +141,11 @@ final class Progress implements RoundListener {
                     + CLOSING_SECONDS
                     + (placementsLeft + (expectedRounds - round) * placements)
                             * (preparingSeconds + measuringSeconds + CLOSING_SECONDS));
-            lines.accept("Round " + round + " of " + (stop instanceof StopRule.Rounds ? "" : "perhaps ") + expectedRounds + ": " + activity
-                    + (measuringSeconds == 0 ? "" : String.format(Locale.ROOT, " (about %d:%02d left)", left / 60, left % 60)));
+            lines.accept("Round " + round + " of " + (stop instanceof StopRule.Rounds ? "" : "perhaps ")
+                    + expectedRounds + ": " + activity
+                    + (measuringSeconds == 0
+                            ? ""
+                            : String.format(Locale.ROOT, " (about %d:%02d left)", left / 60, left % 60)));
         }
     }
 

@@ -1,10 +1,11 @@
 package dev.pgduel.cli;
 
-import dev.pgduel.runner.scenario.StopRule;
 import dev.pgduel.api.BadInputException;
+import dev.pgduel.cli.options.DriverOptions;
 import dev.pgduel.cli.options.MeasuringOptions;
 import dev.pgduel.cli.options.ScenarioFile;
 import dev.pgduel.cli.options.ScenarioOptions;
+import dev.pgduel.cli.options.Subject;
 import dev.pgduel.cli.options.WatchedServerOptions;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.RunKind;
@@ -18,6 +19,7 @@ import dev.pgduel.runner.rounds.RunOfRounds;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.scenario.StopRule;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -55,8 +57,8 @@ abstract class RunCommand extends StoringCommand {
     @Mixin
     private final WatchedServerOptions server = new WatchedServerOptions();
 
-    Run.Job rounds(RunKind kind, Scenario.Defaults defaults, Rig.Opener rig, List<Warning> warnings) {
-        Scenario scenario = options.resolve(kind, defaults, measuring, server, warnings);
+    Run.Job rounds(Subject subject, RunKind kind, Scenario.Defaults defaults, Rig.Opener rig, List<Warning> warnings) {
+        Scenario scenario = options.resolve(subject, kind, defaults, measuring, server, warnings);
         long rivals = scenario.contenders().stream()
                 .filter(each -> !each.isControl()
                         && !each.label().equals(scenario.baseline())
@@ -82,7 +84,7 @@ abstract class RunCommand extends StoringCommand {
         CommandLine.ParseResult given = command.commandLine().getParseResult();
         given.matchedOptions().stream()
                 .map(OptionSpec::longestName)
-                .filter(name -> !BESIDE_RESUME.contains(name))
+                .filter(name -> !BESIDE_RESUME.contains(name) && !holdsSecrets(name))
                 .findFirst()
                 .ifPresent(name -> {
                     throw new BadInputException("A resumed run keeps its options and its folder. Leave out " + name
@@ -95,15 +97,23 @@ abstract class RunCommand extends StoringCommand {
         return resume;
     }
 
+    /** Whether an option is stored without its secrets, so that a resumed run may be given it again. */
+    boolean holdsSecrets(String option) {
+        return false;
+    }
+
     /** {@code pgduel jmh}. */
     @Command(
             name = "jmh",
             description = "Compares the drivers alone, each in its own JMH fork.",
             footer = "%nExample: pgduel jmh --contender pgjdbc --contender vertx --threads 10,50 --rounds 5")
     static final class Jmh extends RunCommand {
+        @Mixin
+        private final DriverOptions drivers = new DriverOptions();
+
         @Override
         Run.Job resolve(CommandSpec command, List<Warning> warnings) {
-            return rounds(RunKind.JMH, JmhRig.defaults(), JmhRig::new, warnings);
+            return rounds(drivers, RunKind.JMH, JmhRig.defaults(), JmhRig::new, warnings);
         }
     }
 }

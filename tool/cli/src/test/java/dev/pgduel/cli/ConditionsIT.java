@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.cli.options.DriverOptions;
 import dev.pgduel.cli.options.MeasuringOptions;
 import dev.pgduel.cli.options.Parser;
 import dev.pgduel.cli.options.ScenarioFile;
@@ -161,6 +162,9 @@ class ConditionsIT {
         ScenarioOptions options = new ScenarioOptions();
 
         @CommandLine.Mixin
+        DriverOptions drivers = new DriverOptions();
+
+        @CommandLine.Mixin
         MeasuringOptions measuring = new MeasuringOptions();
 
         @CommandLine.Mixin
@@ -178,6 +182,7 @@ class ConditionsIT {
                     ScenarioOfRounds given = command.getCommand();
                     assertThat(given.options
                                     .resolve(
+                                            given.drivers,
                                             RunKind.JMH,
                                             JmhRig.defaults(),
                                             given.measuring,

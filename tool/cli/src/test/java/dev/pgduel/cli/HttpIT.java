@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgduel.api.Database;
-import dev.pgduel.report.Analysis;
 import dev.pgduel.results.store.Json;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.store.Turn;
@@ -20,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Tag;
@@ -100,23 +100,38 @@ class HttpIT {
                                 "http --rounds 1 --turns 1 --turn 2s --rate 50 --contender spring-r2dbc --format markdown --out ./paced"
                                         + Pgduel.UNWARMED + scripts)
                         .out())
-                .contains("JMeter times a request from when it is sent")
-                .doesNotContain("intended start");
-        // 100 are due in a turn. Fewer may be sent only where the run says that JMeter fell behind.
-        StoredRun paced = StoredRun.read(folder.resolve("paced"));
-        boolean behind = Analysis.of(paced, null).summary().warnings().stream()
-                .anyMatch(warning -> warning.message().contains("fell behind"));
-        assertThat(paced.turns())
-                .hasSize(2)
-                .allSatisfy(turn -> assertThat(turn.calls()).isBetween(behind ? 10L : 57L, behind ? 160L : 140L));
+                .contains("intended start");
+        // 100 are due in a turn, and both contenders get the same.
+        List<Turn> paced = StoredRun.read(folder.resolve("paced")).turns();
+        assertThat(paced).hasSize(2).allSatisfy(turn -> assertThat(turn.calls()).isBetween(57L, 140L));
     }
 
     @Test
-    void aFailedAssertionFailsTheRun() throws Exception {
+    void aStallShowsInTheLatencyOfEveryRequestThatWasDueDuringIt() throws Exception {
+        try (MadeEcho stalling = new MadeEcho(value -> {
+            LockSupport.parkNanos(Math.max(0, 300 - System.currentTimeMillis() % 1_000) * 1_000_000);
+            return value;
+        })) {
+            InProcess.run(
+                    folder,
+                    0,
+                    "http --rounds 1 --turns 1 --turn 3s --max-warmup 0 --rate 60 --threads 4 --out ./stalled --target http://127.0.0.1:"
+                            + stalling.port());
+        }
+        // A fifth of the requests are due over 100 ms before a stall ends. Timed from their sending, only four in 60
+        // would be slow.
+        assertThat(StoredRun.read(folder.resolve("stalled")).turns())
+                .isNotEmpty()
+                .allSatisfy(turn -> assertThat(turn.latencyMicros().getValueAtPercentile(90))
+                        .isGreaterThan(100_000));
+    }
+
+    @Test
+    void aWrongReplyFailsTheRun() throws Exception {
         try (MadeEcho wrong = new MadeEcho(value -> "same")) {
             assertThat(InProcess.run(folder, 3, "http --quick --threads 2 --target http://127.0.0.1:" + wrong.port())
                             .err())
-                    .contains("failed an assertion");
+                    .contains("wrong reply");
         }
     }
 

@@ -22,8 +22,8 @@ class ProgressTest {
         Progress progress = new Progress(lines::add, nanos::get);
         progress.roundStarted(1, 0);
         progress.preparing("starting");
- assertThat(lines).containsExactly("Round 1 of 1: starting");
- nanos.addAndGet(Duration.ofSeconds(60).toNanos());
+        assertThat(lines).containsExactly("Round 1 of 1: starting");
+        nanos.addAndGet(Duration.ofSeconds(60).toNanos());
         progress.measuring(Duration.ZERO, Duration.ofSeconds(2));
         nanos.addAndGet(Duration.ofSeconds(150).toNanos());
         progress.measuring(Duration.ofSeconds(1), Duration.ofSeconds(2));

@@ -39,7 +39,6 @@ class ReportIT {
                 .contains("is undecided", "too few samples");
         assertThat(Pgduel.run(folder, 1, "diff old.csv slow.csv --gate 5%").out())
                 .contains("0.800", "past the limit of 5%");
-        
     }
 
     @Test

@@ -105,10 +105,7 @@ class ScriptsIT {
                 .contains("scripts/checkout.sql@300", "@setup.sql")
                 .doesNotContain(Pgduel.HOME.toString());
         assertThat(InProcess.run(folder, 2, "jmh --scenario ./run").err()).contains("Give every --jvm-arg again");
-        assertThat(InProcess.run(
-                                folder,
-                                0,
-                                "explain --contender jasync --baseline jasync --scenario ./run")
+        assertThat(InProcess.run(folder, 0, "explain --contender jasync --baseline jasync --scenario ./run")
                         .out())
                 .contains("checkout");
     }

@@ -110,7 +110,6 @@ class SustainIT {
                     assertThat(IOUtils.toString(URI.create("http://127.0.0.1:" + port + "/metrics"), UTF_8))
                             .contains(
                                     "pgduel_rows_total{contender=\"pgjdbc\"}",
-                                    
                                     "pgduel_gc_pauses_ratio{",
                                     "pgduel_data_bytes{",
                                     "pgduel_wal")

@@ -66,8 +66,9 @@ public record Analysis(
 
     public static Analysis of(StoredRun run, @Nullable String baseline) {
         Summary summary = RunSummary.of(run, baseline);
-        Map<String, String> extra =
-                run.manifest().command() == RunKind.JMH ? Map.of("jmh-result.json", JmhJson.of(run.manifest(), summary)) : Map.of();
+        Map<String, String> extra = run.manifest().command() == RunKind.JMH
+                ? Map.of("jmh-result.json", JmhJson.of(run.manifest(), summary))
+                : Map.of();
         return GateReport.ofRun(run, new Analysis(summary, RunReport.of(run, summary), extra));
     }
 

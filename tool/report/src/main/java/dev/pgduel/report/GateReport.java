@@ -50,7 +50,9 @@ public final class GateReport {
                 .anyMatch(check -> !check.change().isPart());
         gate.having(GateResult.Outcome.FAILED)
                 .filter(check -> !overall || !check.change().isPart())
-                .map(check -> sentence(check, "is past")).distinct().forEach(lines::add);
+                .map(check -> sentence(check, "is past"))
+                .distinct()
+                .forEach(lines::add);
         gate.undecided().filter(check -> check.result().why() == null).forEach(check -> {
             Integer samples = check.result().moreSamples();
             lines.add(sentence(check, "may lie on either side of")

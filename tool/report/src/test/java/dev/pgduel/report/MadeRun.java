@@ -31,7 +31,7 @@ public final class MadeRun {
     public long waitingCpuNanos;
     public String starving = "";
     public Integer rate;
- public Double precision;
+    public Double precision;
     public List<Cores> placements = List.of(Cores.SPLIT);
     public Map<String, Integer> latencyMicros = Map.of();
     public Map<String, Map<String, Long>> errorsOf = Map.of();
@@ -59,7 +59,8 @@ public final class MadeRun {
                         List.of(new Manifest.WarmupStep(1, 900, 0.5), new Manifest.WarmupStep(2, 1_000, 0)),
                         1_900,
                         20,
-                        300L << 20, null));
+                        300L << 20,
+                        null));
                 for (Point point : placements.stream()
                         .flatMap(cores ->
                                 Stream.of(5, 20).map(threads -> new Point(threads, 10, 0L, rate).withCores(cores)))
@@ -117,7 +118,8 @@ public final class MadeRun {
                 new Manifest.Jvm("17", "made", "made", List.of()),
                 new Manifest.Server("15", "private, made", Map.of()),
                 Map.of(),
-                new Manifest.Progress(true, rounds, 1, null, entries, jvms, List.of(), evidence, null, Map.of(), null, precision));
+                new Manifest.Progress(
+                        true, rounds, 1, null, entries, jvms, List.of(), evidence, null, Map.of(), null, precision));
         return new StoredRun("rounds: " + rounds + "\n", manifest, List.copyOf(turns), false);
     }
 

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.pgduel.api.Database;
-import dev.pgduel.shop.Shop;
+import com.example.shop.ShopTraffic;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.ServerSession;
@@ -36,8 +36,8 @@ class ImportIT {
             Database database = server.database();
             Map<String, String> login = Map.of("PGPASSWORD", database.password().reveal());
             session.execute(
-                    Files.readString(Path.of("src/test/resources/shop.sql")) + "create extension pg_stat_statements");
-            Shop.main(
+                    Files.readString(Path.of("../../examples/shop/dump.sql")) + "create extension pg_stat_statements");
+            ShopTraffic.main(
                     "jdbc:postgresql://" + database.address()
                             + "/postgres?options=-clog_min_duration_statement%3D0&user=" + database.user()
                             + "&password=" + database.password().reveal(),

@@ -2,8 +2,7 @@ package dev.pgduel.cli.options;
 
 import dev.pgduel.api.Settings;
 import dev.pgduel.runner.process.Jdk;
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say how any contender is run. */
@@ -15,10 +14,10 @@ public final class ClientOptions {
                     "equal gives every driver the same pool, TLS and statement cache. shipped keeps each library's defaults. tuned is equal with the options that help each. Default: equal, or for faults shipped.")
     public Settings settings = Settings.EQUAL;
 
-    @Option(names = "--jdk", paramLabel = "DIR", description = "The JDK to measure on. Default: the one in use.")
-    private @Nullable Path home;
+    @Mixin
+    private final JdkOption jdk = new JdkOption();
 
     public Jdk jdk() {
-        return Jdk.at(home);
+        return jdk.resolve();
     }
 }

@@ -1,14 +1,11 @@
 package dev.pgduel.cli.options;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.results.store.Warning;
 import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Lineup;
 import dev.pgduel.runner.scenario.ServerChoice;
-import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +24,8 @@ public final class ContenderOptions {
     @Mixin
     public final ClientOptions client = new ClientOptions();
 
-    @Option(
-            names = "--seed",
-            paramLabel = "N",
-            description =
-                    "Fixes the random values, and the order in which contenders are measured. Default: a new one.")
-    private @Nullable Long seed;
+    @Mixin
+    private final SeedOption seed = new SeedOption();
 
     /** The contenders that can run on this JDK. They are the ones that are stored. */
     public Lineup lineup(
@@ -52,7 +45,6 @@ public final class ContenderOptions {
     }
 
     public long seed() {
-        seed = requireNonNullElse(seed, (long) new SecureRandom().nextInt(Integer.MAX_VALUE));
-        return seed;
+        return seed.resolve();
     }
 }

@@ -1,9 +1,5 @@
 package dev.pgduel.cli.options;
 
-import dev.pgduel.runner.scenario.StopRule;
-import dev.pgduel.results.store.Point;
-import java.util.List;
-import java.util.Collections;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,11 +7,14 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.results.gate.Limits;
 import dev.pgduel.results.stats.Verdict;
-import dev.pgduel.results.store.RunKind;
+import dev.pgduel.results.store.Point;
 import dev.pgduel.results.summary.LoadKind;
 import dev.pgduel.results.text.Numbers;
 import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.scenario.StopRule;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -24,7 +23,7 @@ import picocli.CommandLine.Option;
 final class PaceOptions {
 
     private static final int MAX_ROUNDS = 30;
-    
+
     private static final Duration MAX_TIME = Duration.ofMinutes(10);
 
     /** A gate at one point would spend most of a round on warming its JVMs, so it takes this many times the usual turns. */
@@ -119,7 +118,10 @@ final class PaceOptions {
         return load.match(new LoadKind.Cases<>() {
             @Override
             public Scenario.Pace of(LoadKind.ClosedLoop kind) {
-                return new Scenario.Pace(closed.turn(), closed.turns() * (gated && points.size() == 1 ? GATED_TURNS : 1), closed.maxWarmup());
+                return new Scenario.Pace(
+                        closed.turn(),
+                        closed.turns() * (gated && points.size() == 1 ? GATED_TURNS : 1),
+                        closed.maxWarmup());
             }
 
             @Override
@@ -134,8 +136,10 @@ final class PaceOptions {
 
             @Override
             public Scenario.Pace of(LoadKind.Sizing kind) {
-                Duration needed = Duration.ofSeconds(CALLS_PER_POOL).dividedBy(requireNonNull(points.get(0).rate()));
-                Duration time = Collections.min(List.of(MOST_PER_POOL, Collections.max(List.of(LEAST_PER_POOL, needed))));
+                Duration needed = Duration.ofSeconds(CALLS_PER_POOL)
+                        .dividedBy(requireNonNull(points.get(0).rate()));
+                Duration time =
+                        Collections.min(List.of(MOST_PER_POOL, Collections.max(List.of(LEAST_PER_POOL, needed))));
                 return new Scenario.Pace(atRate.turn(), (int) time.dividedBy(atRate.turn()), atRate.maxWarmup());
             }
         });

@@ -16,7 +16,6 @@ import picocli.CommandLine.Option;
 
 /** The options that say under which conditions each contender is measured. */
 final class PointOptions {
-    static final List<Integer> THREADS = List.of(5, 10, 20, 30, 40, 50);
 
     private static final Duration LONGEST_DELAY = Duration.ofMillis(500);
     private static final int MOST_CELLS = 2_000;

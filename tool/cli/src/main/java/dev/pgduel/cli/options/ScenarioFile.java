@@ -43,6 +43,8 @@ public final class ScenarioFile {
     private static final int LONGEST_CHARACTERS = 1 << 20;
     private static final int DEEPEST_NESTING = 10;
     private static final Pattern SQL_FILE = Pattern.compile("(@?)(.+)");
+    private static final Pattern SERVICE_JAR = Pattern.compile("([^=/,]+=|)([^=]+?\\.[jw]ar)(?:,.*)?");
+
     /** These say where a scenario comes from and where its outcome goes, and are no part of it. */
     private static final Set<String> NOT_STORED =
             Set.of("--scenario", "--out", "--format", "--details", "--resume", "--help", "--version");
@@ -105,15 +107,19 @@ public final class ScenarioFile {
 
     /** A file of the user's data that shares the working folder with the run is named from the run, so that the two can be moved or committed together. */
     private static Object fromRun(String option, Object value, Path run) {
-        Pattern form = option.equals("param") ? WorkloadChoice.VALUES_FILE : SQL_FILE;
+        Pattern form = option.equals("param")
+                ? WorkloadChoice.VALUES_FILE
+                : option.equals("contender") ? SERVICE_JAR : SQL_FILE;
         Matcher file = form.matcher(value.toString());
         Path working = Path.of("").toAbsolutePath();
         Path from = run.toAbsolutePath().normalize();
-        return option.matches("param|script|setup|teardown")
+        return option.matches("param|script|setup|teardown|requests|contender")
                         && file.matches()
                         && Path.of(file.group(2)).startsWith(working)
                         && from.startsWith(working)
-                ? file.group(1) + from.relativize(Path.of(file.group(2)))
+                ? file.group(1)
+                        + from.relativize(Path.of(file.group(2)))
+                        + value.toString().substring(file.end(2))
                 : value;
     }
 
@@ -249,7 +255,11 @@ public final class ScenarioFile {
         if (name.matches("--(setup|teardown)") && value.startsWith("@")) {
             return "@" + file.resolveSibling(value.substring(1));
         }
-        return name.equals("--script") ? file.resolveSibling(value).toString() : value;
+        Matcher jar = SERVICE_JAR.matcher(value);
+        if (name.equals("--contender") && command.name().equals("app") && jar.matches()) {
+            return jar.group(1) + file.resolveSibling(jar.group(2)) + value.substring(jar.end(2));
+        }
+        return name.matches("--script|--requests") ? file.resolveSibling(value).toString() : value;
     }
 
     private String scalar(Node node) {

@@ -1,6 +1,5 @@
 package dev.pgduel.cli.options;
 
-import dev.pgduel.runner.scenario.StopRule;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Settings;
 import dev.pgduel.results.gate.Limits;
@@ -14,6 +13,7 @@ import dev.pgduel.runner.scenario.Lineup;
 import dev.pgduel.runner.scenario.Placements;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.scenario.ServerChoice;
+import dev.pgduel.runner.scenario.StopRule;
 import dev.pgduel.runner.scenario.WorkloadChoice;
 import dev.pgduel.testbed.CoreSplit;
 import java.util.List;
@@ -24,9 +24,6 @@ import picocli.CommandLine.Option;
 /** The options that say what runs, which {@code explain} takes too. {@link #resolve} fills the defaults in, so that they are stored too. */
 public final class ScenarioOptions {
 
-    @Mixin
-    private final ContenderOptions contenders = new ContenderOptions();
-
     @Option(
             names = "--baseline",
             paramLabel = "LABEL",
@@ -36,10 +33,8 @@ public final class ScenarioOptions {
     @Mixin
     private final PointOptions points = new PointOptions();
 
-    @Mixin
-    private final WorkloadOptions workloadOptions = new WorkloadOptions();
-
     public Scenario resolve(
+            Subject subject,
             RunKind kind,
             Scenario.Defaults defaults,
             MeasuringOptions measuring,
@@ -49,12 +44,12 @@ public final class ScenarioOptions {
         PaceOptions pace = measuring.pace;
         LoadKind load = measuring.load();
         StopRule stop = pace.stopRule(gate);
-        WorkloadChoice workload = workloadOptions.resolve();
-        Jdk jdk = contenders.client.jdk();
-        Settings settings = contenders.client.settings;
+        WorkloadChoice workload = subject.workload();
+        Jdk jdk = subject.jdk();
+        Settings settings = subject.settings();
         ServerChoice server = serverOptions.resolve(warnings::add);
         Lineup lineup =
-                measuring.jvm.applyTo(contenders.lineup(defaults.contenders(), baseline, jdk, server, warnings), jdk);
+                measuring.jvm.applyTo(subject.lineup(defaults.contenders(), baseline, jdk, server, warnings), jdk);
         baseline = lineup.baseline().label();
         lineup.contenders().stream()
                 .filter(each -> each.ownPool() > 0 && load.sizesPools())
@@ -75,7 +70,7 @@ public final class ScenarioOptions {
         List<Point> all = points.resolve(
                 load,
                 measuring.rates,
-                pace.quick() ? defaults.quickThreads() : PointOptions.THREADS,
+                pace.quick() ? defaults.quickThreads() : defaults.threads(),
                 settings,
                 placements.each(),
                 lineup.contenders().size());
@@ -88,9 +83,10 @@ public final class ScenarioOptions {
                 all,
                 load,
                 measuring.flame.isGiven,
-                pace.resolve(defaults, load, all, gate != null), stop,
+                pace.resolve(defaults, load, all, gate != null),
+                stop,
                 pace.quick(),
-                contenders.seed(),
+                subject.seed(),
                 jdk,
                 server,
                 placements.split());

@@ -54,12 +54,17 @@ public final class SqlOptions {
 
     /** Files are named in full, so that a stored scenario finds them from any folder. */
     public List<String> params() {
-        params = params.stream()
+        params = inFull(params);
+        return params;
+    }
+
+    /** Each {@code --param}, with any file that it names in full. */
+    static List<String> inFull(List<String> params) {
+        return params.stream()
                 .map(param -> WorkloadChoice.VALUES_FILE
                         .matcher(param)
                         .replaceFirst(found -> Matcher.quoteReplacement(found.group(1)
                                 + Path.of(found.group(2)).toAbsolutePath().normalize())))
                 .toList();
-        return params;
     }
 }

@@ -56,27 +56,11 @@ public final class WorkloadOptions {
     @Option(names = "--define", paramLabel = "NAME=VALUE", description = "A constant for the scripts.")
     private List<String> defines = new ArrayList<>();
 
-    @Option(
-            names = "--setup",
-            paramLabel = "SQL|@FILE",
-            description = "Runs once before the first round, to make and fill tables.")
-    private @Nullable String setup;
+    @Mixin
+    private final SetUpOptions setUp = new SetUpOptions();
 
-    @Option(
-            names = "--teardown",
-            paramLabel = "SQL|@FILE",
-            description = "Runs once at the end, also after Ctrl-C, if the whole set-up has succeeded.")
-    private @Nullable String teardown;
-
-    /** Reads the files. The options then name them as a stored scenario finds them. */
     public WorkloadChoice resolve() {
-        WorkloadChoice choice = new WorkloadChoice(
-                source(), read(setup, "--setup"), read(teardown, "--teardown"), statement.allowWrites);
-        setup = choice.setup() == null ? null : "@" + WorkloadChoice.storedAs(choice.setup(), WorkloadChoice.SETUP);
-        teardown = choice.teardown() == null
-                ? null
-                : "@" + WorkloadChoice.storedAs(choice.teardown(), WorkloadChoice.TEARDOWN);
-        return choice;
+        return setUp.around(source(), statement.allowWrites);
     }
 
     private WorkloadChoice.Source source() {

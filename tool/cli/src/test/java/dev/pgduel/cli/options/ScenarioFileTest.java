@@ -20,8 +20,10 @@ class ScenarioFileTest {
     static class OptionsOfRounds {
         @CommandLine.Mixin
         ScenarioOptions options = new ScenarioOptions();
+
         @CommandLine.Mixin
         MeasuringOptions measuring = new MeasuringOptions();
+
         @CommandLine.Mixin
         ServerOptions server = new ServerOptions();
     }

@@ -45,12 +45,17 @@ public record ContenderSpec(
             throw new BadInputException("Cannot read the contender \"" + parts[0] + "\". Write one in each"
                     + " --contender, as [LABEL=]NAME[@VERSION][,OPTION=VALUE...].");
         }
-        String label = requireNonNullElse(head.group(1), parts[0].replaceFirst("@.*[/\\\\]", "@"))
-                .strip();
+        String label = requireNonNullElse(head.group(1), parts[0].replaceFirst("@.*[/\\\\]", "@"));
+        return new ContenderSpec(checkedLabel(label), head.group(2), head.group(3), options);
+    }
+
+    /** A label without the space around it, unless it is unfit to head a row. */
+    public static String checkedLabel(String written) {
+        String label = written.strip();
         if (label.isEmpty() || label.length() > LONGEST_LABEL || label.chars().anyMatch(Character::isISOControl)) {
             throw new BadInputException("A contender's label is one line of 1 to " + LONGEST_LABEL + " characters.");
         }
-        return new ContenderSpec(label, head.group(2), head.group(3), options);
+        return label;
     }
 
     /** The jar that it names in place of a release. */

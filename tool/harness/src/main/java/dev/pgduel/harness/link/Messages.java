@@ -28,7 +28,16 @@ final class Messages {
     static void write(ObjectOutputStream out, Serializable message) throws IOException {
         if (message instanceof Order.Turn turn) {
             Pacing pacing = turn.pacing();
-            writeNumbers(out, TURN, turn.route(), pacing.threads(), pacing.rate(), pacing.ramp().toNanos(), pacing.length().toNanos(), pacing.timed() ? 1 : 0, pacing.seed());
+            writeNumbers(
+                    out,
+                    TURN,
+                    turn.route(),
+                    pacing.threads(),
+                    pacing.rate(),
+                    pacing.ramp().toNanos(),
+                    pacing.length().toNanos(),
+                    pacing.timed() ? 1 : 0,
+                    pacing.seed());
         } else if (message instanceof Reply.Counted counted && counted.errors().isEmpty()) {
             writeNumbers(out, COUNTED, counted.calls(), counted.discarded(), counted.trickled(), counted.drainNanos());
             for (JvmMeter.Reading reading : List.of(counted.used(), counted.waiting())) {
@@ -60,9 +69,18 @@ final class Messages {
     static Object read(ObjectInputStream in) throws IOException, ClassNotFoundException {
         return switch ((int) in.readLong()) {
             case TURN ->
-                new Order.Turn((int) in.readLong(), new Pacing((int) in.readLong(), (int) in.readLong(), Duration.ofNanos(in.readLong()), Duration.ofNanos(in.readLong()), in.readLong() == 1, in.readLong()));
+                new Order.Turn(
+                        (int) in.readLong(),
+                        new Pacing(
+                                (int) in.readLong(),
+                                (int) in.readLong(),
+                                Duration.ofNanos(in.readLong()),
+                                Duration.ofNanos(in.readLong()),
+                                in.readLong() == 1,
+                                in.readLong()));
             case COUNTED ->
-                new Reply.Counted(in.readLong(), 
+                new Reply.Counted(
+                        in.readLong(),
                         in.readLong(),
                         in.readLong(),
                         in.readLong(),

@@ -1,9 +1,9 @@
 package dev.pgduel.harness.link;
 
-import dev.pgduel.harness.load.Pacing;
 import dev.pgduel.api.Driver;
 import dev.pgduel.api.Options;
 import dev.pgduel.harness.catalog.DriverLoader;
+import dev.pgduel.harness.load.Pacing;
 import dev.pgduel.harness.workload.WorkloadSpec;
 import java.io.Serializable;
 import java.nio.file.Path;

@@ -28,7 +28,8 @@ public sealed interface Reply extends Serializable {
      */
     record Counted(
             long calls,
-            long discarded, long trickled,
+            long discarded,
+            long trickled,
             long drainNanos,
             Map<String, Long> errors,
             JvmMeter.Reading used,
@@ -41,7 +42,9 @@ public sealed interface Reply extends Serializable {
     record ScriptCount(long calls, long errors) implements Serializable {
 
         public static List<ScriptCount> of(Tally tally) {
-            return tally.scripts().stream().map(script -> new ScriptCount(script.calls(), script.errors())).toList();
+            return tally.scripts().stream()
+                    .map(script -> new ScriptCount(script.calls(), script.errors()))
+                    .toList();
         }
     }
 

@@ -132,13 +132,9 @@ public final class FixedRateLoop implements AutoCloseable {
             throw new LoadException(cause);
         }
         Tally total = new Tally();
- tally.drainInto(total, true);
- return total;
+        tally.drainInto(total, true);
+        return total;
     }
-
-
-
-
 
     /** Every reply so far, counted or not. */
     public synchronized long answered() {

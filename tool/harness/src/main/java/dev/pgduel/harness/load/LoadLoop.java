@@ -5,7 +5,6 @@ import dev.pgduel.api.adapter.Threads;
 import dev.pgduel.harness.workload.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -64,8 +63,6 @@ public final class LoadLoop implements AutoCloseable {
         running = true;
         lanes.subList(0, active).forEach(Lane::start);
     }
-
-
 
     /** Starts a closed loop, and waits for at least so long, and until it is steady. */
     public void rampUp(int inFlight, Duration least) {

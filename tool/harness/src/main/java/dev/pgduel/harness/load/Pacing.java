@@ -2,6 +2,7 @@ package dev.pgduel.harness.load;
 
 import java.io.Serializable;
 import java.time.Duration;
+
 /**
  * How the calls of one turn are sent.
  *
@@ -11,7 +12,8 @@ import java.time.Duration;
  * @param timed whether the latency is wanted, which takes too long to gather after a short turn
  * @param seed decides the arrivals and the values of the calls at a rate
  */
-public record Pacing(int threads, int rate, Duration ramp, Duration length, boolean timed, long seed) implements Serializable {
+public record Pacing(int threads, int rate, Duration ramp, Duration length, boolean timed, long seed)
+        implements Serializable {
 
     public boolean isClosedLoop() {
         return rate == 0;

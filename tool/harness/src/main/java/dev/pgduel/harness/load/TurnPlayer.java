@@ -1,11 +1,11 @@
 package dev.pgduel.harness.load;
 
-import dev.pgduel.harness.workload.Workload;
-import java.util.concurrent.locks.LockSupport;
-import java.time.Duration;
 import dev.pgduel.api.Client;
-import java.util.function.BooleanSupplier;
+import dev.pgduel.harness.workload.Workload;
+import java.time.Duration;
 import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /** Plays turns on one client, in a closed loop or at a fixed rate. */
 public final class TurnPlayer implements AutoCloseable {

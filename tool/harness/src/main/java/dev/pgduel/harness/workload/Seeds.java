@@ -17,7 +17,7 @@ public final class Seeds {
     }
 
     /** The random numbers of one lane, or of one call of a schedule. */
-    static SplittableRandom random(long seed, long lane) {
+    public static SplittableRandom random(long seed, long lane) {
         return new SplittableRandom(new SplittableRandom(seed).nextLong() + lane).split();
     }
 }

@@ -1,8 +1,8 @@
 package dev.pgduel.harness.link;
 
-import dev.pgduel.harness.load.Pacing;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgduel.harness.load.Pacing;
 import dev.pgduel.harness.meter.JvmMeter;
 import dev.pgduel.harness.workload.ScriptCounts;
 import java.io.ObjectInputStream;
@@ -20,7 +20,8 @@ class MessagesTest {
         List<Serializable> sent = List.of(
                 new Order.Turn(1, new Pacing(5, 300, Duration.ofMillis(4), Duration.ofMillis(20), true, 9)),
                 new Reply.Counted(7, 7, 2, 9, Map.of(), reading, reading, List.of(), List.of()),
-                new Reply.Counted(7, 
+                new Reply.Counted(
+                        7,
                         7,
                         2,
                         9,

@@ -94,7 +94,8 @@ class LoadLoopTest {
             return value;
         });
         try (FixedRateLoop loop = new FixedRateLoop(stalling, new EchoWorkload())) {
-            Histogram latency = loop.play(1, 1_000, Duration.ZERO, Duration.ofSeconds(5), 1).latencyMicros();
+            Histogram latency =
+                    loop.play(1, 1_000, Duration.ZERO, Duration.ofSeconds(5), 1).latencyMicros();
             // A tenth of the calls were due in the stall, and the worst tenth of those waited over 450 ms.
             assertThat(latency.getTotalCount()).isCloseTo(5_000, withinPercentage(10));
             assertThat(latency.getValueAtPercentile(99)).isGreaterThan(400_000);

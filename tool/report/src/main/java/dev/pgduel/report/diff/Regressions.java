@@ -1,11 +1,11 @@
 package dev.pgduel.report.diff;
 
-import dev.pgduel.results.stats.Difference;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.pgduel.results.gate.Change;
 import dev.pgduel.results.gate.Limits;
+import dev.pgduel.results.stats.Difference;
 import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.summary.Metric;
 import dev.pgduel.results.text.Numbers;

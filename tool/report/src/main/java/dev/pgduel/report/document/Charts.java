@@ -333,12 +333,7 @@ public final class Charts {
                         List.of()))
                 .toList();
         return new Chart(
-                name,
-                title,
-                Chart.Kind.LINE,
-                Chart.Axis.linear("seconds of warm-up"),
-                Chart.Axis.linear(unit),
-                series);
+                name, title, Chart.Kind.LINE, Chart.Axis.linear("seconds of warm-up"), Chart.Axis.linear(unit), series);
     }
 
     private Chart chart(

@@ -124,7 +124,8 @@ final class EvidenceSections {
                                                                 rate(rounds, Evidence.Reference::pipelinedPerSecond)))),
                                 Table.of(
                                         causes.ceilings().stream()
-                                                .filter(each -> isNarrow(each.share()) && each.share().within(0, 1))
+                                                .filter(each -> isNarrow(each.share())
+                                                        && each.share().within(0, 1))
                                                 .toList(),
                                         ceilings))),
                 new Report.Section(

@@ -1,12 +1,9 @@
 package dev.pgduel.report.document;
 
-import java.util.function.Function;
-import java.util.Comparator;
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNullElse;
+
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
-import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.results.summary.Cell;
@@ -14,9 +11,12 @@ import dev.pgduel.results.summary.ErrorCause;
 import dev.pgduel.results.summary.Metric;
 import dev.pgduel.results.summary.Summary;
 import dev.pgduel.results.text.Numbers;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -43,15 +43,18 @@ record LatencyStandings(StoredRun run, Summary summary) implements Standings {
 
     /** The percentiles above the one that ranks. They get a figure alone. */
     private List<Metric> higher() {
-        return Stream.of(Metric.P95, Metric.P99).filter(metric -> metric.compareTo(summary.rankedBy()) > 0).toList();
+        return Stream.of(Metric.P95, Metric.P99)
+                .filter(metric -> metric.compareTo(summary.rankedBy()) > 0)
+                .toList();
     }
 
     @Override
     public List<Table.Heading> headings() {
         return Stream.concat(
-                        compared().stream().flatMap(metric -> Stream.of(
-                                new Table.Heading(metric == Metric.CPU ? "CPU/call" : metric.toString(), true),
-                                new Table.Heading("ratio", false))),
+                        compared().stream()
+                                .flatMap(metric -> Stream.of(
+                                        new Table.Heading(metric == Metric.CPU ? "CPU/call" : metric.toString(), true),
+                                        new Table.Heading("ratio", false))),
                         higher().stream().map(metric -> new Table.Heading(metric.toString(), true)))
                 .toList();
     }
@@ -63,7 +66,8 @@ record LatencyStandings(StoredRun run, Summary summary) implements Standings {
             List<List<String>> places = places(point);
             if (places.stream().mapToInt(List::size).sum() > 1
                     && summary.cells().stream().noneMatch(cell -> cell.point().equals(point) && dropped(cell) > 0)) {
-                findings.add((points().size() > 1 ? "With " + point.conditions() + ", " : "") + first(places.get(0), point));
+                findings.add(
+                        (points().size() > 1 ? "With " + point.conditions() + ", " : "") + first(places.get(0), point));
             }
         }
         if (!higher().isEmpty()) {
@@ -86,7 +90,8 @@ record LatencyStandings(StoredRun run, Summary summary) implements Standings {
                 .anyMatch(cpu -> cpu.verdict().differs());
         return Numbers.list(tied) + " were not told apart by their " + summary.rankedBy() + "."
                 + (differ
-                        ? " " + most.contender() + " takes " + Standing.times(cpuMicros(most) / cpuMicros(byCpu.get(0))) + " the CPU of " + byCpu.get(0).contender() + "."
+                        ? " " + most.contender() + " takes " + Standing.times(cpuMicros(most) / cpuMicros(byCpu.get(0)))
+                                + " the CPU of " + byCpu.get(0).contender() + "."
                         : "");
     }
 
@@ -94,7 +99,8 @@ record LatencyStandings(StoredRun run, Summary summary) implements Standings {
         return "The ranking is by the " + summary.rankedBy()
                 + (summary.cells().stream().anyMatch(cell -> cell.mean(percentile) == null)
                         ? ", because a round has no " + percentile + "."
-                        : ", because this machine's stalls own the " + percentile + ": two copies of " + run.manifest().baseline() + " do not agree on it.");
+                        : ", because this machine's stalls own the " + percentile + ": two copies of "
+                                + run.manifest().baseline() + " do not agree on it.");
     }
 
     private static double cpuMicros(Cell cell) {
@@ -103,7 +109,8 @@ record LatencyStandings(StoredRun run, Summary summary) implements Standings {
 
     private Optional<Cell> cell(String contender, Point point) {
         return summary.cells().stream()
-                .filter(cell -> cell.contender().equals(contender) && cell.point().equals(point))
+                .filter(cell ->
+                        cell.contender().equals(contender) && cell.point().equals(point))
                 .findFirst();
     }
 
@@ -127,14 +134,16 @@ record LatencyStandings(StoredRun run, Summary summary) implements Standings {
     @Override
     public Stream<Integer> moreRounds(Set<String> rivals) {
         return summary.costs().stream()
-                .filter(each ->
-                        each.metric() == summary.rankedBy() && each.threads() != null && rivals.contains(each.contender()))
+                .filter(each -> each.metric() == summary.rankedBy()
+                        && each.threads() != null
+                        && rivals.contains(each.contender()))
                 .flatMap(each -> Stream.ofNullable(each.moreRounds()));
     }
 
     @Override
     public String latencyNote() {
-        return run.manifest().timedByJmeter() ? "The load was a fixed rate, and JMeter times a request from when it is sent."
+        return run.manifest().timedByJmeter()
+                ? "The load was a fixed rate, and JMeter times a request from when it is sent."
                 : "The load was a fixed rate, and latency counts from each call's intended start.";
     }
 
@@ -155,7 +164,7 @@ record LatencyStandings(StoredRun run, Summary summary) implements Standings {
 
     private Standing of(Cell cell) {
         long dropped = dropped(cell);
-        
+
         List<List<String>> places = places(cell.point());
         int place = IntStream.range(0, places.size())
                 .filter(i -> places.get(i).contains(cell.contender()))
@@ -167,12 +176,18 @@ record LatencyStandings(StoredRun run, Summary summary) implements Standings {
                         dropped == 0 ? "" : Numbers.count(dropped, "call") + " dropped")
                 .filter(remark -> !remark.isEmpty())
                 .toList();
-        Function<Metric, String> time = metric -> Optional.ofNullable(cell.mean(metric)).map(Numbers::time).orElse("-");
- List<String> figures = Stream.concat(
-     compared().stream().flatMap(metric -> Stream.of(time.apply(metric), Standing.cost(summary, cell.contender(), cell.point(), metric))),
-     higher().stream().map(time)).toList();
+        Function<Metric, String> time = metric ->
+                Optional.ofNullable(cell.mean(metric)).map(Numbers::time).orElse("-");
+        List<String> figures = Stream.concat(
+                        compared().stream()
+                                .flatMap(metric -> Stream.of(
+                                        time.apply(metric),
+                                        Standing.cost(summary, cell.contender(), cell.point(), metric))),
+                        higher().stream().map(time))
+                .toList();
         String ratio = cell.contender().equals(summary.baseline()) ? "" : ", " + figures.get(1);
-        // Within a tie, less CPU comes first. A call that was dropped has no latency, so whoever dropped some ranks below all who dropped none.
+        // Within a tie, less CPU comes first. A call that was dropped has no latency, so whoever dropped some ranks
+        // below all who dropped none.
         return new Standing(
                 cell.contender(),
                 place + cpuMicros(cell) / 1e9 + (dropped > 0 ? 1e3 : 0),

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each contender's smallest pool that holds a target, and the cores that it takes. They stand in the order of the line-up. */
-record PoolStandings(Summary summary, Duration target) implements Standings {
+record PoolStandings(Summary summary, Duration target, boolean ofService) implements Standings {
     @Override
     public String title() {
         return "Pool and cores that hold a p99 of " + Numbers.time(target.toNanos() / 1e3);
@@ -36,7 +36,7 @@ record PoolStandings(Summary summary, Duration target) implements Standings {
     @Override
     public List<Table.Heading> headings() {
         return Stream.of(
-                        "pool needs at least",
+                        ofService ? "smallest pool" : "pool needs at least",
                         "p99 there",
                         "JVM cores",
                         "database cores",
@@ -149,8 +149,11 @@ record PoolStandings(Summary summary, Duration target) implements Standings {
 
     @Override
     public List<String> notes(List<List<Standing>> columns) {
+        if (ofService) {
+            return List.of("The cores are those that were busy on this machine, with no headroom.");
+        }
         return List.of(
-                "The SQL needs at least this pool, which is never a pool to deploy: a service may hold connections between transactions, or two at once.",
+                "The SQL needs at least this pool, which is never a pool to deploy: a service may hold connections between transactions, or two at once. pgduel app measures the service itself.",
                 "The p99 is that of a transaction, and not of a request. The JVM's cores are for the driver alone, as busy on this machine, with no headroom.");
     }
 

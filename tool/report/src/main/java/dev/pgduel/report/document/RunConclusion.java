@@ -1,6 +1,5 @@
 package dev.pgduel.report.document;
 
-import dev.pgduel.results.summary.Starvation;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -16,6 +15,7 @@ import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.summary.Cell;
 import dev.pgduel.results.summary.FailedCalls;
 import dev.pgduel.results.summary.Figures;
+import dev.pgduel.results.summary.Starvation;
 import dev.pgduel.results.summary.Summary;
 import dev.pgduel.results.text.Numbers;
 import java.util.ArrayList;
@@ -63,7 +63,9 @@ final class RunConclusion {
                                     : "Nothing is sized, because this machine cannot offer the rate.")
                             : "This was a smoke test"
                                     + (progress.finished()
-                                            ? ": every contender ran, and its replies were checked."
+                                            ? (manifest.command() == RunKind.APP
+                                                    ? ": every contender started, reached its database and answered."
+                                                    : ": every contender ran, and its replies were checked.")
                                             : ", and it did not finish.")
                                     + " It compares nothing. Run without --quick for an answer.");
             return Conclusion.of(cautions);
@@ -86,9 +88,19 @@ final class RunConclusion {
                 progress.rounds() < Verdict.LEAST_SAMPLES
                         ? List.of("The ranking is inconclusive: it needs " + Verdict.LEAST_SAMPLES
                                 + " whole rounds, and this run has " + progress.rounds() + ".")
-                        : standings.findings(),
+                        : findings(),
                 notes(columns),
                 resumeRounds());
+    }
+
+    private List<String> findings() {
+        ServiceReport service = new ServiceReport(manifest, summary);
+        return Stream.of(
+                        service.recommendations(),
+                        standings.findings(),
+                        service.driverShare().stream().toList())
+                .flatMap(List::stream)
+                .toList();
     }
 
     private List<String> cautions() {
@@ -150,7 +162,9 @@ final class RunConclusion {
                 ? "an echo"
                 : name.matches("rows?|transaction|mixed|batch-insert")
                         ? "the " + name + " workload"
-                        : name.equals("scripts") ? "your scripts" : "your query";
+                        : name.equals("scripts")
+                                ? "your scripts"
+                                : manifest.command() == RunKind.APP ? "your service" : "your query";
         List<String> shared = new ArrayList<>(
                 List.of(new Point(null, same(Point::pool), same(Point::delayMicros), same(Point::rate)).conditions()));
         shared.remove("");
@@ -223,8 +237,11 @@ final class RunConclusion {
             notes.add("--details has " + Numbers.count(points.size() - columns.size(), "more set") + " of conditions.");
         }
         notes.add((rounds > 1 && !summary.has(Warning.Kind.SAME_JVM)
-                        ? "Each " + (summary.sizing().isEmpty() ? "\u00b1" : "range and \u00b1")
-                                + " is a 95% interval" + (manifest.progress().gate() != null || manifest.progress().precision() != null ? " that allows for a look after every round. " : ". ")
+                        ? "Each " + (summary.sizing().isEmpty() ? "\u00b1" : "range and \u00b1") + " is a 95% interval"
+                                + (manifest.progress().gate() != null
+                                                || manifest.progress().precision() != null
+                                        ? " that allows for a look after every round. "
+                                        : ". ")
                         : "")
                 + "The run has " + Numbers.count(rounds, "round") + ", on JDK "
                 + manifest.jvm().version() + ".");

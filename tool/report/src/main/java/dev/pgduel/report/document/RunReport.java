@@ -34,6 +34,7 @@ public final class RunReport {
                 standings.latencyNote()
                         + " A percentile with under "
                         + Latency.LEAST_CALLS_BEYOND + " calls beyond it is left out."));
+        sections.addAll(0, new ServiceReport(manifest, summary).sections());
         int firstDetail = sections.size();
         sections.add(new Report.Section(
                 "Who leads where",
@@ -86,7 +87,9 @@ public final class RunReport {
                                         ? ": smoke test"
                                         : summary.load().sizesPools()
                                                 ? ": what pool, and how many cores?"
-                                                : ": which driver is fastest here?"),
+                                                : manifest.command() == RunKind.APP
+                                                        ? ": your service"
+                                                        : ": which driver is fastest here?"),
                 conditions(manifest, summary),
                 new RunConclusion(manifest, summary, standings).draw(),
                 List.of(),
@@ -99,7 +102,10 @@ public final class RunReport {
     }
 
     private static String conditions(Manifest manifest, Summary summary) {
-        List<String> parts = new ArrayList<>(List.of(manifest.workload(), manifest.settings() + " settings"));
+        List<String> parts = new ArrayList<>(List.of(manifest.workload()));
+        if (manifest.command() != RunKind.APP) {
+            parts.add(manifest.settings() + " settings");
+        }
         if (summary.conditions().size() == 1
                 && !summary.conditions().get(0).conditions().isEmpty()) {
             parts.add(summary.conditions().get(0).conditions());

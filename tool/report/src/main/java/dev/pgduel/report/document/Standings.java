@@ -2,6 +2,7 @@ package dev.pgduel.report.document;
 
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
+import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.summary.LoadKind;
 import dev.pgduel.results.summary.Summary;
@@ -27,7 +28,7 @@ interface Standings {
 
             @Override
             public Standings of(LoadKind.Sizing load) {
-                return new PoolStandings(summary, load.p99());
+                return new PoolStandings(summary, load.p99(), run.manifest().command() == RunKind.APP);
             }
 
             @Override

@@ -1,6 +1,5 @@
 package dev.pgduel.report.document;
 
-import dev.pgduel.results.summary.Starvation;
 import static dev.pgduel.report.document.Table.Column.figure;
 import static dev.pgduel.report.document.Table.Column.number;
 import static dev.pgduel.report.document.Table.Column.text;
@@ -10,6 +9,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.pgduel.results.stats.Interval;
 import dev.pgduel.results.store.Point;
+import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.summary.Cell;
 import dev.pgduel.results.summary.Comparison;
@@ -18,6 +18,7 @@ import dev.pgduel.results.summary.Latency;
 import dev.pgduel.results.summary.Metric;
 import dev.pgduel.results.summary.PoolSize;
 import dev.pgduel.results.summary.PoolVerdict;
+import dev.pgduel.results.summary.Starvation;
 import dev.pgduel.results.summary.Summary;
 import dev.pgduel.results.text.Numbers;
 import java.util.ArrayList;
@@ -68,7 +69,7 @@ final class Tables {
                                 : null),
                 percentile("p50", Latency::p50Micros),
                 percentile("p95", Latency::p95Micros),
- percentile("p99", Latency::p99Micros),
+                percentile("p99", Latency::p99Micros),
                 percentile("p99.9", Latency::p999Micros),
                 number("max \u00b5s", cell -> cell.figures().latency().maxMicros()),
                 number("fast p50 \u00b5s", cell -> cell.figures().fastP50Micros()),
@@ -88,7 +89,8 @@ final class Tables {
     private static Table.Column<Cell> percentile(String name, Table.NumberOf<Latency> reading) {
         return figure(
                 name + " \u00b5s",
-                cell -> cell.figures().latency().maxMicros() == null || Starvation.isIn(cell) ? Numbers.orDash(reading.of(cell.figures().latency()))
+                cell -> cell.figures().latency().maxMicros() == null || Starvation.isIn(cell)
+                        ? Numbers.orDash(reading.of(cell.figures().latency()))
                         : orTooFew(reading.of(cell.figures().latency())));
     }
 
@@ -208,11 +210,16 @@ final class Tables {
         record Row(Cell cell, Figures.Operation script) {}
         List<Table.Column<Row>> columns = place(row -> row.cell.contender(), row -> row.cell.point());
         columns.addAll(List.of(
-                text("script", row -> row.script.name()),
+                text(summary.source().equals(RunKind.APP.toString()) ? "request" : "script", row -> row.script.name()),
                 number("calls", row -> row.script.calls()),
                 number("errors", row -> row.script.errors())));
         if (!summary.has(Warning.Kind.SMOKE_TEST)) {
             columns.addAll(List.of(
+                    number(
+                            "calls/s",
+                            row -> row.script.calls()
+                                    * row.cell.perSecond().estimate()
+                                    / Math.max(1, row.cell.figures().calls())),
                     number("mean \u00b5s", row -> row.script.meanMicros()),
                     figure("p50 \u00b5s", row -> orTooFew(row.script.p50Micros())),
                     figure("p99 \u00b5s", row -> orTooFew(row.script.p99Micros()))));

@@ -1,23 +1,13 @@
 package dev.pgduel.report.render;
 
-import dev.pgduel.results.summary.Summary;
-import dev.pgduel.results.summary.Cell;
-import java.util.Arrays;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toList;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgduel.results.store.Json;
 import dev.pgduel.results.store.Manifest;
-import dev.pgduel.results.store.Point;
-import dev.pgduel.results.store.StoredRun;
-import dev.pgduel.results.store.Turn;
-import java.util.Collection;
-import java.util.Comparator;
+import dev.pgduel.results.summary.Cell;
+import dev.pgduel.results.summary.Summary;
+import java.util.Arrays;
 import java.util.List;
-import java.util.TreeMap;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 
@@ -30,8 +20,11 @@ public final class JmhJson {
     public static String of(Manifest manifest, Summary summary) {
         ArrayNode rows = Json.MAPPER.createArrayNode();
         Manifest.Jvm jvm = manifest.jvm();
-        for (Cell cell : summary.cells().stream().filter(each -> !each.rounds().isEmpty()).toList()) {
-            double[] rates = cell.rounds().stream().mapToDouble(Cell.Round::speed).toArray();
+        for (Cell cell : summary.cells().stream()
+                .filter(each -> !each.rounds().isEmpty())
+                .toList()) {
+            double[] rates =
+                    cell.rounds().stream().mapToDouble(Cell.Round::speed).toArray();
             ObjectNode row = rows.addObject()
                     .put("exportedBy", "pgduel " + manifest.pgduel() + ", whose own load loop counted these calls")
                     .put("jmhVersion", "1.37")
@@ -51,8 +44,12 @@ public final class JmhJson {
                     .put("measurementTime", "one round")
                     .put("measurementBatchSize", 1);
             ObjectNode params = row.putObject("params").put("contender", cell.contender());
-            Json.MAPPER.valueToTree(cell.point()).properties().forEach(part -> params.put(part.getKey(), part.getValue().asText()));
-            metric(row.putObject("primaryMetric"), rates).putPOJO("rawData", Arrays.stream(rates).mapToObj(List::of).toList());
+            Json.MAPPER
+                    .valueToTree(cell.point())
+                    .properties()
+                    .forEach(part -> params.put(part.getKey(), part.getValue().asText()));
+            metric(row.putObject("primaryMetric"), rates)
+                    .putPOJO("rawData", Arrays.stream(rates).mapToObj(List::of).toList());
             row.putObject("secondaryMetrics");
         }
         return Json.pretty(rows);

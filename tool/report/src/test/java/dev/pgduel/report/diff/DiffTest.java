@@ -146,8 +146,7 @@ class DiffTest {
         assertThat(answer(diff(old, new MadeRun().with("a", 5_000), "5%")))
                 .contains("b at 5 threads", "the new side lacks it");
         MadeRun sparse = new MadeRun().with("a", 5_000).with("b", 500);
-        assertThat(answer(diff(sparse, sparse, "p99:10%")))
-                .contains("no p99, or too few calls for one");
+        assertThat(answer(diff(sparse, sparse, "p99:10%"))).contains("no p99, or too few calls for one");
     }
 
     @ParameterizedTest

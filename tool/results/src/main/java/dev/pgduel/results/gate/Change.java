@@ -1,18 +1,17 @@
 package dev.pgduel.results.gate;
 
-import dev.pgduel.results.store.Warning;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.results.stats.Difference;
 import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.store.Point;
+import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.summary.Cell;
 import dev.pgduel.results.summary.Comparisons;
 import dev.pgduel.results.summary.Metric;
 import dev.pgduel.results.text.Numbers;
 import java.util.Arrays;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -87,9 +86,10 @@ public record Change(
     /** Why a figure cannot be compared, where some sample lacks it. */
     String lack(Metric figure) {
         if (figure.isPercentile() && fresh.summary().has(Warning.Kind.STARVED_CALLERS)) {
- return "a pool starved some callers, which would flatter its " + figure.title() + ". Give --rate, or no more --threads than --pool";
-}
-return "some samples have no " + figure.title()
+            return "a pool starved some callers, which would flatter its " + figure.title()
+                    + ". Give --rate, or no more --threads than --pool";
+        }
+        return "some samples have no " + figure.title()
                 + (!figure.isPercentile()
                         ? ""
                         : fresh.summary().source().matches("http|jtl")

@@ -29,8 +29,13 @@ public record GateCheck(Change change, Metric figure, GateResult.Check result, b
 
     public static GateCheck of(Change change, Metric figure, double limit, double familyShare) {
         if (!change.newlyIdleRounds().isEmpty()) {
-            return untested(change, figure, limit, GateResult.Outcome.FAILED,
-                    "no call succeeded in its sample " + Numbers.list(change.newlyIdleRounds()) + " of " + change.cell().rounds().size());
+            return untested(
+                    change,
+                    figure,
+                    limit,
+                    GateResult.Outcome.FAILED,
+                    "no call succeeded in its sample " + Numbers.list(change.newlyIdleRounds()) + " of "
+                            + change.cell().rounds().size());
         }
         boolean isErrors = figure == Metric.ERRORS;
         Optional<Difference> exact = isErrors ? Optional.of(change.errors()) : change.of(figure);

@@ -1,6 +1,5 @@
 package dev.pgduel.results.gate;
 
-import dev.pgduel.results.summary.Sampling;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pgduel.results.store.Manifest;
@@ -10,6 +9,7 @@ import dev.pgduel.results.store.UnusableFileException;
 import dev.pgduel.results.summary.Cell;
 import dev.pgduel.results.summary.Comparisons;
 import dev.pgduel.results.summary.Metric;
+import dev.pgduel.results.summary.Sampling;
 import dev.pgduel.results.summary.Summary;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -43,7 +43,7 @@ public final class RunGate {
         Summary summary = run.summary();
         Manifest manifest = stored.manifest();
         Sampling sampling = Sampling.of(manifest, Set.of());
-Map<Metric, Comparisons> paired = new EnumMap<>(Metric.class);
+        Map<Metric, Comparisons> paired = new EnumMap<>(Metric.class);
         for (Metric figure : Metric.values()) {
             paired.put(figure, Comparisons.of(summary.cells(), figure, sampling));
         }
@@ -56,7 +56,8 @@ Map<Metric, Comparisons> paired = new EnumMap<>(Metric.class);
                 Metric.P99,
                 round -> Metric.P99.of(round) > 0 || ofBaseline.contains(round)
                         ? Metric.P99.of(round)
-                        : Metric.P50.of(round), sampling);
+                        : Metric.P50.of(round),
+                sampling);
 
         List<Change> changes = new ArrayList<>();
         for (Manifest.Entry entry : manifest.progress().contenders()) {

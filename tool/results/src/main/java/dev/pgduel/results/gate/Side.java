@@ -39,10 +39,10 @@ public record Side(Summary summary, @Nullable Manifest manifest, Map<String, Str
             } else if (summary.has(Warning.Kind.MISSING_TURNS)) {
                 untrusted.put(label, "measurements are missing from it. Restore " + StoredRun.TURNS);
             } else if (summary.has(Warning.Kind.SAME_JVM)) {
- untrusted.put(label, "a --target is the same JVM in every round. Let pgduel http start the servers");
-} else if (summary.has(Warning.Kind.DIFFERENT_STATUSES)) {
- untrusted.put(label, "its contenders answer a request with different statuses. Make them answer alike");
-} else if (summary.has(Warning.Kind.CONTROL_DIFFERS)) {
+                untrusted.put(label, "a --target is the same JVM in every round. Let pgduel http start the servers");
+            } else if (summary.has(Warning.Kind.DIFFERENT_STATUSES)) {
+                untrusted.put(label, "its contenders answer a request with different statuses. Make them answer alike");
+            } else if (summary.has(Warning.Kind.CONTROL_DIFFERS)) {
                 untrusted.putIfAbsent(label, CONTROL_DIFFERS);
             }
         });

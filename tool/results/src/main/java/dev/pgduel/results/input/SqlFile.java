@@ -14,14 +14,18 @@ public final class SqlFile {
 
     /** Its text, with plain line ends. It refuses a file of more than so many megabytes. */
     public static String read(Path path, int mostMegabytes) {
+        return read(path, mostMegabytes, "Make large data with generate_series, or load it with psql.");
+    }
+
+    /** Takes what to do about a file that is too large. */
+    public static String read(Path path, int mostMegabytes, String remedy) {
         int most = mostMegabytes << 20;
         try (TextFile file = new TextFile(path).limit("file", Long.MAX_VALUE / 2)) {
             StringWriter read = new StringWriter();
             IOUtils.copyLarge(file, read, 0, most + 1L);
             String text = read.toString();
             if (text.length() > most) {
-                throw file.problem("it is over the limit of " + mostMegabytes
-                        + " MB. Make large data with generate_series, or load it with psql.");
+                throw file.problem("it is over the limit of " + mostMegabytes + " MB. " + remedy);
             }
             String plain = text.replaceAll("\r\n?", "\n");
             Matcher unreadable = Pattern.compile("[\\uFFFD\\x00]").matcher(plain);

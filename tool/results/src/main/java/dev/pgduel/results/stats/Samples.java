@@ -1,14 +1,15 @@
 package dev.pgduel.results.stats;
 
-import java.util.TreeMap;
-import java.util.Optional;
-import java.util.Objects;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import org.apache.commons.math3.stat.StatUtils;
-import java.util.function.IntToDoubleFunction;
 import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.IntToDoubleFunction;
+import org.apache.commons.math3.stat.StatUtils;
 
 /**
  * The logarithm of each contender's figure in each round, under one set of conditions.
@@ -60,7 +61,10 @@ public record Samples(Map<String, Map<Integer, Double>> logs, boolean paired) {
      */
     public Optional<Difference> compare(String contender, String baseline, String copy) {
         List<Integer> rounds = sharedRounds(contender, baseline);
-        if (!paired || rounds.size() < 2 || copy.equals(contender) || !of(copy).keySet().containsAll(rounds)) {
+        if (!paired
+                || rounds.size() < 2
+                || copy.equals(contender)
+                || !of(copy).keySet().containsAll(rounds)) {
             return compare(contender, baseline);
         }
         IntToDoubleFunction middle = round -> (at(baseline, round) + at(copy, round)) / 2;
@@ -77,6 +81,7 @@ public record Samples(Map<String, Map<Integer, Double>> logs, boolean paired) {
     }
 
     private static Difference mean(List<Integer> rounds, IntToDoubleFunction figure) {
-        return Difference.ofMean(rounds.stream().mapToDouble(figure::applyAsDouble).toArray());
+        return Difference.ofMean(
+                rounds.stream().mapToDouble(figure::applyAsDouble).toArray());
     }
 }

@@ -48,6 +48,9 @@ public record Manifest(
     /** The name of a contender that is an echo server somewhere else. */
     public static final String TARGET = "target";
 
+    /** The name of a contender that is the user's own service. */
+    public static final String SERVICE = "service";
+
     /** The setting of an echo server to which pgduel sent the measured requests itself. */
     public static final String LOAD_GENERATOR = "load generator";
 
@@ -96,7 +99,8 @@ public record Manifest(
             Evidence why,
             @Nullable Integer turns,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<Phase, Double> phaseSeconds,
-            @Nullable String gate, @Nullable Double precision) {
+            @Nullable String gate,
+            @Nullable Double precision) {
         public Progress {
             phaseSeconds = Collections.unmodifiableMap(new TreeMap<>(requireNonNullElse(phaseSeconds, Map.of())));
             contenders = List.copyOf(contenders);
@@ -152,11 +156,12 @@ public record Manifest(
             List<WarmupStep> warmup,
             long warmupCalls,
             @Nullable Integer peakThreads,
-            @Nullable Long residentBytes, @Nullable Service service) {
- public JvmOfRound with(@Nullable Service latest) {
-   return new JvmOfRound(round, contender, warm, warmup, warmupCalls, peakThreads, residentBytes, latest);
- }
-}
+            @Nullable Long residentBytes,
+            @Nullable Service service) {
+        public JvmOfRound with(@Nullable Service latest) {
+            return new JvmOfRound(round, contender, warm, warmup, warmupCalls, peakThreads, residentBytes, latest);
+        }
+    }
 
     /**
      * What is known of a JVM that runs the user's own service.
@@ -166,7 +171,11 @@ public record Manifest(
      * @param connectionsAtOnce the most connections that one request was seen to hold
      * @param cpuShares the share of its CPU in each layer, if it was profiled
      */
-    public record Service(long startMillis, @Nullable String poolProperty, int connectionsAtOnce, @Nullable Map<String, Double> cpuShares) {
+    public record Service(
+            long startMillis,
+            @Nullable String poolProperty,
+            int connectionsAtOnce,
+            @Nullable Map<String, Double> cpuShares) {
         /** The most requests in flight that cannot deadlock a pool, since one of them can always get all its connections. */
         public int safeRequests(int pool) {
             return connectionsAtOnce == 1 ? Integer.MAX_VALUE : (pool - 1) / (connectionsAtOnce - 1);
@@ -178,12 +187,16 @@ public record Manifest(
 
     /** Whether JMeter timed the calls. It counts whole milliseconds, from when a request was sent. */
     public boolean timedByJmeter() {
-        return command == RunKind.HTTP && progress.contenders.stream().noneMatch(entry -> entry.settings.containsKey(LOAD_GENERATOR));
+        return command == RunKind.HTTP
+                && progress.contenders.stream().noneMatch(entry -> entry.settings.containsKey(LOAD_GENERATOR));
     }
 
     /** What each round has shown of a contender's service. */
     public List<Service> servicesOf(String contender) {
-        return progress.jvms.stream().filter(jvm -> jvm.contender.equals(contender)).flatMap(jvm -> Stream.ofNullable(jvm.service)).toList();
+        return progress.jvms.stream()
+                .filter(jvm -> jvm.contender.equals(contender))
+                .flatMap(jvm -> Stream.ofNullable(jvm.service))
+                .toList();
     }
 
     public Manifest with(Progress now) {

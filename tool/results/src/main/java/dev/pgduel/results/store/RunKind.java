@@ -7,7 +7,7 @@ import java.util.Locale;
 public enum RunKind {
     JMH,
     HTTP,
- APP,
+    APP,
     EXPLAIN,
     SUSTAIN,
     PGBENCH,

@@ -138,7 +138,9 @@ public record Turn(
                         .map(script -> new Operation(
                                 script.getKey(),
                                 total(script.getValue(), Operation::calls),
-                                total(script.getValue(), Operation::errors), null, Operation.statuses(script.getValue())))
+                                total(script.getValue(), Operation::errors),
+                                null,
+                                Operation.statuses(script.getValue())))
                         .toList());
         List<JvmUse> uses =
                 turns.stream().map(Turn::jvm).filter(Objects::nonNull).toList();
@@ -163,19 +165,26 @@ public record Turn(
      * @param latency encoded like the turn's own
      * @param statuses for a request, its replies by their HTTP status, with those of the ramp-up and the drain
      */
-    public record Operation(String name, long calls, long errors, @Nullable String latency, @Nullable Map<Integer, Long> statuses) {
+    public record Operation(
+            String name,
+            long calls,
+            long errors,
+            @Nullable String latency,
+            @Nullable Map<Integer, Long> statuses) {
         public Operation {
             requireNonNull(name, "name");
         }
 
         /** The statuses of several turns of one request together, or null for a script. */
- public static @Nullable Map<Integer, Long> statuses(List<Operation> turns) {
-   Map<Integer, Long> all = new TreeMap<>();
-   turns.stream().flatMap(turn -> Stream.ofNullable(turn.statuses)).forEach(each -> each.forEach((status, count) -> all.merge(status, count, Long::sum)));
-   return all.isEmpty() ? null : all;
- }
+        public static @Nullable Map<Integer, Long> statuses(List<Operation> turns) {
+            Map<Integer, Long> all = new TreeMap<>();
+            turns.stream()
+                    .flatMap(turn -> Stream.ofNullable(turn.statuses))
+                    .forEach(each -> each.forEach((status, count) -> all.merge(status, count, Long::sum)));
+            return all.isEmpty() ? null : all;
+        }
 
- /** The scripts of some turns, in their order. */
+        /** The scripts of some turns, in their order. */
         public static Map<String, List<Operation>> byName(List<Turn> turns) {
             return turns.stream()
                     .flatMap(turn -> Stream.ofNullable(turn.operations))
@@ -267,11 +276,11 @@ public record Turn(
     }
 
     /** This turn with its calls counted, but not timed. */
- public Turn untimed() {
-   return withLatency(new Histogram(2));
- }
+    public Turn untimed() {
+        return withLatency(new Histogram(2));
+    }
 
- public Turn as(Kind kind) {
+    public Turn as(Kind kind) {
         return edit(draft -> {
             draft.role = kind == Kind.WHOLE ? null : kind == Kind.SHORT ? Role.RATE : Role.LATENCY;
             draft.shortTurns = kind == Kind.SHORT ? shortTurns : null;

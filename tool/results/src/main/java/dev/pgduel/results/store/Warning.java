@@ -44,8 +44,8 @@ public record Warning(Kind kind, String message) {
         PROXY_TLS,
         NO_ROWS,
         VARIABLE_IN_STRING,
- TURNS_DISAGREE,
- DIFFERENT_STATUSES;
+        TURNS_DISAGREE,
+        DIFFERENT_STATUSES;
 
         /** Whether the figures mean the same to a reader who has not seen it. */
         public boolean isAside() {

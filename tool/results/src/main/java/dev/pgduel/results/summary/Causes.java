@@ -1,12 +1,12 @@
 package dev.pgduel.results.summary;
 
-import static java.util.stream.Collectors.toSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgduel.results.store.Evidence;
@@ -59,10 +59,16 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceili
             }
         }
         // Where a contender outran pgbench, that was no ceiling, and a share of it means nothing.
- Set<List<Object>> reached = ceilings.stream()
-     .filter(each -> each.share().estimate() > 1)
-     .map(each -> List.<Object>of(each.point(), each.pipelined())).collect(toSet());
- return new Causes(why, limits, ceilings.stream().filter(each -> !reached.contains(List.of(each.point(), each.pipelined()))).toList());
+        Set<List<Object>> reached = ceilings.stream()
+                .filter(each -> each.share().estimate() > 1)
+                .map(each -> List.<Object>of(each.point(), each.pipelined()))
+                .collect(toSet());
+        return new Causes(
+                why,
+                limits,
+                ceilings.stream()
+                        .filter(each -> !reached.contains(List.of(each.point(), each.pipelined())))
+                        .toList());
     }
 
     List<Warning> warnings() {

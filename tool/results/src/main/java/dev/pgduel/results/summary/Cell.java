@@ -1,7 +1,5 @@
 package dev.pgduel.results.summary;
 
-import org.apache.commons.math3.stat.StatUtils;
-import java.util.Arrays;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
@@ -9,8 +7,10 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgduel.results.stats.Interval;
 import dev.pgduel.results.store.Point;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.math3.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,21 +69,39 @@ public record Cell(
     }
 
     Cell withoutPercentiles() {
-   return new Cell(contender, point, pool, perSecond, figures.withoutPercentiles(), score,
-       rounds.stream().map(round -> new Round(round.round, round.perSecond, round.score, round.figures.withoutPercentiles())).toList());
- }
+        return new Cell(
+                contender,
+                point,
+                pool,
+                perSecond,
+                figures.withoutPercentiles(),
+                score,
+                rounds.stream()
+                        .map(round -> new Round(
+                                round.round, round.perSecond, round.score, round.figures.withoutPercentiles()))
+                        .toList());
+    }
 
- Cell withoutInterval() {
-   return new Cell(contender, point, pool, perSecond == null ? null : Interval.point(perSecond.estimate()), figures, score, rounds);
- }
+    Cell withoutInterval() {
+        return new Cell(
+                contender,
+                point,
+                pool,
+                perSecond == null ? null : Interval.point(perSecond.estimate()),
+                figures,
+                score,
+                rounds);
+    }
 
- /** The geometric mean of a metric over the rounds, so that two cells' figures have the ratio that is reported. It is null if a round lacks the figure. */
- public @Nullable Double mean(Metric metric) {
-   double[] values = rounds.stream().mapToDouble(metric::of).toArray();
-   return values.length > 0 && Arrays.stream(values).allMatch(value -> value > 0) ? Double.valueOf(StatUtils.geometricMean(values)) : null;
- }
+    /** The geometric mean of a metric over the rounds, so that two cells' figures have the ratio that is reported. It is null if a round lacks the figure. */
+    public @Nullable Double mean(Metric metric) {
+        double[] values = rounds.stream().mapToDouble(metric::of).toArray();
+        return values.length > 0 && Arrays.stream(values).allMatch(value -> value > 0)
+                ? Double.valueOf(StatUtils.geometricMean(values))
+                : null;
+    }
 
- public Cell at(Point other) {
+    public Cell at(Point other) {
         return new Cell(contender, other, pool, perSecond, figures, score, rounds);
     }
 }

@@ -26,7 +26,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Compares the cells of one source with each other. */
 public final class Comparisons {
@@ -49,9 +48,8 @@ public final class Comparisons {
         return new Comparisons(cells, metric, metric::of, sampling);
     }
 
-
     /** Compares a metric that is read off each round in this way. */
- public Comparisons(List<Cell> cells, Metric metric, ToDoubleFunction<Cell.Round> figure, Sampling sampling) {
+    public Comparisons(List<Cell> cells, Metric metric, ToDoubleFunction<Cell.Round> figure, Sampling sampling) {
         this.metric = metric;
         this.sampling = sampling;
         for (Cell cell : cells) {
@@ -107,8 +105,10 @@ public final class Comparisons {
     }
 
     private boolean isTrusted(String contender, String baseline, Point point) {
-        return sampling.freshJvms() && Stream.of(contender, baseline)
-                .noneMatch(label -> sampling.untrusted().contains(label) || incomplete.contains(List.of(label, point)));
+        return sampling.freshJvms()
+                && Stream.of(contender, baseline)
+                        .noneMatch(label ->
+                                sampling.untrusted().contains(label) || incomplete.contains(List.of(label, point)));
     }
 
     /** The candidates at a point from fastest to slowest, as measured. */
@@ -174,7 +174,9 @@ public final class Comparisons {
                     pair.baseline,
                     pair.point,
                     metric,
-                    sampling.freshJvms() ? pair.difference.ratio(sampling.alpha()) : Interval.point(Math.exp(pair.difference.mean())),
+                    sampling.freshJvms()
+                            ? pair.difference.ratio(sampling.alpha())
+                            : Interval.point(Math.exp(pair.difference.mean())),
                     metric.isCost() ? verdict.ofCost() : verdict,
                     pair.difference.samples(),
                     more,

@@ -3,7 +3,6 @@ package dev.pgduel.results.summary;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgduel.results.store.Turn;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -66,7 +65,10 @@ public record Figures(
     }
 
     /** The percentiles that a round is compared by. They need fewer calls than those that are shown alone. */
-    public record Sample(@Nullable Double p50Micros, @Nullable Double p95Micros, @Nullable Double p99Micros) {
+    public record Sample(
+            @Nullable Double p50Micros,
+            @Nullable Double p95Micros,
+            @Nullable Double p99Micros) {
         /** JMeter times in whole milliseconds, so a percentile below this cannot show a gap of a tenth. */
         private static final double LEAST_JMETER_MICROS = 10_000;
 
@@ -91,7 +93,10 @@ public record Figures(
                 fastP99Micros,
                 slowestCallerShare,
                 operations,
-                new Sample(Sample.ofJmeter(sample.p50Micros), Sample.ofJmeter(sample.p95Micros), Sample.ofJmeter(sample.p99Micros)));
+                new Sample(
+                        Sample.ofJmeter(sample.p50Micros),
+                        Sample.ofJmeter(sample.p95Micros),
+                        Sample.ofJmeter(sample.p99Micros)));
     }
 
     public Figures(@Nullable Long calls, @Nullable Long errors, Latency latency, Cost cost) {
@@ -109,7 +114,7 @@ public record Figures(
 
     public static Figures of(List<Turn> turns) {
         // A short turn cuts off every wait that is longer than itself, so it gives no latency.
-List<Turn> lasting =
+        List<Turn> lasting =
                 turns.stream().filter(turn -> turn.kind() != Turn.Kind.SHORT).toList();
         Histogram latency = merged(lasting, Turn::latencyMicros);
         Histogram fast = merged(
@@ -118,7 +123,9 @@ List<Turn> lasting =
         List<Operation> operations = Turn.Operation.byName(turns).entrySet().stream()
                 .map(script -> Operation.of(
                         script.getKey(),
-                        script.getValue(), turns.stream().mapToLong(Turn::nanos).sum() / 1e9, merged(timed.getOrDefault(script.getKey(), List.of()), Turn.Operation::latencyMicros)))
+                        script.getValue(),
+                        turns.stream().mapToLong(Turn::nanos).sum() / 1e9,
+                        merged(timed.getOrDefault(script.getKey(), List.of()), Turn.Operation::latencyMicros)))
                 .toList();
         List<Turn> rated = givingRate(turns);
         Cost cost = new Cost(
@@ -154,12 +161,15 @@ List<Turn> lasting =
         return new Figures(
                 calls,
                 errors,
-                new Latency(latency.meanMicros(), latency.minMicros(), null, null, null, null, null, latency.maxMicros()),
+                new Latency(
+                        latency.meanMicros(), latency.minMicros(), null, null, null, null, null, latency.maxMicros()),
                 cost,
                 null,
                 null,
                 slowestCallerShare,
-                operations == null ? null : operations.stream().map(Operation::withoutPercentiles).toList(),
+                operations == null
+                        ? null
+                        : operations.stream().map(Operation::withoutPercentiles).toList(),
                 new Sample(null, null, null));
     }
 

@@ -1,9 +1,8 @@
 package dev.pgduel.results.summary;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
 
-import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.results.store.Warning;
@@ -27,17 +26,19 @@ final class FixedRates {
                 .collect(groupingBy(turn -> List.of(turn.contender(), turn.point())))
                 .values()
                 .stream()
-                .filter(cell -> byJmeter ? cell.stream().anyMatch(FixedRates::wasLate) : mostly(cell, FixedRates::wasLate))
+                .filter(cell ->
+                        byJmeter ? cell.stream().anyMatch(FixedRates::wasLate) : mostly(cell, FixedRates::wasLate))
                 .map(cell -> cell.get(0).contender())
                 .sorted();
         return listed(late)
-                .map(labels -> new Warning(
-                        Warning.Kind.GENERATOR_BEHIND,
-                        byJmeter
-                                ? "JMeter fell behind its schedule for " + labels
-                                        + ", because all its threads were waiting for replies. It does not time that wait (coordinated omission), so no latency is given. Raise --threads, or lower --rate."
-                                : "The load generator fell behind its schedule for " + labels
-                                        + ": its own late wake-ups were over 1 ms and over half of the p99. Latency includes them, so it is overstated. Use a quieter or larger machine."));
+                .map(
+                        labels -> new Warning(
+                                Warning.Kind.GENERATOR_BEHIND,
+                                byJmeter
+                                        ? "JMeter fell behind its schedule for " + labels
+                                                + ", because all its threads were waiting for replies. It does not time that wait (coordinated omission), so no latency is given. Raise --threads, or lower --rate."
+                                        : "The load generator fell behind its schedule for " + labels
+                                                + ": its own late wake-ups were over 1 ms and over half of the p99. Latency includes them, so it is overstated. Use a quieter or larger machine."));
     }
 
     static boolean mostly(List<Turn> turns, Predicate<Turn> which) {
@@ -52,12 +53,16 @@ final class FixedRates {
 
     static Optional<Warning> rateMissed(StoredRun run) {
         return listed(run.turns().stream()
-   .collect(groupingBy(turn -> List.of(turn.round(), turn.contender(), turn.point())))
-   .values().stream()
-   .map(Turn::sum)
-   .filter(round -> !round.keptUp() || !ErrorCause.count(List.of(round), ErrorCause::isDropped).isEmpty())
-   .map(Turn::contender).sorted())
- .map(swamped -> new Warning(
+                        .collect(groupingBy(turn -> List.of(turn.round(), turn.contender(), turn.point())))
+                        .values()
+                        .stream()
+                        .map(Turn::sum)
+                        .filter(round -> !round.keptUp()
+                                || !ErrorCause.count(List.of(round), ErrorCause::isDropped)
+                                        .isEmpty())
+                        .map(Turn::contender)
+                        .sorted())
+                .map(swamped -> new Warning(
                         Warning.Kind.RATE_MISSED,
                         swamped
                                 + (run.manifest().timedByJmeter()
@@ -74,7 +79,6 @@ final class FixedRates {
                         Warning.Kind.RATE_MISSED,
                         "In some round, " + never + " held the target at no rate that was tried. Raise --p99."));
     }
-
 
     private static Optional<String> listed(Stream<String> labels) {
         return Optional.of(Numbers.list(labels.distinct().toList())).filter(list -> !list.isEmpty());

@@ -3,7 +3,6 @@ package dev.pgduel.results.summary;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.results.store.Point;
-import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.results.store.Warning;
@@ -33,8 +32,6 @@ public sealed interface LoadKind {
     }
 
     <R> R match(Cases<R> cases);
-
-    
 
     /** The calls in flight unless the user gives them. At a rate they are as many as Tomcat has threads. */
     default List<Integer> usualThreads(List<Integer> closedLoop) {
@@ -117,14 +114,14 @@ public sealed interface LoadKind {
             return cases.of(this);
         }
 
-        
         @Override
         public List<Integer> usualThreads(List<Integer> closedLoop) {
             return closedLoop;
         }
 
         @Override
-        public List<Metric> ranksBy() { return List.of(Metric.RATE);
+        public List<Metric> ranksBy() {
+            return List.of(Metric.RATE);
         }
 
         @Override
@@ -145,9 +142,9 @@ public sealed interface LoadKind {
             return cases.of(this);
         }
 
-        
         @Override
-        public List<Metric> ranksBy() { return List.of(Metric.P99, Metric.P95, Metric.P50);
+        public List<Metric> ranksBy() {
+            return List.of(Metric.P99, Metric.P95, Metric.P50);
         }
 
         @Override
@@ -173,9 +170,9 @@ public sealed interface LoadKind {
             return cases.of(this);
         }
 
-        
         @Override
-        public List<Metric> ranksBy() { return List.of(Metric.RATE);
+        public List<Metric> ranksBy() {
+            return List.of(Metric.RATE);
         }
 
         /** Each contender ends at another rate, so its latency is not compared. */
@@ -228,9 +225,9 @@ public sealed interface LoadKind {
             return cases.of(this);
         }
 
-        
         @Override
-        public List<Metric> ranksBy() { return List.of(Metric.CPU);
+        public List<Metric> ranksBy() {
+            return List.of(Metric.CPU);
         }
 
         /** The latency is held to the target, and not compared. */

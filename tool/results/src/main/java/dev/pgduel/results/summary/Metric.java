@@ -12,7 +12,7 @@ public enum Metric {
     MEAN("mean latency"),
     P50("p50"),
     P95("p95"),
- P99("p99"),
+    P99("p99"),
     CPU("CPU for a call"),
     BYTES("bytes for a call"),
     /** The share of the calls that failed. */
@@ -46,7 +46,7 @@ public enum Metric {
             case MEAN -> requireNonNullElse(figures.latency().meanMicros(), 0.0);
             case P50 -> requireNonNullElse(figures.sample().p50Micros(), 0.0);
             case P95 -> requireNonNullElse(figures.sample().p95Micros(), 0.0);
- case P99 -> requireNonNullElse(figures.sample().p99Micros(), 0.0);
+            case P99 -> requireNonNullElse(figures.sample().p99Micros(), 0.0);
             case CPU -> requireNonNullElse(figures.cost().cpuMicrosPerCall(), 0.0);
             case BYTES -> requireNonNullElse(figures.cost().bytesPerCall(), 0.0);
             case ERRORS -> {

@@ -1,6 +1,5 @@
 package dev.pgduel.results.summary;
 
-import dev.pgduel.results.store.RunKind;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
@@ -8,6 +7,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.pgduel.results.stats.Interval;
 import dev.pgduel.results.store.Manifest;
+import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.text.Numbers;
@@ -33,14 +33,15 @@ public record PoolSize(
         String contender,
         int rate,
         long targetMicros,
-        @Nullable Integer pool, @Nullable Integer recommendedPool,
+        @Nullable Integer pool,
+        @Nullable Integer recommendedPool,
         @Nullable Interval cores,
         @Nullable Interval databaseCores,
         List<PoolVerdict> pools) {
     /** Twice the connections serve twice the load with no longer a wait, so this pool holds if calls come twice as often or take twice as long. */
- private static final int HEADROOM = 2;
+    private static final int HEADROOM = 2;
 
- /** Sizes every rival at every rate that the machine could offer. */
+    /** Sizes every rival at every rate that the machine could offer. */
     static List<PoolSize> of(StoredRun run, List<Cell> cells, Duration target, Set<String> untrusted) {
         return sweeps(run, cells).stream()
                 .filter(sweep -> limit(run, cells, requireNonNull(sweep.get(0).rate()), target)
@@ -73,7 +74,9 @@ public record PoolSize(
                 requireNonNull(sweep.get(0).rate()),
                 PoolVerdict.micros(target),
                 smallest.map(cell -> cell.point().pool()).orElse(null),
- smallest.filter(any -> run.manifest().command() == RunKind.APP).map(cell -> HEADROOM * requireNonNull(cell.point().pool())).orElse(null),
+                smallest.filter(any -> run.manifest().command() == RunKind.APP)
+                        .map(cell -> HEADROOM * requireNonNull(cell.point().pool()))
+                        .orElse(null),
                 smallest.map(cell -> cores(cell, Metric.CPU::of)).orElse(null),
                 smallest.map(cell -> cores(
                                 cell,

@@ -1,6 +1,5 @@
 package dev.pgduel.results.summary;
 
-import java.util.Collection;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
@@ -13,12 +12,12 @@ import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.store.Turn;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,13 +52,17 @@ public record PoolVerdict(
     /** Whether one cell has mostly lain far from the target, in its turns or in its rounds. */
     public static boolean clearlyMisses(List<Turn> turns, Duration target) {
         List<Turn> lasting = lasting(turns);
-        Collection<List<Turn>> rounds = lasting.stream().collect(groupingBy(Turn::round)).values();
+        Collection<List<Turn>> rounds =
+                lasting.stream().collect(groupingBy(Turn::round)).values();
         long far = CLEARLY * micros(target);
         long farRounds = rounds.stream()
                 .filter(round -> requireNonNullElse(Figures.of(round).sample().p99Micros(), 0.0) > far)
                 .count();
         return (lasting.size() > 1
-                        && FixedRates.mostly(lasting, turn -> isSwamped(turn) || turn.fastLatencyMicros().getValueAtPercentile(99) > far))
+                        && FixedRates.mostly(
+                                lasting,
+                                turn -> isSwamped(turn)
+                                        || turn.fastLatencyMicros().getValueAtPercentile(99) > far))
                 || (rounds.size() >= Verdict.LEAST_SAMPLES && 2 * farRounds > rounds.size());
     }
 
@@ -77,15 +80,17 @@ public record PoolVerdict(
         int inFlight = requireNonNull(cell.threads());
         for (Manifest.Service service : run.manifest().servicesOf(cell.contender())) {
             if (service.safeRequests(pool) < inFlight) {
-                return new PoolVerdict(pool, Outcome.MISSES, null,
+                return new PoolVerdict(
+                        pool,
+                        Outcome.MISSES,
+                        null,
                         "one request holds " + service.connectionsAtOnce() + " connections at once, so " + inFlight
-                                + " requests in flight can deadlock any pool under " + (inFlight * (service.connectionsAtOnce() - 1) + 1)
+                                + " requests in flight can deadlock any pool under "
+                                + (inFlight * (service.connectionsAtOnce() - 1) + 1)
                                 + ". Change that request, or limit the service's request threads and give that limit as --threads");
             }
         }
-        if (judged
-                && requireNonNull(p99).within(0, (double) micros(target))
-                && !isSwamped(Turn.sum(turns))) {
+        if (judged && requireNonNull(p99).within(0, (double) micros(target)) && !isSwamped(Turn.sum(turns))) {
             return new PoolVerdict(pool, Outcome.MEETS, p99, null);
         }
         boolean clearly = clearlyMisses(turns, target);
@@ -137,7 +142,9 @@ public record PoolVerdict(
         double cpuMicros = requireNonNullElse(own.cost().cpuMicrosPerCall(), 0.0) + requireNonNullElse(database, 0.0);
         String spentOn = 2 * cpuMicros > requireNonNullElse(own.latency().meanMicros(), 0.0)
                 ? "on the CPU"
-                : requireNonNullElse(cell.delayMicros(), 0L) > 0 || database == null ? "waiting for the network or the database" : "waiting";
+                : requireNonNullElse(cell.delayMicros(), 0L) > 0 || database == null
+                        ? "waiting for the network or the database"
+                        : "waiting";
         return "the calls themselves take too long, mostly " + spentOn + ", so a larger pool would not help";
     }
 
@@ -177,7 +184,6 @@ public record PoolVerdict(
                         .isEmpty()
                 || !turn.keptUp();
     }
-
 
     private static List<Turn> lasting(Cell cell, StoredRun run) {
         int whole = Math.max(1, run.manifest().progress().rounds());

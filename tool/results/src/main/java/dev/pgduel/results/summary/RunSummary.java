@@ -1,26 +1,19 @@
 package dev.pgduel.results.summary;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.store.Manifest;
-import dev.pgduel.results.store.Point;
-import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.StoredRun;
-import dev.pgduel.results.store.Turn;
 import dev.pgduel.results.store.TurnChecks;
 import dev.pgduel.results.store.UnusableFileException;
 import dev.pgduel.results.store.Warning;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class RunSummary {
 
     /** A percentile can rank contenders if the control's interval lies within this factor of 1. */
- private static final double CONTROL_AGREES = 1.25;
+    private static final double CONTROL_AGREES = 1.25;
 
- private RunSummary() {}
+    private RunSummary() {}
 
     /** Summarises a run against the named baseline, or against its own. */
     public static Summary of(StoredRun run, @Nullable String chosenBaseline) {
@@ -38,15 +31,20 @@ public final class RunSummary {
         List<Manifest.Entry> entries = manifest.progress().contenders();
         LoadKind load = LoadKind.of(run);
         Cells measured = new Cells(run, load);
- List<Cell> cells = entries.stream().flatMap(measured::of).toList();
+        List<Cell> cells = entries.stream().flatMap(measured::of).toList();
         List<Manifest.Entry> rivals =
                 entries.stream().filter(Manifest.Entry::isRival).toList();
         List<FailedCalls> failed =
                 FailedCalls.of(run, rivals.stream().map(Manifest.Entry::label).toList());
         // In sizing, a pool that is too small fails requests by design.
- Map<String, String> otherStatuses = load.sizesPools() ? Map.of() : Statuses.differing(cells, manifest.baseline());
- // Whoever fails the calls that another serves, or answers them otherwise, has done other work and gets no verdict.
- Set<String> failing = Stream.concat(failed.stream().filter(each -> each.servedBy() != null).map(FailedCalls::contender), otherStatuses.keySet().stream()).collect(toSet());
+        Map<String, String> otherStatuses =
+                load.sizesPools() ? Map.of() : Statuses.differing(cells, manifest.baseline());
+        // Whoever fails the calls that another serves, or answers them otherwise, has done other work and gets no
+        // verdict.
+        Set<String> failing = Stream.concat(
+                        failed.stream().filter(each -> each.servedBy() != null).map(FailedCalls::contender),
+                        otherStatuses.keySet().stream())
+                .collect(toSet());
         String baseline = chosenBaseline == null
                 ? manifest.baseline()
                 : baseline(
@@ -59,15 +57,19 @@ public final class RunSummary {
                 .map(Manifest.Entry::label)
                 .filter(label -> missing.isPresent() || failing.contains(label))
                 .collect(toSet());
-        Sampling sampling = Sampling.of(manifest, Stream.concat(unsound.stream(), cold.stream()).collect(toSet()));
+        Sampling sampling = Sampling.of(
+                manifest, Stream.concat(unsound.stream(), cold.stream()).collect(toSet()));
         Comparisons all = Comparisons.of(cells, Metric.RATE, sampling);
         List<Comparison> comparisons = all.against(baseline);
         Metric leading = leading(load, cells, sampling, manifest);
- List<Warning> warnings = RunWarnings.of(run, cold, controls(cells, leading, sampling, manifest));
- measured.warning().ifPresent(warnings::add);
- if (!otherStatuses.isEmpty()) {
-   warnings.add(new Warning(Warning.Kind.DIFFERENT_STATUSES, String.join(" ", otherStatuses.values()) + " That is other work, so there is no verdict on it. Make the services answer alike."));
- }
+        List<Warning> warnings = RunWarnings.of(run, cold, controls(cells, leading, sampling, manifest));
+        measured.warning().ifPresent(warnings::add);
+        if (!otherStatuses.isEmpty()) {
+            warnings.add(new Warning(
+                    Warning.Kind.DIFFERENT_STATUSES,
+                    String.join(" ", otherStatuses.values())
+                            + " That is other work, so there is no verdict on it. Make the services answer alike."));
+        }
         missing.ifPresent(warnings::add);
         Causes causes = Causes.of(run, load instanceof LoadKind.Search ? List.of() : cells);
         warnings.addAll(causes.warnings());
@@ -113,7 +115,9 @@ public final class RunSummary {
                 load instanceof LoadKind.Sizing sizing ? PoolSize.of(run, cells, sizing.p99(), unsound) : List.of(),
                 failed,
                 causes,
-                warnings, load, leading);
+                warnings,
+                load,
+                leading);
     }
 
     /** The highest percentile on which the control agrees with its baseline. Beyond that one lie the machine's stalls, which are no contender's. */
@@ -127,7 +131,8 @@ public final class RunSummary {
         return candidates.stream()
                 .filter(metric -> cells.stream().allMatch(cell -> cell.mean(metric) != null))
                 .filter(metric -> controls(cells, metric, once, manifest).stream()
-                        .allMatch(control -> requireNonNull(control.ratio()).within(1 / CONTROL_AGREES, CONTROL_AGREES)))
+                        .allMatch(
+                                control -> requireNonNull(control.ratio()).within(1 / CONTROL_AGREES, CONTROL_AGREES)))
                 .findFirst()
                 .orElse(candidates.get(candidates.size() - 1));
     }
@@ -156,13 +161,12 @@ public final class RunSummary {
                 .toList();
     }
 
-
     private static Summary.Footprint footprint(Manifest manifest, Manifest.Entry entry) {
         List<Manifest.JvmOfRound> jvms = manifest.progress().jvms().stream()
                 .filter(jvm -> jvm.contender().equals(entry.label()))
                 .toList();
         List<Manifest.Service> services = manifest.servicesOf(entry.label());
-return new Summary.Footprint(
+        return new Summary.Footprint(
                 entry.label(),
                 entry.pipelined(),
                 jvms.stream()
@@ -173,8 +177,18 @@ return new Summary.Footprint(
                 jvms.stream()
                         .map(Manifest.JvmOfRound::residentBytes)
                         .filter(Objects::nonNull)
-                        .max(Long::compare).orElse(null),
- services.isEmpty() ? null : Long.valueOf(Math.round(services.stream().mapToLong(Manifest.Service::startMillis).average().orElseThrow())),
- services.stream().map(Manifest.Service::cpuShares).filter(Objects::nonNull).findFirst().orElse(null));
+                        .max(Long::compare)
+                        .orElse(null),
+                services.isEmpty()
+                        ? null
+                        : Long.valueOf(Math.round(services.stream()
+                                .mapToLong(Manifest.Service::startMillis)
+                                .average()
+                                .orElseThrow())),
+                services.stream()
+                        .map(Manifest.Service::cpuShares)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null));
     }
 }

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
 import dev.pgduel.results.store.Manifest;
-import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.results.store.Warning;
@@ -35,9 +34,11 @@ public final class RunWarnings {
         Set<String> cold = new LinkedHashSet<>();
         run.manifest().progress().jvms().stream().filter(jvm -> !jvm.warm()).forEach(jvm -> cold.add(jvm.contender()));
         byContender(run).forEach((contender, turns) -> {
-            if (sum(turns, Turn.JvmUse::jitMillis) * 1e6 > BUSY_JIT_SHARE * (double) turns.stream().mapToLong(Turn::nanos).sum()) {
- cold.add(contender);
-}
+            if (sum(turns, Turn.JvmUse::jitMillis) * 1e6
+                    > BUSY_JIT_SHARE
+                            * (double) turns.stream().mapToLong(Turn::nanos).sum()) {
+                cold.add(contender);
+            }
         });
         return cold;
     }

@@ -1,9 +1,10 @@
 package dev.pgduel.results.summary;
 
+import dev.pgduel.results.stats.Difference;
+import dev.pgduel.results.store.Manifest;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import dev.pgduel.results.store.Manifest;
-import dev.pgduel.results.stats.Difference;
+
 /**
  * How the samples of a source came about, which decides what can be said of them.
  *
@@ -13,7 +14,8 @@ import dev.pgduel.results.stats.Difference;
  * @param freshJvms false where every round measured the same JVMs, whose own spread then stays unknown
  * @param untrusted the contenders that get no verdict, whatever their figures say
  */
-public record Sampling(boolean paired, @Nullable String copied, double alpha, boolean freshJvms, Set<String> untrusted) {
+public record Sampling(
+        boolean paired, @Nullable String copied, double alpha, boolean freshJvms, Set<String> untrusted) {
     /** The samples of another tool's file. */
     public static Sampling ofFile(boolean paired) {
         return new Sampling(paired, null, Difference.ALPHA, true, Set.of());

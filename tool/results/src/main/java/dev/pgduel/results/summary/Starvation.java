@@ -32,7 +32,9 @@ public final class Starvation {
     public static boolean isIn(Cell cell) {
         return share(cell) < STARVED_SHARE
                 && requireNonNullElse(cell.figures().calls(), 0L)
-                        >= (long) LEAST_CALLS_PER_CALLER * requireNonNullElse(cell.threads(), 1) * cell.rounds().size();
+                        >= (long) LEAST_CALLS_PER_CALLER
+                                * requireNonNullElse(cell.threads(), 1)
+                                * cell.rounds().size();
     }
 
     static Optional<Warning> warning(List<Cell> cells) {
@@ -50,7 +52,11 @@ public final class Starvation {
                 .toList();
         return starving.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Warning(Warning.Kind.STARVED_CALLERS, String.join(" ", starving) + " Percentiles would hide that wait, so they are left out there. Give --rate to measure it."));
+                : Optional.of(
+                        new Warning(
+                                Warning.Kind.STARVED_CALLERS,
+                                String.join(" ", starving)
+                                        + " Percentiles would hide that wait, so they are left out there. Give --rate to measure it."));
     }
 
     private static double share(Cell cell) {

@@ -1,6 +1,5 @@
 package dev.pgduel.results.summary;
 
-import java.util.Map;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -9,6 +8,7 @@ import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Warning;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -36,7 +36,8 @@ public record Summary(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FailedCalls> failedCalls,
         @JsonUnwrapped @Nullable Causes causes,
         List<Warning> warnings,
-        @JsonIgnore LoadKind load, Metric rankedBy)
+        @JsonIgnore LoadKind load,
+        Metric rankedBy)
         implements Result {
 
     /** What a contender's JVM took as a whole, at its most over the rounds. A user's service also has its mean start-up time, and its CPU by layer. */
@@ -44,7 +45,9 @@ public record Summary(
             String contender,
             boolean pipelined,
             @Nullable Integer peakThreads,
-            @Nullable Long residentBytes, @Nullable Long startMillis, @Nullable Map<String, Double> cpuShares) {}
+            @Nullable Long residentBytes,
+            @Nullable Long startMillis,
+            @Nullable Map<String, Double> cpuShares) {}
 
     /** The summary of another tool's file, or of a diff. */
     public static Summary of(
@@ -68,7 +71,8 @@ public record Summary(
                 List.of(),
                 null,
                 warnings,
-                new LoadKind.ClosedLoop(), Metric.RATE);
+                new LoadKind.ClosedLoop(),
+                Metric.RATE);
     }
 
     /** The same where nobody is ranked. */

@@ -38,17 +38,20 @@ class DifferenceTest {
 
     @Test
     void holmStopsAtTheFirstThatItKeeps() {
-        assertThat(Verdict.holm(new double[] {0.04, 0.01, 0.03, 0.016}, Difference.ALPHA)).containsExactly(false, true, false, true);
+        assertThat(Verdict.holm(new double[] {0.04, 0.01, 0.03, 0.016}, Difference.ALPHA))
+                .containsExactly(false, true, false, true);
     }
 
     @Test
     void equivalenceWinsOverASmallSureDifferenceAndTwoRoundsSettleNothing() {
-        assertThat(Verdict.ofFamily(List.of(
-                        new Difference(0.02, 0.001, 4, 3),
-                        new Difference(0.2, 0.01, 4, 3),
-                        new Difference(-0.2, 0.01, 4, 3),
-                        new Difference(0.05, 0.04, 4, 3),
-                        new Difference(1, 0.0001, 2, 2)), Difference.ALPHA))
+        assertThat(Verdict.ofFamily(
+                        List.of(
+                                new Difference(0.02, 0.001, 4, 3),
+                                new Difference(0.2, 0.01, 4, 3),
+                                new Difference(-0.2, 0.01, 4, 3),
+                                new Difference(0.05, 0.04, 4, 3),
+                                new Difference(1, 0.0001, 2, 2)),
+                        Difference.ALPHA))
                 .containsExactly(
                         Verdict.EQUIVALENT, Verdict.FASTER, Verdict.SLOWER, Verdict.INCONCLUSIVE, Verdict.INCONCLUSIVE);
     }

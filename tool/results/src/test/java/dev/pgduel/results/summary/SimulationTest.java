@@ -1,8 +1,8 @@
 package dev.pgduel.results.summary;
 
-import dev.pgduel.results.stats.Difference;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgduel.results.stats.Difference;
 import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.store.Point;
 import java.util.ArrayList;
@@ -102,6 +102,7 @@ class SimulationTest {
                 cells.add(new Cell(contender, Point.ofThreads(threads), null, null, Figures.NONE, null, rounds));
             }
         }
-        return Comparisons.of(cells, Metric.RATE, new Sampling(true, "baseline", Difference.ALPHA, true, Set.of())).against("baseline");
+        return Comparisons.of(cells, Metric.RATE, new Sampling(true, "baseline", Difference.ALPHA, true, Set.of()))
+                .against("baseline");
     }
 }

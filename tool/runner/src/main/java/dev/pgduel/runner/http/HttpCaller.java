@@ -1,16 +1,20 @@
 package dev.pgduel.runner.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.pgduel.api.Setup;
-import dev.pgduel.api.Rows;
-import dev.pgduel.api.Query;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.Map;
-import java.util.List;
-import java.io.IOException;
-import dev.pgduel.api.DatabaseException;
+
 import dev.pgduel.api.Client;
+import dev.pgduel.api.DatabaseException;
+import dev.pgduel.api.Query;
+import dev.pgduel.api.Rows;
+import dev.pgduel.api.Setup;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpHost;
@@ -24,9 +28,6 @@ import org.apache.hc.core5.http.protocol.HttpCoreContext;
 import org.apache.hc.core5.io.CloseMode;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
-import java.net.ConnectException;
-import java.net.SocketTimeoutException;
-import java.net.UnknownHostException;
 
 /**
  * Sends requests to one server on kept-alive connections, and never repeats or redirects one. To the load loop it is a blocking
@@ -46,7 +47,10 @@ public final class HttpCaller implements Client.Blocking {
 
     private final HttpHost server;
     private final HttpRequester requester = RequesterBootstrap.bootstrap()
-            .setSocketConfig(SocketConfig.custom().setSoTimeout(DEADLINE).setTcpNoDelay(true).build())
+            .setSocketConfig(SocketConfig.custom()
+                    .setSoTimeout(DEADLINE)
+                    .setTcpNoDelay(true)
+                    .build())
             .setMaxTotal(Integer.MAX_VALUE)
             .setDefaultMaxPerRoute(Integer.MAX_VALUE)
             .create();
@@ -64,12 +68,15 @@ public final class HttpCaller implements Client.Blocking {
         try {
             return requester.execute(server, request, DEADLINE, HttpCoreContext.create(), reader);
         } catch (SocketTimeoutException e) {
-            throw new DatabaseException(DatabaseException.DEADLINE, "No reply came within " + DEADLINE.toSeconds() + " s", e);
+            throw new DatabaseException(
+                    DatabaseException.DEADLINE, "No reply came within " + DEADLINE.toSeconds() + " s", e);
         } catch (ConnectException | UnknownHostException e) {
-            throw new DatabaseException(DatabaseException.CONNECTION, "No server answers at " + server.toHostString(), e);
+            throw new DatabaseException(
+                    DatabaseException.CONNECTION, "No server answers at " + server.toHostString(), e);
         } catch (IOException | HttpException e) {
             // The exception's own message may quote the reply.
-            throw new DatabaseException(DatabaseException.CONNECTION, e.getClass().getSimpleName(), e);
+            throw new DatabaseException(
+                    DatabaseException.CONNECTION, e.getClass().getSimpleName(), e);
         }
     }
 
@@ -81,13 +88,19 @@ public final class HttpCaller implements Client.Blocking {
                 return new Rows(1, List.of(body));
             }
             Matcher cause = CAUSE.matcher(body);
-            throw new DatabaseException("HTTP " + reply.getCode() + (cause.find() ? " (" + cause.group(1) + ")" : ""), "", null);
+            throw new DatabaseException(
+                    "HTTP " + reply.getCode() + (cause.find() ? " (" + cause.group(1) + ")" : ""), "", null);
         });
     }
 
     /** Closes the connections that have rested for so long that the server may have closed them. */
     void closeIdle() {
         requester.closeIdle(LONGEST_REST);
+    }
+
+    /** Forgets the connections to a server that has been restarted. */
+    public void closeAll() {
+        requester.closeIdle(TimeValue.ZERO_MILLISECONDS);
     }
 
     @Override

@@ -1,33 +1,31 @@
 package dev.pgduel.runner.http;
 
-import dev.pgduel.runner.server.WorkloadServer;
-import dev.pgduel.runner.rounds.TurnPlan;
-import dev.pgduel.runner.process.RunException;
-import java.util.LinkedHashMap;
-import dev.pgduel.harness.workload.EchoWorkload;
 import static java.util.Objects.requireNonNull;
 
-import dev.pgduel.harness.meter.JvmMeter;
 import dev.pgduel.harness.meter.ServerState;
+import dev.pgduel.harness.workload.EchoWorkload;
 import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.results.store.Cores;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
+import dev.pgduel.runner.process.RunException;
 import dev.pgduel.runner.rounds.ContenderJvm;
+import dev.pgduel.runner.rounds.TurnPlan;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.server.WorkloadServer;
 import dev.pgduel.testbed.Programs;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /** A contender behind HTTP: an echo server that this run started, or a target that runs elsewhere. */
@@ -39,6 +37,7 @@ final class HttpJvm implements ContenderJvm {
     private final InetSocketAddress address;
     private final @Nullable EchoProcess process;
     private @Nullable ServerMeter meter;
+    private @Nullable HttpCaller caller;
     private @Nullable HttpLoad load;
     private @Nullable ServerState latest;
     private Map<String, Long> refusalsBefore = Map.of();
@@ -81,17 +80,23 @@ final class HttpJvm implements ContenderJvm {
 
     @Override
     public Manifest.Entry awaitReady() throws IOException {
-        Map<String, String> settings = new LinkedHashMap<>(rig.usesJmeter() ? Map.of() : Map.of(Manifest.LOAD_GENERATOR, "pgduel"));
+        Map<String, String> settings =
+                new LinkedHashMap<>(rig.usesJmeter() ? Map.of() : Map.of(Manifest.LOAD_GENERATOR, "pgduel"));
         ServerState state = process == null ? null : process.awaitReady();
-        meter = process == null ? null : new ServerMeter(process.pid(), () -> readState().used());
+        meter = process == null
+                ? null
+                : new ServerMeter(process.pid(), () -> readState().used());
+        caller = new HttpCaller(address.getHostString(), address.getPort());
         load = new HttpLoad(
                 scenario,
-                new HttpLoad.Subject(round, contender.label(), meter, () -> rig.server().flatMap(WorkloadServer::cpuTimes)),
-                new HttpCaller(address.getHostString(), address.getPort()),
+                new HttpLoad.Subject(
+                        round, contender.label(), meter, () -> rig.server().flatMap(WorkloadServer::cpuTimes)),
+                caller,
                 new EchoWorkload());
         if (state == null) {
             settings.putAll(contender.options());
-            return new Manifest.Entry(contender.label(), contender.driver(), contender.driver(), null, false, settings, List.of());
+            return new Manifest.Entry(
+                    contender.label(), contender.driver(), contender.driver(), null, false, settings, List.of());
         }
         // Its first answer to this loads classes, which makes the JIT throw away code that the echo shares.
         requireNonNull(process).repliesSince(System.currentTimeMillis());
@@ -103,10 +108,6 @@ final class HttpJvm implements ContenderJvm {
         return new Timetable.Server(contender.label(), address.getHostString() + ":" + address.getPort());
     }
 
-
-
-
-
     @Override
     public Turn take(TurnPlan plan) throws IOException {
         if (rig.hasRemoteEngines()) {
@@ -116,7 +117,8 @@ final class HttpJvm implements ContenderJvm {
         Turn turn = requireNonNull(load).take(plan, List.of());
         latestDrain = load.latestDrain();
         if (process == null && turn.calls() == 0 && turn.errors().toString().contains("No server answers")) {
-            throw new RunException("No echo server answers for " + contender.label() + " at " + server().address() + ". Start one with pgduel serve.");
+            throw new RunException("No echo server answers for " + contender.label() + " at " + server().address()
+                    + ". Start one with pgduel serve.");
         }
         return turn;
     }
@@ -149,7 +151,9 @@ final class HttpJvm implements ContenderJvm {
     /** Its requests since {@link #readMeter}, with what the server used for them. */
     Turn turn(Requests requests, Point point, Timetable timetable, boolean summed) {
         latestDrain = requests.drain();
-        List<Timetable.Slot> slots = timetable.turns().stream().filter(slot -> slot.server().equals(server())).toList();
+        List<Timetable.Slot> slots = timetable.turns().stream()
+                .filter(slot -> slot.server().equals(server()))
+                .toList();
         Turn turn = requests.asTurn(round, point, slots, summed);
         if (meter == null) {
             return turn;
@@ -161,8 +165,6 @@ final class HttpJvm implements ContenderJvm {
         return requests.asTurn(round, point, slots, summed).withJvm(use);
     }
 
-
-
     /** The replies that the server gave during the others' turns. A target is not asked. */
     long strayReplies(Timetable timetable) {
         return process == null
@@ -172,8 +174,8 @@ final class HttpJvm implements ContenderJvm {
 
     @Override
     public void endWarmup() {
- requireNonNull(load).endWarmup();
-}
+        requireNonNull(load).endWarmup();
+    }
 
     @Override
     public @Nullable Integer peakThreads() {
@@ -187,7 +189,8 @@ final class HttpJvm implements ContenderJvm {
 
     @Override
     public void finish() {
- requireNonNull(load).close();
+        requireNonNull(load).close();
+        requireNonNull(caller).close();
         if (process != null) {
             process.stopGracefully();
         }
@@ -195,7 +198,10 @@ final class HttpJvm implements ContenderJvm {
 
     @Override
     public void close() {
- if (load != null) { load.close(); }
+        if (load != null) {
+            load.close();
+            requireNonNull(caller).close();
+        }
         if (process != null) {
             process.close();
         }

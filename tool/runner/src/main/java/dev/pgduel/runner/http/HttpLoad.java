@@ -1,21 +1,22 @@
 package dev.pgduel.runner.http;
 
-import dev.pgduel.harness.workload.Workload;
-import dev.pgduel.harness.load.TurnPlayer;
-import dev.pgduel.runner.rounds.TurnPlan;
-import dev.pgduel.results.store.Turn;
-import dev.pgduel.harness.load.Tally;
-import dev.pgduel.runner.rounds.Tallies;
-import java.util.function.Supplier;
-import dev.pgduel.runner.scenario.Scenario;
-import dev.pgduel.runner.process.RunException;
 import dev.pgduel.harness.link.Reply;
-import dev.pgduel.testbed.probe.ProcessProbe;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import dev.pgduel.harness.load.LoadException;
-import java.util.List;
+import dev.pgduel.harness.load.Tally;
+import dev.pgduel.harness.load.TurnPlayer;
+import dev.pgduel.harness.workload.Workload;
+import dev.pgduel.results.store.Turn;
+import dev.pgduel.runner.process.RunException;
+import dev.pgduel.runner.rounds.Tallies;
+import dev.pgduel.runner.rounds.TurnPlan;
+import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.testbed.probe.ProcessProbe;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** Turns of pgduel's own requests to one server. They are paced and timed by the code that does so under JMH. */
 public final class HttpLoad implements AutoCloseable {
 
@@ -33,7 +34,8 @@ public final class HttpLoad implements AutoCloseable {
      * @param meter null for one that runs elsewhere
      * @param database gives the CPU time of its database, where that is on this machine
      */
-    public record Subject(int round, String label, @Nullable ServerMeter meter, Supplier<Optional<ProcessProbe.CpuTimes>> database) {}
+    public record Subject(
+            int round, String label, @Nullable ServerMeter meter, Supplier<Optional<ProcessProbe.CpuTimes>> database) {}
 
     public HttpLoad(Scenario scenario, Subject subject, HttpCaller caller, Workload workload) {
         this.scenario = scenario;
@@ -65,11 +67,24 @@ public final class HttpLoad implements AutoCloseable {
         Tally tally = player.play(plan.pacing());
         long answered = player.answered();
         latestDrain = Duration.ofNanos(tally.drainNanos());
-        Turn counted = Turn.ofShort(subject.round, subject.label, plan.point(), plan.length().toNanos(), tally.calls(), answered - answeredBefore - tally.calls(), tally.errors(), 1)
+        Turn counted = Turn.ofShort(
+                        subject.round,
+                        subject.label,
+                        plan.point(),
+                        plan.length().toNanos(),
+                        tally.calls(),
+                        answered - answeredBefore - tally.calls(),
+                        tally.errors(),
+                        1)
                 .withOperations(Tallies.operations(names, Reply.ScriptCount.of(tally)));
         Turn.JvmUse use = meter == null ? null : meter.end(counted);
-        Long databaseNanos = databaseBefore.map(before -> counted.windowShare(subject.database.get().orElseThrow().nanosSince(before))).orElse(null);
-        Turn turn = plan.isShort() ? counted : Tallies.timed(counted, tally, false).withOthers(new Turn.OtherUse(databaseNanos, null));
+        Long databaseNanos = databaseBefore
+                .map(before ->
+                        counted.windowShare(subject.database.get().orElseThrow().nanosSince(before)))
+                .orElse(null);
+        Turn turn = plan.isShort()
+                ? counted
+                : Tallies.timed(counted, tally, false).withOthers(new Turn.OtherUse(databaseNanos, null));
         if (meter == null || use == null) {
             return turn;
         }
@@ -79,7 +94,15 @@ public final class HttpLoad implements AutoCloseable {
         }
         // While a JVM warms, it is judged by all of its compiling.
         long compiledMillis = Math.max(use.jitMillis(), meter.rest());
-        return turn.withJvm(warm ? use : new Turn.JvmUse(use.cpuNanos(), use.bytes(), compiledMillis, use.waitingNanos(), use.waitingCpuNanos()));
+        return turn.withJvm(
+                warm
+                        ? use
+                        : new Turn.JvmUse(
+                                use.cpuNanos(),
+                                use.bytes(),
+                                compiledMillis,
+                                use.waitingNanos(),
+                                use.waitingCpuNanos()));
     }
 
     public void endWarmup() {
@@ -97,6 +120,5 @@ public final class HttpLoad implements AutoCloseable {
     @Override
     public void close() {
         player.close();
-        caller.close();
     }
 }

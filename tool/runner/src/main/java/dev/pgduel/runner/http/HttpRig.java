@@ -1,8 +1,5 @@
 package dev.pgduel.runner.http;
 
-import dev.pgduel.runner.rounds.TurnPlan;
-import dev.pgduel.runner.scenario.StopRule;
-import dev.pgduel.results.summary.LoadKind;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.api.BadInputException;
@@ -13,14 +10,17 @@ import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.results.store.Warning;
+import dev.pgduel.results.summary.LoadKind;
 import dev.pgduel.runner.process.Distribution;
 import dev.pgduel.runner.rounds.ContenderJvm;
 import dev.pgduel.runner.rounds.Rig;
 import dev.pgduel.runner.rounds.Schedule;
+import dev.pgduel.runner.rounds.TurnPlan;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.BuiltInWorkload;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.scenario.StopRule;
 import dev.pgduel.runner.server.WorkloadServer;
 import dev.pgduel.testbed.ScratchFolder;
 import java.io.IOException;
@@ -28,7 +28,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +39,6 @@ import org.jspecify.annotations.Nullable;
 /** Gives each contender an echo server, and loads them in turn. JMeter makes a closed loop, and pgduel sends a fixed rate itself, unless remote engines do. */
 public final class HttpRig implements Rig {
 
-
     private static final Duration TURN = Duration.ofMillis(100);
     private static final Duration SHORTEST_TURN = Duration.ofMillis(50);
     private static final Duration LONG_TURN = Duration.ofMillis(600);
@@ -49,8 +47,6 @@ public final class HttpRig implements Rig {
     private static final Duration REMOTE_TURN = Duration.ofSeconds(2);
 
     private static final int REHEARSED_TURNS = 5;
-    
-    
 
     private final Run run;
     private final Scenario scenario;
@@ -59,7 +55,6 @@ public final class HttpRig implements Rig {
     private final boolean remote;
     private final @Nullable PlanRuns plan;
     private final ScratchFolder scratch;
-    
 
     /** With {@code targeted}, the user has named echo servers that run elsewhere. */
     public HttpRig(Run run, Scenario scenario, boolean targeted, RemoteEngines remotes, boolean dashboard)
@@ -71,7 +66,8 @@ public final class HttpRig implements Rig {
         remote = !remotes.addresses().isEmpty();
         boolean byJmeter = remote || scenario.load() instanceof LoadKind.ClosedLoop;
         if (dashboard && !byJmeter) {
-            throw new BadInputException("--dashboard is built from JMeter's results, and pgduel sends a fixed rate itself. Leave out --dashboard or --rate.");
+            throw new BadInputException(
+                    "--dashboard is built from JMeter's results, and pgduel sends a fixed rate itself. Leave out --dashboard or --rate.");
         }
         server = scenario.connections() == 0 ? null : new WorkloadServer(run, scenario);
         plan = byJmeter ? new PlanRuns(run, scenario, remotes, server) : null;
@@ -93,8 +89,9 @@ public final class HttpRig implements Rig {
                         : targets,
                 new Scenario.Pace(remote ? REMOTE_TURN : TURN, remote ? 2 : 12, Duration.ofMinutes(3)),
                 new Scenario.Pace(Duration.ofMillis(remote ? 5_000 : 500), remote ? 2 : 20, Duration.ofMinutes(3)),
- new Scenario.Pace(remote ? REMOTE_TURN : LONG_TURN, 1, Duration.ZERO),
+                new Scenario.Pace(remote ? REMOTE_TURN : LONG_TURN, 1, Duration.ZERO),
                 remote ? REMOTE_TURN : SHORTEST_TURN,
+                Scenario.THREADS,
                 List.of(5, 50),
                 targets.isEmpty() ? Cores.SPLIT : Cores.SHARED);
     }
@@ -128,8 +125,6 @@ public final class HttpRig implements Rig {
         }
     }
 
-
-
     /** One run of the plan lasts through all the short turns of a thread count. */
     @Override
     public int summedTurns() {
@@ -141,7 +136,9 @@ public final class HttpRig implements Rig {
         if (plan == null) {
             return Rig.super.play(series, jvms);
         }
-        List<HttpJvm> order = series.contenders().stream().map(label -> (HttpJvm) requireNonNull(jvms.get(label))).toList();
+        List<HttpJvm> order = series.contenders().stream()
+                .map(label -> (HttpJvm) requireNonNull(jvms.get(label)))
+                .toList();
         if (series.turn().point().rate() == null) {
             return plan.play(order, series.turn(), true);
         }
@@ -163,8 +160,13 @@ public final class HttpRig implements Rig {
     /** JMeter's requests, on connections that rest between turns, take paths that pgduel's own have not. */
     @Override
     public List<Turn> rehearse(List<ContenderJvm> jvms, Point point) throws IOException {
-        List<HttpJvm> order = Collections.nCopies(REHEARSED_TURNS, jvms).stream().flatMap(List::stream).map(HttpJvm.class::cast).toList();
-        return plan == null || remote ? List.of() : plan.play(order, new TurnPlan(point, Duration.ZERO, TURN, Turn.Kind.SHORT, 0), false);
+        List<HttpJvm> order = Collections.nCopies(REHEARSED_TURNS, jvms).stream()
+                .flatMap(List::stream)
+                .map(HttpJvm.class::cast)
+                .toList();
+        return plan == null || remote
+                ? List.of()
+                : plan.play(order, new TurnPlan(point, Duration.ZERO, TURN, Turn.Kind.SHORT, 0), false);
     }
 
     /** The workload for one server, or null for the echo. Each draws its own values, so that none repeats another's keys. */
@@ -182,7 +184,9 @@ public final class HttpRig implements Rig {
 
     @Override
     public Duration timeOf(TurnPlan turn) {
-        return plan == null ? Rig.super.timeOf(turn) : turn.length().plus(turn.isShort() ? turn.length().dividedBy(2) : Duration.ofMillis(500));
+        return plan == null
+                ? Rig.super.timeOf(turn)
+                : turn.length().plus(turn.isShort() ? turn.length().dividedBy(2) : Duration.ofMillis(500));
     }
 
     /** The server's own libraries come first on the class path, so its Netty and Reactor are the ones that run. */

@@ -1,7 +1,5 @@
 package dev.pgduel.runner.http;
 
-import dev.pgduel.runner.rounds.TurnPlan;
-import dev.pgduel.runner.scenario.Scenario;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.api.adapter.Durations;
@@ -10,7 +8,9 @@ import dev.pgduel.results.store.Turn;
 import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.text.Numbers;
 import dev.pgduel.runner.process.RunException;
+import dev.pgduel.runner.rounds.TurnPlan;
 import dev.pgduel.runner.run.Run;
+import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.server.WorkloadServer;
 import dev.pgduel.testbed.probe.ProcessProbe.CpuTimes;
 import java.io.IOException;
@@ -69,7 +69,15 @@ final class PlanRuns implements AutoCloseable {
     /** Warms JMeter once, on the first round's servers, with all of them alike. Few threads leave its compiler room. */
     void warm(List<HttpJvm> jvms) throws IOException {
         for (int pass = 0; !warm && pass < 3; pass++) {
-            play(jvms, new TurnPlan(Point.ofThreads(pass == 1 ? 20 : 2), Duration.ZERO, WARMUP.dividedBy(4L * jvms.size()), Turn.Kind.SHORT, 0), false);
+            play(
+                    jvms,
+                    new TurnPlan(
+                            Point.ofThreads(pass == 1 ? 20 : 2),
+                            Duration.ZERO,
+                            WARMUP.dividedBy(4L * jvms.size()),
+                            Turn.Kind.SHORT,
+                            0),
+                    false);
         }
         warm = true;
     }

@@ -1,10 +1,11 @@
 package dev.pgduel.runner.http;
 
-import dev.pgduel.results.store.Turn;
-import java.util.function.Supplier;
-import dev.pgduel.testbed.probe.ProcessProbe;
-import dev.pgduel.harness.meter.JvmThreads;
 import dev.pgduel.harness.meter.JvmMeter;
+import dev.pgduel.harness.meter.JvmThreads;
+import dev.pgduel.results.store.Turn;
+import dev.pgduel.testbed.probe.ProcessProbe;
+import java.util.function.Supplier;
+
 /**
  * What a server's JVM uses. Its CPU is read from outside, so that asking costs it none, and leaves out the compiler's. Only the
  * JVM itself knows its bytes.
@@ -29,7 +30,8 @@ public final class ServerMeter {
 
     private JvmMeter.Reading read() {
         long compiledNanos = threads.compilerNanos();
-        return new JvmMeter.Reading(System.nanoTime(), ProcessProbe.cpuNanos(pid) - compiledNanos, 0, compiledNanos / 1_000_000);
+        return new JvmMeter.Reading(
+                System.nanoTime(), ProcessProbe.cpuNanos(pid) - compiledNanos, 0, compiledNanos / 1_000_000);
     }
 
     /** A load is about to begin. */
@@ -46,7 +48,12 @@ public final class ServerMeter {
         threads.find();
         rest();
         JvmMeter.Reading own = told.since(before);
-        return new Turn.JvmUse(turn.windowShare(used.cpuNanos()), turn.windowShare(own.bytes()), rested.jitMillis() > 0 ? used.jitMillis() : own.jitMillis(), waiting.nanos(), waiting.cpuNanos());
+        return new Turn.JvmUse(
+                turn.windowShare(used.cpuNanos()),
+                turn.windowShare(own.bytes()),
+                rested.jitMillis() > 0 ? used.jitMillis() : own.jitMillis(),
+                waiting.nanos(),
+                waiting.cpuNanos());
     }
 
     /** The server is idle from here on. It gives the time for which it has compiled since the load began. */

@@ -1,20 +1,15 @@
 package dev.pgduel.runner.jmh;
 
-import dev.pgduel.runner.rounds.TurnPlan;
-import dev.pgduel.runner.rounds.Tallies;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pgduel.api.Setup;
 import dev.pgduel.harness.link.Order;
 import dev.pgduel.harness.link.Reply;
-import dev.pgduel.harness.load.Tally;
-import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.runner.process.ForkedJvm;
 import dev.pgduel.runner.rounds.ContenderJvm;
+import dev.pgduel.runner.rounds.Tallies;
+import dev.pgduel.runner.rounds.TurnPlan;
 import dev.pgduel.runner.scenario.BuiltInWorkload;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
@@ -24,12 +19,9 @@ import dev.pgduel.testbed.probe.ProcessProbe;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A contender in a JMH fork. */
@@ -37,15 +29,13 @@ final class JmhJvm implements ContenderJvm {
     /** Longer than a login, or than a turn's ramp-up and drain, can take. */
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
-    
-
     private final Scenario scenario;
     private final WorkloadServer server;
     private final Contender contender;
     private final int round;
     private final long seed;
     private final ForkedJvm fork;
-    
+
     private List<Point> routes;
     private int reopened;
     private long pid;
@@ -102,12 +92,6 @@ final class JmhJvm implements ContenderJvm {
         fork.ask(new Order.Reopen(way(routes.get(0))), Reply.Opened.class, PATIENCE);
     }
 
-
-
-
-
-
-
     @Override
     public Turn take(TurnPlan plan) {
         if (plan.isShort()) {
@@ -115,20 +99,37 @@ final class JmhJvm implements ContenderJvm {
         }
         Optional<ProcessProbe.CpuTimes> before = server.cpuTimes();
         Turn turn = work(plan);
-        Long postgresNanos = before.map(earlier -> turn.windowShare(server.cpuTimes().orElseThrow().nanosSince(earlier))).orElse(null);
+        Long postgresNanos = before.map(earlier ->
+                        turn.windowShare(server.cpuTimes().orElseThrow().nanosSince(earlier)))
+                .orElse(null);
         // The latency is too large to be sent after every short turn.
         Reply.Timed reply = fork.ask(new Order.Latency(), Reply.Timed.class, PATIENCE);
         peakThreads = reply.peakThreads();
-        return Tallies.timed(Turn.sum(List.of(turn)), reply.tally(), scenario.workload().is(BuiltInWorkload.MIXED)).withOthers(new Turn.OtherUse(postgresNanos, null));
+        return Tallies.timed(
+                        Turn.sum(List.of(turn)),
+                        reply.tally(),
+                        scenario.workload().is(BuiltInWorkload.MIXED))
+                .withOthers(new Turn.OtherUse(postgresNanos, null));
     }
 
     private Turn work(TurnPlan plan) {
         Point point = plan.point();
-        Reply.Counted reply = fork.ask(new Order.Turn(routes.indexOf(Scenario.route(point)), plan.pacing()), Reply.Counted.class, plan.length().multipliedBy(2).plus(PATIENCE));
+        Reply.Counted reply = fork.ask(
+                new Order.Turn(routes.indexOf(Scenario.route(point)), plan.pacing()),
+                Reply.Counted.class,
+                plan.length().multipliedBy(2).plus(PATIENCE));
         latestDrain = Duration.ofNanos(reply.drainNanos());
         trickled += reply.trickled();
         server.watch().update(List.of(seed, reopened, Scenario.route(point)), reply.totals());
-        Turn turn = Turn.ofShort(round, contender.label(), point, plan.length().toNanos(), reply.calls(), reply.discarded(), reply.errors(), 1)
+        Turn turn = Turn.ofShort(
+                        round,
+                        contender.label(),
+                        point,
+                        plan.length().toNanos(),
+                        reply.calls(),
+                        reply.discarded(),
+                        reply.errors(),
+                        1)
                 .withOperations(Tallies.operations(server.workload().scriptNames(), reply.scripts()));
         boolean isShort = plan.isShort();
         // In a closed loop the CPU clock ticks every 10 ms. With the waits between them, the errors of a cell's short
@@ -144,8 +145,6 @@ final class JmhJvm implements ContenderJvm {
                 reply.waiting().cpuNanos()));
     }
 
-
-
     @Override
     public Duration latestDrain() {
         return latestDrain;
@@ -159,7 +158,6 @@ final class JmhJvm implements ContenderJvm {
     @Override
     public void endWarmup() {
 
-        
         fork.tell(new Order.Proceed());
     }
 

@@ -57,9 +57,10 @@ public final class JmhRig implements Rig {
                         .toList(),
                 new Scenario.Pace(Duration.ofMillis(40), 32, Duration.ofSeconds(60)),
                 new Scenario.Pace(Duration.ofMillis(500), 30, Duration.ofSeconds(60)),
- new Scenario.Pace(Duration.ofMillis(200), 1, Duration.ZERO),
+                new Scenario.Pace(Duration.ofMillis(200), 1, Duration.ZERO),
                 Duration.ofMillis(10),
-                List.of(5, 10, 20, 30, 40, 50),
+                Scenario.THREADS,
+                Scenario.THREADS,
                 Cores.SPLIT);
     }
 
@@ -68,14 +69,10 @@ public final class JmhRig implements Rig {
         return Optional.of(server);
     }
 
-
-
     @Override
     public Duration longTurn() {
         return LONG_TURN;
     }
-
-
 
     @Override
     public ContenderJvm start(Contender contender, int round, Cores placement) throws IOException {

@@ -1,8 +1,5 @@
 package dev.pgduel.runner.rounds;
 
-import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
-
 /** The clock of the warm-up, which tests replace. */
 public interface Clock {
     Clock SYSTEM = new Clock() {};
@@ -10,6 +7,4 @@ public interface Clock {
     default long nanos() {
         return System.nanoTime();
     }
-
-
 }

@@ -5,7 +5,6 @@ import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +19,7 @@ public interface ContenderJvm extends AutoCloseable {
     /** The calls that it has made between turns, to keep its compiler's queue alive. */
     long trickledCalls();
 
-    /** Closes its pool, and opens one of this point's size. */
+    /** Closes its pool, and opens one of this point's size. It may start a new process for that. */
     default void reopen(Point point) throws IOException {
         throw new UnsupportedOperationException("This rig has one pool");
     }
@@ -30,6 +29,9 @@ public interface ContenderJvm extends AutoCloseable {
 
     /** The turns from here on are the measured ones. */
     void endWarmup() throws IOException;
+
+    /** The measured turns are over, and this was their busiest point. */
+    default void afterTurns(Point busiest) throws IOException {}
 
     @Nullable
     Integer peakThreads();

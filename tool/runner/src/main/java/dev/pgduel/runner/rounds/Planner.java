@@ -1,13 +1,14 @@
 package dev.pgduel.runner.rounds;
 
+import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.runner.scenario.Scenario;
-import dev.pgduel.results.store.Point;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import java.time.Duration;
-import java.util.Collections;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Sizes the turns of a point from what the warm-up saw there. All contenders get the same turns.
  *
@@ -54,7 +55,10 @@ record Planner(Scenario.Pace pace, Duration longTurn, boolean quick) {
         Duration brief = longest(pace.turn(), slowestCall.multipliedBy(CALLS_PER_TURN / 2));
         return brief.compareTo(longTurn) >= 0
                 ? filling(whole, null)
-                : filling(new TurnPlan(point, longest(LEAST_RAMP, slowestCall.multipliedBy(2)), brief, Turn.Kind.SHORT, 0), whole.as(Turn.Kind.LONG));
+                : filling(
+                        new TurnPlan(
+                                point, longest(LEAST_RAMP, slowestCall.multipliedBy(2)), brief, Turn.Kind.SHORT, 0),
+                        whole.as(Turn.Kind.LONG));
     }
 
     /**
@@ -63,7 +67,8 @@ record Planner(Scenario.Pace pace, Duration longTurn, boolean quick) {
      */
     private static Duration queueTime(int rate, double capacity) {
         double slack = Math.max(0, 1 - Math.sqrt(rate / capacity));
-        double seconds = capacity == 0 ? 0 : Math.min(LONGEST_QUEUE_SECONDS, CALLS_PER_TURN / (capacity * slack * slack));
+        double seconds =
+                capacity == 0 ? 0 : Math.min(LONGEST_QUEUE_SECONDS, CALLS_PER_TURN / (capacity * slack * slack));
         return Duration.ofMillis((long) (1_000 * seconds));
     }
 

@@ -1,9 +1,6 @@
 package dev.pgduel.runner.rounds;
 
-import java.util.LinkedHashMap;
-import java.util.function.BiConsumer;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
@@ -15,10 +12,13 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** Measures a fixed rate with one size of pool after another. A pool that has clearly missed the target gets no more rounds. */
 final class PoolSweep implements Measurement {
@@ -33,14 +33,14 @@ final class PoolSweep implements Measurement {
 
     private final Scenario scenario;
     private final Duration target;
-    
+
     private final List<Turn> all;
     private final NavigableSet<Point> points = new TreeSet<>(Point.ORDER);
 
     PoolSweep(Scenario scenario, Duration target, List<Turn> earlier) {
         this.scenario = scenario;
         this.target = target;
-        
+
         this.all = new ArrayList<>(earlier);
         points.addAll(
                 scenario.choosesPools() ? earlier.stream().map(Turn::point).toList() : scenario.points());
@@ -48,7 +48,7 @@ final class PoolSweep implements Measurement {
 
     @Override
     public void warm(Stage stage) throws IOException {
-        
+
         if (points.isEmpty()) {
             choosePools(stage);
         }
@@ -69,7 +69,7 @@ final class PoolSweep implements Measurement {
                 points.add(point.withPool(Math.min(pool, Math.min(largest, requireNonNull(point.threads())))));
             }
         }
-        stage.run.say("A call holds its connection for about " + Numbers.time(1e6 * holdSeconds)
+        stage.run.say("A call takes about " + Numbers.time(1e6 * holdSeconds)
                 + ", so the pools to try are "
                 + Numbers.list(points.stream().map(Point::pool).distinct().toList()) + ".");
     }
@@ -80,36 +80,57 @@ final class PoolSweep implements Measurement {
         Schedule.shuffled(List.copyOf(points), stage.random).forEach(point -> left.put(point, open(stage, point)));
         left.values().removeIf(List::isEmpty);
         // A pool's turns are planned only once it is open. With their ramp-ups they take about this long.
-        Duration each = scenario.pace().turn().multipliedBy(scenario.pace().turns()).multipliedBy(5).dividedBy(4);
-        Duration total = each.multipliedBy(left.values().stream().mapToInt(List::size).sum());
+        Duration each = scenario.pace()
+                .turn()
+                .multipliedBy(scenario.pace().turns())
+                .multipliedBy(5)
+                .dividedBy(4);
+        Duration total =
+                each.multipliedBy(left.values().stream().mapToInt(List::size).sum());
         Duration done = Duration.ZERO;
         for (Map.Entry<Point, List<String>> pool : left.entrySet()) {
             Duration before = done;
             Duration own = each.multipliedBy(pool.getValue().size());
-            measure(stage, pool.getKey(), pool.getValue(), (played, planned) -> stage.listener.measuring(before.plus(own.multipliedBy(played.toMillis()).dividedBy(planned.toMillis())), total));
+            measure(
+                    stage,
+                    pool.getKey(),
+                    pool.getValue(),
+                    (played, planned) -> stage.listener.measuring(
+                            before.plus(own.multipliedBy(played.toMillis()).dividedBy(planned.toMillis())), total));
             done = done.plus(own);
         }
     }
 
-    private void measure(Stage stage, Point point, List<String> contenders, BiConsumer<Duration, Duration> progress) throws IOException {
+    private void measure(Stage stage, Point point, List<String> contenders, BiConsumer<Duration, Duration> progress)
+            throws IOException {
         double capacity = Double.POSITIVE_INFINITY;
         for (String label : contenders) {
-            stage.jvm(label).reopen(point);
-            capacity = Math.min(capacity, fullSpeed(stage, label, point, Math.min(requireNonNull(point.threads()), 2 * requireNonNull(point.pool()))));
+            stage.reopen(label, point);
+            capacity = Math.min(
+                    capacity,
+                    fullSpeed(
+                            stage,
+                            label,
+                            point,
+                            Math.min(requireNonNull(point.threads()), 2 * requireNonNull(point.pool()))));
         }
         all.addAll(stage.play(contenders, List.of(stage.plan(point, capacity)), progress));
     }
 
     /** The calls that end in a second of a closed loop. */
     private static double fullSpeed(Stage stage, String label, Point point, int threads) throws IOException {
-        Duration length = Collections.max(List.of(FULL_SPEED, stage.slowestCall(point).multipliedBy(20)));
-        Turn turn = stage.unmeasured(label).take(TurnPlan.whole(point.withRate(null).withThreads(threads), length));
+        Duration length =
+                Collections.max(List.of(FULL_SPEED, stage.slowestCall(point).multipliedBy(20)));
+        Turn turn =
+                stage.unmeasured(label).take(TurnPlan.whole(point.withRate(null).withThreads(threads), length));
         return Math.max(1, turn.calls() + turn.errorCount()) * 1e9 / turn.nanos();
     }
 
     /** The contenders whose pool of this size may still meet the target. */
     private List<String> open(Stage stage, Point point) {
         return stage.contenders().stream()
+                .filter(label -> Stream.ofNullable(stage.jvm(label).service())
+                        .allMatch(service -> service.safeRequests(requireNonNull(point.pool())) > 0))
                 .filter(label -> !PoolVerdict.clearlyMisses(
                         all.stream()
                                 .filter(turn -> Stage.Cell.of(turn).equals(new Stage.Cell(label, point)))

@@ -30,8 +30,6 @@ public interface Rig extends AutoCloseable {
     /** The database, unless it is out of this run's sight. */
     Optional<WorkloadServer> server();
 
-
-
     /** The slowest of the user's calls, as a trial of them has shown it. */
     default Duration slowestCall() {
         return server().map(server -> server.workload().slowestCall()).orElse(Duration.ZERO);
@@ -42,7 +40,9 @@ public interface Rig extends AutoCloseable {
 
     /** How long a turn takes, with its ramp-up, its drain and the reading of the meters. */
     default Duration timeOf(TurnPlan turn) {
-        return turn.length().plus(turn.point().rate() == null ? turn.ramp().multipliedBy(turn.isShort() ? 2 : 1) : turn.ramp()).plusMillis(turn.isShort() ? 3 : 25);
+        return turn.length()
+                .plus(turn.point().rate() == null ? turn.ramp().multipliedBy(turn.isShort() ? 2 : 1) : turn.ramp())
+                .plusMillis(turn.isShort() ? 3 : 25);
     }
 
     /** So many short turns of a cell follow each other, and are stored as one sum. */
@@ -54,9 +54,12 @@ public interface Rig extends AutoCloseable {
     default List<Turn> play(Schedule.Series series, Map<String, ContenderJvm> jvms) throws IOException {
         Map<String, List<Turn>> taken = new LinkedHashMap<>();
         for (String label : series.contenders()) {
-            taken.computeIfAbsent(label, absent -> new ArrayList<>()).add(requireNonNull(jvms.get(label)).take(series.turn()));
+            taken.computeIfAbsent(label, absent -> new ArrayList<>())
+                    .add(requireNonNull(jvms.get(label)).take(series.turn()));
         }
-        return taken.values().stream().map(turns -> series.turn().isShort() ? Turn.sum(turns) : turns.get(0)).toList();
+        return taken.values().stream()
+                .map(turns -> series.turn().isShort() ? Turn.sum(turns) : turns.get(0))
+                .toList();
     }
 
     /** Where the measured turns come from another load generator than the warm-up's, gives these JVMs some of its load. */

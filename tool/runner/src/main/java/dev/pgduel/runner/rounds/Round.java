@@ -76,6 +76,13 @@ final class Round implements AutoCloseable {
             pinning.confine(jvms.values());
             run.manifest().endPhase(Phase.PRIMING);
             warmup.inTurns(warming.values(), () -> listener.preparing("warming the JVMs in turns"));
+            stage.onRestart = jvm -> {
+                pinning.confine(List.of(jvm.jvm()));
+                warmup.inTurns(
+                        List.of(jvm), () -> listener.preparing("warming a JVM that was restarted for another pool"));
+                jvm.jvm().endWarmup();
+                return jvm;
+            };
             measurement.warm(stage);
             recordJvms();
             for (ContenderJvm jvm : jvms.values()) {
@@ -91,6 +98,9 @@ final class Round implements AutoCloseable {
             run.manifest().endTurns(stage.turns());
             rig.server().ifPresent(server -> run.manifest().addDelays(server.takeDelays(number)));
             rig.server().ifPresent(WorkloadServer::endRound);
+            for (ContenderJvm jvm : jvms.values()) {
+                jvm.afterTurns(points.get(points.size() - 1));
+            }
             recordJvms();
             Optional<NodeExporter> exporter = rig.server().flatMap(WorkloadServer::exporter);
             if (number == 1 && exporter.isPresent() && measurement.saturates()) {
@@ -127,13 +137,11 @@ final class Round implements AutoCloseable {
             ContenderJvm jvm =
                     rig.start(contender.withJvmArguments(scenario.jvmArguments(placement)), number, placement);
             jvms.put(contender.label(), jvm);
-            }
+        }
         together(jvms.values(), ContenderJvm::awaitReady).forEach(run.manifest()::addContender);
         jvms.forEach((label, jvm) -> warming.put(label, new WarmingJvm(label, jvm, clock)));
         run.manifest().save();
     }
-
-
 
     /** The exporter is read once a second, so each contender gets one turn that holds several readings, at its most threads. */
     private void watchServer(NodeExporter exporter) throws IOException {
@@ -184,7 +192,8 @@ final class Round implements AutoCloseable {
     }
 
     private void recordJvms() throws IOException {
-        List<Manifest.JvmOfRound> now = warming.values().stream().map(jvm -> jvm.record(number)).toList();
+        List<Manifest.JvmOfRound> now =
+                warming.values().stream().map(jvm -> jvm.record(number)).toList();
         run.manifest().replaceJvms(recorded, now);
         recorded = now;
     }

@@ -1,10 +1,8 @@
 package dev.pgduel.runner.rounds;
 
-import dev.pgduel.runner.scenario.StopRule;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pgduel.harness.workload.Seeds;
-import dev.pgduel.results.gate.RunGate;
 import dev.pgduel.results.store.Cores;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Phase;
@@ -22,6 +20,7 @@ import dev.pgduel.runner.run.Manifests;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.scenario.StopRule;
 import dev.pgduel.runner.server.WorkloadServer;
 import java.io.IOException;
 import java.time.Duration;
@@ -56,8 +55,9 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
             List<Turn> turns = new ArrayList<>();
             if (stored != null) {
                 Resumption.check(stored.manifest(), facts, scenario, rig);
-                turns.addAll(run.folder().keepWholeRounds(stored.manifest().progress().rounds()));
-run.manifest().resume(stored.manifest());
+                turns.addAll(run.folder()
+                        .keepWholeRounds(stored.manifest().progress().rounds()));
+                run.manifest().resume(stored.manifest());
             } else {
                 for (Map.Entry<String, String> file :
                         scenario.workload().copies().entrySet()) {
@@ -76,8 +76,6 @@ run.manifest().resume(stored.manifest());
             }
         }
     }
-
-
 
     /** A resumed run comes with the turns of its whole rounds, and gets at least one more. */
     private void playRounds(Run run, Rig rig, List<Turn> turns, long startNanos) throws IOException {
@@ -109,7 +107,9 @@ run.manifest().resume(stored.manifest());
                     return;
                 }
                 decided = scenario.contenders().stream()
-                        .filter(each -> !each.isControl() && !each.label().equals(scenario.baseline()) && !open.contains(each.label()))
+                        .filter(each -> !each.isControl()
+                                && !each.label().equals(scenario.baseline())
+                                && !open.contains(each.label()))
                         .map(Contender::label)
                         .collect(toSet());
             }
@@ -119,8 +119,11 @@ run.manifest().resume(stored.manifest());
     /** A gate that runs out of time says so in its own result. */
     private void warnOfPrecision(Run run) {
         if (scenario.stop() instanceof StopRule.Precision precision) {
-            run.warn(Warning.Kind.PRECISION_MISSED, "After " + run.manifest().rounds() + " rounds, the cap, some overall intervals are still wider than "
-                    + Numbers.percent(precision.margin()) + ". Raise --max-rounds, or quieten the machine.");
+            run.warn(
+                    Warning.Kind.PRECISION_MISSED,
+                    "After " + run.manifest().rounds()
+                            + " rounds, the cap, some overall intervals are still wider than "
+                            + Numbers.percent(precision.margin()) + ". Raise --max-rounds, or quieten the machine.");
         }
     }
 }

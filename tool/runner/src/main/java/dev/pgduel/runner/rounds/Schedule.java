@@ -2,11 +2,6 @@ package dev.pgduel.runner.rounds;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgduel.results.store.Point;
-import dev.pgduel.results.store.Turn;
-import dev.pgduel.runner.scenario.Scenario;
-import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -14,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The order in which the turns of a round come. */
 public final class Schedule {
@@ -40,8 +34,12 @@ public final class Schedule {
         points.forEach(turns -> left.put(turns, turns.count()));
         while (!left.isEmpty()) {
             for (Planner.Turns turns : shuffled(List.copyOf(left.keySet()), random)) {
-                int blocks = Math.min(requireNonNull(left.get(turns)), turns.each().isShort() ? summedTurns : 1);
-                List<String> order = Stream.generate(() -> shuffled(contenders, random)).limit(blocks).flatMap(List::stream).toList();
+                int blocks =
+                        Math.min(requireNonNull(left.get(turns)), turns.each().isShort() ? summedTurns : 1);
+                List<String> order = Stream.generate(() -> shuffled(contenders, random))
+                        .limit(blocks)
+                        .flatMap(List::stream)
+                        .toList();
                 all.add(new Series(turns.each().withSeed(random.nextLong()), order));
                 left.computeIfPresent(turns, (same, count) -> count == blocks ? null : count - blocks);
             }

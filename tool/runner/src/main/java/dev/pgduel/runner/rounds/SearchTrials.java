@@ -30,8 +30,13 @@ final class SearchTrials implements Measurement {
         for (String label : stage.contenders()) {
             for (Point point : stage.points) {
                 WarmingJvm jvm = stage.unmeasured(label);
-                RateSearch search = new RateSearch(target, jvm.take(TurnPlan.whole(point, pace.turn().dividedBy(5))).perSecond(), pace.turns());
-                jvm.take(TurnPlan.whole(point.withRate(search.rate()), pace.turn().dividedBy(2)));
+                RateSearch search = new RateSearch(
+                        target,
+                        jvm.take(TurnPlan.whole(point, pace.turn().dividedBy(5)))
+                                .perSecond(),
+                        pace.turns());
+                jvm.take(TurnPlan.whole(
+                        point.withRate(search.rate()), pace.turn().dividedBy(2)));
                 searches.put(new Stage.Cell(label, point), search);
             }
         }
@@ -51,7 +56,9 @@ final class SearchTrials implements Measurement {
                                 .multipliedBy(Math.min(expected, stage.turns().size())),
                         pace.turn().multipliedBy(expected));
                 RateSearch search = requireNonNull(searches.get(cell));
-                Turn turn = stage.jvm(cell.contender()).take(TurnPlan.whole(cell.point().withRate(search.rate()), pace.turn()).withSeed(seed));
+                Turn turn = stage.jvm(cell.contender())
+                        .take(TurnPlan.whole(cell.point().withRate(search.rate()), pace.turn())
+                                .withSeed(seed));
                 stage.store(turn);
                 search.learn(turn);
             }

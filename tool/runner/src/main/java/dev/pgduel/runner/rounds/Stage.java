@@ -1,7 +1,5 @@
 package dev.pgduel.runner.rounds;
 
-import dev.pgduel.runner.scenario.Scenario;
-import java.util.function.BiConsumer;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
@@ -9,8 +7,10 @@ import static java.util.stream.Collectors.toList;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.results.text.Numbers;
+import dev.pgduel.runner.process.Parallel;
 import dev.pgduel.runner.process.RunException;
 import dev.pgduel.runner.run.Run;
+import dev.pgduel.runner.scenario.Scenario;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,9 +18,10 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
+import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
-import java.util.function.Function;
 
 /** The warm JVMs of one round. It gives them their measured turns, and stores those. */
 final class Stage {
@@ -30,6 +31,10 @@ final class Stage {
     final Run run;
     final Random random;
     final RoundListener listener;
+
+    /** Warms a JVM whose process is new. */
+    Parallel.Step<WarmingJvm, ?> onRestart = jvm -> jvm;
+
     private final Planner planner;
     private final Map<String, ContenderJvm> jvms;
     private final Map<String, WarmingJvm> warmed;
@@ -43,7 +48,14 @@ final class Stage {
         }
     }
 
-    Stage(Scenario scenario, List<Point> points, Map<String, WarmingJvm> warmed, Rig rig, Run run, RoundListener listener, Random random) {
+    Stage(
+            Scenario scenario,
+            List<Point> points,
+            Map<String, WarmingJvm> warmed,
+            Rig rig,
+            Run run,
+            RoundListener listener,
+            Random random) {
         this.points = points;
         this.planner = new Planner(scenario.pace(), rig.longTurn(), scenario.quick());
         this.jvms = new LinkedHashMap<>();
@@ -75,12 +87,17 @@ final class Stage {
 
     /** The slowest of any contender's calls at a point that matter, as far as the trial and the warm-up have shown them. */
     Duration slowestCall(Point point) {
-        return warmed.values().stream().map(each -> each.slowestCall(point)).reduce(rig.slowestCall(), BinaryOperator.maxBy(Comparator.naturalOrder()));
+        return warmed.values().stream()
+                .map(each -> each.slowestCall(point))
+                .reduce(rig.slowestCall(), BinaryOperator.maxBy(Comparator.naturalOrder()));
     }
 
     /** The full speed of the slowest contender at a point, in calls a second. */
     double capacity(Point point) {
-        return warmed.values().stream().mapToDouble(each -> each.capacity(point)).min().orElseThrow();
+        return warmed.values().stream()
+                .mapToDouble(each -> each.capacity(point))
+                .min()
+                .orElseThrow();
     }
 
     Planner.Turns plan(Point point, double capacity) {
@@ -88,7 +105,8 @@ final class Stage {
     }
 
     /** Plays a plan, and tells how much of how long it has played. A cell in which no call ends is no result. */
-    List<Turn> play(List<String> contenders, List<Planner.Turns> plan, BiConsumer<Duration, Duration> progress) throws IOException {
+    List<Turn> play(List<String> contenders, List<Planner.Turns> plan, BiConsumer<Duration, Duration> progress)
+            throws IOException {
         List<Schedule.Series> schedule = Schedule.of(contenders, plan, rig.summedTurns(), random);
         Duration total = schedule.stream().map(this::time).reduce(Duration.ZERO, Duration::plus);
         Duration done = Duration.ZERO;
@@ -101,12 +119,16 @@ final class Stage {
             done = done.plus(time(series));
         }
         List<Turn> played = List.copyOf(turns.subList(first, turns.size()));
-        played.stream().collect(groupingBy(Cell::of, LinkedHashMap::new, toList())).forEach((cell, own) -> {
-            if (own.stream().allMatch(turn -> turn.calls() + turn.errorCount() == 0)) {
-                throw new RunException("No call of " + cell.contender() + " ended while it was being measured at "
-                        + Numbers.count(requireNonNull(cell.point().threads()), "thread") + ", so it has no rate. Give a longer --turn.");
-            }
-        });
+        played.stream()
+                .collect(groupingBy(Cell::of, LinkedHashMap::new, toList()))
+                .forEach((cell, own) -> {
+                    if (own.stream().allMatch(turn -> turn.calls() + turn.errorCount() == 0)) {
+                        throw new RunException("No call of " + cell.contender()
+                                + " ended while it was being measured at "
+                                + Numbers.count(requireNonNull(cell.point().threads()), "thread")
+                                + ", so it has no rate. Give a longer --turn.");
+                    }
+                });
         return played;
     }
 
@@ -117,5 +139,14 @@ final class Stage {
     void store(Turn turn) throws IOException {
         turns.add(turn);
         run.folder().append(turn);
+    }
+
+    /** Gives a contender a pool of this point's size. */
+    void reopen(String label, Point point) throws IOException {
+        Optional<Long> before = jvm(label).pid();
+        jvm(label).reopen(point);
+        if (!jvm(label).pid().equals(before)) {
+            onRestart.on(unmeasured(label));
+        }
     }
 }

@@ -1,11 +1,13 @@
 package dev.pgduel.runner.rounds;
 
-import dev.pgduel.results.store.Turn;
-import dev.pgduel.harness.load.Tally;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pgduel.harness.link.Reply;
+import dev.pgduel.harness.load.Tally;
+import dev.pgduel.results.store.Turn;
 import java.util.List;
 import java.util.stream.IntStream;
-import static java.util.Objects.requireNonNullElse;
+
 /** Makes a stored turn of what the load loop has counted. */
 public final class Tallies {
 
@@ -33,8 +35,11 @@ public final class Tallies {
                 .withOperations(IntStream.range(0, counts.size())
                         .mapToObj(i -> {
                             Turn.Operation each = counts.get(i);
-                            String latency = i < tally.scripts().size() ? Turn.encode(tally.scripts().get(i).latencyMicros()) : null;
-                            return new Turn.Operation(each.name(), each.calls(), each.errors(), latency, each.statuses());
+                            String latency = i < tally.scripts().size()
+                                    ? Turn.encode(tally.scripts().get(i).latencyMicros())
+                                    : null;
+                            return new Turn.Operation(
+                                    each.name(), each.calls(), each.errors(), latency, each.statuses());
                         })
                         .toList())
                 .as(Turn.Kind.WHOLE);

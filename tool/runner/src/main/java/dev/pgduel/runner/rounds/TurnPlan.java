@@ -1,11 +1,13 @@
 package dev.pgduel.runner.rounds;
 
-import dev.pgduel.results.store.Turn;
-import dev.pgduel.results.store.Point;
-import dev.pgduel.harness.load.Pacing;
-import java.time.Duration;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.harness.load.Pacing;
+import dev.pgduel.results.store.Point;
+import dev.pgduel.results.store.Turn;
+import java.time.Duration;
+
 /**
  * One turn, as it is asked of a JVM.
  *
@@ -32,6 +34,7 @@ public record TurnPlan(Point point, Duration ramp, Duration length, Turn.Kind ki
     }
 
     public Pacing pacing() {
-        return new Pacing(requireNonNull(point.threads()), requireNonNullElse(point.rate(), 0), ramp, length, !isShort(), seed);
+        return new Pacing(
+                requireNonNull(point.threads()), requireNonNullElse(point.rate(), 0), ramp, length, !isShort(), seed);
     }
 }

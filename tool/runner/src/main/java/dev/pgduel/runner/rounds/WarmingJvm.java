@@ -1,24 +1,26 @@
 package dev.pgduel.runner.rounds;
 
-import dev.pgduel.results.store.Turn;
-import dev.pgduel.runner.scenario.Scenario;
-import dev.pgduel.runner.process.RunException;
-import dev.pgduel.testbed.probe.ProcessProbe;
-import dev.pgduel.results.store.Point;
-import dev.pgduel.api.Options;
-import java.util.Objects;
-import dev.pgduel.results.text.Numbers;
-import java.util.Map;
-import dev.pgduel.results.store.Manifest;
-import java.util.List;
-import java.io.IOException;
-import java.util.HashMap;
-import dev.pgduel.results.summary.ErrorCause;
-import java.time.Duration;
-import java.util.Collections;
-import java.util.ArrayList;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgduel.api.Options;
+import dev.pgduel.results.store.Manifest;
+import dev.pgduel.results.store.Point;
+import dev.pgduel.results.store.Turn;
+import dev.pgduel.results.summary.ErrorCause;
+import dev.pgduel.results.text.Numbers;
+import dev.pgduel.runner.process.RunException;
+import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.testbed.probe.ProcessProbe;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
 /** One JVM's turns that are not measured. They say whether it is warm, and how long its measured turns must be. */
 final class WarmingJvm {
 
@@ -62,12 +64,16 @@ final class WarmingJvm {
     /** The closed loop that stands for a point. At a rate, more threads than connections would only queue. */
     static Point atFullSpeed(Point point) {
         int pool = requireNonNullElse(point.pool(), Options.EQUAL_POOL);
-        return point.rate() == null ? point : point.withRate(null).withThreads(Math.min(pool, requireNonNull(point.threads())));
+        return point.rate() == null
+                ? point
+                : point.withRate(null).withThreads(Math.min(pool, requireNonNull(point.threads())));
     }
 
     Turn take(TurnPlan plan) throws IOException {
         Turn turn = add(jvm.take(plan));
-        return plan.point().rate() == null && ended(turn) < FEWEST_CALLS && plan.length().compareTo(QUIET_TIME) < 0
+        return plan.point().rate() == null
+                        && ended(turn) < FEWEST_CALLS
+                        && plan.length().compareTo(QUIET_TIME) < 0
                 ? take(new TurnPlan(plan.point(), plan.ramp(), plan.length().multipliedBy(4), plan.kind(), plan.seed()))
                 : turn;
     }
@@ -86,8 +92,10 @@ final class WarmingJvm {
     Turn add(Turn turn) {
         turns.add(turn);
         // Calls that fail for their values, as on a table that has filled up, are a result and get reported.
-        List<ErrorCause> causes = turn.errors().keySet().stream().map(ErrorCause::of).toList();
-        if (turn.calls() + turn.discardedCalls() == 0 && !causes.stream().allMatch(cause -> cause.dependsOnValues() || cause.isDropped())) {
+        List<ErrorCause> causes =
+                turn.errors().keySet().stream().map(ErrorCause::of).toList();
+        if (turn.calls() + turn.discardedCalls() == 0
+                && !causes.stream().allMatch(cause -> cause.dependsOnValues() || cause.isDropped())) {
             throw new RunException("Every call of " + label + " failed: " + Numbers.list(causes));
         }
         return turn;
@@ -102,12 +110,17 @@ final class WarmingJvm {
             warm = jitShare(turns.subList(from, turns.size())) <= QUIET_SHARE;
         } else {
             int earlier = windowStart(from);
-            warm = earlier >= 0 && fullSpeed(turns.subList(from, turns.size())) <= LEVEL * fullSpeed(turns.subList(earlier, from));
+            warm = earlier >= 0
+                    && fullSpeed(turns.subList(from, turns.size())) <= LEVEL * fullSpeed(turns.subList(earlier, from));
         }
         double seconds = Math.rint((clock.nanos() - startNanos) / 1e7) / 100;
         List<Turn> fresh = turns.subList(turnsInSteps, turns.size());
-        if (!fresh.isEmpty() && (warm || steps.isEmpty() || seconds >= steps.get(steps.size() - 1).seconds() + 1)) {
-            steps.add(new Manifest.WarmupStep(seconds, Math.rint(fullSpeed(fresh)), Math.rint(1e3 * jitShare(fresh)) / 1e3));
+        if (!fresh.isEmpty()
+                && (warm
+                        || steps.isEmpty()
+                        || seconds >= steps.get(steps.size() - 1).seconds() + 1)) {
+            steps.add(new Manifest.WarmupStep(
+                    seconds, Math.rint(fullSpeed(fresh)), Math.rint(1e3 * jitShare(fresh)) / 1e3));
             turnsInSteps = turns.size();
         }
         return warm;
@@ -134,10 +147,16 @@ final class WarmingJvm {
 
     /** By Little's law. A point between two that were visited is no slower than the busier, and has the lighter one's rate at least. */
     private Duration meanCall(Point point) {
-        List<Map.Entry<Point, Double>> visited = perSecond.entrySet().stream().filter(each -> Scenario.route(each.getKey()).equals(Scenario.route(point))).toList();
+        List<Map.Entry<Point, Double>> visited = perSecond.entrySet().stream()
+                .filter(each -> Scenario.route(each.getKey()).equals(Scenario.route(point)))
+                .toList();
         int threads = requireNonNull(point.threads());
         double seconds = (visited.isEmpty() ? perSecond.entrySet() : visited)
-                .stream().mapToDouble(each -> Math.max(threads, requireNonNull(each.getKey().threads())) / each.getValue()).min().orElse(0);
+                .stream()
+                        .mapToDouble(each ->
+                                Math.max(threads, requireNonNull(each.getKey().threads())) / each.getValue())
+                        .min()
+                        .orElse(0);
         return Duration.ofNanos((long) (1e9 * seconds));
     }
 
@@ -147,8 +166,19 @@ final class WarmingJvm {
     }
 
     Manifest.JvmOfRound record(int round) {
-        long calls = jvm.trickledCalls() + turns.stream().mapToLong(turn -> turn.calls() + turn.discardedCalls()).sum();
-        return new Manifest.JvmOfRound(round, label, warm, List.copyOf(steps), calls, jvm.peakThreads(), jvm.pid().map(ProcessProbe::residentBytes).orElse(null), jvm.service());
+        long calls = jvm.trickledCalls()
+                + turns.stream()
+                        .mapToLong(turn -> turn.calls() + turn.discardedCalls())
+                        .sum();
+        return new Manifest.JvmOfRound(
+                round,
+                label,
+                warm,
+                List.copyOf(steps),
+                calls,
+                jvm.peakThreads(),
+                jvm.pid().map(ProcessProbe::residentBytes).orElse(null),
+                jvm.service());
     }
 
     private static long ended(Turn turn) {
@@ -161,11 +191,19 @@ final class WarmingJvm {
     }
 
     private static double fullSpeed(List<Turn> some) {
-        return some.stream().filter(turn -> turn.point().rate() == null).mapToDouble(Turn::perSecond).average().orElse(0);
+        return some.stream()
+                .filter(turn -> turn.point().rate() == null)
+                .mapToDouble(Turn::perSecond)
+                .average()
+                .orElse(0);
     }
 
     private static double jitShare(List<Turn> some) {
-        long millis = some.stream().map(Turn::jvm).filter(Objects::nonNull).mapToLong(Turn.JvmUse::jitMillis).sum();
+        long millis = some.stream()
+                .map(Turn::jvm)
+                .filter(Objects::nonNull)
+                .mapToLong(Turn.JvmUse::jitMillis)
+                .sum();
         return millis * 1e6 / some.stream().mapToDouble(WarmingJvm::loadNanos).sum();
     }
 }

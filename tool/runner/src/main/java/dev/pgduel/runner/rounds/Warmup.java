@@ -1,28 +1,16 @@
 package dev.pgduel.runner.rounds;
 
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Stream;
-import java.util.Collection;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.pgduel.api.Options;
-import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
-import dev.pgduel.results.summary.ErrorCause;
-import dev.pgduel.results.text.Numbers;
-import dev.pgduel.runner.process.RunException;
 import dev.pgduel.runner.scenario.Scenario;
-import dev.pgduel.testbed.probe.ProcessProbe;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 
 /** Gives the JVMs of a round the kinds of load that will be measured, until each is warm or has had {@code --max-warmup}. */
 final class Warmup {
@@ -47,10 +35,19 @@ final class Warmup {
         this.clock = clock;
         this.slice = rig.longTurn().dividedBy(8);
         List<List<Point>> routes = scenario.routes().stream()
-                .map(route -> points.stream().filter(point -> Scenario.route(point).equals(route)).toList())
+                .map(route -> points.stream()
+                        .filter(point -> Scenario.route(point).equals(route))
+                        .toList())
                 .toList();
-        closedLoops = routes.stream().flatMap(own -> Stream.of(own.get(0), own.get(own.size() - 1))).map(WarmingJvm::atFullSpeed).distinct().toList();
-        rates = routes.stream().map(own -> own.get(own.size() - 1)).filter(point -> point.rate() != null).toList();
+        closedLoops = routes.stream()
+                .flatMap(own -> Stream.of(own.get(0), own.get(own.size() - 1)))
+                .map(WarmingJvm::atFullSpeed)
+                .distinct()
+                .toList();
+        rates = routes.stream()
+                .map(own -> own.get(own.size() - 1))
+                .filter(point -> point.rate() != null)
+                .toList();
     }
 
     /**
@@ -70,14 +67,16 @@ final class Warmup {
 
     /** The JVMs take turns as they will when they are measured. That shows how fast their calls are, and whether they stay warm. */
     void inTurns(Collection<WarmingJvm> jvms, Runnable afterEachTurn) throws IOException {
-        
+
         Map<WarmingJvm, Long> spentNanos = new HashMap<>();
         List<WarmingJvm> cold = List.copyOf(jvms);
         while (!cold.isEmpty()) {
             long start = clock.nanos();
             pass(cold, afterEachTurn);
             long eachNanos = (clock.nanos() - start) / cold.size();
-            cold = cold.stream().filter(jvm -> !jvm.isWarmNow() && spentNanos.merge(jvm, eachNanos, Long::sum) < cap.toNanos()).toList();
+            cold = cold.stream()
+                    .filter(jvm -> !jvm.isWarmNow() && spentNanos.merge(jvm, eachNanos, Long::sum) < cap.toNanos())
+                    .toList();
         }
     }
 
@@ -88,13 +87,15 @@ final class Warmup {
                     jvm.observe(slice(point));
                 }
                 for (Point point : rates) {
-                    jvm.take(TurnPlan.whole(point, slice.multipliedBy(4)).withSeed(ThreadLocalRandom.current().nextLong()));
+                    jvm.take(TurnPlan.whole(point, slice.multipliedBy(4))
+                            .withSeed(ThreadLocalRandom.current().nextLong()));
                 }
                 afterEachTurn.run();
             }
         }
         if (!cap.isZero()) {
-            List<Turn> rehearsed = rig.rehearse(jvms.stream().map(WarmingJvm::jvm).toList(), closedLoops.get(closedLoops.size() - 1));
+            List<Turn> rehearsed =
+                    rig.rehearse(jvms.stream().map(WarmingJvm::jvm).toList(), closedLoops.get(closedLoops.size() - 1));
             for (int i = 0; i < rehearsed.size(); i++) {
                 jvms.get(i).add(rehearsed.get(i));
             }
@@ -102,6 +103,11 @@ final class Warmup {
     }
 
     private TurnPlan slice(Point point) {
-        return new TurnPlan(point, Planner.LEAST_RAMP, slice, Turn.Kind.SHORT, ThreadLocalRandom.current().nextLong());
+        return new TurnPlan(
+                point,
+                Planner.LEAST_RAMP,
+                slice,
+                Turn.Kind.SHORT,
+                ThreadLocalRandom.current().nextLong());
     }
 }

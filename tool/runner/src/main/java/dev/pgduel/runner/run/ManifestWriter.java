@@ -1,6 +1,5 @@
 package dev.pgduel.runner.run;
 
-import dev.pgduel.runner.scenario.StopRule;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,6 +9,7 @@ import dev.pgduel.results.store.Phase;
 import dev.pgduel.results.store.RunFolder;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.results.store.Warning;
+import dev.pgduel.runner.scenario.StopRule;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -62,7 +62,7 @@ public final class ManifestWriter {
         turns = progress.turns();
         earlierSeconds = progress.seconds();
         gate = progress.gate();
- precision = progress.precision();
+        precision = progress.precision();
         phaseSeconds.putAll(progress.phaseSeconds());
         progress.contenders().forEach(this::addContender);
         progress.jvms().stream().filter(jvm -> jvm.round() <= rounds).forEach(jvms::add);
@@ -195,7 +195,9 @@ public final class ManifestWriter {
                         List.copyOf(warnings),
                         evidence,
                         turns,
-                        phaseSeconds, gate, precision));
+                        phaseSeconds,
+                        gate,
+                        precision));
         folder.write(manifest);
         return manifest;
     }

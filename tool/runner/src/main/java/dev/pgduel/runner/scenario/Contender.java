@@ -56,8 +56,6 @@ public record Contender(
         List<String> ownJvmArguments,
         List<String> runJvmArguments) {
 
-
-
     /** The name of a contender whose driver is in the user's own jars. */
     public static final String OWN_NAME = "own";
 
@@ -71,13 +69,17 @@ public record Contender(
     /** The largest pool that any library ships with. */
     private static final int SHIPPED_POOL = 10;
 
-    /** What answers a contender's calls. Only an HTTP run has the last two. */
+    /** What answers a contender's calls. A run of {@code http} may have the second and the third, and one of {@code app} has only the last. */
     public enum Kind {
         DRIVER,
         NO_DATABASE,
-        TARGET;
+        TARGET,
+        SERVICE;
 
         static Kind of(ContenderSpec spec) {
+            if (spec.name().equals(Manifest.SERVICE) && spec.version() != null) {
+                return SERVICE;
+            }
             if (spec.name().equals(Manifest.TARGET) && spec.options().keySet().equals(Set.of("host", "port"))) {
                 return TARGET;
             }
@@ -94,6 +96,9 @@ public record Contender(
 
     /** Finds the jars, and fetches them if the user named another release. */
     public static Contender of(ContenderSpec written, ServerChoice server) {
+        if (Kind.of(written) == Kind.SERVICE) {
+            return ServiceJar.contender(written);
+        }
         if (Kind.of(written) != Kind.DRIVER) {
             return new Contender(
                     written, Kind.of(written), written.name(), List.of(), written.options(), 0, List.of(), List.of());
@@ -195,7 +200,7 @@ public record Contender(
 
     /** Whether its library is known to accept a SCRAM login with fewer than 4,096 iterations. */
     public boolean takesShortLogins() {
-        return !hasDriver()
+        return !hasDatabase()
                 || (spec.version() == null
                         && !spec.options().containsKey(DriverJars.DRIVER_VERSION)
                         && driver.matches("pgjdbc(-agroal)?|spring-jdbc|(spring-)?r2dbc|vertx"));
@@ -257,7 +262,9 @@ public record Contender(
     /** All that its JVM is started with. */
     public List<String> jvmArguments() {
         return JvmArguments.over(
-                Stream.concat(Jdk.MEASURED_ARGUMENTS.stream(), runJvmArguments.stream())
+                Stream.concat(
+                                (kind == Kind.SERVICE ? Jdk.SERVICE_ARGUMENTS : Jdk.MEASURED_ARGUMENTS).stream(),
+                                runJvmArguments.stream())
                         .toList(),
                 ownJvmArguments);
     }
@@ -288,7 +295,7 @@ public record Contender(
 
     /** The connections of one client. An option may raise its pool above the one that was asked for. */
     public int connections(@Nullable Integer askedPool) {
-        return hasDriver() ? Math.max(ownPool, requireNonNullElse(askedPool, SHIPPED_POOL)) : 0;
+        return hasDatabase() ? Math.max(ownPool, requireNonNullElse(askedPool, SHIPPED_POOL)) : 0;
     }
 
     /** The contender as it really ran. Its pool is recorded where that is not the one asked for. */
@@ -313,5 +320,9 @@ public record Contender(
                     new Manifest.Jar(String.valueOf(jar.getFileName()), new DigestUtils("SHA-256").digestAsHex(jar)));
         }
         return hashed;
+    }
+
+    private boolean hasDatabase() {
+        return hasDriver() || kind == Kind.SERVICE;
     }
 }

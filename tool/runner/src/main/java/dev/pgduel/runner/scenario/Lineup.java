@@ -49,8 +49,9 @@ public record Lineup(List<Contender> contenders, Contender baseline) {
                 }
                 warnings.add(new Warning(Warning.Kind.SKIPPED, "Skipped: " + why));
             } else if (runnable.put(contender.label(), Contender.of(contender, server)) != null) {
-                throw new BadInputException("Two contenders are labelled \"" + contender.label()
-                        + "\". Label one, as in --contender other=" + contender.name() + ".");
+                throw new BadInputException(
+                        "Two contenders are labelled \"" + contender.label() + "\". Label one, as in --contender other="
+                                + (contender.name().equals(Manifest.SERVICE) ? "shop.jar" : contender.name()) + ".");
             }
         }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.Settings;
 import dev.pgduel.harness.catalog.ContenderSpec;
-import dev.pgduel.results.gate.Limits;
 import dev.pgduel.results.store.Cores;
 import dev.pgduel.results.store.Json;
 import dev.pgduel.results.store.Point;
@@ -48,6 +47,9 @@ public record Scenario(
         ServerChoice server,
         @Nullable CoreSplit split) {
 
+    /** The thread counts at which drivers are compared, unless the user names others. */
+    public static final List<Integer> THREADS = List.of(5, 10, 20, 30, 40, 50);
+
     /**
      * How time is shared out in a round.
      *
@@ -56,16 +58,20 @@ public record Scenario(
      */
     public record Pace(Duration turn, int turns, Duration maxWarmup) {}
 
-
-
-
-
     /**
      * What a command chooses where the user does not.
      *
      * @param pace that of a closed loop
      */
-    public record Defaults(List<ContenderSpec> contenders, Pace pace, Pace paceAtRate, Pace quickPace, Duration shortestTurn, List<Integer> quickThreads, Cores cores) {}
+    public record Defaults(
+            List<ContenderSpec> contenders,
+            Pace pace,
+            Pace paceAtRate,
+            Pace quickPace,
+            Duration shortestTurn,
+            List<Integer> threads,
+            List<Integer> quickThreads,
+            Cores cores) {}
 
     /** A name for a contender's files. A label may hold anything, so its place in the line-up keeps it apart. */
     public String fileName(Contender contender) {
@@ -99,7 +105,13 @@ public record Scenario(
         inputs.put(
                 "its contenders",
                 contenders.stream()
-                        .map(each -> List.of(each.label(), each.driver(), new TreeMap<>(each.options())))
+                        .map(each -> List.of(
+                                each.label(),
+                                each.driver(),
+                                new TreeMap<>(
+                                        each.kind() == Contender.Kind.SERVICE
+                                                ? each.spec().options()
+                                                : each.options())))
                         .toList());
         inputs.put(
                 "its server",

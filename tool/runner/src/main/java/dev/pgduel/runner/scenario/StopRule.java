@@ -1,14 +1,16 @@
 package dev.pgduel.runner.scenario;
 
-import dev.pgduel.results.stats.Verdict;
-import dev.pgduel.results.summary.Summary;
-import dev.pgduel.results.store.StoredRun;
-import java.util.Set;
-import dev.pgduel.results.gate.RunGate;
-import dev.pgduel.results.gate.Limits;
-import java.time.Duration;
-import dev.pgduel.results.summary.Cell;
 import static java.util.stream.Collectors.toSet;
+
+import dev.pgduel.results.gate.Limits;
+import dev.pgduel.results.gate.RunGate;
+import dev.pgduel.results.stats.Verdict;
+import dev.pgduel.results.store.StoredRun;
+import dev.pgduel.results.summary.Cell;
+import dev.pgduel.results.summary.Summary;
+import java.time.Duration;
+import java.util.Set;
+
 /**
  * When a run has had enough rounds. After its least number, it looks at the results after each round, and goes on while some
  * contender is open and the budget allows.
@@ -48,7 +50,9 @@ public sealed interface StopRule {
         @Override
         public Set<String> open(StoredRun soFar, Summary standings) {
             // The contenders are ranked against each other, so all stay together.
-            return standings.widestMargin() <= margin ? Set.of() : standings.cells().stream().map(Cell::contender).collect(toSet());
+            return standings.widestMargin() <= margin
+                    ? Set.of()
+                    : standings.cells().stream().map(Cell::contender).collect(toSet());
         }
 
         @Override

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.api.Sql;
 import dev.pgduel.results.store.UnusableFileException;
+import dev.pgduel.runner.requests.Request;
 import dev.pgduel.runner.script.ParsedScript;
 import dev.pgduel.runner.script.PlainSql;
 import dev.pgduel.runner.script.Variables;
@@ -51,6 +52,10 @@ public record WorkloadChoice(
     /** One or more {@code --script}, with their variables, and the {@code --param} that some of those were read from. */
     public record Scripts(List<ParsedScript> scripts, Variables variables, List<String> params) implements Source {}
 
+    /** The {@code --requests} for the user's own service. They may hold secrets, so a run keeps only their file's name and checksum. */
+    public record Requests(Path file, List<Request> requests, Variables variables, List<String> params)
+            implements Source {}
+
     public static WorkloadChoice of(BuiltInWorkload workload) {
         return new WorkloadChoice(new Named(workload, 1), null, null, false);
     }
@@ -71,6 +76,12 @@ public record WorkloadChoice(
 
     /** The workload in words. For scripts it ends with a checksum, which tells two runs' scripts apart. */
     public String describe() {
+        if (source instanceof Requests own) {
+            return "requests: "
+                    + own.requests.stream()
+                            .map(request -> request.name() + "@" + request.weight())
+                            .collect(joining(", "));
+        }
         if (source instanceof Scripts own) {
             return "scripts: "
                     + own.scripts.stream()
@@ -101,6 +112,9 @@ public record WorkloadChoice(
     }
 
     private List<String> params() {
+        if (source instanceof Requests own) {
+            return own.params;
+        }
         return source instanceof Scripts own ? own.params : source instanceof Statement own ? own.params : List.of();
     }
 
@@ -118,6 +132,9 @@ public record WorkloadChoice(
                 checksums.merge(what + file.getFileName(), checksum(file), (one, other) -> one + " " + other);
         values.forEach(file -> add.accept("its values in ", file));
         sql.forEach(file -> add.accept("its SQL in ", file));
+        if (source instanceof Requests own) {
+            add.accept("its requests in ", own.file);
+        }
         return checksums;
     }
 

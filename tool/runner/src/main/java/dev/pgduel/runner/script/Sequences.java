@@ -36,7 +36,7 @@ public record Sequences(Supplier<Path> folder) {
     }
 
     /** The generator at a place among the {@code --param}, ready for use. */
-    Generator placed(Generator generator, int place) {
+    public Generator placed(Generator generator, int place) {
         return generator instanceof Generator.Sequence sequence
                 ? new Generator.Sequence(
                         sequence.start(), folder.get().resolve("param-" + place).toString())

@@ -64,7 +64,16 @@ public final class PreparedWorkload implements AutoCloseable {
         this.mayWrite = choice.allowWrites() || (isPrivate && choice.setup() != null && choice.isImported());
         this.seed = Seeds.of(seed, "trial");
         this.schema = new Schema(reached.database(), say);
-        this.setUp = new SetUp(choice, reached.database(), isPrivate, isPrivate ? null : folder, say);
+        boolean hasTemplate = isPrivate && choice.source() instanceof WorkloadChoice.Requests;
+        if (hasTemplate) {
+            ServiceDatabase.execute(reached.database(), "create database " + ServiceDatabase.TEMPLATE);
+        }
+        this.setUp = new SetUp(
+                choice,
+                hasTemplate ? reached.database().withName(ServiceDatabase.TEMPLATE) : reached.database(),
+                isPrivate,
+                isPrivate ? null : folder,
+                say);
         this.sequences = folder == null ? Sequences.temporary() : Sequences.of(folder);
         if (!isPrivate && choice.setup() != null && choice.source() instanceof WorkloadChoice.Scripts own) {
             // The server could name more problems, but it is not changed for a run that cannot start.
@@ -91,6 +100,10 @@ public final class PreparedWorkload implements AutoCloseable {
     }
 
     private WorkloadSpec accept() {
+        if (choice.source() instanceof WorkloadChoice.Requests) {
+            // The service has the SQL, so pgduel has none to try.
+            return new WorkloadSpec.Echoes(false);
+        }
         try (ServerSession session = ServerSession.open(reached.database())) {
             if (choice.source() instanceof WorkloadChoice.Scripts own) {
                 return scripts(own, session);

@@ -7,6 +7,7 @@ import dev.pgduel.harness.workload.WorkloadSpec;
 import dev.pgduel.results.store.Evidence;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
+import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.Warning;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
@@ -62,7 +63,7 @@ public final class WorkloadServer implements AutoCloseable {
         Postgres postgres = Postgres.open(
                 scenario.server(),
                 scenario.settings(),
-                scenario.load().sizesPools()
+                scenario.load().sizesPools() || scenario.kind() == RunKind.APP
                         ? Math.max(
                                 connections,
                                 LARGEST_POOL * scenario.contenders().size())
@@ -101,7 +102,7 @@ public final class WorkloadServer implements AutoCloseable {
             readOnly = prepared.isReadOnly();
             watch = new ScriptWatch(workload.scripts(), run.manifest()::seconds);
             closers.push(this::warnOfEmptyStatements);
-            if (own == null && scenario.workload().allowWrites()) {
+            if (own == null && scenario.workload().allowWrites() && scenario.kind() != RunKind.APP) {
                 closers.push(() -> run.say(
                         Run.written(watch.writingCalls(), reached.database().address())));
             }
@@ -134,7 +135,8 @@ public final class WorkloadServer implements AutoCloseable {
 
     private static void refuseOptionsThatWrite(Scenario scenario) {
         for (Contender contender : scenario.contenders()) {
-            if (!scenario.workload().allowWrites()
+            if (contender.hasDriver()
+                    && !scenario.workload().allowWrites()
                     && contender.options().values().stream().anyMatch(Hazards::liftsGuard)) {
                 throw new BadInputException("An option of " + contender.label()
                         + " would lift the read-only guard. Leave it out, or give --allow-writes.");
@@ -146,7 +148,7 @@ public final class WorkloadServer implements AutoCloseable {
     private void refuseOptionsWithEffects(Scenario scenario, Access reached) {
         for (Contender contender : scenario.contenders()) {
             contender.options().forEach((name, value) -> {
-                if (name.matches("(?i).*(sql|query)")) {
+                if (contender.hasDriver() && name.matches("(?i).*(sql|query)")) {
                     try (ServerSession session = ServerSession.open(reached.database())) {
                         prepared.hasEffects("The option " + name + " of " + contender.label(), List.of(value), session);
                     }
@@ -171,6 +173,11 @@ public final class WorkloadServer implements AutoCloseable {
     public Access access(Point point) {
         AddedDelay delay = delays.get(requireNonNullElse(point.delayMicros(), 0L));
         return delay == null ? access : access.through(delay.proxy().database());
+    }
+
+    /** The database for one JVM of the user's service, with a point's delay. */
+    public ServiceDatabase forService(Point point) {
+        return new ServiceDatabase(access.database(), access(point).database(), own != null);
     }
 
     public Optional<NodeExporter> exporter() {

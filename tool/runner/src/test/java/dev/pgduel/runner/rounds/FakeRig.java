@@ -8,7 +8,6 @@ import dev.pgduel.results.store.Cores;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
-import dev.pgduel.runner.jmh.JmhRig;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.server.WorkloadServer;
 import java.io.IOException;
@@ -63,21 +62,15 @@ final class FakeRig implements Rig, Clock {
         return nanos.get();
     }
 
-
-
     @Override
     public Optional<WorkloadServer> server() {
         return Optional.empty();
     }
 
-
-
     @Override
     public Duration longTurn() {
         return Duration.ofMillis(400);
     }
-
-
 
     @Override
     public void afterPriming(Map<String, ContenderJvm> jvms) {
@@ -132,8 +125,6 @@ final class FakeRig implements Rig, Clock {
         public void reopen(Point point) {
             openPool = point.pool();
         }
-
-
 
         /** Serves Poisson arrivals in their order, each by the connection that is free first. Gives the calls that ended in time. */
         private long queue(Work given, Histogram latency) {

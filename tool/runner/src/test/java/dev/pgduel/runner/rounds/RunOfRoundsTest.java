@@ -1,6 +1,5 @@
 package dev.pgduel.runner.rounds;
 
-import dev.pgduel.runner.scenario.StopRule;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
@@ -41,6 +40,7 @@ import dev.pgduel.runner.scenario.BuiltInWorkload;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.scenario.ServerChoice;
+import dev.pgduel.runner.scenario.StopRule;
 import dev.pgduel.runner.scenario.WorkloadChoice;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -154,10 +154,13 @@ class RunOfRoundsTest {
 
         play();
 
-        assertThat(rig.work("a", "prime")).as("15,000 quiet calls, at 500 in a turn").hasSize(30);
+        assertThat(rig.work("a", "prime"))
+                .as("15,000 quiet calls, at 500 in a turn")
+                .hasSize(30);
         assertThat(rig.work("a", "settle")).as("one pass of six turns").hasSize(6);
         assertThat(rig.work("b", "settle"))
-                .as("three passes of compiling, which are then a fifth of its latest 15,000 calls").hasSize(18 + 24);
+                .as("three passes of compiling, which are then a fifth of its latest 15,000 calls")
+                .hasSize(18 + 24);
         assertThat(rig.work)
                 .extracting(work -> List.of("prime", "settle", "measure").indexOf(work.stage()))
                 .isSorted();
@@ -173,7 +176,8 @@ class RunOfRoundsTest {
         play();
 
         assertThat(rig.work("b", "settle"))
-                .as("9 s of 50 ms turns in each of three rounds").hasSize(3 * 180);
+                .as("9 s of 50 ms turns in each of three rounds")
+                .hasSize(3 * 180);
         assertThat(summary().has(Warning.Kind.STILL_WARMING)).isTrue();
         assertThat(summary().comparison("b", ALL).orElseThrow().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
     }
@@ -187,7 +191,8 @@ class RunOfRoundsTest {
         // Its calls take 50 ms, so ten of them are too long for a short turn, and a long one holds twenty.
         assertThat(rig.work("a", "measure"))
                 .filteredOn(work -> work.point().threads() == 20)
-                .hasSize(3 * 2).allMatch(work -> work.length().toMillis() == 1_000);
+                .hasSize(3 * 2)
+                .allMatch(work -> work.length().toMillis() == 1_000);
         assertThat(rig.work("b", "measure"))
                 .filteredOn(work -> work.point().threads() == 5)
                 .extracting(work -> work.length().toMillis())
@@ -417,7 +422,8 @@ class RunOfRoundsTest {
                 : 10_000;
         play();
         assertThat(summary().warnings()).isEmpty();
- assertThat(summary().cells()).allSatisfy(cell -> assertThat(cell.perSecond().estimate()).isCloseTo(10_000, within(1e-6)));
+        assertThat(summary().cells())
+                .allSatisfy(cell -> assertThat(cell.perSecond().estimate()).isCloseTo(10_000, within(1e-6)));
     }
 
     @Test
@@ -464,17 +470,32 @@ class RunOfRoundsTest {
     void atARateAFigureAndItsRatioComeFromTheSameCallsAndNothingIsTrimmed() {
         points = List.of(ALL.withThreads(200).withRate(2_000));
         pace = new Scenario.Pace(Duration.ofMillis(500), 20, pace.maxWarmup());
-        rig.latencyMicros = work -> work.contender().equals("b") && rig.work("b", "measure").size() % 20 == 7 ? 250 : 100;
+        rig.latencyMicros =
+                work -> work.contender().equals("b") && rig.work("b", "measure").size() % 20 == 7 ? 250 : 100;
         play();
-        assertThat(summary().cellsOf("b", points.get(0).overall()).get(0).figures().tailMicros()).isEqualTo(250);
-        assertThat(summary().cost("b", points.get(0), Metric.P99).orElseThrow().ratio().estimate()).isCloseTo(2.5, within(1e-9));
-        assertThat(rig.work("a", "measure")).extracting(FakeRig.Work::seed).doesNotHaveDuplicates()
-                .isEqualTo(rig.work("b", "measure").stream().map(FakeRig.Work::seed).toList());
+        assertThat(summary()
+                        .cellsOf("b", points.get(0).overall())
+                        .get(0)
+                        .figures()
+                        .tailMicros())
+                .isEqualTo(250);
+        assertThat(summary()
+                        .cost("b", points.get(0), Metric.P99)
+                        .orElseThrow()
+                        .ratio()
+                        .estimate())
+                .isCloseTo(2.5, within(1e-9));
+        assertThat(rig.work("a", "measure"))
+                .extracting(FakeRig.Work::seed)
+                .doesNotHaveDuplicates()
+                .isEqualTo(rig.work("b", "measure").stream()
+                        .map(FakeRig.Work::seed)
+                        .toList());
     }
 
     @Test
     void nearSaturationEveryTurnIsLong() {
- points = List.of(ALL.withThreads(200).withRate(9_500));
+        points = List.of(ALL.withThreads(200).withRate(9_500));
         pace = new Scenario.Pace(Duration.ofMillis(100), 20, pace.maxWarmup());
         play();
 
@@ -523,7 +544,9 @@ class RunOfRoundsTest {
         });
         assertThat(rig.work("a", "measure"))
                 .filteredOn(work -> work.point().pool() == 3 && work.point().rate() != null)
-                .as("a clear miss gets no second round").extracting(FakeRig.Work::round).containsOnly(1);
+                .as("a clear miss gets no second round")
+                .extracting(FakeRig.Work::round)
+                .containsOnly(1);
     }
 
     @Test
@@ -560,8 +583,6 @@ class RunOfRoundsTest {
         }
     }
 
-
-
     /** At 300 calls a second, 30,000 take 100 s, of which the closed loop has made a few. */
     @Test
     void slowCallsAreJudgedAfterTenSecondsOfLoadHoweverFewTheyWere() {
@@ -580,7 +601,8 @@ class RunOfRoundsTest {
         rig.seenInto = false;
         rig.perSecond = work -> Math.min(20_000, 5_000 + 100 * rig.work.size());
         play();
-        assertThat(summary().cells()).allSatisfy(cell -> assertThat(cell.perSecond().estimate()).isCloseTo(20_000, within(1e-6)));
+        assertThat(summary().cells())
+                .allSatisfy(cell -> assertThat(cell.perSecond().estimate()).isCloseTo(20_000, within(1e-6)));
         assertThat(stored().manifest().progress().jvms()).allMatch(Manifest.JvmOfRound::warm);
     }
 

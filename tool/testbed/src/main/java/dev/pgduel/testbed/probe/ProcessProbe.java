@@ -1,7 +1,7 @@
 package dev.pgduel.testbed.probe;
 
-import com.sun.jna.Native;
 import com.sun.jna.Library;
+import com.sun.jna.Native;
 import com.sun.jna.Platform;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -74,7 +74,10 @@ public final class ProcessProbe {
     public static long cpuNanos(long pid) {
         long[] secondsAndNanos = new long[2];
         int[] clock = new int[1];
-        if (Platform.isLinux() && Platform.is64Bit() && Clocks.LIBC.clock_getcpuclockid((int) pid, clock) == 0 && Clocks.LIBC.clock_gettime(clock[0], secondsAndNanos) == 0) {
+        if (Platform.isLinux()
+                && Platform.is64Bit()
+                && Clocks.LIBC.clock_getcpuclockid((int) pid, clock) == 0
+                && Clocks.LIBC.clock_gettime(clock[0], secondsAndNanos) == 0) {
             return secondsAndNanos[0] * 1_000_000_000 + secondsAndNanos[1];
         }
         return cpuTime(pid).orElse(Duration.ZERO).toNanos();

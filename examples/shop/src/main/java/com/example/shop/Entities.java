@@ -1,4 +1,4 @@
-package dev.pgduel.shop;
+package com.example.shop;
 
 import jakarta.persistence.CascadeType;
 import jakarta.persistence.Entity;

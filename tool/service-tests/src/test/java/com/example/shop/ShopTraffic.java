@@ -1,13 +1,18 @@
-package dev.pgduel.shop;
+package com.example.shop;
+
+import com.example.shop.Shop.Customers;
+import com.example.shop.Shop.Products;
+import com.example.shop.Shop.Purchases;
+import com.example.shop.Shop.Shipments;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pgduel.shop.Entities.Customer;
-import dev.pgduel.shop.Entities.OrderLine;
-import dev.pgduel.shop.Entities.Parcel;
-import dev.pgduel.shop.Entities.Product;
-import dev.pgduel.shop.Entities.Purchase;
-import dev.pgduel.shop.Entities.Shipment;
+import com.example.shop.Entities.Customer;
+import com.example.shop.Entities.OrderLine;
+import com.example.shop.Entities.Parcel;
+import com.example.shop.Entities.Product;
+import com.example.shop.Entities.Purchase;
+import com.example.shop.Entities.Shipment;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -32,23 +37,9 @@ import org.springframework.data.jpa.repository.config.EnableJpaRepositories;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** A small Spring Data JPA service, which plays its own customers so that the server has real traffic to log. */
-@SpringBootApplication(
-        excludeName = "org.springframework.boot.r2dbc.autoconfigure.R2dbcAutoConfiguration",
-        proxyBeanMethods = false)
-@EnableJpaRepositories(considerNestedRepositories = true)
-public class Shop {
+/** Gives the example shop's entities more kinds of traffic than its routes do, for a log that is worth importing. */
+public class ShopTraffic {
     private static final int THREADS = 6;
-
-    interface Customers extends JpaRepository<Customer, UUID> {}
-
-    interface Products extends JpaRepository<Product, Long> {}
-
-    interface Purchases extends JpaRepository<Purchase, Long> {
-        List<Purchase> findTop5ByCustomerIdOrderByPlacedAtDesc(UUID customer);
-    }
-
-    interface Shipments extends JpaRepository<Shipment, Long> {}
 
     private final Customers customers;
     private final Products products;
@@ -57,7 +48,7 @@ public class Shop {
     private final TransactionTemplate writing;
     private final TransactionTemplate reading;
 
-    Shop(
+    ShopTraffic(
             Customers customers,
             Products products,
             Purchases purchases,
@@ -74,13 +65,13 @@ public class Shop {
 
     /** Takes a JDBC URL with its login, how many requests to serve, and how many a second. */
     public static void main(String... arguments) throws Exception {
-        try (ConfigurableApplicationContext context = new SpringApplicationBuilder(Shop.class)
+        try (ConfigurableApplicationContext context = new SpringApplicationBuilder(Shop.class, ShopTraffic.class)
                 .properties(
                         "spring.datasource.url=" + arguments[0],
-                        "logging.level.root=error",
+                        "spring.autoconfigure.exclude=org.springframework.boot.r2dbc.autoconfigure.R2dbcAutoConfiguration", "logging.level.root=error",
                         "spring.main.banner-mode=off")
                 .run()) {
-            Shop shop = context.getBean(Shop.class);
+            ShopTraffic shop = context.getBean(ShopTraffic.class);
             ExecutorService threads = Executors.newFixedThreadPool(THREADS);
             List<Future<?>> served = new ArrayList<>();
             long start = System.nanoTime();

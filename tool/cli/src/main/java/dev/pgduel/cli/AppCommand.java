@@ -1,0 +1,35 @@
+package dev.pgduel.cli;
+
+import dev.pgduel.cli.options.ServiceOptions;
+import dev.pgduel.results.store.RunKind;
+import dev.pgduel.results.store.Warning;
+import dev.pgduel.runner.run.Run;
+import dev.pgduel.runner.service.ServiceRig;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** {@code pgduel app}. */
+@Command(
+        name = "app",
+        description = {
+            "Measures your own service from its jar: its pool, its cores, and what a change costs.",
+            "It runs against a private PostgreSQL that --setup fills, and keeps its own pool unless --pool is given."
+        },
+        footer =
+                "%nExample: pgduel app --contender shop.jar --setup @dump.sql --requests shop.http --rate 150 --p99 50ms --pool 2,5,10")
+final class AppCommand extends RunCommand {
+    @Mixin
+    private final ServiceOptions service = new ServiceOptions();
+
+    @Override
+    Run.Job resolve(CommandSpec command, List<Warning> warnings) {
+        return rounds(service, RunKind.APP, ServiceRig.defaults(), ServiceRig::new, warnings);
+    }
+
+    @Override
+    boolean holdsSecrets(String option) {
+        return option.matches("--property|--contender");
+    }
+}

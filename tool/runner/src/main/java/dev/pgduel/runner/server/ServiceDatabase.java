@@ -1,0 +1,91 @@
+package dev.pgduel.runner.server;
+
+import dev.pgduel.api.Database;
+import dev.pgduel.api.DatabaseException;
+import dev.pgduel.testbed.ServerSession;
+import java.time.Duration;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The database of one JVM of the user's service. On a private server it is a copy of what the set-up made, so that no
+ * contender sees another's writes. On the user's server all share the one that was named.
+ */
+public final class ServiceDatabase implements AutoCloseable {
+    /** The private database that the set-up fills. */
+    static final String TEMPLATE = "service";
+
+    private static final Duration COPY_DEADLINE = Duration.ofMinutes(30);
+
+    private final String application = "pgduel_" + UUID.randomUUID().toString().substring(0, 8);
+    private final Database server;
+    private final Database direct;
+    private final Database address;
+    private final boolean isCopy;
+    private @Nullable Snapshot snapshot;
+
+    ServiceDatabase(Database server, Database delayed, boolean isCopy) {
+        this.server = server;
+        this.isCopy = isCopy;
+        this.direct = isCopy ? server.withName(application) : server;
+        this.address = delayed.withName(direct.name());
+        if (isCopy) {
+            execute(server, "create database " + application + " template " + TEMPLATE);
+        }
+    }
+
+    static void execute(Database database, String sql) {
+        try (ServerSession session = ServerSession.open(database, COPY_DEADLINE)) {
+            session.execute(sql);
+        }
+    }
+
+    /** Where the service is to connect. */
+    public Database address() {
+        return address;
+    }
+
+    /** The name that the service's connections are to give. */
+    public String application() {
+        return application;
+    }
+
+    public boolean isShared() {
+        return !isCopy;
+    }
+
+    /** The service's connections, as the server counts them. */
+    public long connections() {
+        try (ServerSession session = ServerSession.open(server)) {
+            return Long.parseLong(session.query(
+                            "select count(*) from pg_stat_activity where ? in (datname, application_name) and backend_type = 'client backend' and application_name <> 'pgduel-testbed'",
+                            application)
+                    .get(0));
+        }
+    }
+
+    /** Notes the rows as they are once the service has started, and so after its own migrations. */
+    public void remember() {
+        if (isCopy) {
+            snapshot = new Snapshot(direct, unused -> {});
+        }
+    }
+
+    /** Undoes the writes since then. */
+    public void restore() {
+        if (snapshot != null) {
+            snapshot.restore();
+        }
+    }
+
+    @Override
+    public void close() {
+        if (isCopy) {
+            try {
+                execute(server, "drop database " + application);
+            } catch (DatabaseException e) {
+                // It goes with the private server.
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.pgduel.runner.service;
+
+import com.sun.tools.attach.AttachNotSupportedException;
+import com.sun.tools.attach.VirtualMachine;
+import dev.pgduel.harness.meter.JvmMeter;
+import dev.pgduel.runner.process.RunException;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Set;
+import javax.management.Attribute;
+import javax.management.JMException;
+import javax.management.MBeanServerConnection;
+import javax.management.ObjectName;
+import javax.management.remote.JMXConnector;
+import javax.management.remote.JMXConnectorFactory;
+import javax.management.remote.JMXServiceURL;
+import org.apache.commons.io.IOUtils;
+
+/** A service's JVM, seen through JMX. */
+final class Management {
+    private final String label;
+    private final JMXConnector connector;
+    private final MBeanServerConnection beans;
+
+    Management(String label, long pid) throws IOException {
+        this.label = label;
+        System.setProperty("sun.rmi.transport.tcp.responseTimeout", "30000");
+        try {
+            VirtualMachine jvm = VirtualMachine.attach(Long.toString(pid));
+            try {
+                connector = JMXConnectorFactory.connect(
+                        new JMXServiceURL(jvm.startLocalManagementAgent()),
+                        Map.of("jmx.remote.x.client.connection.check.period", 0L));
+            } finally {
+                jvm.detach();
+            }
+        } catch (AttachNotSupportedException e) {
+            throw new RunException(
+                    "pgduel cannot attach to " + label + " (" + e.getMessage()
+                            + "). Leave out any --jvm-arg that forbids it.",
+                    e);
+        }
+        beans = connector.getMBeanServerConnection();
+    }
+
+    /** Its allocation and its compiling so far. A JVM before 17.0.9 does not tell the first. */
+    JvmMeter.Reading read() {
+        return new JvmMeter.Reading(
+                System.nanoTime(),
+                0,
+                number("Threading", "TotalThreadAllocatedBytes"),
+                number("Compilation", "TotalCompilationTime"));
+    }
+
+    int peakThreads() {
+        return (int) number("Threading", "PeakThreadCount");
+    }
+
+    private long number(String type, String attribute) {
+        try {
+            return beans
+                    .getAttributes(new ObjectName("java.lang:type=" + type), new String[] {attribute})
+                    .asList()
+                    .stream()
+                    .mapToLong(each -> ((Number) each.getValue()).longValue())
+                    .sum();
+        } catch (IOException | JMException e) {
+            throw lost(e);
+        }
+    }
+
+    /** Gives HikariCP's pool another size, or returns false if the service has no such pool, or several. */
+    boolean resizeHikari(int size) {
+        try {
+            Set<ObjectName> configs = beans.queryNames(new ObjectName("com.zaxxer.hikari:type=PoolConfig*,*"), null);
+            if (configs.size() != 1) {
+                return false;
+            }
+            ObjectName config = configs.iterator().next();
+            int before = (Integer) beans.getAttribute(config, "MaximumPoolSize");
+            beans.setAttribute(config, new Attribute("MaximumPoolSize", size));
+            beans.setAttribute(config, new Attribute("MinimumIdle", size));
+            if (size < before) {
+                // A pool never closes connections just because it has too many.
+                beans.invoke(
+                        new ObjectName(config.toString().replace("type=PoolConfig", "type=Pool")),
+                        "softEvictConnections",
+                        null,
+                        null);
+            }
+            return true;
+        } catch (IOException | JMException e) {
+            throw lost(e);
+        }
+    }
+
+    private RunException lost(Exception cause) {
+        return new RunException(
+                "The service " + label + " no longer answers through JMX: " + cause.getMessage(), cause);
+    }
+
+    /** It is called once the JVM has ended, so that it cannot wait for a frozen one. */
+    void close() {
+        IOUtils.closeQuietly(connector);
+    }
+}

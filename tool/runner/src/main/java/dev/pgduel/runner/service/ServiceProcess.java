@@ -1,0 +1,140 @@
+package dev.pgduel.runner.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pgduel.api.adapter.Durations;
+import dev.pgduel.results.text.Passwords;
+import dev.pgduel.runner.process.Abort;
+import dev.pgduel.runner.process.Jdk;
+import dev.pgduel.runner.process.JvmArguments;
+import dev.pgduel.runner.process.RunException;
+import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.ServiceJar;
+import dev.pgduel.runner.server.ServiceDatabase;
+import dev.pgduel.testbed.Programs;
+import dev.pgduel.testbed.ScratchFolder;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** One JVM of the user's jar. Its log may hold what was sent to it, so that is not stored. */
+final class ServiceProcess implements AutoCloseable {
+    private static final Duration START_DEADLINE = Duration.ofMinutes(3);
+
+    private final String label;
+    private final Abort abort;
+    private final List<String> secrets;
+    private final ScratchFolder scratch = new ScratchFolder();
+    private final Path log = scratch.path().resolve("service.log");
+    private final Path classes = scratch.path().resolve("classes.log");
+    private final int port;
+    private final long startNanos = System.nanoTime();
+    private final Process process;
+    private final Process undertaker;
+
+    /**
+     * How to start it.
+     *
+     * @param arguments of the JVM, which the contender's own overrule
+     * @param secrets the texts that no message may hold
+     */
+    record Launch(
+            Jdk jdk,
+            Contender contender,
+            ServiceDatabase database,
+            int port,
+            List<String> arguments,
+            List<String> secrets) {}
+
+    ServiceProcess(Launch launch, Abort abort) throws IOException {
+        Contender contender = launch.contender;
+        this.label = contender.label();
+        this.abort = abort;
+        this.port = launch.port;
+        this.secrets = launch.secrets;
+        List<String> arguments = new ArrayList<>(launch.arguments);
+        arguments.add("-Xlog:class+load:file=\"" + classes + "\":none:filecount=0");
+        arguments.add("-Djava.rmi.server.hostname=127.0.0.1");
+        arguments.add("-Dhikaricp.configurationFile="
+                + Files.writeString(scratch.path().resolve("hikari.properties"), "registerMbeans=true"));
+        arguments.addAll(contender.jvmArguments());
+        ServiceJar.properties(contender).forEach((name, value) -> arguments.add("-D" + name + "=" + value));
+        arguments.addAll(ServiceJar.startArguments(contender));
+        // A file keeps secret properties out of the list of processes.
+        Path file = Files.writeString(scratch.path().resolve("arguments"), JvmArguments.asFile(arguments));
+        ProcessBuilder command = launch.jdk.command(List.of("@" + file));
+        Environment.set(command.environment(), port, launch.database.address(), launch.database.application());
+        process =
+                abort.start(command.redirectErrorStream(true).redirectOutput(log.toFile()), () -> withLog("has ended"));
+        // Its input ends when pgduel does, even by SIGKILL.
+        undertaker = new ProcessBuilder("sh", "-c", "read unused; kill -9 " + process.pid()).start();
+    }
+
+    /** Waits until it accepts a connection, and gives the time since its start. */
+    Duration awaitPort() {
+        while (System.nanoTime() - startNanos < START_DEADLINE.toNanos()) {
+            try (Socket socket = new Socket()) {
+                socket.connect(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 1_000);
+                return Duration.ofNanos(System.nanoTime() - startNanos);
+            } catch (IOException e) {
+                abort.sleep(Duration.ofMillis(50));
+            }
+        }
+        throw new RunException(withLog("did not listen within " + Durations.format(START_DEADLINE)
+                + ". It must take its port from the variable PORT"));
+    }
+
+    /** Where the JVM has loaded a class from, if it has. */
+    Optional<String> sourceOf(String className) throws IOException {
+        String start = className + " source: ";
+        return new String(Files.readAllBytes(classes), UTF_8)
+                .lines()
+                .filter(line -> line.startsWith(start))
+                .map(line -> line.substring(start.length()))
+                .findFirst();
+    }
+
+    /** A message about the service, with the end of its log. */
+    String withLog(String what) {
+        String text;
+        try {
+            // A failure's cause stands in the lines between those of its stack trace.
+            text = new String(Files.readAllBytes(log), UTF_8)
+                    .replaceAll("(?m)^\\s+(at \\S+\\(.*|\\.\\.\\. \\d+ .*)\\R", "");
+        } catch (IOException e) {
+            text = "";
+        }
+        List<String> lines = text.lines().filter(line -> !line.isBlank()).toList();
+        String end = String.join("\n", lines.subList(Math.max(0, lines.size() - 15), lines.size()));
+        for (String secret : secrets) {
+            end = end.replace(secret, Passwords.STARS);
+        }
+        return "The service " + label + " " + what + ". "
+                + (end.isEmpty()
+                        ? "Its log is empty."
+                        : "Its log ends:\n"
+                                + Passwords.hide(end)
+                                        .replaceAll("(?m)^(.{300}).+", "$1...")
+                                        .indent(2)
+                                        .stripTrailing());
+    }
+
+    long pid() {
+        return process.pid();
+    }
+
+    @Override
+    public void close() {
+        abort.release(process);
+        undertaker.toHandle().destroyForcibly();
+        Programs.kill(process.toHandle());
+        scratch.close();
+    }
+}
