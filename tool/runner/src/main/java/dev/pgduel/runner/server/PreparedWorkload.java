@@ -60,11 +60,12 @@ public final class PreparedWorkload implements AutoCloseable {
         this.choice = choice;
         this.reached = postgres.access();
         this.isPrivate = postgres.own() != null;
-        // An import with --setup has made its scripts for a server that holds nothing but the dump.
-        this.mayWrite = choice.allowWrites() || (isPrivate && choice.setup() != null && choice.isImported());
+        boolean hasTemplate = isPrivate && choice.source() instanceof WorkloadChoice.Requests;
+// An import with --setup has made its scripts for a server that holds nothing but the dump.
+        this.mayWrite = choice.allowWrites() || hasTemplate || (isPrivate && choice.setup() != null && choice.isImported());
         this.seed = Seeds.of(seed, "trial");
         this.schema = new Schema(reached.database(), say);
-        boolean hasTemplate = isPrivate && choice.source() instanceof WorkloadChoice.Requests;
+        
         if (hasTemplate) {
             ServiceDatabase.execute(reached.database(), "create database " + ServiceDatabase.TEMPLATE);
         }
