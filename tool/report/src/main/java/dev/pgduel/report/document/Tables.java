@@ -217,9 +217,7 @@ final class Tables {
             columns.addAll(List.of(
                     number(
                             "calls/s",
-                            row -> row.script.calls()
-                                    * row.cell.perSecond().estimate()
-                                    / Math.max(1, row.cell.figures().calls())),
+                            row -> perSecond(row.cell, row.script)),
                     number("mean \u00b5s", row -> row.script.meanMicros()),
                     figure("p50 \u00b5s", row -> orTooFew(row.script.p50Micros())),
                     figure("p99 \u00b5s", row -> orTooFew(row.script.p99Micros()))));
@@ -282,4 +280,10 @@ final class Tables {
         columns.add(number("threads", item -> point.apply(item).threads()));
         return columns;
     }
+
+private static @Nullable Double perSecond(Cell cell, Figures.Operation script) {
+Interval all = cell.perSecond();
+Long calls = cell.figures().calls();
+return all == null || calls == null || calls == 0 ? null : all.estimate() * script.calls() / calls;
+}
 }

@@ -84,12 +84,10 @@ public final class ServiceJar {
 
     static Contender contender(ContenderSpec written) {
         Path jar = Path.of(String.valueOf(written.version()));
-        attribute(jar, "Main-Class")
-                .orElseThrow(
-                        () -> new BadInputException(
-                                jar
-                                        + " has no Main-Class, so java -jar cannot run it. Give the executable jar, which holds its libraries."));
-        List<Path> jars = new ArrayList<>();
+        if (attribute(jar, "Main-Class").isEmpty()) {
+throw new BadInputException(jar + " has no Main-Class, so java -jar cannot run it. Give the executable jar, which holds its libraries.");
+}
+List<Path> jars = new ArrayList<>();
         String driver = written.options().get(DRIVER);
         if (driver != null) {
             Matcher release = RELEASE.matcher(driver);

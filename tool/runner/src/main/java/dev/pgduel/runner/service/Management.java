@@ -22,7 +22,8 @@ final class Management {
     private final JMXConnector connector;
     private final MBeanServerConnection beans;
 
-    Management(String label, long pid) throws IOException {
+    @SuppressWarnings("BanJNDI") // The address is that of a JVM which this run has started.
+Management(String label, long pid) throws IOException {
         this.label = label;
         System.setProperty("sun.rmi.transport.tcp.responseTimeout", "30000");
         try {
