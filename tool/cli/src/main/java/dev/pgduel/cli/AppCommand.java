@@ -18,7 +18,7 @@ import picocli.CommandLine.Model.CommandSpec;
             "It runs against a private PostgreSQL that --setup fills, and keeps its own pool unless --pool is given."
         },
         footer =
-                "%nExample: pgduel app --contender shop.jar --setup @dump.sql --requests shop.http --rate 150 --p99 50ms --pool 2,5,10")
+                "%nExample: pgduel app --contender app.jar --setup @dump.sql --requests app.http")
 final class AppCommand extends RunCommand {
     @Mixin
     private final ServiceOptions service = new ServiceOptions();

@@ -70,7 +70,7 @@ assertThat(answer).contains("maximumPoolSize=16", "The driver and its pool take"
 try (Stream<Path> files = Files.walk(folder.resolve("run"))) {
 assertThat(files.filter(Files::isRegularFile)).allSatisfy(file -> assertThat(file).content().doesNotContain("hunter2"));
 }
-assertThat(Distribution.run(folder, Map.of(), 3, "app --resume run")).contains("The secret in api.token was not stored");
+assertThat(Distribution.run(folder, Map.of(), 2, "app --resume run")).contains("The secret in api.token was not stored");
 }
 
 @Test void aPoolThatCanDeadlockNeverMeetsTheTarget() throws Exception {
@@ -98,8 +98,8 @@ Database database = other.database();
 session.execute("create table note (n int)");
 String url = "jdbc:postgresql://" + database.address() + "/" + database.name() + "?user=" + database.user() + "&password=" + database.password().reveal();
 String requests = "POST /write\n###\nGET /read";
-assertThat(app(3, requests, "--quick --contender plain.jar --property elsewhere=" + url)).contains("has no connection to the database that pgduel gave it");
-assertThat(app(3, requests, "--quick --contender plain.jar --db " + url)).contains("--allow-writes");
+assertThat(app(2, requests, "--quick --contender plain.jar --property elsewhere=" + url)).contains("has no connection to the database that pgduel gave it");
+assertThat(app(2, requests, "--quick --contender plain.jar --db " + url)).contains("--allow-writes");
 assertThat(session.number("select count(*) from note")).isZero();
 
 app(0, requests, "--quick --rate 50 --contender plain.jar --allow-writes --db " + url);

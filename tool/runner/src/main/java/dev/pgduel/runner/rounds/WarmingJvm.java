@@ -151,7 +151,7 @@ final class WarmingJvm {
                 .filter(each -> Scenario.route(each.getKey()).equals(Scenario.route(point)))
                 .toList();
         int threads = requireNonNull(point.threads());
-        double seconds = (visited.isEmpty() ? perSecond.entrySet() : visited)
+double seconds = perSecond.containsKey(point) ? threads / perSecond.get(point) : (visited.isEmpty() ? perSecond.entrySet() : visited)
                 .stream()
                         .mapToDouble(each ->
                                 Math.max(threads, requireNonNull(each.getKey().threads())) / each.getValue())
