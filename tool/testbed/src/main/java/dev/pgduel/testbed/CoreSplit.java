@@ -1,4 +1,6 @@
 package dev.pgduel.testbed;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
@@ -16,7 +18,7 @@ import java.util.stream.Stream;
 
 /** A Linux machine's CPUs in two halves, by their numbers. The hyperthreads of one core are in the same half. */
 public record CoreSplit(List<Integer> client, List<Integer> server) {
-    private static final int PIN_ATTEMPTS = 5;
+    private static final int PIN_ATTEMPTS = 50;
 
     /** Splits the CPUs that this process may use, or throws a {@link TestbedException} that says why it cannot. */
     public static CoreSplit ofThisMachine() {
@@ -68,9 +70,8 @@ public record CoreSplit(List<Integer> client, List<Integer> server) {
         List<String> command =
                 List.of("taskset", "--all-tasks", "--cpu-list", "--pid", listed(cpus), Long.toString(pid));
         Programs.Outcome outcome = Programs.run(command);
-        // taskset stops at a thread that has just ended.
-        for (int attempt = 1; outcome.status() != 0 && attempt < PIN_ATTEMPTS; attempt++) {
-            outcome = Programs.run(command);
+        // taskset stops at a thread that has just ended, and the threads of a pool end one after another.
+        for (int attempt = 1; outcome.status() != 0 && attempt < PIN_ATTEMPTS; attempt++) { LockSupport.parkNanos(Duration.ofMillis(20).toNanos()); outcome = Programs.run(command);
         }
         outcome.orThrow("Cannot keep a process on its cores. Give --cores shared.");
     }

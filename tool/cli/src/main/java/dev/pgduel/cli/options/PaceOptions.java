@@ -75,7 +75,7 @@ final class PaceOptions {
             names = "--turn",
             paramLabel = "TIME",
             description =
-                    "How long one contender runs before the next takes over. Default: 40ms, behind HTTP 100ms, and at a rate 500ms.")
+                    "How long one contender runs before the next takes over. Default: 50ms, behind HTTP 100ms, and at a rate 500ms.")
     private @Nullable Duration turn;
 
     @Option(

@@ -55,7 +55,7 @@ public final class JmhRig implements Rig {
                 Distribution.catalog().defaults().stream()
                         .map(builtIn -> ContenderSpec.parse(builtIn.name()))
                         .toList(),
-                new Scenario.Pace(Duration.ofMillis(40), 32, Duration.ofSeconds(60)),
+                new Scenario.Pace(Duration.ofMillis(50), 13, Duration.ofSeconds(60)),
                 new Scenario.Pace(Duration.ofMillis(500), 30, Duration.ofSeconds(60)),
                 new Scenario.Pace(Duration.ofMillis(200), 1, Duration.ZERO),
                 Duration.ofMillis(10),

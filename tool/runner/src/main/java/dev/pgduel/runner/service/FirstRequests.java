@@ -97,7 +97,7 @@ final class FirstRequests {
 
     private FutureTask<Integer> inBackground(Request request) {
         FutureTask<Integer> reply = new FutureTask<>(() -> bestStatus(request, 500));
-        Threads.factory("pgduel-trial", true).newThread(reply).start();
+        Threads.factory("pgduel-trial", false).newThread(reply).start();
         return reply;
     }
 
