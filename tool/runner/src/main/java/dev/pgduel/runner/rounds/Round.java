@@ -1,4 +1,6 @@
 package dev.pgduel.runner.rounds;
+import java.util.HashSet;
+import java.util.Set;
 
 import static java.util.Objects.requireNonNull;
 
@@ -68,8 +70,8 @@ final class Round implements AutoCloseable {
             run.manifest().endPhase(Phase.STARTING);
             listener.preparing("warming all JVMs together");
             Warmup warmup = new Warmup(scenario, points, rig, clock);
-            together(warming.values(), jvm -> {
-                warmup.besideOthers(jvm);
+            Set<WarmingJvm> cold = Collections.synchronizedSet(new HashSet<>(warming.values()));
+together(warming.values(), jvm -> { warmup.besideOthers(jvm, cold);
                 return jvm;
             });
             rig.afterPriming(jvms);
@@ -139,7 +141,7 @@ final class Round implements AutoCloseable {
             jvms.put(contender.label(), jvm);
         }
         together(jvms.values(), ContenderJvm::awaitReady).forEach(run.manifest()::addContender);
-        jvms.forEach((label, jvm) -> warming.put(label, new WarmingJvm(label, jvm, clock)));
+        jvms.forEach((label, jvm) -> warming.put(label, new WarmingJvm(label, jvm, clock, rig.warmsSlowly())));
         run.manifest().save();
     }
 

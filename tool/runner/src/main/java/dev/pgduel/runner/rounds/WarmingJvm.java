@@ -42,7 +42,8 @@ final class WarmingJvm {
     private final String label;
     private final ContenderJvm jvm;
     private final Clock clock;
-    private final long startNanos;
+    private final Duration quietTime;
+private final long startNanos;
     private final List<Turn> turns = new ArrayList<>();
     private final List<Manifest.WarmupStep> steps = new ArrayList<>();
     private final Map<Point, Double> perSecond = new HashMap<>();
@@ -50,7 +51,8 @@ final class WarmingJvm {
     private int turnsInSteps;
     private boolean warm;
 
-    WarmingJvm(String label, ContenderJvm jvm, Clock clock) {
+    WarmingJvm(String label, ContenderJvm jvm, Clock clock, boolean warmsSlowly) {
+this.quietTime = QUIET_TIME.multipliedBy(warmsSlowly ? 3 : 1);
         this.label = label;
         this.jvm = jvm;
         this.clock = clock;
@@ -133,7 +135,7 @@ final class WarmingJvm {
         for (int i = end - 1; i >= 0; i--) {
             calls += ended(turns.get(i)) + turns.get(i).discardedCalls();
             nanos += loadNanos(turns.get(i));
-            if (calls >= QUIET_CALLS || nanos >= (double) QUIET_TIME.toNanos()) {
+            if (calls >= QUIET_CALLS || nanos >= (double) quietTime.toNanos()) {
                 return i;
             }
         }

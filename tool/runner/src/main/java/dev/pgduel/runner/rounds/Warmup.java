@@ -1,4 +1,5 @@
 package dev.pgduel.runner.rounds;
+import java.util.Set;
 
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
@@ -54,9 +55,11 @@ final class Warmup {
      * Gets most of one JVM's compiling done, while all others do the same. It alternates a full load with a light one, and
      * pauses for the compiler, which under a steady full load would be one runnable thread among dozens.
      */
-    void besideOthers(WarmingJvm jvm) throws IOException {
+    void besideOthers(WarmingJvm jvm, Set<WarmingJvm> cold) throws IOException {
         long deadline = clock.nanos() + cap.toNanos();
-        for (int step = 0; clock.nanos() < deadline && !jvm.isWarmNow(); step++) {
+        for (int step = 0; clock.nanos() < deadline; step++) {
+if (jvm.isWarmNow()) { cold.remove(jvm); }
+if (rig.warmsSlowly() ? cold.isEmpty() : !cold.contains(jvm)) { return; }
             Point point = closedLoops.get(closedLoops.size() - 1 - step % closedLoops.size());
             // The code that gathers the latency is loaded early, since new classes undo compiled code.
             Turn full = jvm.take(step == 0 ? slice(point).as(Turn.Kind.WHOLE) : slice(point));
@@ -74,13 +77,12 @@ final class Warmup {
             long start = clock.nanos();
             pass(cold, afterEachTurn);
             long eachNanos = (clock.nanos() - start) / cold.size();
-            cold = cold.stream()
-                    .filter(jvm -> !jvm.isWarmNow() && spentNanos.merge(jvm, eachNanos, Long::sum) < cap.toNanos())
-                    .toList();
-        }
-    }
+            List<WarmingJvm> still = cold.stream().filter(jvm -> !jvm.isWarmNow() && spentNanos.merge(jvm, eachNanos, Long::sum) < cap.toNanos()).toList();
+cold = rig.warmsSlowly() && !still.isEmpty() ? cold : still;
+}
+}
 
-    private void pass(List<WarmingJvm> jvms, Runnable afterEachTurn) throws IOException {
+private void pass(List<WarmingJvm> jvms, Runnable afterEachTurn) throws IOException {
         for (int visit = 0; visit < (cap.isZero() ? 1 : VISITS); visit++) {
             for (WarmingJvm jvm : jvms) {
                 for (Point point : closedLoops) {

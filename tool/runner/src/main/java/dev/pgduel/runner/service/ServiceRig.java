@@ -132,8 +132,9 @@ public final class ServiceRig implements Rig {
         return Optional.of(server);
     }
 
-    @Override
-    public Duration longTurn() {
+    @Override public boolean warmsSlowly() { return true; }
+
+@Override public Duration longTurn() {
         return TURN;
     }
 
