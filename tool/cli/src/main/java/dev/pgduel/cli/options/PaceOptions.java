@@ -24,7 +24,7 @@ final class PaceOptions {
 
     private static final int MAX_ROUNDS = 30;
 
-    private static final Duration MAX_TIME = Duration.ofMinutes(10);
+    
 
     /** A gate at one point would spend most of a round on warming its JVMs, so it takes this many times the usual turns. */
     private static final int GATED_TURNS = 3;
@@ -65,7 +65,7 @@ final class PaceOptions {
     @Option(
             names = "--max-time",
             paramLabel = "TIME",
-            description = "The time that --gate has to decide. Default: 10m.")
+            description = "The time that --gate has to decide. Default: 10m, or for app 45m.")
     private @Nullable Duration maxTime;
 
     @Option(names = "--quick", description = "A smoke test, with no warm-up to speak of and no verdict.")
@@ -145,13 +145,13 @@ final class PaceOptions {
         });
     }
 
-    StopRule stopRule(@Nullable Limits gate) {
+    StopRule stopRule(@Nullable Limits gate, Duration gateTime) {
         if (gate != null) {
             if (precision != null || quick) {
                 throw new BadInputException(
                         "--gate adds rounds until it has decided, so it takes neither --precision nor --quick. Leave that out.");
             }
-            maxTime = requireNonNullElse(maxTime, MAX_TIME);
+            maxTime = requireNonNullElse(maxTime, gateTime);
             return new StopRule.Gate(gate, requireNonNullElse(rounds, 1), maxTime);
         }
         if (maxTime != null) {

@@ -70,7 +70,7 @@ record ServiceReport(Manifest manifest, Summary summary) {
                         List.of(Table.of(profiled(), layers))),
                 new Report.Section(
                         "Start-up and memory",
-                        "Start-up lasts until the port accepts a connection. Memory is what was resident after the measuring.",
+                        "Start-up lasts until the port accepts a connection. The live heap is what a full collection left after the measuring. Resident memory includes the whole fixed heap.",
                         false,
                         List.of(Table.of(
                                 summary.contenders().stream()
@@ -81,14 +81,16 @@ record ServiceReport(Manifest manifest, Summary summary) {
                                         figure(
                                                 "start-up",
                                                 each -> Numbers.time(1e3 * requireNonNull(each.startMillis()))),
-                                        figure(
-                                                "memory",
-                                                each -> each.residentBytes() == null
+                                        figure("live heap", this::liveHeap), figure("resident", each -> each.residentBytes() == null
                                                         ? "-"
                                                         : Numbers.megabytes(each.residentBytes())))))));
     }
 
-    private List<Summary.Footprint> profiled() {
+    private String liveHeap(Summary.Footprint service) {
+return manifest.servicesOf(service.contender()).stream().flatMap(each -> Stream.ofNullable(each.liveHeapBytes())).max(Long::compare).map(Numbers::megabytes).orElse("-");
+}
+
+private List<Summary.Footprint> profiled() {
         return summary.contenders().stream()
                 .filter(each -> each.cpuShares() != null && !each.cpuShares().isEmpty())
                 .toList();

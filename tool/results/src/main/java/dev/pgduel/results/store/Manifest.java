@@ -170,12 +170,13 @@ public record Manifest(
      * @param poolProperty the property that sets the size of its pool, if there is one
      * @param connectionsAtOnce the most connections that one request was seen to hold
      * @param cpuShares the share of its CPU in each layer, if it was profiled
+     * @param liveHeapBytes what a full collection left after the measured turns
      */
     public record Service(
             long startMillis,
             @Nullable String poolProperty,
             int connectionsAtOnce,
-            @Nullable Map<String, Double> cpuShares) {
+            @Nullable Map<String, Double> cpuShares, @Nullable Long liveHeapBytes) {
         /** The most requests in flight that cannot deadlock a pool, since one of them can always get all its connections. */
         public int safeRequests(int pool) {
             return connectionsAtOnce == 1 ? Integer.MAX_VALUE : (pool - 1) / (connectionsAtOnce - 1);

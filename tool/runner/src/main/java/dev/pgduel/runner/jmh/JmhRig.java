@@ -60,8 +60,7 @@ public final class JmhRig implements Rig {
                 new Scenario.Pace(Duration.ofMillis(200), 1, Duration.ZERO),
                 Duration.ofMillis(10),
                 Scenario.THREADS,
-                Scenario.THREADS,
-                Cores.SPLIT);
+                Scenario.THREADS, Cores.SPLIT, Duration.ofMinutes(10));
     }
 
     @Override

@@ -62,6 +62,7 @@ public record Scenario(
      * What a command chooses where the user does not.
      *
      * @param pace that of a closed loop
+     * @param gateTime the time that a gate has to decide
      */
     public record Defaults(
             List<ContenderSpec> contenders,
@@ -70,8 +71,7 @@ public record Scenario(
             Pace quickPace,
             Duration shortestTurn,
             List<Integer> threads,
-            List<Integer> quickThreads,
-            Cores cores) {}
+            List<Integer> quickThreads, Cores cores, Duration gateTime) {}
 
     /** A name for a contender's files. A label may hold anything, so its place in the line-up keeps it apart. */
     public String fileName(Contender contender) {

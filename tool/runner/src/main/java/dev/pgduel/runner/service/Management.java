@@ -1,4 +1,6 @@
 package dev.pgduel.runner.service;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryMXBean;
 
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
@@ -53,7 +55,14 @@ Management(String label, long pid) throws IOException {
                 number("Compilation", "TotalCompilationTime"));
     }
 
-    int peakThreads() {
+    /** Collects the garbage, and gives what is left. */
+long liveHeapBytes() throws IOException {
+MemoryMXBean memory = ManagementFactory.getPlatformMXBean(beans, MemoryMXBean.class);
+memory.gc();
+return memory.getHeapMemoryUsage().getUsed();
+}
+
+int peakThreads() {
         return (int) number("Threading", "PeakThreadCount");
     }
 

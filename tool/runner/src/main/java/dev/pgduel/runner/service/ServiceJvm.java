@@ -154,14 +154,13 @@ final class ServiceJvm implements ContenderJvm {
         for (Map.Entry<String, String> known : Environment.POOL_PROPERTIES) {
             property = property == null && process().sourceOf(known.getKey()).isPresent() ? known.getValue() : property;
         }
-        facts = new Manifest.Service(startUp.toMillis(), property, 1, null);
+        facts = new Manifest.Service(startUp.toMillis(), property, 1, null, null);
         Integer asked = pool;
         if (scenario.load().sizesPools()) {
             facts = new Manifest.Service(
                     startUp.toMillis(),
                     property,
-                    rig.connectionsAtOnce(contender, () -> first.connectionsAtOnce(this::resize)),
-                    null);
+                    rig.connectionsAtOnce(contender, () -> first.connectionsAtOnce(this::resize)), null, null);
             if (asked != null && facts.safeRequests(asked) == 0) {
                 throw new BadInputException(
                         "A request to " + contender.label() + " holds " + facts.connectionsAtOnce()
@@ -229,29 +228,27 @@ final class ServiceJvm implements ContenderJvm {
     @Override
     public void afterTurns(Point busiest) throws IOException {
         checkPool();
-        if (round > 1 || contender.isControl() || scenario.quick()) {
-            return;
-        }
-        run.say("Profiling " + contender.label() + ".");
-        try (Profiler profiler = new Profiler(process().pid());
-                ScratchFolder scratch = new ScratchFolder()) {
-            Path profile = scratch.path().resolve("profile");
-            profiler.start(Duration.ofMillis(1));
-            take(TurnPlan.whole(busiest, PROFILED));
-            profiler.stop("collapsed", profile);
-            Manifest.Service known = requireNonNull(facts);
-            facts = new Manifest.Service(
-                    known.startMillis(),
-                    known.poolProperty(),
-                    known.connectionsAtOnce(),
-                    CpuShares.of(Files.readAllLines(profile, ISO_8859_1), ServiceJar.ownPackage(contender)));
-        } catch (RunException e) {
-            run.abort().check();
-            run.warn(Warning.Kind.SKIPPED, "There is no profile of " + contender.label() + ". " + e.getMessage());
-        }
-    }
+        Map<String, Double> shares = round > 1 || contender.isControl() || scenario.quick() ? null : profile(busiest);
+Manifest.Service known = requireNonNull(facts);
+facts = new Manifest.Service(known.startMillis(), known.poolProperty(), known.connectionsAtOnce(), shares, requireNonNull(management).liveHeapBytes());
+}
 
-    private ServiceProcess process() {
+private @Nullable Map<String, Double> profile(Point point) throws IOException {
+run.say("Profiling " + contender.label() + ".");
+try (Profiler profiler = new Profiler(process().pid()); ScratchFolder scratch = new ScratchFolder()) {
+Path profile = scratch.path().resolve("profile");
+profiler.start(Duration.ofMillis(1));
+take(TurnPlan.whole(point, PROFILED));
+profiler.stop("collapsed", profile);
+return CpuShares.of(Files.readAllLines(profile, ISO_8859_1), ServiceJar.ownPackage(contender));
+} catch (RunException e) {
+run.abort().check();
+run.warn(Warning.Kind.SKIPPED, "There is no profile of " + contender.label() + ". " + e.getMessage());
+return null;
+}
+}
+
+private ServiceProcess process() {
         return requireNonNull(process);
     }
 

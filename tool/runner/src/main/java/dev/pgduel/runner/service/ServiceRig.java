@@ -63,12 +63,12 @@ public final class ServiceRig implements Rig {
         return new Scenario.Defaults(
                 List.of(),
                 new Scenario.Pace(TURN, 20, MAX_WARMUP),
-                new Scenario.Pace(TURN, 40, MAX_WARMUP),
+                new Scenario.Pace(TURN, 50, MAX_WARMUP),
                 new Scenario.Pace(TURN.multipliedBy(2), 1, Duration.ZERO),
                 Duration.ofMillis(100),
                 List.of(10),
                 List.of(10),
-                Cores.SPLIT);
+                Cores.SPLIT, Duration.ofMinutes(45));
     }
 
     private static void check(Scenario scenario) {
