@@ -17,8 +17,7 @@ import picocli.CommandLine.Model.CommandSpec;
             "Measures your own service from its jar: its pool, its cores, and what a change costs.",
             "It runs against a private PostgreSQL that --setup fills, and keeps its own pool unless --pool is given."
         },
-        footer =
-                "%nExample: pgduel app --contender app.jar --setup @dump.sql --requests app.http")
+        footer = "%nExample: pgduel app --contender app.jar --setup @dump.sql --requests app.http")
 final class AppCommand extends RunCommand {
     @Mixin
     private final ServiceOptions service = new ServiceOptions();

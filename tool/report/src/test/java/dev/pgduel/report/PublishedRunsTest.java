@@ -49,7 +49,8 @@ class PublishedRunsTest {
         assertThat(today.path("warnings").findValuesAsText("kind")).doesNotContain("missing-turns", "truncated");
         for (String part : List.of("cells", "comparisons", "costs", "sizing", "faults")) {
             if (published.has(part)) {
-                assertHolds(withoutPercentileRatios(today.path(part)), withoutPercentileRatios(published.get(part)), part);
+                assertHolds(
+                        withoutPercentileRatios(today.path(part)), withoutPercentileRatios(published.get(part)), part);
             }
         }
     }
@@ -79,14 +80,19 @@ class PublishedRunsTest {
     }
 
     /** Release 0.1.0 had no p95, and left the worst turns out of the others. */
-private static JsonNode withoutPercentileRatios(JsonNode part) {
-return Json.MAPPER.createArrayNode().addAll(part.valueStream().filter(each -> !each.path("metric").asText().matches("p\\d+")).toList());
-}
+    private static JsonNode withoutPercentileRatios(JsonNode part) {
+        return Json.MAPPER
+                .createArrayNode()
+                .addAll(part.valueStream()
+                        .filter(each -> !each.path("metric").asText().matches("p\\d+"))
+                        .toList());
+    }
 
-private static void assertHolds(JsonNode today, JsonNode published, String path) {
-if (published.isObject()) {
-boolean starved = published.path("slowestCallerShare").asDouble(1) < 0.1;
-published.properties().stream().filter(field -> !starved || !field.getKey().matches("(p\\d+|fastP\\d+)Micros|rounds|operations"))
+    private static void assertHolds(JsonNode today, JsonNode published, String path) {
+        if (published.isObject()) {
+            boolean starved = published.path("slowestCallerShare").asDouble(1) < 0.1;
+            published.properties().stream()
+                    .filter(field -> !starved || !field.getKey().matches("(p\\d+|fastP\\d+)Micros|rounds|operations"))
                     .filter(field -> !BY_TODAYS_STATISTICS.contains(field.getKey()))
                     .forEach(field ->
                             assertHolds(today.path(field.getKey()), field.getValue(), path + "/" + field.getKey()));

@@ -1,6 +1,4 @@
 package dev.pgduel.testbed;
-import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
@@ -10,8 +8,10 @@ import static java.util.stream.Collectors.toList;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -71,7 +71,9 @@ public record CoreSplit(List<Integer> client, List<Integer> server) {
                 List.of("taskset", "--all-tasks", "--cpu-list", "--pid", listed(cpus), Long.toString(pid));
         Programs.Outcome outcome = Programs.run(command);
         // taskset stops at a thread that has just ended, and the threads of a pool end one after another.
-        for (int attempt = 1; outcome.status() != 0 && attempt < PIN_ATTEMPTS; attempt++) { LockSupport.parkNanos(Duration.ofMillis(20).toNanos()); outcome = Programs.run(command);
+        for (int attempt = 1; outcome.status() != 0 && attempt < PIN_ATTEMPTS; attempt++) {
+            LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+            outcome = Programs.run(command);
         }
         outcome.orThrow("Cannot keep a process on its cores. Give --cores shared.");
     }

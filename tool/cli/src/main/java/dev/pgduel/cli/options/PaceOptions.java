@@ -24,8 +24,6 @@ final class PaceOptions {
 
     private static final int MAX_ROUNDS = 30;
 
-    
-
     /** A gate at one point would spend most of a round on warming its JVMs, so it takes this many times the usual turns. */
     private static final int GATED_TURNS = 3;
 

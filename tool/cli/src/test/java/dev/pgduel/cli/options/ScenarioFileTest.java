@@ -21,7 +21,8 @@ class ScenarioFileTest {
         @CommandLine.Mixin
         ScenarioOptions options = new ScenarioOptions();
 
-@CommandLine.Mixin DriverOptions drivers = new DriverOptions();
+        @CommandLine.Mixin
+        DriverOptions drivers = new DriverOptions();
 
         @CommandLine.Mixin
         MeasuringOptions measuring = new MeasuringOptions();

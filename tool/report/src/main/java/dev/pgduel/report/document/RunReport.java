@@ -34,7 +34,7 @@ public final class RunReport {
                 standings.latencyNote()
                         + " A percentile with under "
                         + Latency.LEAST_CALLS_BEYOND + " calls beyond it is left out."));
-        sections.addAll(0, new ServiceReport(manifest, summary).sections());
+        sections.addAll(1, new ServiceReport(manifest, summary).sections());
         int firstDetail = sections.size();
         sections.add(new Report.Section(
                 "Who leads where",

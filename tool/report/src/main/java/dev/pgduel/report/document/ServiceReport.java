@@ -44,14 +44,15 @@ record ServiceReport(Manifest manifest, Summary summary) {
                 .findFirst()
                 .map(service -> {
                     Map<String, Double> shares = requireNonNull(service.cpuShares());
-                    String netty = shares.containsKey("netty")
-                            ? " Netty takes " + share(service, "netty") + " more, partly for the driver."
-                            : " No other driver can save more than that.";
                     return "The driver and its pool take "
                             + Numbers.roundPercent(
                                     shares.getOrDefault("driver", 0.0) + shares.getOrDefault("pool", 0.0))
-                            + " of the CPU of " + service.contender() + ", the ORM " + share(service, "orm")
-                            + " and the web stack " + share(service, "web") + "." + netty;
+                            + " of the CPU of " + service.contender()
+                            + (shares.containsKey("netty")
+                                    ? ", and Netty, which may work for the driver, " + share(service, "netty") + "."
+                                    : ", so another driver could save only part of that.")
+                            + " The ORM takes " + share(service, "orm") + ", and the web stack " + share(service, "web")
+                            + ".";
                 });
     }
 
@@ -81,16 +82,23 @@ record ServiceReport(Manifest manifest, Summary summary) {
                                         figure(
                                                 "start-up",
                                                 each -> Numbers.time(1e3 * requireNonNull(each.startMillis()))),
-                                        figure("live heap", this::liveHeap), figure("resident", each -> each.residentBytes() == null
+                                        figure("live heap", this::liveHeap),
+                                        figure(
+                                                "resident",
+                                                each -> each.residentBytes() == null
                                                         ? "-"
                                                         : Numbers.megabytes(each.residentBytes())))))));
     }
 
     private String liveHeap(Summary.Footprint service) {
-return manifest.servicesOf(service.contender()).stream().flatMap(each -> Stream.ofNullable(each.liveHeapBytes())).max(Long::compare).map(Numbers::megabytes).orElse("-");
-}
+        return manifest.servicesOf(service.contender()).stream()
+                .flatMap(each -> Stream.ofNullable(each.liveHeapBytes()))
+                .max(Long::compare)
+                .map(Numbers::megabytes)
+                .orElse("-");
+    }
 
-private List<Summary.Footprint> profiled() {
+    private List<Summary.Footprint> profiled() {
         return summary.contenders().stream()
                 .filter(each -> each.cpuShares() != null && !each.cpuShares().isEmpty())
                 .toList();

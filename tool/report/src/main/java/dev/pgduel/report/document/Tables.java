@@ -215,9 +215,7 @@ final class Tables {
                 number("errors", row -> row.script.errors())));
         if (!summary.has(Warning.Kind.SMOKE_TEST)) {
             columns.addAll(List.of(
-                    number(
-                            "calls/s",
-                            row -> perSecond(row.cell, row.script)),
+                    number("calls/s", row -> perSecond(row.cell, row.script)),
                     number("mean \u00b5s", row -> row.script.meanMicros()),
                     figure("p50 \u00b5s", row -> orTooFew(row.script.p50Micros())),
                     figure("p99 \u00b5s", row -> orTooFew(row.script.p99Micros()))));
@@ -281,9 +279,9 @@ final class Tables {
         return columns;
     }
 
-private static @Nullable Double perSecond(Cell cell, Figures.Operation script) {
-Interval all = cell.perSecond();
-Long calls = cell.figures().calls();
-return all == null || calls == null || calls == 0 ? null : all.estimate() * script.calls() / calls;
-}
+    private static @Nullable Double perSecond(Cell cell, Figures.Operation script) {
+        Interval all = cell.perSecond();
+        Long calls = cell.figures().calls();
+        return all == null || calls == null || calls == 0 ? null : all.estimate() * script.calls() / calls;
+    }
 }

@@ -51,7 +51,8 @@ class RunGateTest {
                 .filteredOn(cost -> cost.contender().equals("new") && cost.threads() == null)
                 .extracting(cost -> cost.metric() + " " + cost.verdict() + " "
                         + Math.round(10 * cost.ratio().estimate()))
-                .containsExactly("p50 higher 20", "p95 higher 20", "p99 higher 20", "cpu lower 6", "bytes equivalent 10");
+                .containsExactly(
+                        "p50 higher 20", "p95 higher 20", "p99 higher 20", "cpu lower 6", "bytes equivalent 10");
     }
 
     @Test

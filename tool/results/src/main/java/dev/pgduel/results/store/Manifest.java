@@ -176,7 +176,8 @@ public record Manifest(
             long startMillis,
             @Nullable String poolProperty,
             int connectionsAtOnce,
-            @Nullable Map<String, Double> cpuShares, @Nullable Long liveHeapBytes) {
+            @Nullable Map<String, Double> cpuShares,
+            @Nullable Long liveHeapBytes) {
         /** The most requests in flight that cannot deadlock a pool, since one of them can always get all its connections. */
         public int safeRequests(int pool) {
             return connectionsAtOnce == 1 ? Integer.MAX_VALUE : (pool - 1) / (connectionsAtOnce - 1);

@@ -19,16 +19,16 @@ class DifferenceTest {
         assertThat(Math.log(ratio.high())).isCloseTo(0.2 + 4.3027 * 0.1 / Math.sqrt(3), within(1e-4));
     }
 
-@Test
-void theControlsNoiseWidensALuckyPairsInterval() {
-Map<Integer, Double> level = Map.of(1, 0.0, 2, 0.0, 3, 0.0);
-Samples samples = new Samples(Map.of("a", level, "b", level, "copy", Map.of(1, -0.3, 2, 0.0, 3, 0.3)), true);
-Difference difference = samples.compare("a", "b", "copy").orElseThrow();
+    @Test
+    void theControlsNoiseWidensALuckyPairsInterval() {
+        Map<Integer, Double> level = Map.of(1, 0.0, 2, 0.0, 3, 0.0);
+        Samples samples = new Samples(Map.of("a", level, "b", level, "copy", Map.of(1, -0.3, 2, 0.0, 3, 0.3)), true);
+        Difference difference = samples.compare("a", "b", "copy").orElseThrow();
 
-// Each of the two parts has a standard deviation of 0.15, on 2 degrees.
-assertThat(difference.standardError()).isCloseTo(Math.sqrt(2 * 0.15 * 0.15 / 3), within(1e-9));
-assertThat(difference.degrees()).isCloseTo(4, within(1e-9));
-}
+        // Each of the two parts has a standard deviation of 0.15, on 2 degrees.
+        assertThat(difference.standardError()).isCloseTo(Math.sqrt(2 * 0.15 * 0.15 / 3), within(1e-9));
+        assertThat(difference.degrees()).isCloseTo(4, within(1e-9));
+    }
 
     @Test
     void welchAgreesWithAnotherImplementation() {

@@ -22,7 +22,8 @@ class FiguresTest {
                     micros.recordValueWithCount(1_000, 1_700);
                     micros.recordValueWithCount(second < stalls ? 150_000 : 1_000, 300);
                     return Turn.ofShort(1, "a", Point.NONE.withRate(2_000), 1_000_000_000, 2_000, 0, Map.of(), 10)
-                            .withLatency(micros).as(Turn.Kind.WHOLE);
+                            .withLatency(micros)
+                            .as(Turn.Kind.WHOLE);
                 })
                 .toList());
 

@@ -28,8 +28,10 @@ public final class FirstLook {
                 .filter(Contender::hasDriver)
                 .sorted(Comparator.comparing(contender -> !contender.label().equals(scenario.baseline())))
                 .toList();
-        if (watched.isEmpty()) { return; }
-ReadingOrder reading = new ReadingOrder(watched.size());
+        if (watched.isEmpty()) {
+            return;
+        }
+        ReadingOrder reading = new ReadingOrder(watched.size());
         List<Observation> seen = Parallel.map(
                 watched,
                 each -> Observer.observe(each, scenario, server, reading, each.equals(watched.get(0))),

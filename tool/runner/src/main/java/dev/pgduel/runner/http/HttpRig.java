@@ -93,7 +93,8 @@ public final class HttpRig implements Rig {
                 remote ? REMOTE_TURN : SHORTEST_TURN,
                 Scenario.THREADS,
                 List.of(5, 50),
-                targets.isEmpty() ? Cores.SPLIT : Cores.SHARED, Duration.ofMinutes(10));
+                targets.isEmpty() ? Cores.SPLIT : Cores.SHARED,
+                Duration.ofMinutes(10));
     }
 
     private static void check(Scenario scenario, boolean targeted, RemoteEngines remotes) {

@@ -55,12 +55,14 @@ public final class JmhRig implements Rig {
                 Distribution.catalog().defaults().stream()
                         .map(builtIn -> ContenderSpec.parse(builtIn.name()))
                         .toList(),
-                new Scenario.Pace(Duration.ofMillis(50), 13, Duration.ofSeconds(60)),
+                new Scenario.Pace(Duration.ofMillis(50), 12, Duration.ofSeconds(60)),
                 new Scenario.Pace(Duration.ofMillis(500), 30, Duration.ofSeconds(60)),
                 new Scenario.Pace(Duration.ofMillis(200), 1, Duration.ZERO),
                 Duration.ofMillis(10),
                 Scenario.THREADS,
-                Scenario.THREADS, Cores.SPLIT, Duration.ofMinutes(10));
+                Scenario.THREADS,
+                Cores.SPLIT,
+                Duration.ofMinutes(10));
     }
 
     @Override

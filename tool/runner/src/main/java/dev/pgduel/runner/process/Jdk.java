@@ -17,7 +17,8 @@ public record Jdk(Path java, int feature, String version, String name, String ve
             "-Xms256m", "-Xmx256m", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch", "--enable-native-access=ALL-UNNAMED");
 
     /** A heap that grows at its own pace makes two copies of one service differ by a tenth in CPU, so this one is fixed too. */
-public static final List<String> SERVICE_ARGUMENTS = List.of("-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch");
+    public static final List<String> SERVICE_ARGUMENTS =
+            List.of("-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch");
 
     /** The JDK in a folder, or the one in use. */
     public static Jdk at(@Nullable Path home) {

@@ -46,12 +46,14 @@ public interface Rig extends AutoCloseable {
     }
 
     /**
- * Whether its JVMs hold so much code that they go on getting a little faster for minutes. Their compilers must then be
- * quiet for longer, and all stop warming together, so that none is ahead of another.
- */
-default boolean warmsSlowly() { return false; }
+     * Whether its JVMs hold so much code that they go on getting a little faster for minutes. Their compilers must then be
+     * quiet for longer, and all stop warming together, so that none is ahead of another.
+     */
+    default boolean warmsSlowly() {
+        return false;
+    }
 
-/** So many short turns of a cell follow each other, and are stored as one sum. */
+    /** So many short turns of a cell follow each other, and are stored as one sum. */
     default int summedTurns() {
         return 10;
     }

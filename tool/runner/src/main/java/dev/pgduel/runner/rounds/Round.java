@@ -1,6 +1,4 @@
 package dev.pgduel.runner.rounds;
-import java.util.HashSet;
-import java.util.Set;
 
 import static java.util.Objects.requireNonNull;
 
@@ -24,11 +22,13 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 
 /** One fresh JVM for each contender: started, warmed, and then measured in turns. */
 final class Round implements AutoCloseable {
@@ -71,7 +71,8 @@ final class Round implements AutoCloseable {
             listener.preparing("warming all JVMs together");
             Warmup warmup = new Warmup(scenario, points, rig, clock);
             Set<WarmingJvm> cold = Collections.synchronizedSet(new HashSet<>(warming.values()));
-together(warming.values(), jvm -> { warmup.besideOthers(jvm, cold);
+            together(warming.values(), jvm -> {
+                warmup.besideOthers(jvm, cold);
                 return jvm;
             });
             rig.afterPriming(jvms);

@@ -43,7 +43,7 @@ final class WarmingJvm {
     private final ContenderJvm jvm;
     private final Clock clock;
     private final Duration quietTime;
-private final long startNanos;
+    private final long startNanos;
     private final List<Turn> turns = new ArrayList<>();
     private final List<Manifest.WarmupStep> steps = new ArrayList<>();
     private final Map<Point, Double> perSecond = new HashMap<>();
@@ -52,7 +52,7 @@ private final long startNanos;
     private boolean warm;
 
     WarmingJvm(String label, ContenderJvm jvm, Clock clock, boolean warmsSlowly) {
-this.quietTime = QUIET_TIME.multipliedBy(warmsSlowly ? 3 : 1);
+        this.quietTime = QUIET_TIME.multipliedBy(warmsSlowly ? 3 : 1);
         this.label = label;
         this.jvm = jvm;
         this.clock = clock;
@@ -153,12 +153,16 @@ this.quietTime = QUIET_TIME.multipliedBy(warmsSlowly ? 3 : 1);
                 .filter(each -> Scenario.route(each.getKey()).equals(Scenario.route(point)))
                 .toList();
         int threads = requireNonNull(point.threads());
-double seconds = perSecond.containsKey(point) ? threads / perSecond.get(point) : (visited.isEmpty() ? perSecond.entrySet() : visited)
-                .stream()
-                        .mapToDouble(each ->
-                                Math.max(threads, requireNonNull(each.getKey().threads())) / each.getValue())
-                        .min()
-                        .orElse(0);
+        double seconds = perSecond.containsKey(point)
+                ? threads / perSecond.get(point)
+                : (visited.isEmpty() ? perSecond.entrySet() : visited)
+                        .stream()
+                                .mapToDouble(each -> Math.max(
+                                                threads,
+                                                requireNonNull(each.getKey().threads()))
+                                        / each.getValue())
+                                .min()
+                                .orElse(0);
         return Duration.ofNanos((long) (1e9 * seconds));
     }
 

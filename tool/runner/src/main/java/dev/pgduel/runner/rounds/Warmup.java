@@ -1,5 +1,4 @@
 package dev.pgduel.runner.rounds;
-import java.util.Set;
 
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
@@ -10,6 +9,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
@@ -58,8 +58,12 @@ final class Warmup {
     void besideOthers(WarmingJvm jvm, Set<WarmingJvm> cold) throws IOException {
         long deadline = clock.nanos() + cap.toNanos();
         for (int step = 0; clock.nanos() < deadline; step++) {
-if (jvm.isWarmNow()) { cold.remove(jvm); }
-if (rig.warmsSlowly() ? cold.isEmpty() : !cold.contains(jvm)) { return; }
+            if (jvm.isWarmNow()) {
+                cold.remove(jvm);
+            }
+            if (rig.warmsSlowly() ? cold.isEmpty() : !cold.contains(jvm)) {
+                return;
+            }
             Point point = closedLoops.get(closedLoops.size() - 1 - step % closedLoops.size());
             // The code that gathers the latency is loaded early, since new classes undo compiled code.
             Turn full = jvm.take(step == 0 ? slice(point).as(Turn.Kind.WHOLE) : slice(point));
@@ -77,12 +81,14 @@ if (rig.warmsSlowly() ? cold.isEmpty() : !cold.contains(jvm)) { return; }
             long start = clock.nanos();
             pass(cold, afterEachTurn);
             long eachNanos = (clock.nanos() - start) / cold.size();
-            List<WarmingJvm> still = cold.stream().filter(jvm -> !jvm.isWarmNow() && spentNanos.merge(jvm, eachNanos, Long::sum) < cap.toNanos()).toList();
-cold = rig.warmsSlowly() && !still.isEmpty() ? cold : still;
-}
-}
+            List<WarmingJvm> still = cold.stream()
+                    .filter(jvm -> !jvm.isWarmNow() && spentNanos.merge(jvm, eachNanos, Long::sum) < cap.toNanos())
+                    .toList();
+            cold = rig.warmsSlowly() && !still.isEmpty() ? cold : still;
+        }
+    }
 
-private void pass(List<WarmingJvm> jvms, Runnable afterEachTurn) throws IOException {
+    private void pass(List<WarmingJvm> jvms, Runnable afterEachTurn) throws IOException {
         for (int visit = 0; visit < (cap.isZero() ? 1 : VISITS); visit++) {
             for (WarmingJvm jvm : jvms) {
                 for (Point point : closedLoops) {

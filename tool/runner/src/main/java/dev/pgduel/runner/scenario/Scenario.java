@@ -71,7 +71,9 @@ public record Scenario(
             Pace quickPace,
             Duration shortestTurn,
             List<Integer> threads,
-            List<Integer> quickThreads, Cores cores, Duration gateTime) {}
+            List<Integer> quickThreads,
+            Cores cores,
+            Duration gateTime) {}
 
     /** A name for a contender's files. A label may hold anything, so its place in the line-up keeps it apart. */
     public String fileName(Contender contender) {

@@ -85,9 +85,11 @@ public final class ServiceJar {
     static Contender contender(ContenderSpec written) {
         Path jar = Path.of(String.valueOf(written.version()));
         if (attribute(jar, "Main-Class").isEmpty()) {
-throw new BadInputException(jar + " has no Main-Class, so java -jar cannot run it. Give the executable jar, which holds its libraries.");
-}
-List<Path> jars = new ArrayList<>();
+            throw new BadInputException(
+                    jar
+                            + " has no Main-Class, so java -jar cannot run it. Give the executable jar, which holds its libraries.");
+        }
+        List<Path> jars = new ArrayList<>();
         String driver = written.options().get(DRIVER);
         if (driver != null) {
             Matcher release = RELEASE.matcher(driver);

@@ -61,11 +61,12 @@ public final class PreparedWorkload implements AutoCloseable {
         this.reached = postgres.access();
         this.isPrivate = postgres.own() != null;
         boolean hasTemplate = isPrivate && choice.source() instanceof WorkloadChoice.Requests;
-// An import with --setup has made its scripts for a server that holds nothing but the dump.
-        this.mayWrite = choice.allowWrites() || hasTemplate || (isPrivate && choice.setup() != null && choice.isImported());
+        // An import with --setup has made its scripts for a server that holds nothing but the dump.
+        this.mayWrite =
+                choice.allowWrites() || hasTemplate || (isPrivate && choice.setup() != null && choice.isImported());
         this.seed = Seeds.of(seed, "trial");
         this.schema = new Schema(reached.database(), say);
-        
+
         if (hasTemplate) {
             ServiceDatabase.execute(reached.database(), "create database " + ServiceDatabase.TEMPLATE);
         }

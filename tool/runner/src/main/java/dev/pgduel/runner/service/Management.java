@@ -1,12 +1,12 @@
 package dev.pgduel.runner.service;
-import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryMXBean;
 
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
 import dev.pgduel.harness.meter.JvmMeter;
 import dev.pgduel.runner.process.RunException;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryMXBean;
 import java.util.Map;
 import java.util.Set;
 import javax.management.Attribute;
@@ -25,7 +25,7 @@ final class Management {
     private final MBeanServerConnection beans;
 
     @SuppressWarnings("BanJNDI") // The address is that of a JVM which this run has started.
-Management(String label, long pid) throws IOException {
+    Management(String label, long pid) throws IOException {
         this.label = label;
         System.setProperty("sun.rmi.transport.tcp.responseTimeout", "30000");
         try {
@@ -56,13 +56,13 @@ Management(String label, long pid) throws IOException {
     }
 
     /** Collects the garbage, and gives what is left. */
-long liveHeapBytes() throws IOException {
-MemoryMXBean memory = ManagementFactory.getPlatformMXBean(beans, MemoryMXBean.class);
-memory.gc();
-return memory.getHeapMemoryUsage().getUsed();
-}
+    long liveHeapBytes() throws IOException {
+        MemoryMXBean memory = ManagementFactory.getPlatformMXBean(beans, MemoryMXBean.class);
+        memory.gc();
+        return memory.getHeapMemoryUsage().getUsed();
+    }
 
-int peakThreads() {
+    int peakThreads() {
         return (int) number("Threading", "PeakThreadCount");
     }
 

@@ -160,7 +160,9 @@ final class ServiceJvm implements ContenderJvm {
             facts = new Manifest.Service(
                     startUp.toMillis(),
                     property,
-                    rig.connectionsAtOnce(contender, () -> first.connectionsAtOnce(this::resize)), null, null);
+                    rig.connectionsAtOnce(contender, () -> first.connectionsAtOnce(this::resize)),
+                    null,
+                    null);
             if (asked != null && facts.safeRequests(asked) == 0) {
                 throw new BadInputException(
                         "A request to " + contender.label() + " holds " + facts.connectionsAtOnce()
@@ -229,26 +231,32 @@ final class ServiceJvm implements ContenderJvm {
     public void afterTurns(Point busiest) throws IOException {
         checkPool();
         Map<String, Double> shares = round > 1 || contender.isControl() || scenario.quick() ? null : profile(busiest);
-Manifest.Service known = requireNonNull(facts);
-facts = new Manifest.Service(known.startMillis(), known.poolProperty(), known.connectionsAtOnce(), shares, requireNonNull(management).liveHeapBytes());
-}
+        Manifest.Service known = requireNonNull(facts);
+        facts = new Manifest.Service(
+                known.startMillis(),
+                known.poolProperty(),
+                known.connectionsAtOnce(),
+                shares,
+                requireNonNull(management).liveHeapBytes());
+    }
 
-private @Nullable Map<String, Double> profile(Point point) throws IOException {
-run.say("Profiling " + contender.label() + ".");
-try (Profiler profiler = new Profiler(process().pid()); ScratchFolder scratch = new ScratchFolder()) {
-Path profile = scratch.path().resolve("profile");
-profiler.start(Duration.ofMillis(1));
-take(TurnPlan.whole(point, PROFILED));
-profiler.stop("collapsed", profile);
-return CpuShares.of(Files.readAllLines(profile, ISO_8859_1), ServiceJar.ownPackage(contender));
-} catch (RunException e) {
-run.abort().check();
-run.warn(Warning.Kind.SKIPPED, "There is no profile of " + contender.label() + ". " + e.getMessage());
-return null;
-}
-}
+    private @Nullable Map<String, Double> profile(Point point) throws IOException {
+        run.say("Profiling " + contender.label() + ".");
+        try (Profiler profiler = new Profiler(process().pid());
+                ScratchFolder scratch = new ScratchFolder()) {
+            Path profile = scratch.path().resolve("profile");
+            profiler.start(Duration.ofMillis(1));
+            take(TurnPlan.whole(point, PROFILED));
+            profiler.stop("collapsed", profile);
+            return CpuShares.of(Files.readAllLines(profile, ISO_8859_1), ServiceJar.ownPackage(contender));
+        } catch (RunException e) {
+            run.abort().check();
+            run.warn(Warning.Kind.SKIPPED, "There is no profile of " + contender.label() + ". " + e.getMessage());
+            return null;
+        }
+    }
 
-private ServiceProcess process() {
+    private ServiceProcess process() {
         return requireNonNull(process);
     }
 

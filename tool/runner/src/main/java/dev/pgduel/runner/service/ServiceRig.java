@@ -68,7 +68,8 @@ public final class ServiceRig implements Rig {
                 Duration.ofMillis(100),
                 List.of(10),
                 List.of(10),
-                Cores.SPLIT, Duration.ofMinutes(45));
+                Cores.SPLIT,
+                Duration.ofMinutes(45));
     }
 
     private static void check(Scenario scenario) {
@@ -132,9 +133,13 @@ public final class ServiceRig implements Rig {
         return Optional.of(server);
     }
 
-    @Override public boolean warmsSlowly() { return true; }
+    @Override
+    public boolean warmsSlowly() {
+        return true;
+    }
 
-@Override public Duration longTurn() {
+    @Override
+    public Duration longTurn() {
         return TURN;
     }
 

@@ -168,7 +168,15 @@ final class FakeRig implements Rig, Clock {
                     Math.round(jitShare.applyAsDouble(given) * window / 1e6),
                     window + serial,
                     0);
-            return Turn.of(round, contender.label(), given.point(), window, calls, seenInto ? 0 : serial, errors, latency)
+            return Turn.of(
+                            round,
+                            contender.label(),
+                            given.point(),
+                            window,
+                            calls,
+                            seenInto ? 0 : serial,
+                            errors,
+                            latency)
                     .withJvm(seenInto ? use : null)
                     .withDetails(null, given.point().rate() == null ? null : lateMicros.applyAsLong(given), null);
         }

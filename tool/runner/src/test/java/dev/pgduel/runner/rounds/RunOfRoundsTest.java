@@ -148,7 +148,9 @@ class RunOfRoundsTest {
         rounds = new StopRule.Rounds(1);
         rig.jitShare = work -> work.contender().equals("b")
                         && work.stage().equals("settle")
-                        && rig.work("b", "settle").size() <= 18 ? 0.6 : 0;
+                        && rig.work("b", "settle").size() <= 18
+                ? 0.6
+                : 0;
 
         play();
 
@@ -157,7 +159,8 @@ class RunOfRoundsTest {
                 .hasSize(30);
         assertThat(rig.work("a", "settle")).as("one pass of six turns").hasSize(6);
         assertThat(rig.work("b", "settle"))
-                .as("three passes of compiling, and then 15,000 quiet calls").hasSize(18 + 30);
+                .as("three passes of compiling, and then 15,000 quiet calls")
+                .hasSize(18 + 30);
         assertThat(rig.work)
                 .extracting(work -> List.of("prime", "settle", "measure").indexOf(work.stage()))
                 .isSorted();
@@ -264,9 +267,10 @@ class RunOfRoundsTest {
 
         play();
 
-        // One round in n is 4.9% out, so the margin is t times 4.9% over n. At the look's own level, that is 2.2% at ten rounds and 1.97% at eleven.
-assertThat(stored().manifest().progress().rounds()).isEqualTo(11);
-assertThat(summary().has(Warning.Kind.PRECISION_MISSED)).isFalse();
+        // One round in n is 4.9% out, so the margin is t times 4.9% over n. At the look's own level, that is 2.2% at
+        // ten rounds and 1.97% at eleven.
+        assertThat(stored().manifest().progress().rounds()).isEqualTo(11);
+        assertThat(summary().has(Warning.Kind.PRECISION_MISSED)).isFalse();
     }
 
     @Test
