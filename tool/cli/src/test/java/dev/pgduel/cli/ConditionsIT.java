@@ -130,7 +130,10 @@ class ConditionsIT {
                 .containsExactly(10_000L);
         assertThat(folder.resolve("run/flame-2-vertx-pipelined.html")).content().contains("netty");
         InProcess.run(folder, 0, "explain --scenario ./run/scenario.yaml --out ./again");
-        assertThat(folder.resolve("again/scenario.yaml")).hasSameTextualContentAs(folder.resolve("run/scenario.yaml"));
+        assertThat(Files.readAllLines(folder.resolve("again/scenario.yaml")))
+                .containsExactlyElementsOf(Files.readAllLines(folder.resolve("run/scenario.yaml")).stream()
+                        .filter(line -> !line.matches("(cores|quick|turns?|max-warmup|flame):.*"))
+                        .toList());
     }
 
     @Test

@@ -100,7 +100,8 @@ class HttpIT {
                                 "http --rounds 1 --turns 1 --turn 2s --rate 50 --contender spring-r2dbc --format markdown --out ./paced"
                                         + Pgduel.UNWARMED + scripts)
                         .out())
-                .contains("intended start");
+                .contains("50 calls a second offered")
+                .doesNotContain("JMeter times");
         // 100 are due in a turn, and both contenders get the same.
         List<Turn> paced = StoredRun.read(folder.resolve("paced")).turns();
         assertThat(paced).hasSize(2).allSatisfy(turn -> assertThat(turn.calls()).isBetween(57L, 140L));

@@ -44,7 +44,7 @@ class LibraryIT {
         FileUtils.copyDirectory(
                 Path.of("../..").toFile(),
                 folder.resolve("a checkout").toFile(),
-                file -> !file.getName().matches("target|results|\\.git|plans"));
+                file -> !file.getName().matches("target|\\.git|plans") && !file.equals(new File("../../results")));
         maven("a checkout", "install", "-Dmaven.test.skip", "-pl", "drivers/bundle", "-am");
         FileUtils.moveDirectory(
                 folder.resolve("a checkout/examples/echo").toFile(),
