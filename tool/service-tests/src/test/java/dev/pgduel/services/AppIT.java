@@ -59,14 +59,14 @@ assertThat(folder.resolve("run/manifest.json")).content().contains("\"postgresql
 }
 
 @Test void aPoolIsFoundInTheWarmJvmAndNoSecretIsStored() throws Exception {
-// 20 ms at 100 a second keep two connections busy, so two cannot serve them and eight hardly ever queue.
+// 20 ms at 250 a second keep five connections busy, so three cannot serve them and sixteen hardly ever queue.
 String answer = app(0, "GET http://shop.invalid/hold\nAuthorization: Bearer hunter2hunter2",
-    "--contender plain.jar --property api.token=hunter2hunter2 --rate 100 --p99 250ms --pool 1,8 --turn 12s --turns 1 --out run" + UNWARMED);
+    "--contender plain.jar --property api.token=hunter2hunter2 --rate 250 --p99 3s --pool 3,16 --turn 5s --turns 1 --out run" + UNWARMED);
 JsonNode size = summary("run").at("/sizing/0");
 assertThat(size.at("/pools/0/verdict").asText()).isEqualTo("misses");
-assertThat(size.get("pool").asInt()).isEqualTo(8);
-assertThat(size.get("recommendedPool").asInt()).isEqualTo(16);
-assertThat(answer).contains("maximumPoolSize=16", "The driver and its pool take").doesNotContain("hunter2");
+assertThat(size.get("pool").asInt()).isEqualTo(16);
+assertThat(size.get("recommendedPool").asInt()).isEqualTo(32);
+assertThat(answer).contains("maximumPoolSize=32", "The driver and its pool take").doesNotContain("hunter2");
 try (Stream<Path> files = Files.walk(folder.resolve("run"))) {
 assertThat(files.filter(Files::isRegularFile)).allSatisfy(file -> assertThat(file).content().doesNotContain("hunter2"));
 }

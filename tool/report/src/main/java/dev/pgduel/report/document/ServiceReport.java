@@ -66,7 +66,7 @@ record ServiceReport(Manifest manifest, Summary summary) {
         return List.of(
                 new Report.Section(
                         "Where the service's CPU goes",
-                        "From a profile of 15 s at the measured load, so each share may be off by a few points. The JDK and other libraries count for the layer that calls them. The rest is the service's own code and the garbage collector.",
+                        "From one short profile at the measured load, so each share may be off by a few points. The JDK and other libraries count for the layer that calls them. The rest is the service's own code and the garbage collector.",
                         false,
                         List.of(Table.of(profiled(), layers))),
                 new Report.Section(

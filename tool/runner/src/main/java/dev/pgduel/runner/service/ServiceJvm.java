@@ -31,6 +31,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The user's service in one round: its process, its database, and the load on it. */
 final class ServiceJvm implements ContenderJvm {
-    private static final Duration PROFILED = Duration.ofSeconds(15);
+    private static final Duration LONGEST_PROFILE = Duration.ofSeconds(15);
     private static final String PGJDBC = "org.postgresql.Driver";
     private static final Pattern RELEASE = Pattern.compile("postgresql-\\d[\\w.-]*?(?=\\.jar)");
 
@@ -246,7 +247,9 @@ final class ServiceJvm implements ContenderJvm {
                 ScratchFolder scratch = new ScratchFolder()) {
             Path profile = scratch.path().resolve("profile");
             profiler.start(Duration.ofMillis(1));
-            take(TurnPlan.whole(point, PROFILED));
+            Duration measured =
+                    scenario.pace().turn().multipliedBy(scenario.pace().turns());
+            take(TurnPlan.whole(point, Collections.min(List.of(LONGEST_PROFILE, measured))));
             profiler.stop("collapsed", profile);
             return CpuShares.of(Files.readAllLines(profile, ISO_8859_1), ServiceJar.ownPackage(contender));
         } catch (RunException e) {
