@@ -2,6 +2,7 @@ package dev.pgduel.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -102,9 +103,13 @@ class HttpIT {
                         .out())
                 .contains("50 calls a second offered")
                 .doesNotContain("JMeter times");
-        // 100 are due in a turn, and both contenders get the same.
+        // The planner may lengthen the turn. Both contenders get the same Poisson arrivals.
         List<Turn> paced = StoredRun.read(folder.resolve("paced")).turns();
-        assertThat(paced).hasSize(2).allSatisfy(turn -> assertThat(turn.calls()).isBetween(57L, 140L));
+        double due = 50 * paced.get(0).nanos() / 1e9;
+        assertThat(paced)
+                .hasSize(2)
+                .allSatisfy(turn -> assertThat((double) turn.latencyMicros().getTotalCount())
+                        .isCloseTo(due, within(5 * Math.sqrt(due))));
     }
 
     @Test
