@@ -1,18 +1,16 @@
 package com.example.shop;
 
-import com.example.shop.Shop.Customers;
-import com.example.shop.Shop.Products;
-import com.example.shop.Shop.Purchases;
-import com.example.shop.Shop.Shipments;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.example.shop.Entities.Customer;
 import com.example.shop.Entities.OrderLine;
 import com.example.shop.Entities.Parcel;
-import com.example.shop.Entities.Product;
 import com.example.shop.Entities.Purchase;
 import com.example.shop.Entities.Shipment;
+import com.example.shop.Shop.Customers;
+import com.example.shop.Shop.Products;
+import com.example.shop.Shop.Purchases;
+import com.example.shop.Shop.Shipments;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -28,12 +26,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
-import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.dao.ConcurrencyFailureException;
-import org.springframework.data.jpa.repository.JpaRepository;
-import org.springframework.data.jpa.repository.config.EnableJpaRepositories;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -68,7 +63,8 @@ public class ShopTraffic {
         try (ConfigurableApplicationContext context = new SpringApplicationBuilder(Shop.class, ShopTraffic.class)
                 .properties(
                         "spring.datasource.url=" + arguments[0],
-                        "spring.autoconfigure.exclude=org.springframework.boot.r2dbc.autoconfigure.R2dbcAutoConfiguration", "logging.level.root=error",
+                        "spring.autoconfigure.exclude=org.springframework.boot.r2dbc.autoconfigure.R2dbcAutoConfiguration",
+                        "logging.level.root=error",
                         "spring.main.banner-mode=off")
                 .run()) {
             ShopTraffic shop = context.getBean(ShopTraffic.class);

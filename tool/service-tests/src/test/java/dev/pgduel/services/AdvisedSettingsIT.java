@@ -1,11 +1,7 @@
 package dev.pgduel.services;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import org.apache.commons.io.IOUtils;
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.pgduel.api.Database;
@@ -13,17 +9,21 @@ import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
 import io.r2dbc.pool.ConnectionPool;
 import io.r2dbc.spi.Connection;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
-import org.junit.jupiter.api.function.Executable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.IOUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 import org.postgresql.Driver;
 import org.postgresql.core.BaseConnection;
@@ -47,8 +47,8 @@ class AdvisedSettingsIT {
     @ImportAutoConfiguration(R2dbcAutoConfiguration.class)
     static class R2dbc {}
 
-    private ConfigurableApplicationContext start(Class<?> stack, String contender, String prefix, Database database, String hosts)
-            throws Exception {
+    private ConfigurableApplicationContext start(
+            Class<?> stack, String contender, String prefix, Database database, String hosts) throws Exception {
         String yaml = Files.readString(Path.of("../../drivers", contender, "src/main/layout/advised.txt"));
         Path file = Files.writeString(
                 folder.resolve("application.yml"),
@@ -66,8 +66,12 @@ class AdvisedSettingsIT {
     @Test
     void hikariAndPgjdbcTakeTheirs() throws Exception {
         try (PrivateServer server = PrivateServer.start(PostgresBinaries.find(null), Map.of());
-                ConfigurableApplicationContext spring =
-                        start(Jdbc.class, "spring-jdbc", "spring.datasource", server.database(), server.database().address());
+                ConfigurableApplicationContext spring = start(
+                        Jdbc.class,
+                        "spring-jdbc",
+                        "spring.datasource",
+                        server.database(),
+                        server.database().address());
                 java.sql.Connection connection =
                         spring.getBean(HikariDataSource.class).getConnection()) {
             HikariDataSource pool = spring.getBean(HikariDataSource.class);
@@ -84,8 +88,12 @@ class AdvisedSettingsIT {
     @Test
     void r2dbcPoolAndItsDriverTakeTheirs() throws Exception {
         try (PrivateServer server = PrivateServer.start(PostgresBinaries.find(null), Map.of());
-                ConfigurableApplicationContext spring =
-                        start(R2dbc.class, "spring-r2dbc", "spring.r2dbc", server.database(), server.database().address() + "," + server.database().address())) {
+                ConfigurableApplicationContext spring = start(
+                        R2dbc.class,
+                        "spring-r2dbc",
+                        "spring.r2dbc",
+                        server.database(),
+                        server.database().address() + "," + server.database().address())) {
             ConnectionPool pool = spring.getBean(ConnectionPool.class);
 
             assertThat(Mono.usingWhen(
@@ -109,7 +117,11 @@ class AdvisedSettingsIT {
     /** The manual recommends what the published run tested, so changed settings need a new run. */
     @Test
     void thePublishedRunPrintsTheSameSettings() throws Exception {
-        assertThat(Distribution.run(folder, Map.of(), "report --out report " + Path.of("../../results/published/faults").toAbsolutePath()))
+        assertThat(Distribution.run(
+                        folder,
+                        Map.of(),
+                        "report --out report "
+                                + Path.of("../../results/published/faults").toAbsolutePath()))
                 .contains(
                         Files.readString(Path.of("../../drivers/spring-jdbc/src/main/layout/advised.txt")),
                         Files.readString(Path.of("../../drivers/spring-r2dbc/src/main/layout/advised.txt")));
@@ -151,8 +163,12 @@ class AdvisedSettingsIT {
     void hikariPassesOverADeadHostAndGivesUpOnAFullPoolWhenItSays() throws Throwable {
         try (PrivateServer server = PrivateServer.start(PostgresBinaries.find(null), Map.of());
                 DeadHost dead = new DeadHost();
-                ConfigurableApplicationContext spring =
-                        start(Jdbc.class, "spring-jdbc", "spring.datasource", server.database(), dead.before(server.database()))) {
+                ConfigurableApplicationContext spring = start(
+                        Jdbc.class,
+                        "spring-jdbc",
+                        "spring.datasource",
+                        server.database(),
+                        dead.before(server.database()))) {
             HikariDataSource pool = spring.getBean(HikariDataSource.class);
             pool.setMaximumPoolSize(1);
             assertThat(secondsOf(pool::getConnection)).isBetween(2.0, 9.0);
@@ -165,8 +181,12 @@ class AdvisedSettingsIT {
     void r2dbcPassesOverADeadHostAndGivesUpOnAFullPoolWhenItSays() throws Throwable {
         try (PrivateServer server = PrivateServer.start(PostgresBinaries.find(null), Map.of());
                 DeadHost dead = new DeadHost();
-                ConfigurableApplicationContext spring =
-                        start(R2dbc.class, "spring-r2dbc", "spring.r2dbc", server.database(), dead.before(server.database()))) {
+                ConfigurableApplicationContext spring = start(
+                        R2dbc.class,
+                        "spring-r2dbc",
+                        "spring.r2dbc",
+                        server.database(),
+                        dead.before(server.database()))) {
             ConnectionPool pool = spring.getBean(ConnectionPool.class);
             Duration patience = Duration.ofSeconds(60);
             List<Connection> held = new ArrayList<>();
@@ -174,7 +194,8 @@ class AdvisedSettingsIT {
             while (held.size() < pool.getMetrics().orElseThrow().getMaxAllocatedSize()) {
                 held.add(pool.create().block(patience));
             }
-            assertThat(secondsOf(() -> assertThatThrownBy(() -> pool.create().block(patience)).hasMessageContaining("timed out")))
+            assertThat(secondsOf(() -> assertThatThrownBy(() -> pool.create().block(patience))
+                            .hasMessageContaining("timed out")))
                     .isBetween(9.9, 15.0);
             held.forEach(connection -> Mono.from(connection.close()).block(patience));
         }

@@ -14,11 +14,11 @@ final class Distribution {
 
     /** Gives what it printed to standard output. */
     static String run(Path folder, Map<String, String> variables, String line) throws Exception {
-return run(folder, variables, 0, line);
-}
+        return run(folder, variables, 0, line);
+    }
 
-/** Gives what it printed: its answer, or after a failure its messages. */
-static String run(Path folder, Map<String, String> variables, int status, String line) throws Exception {
+    /** Gives what it printed: its answer, or after a failure its messages. */
+    static String run(Path folder, Map<String, String> variables, int status, String line) throws Exception {
         Path out = Files.createTempFile(folder, "out", ".txt");
         Path err = Files.createTempFile(folder, "err", ".txt");
         ProcessBuilder builder = new ProcessBuilder(Stream.concat(
@@ -37,6 +37,7 @@ static String run(Path folder, Map<String, String> variables, int status, String
         if (!process.waitFor(5, TimeUnit.MINUTES)) {
             process.destroy();
         }
-        assertThat(process.waitFor()).as(Files.readString(err)).isEqualTo(status); return Files.readString(status == 0 ? out : err);
+        assertThat(process.waitFor()).as(Files.readString(err)).isEqualTo(status);
+        return Files.readString(status == 0 ? out : err);
     }
 }
