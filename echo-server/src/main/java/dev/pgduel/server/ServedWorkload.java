@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Makes one call of a workload for each request. A lane serves one request at a time, and is then used again. */
 final class ServedWorkload {
-    /** It is no request's value, so the plan's assertion fails the run. */
+    /** The body for a wrong reply. No request has this value, so the plan's assertion fails the run. */
     private static final String WRONG_REPLY = "The database's reply was wrong.";
 
     private final Workload workload;
@@ -29,7 +29,7 @@ final class ServedWorkload {
         this.workload = workload;
     }
 
-    /** Gives the value back once the call has succeeded. */
+    /** Returns the value back once the call has succeeded. */
     CompletionStage<String> call(Client client, String value) {
         Workload.Calls lane = requireNonNullElseGet(idle.poll(), () -> workload.calls(lanes.getAndIncrement()));
         CompletableFuture<Rows> reply = new CompletableFuture<>();

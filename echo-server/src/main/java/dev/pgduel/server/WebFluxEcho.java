@@ -19,7 +19,7 @@ final class WebFluxEcho {
         this.backend = backend;
     }
 
-    /** It writes the reply itself, for Spring would refuse a returned one where it cannot read {@code Accept}. */
+    /** Writes the reply directly, because Spring refuses a returned one if it cannot parse {@code Accept}. */
     @GetMapping("/**")
     Mono<Void> echo(ServerHttpRequest request, ServerHttpResponse response) {
         // A client that hangs up must not cancel the stage, which frees its place among the waiting.

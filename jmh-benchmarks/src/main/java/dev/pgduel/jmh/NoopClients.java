@@ -26,7 +26,7 @@ public final class NoopClients {
         return new Rows(1, ((Query.Statement) query).values());
     }
 
-    /** What both kinds have in common. Each is its own driver, so that a run can load it as a contender. */
+    /** The base of both clients. Each is its own driver, so that a run can load it as a contender. */
     public abstract static class Idle implements Driver {
         Idle() {}
 

@@ -18,7 +18,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** What pgduel's own code spends on one statement of a script that draws and binds four variables, with no server. */
+/** Times pgduel's own work for one statement of a script that draws and binds four variables, with no server. */
 @State(Scope.Thread)
 @Fork(2)
 @Warmup(iterations = 3, time = 1)

@@ -30,7 +30,10 @@ public sealed interface Client extends AutoCloseable {
         return decoded;
     }
 
-    /** Whether it implements {@code play}. pgduel then plays more transactions that way, to see the row count of each statement. */
+    /**
+     * True if the client implements {@code play}. pgduel then plays more transactions that way, to see the row count
+     * of each statement.
+     */
     default boolean playsSteps() {
         return false;
     }
@@ -44,7 +47,7 @@ public sealed interface Client extends AutoCloseable {
         /** Runs the query on the calling thread, and throws {@link DatabaseException} if it fails. */
         Rows execute(Query query);
 
-        /** Runs the transaction on one connection, and gives its last reply. A driver that cannot do so refuses it. */
+        /** Runs the transaction on one connection, and returns its last reply. A driver that cannot do so refuses it. */
         default Rows play(SteppedTransaction transaction) {
             throw noSteppedTransactions();
         }

@@ -52,7 +52,7 @@ public record Database(
         return all.get(0);
     }
 
-    /** Reads a string that may list several hosts, and gives a database for each. {@link UrlSettings#target} says which is wanted. */
+    /** Reads a string that may list several hosts, and returns a database for each. {@link UrlSettings#target} says which is wanted. */
     public static List<Database> parseAll(String text, Map<String, String> environment) {
         return LibpqDefaults.complete(ConnectionString.parse(text), environment);
     }
@@ -84,14 +84,14 @@ public record Database(
         return new Database(host, port, name, user, password, sslMode, rootCertificate, more);
     }
 
-    /** This database with more server settings, written as {@code -c a=b -c c=d} or as {@code a=b;c=d}. */
+    /** Returns a copy with more server settings, written as {@code -c a=b -c c=d} or as {@code a=b;c=d}. */
     public Database withSettings(String options) {
         Map<String, String> more = new HashMap<>(session);
         more.putAll(LibpqDefaults.serverSettings(options));
         return new Database(host, port, name, user, password, sslMode, rootCertificate, more);
     }
 
-    /** This database with connections on which every transaction is read-only. */
+    /** Returns a copy on whose connections every transaction is read-only. */
     public Database readOnly() {
         return withSession(READ_ONLY, "on");
     }

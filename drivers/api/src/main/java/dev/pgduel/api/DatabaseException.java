@@ -35,8 +35,8 @@ public final class DatabaseException extends RuntimeException {
     }
 
     /**
-     * What went wrong, in words that hold no value of a statement or a row. Only some classes of SQLSTATE have messages that
-     * name nothing but tables, columns and the like, and then only in their first line.
+     * Describes the failure without any value of a statement or a row. Only some classes of SQLSTATE have messages
+     * that name nothing but tables and columns, and then only in their first line.
      */
     public String withoutValues() {
         return reason.matches(".*[a-z].*|(08|0A|23|25|2D|3F|40|53|55|57)...|42(?!601)...|22001|22012|P000[23]")
@@ -44,7 +44,7 @@ public final class DatabaseException extends RuntimeException {
                 : "SQLSTATE " + reason;
     }
 
-    /** This failure as that of a login, with the way out. */
+    /** Restates this failure as a failed login, with a remedy. */
     public DatabaseException onOpening(Database database) {
         String login = "Cannot log in to " + database.address() + " as \"" + database.user() + "\": ";
         String detail = requireNonNullElse(getMessage(), reason).replaceFirst("\\.?\\s*$", ". ");

@@ -18,7 +18,7 @@ public record Rows(int count, List<?> values) {
         return values.get(row * columns + Objects.checkIndex(column, columns));
     }
 
-    /** These rows, and then another reply's to the same statement. */
+    /** Appends another reply to the same statement. */
     public Rows followedBy(Rows later) {
         List<@Nullable Object> both = new ArrayList<>(values);
         both.addAll(later.values);

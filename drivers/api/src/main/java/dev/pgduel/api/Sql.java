@@ -122,12 +122,17 @@ public final class Sql {
         return returnsRows;
     }
 
-    /** Whether it can be sent in a batch: it takes values, and gives no rows other than those of a write's RETURNING. */
+    /**
+     * True if the statement can be sent in a batch: it takes values, and returns no rows other than those of a write's
+     * RETURNING.
+     */
     public boolean canBatch() {
         return parameters > 0 && (!returnsRows || WRITE.matcher(numbered).lookingAt());
     }
 
-    /** The same statement, where the server has said whether it returns rows. The text of a CALL does not tell. */
+    /**
+     * Returns a copy that records the server's word on whether it returns rows. The text of a CALL does not show that.
+     */
     public Sql returningRows(boolean returns) {
         return new Sql(numbered, jdbc, Arrays.stream(positions).boxed().toList(), returns);
     }

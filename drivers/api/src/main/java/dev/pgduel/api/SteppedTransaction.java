@@ -17,7 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 public interface SteppedTransaction {
     Mode mode();
 
-    /** What to do now. It is asked once the step before has ended. */
+    /** Returns the next step. It is called once the previous step has ended. */
     Step next();
 
     /** Takes the reply to each query that is sent, in order. */

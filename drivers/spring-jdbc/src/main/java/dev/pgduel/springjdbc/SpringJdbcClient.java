@@ -57,7 +57,7 @@ final class SpringJdbcClient extends PooledClient {
                 })));
     }
 
-    /** What {@code @Transactional} with these options comes to. */
+    /** Builds the template that {@code @Transactional} uses for these options. */
     private TransactionTemplate template(SteppedTransaction.Mode mode) {
         TransactionTemplate with = new TransactionTemplate(manager);
         with.setReadOnly(mode.readOnly());

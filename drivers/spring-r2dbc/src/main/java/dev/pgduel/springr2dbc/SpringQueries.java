@@ -31,7 +31,7 @@ final class SpringQueries implements Queries {
         this.readOnly = readOnly;
     }
 
-    /** What {@code @Transactional} with these options comes to. */
+    /** Builds the operator that {@code @Transactional} uses for these options. */
     private TransactionalOperator operator(SteppedTransaction.Mode mode) {
         DefaultTransactionDefinition definition = new DefaultTransactionDefinition();
         definition.setReadOnly(readOnly || mode.readOnly());

@@ -94,7 +94,7 @@ final class VertxClient implements Client.Async {
         });
     }
 
-    /** The same as {@code withTransaction}, which cannot roll back without failing. */
+    /** Works like {@code withTransaction}, but can roll back without failing. */
     private static Future<Void> play(EventLoops.Loop loop, SqlConnection connection, SteppedTransaction steps) {
         return connection.begin().compose(transaction -> {
             Future<?> options = setMode(connection, steps.mode());

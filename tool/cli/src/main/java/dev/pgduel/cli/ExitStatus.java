@@ -2,7 +2,7 @@ package dev.pgduel.cli;
 
 import dev.pgduel.results.summary.GateResult;
 
-/** What a command's exit status means. */
+/** The exit statuses of the commands. */
 final class ExitStatus {
     static final int DONE = 0;
     static final int GATE_FAILED = 1;

@@ -50,7 +50,7 @@ public final class Main {
         System.exit(run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), arguments));
     }
 
-    /** Runs a command, and gives its exit status. */
+    /** Runs a command, and returns its exit status. */
     static int run(PrintWriter out, PrintWriter err, String... arguments) {
         // Libraries format numbers and fold case by the default locale, which must change no figure and no statement.
         Locale.setDefault(Locale.ROOT);

@@ -32,7 +32,7 @@ import picocli.CommandLine.Option;
                 "Runs the real pgbench, with the probes and the diagnosis of pgduel sustain and no JVM in the way.",
         footer = "%nExample: pgduel pgbench --scale 10 --clients 8 --jobs 2 --time 60s")
 final class PgbenchCommand extends StoringCommand {
-    /** What pgbench runs. */
+    /** The workloads that pgbench can run. */
     enum Script {
         TPCB,
         INSERT

@@ -31,7 +31,10 @@ final class Progress implements RoundListener {
     private int expectedRounds;
     private double preparingSeconds;
 
-    /** It is 0 until the first turns have been planned. No time is estimated before that, since a warm-up cannot be foreseen. */
+    /**
+     * The measuring time of a round, or 0 until the first turns are planned. No time is estimated before then, since a
+     * warm-up's length is unknown.
+     */
     private double measuringSeconds;
 
     private long roundStartNanos;

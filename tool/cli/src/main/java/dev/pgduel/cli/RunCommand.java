@@ -32,7 +32,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 
-/** What the commands that play rounds have in common. */
+/** The base of the commands that play rounds. */
 abstract class RunCommand extends StoringCommand {
     private static final Set<String> BESIDE_RESUME = Set.of(
             "--resume",

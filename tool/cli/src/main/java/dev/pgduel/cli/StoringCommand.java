@@ -30,7 +30,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** What the commands that measure have in common: a scenario goes in, and a stored run and its report come out. */
+/** The base of the commands that measure. Each takes a scenario, and writes a stored run and its report. */
 abstract class StoringCommand implements Callable<Integer> {
 
     @Option(
@@ -60,7 +60,7 @@ abstract class StoringCommand implements Callable<Integer> {
         return Set.of();
     }
 
-    /** Reads the options of a stored run that is to get more rounds, and gives its folder. */
+    /** Reads the options of a stored run that is to get more rounds, and returns its folder. */
     @Nullable
     Path resume(CommandSpec command) {
         return null;

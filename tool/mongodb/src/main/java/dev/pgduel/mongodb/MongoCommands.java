@@ -15,8 +15,9 @@ import org.bson.Document;
 import org.bson.UuidRepresentation;
 
 /**
- * What pgduel runs against MongoDB. The arguments are a command, a database and a collection, and the URL is in the
- * environment. {@code write} also takes whether to wait for the journal; the others print one line that starts with {@code pgduel:}.
+ * The commands that pgduel runs against MongoDB. The arguments are a command, a database and a collection, and the URL
+ * is in the environment. {@code write} also takes whether to wait for the journal; the others print one line that
+ * starts with {@code pgduel:}.
  */
 public final class MongoCommands {
     private MongoCommands() {}

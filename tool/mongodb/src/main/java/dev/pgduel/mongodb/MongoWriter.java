@@ -22,7 +22,7 @@ final class MongoWriter implements Client.Blocking {
     private final MongoCollection<Document> collection;
     private final boolean events;
 
-    /** It stands for the table's identity column, so the primary index grows at one end as PostgreSQL's does. */
+    /** Stands in for the table's identity column, so that the primary index grows at one end as PostgreSQL's does. */
     private final AtomicLong position = new AtomicLong();
 
     MongoWriter(MongoClient client, String database, String table, boolean journaled) {

@@ -56,7 +56,7 @@ public record Analysis(
     record WithAnswer(
             @JsonUnwrapped Result result, @Nullable GateResult gate, List<String> answer) {}
 
-    /** What can be printed. */
+    /** The formats in which a report can be printed. */
     public enum Format {
         TEXT,
         MARKDOWN,

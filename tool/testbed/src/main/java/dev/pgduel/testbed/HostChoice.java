@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 public final class HostChoice {
     private HostChoice() {}
 
-    /** What a server says of itself. */
+    /** A server's role, as it reports it. */
     private record State(Database database, boolean standby, boolean readOnly) {}
 
     /** The target is a setting such as {@code targetServerType=primary}, or empty for the first host that answers. */

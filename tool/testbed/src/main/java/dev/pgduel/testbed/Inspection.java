@@ -13,7 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** What a run must know of the user's server before it loads it. Nothing here needs a superuser or outlasts its transaction. */
+/** Checks the user's server before a run loads it. Nothing here needs a superuser or outlasts its transaction. */
 public final class Inspection {
     /** A pooler with no backend left makes a client wait. */
     private static final Duration POOLER_DEADLINE = Duration.ofSeconds(5);
@@ -92,7 +92,7 @@ public final class Inspection {
                     - (select count(*) from pg_stat_activity where datname = current_database()))""");
     }
 
-    /** How many of so many connections a pooler serves. Its own limit cannot be read, so they are opened. */
+    /** Returns how many of the wanted connections a pooler serves. Its own limit cannot be read, so they are opened. */
     public static int connectionsAccepted(Database pooler, int wanted) {
         List<ServerSession> open = new ArrayList<>();
         int served = 0;

@@ -52,10 +52,10 @@ public record Pgbench(Path program) {
         return version().matches("pgbench (1[4-9]|[2-9]\\d).*");
     }
 
-    /** What a run of pgbench did, with the transactions of each of its scripts. */
+    /** The rate of a run of pgbench, with the transactions of each of its scripts. */
     public record Outcome(double perSecond, List<Long> transactions) {}
 
-    /** Runs the scripts that these options name, with so many connections, on these CPUs or else on any. */
+    /** Runs the scripts that these options name, on the given CPUs, or on any if none is given. */
     public Outcome run(
             Database database,
             List<String> scripts,

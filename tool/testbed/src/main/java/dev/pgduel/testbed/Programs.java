@@ -36,7 +36,7 @@ public final class Programs {
 
     private Programs() {}
 
-    /** What a program printed on either stream, and how it ended. A program that is missing ends with 127. */
+    /** A program's exit status, and what it printed on either stream. A program that is missing ends with 127. */
     public record Outcome(int status, String output) {
         /** The output of a program that must succeed. */
         public String orThrow(String failure) {

@@ -62,7 +62,7 @@ public final class ServerSession implements AutoCloseable {
         return open(database, DEADLINE);
     }
 
-    /** The same, for statements that may take up to so long. */
+    /** Opens a session whose statements may take up to the deadline. */
     public static ServerSession open(Database database, Duration deadline) {
         PGSimpleDataSource source = new PGSimpleDataSource();
         source.setServerNames(new String[] {database.address().replaceFirst(":\\d+$", "")});
@@ -128,7 +128,7 @@ public final class ServerSession implements AutoCloseable {
         }
     }
 
-    /** Runs SQL with {@code ?} placeholders, and gives its first column as text. */
+    /** Runs SQL with {@code ?} placeholders, and returns its first column as text. */
     public List<String> query(String sql, @Nullable Object... values) {
         return run(sql, 0, values);
     }
@@ -157,7 +157,7 @@ public final class ServerSession implements AutoCloseable {
         }
     }
 
-    /** What a statement takes and gives. It is not run. */
+    /** Returns the types of a statement's parameters and columns, without running it. */
     public Describer.Description describe(Sql sql) {
         return describer.describe(sql);
     }
@@ -186,7 +186,7 @@ public final class ServerSession implements AutoCloseable {
         }
     }
 
-    /** Runs a statement as a contender would, and gives its reply. It refuses a reply that is too large to hold. */
+    /** Runs a statement as a contender would, and returns its reply. It refuses a reply that is too large to hold. */
     public Rows run(Query.Statement query) {
         try (PreparedStatement statement =
                 connection.prepareStatement(query.sql().jdbc())) {

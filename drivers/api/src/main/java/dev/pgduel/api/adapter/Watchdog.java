@@ -36,7 +36,7 @@ public final class Watchdog implements AutoCloseable {
         sweeper.start();
     }
 
-    /** Gives the callback for the library to call, or null if the call has been refused and must not be sent. */
+    /** Returns the callback for the library to call, or null if the call has been refused and must not be sent. */
     public @Nullable Callback watch(Callback callback) {
         if (overdue.get() >= MOST_OVERDUE) {
             callback.failed(new DatabaseException(

@@ -42,7 +42,7 @@ public record PlainQueries(ConnectionPool pool) implements Queries {
                 Connection::close);
     }
 
-    /** It never asks for READ WRITE, which would override a session that is read-only. */
+    /** Begins a transaction. It never asks for READ WRITE, which would override a read-only session. */
     private static Publisher<Void> begin(Connection connection, SteppedTransaction.Mode mode) {
         if (mode.isolation() == SteppedTransaction.Isolation.DEFAULT) {
             return mode.readOnly()

@@ -19,7 +19,7 @@ public interface Queries {
 
     Mono<Rows> run(SteppedTransaction transaction);
 
-    /** Takes the steps of a transaction that has begun, one query after the other, and gives how it is to end. */
+    /** Takes the steps of a transaction that has begun, one query after the other, and returns how it is to end. */
     static Mono<SteppedTransaction.End> takeSteps(SteppedTransaction transaction, Function<Query, Mono<Rows>> send) {
         SteppedTransaction.Step step = transaction.next();
         if (step instanceof SteppedTransaction.Send sending) {

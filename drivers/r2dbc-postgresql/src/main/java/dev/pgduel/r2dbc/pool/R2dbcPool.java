@@ -26,7 +26,7 @@ import reactor.netty.resources.LoopResources;
 public final class R2dbcPool {
     private R2dbcPool() {}
 
-    /** Applies the options that are left, and gives a client that runs its queries on the pool in the given way. */
+    /** Applies the options that are left, and returns a client that runs its queries on the pool in the given way. */
     public static R2dbcClient open(
             Database database, Options options, LibraryOptions own, Function<ConnectionPool, Queries> queries) {
         if (own.flag("noLeakDetection")) {

@@ -21,7 +21,7 @@ public final class ProbeOptions {
     /** A longer run would outgrow the limit on a run's files. */
     public static final Duration LONGEST = Duration.ofDays(1);
 
-    /** What differs from leg to leg, or would clash with the run that suggests an experiment. */
+    /** The options that differ from leg to leg, or would clash with the run that suggests an experiment. */
     private static final Set<String> NOT_REPEATED = Set.of(
             "contender",
             "set",

@@ -45,7 +45,7 @@ public final class ScenarioFile {
     private static final Pattern SQL_FILE = Pattern.compile("(@?)(.+)");
     private static final Pattern SERVICE_JAR = Pattern.compile("([^=/,]+=|)([^=]+?\\.[jw]ar)(?:,.*)?");
 
-    /** These say where a scenario comes from and where its outcome goes, and are no part of it. */
+    /** The options that are not part of a scenario, since they only name its source and its output. */
     private static final Set<String> NOT_STORED =
             Set.of("--scenario", "--out", "--format", "--details", "--resume", "--help", "--version");
 
@@ -92,7 +92,7 @@ public final class ScenarioFile {
         return values;
     }
 
-    /** The same as YAML, to be stored in a run's folder. */
+    /** Writes the command's options as YAML, to be stored in a run's folder. */
     public static String write(CommandSpec command, Path run) {
         Map<String, Object> values = values(command);
         values.replaceAll((option, value) -> value instanceof List<?> list
@@ -123,7 +123,7 @@ public final class ScenarioFile {
                 : value;
     }
 
-    /** The same as a command line, without some options. */
+    /** Writes the command's options as a command line, leaving some out. */
     public static List<String> words(CommandSpec command, Set<String> without) {
         List<String> words = new ArrayList<>(List.of("pgduel", command.name()));
         values(command).forEach((name, value) -> {
@@ -244,7 +244,10 @@ public final class ScenarioFile {
         return copy.getCommandSpec().findOption(name).getValue();
     }
 
-    /** Its files lie beside the scenario, so that its folder can be run from anywhere. A file of values is looked for in the working folder first, unless a run wrote the scenario. */
+    /**
+     * Resolves a path against the scenario's folder, so that it can be run from anywhere. A file of values is looked
+     * for in the working folder first, unless a run wrote the scenario.
+     */
     private String besideFile(String name, String value) {
         Matcher values = WorkloadChoice.VALUES_FILE.matcher(value);
         if (name.equals("--param")

@@ -87,7 +87,7 @@ public final class ServiceOptions implements Subject {
         return Settings.SHIPPED;
     }
 
-    /** It also takes any secret out of the options, for they are stored. */
+    /** Builds the line-up, and removes secrets from the options, because those are stored. */
     @Override
     public Lineup lineup(
             List<ContenderSpec> usual,

@@ -71,7 +71,7 @@ public final class VariantOptions {
         return new DataBound(Long.parseLong(size.group(1)) << (20 + 10 * "MGT".indexOf(size.group(2))));
     }
 
-    /** The variants that each of so many writers runs. */
+    /** Returns the variants that each writer runs, given the number of writers. */
     public List<Variant> variants(int writers) {
         List<Variant> all = new ArrayList<>(List.of(Variant.PLAIN));
         settings.stream().map(Variant::setting).distinct().forEach(all::add);

@@ -40,7 +40,7 @@ public record BuiltIn(
      * @param kernel the settings under {@code net.ipv4} that they need, with the short values that are tested
      */
     public record Cure(String settings, String price, String otherwise, Map<String, String> kernel) {}
-    /** These options, with a user's own over them. */
+    /** Returns the built-in options, overridden by the user's. */
     public Map<String, String> optionsWith(Map<String, String> own) {
         Map<String, String> all = new LinkedHashMap<>(options);
         all.putAll(own);

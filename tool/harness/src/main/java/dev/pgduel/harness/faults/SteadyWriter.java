@@ -35,7 +35,7 @@ public final class SteadyWriter {
     /** The first calls wait for each other. A cold JVM would otherwise build a backlog, which is a fault of its own. */
     private static final int COLD_CALLS = 30;
 
-    /** A busy caller waits so long after a failure, so that it does not spin while the server is away. */
+    /** Delays a busy caller after a failure, so that it does not spin while the server is away. */
     private static final Executor AFTER_FAILURE = CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS);
 
     private final Semaphore endings = new Semaphore(0);

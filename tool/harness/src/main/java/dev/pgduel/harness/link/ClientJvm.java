@@ -10,7 +10,7 @@ import java.util.function.Function;
 public final class ClientJvm {
     private ClientJvm() {}
 
-    /** What is done with the open client. */
+    /** The work that the JVM does with its open client. */
     public interface Work {
         void with(Client client, Order.Open open, Link link, Inbox inbox) throws IOException, InterruptedException;
     }

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
-/** What a fork is told to do. */
+/** An order from pgduel to a fork. */
 public sealed interface Order extends Serializable {
 
     /**
@@ -45,13 +45,13 @@ public sealed interface Order extends Serializable {
     /** Give the latency of the last turn. */
     record Latency() implements Order {}
 
-    /** Write so many rows, in calls of a batch each, and note the time after each window of them. */
+    /** Write {@code rows} rows in batches, and note the time after each window of them. */
     record Sustain(int threads, long rows, int batch, int window) implements Order {}
 
-    /** Write one numbered row after another at a steady rate, from at most so many threads if the calls block. */
+    /** Write one numbered row after another at a steady rate. Blocking calls use at most {@code threads} threads. */
     record Steady(String sql, int perSecond, int threads) implements Order {}
 
-    /** Write numbered rows from so many callers, each of which sends its next as soon as its last has ended. */
+    /** Write numbered rows in a closed loop of {@code callers} callers. */
     record Busy(String sql, int callers) implements Order {}
 
     /** Write one numbered row, with a statement whose second parameter is how long it takes. */

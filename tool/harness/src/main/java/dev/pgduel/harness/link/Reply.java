@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a fork answers. */
+/** A fork's answer to an order. */
 public sealed interface Reply extends Serializable {
     /** The clients are open, with one setup for each route. */
     record Opened(long pid, List<Setup> setups) implements Reply {}

@@ -14,7 +14,7 @@ final class Arrivals {
         this.meanGapNanos = 1e9 / perSecond;
     }
 
-    /** Moves on to the next call, and gives when that is due, from the start. */
+    /** Moves on to the next call, and returns the nanoseconds from the start until it is due. */
     long next() {
         place++;
         elapsedNanos += random.nextExponential() * meanGapNanos;

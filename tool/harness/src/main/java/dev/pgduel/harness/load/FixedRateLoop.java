@@ -57,7 +57,7 @@ public final class FixedRateLoop implements AutoCloseable {
         this.workload = workload;
     }
 
-    /** Plays a ramp-up and a window, waits for the backlog, and gives what the window held. */
+    /** Plays a ramp-up and a measured window, waits for the backlog, and returns the window's counts. */
     public Tally play(int inFlight, int perSecond, Duration ramp, Duration length, long scheduleSeed)
             throws InterruptedException {
         while (callers.size() < inFlight) {
@@ -89,7 +89,7 @@ public final class FixedRateLoop implements AutoCloseable {
         closesNanos = opensNanos + length.toNanos();
     }
 
-    /** Lets one more call go, and gives the caller that is to make it, unless all are busy. */
+    /** Adds one call to the backlog, and returns the caller that is to make it, or null if all are busy. */
     private synchronized @Nullable Caller release(long dueNanos) {
         if (dueNanos >= opensNanos) {
             tally.lateMicros.recordValue((System.nanoTime() - dueNanos) / 1_000);

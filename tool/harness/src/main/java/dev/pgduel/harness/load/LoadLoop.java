@@ -64,7 +64,7 @@ public final class LoadLoop implements AutoCloseable {
         lanes.subList(0, active).forEach(Lane::start);
     }
 
-    /** Starts a closed loop, and waits for at least so long, and until it is steady. */
+    /** Starts the loop, and waits until it is steady and the {@code least} time has passed. */
     public void rampUp(int inFlight, Duration least) {
         long enough = ended() + (long) RAMP_CALLS_PER_LANE * inFlight;
         start(inFlight);
@@ -100,12 +100,12 @@ public final class LoadLoop implements AutoCloseable {
         }
     }
 
-    /** Stops sending, waits for the calls in flight, and gives what the window held. */
+    /** Stops sending, waits for the calls in flight, and returns the window's counts and latency. */
     public Tally drain() throws InterruptedException {
         return drain(true);
     }
 
-    /** The same without the latency, which takes too long to gather after a short turn. */
+    /** Works like {@link #drain()} but leaves out the latency, which takes too long to gather after a short turn. */
     public Tally drainCounts() throws InterruptedException {
         return drain(false);
     }

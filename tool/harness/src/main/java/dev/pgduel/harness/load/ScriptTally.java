@@ -3,7 +3,7 @@ package dev.pgduel.harness.load;
 import java.io.Serializable;
 import org.HdrHistogram.Histogram;
 
-/** What a turn's window held of one of the user's scripts. */
+/** The counts and the latency of one of the user's scripts in a turn's measured window. */
 public final class ScriptTally implements Serializable {
     private static final long serialVersionUID = 1;
 

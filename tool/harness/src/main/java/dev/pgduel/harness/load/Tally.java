@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
-/** What a turn's window held. */
+/** The counts and the latency of a turn's measured window. */
 public final class Tally implements Serializable {
     private static final long serialVersionUID = 1;
 

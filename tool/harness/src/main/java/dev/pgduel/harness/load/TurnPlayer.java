@@ -26,7 +26,7 @@ public final class TurnPlayer implements AutoCloseable {
         paced = new FixedRateLoop(client, workload);
     }
 
-    /** Plays a ramp-up and a window, waits for the calls in flight, and gives what the window held. */
+    /** Plays a ramp-up and a measured window, waits for the calls in flight, and returns the window's counts. */
     public Tally play(Pacing turn) throws InterruptedException {
         if (!turn.isClosedLoop()) {
             return paced.play(turn.threads(), turn.rate(), turn.ramp(), turn.length(), turn.seed());

@@ -47,7 +47,7 @@ public final class JvmMeter {
         return threads.getPeakThreadCount();
     }
 
-    /** The same without the calling thread, for a thread that only gives out the work. */
+    /** Reads the meter without the calling thread's share, for a thread that only hands out the work. */
     public Reading readWithoutCaller() {
         Reading all = read();
         return new Reading(

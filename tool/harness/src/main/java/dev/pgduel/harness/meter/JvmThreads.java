@@ -13,7 +13,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What Linux says of each of a JVM's threads, the collector's and the compiler's included. Elsewhere it sees none. */
+/**
+ * Reads each of a JVM's threads from Linux, including those of the collector and the compiler. On other systems it
+ * finds none.
+ */
 public final class JvmThreads {
     private final File tasks;
 

@@ -17,6 +17,6 @@ public record ServerState(
         int peakThreads,
         Map<String, Long> refusals,
         List<ScriptCounts> scripts) {
-    /** What an echo server logs as it ends, before the number of writing calls that it has committed. */
+    /** The text that an echo server logs as it ends, followed by the number of writing calls that it committed. */
     public static final String WRITING_CALLS = "Writing calls committed: ";
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands a workload's rows out to the lanes until there are enough, and cuts those that are acknowledged into windows. */
 final class RowQuota implements Workload {
-    /** After so many windows their size doubles, so that a run of any length stays small. */
+    /** The size of a window doubles after this many windows, so that a run of any length stays small. */
     static final int WINDOWS_BEFORE_DOUBLING = 100_000;
 
     /** The errors, beyond one for each row, after which the statement is taken to be broken. */

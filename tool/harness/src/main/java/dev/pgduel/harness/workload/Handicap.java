@@ -13,7 +13,7 @@ public final class Handicap {
 
     private Handicap() {}
 
-    /** Keeps the calling thread on its core for so long. */
+    /** Spins on the calling thread for the given time. */
     public static void burn(Duration time) {
         if (!time.isZero()) {
             long end = System.nanoTime() + time.toNanos();
@@ -23,7 +23,7 @@ public final class Handicap {
         }
     }
 
-    /** A workload that burns so much time before each call. */
+    /** Wraps a workload so that it spins for the given time before each call. */
     public static Workload over(Workload workload, Duration time) {
         return time.isZero()
                 ? workload

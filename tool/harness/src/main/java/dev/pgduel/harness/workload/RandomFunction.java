@@ -48,7 +48,7 @@ public enum RandomFunction {
         return parameter >= leastParameter && parameter <= mostParameter;
     }
 
-    /** One of so many values, counted from 0. */
+    /** Draws a value from 0 to {@code count - 1}. */
     private long draw(long count, double parameter, SplittableRandom random) {
         return switch (this) {
             case UNIFORM -> random.nextLong(count);

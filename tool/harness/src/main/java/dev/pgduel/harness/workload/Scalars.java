@@ -19,7 +19,7 @@ public final class Scalars {
 
     private Scalars() {}
 
-    /** What a variable stands for in an expression. */
+    /** Converts a variable's content to the value that it has in an expression. */
     public static @Nullable Object of(@Nullable Object held) {
         if (held == null || held instanceof Long || held instanceof Double || held instanceof Boolean) {
             return held;

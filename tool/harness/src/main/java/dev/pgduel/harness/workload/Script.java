@@ -49,7 +49,7 @@ public record Script(
         public Send(String sql, boolean returnsRows, List<Slot> parameters) {
             this(sql, returnsRows, parameters, List.of(), false);
         }
-        /** What the count in its reply stands for. */
+        /** Tells whether the count in its reply is of changed rows or of found ones. */
         public Effect effect() {
             String words = Sql.tokens(sql).stream()
                     .filter(token -> token.matches("[a-zA-Z_]+"))
@@ -74,7 +74,10 @@ public record Script(
     /** A {@code COMMIT} or a {@code ROLLBACK}. */
     public record End(SteppedTransaction.End how) implements Step {}
 
-    /** Passes over so many steps unless the condition holds. {@code \if} and its kin are made of these. */
+    /**
+     * Skips {@code steps} steps unless the condition holds. {@code \if}, {@code \elif} and {@code \else} compile to
+     * these.
+     */
     public record SkipUnless(Expression condition, int steps) implements Step {}
 
     /** A {@code \sleep}. */
@@ -102,7 +105,7 @@ public record Script(
         return new Script(name, weight, steps, variables, writes, repeatable, rows);
     }
 
-    /** This script of one statement as a call that sends it in a batch of so many. */
+    /** Turns this script of one statement into one that sends the statement {@code rows} times in a batch. */
     public Script batched(int rows) {
         List<Step> all = new ArrayList<>(List.of(new Pipeline(true)));
         Collections.nCopies(rows, steps).forEach(all::addAll);
@@ -114,7 +117,7 @@ public record Script(
         return steps.stream().anyMatch(step -> step instanceof Begin begin && how.test(begin.mode));
     }
 
-    /** Its different statements, in order. */
+    /** Returns its distinct statements, in order. */
     public List<Send> sends() {
         return steps.stream()
                 .filter(Send.class::isInstance)

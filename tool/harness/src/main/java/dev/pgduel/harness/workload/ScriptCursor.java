@@ -49,7 +49,7 @@ final class ScriptCursor {
         this.listener = listener;
     }
 
-    /** Runs the commands up to the next that concerns the client, and gives that, or null at the end. */
+    /** Runs the commands that need no client, and returns the next one that does, or null at the end. */
     Script.@Nullable Step peek() {
         Script.Step step = runLocalCommands();
         for (; step instanceof Script.Pipeline pipeline; step = runLocalCommands()) {
@@ -91,7 +91,10 @@ final class ScriptCursor {
         return null;
     }
 
-    /** What only steers a call, as the coin of an {@code \if} does, is the same for every contender. */
+    /**
+     * True if a slot may be a key of a write. A value that only steers a call, such as the condition of an
+     * {@code \if}, is the same for every contender.
+     */
     private boolean mayBeNewKey(int slot) {
         return !script.script.repeatable() && script.sent.get(slot);
     }

@@ -25,7 +25,10 @@ public record SqlType(
         return new SqlType(scalar.toString(), scalar, null, false, ZoneId.systemDefault());
     }
 
-    /** What a library has decoded. An application would pass that on as it is, so it is converted only for another type. */
+    /**
+     * A value as a library has decoded it. An application would pass it on unchanged, so it is converted only if it is
+     * sent as another type.
+     */
     private record Decoded(Object own, SqlType type, Client client) {
         @Override
         public String toString() {
@@ -76,7 +79,7 @@ public record SqlType(
         return new Value.Array(typeOfElements, elements);
     }
 
-    /** What a variable holds of a value of this type that a client has decoded. */
+    /** Converts a value that a client has decoded to the form in which a variable holds it. */
     @Nullable
     Object received(@Nullable Object own, Client client) {
         if (own != null

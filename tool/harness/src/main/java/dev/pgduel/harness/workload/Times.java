@@ -29,7 +29,7 @@ final class Times {
     private static final Pattern ISO = Pattern.compile(
             "(\\d{4}-\\d\\d-\\d\\d)?[ T]?(\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)?(Z|[-+]\\d\\d(?::\\d\\d){0,2})?");
 
-    /** What the server prints for values that {@code java.time} lacks, or that the libraries do not agree on. */
+    /** Matches the server's text for values that {@code java.time} lacks, or that the libraries do not agree on. */
     private static final Pattern SPECIAL = Pattern.compile("-?infinity|24:00:00.*|\\d{4}-.* BC|\\d{5,7}-\\d\\d-.*");
 
     private static final DateTimeFormatter DAY_OF_ERA = new DateTimeFormatterBuilder()
@@ -51,7 +51,7 @@ final class Times {
             @Nullable LocalDate date,
             @Nullable LocalTime time,
             @Nullable ZoneOffset offset) {
-        /** It throws {@link DateTimeException} for text that is not in ISO 8601's form. */
+        /** Parses ISO 8601 text, and throws {@link DateTimeException} for any other. */
         static Parts parse(String text) {
             Matcher parts = ISO.matcher(text);
             if (!parts.matches()) {

@@ -8,7 +8,7 @@ import dev.pgduel.api.Rows;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** What is asked of the server, call after call. */
+/** The source of the calls that are sent to the server. */
 @FunctionalInterface
 public interface Workload {
     /** The calls of one lane out of many. No two lanes send the same value where the workload has a choice. */
@@ -25,7 +25,7 @@ public interface Workload {
         return false;
     }
 
-    /** What each of its scripts has done so far, over all lanes. */
+    /** Returns each script's counts so far, over all lanes. */
     default List<ScriptCounts> counts() {
         return List.of();
     }
@@ -43,7 +43,7 @@ public interface Workload {
         /** Makes the next call the one at this place of a schedule, which is the same for every contender and lane. */
         default void moveTo(long scheduleSeed, long place) {}
 
-        /** Makes the next call on this thread, and gives its last reply. */
+        /** Makes the next call on this thread, and returns its last reply. */
         Rows call(Client.Blocking client);
 
         /** Starts the next call. The callback gets its last reply. */

@@ -27,7 +27,7 @@ record Line(long number, String text, String source, long millis, String pid, Li
         this(number, text, "", -1, "", Link.NEW_LINE);
     }
 
-    /** What a wrapper held. An empty source and a time of -1 add nothing to what is known. */
+    /** Returns the line that a wrapper held. An empty source or a time of -1 keeps this line's own. */
     Line inner(String innerText, String innerSource, long innerMillis) {
         return new Line(
                 number,

@@ -4,7 +4,7 @@ import dev.pgduel.results.text.Numbers;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** What the reader of one file has met besides its entries. */
+/** Counts the lines of one file that are not entries. */
 final class LineCounts {
     /** The lines that continue the text of an entry. */
     long continuations;

@@ -17,7 +17,10 @@ import java.util.stream.Stream;
 sealed interface LinePrefix {
     String ASK = "Give the server's log_line_prefix with --log-line-prefix.";
 
-    /** It is empty if the text is no such prefix. The session is empty if the prefix names none. */
+    /**
+     * Parses a line's prefix, or returns empty if the text does not match. The session is empty if the prefix names
+     * none.
+     */
     Optional<LogEntry.Origin> read(String prefix);
 
     /** The prefix that the user has given. */
@@ -106,7 +109,7 @@ sealed interface LinePrefix {
 
         private static final Pattern NO_SESSION = Pattern.compile("(?!)");
 
-        /** A number that is new in each of so many entries counts lines, and names no session. */
+        /** A number that differs in this many entries in a row is a line counter, and not a session. */
         private static final int ENTRIES_OF_A_COUNTER = 50;
 
         private static final int MOST_CACHED = 10_000;

@@ -70,7 +70,7 @@ public final class LogFiles {
         return files.stream().anyMatch(file -> file.hasEntriesOfSeveralLines() && file.counts.continuations == 0);
     }
 
-    /** What the user should know about the files that have been read. */
+    /** Returns the notes for the user about the files that were read. */
     public List<String> notes() {
         List<String> notes = new ArrayList<>();
         for (ServerLog file : files) {

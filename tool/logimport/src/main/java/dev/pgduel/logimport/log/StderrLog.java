@@ -24,7 +24,10 @@ final class StderrLog implements Consumer<Line> {
     private static final String LOST_CHUNK = "syslog has lost a part of it";
     private static final String CUT_OFF = "the file is cut off in it";
 
-    /** An entry waits for its further lines while so many others begin, since the lines of sessions may interleave. */
+    /**
+     * An entry waits for its further lines until this many others have begun, since the lines of sessions may
+     * interleave.
+     */
     private static final int MOST_WAITING = 1_000;
 
     private static final int EXAMPLES = 500;

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** Reads the formats that have a field for each part of an entry: csvlog, jsonlog, and the JSON of CloudNativePG. */
 final class StructuredLog {
-    /** Every release of PostgreSQL writes at least so many columns. */
+    /** Every release of PostgreSQL writes at least this many columns. */
     private static final int CSV_COLUMNS = 20;
 
     private static final Pattern CSV_RECORD =

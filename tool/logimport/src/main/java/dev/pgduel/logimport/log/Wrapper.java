@@ -10,7 +10,9 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What a platform puts around each line of a log. One may stand inside another, and they are tried in this order. */
+/**
+ * The envelope that a platform puts around each line of a log. Envelopes may be nested, and are tried in this order.
+ */
 enum Wrapper {
     /** This one is at the end of the line, so it has no start. */
     WINDOWS_LINE_END(""),

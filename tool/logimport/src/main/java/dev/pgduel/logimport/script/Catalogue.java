@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What the server says of a table's columns and keys. */
+/** Reads a table's columns and keys from the server. */
 final class Catalogue {
     /** A column, with its type as SQL writes it. */
     record Column(String name, String type) {}
@@ -104,7 +104,7 @@ final class Catalogue {
                 : session.query(sql, table).stream().map(row -> List.of(row.split("\1")));
     }
 
-    /** Those of some values that no row has as its key. */
+    /** Returns those of the values that no row has as its key. */
     Set<String> missing(Reference reference, Collection<String> values) {
         // The names and the type come from the catalogue, and the values are bound.
         return Set.copyOf(session.query(

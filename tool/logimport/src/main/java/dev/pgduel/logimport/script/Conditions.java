@@ -56,7 +56,7 @@ final class Conditions {
         IntStream.range(0, forms.size()).forEach(i -> all.put(forms.get(i), column + " = " + (i + 1)));
     }
 
-    /** As a rule each of these is one turn of a loop, and runs in the calls that have so many turns. */
+    /** Treats the repeats as the iterations of a loop. Each runs only in the calls that reach its iteration. */
     private void addTurns(List<Step> repeats, Map<Step, String> all) {
         int[] turns = new int[draft.size()];
         repeats.forEach(step -> step.calls.stream().forEach(call -> turns[call]++));

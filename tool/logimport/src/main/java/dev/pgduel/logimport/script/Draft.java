@@ -158,7 +158,7 @@ public final class Draft {
                 .collect(joining("\0", shape.pattern + (keepsAll ? shape.sizes : ""), ""));
     }
 
-    /** Gives the steps their variables, conditions and pauses, and says whether the script is small enough. */
+    /** Returns the steps their variables, conditions and pauses, and says whether the script is small enough. */
     private boolean fill() {
         conditions = Conditions.of(this);
         List<Variable> known = new ArrayList<>();

@@ -6,7 +6,7 @@ import java.util.Set;
 
 /** The names of a scenario's variables. Its scripts share them, so each name is given out once. */
 public final class Names {
-    /** These two are shared by all scripts, so that no two of them make the same key. */
+    /** This variable and the next are shared by all scripts, so that no two scripts make the same key. */
     static final String CALL_NUMBER = "call_number";
 
     public static final String KEYS_PER_CALL = "keys_per_call";

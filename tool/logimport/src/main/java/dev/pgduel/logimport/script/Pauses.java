@@ -15,12 +15,15 @@ final class Pauses {
     /** Each time in the log is cut to a millisecond, so a shorter rest may be no pause at all. */
     private static final double LEAST_REST_MILLIS = 2;
 
-    /** A clock of whole seconds shows a pause only as the share of the calls in which it ticked. That takes so many ticks. */
+    /**
+     * A clock of whole seconds shows a pause only as the share of the calls in which it ticked. An estimate needs this
+     * many ticks.
+     */
     private static final int LEAST_TICKS = 10;
 
     private Pauses() {}
 
-    /** Gives the steps their pauses, and returns the line that stands before the end of the transaction, if there is one. */
+    /** Returns the steps their pauses, and returns the line that stands before the end of the transaction, if there is one. */
     static Optional<String> add(Draft draft, List<Call> sample, boolean hasMillis) {
         double[] rest = sample.stream().mapToDouble(Call::pauseBeforeEnd).toArray();
         for (Step step : draft.steps) {

@@ -29,7 +29,7 @@ final class SequenceGuard {
                         row -> row[0], row -> new Position(Long.parseLong(row[1]), row[2].equals("1"))));
     }
 
-    /** Gives the names of the sequences that had to be put back. */
+    /** Returns the names of the sequences that had to be put back. */
     List<String> restore() {
         Map<String, Position> after = positions();
         List<String> restored = new ArrayList<>();

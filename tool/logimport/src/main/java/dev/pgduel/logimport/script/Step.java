@@ -30,7 +30,7 @@ final class Step {
     private static final Pattern TYPE_AT_END =
             Pattern.compile("(?i)\\b(\\w+(?:\\s+with(?:out)?\\s+time\\s+zone)?)\\s*$");
 
-    /** What all its executions have in common: their pattern, and the literals that stay as they are. */
+    /** The pattern and the constant literals that all its executions share. */
     final String key;
 
     final Shape shape;

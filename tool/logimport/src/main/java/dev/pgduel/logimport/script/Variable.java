@@ -23,7 +23,7 @@ final class Variable {
     @Nullable
     String written;
 
-    /** Whether it gets its value from the script or from a generator, and not from the file. */
+    /** True if its value comes from the script or from a generator, and not from the file. */
     boolean isMade;
 
     Variable(int sampleSize, BitSet calls, IntFunction<@Nullable String> valueOfCall) {
@@ -36,7 +36,7 @@ final class Variable {
         this.calls = calls;
     }
 
-    /** What a repair puts in this one's place. */
+    /** Returns the variable that a repair puts in this one's place. */
     Variable replacedBy(String sql) {
         Variable made = new Variable(values, calls);
         made.written = sql;

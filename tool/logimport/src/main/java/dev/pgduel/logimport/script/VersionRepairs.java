@@ -86,7 +86,7 @@ final class VersionRepairs {
         });
     }
 
-    /** Makes the query that read the row store its version, and gives the variable. */
+    /** Makes the query that read the row store its version, and returns the variable. */
     private @Nullable String read(Step update, String column, List<Variable> key) {
         Pattern from = Pattern.compile("(?i)\\b(?:from|join)\\s+" + Pattern.quote(update.action.table())
                 + "(?![\\w$])(?:\\s+(?:as\\s+)?(\\w+))?");

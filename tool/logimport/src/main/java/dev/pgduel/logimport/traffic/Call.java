@@ -37,7 +37,7 @@ public record Call(
         return bytes;
     }
 
-    /** Its first write, or else its first statement that is no setting. */
+    /** Returns its first write, or else its first statement that does not change a setting. */
     public Shape main() {
         List<Shape> shapes = statements.stream().map(Sent::shape).toList();
         return shapes.stream()

@@ -53,7 +53,9 @@ final class Completeness {
         unbound += executes && !afterBind ? 1 : 0;
     }
 
-    /** These come from {@code log_statement}, which logs a read or a BEGIN only if it logs everything. */
+    /**
+     * Notes statements that came from {@code log_statement}, which logs a read or a BEGIN only if it logs everything.
+     */
     void sawUntimed(List<Logged> statements) {
         untimed++;
         logsAll = logsAll

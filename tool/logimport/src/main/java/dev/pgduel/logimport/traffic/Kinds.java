@@ -23,7 +23,7 @@ public final class Kinds {
     /** The most statements that repeat together, as a loop's body does. */
     private static final int LONGEST_LOOP = 10;
 
-    /** The server cuts a value at a character's edge, which is at most so many bytes before its limit. */
+    /** The server cuts a value between two characters, which is at most this many bytes before its limit. */
     private static final int CUT_SLACK_BYTES = 3;
 
     /** The transactions that one script stands for. */
@@ -86,7 +86,7 @@ public final class Kinds {
         keep(kind, call, size);
     }
 
-    /** Its statements, with each loop taken once. */
+    /** Returns a call's statements, with each loop taken once. */
     private static List<String> key(Call call) {
         List<String> key = new ArrayList<>();
         for (Call.Sent statement : call.statements()) {

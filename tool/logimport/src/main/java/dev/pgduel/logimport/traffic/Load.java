@@ -52,7 +52,9 @@ public final class Load {
         return slotsByMinute.computeIfAbsent(minute, absent -> new int[MINUTE_MILLIS / SLOT_MILLIS]);
     }
 
-    /** It is empty if the log has no times, or all its transactions have the same. */
+    /**
+     * Returns the mean and the peak rate, or empty if the log has no times or all its transactions have the same time.
+     */
     Optional<Rates> rates(boolean hasMillis) {
         if (count == 0 || first == last) {
             return Optional.empty();

@@ -66,7 +66,7 @@ public record Logged(Template template, List<@Nullable String> parameters) {
                 .toList();
     }
 
-    /** The same statement with another text, which has the marks of these of its values. */
+    /** Returns this statement with another text, and with only the values that the predicate keeps. */
     Logged with(Shape shape, IntPredicate keepsValue) {
         List<Source> kept = IntStream.range(0, template.sources.size())
                 .filter(keepsValue)
@@ -78,7 +78,7 @@ public record Logged(Template template, List<@Nullable String> parameters) {
                 parameters);
     }
 
-    /** What a literal stands for. */
+    /** Returns a literal's value, without quotes and escapes. */
     static @Nullable String unquoted(String written) {
         return switch (written.charAt(0)) {
             case '\'' -> written.substring(1, written.length() - 1).replace("''", "'");

@@ -30,7 +30,7 @@ public enum Place {
     private static final Set<String> TAKING_PARAMETERS =
             words("( select insert update delete merge with values call declare");
 
-    /** What an open bracket, or the statement itself, holds at the moment. */
+    /** The part of SQL that an open bracket, or the statement itself, is in. */
     private enum Clause {
         EXPRESSIONS,
         /** In ORDER BY, GROUP BY and DISTINCT ON, a number by itself is the position of a column. */

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** What a statement is to its session. */
+/** The role of a statement in its session. */
 enum Role {
     BEGIN,
     COMMIT,

@@ -22,7 +22,7 @@ final class Session {
     private static final String CUT_OFF = "the log starts or ends inside it";
     private static final String FAILED = "it failed in the log";
 
-    /** Until a session has shown a BEGIN or a COMMIT, so many statements are held in case that a COMMIT follows. */
+    /** Until a session has shown a BEGIN or a COMMIT, up to this many statements are held in case a COMMIT follows. */
     private static final int MOST_UNDECIDED = 200;
 
     /**

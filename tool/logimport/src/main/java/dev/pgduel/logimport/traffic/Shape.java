@@ -34,7 +34,7 @@ public final class Shape {
     /** The text, with one mark for each value. */
     public final String text;
 
-    /** The same, with one mark for all the values of an IN list. */
+    /** The text with one mark for all the values of an IN list. */
     public final String pattern;
 
     /** How many values each mark of the pattern stands for. */
@@ -46,7 +46,7 @@ public final class Shape {
     /** The pattern in lower case with single spaces, and a question mark for each mark. */
     public final String words;
 
-    /** The same for statements that differ only in the number of their rows, or of the values in a list. */
+    /** A key that is equal for statements that differ only in the number of their rows, or of the values in a list. */
     public final String family;
 
     final Role role;
@@ -111,7 +111,7 @@ public final class Shape {
         return String.join(" ", kept);
     }
 
-    /** What it does and to which table, as in {@code insert} and {@code orders}. */
+    /** A statement's verb and table, such as {@code insert} and {@code orders}. */
     public record Action(String verb, String table) {
         public boolean writes() {
             return !verb.equals("select");

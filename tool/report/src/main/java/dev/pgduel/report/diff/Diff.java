@@ -34,7 +34,7 @@ public record Diff(GateResult.Outcome outcome, List<String> obstacles, Analysis 
         return of(old, fresh, null);
     }
 
-    /** The same as a gate, which passes only what it has shown. */
+    /** Compares two results under a gate, which passes only what the figures show to be within the limits. */
     public static Diff gated(Side old, Side fresh, Limits limits) {
         return of(old, fresh, limits);
     }

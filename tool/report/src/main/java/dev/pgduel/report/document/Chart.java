@@ -36,7 +36,7 @@ public record Chart(
         this(name, title, kind, x, y, series, null);
     }
 
-    /** What charts that stand lined up have in common: where their x axis ends, and the places that are marked on it. */
+    /** The end of the x axis and the marks on it, which charts that are lined up in time share. */
     public record Guides(double end, List<Double> marked, boolean shadedBetween) {
         public Guides(double end, List<Double> marked) {
             this(end, marked, false);
@@ -111,7 +111,7 @@ public record Chart(
                                         value.estimate() * FURTHEST_REACH))));
     }
 
-    /** This chart on one scale with those of some others that show the same. */
+    /** Returns this chart on one scale with those of the others that show the same figure. */
     Chart onOneScaleWith(List<Chart> others) {
         DoubleSummaryStatistics all = others.stream()
                 .filter(other -> other.kind == kind && other.y.title.equals(y.title))

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a run of faults lets a user do: which options cure what, at what price, and the settings to paste. */
+/** The advice from a run of faults: which options cure which fault, at what price, and the settings to paste. */
 final class Cures {
     private final List<FaultOutcome> outcomes;
     private final List<String> tested;

@@ -150,7 +150,7 @@ final class EvidenceSections {
                         List.of(new Block.Code(String.join("\n", why.flames())))));
     }
 
-    /** What {@code pgduel explain} concludes. */
+    /** Returns the conclusion of {@code pgduel explain}. */
     static List<String> sentences(Evidence why) {
         return why.explanations().stream().map(EvidenceSections::sentence).toList();
     }

@@ -112,7 +112,10 @@ record PoolStandings(Summary summary, Duration target, boolean ofService) implem
                 : format.apply(value.estimate()) + (value.low() == null ? "" : " (" + value.range(format) + ")");
     }
 
-    /** What is wrong with each pool that is smaller than a contender's choice. Pools and contenders that fare alike share a sentence. */
+    /**
+     * Says why each pool below a contender's choice was passed over. Pools and contenders that fare alike share a
+     * sentence.
+     */
     @Override
     public List<String> findings() {
         record Fate(int rate, PoolVerdict.Outcome verdict, String why, List<Integer> pools) {}

@@ -258,7 +258,7 @@ record RateStandings(Manifest manifest, Summary summary, String title) implement
                 .orElse("");
     }
 
-    /** What held each stack back at the most threads. */
+    /** Names the part that limited each stack at the most threads. */
     private String limits() {
         Map<String, List<String>> byPart = requireNonNull(summary.causes()).limits().stream()
                 .filter(limit -> isRival(limit.contender()))

@@ -19,7 +19,7 @@ public record Report(
         List<String> findings,
         List<Warning> warnings,
         List<Section> sections) {
-    /** What a section is to the answer, which decides where each format puts it. */
+    /** A section's role, which decides where each format puts it. */
     public enum Role {
         PLAIN,
         /** The terminal shows it only when it is asked for details. */

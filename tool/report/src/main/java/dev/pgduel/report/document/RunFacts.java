@@ -56,7 +56,7 @@ public final class RunFacts {
         return "PostgreSQL " + server.version().split(" ", 2)[0] + ", " + server.origin();
     }
 
-    /** What a run stood on, by name, for its report and for telling two runs apart. */
+    /** Returns a run's machine, versions and settings by name, for its report and for telling two runs apart. */
     public static Map<String, String> facts(Manifest manifest) {
         Map<String, String> facts = new LinkedHashMap<>();
         Manifest.Machine machine = manifest.machine();

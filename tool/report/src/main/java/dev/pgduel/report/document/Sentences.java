@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 public record Sentences(Summary summary) {
     private static final int MOST_SENTENCES = 40;
 
-    /** Who to pick, and how sure that is. */
+    /** Names the winner, and says how sure that is. */
     public List<String> winners() {
         List<String> sentences = new ArrayList<>(winners(summary.leads()));
         sentences.replaceAll(sentence -> sentence.replaceFirst("^no contender is", "No contender is"));

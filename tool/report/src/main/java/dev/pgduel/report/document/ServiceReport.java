@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What only a run of the user's own service has to say. */
+/** The findings and sections that only a run of the user's own service has. */
 record ServiceReport(Manifest manifest, Summary summary) {
     private static final Map<String, String> LAYERS = Map.of(
             "driver", "driver", "pool", "pool", "orm", "ORM", "web", "web stack", "netty", "Netty", "rest", "rest");

@@ -27,7 +27,7 @@ record Standing(String contender, double rank, List<String> figures, String brie
                 : String.format(Locale.ROOT, ratio < 9.995 ? "%.2fx" : ratio < 99.95 ? "%.1fx" : "%.0fx", ratio);
     }
 
-    /** The same for a ratio of speeds. */
+    /** Formats a ratio of speeds. A very low one is written as so many times slower. */
     static String speed(double ratio) {
         return Numbers.isFarSlower(ratio) ? Numbers.timesSlower(ratio) : times(ratio);
     }
@@ -53,7 +53,7 @@ record Standing(String contender, double rank, List<String> figures, String brie
                 .orElse(label.equals(summary.baseline()) ? "1" : "-");
     }
 
-    /** Whoever fails calls that another serves ranks below all the others. */
+    /** Adds the failed calls. A contender that fails calls which another serves is ranked last. */
     Standing with(FailedCalls failed) {
         List<String> all = new ArrayList<>(remarks);
         all.add(0, failed.percent() + " of its calls failed");

@@ -42,10 +42,10 @@ interface Standings {
         });
     }
 
-    /** What the first in the ranking has. */
+    /** The ranking's title, such as "Fastest". */
     String title();
 
-    /** What stands above each figure of a {@link Standing}. */
+    /** The heading of each figure of a {@link Standing}. */
     List<Table.Heading> headings();
 
     /** The sets of conditions, each of which gets a ranking of its own. */
@@ -54,7 +54,7 @@ interface Standings {
     /** Where a contender stands, if it is ranked. */
     Optional<Standing> of(Manifest.Entry entry, Point point);
 
-    /** Who wins, and how sure that is. */
+    /** Names the winner, and says how sure that is. */
     List<String> findings();
 
     /** How to read these rankings. */
@@ -63,6 +63,6 @@ interface Standings {
     /** For each comparison of a rival that is open, the further rounds that would likely settle it. */
     Stream<Integer> moreRounds(Set<String> rivals);
 
-    /** What the latencies mean. */
+    /** Explains from when latency is counted. */
     String latencyNote();
 }

@@ -131,7 +131,7 @@ final class Tables {
         return Table.of(summary.cells(), columns);
     }
 
-    /** What a smoke test shows: that calls were made and checked. */
+    /** Returns the counts of a smoke test, which show that calls were made and checked. */
     Table counts() {
         List<Table.Column<Cell>> columns = place(Cell::contender, Cell::point);
         columns.add(text("replies", cell -> requireNonNullElse(cell.figures().calls(), 0L) > 0 ? "all right" : "none"));

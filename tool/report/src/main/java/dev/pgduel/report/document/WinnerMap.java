@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Who leads where: a row for each delay and pool, and a column for each thread count. */
+/** A table of the leaders, with a row for each delay and pool, and a column for each thread count. */
 final class WinnerMap {
     private WinnerMap() {}
 

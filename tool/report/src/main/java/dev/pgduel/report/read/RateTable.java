@@ -27,7 +27,7 @@ final class RateTable {
     static final int MOST_ROWS = 100_000;
     static final int MOST_CONTENDERS = 100;
 
-    /** So many rates, in so many cells, fit a heap of 256 MB with their report. */
+    /** These limits on rates and cells keep a table and its report within a heap of 256 MB. */
     static final int MOST_VALUES = 200_000;
 
     static final int MOST_CELLS = 2_000;

@@ -51,7 +51,7 @@ public final class Curve {
         return (span.length() / seconds() + (rowsAt(span.to()) - rowsAt(span.from())) / Math.max(1, rows())) / 2;
     }
 
-    /** The windows, joined into about so many steps of equal weight at most. Each step holds a row at least. */
+    /** Joins the windows into at most about {@code most} steps of equal weight. Each step holds at least one row. */
     public List<Span> steps(int most) {
         List<Span> steps = new ArrayList<>();
         int start = 0;

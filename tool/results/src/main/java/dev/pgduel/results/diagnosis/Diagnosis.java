@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.function.DoubleBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** What a sustained run's legs show, as {@code summary.json} has it. */
+/** The diagnosis of a sustained run's legs, as {@code summary.json} has it. */
 public record Diagnosis(List<Outcome> legs, List<Slowdown> slowdowns, List<Dips> dips) {
     /**
      * One leg in figures.

@@ -17,7 +17,7 @@ public record Span(double from, double to) {
         return Math.max(0, Math.min(to, otherTo) - Math.max(from, otherFrom));
     }
 
-    /** This stretch in equal parts of about a length. */
+    /** Splits this span into equal parts of about the given length. */
     List<Span> parts(double seconds) {
         int count = (int) Math.max(1, length() / seconds);
         return IntStream.range(0, count)

@@ -53,7 +53,7 @@ public record Change(
         return !paired.isEmpty();
     }
 
-    /** Whether it is one of a run's several thread counts. */
+    /** True if this is the change at one of a run's several thread counts. */
     public boolean isPart() {
         return isPaired()
                 && !isOverall()
@@ -105,7 +105,7 @@ public record Change(
                 : floors.difference(cell.contender(), before.contender(), cell.point());
     }
 
-    /** Whether it stands for all thread counts of a run together. */
+    /** True if this is the change over all the thread counts of a run. */
     boolean isOverall() {
         return isPaired() && cell.threads() == null;
     }

@@ -57,7 +57,7 @@ public final class Gate {
         return checks.stream().filter(check -> check.is(outcome));
     }
 
-    /** What keeps the contenders that have not failed from passing. */
+    /** Returns the undecided checks of the contenders that have not failed. */
     public Stream<GateCheck> undecided() {
         Set<String> failed = having(GateResult.Outcome.FAILED)
                 .map(check -> check.result().contender())

@@ -22,7 +22,10 @@ import java.util.function.DoubleUnaryOperator;
  * @param open whether more rounds could still decide it
  */
 public record GateCheck(Change change, Metric figure, GateResult.Check result, boolean open) {
-    /** No warm-up and no noise explains a figure so many times past its limit, in one round and in several. */
+    /**
+     * Warm-up and noise cannot explain a figure that is worse by these factors. The first holds for one round, and the
+     * second for several.
+     */
     private static final double ENORMOUS_AT_ONCE = Math.log(20);
 
     private static final double ENORMOUS = Math.log(3);

@@ -24,13 +24,16 @@ public record Limits(Map<Metric, Double> shares, boolean named) {
 
     private static final Pattern LIMIT = Pattern.compile("\\s*(?:(\\w+)\\s*:)?\\s*(\\d{1,3}(?:\\.\\d{1,9})?)\\s*%\\s*");
 
-    /** What a bare percentage stands for. */
+    /** Returns the limits that a bare percentage stands for. */
     public static Limits of(double share) {
         return new Limits(
                 new EnumMap<>(Map.of(Metric.RATE, share, Metric.MEAN, share, Metric.ERRORS, USUAL_ERRORS)), false);
     }
 
-    /** Reads {@code 5%}, or a list such as {@code rate:5%,p99:10%}. It says in an {@link IllegalArgumentException} what is wrong. */
+    /**
+     * Reads {@code 5%}, or a list such as {@code rate:5%,p99:10%}. Bad text gets an {@link IllegalArgumentException}
+     * that names the fault.
+     */
     public static Limits parse(String text) {
         Map<Metric, Double> shares = new EnumMap<>(Metric.class);
         String[] parts = text.split(",", -1);

@@ -78,7 +78,7 @@ public record Side(Summary summary, @Nullable Manifest manifest, Map<String, Str
         return requireNonNullElse(figures.errors(), 0L) / (double) Math.max(1, attempts(figures));
     }
 
-    /** What a sample of this source is, in the plural. */
+    /** Returns the name of this source's samples, such as "rounds". */
     public String samples() {
         return manifest != null
                 ? "whole rounds"

@@ -23,7 +23,7 @@ public record Layout(Path path, Kind kind, char separator, int firstLine) {
             "^.{0,500}?((LOG|ERROR|FATAL|DETAIL):  |\"error_severity\":|,\"?(LOG|ERROR|FATAL)\"?,\"?[\\dA-Z]{5}\"?,)");
     private static final Pattern PGBENCH = Pattern.compile("\\d+ \\d+ (\\d+|[a-z]+)( -?\\d+){3,30}");
 
-    /** What the tools print for people, which holds too little to work from, with how to get the file that does. */
+    /** Screen output of the tools that holds too little to analyse, each with how to get the right file. */
     private static final Map<Pattern, String> PRINTED = Map.of(
             Pattern.compile("(?m)^number of transactions actually processed: "),
                     "this is pgbench's summary. Run pgbench with --log, and name the pgbench_log files.",
@@ -83,7 +83,7 @@ public record Layout(Path path, Kind kind, char separator, int firstLine) {
         }
     }
 
-    /** A file of so many columns, whose header is the first line that has that many. */
+    /** Finds the layout of a file with a known number of columns. Its header is the first line that has that many. */
     public static Layout ofColumns(Path path, int columns) throws IOException {
         try (BufferedReader file = new BufferedReader(new TextFile(path))) {
             List<String> lines = file.lines().limit(20).toList();

@@ -12,7 +12,7 @@ import org.apache.commons.io.IOUtils;
 public final class SqlFile {
     private SqlFile() {}
 
-    /** Its text, with plain line ends. It refuses a file of more than so many megabytes. */
+    /** Reads a file's text with plain line ends, and refuses a file that is larger than the limit. */
     public static String read(Path path, int mostMegabytes) {
         return read(path, mostMegabytes, "Make large data with generate_series, or load it with psql.");
     }

@@ -50,7 +50,7 @@ public final class ValueRows {
     /** One row, with the line that it starts on. */
     public record Row(long line, List<@Nullable String> values) {}
 
-    /** Reads rows of so many columns. */
+    /** Reads rows that each have the given number of columns. */
     public static List<Row> read(Path path, int columns) {
         return withHeader(path, columns).stream().skip(1).toList();
     }

@@ -26,7 +26,7 @@ public record Difference(double mean, double standardError, double degrees, int 
         return ofMean(logs).minus(ofMean(baselineLogs));
     }
 
-    /** This estimate less an independent one, with the degrees of freedom of the Welch-Satterthwaite equation. */
+    /** Subtracts an independent estimate, with the degrees of freedom of the Welch-Satterthwaite equation. */
     Difference minus(Difference other) {
         double first = standardError * standardError;
         double second = other.standardError * other.standardError;
@@ -37,8 +37,8 @@ public record Difference(double mean, double standardError, double degrees, int 
     }
 
     /**
-     * The chance of error that a run may spend on its look after so many rounds, if it looks after every round from the
-     * third on. The shares of all the looks that there could be add up to {@link #ALPHA}.
+     * Returns the chance of error that a run may spend on its look after the given round, if it looks after every
+     * round from the third on. The shares of all possible looks add up to {@link #ALPHA}.
      */
     public static double alphaOfLook(int rounds) {
         int look = Math.max(rounds, Verdict.LEAST_SAMPLES);

@@ -56,8 +56,8 @@ public record Samples(Map<String, Map<Integer, Double>> logs, boolean paired) {
     }
 
     /**
-     * The same with a second copy of the baseline, which adds degrees of freedom. The difference is the sum of two
-     * independent parts: the contender less the mean of the two copies, and that mean less the baseline.
+     * Compares with the help of a second copy of the baseline, which adds degrees of freedom. The difference is the
+     * sum of two independent parts: the contender less the mean of the two copies, and that mean less the baseline.
      */
     public Optional<Difference> compare(String contender, String baseline, String copy) {
         List<Integer> rounds = sharedRounds(contender, baseline);

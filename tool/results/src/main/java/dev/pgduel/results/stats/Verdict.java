@@ -56,7 +56,7 @@ public enum Verdict {
         return this != EQUIVALENT && this != INCONCLUSIVE;
     }
 
-    /** The same finding about a cost. */
+    /** Returns this verdict in the words for a cost. */
     public Verdict ofCost() {
         return this == FASTER ? HIGHER : this == SLOWER ? LOWER : this;
     }

@@ -75,7 +75,7 @@ public record CureTest(
         }
     }
 
-    /** Whether it did no harm, and came through a fault under load with no symptom at all. */
+    /** True if the options did no harm, and came through the fault under load with no symptom. */
     public boolean holdsIn(Fault fault) {
         return healthy.failedCalls == 0
                 && busy.stream().anyMatch(each -> each.fault == fault && each.symptoms.isEmpty());

@@ -1,6 +1,6 @@
 package dev.pgduel.results.store;
 
-/** What an acknowledged write has been promised. Legs that promise the same can be read together. */
+/** The guarantee that an acknowledged write has. Legs with the same guarantee can be compared. */
 public enum Durability {
     SYNCED("j:true", ""),
     BUFFERED("w:1", ", synchronous_commit=off");

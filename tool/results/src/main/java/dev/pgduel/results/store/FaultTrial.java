@@ -61,7 +61,7 @@ public record FaultTrial(
         }
     }
 
-    /** What can be wrong after a fault, beyond the calls that it cost. */
+    /** A problem that remains after a fault, beyond the calls that failed. */
     public enum Symptom {
         NO_RECOVERY("did not recover"),
         HANG("left calls hung"),

@@ -129,7 +129,7 @@ public record Manifest(
                     .forEach(part -> requireNonNull(part, "a part of a contender is missing"));
         }
 
-        /** Whether it could be chosen, which the control and a ceiling cannot. */
+        /** True for a contender that a user could choose, which excludes the control and the one with no database. */
         @JsonIgnore
         public boolean isRival() {
             return !label.equals(CONTROL) && !name.equals(NO_DATABASE);
@@ -193,7 +193,7 @@ public record Manifest(
                 && progress.contenders.stream().noneMatch(entry -> entry.settings.containsKey(LOAD_GENERATOR));
     }
 
-    /** What each round has shown of a contender's service. */
+    /** Returns each round's facts about a contender's service. */
     public List<Service> servicesOf(String contender) {
         return progress.jvms.stream()
                 .filter(jvm -> jvm.contender.equals(contender))

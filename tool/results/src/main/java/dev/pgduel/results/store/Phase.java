@@ -3,7 +3,7 @@ package dev.pgduel.results.store;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
-/** What a run of rounds spends its time on. In JSON it is written in lower case with hyphens. */
+/** A phase of a round. In JSON it is written in lower case with hyphens. */
 public enum Phase {
     /** The server, the set-up and the first look on the wire. */
     PREPARING,

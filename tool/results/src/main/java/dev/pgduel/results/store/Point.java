@@ -47,7 +47,7 @@ public record Point(
         return new Point(threads, null, null, null);
     }
 
-    /** These conditions over all thread counts. */
+    /** Returns these conditions without a thread count. */
     public Point overall() {
         return new Point(null, pool, delayMicros, rate, variant, cores);
     }

@@ -95,7 +95,7 @@ public final class RunFolder {
         }
     }
 
-    /** Moves the turns of a round that was cut short to {@code raw/unfinished}, and gives those of the whole rounds. */
+    /** Moves the turns of a round that was cut short to {@code raw/unfinished}, and returns those of the whole rounds. */
     public List<Turn> keepWholeRounds(int rounds) throws IOException {
         Predicate<Turn> which = turn -> turn.round() > rounds;
         List<Turn> all = RunFiles.lines(path.resolve(StoredRun.TURNS), Turn.class, "turn", turn -> Optional.empty())

@@ -14,7 +14,7 @@ public enum RunKind {
     FSYNC,
     FAULTS;
 
-    /** Whether it is made of legs, and not of rounds. */
+    /** True if the run is made of legs, and not of rounds. */
     public boolean isSustained() {
         return this == SUSTAIN || this == PGBENCH || this == FSYNC;
     }

@@ -61,7 +61,7 @@ public record SustainedRun(
                 .toList();
     }
 
-    /** What the run counts. */
+    /** Returns the noun for what the run counts. */
     public String noun() {
         return switch (stored.manifest().command()) {
             case PGBENCH -> "transaction";

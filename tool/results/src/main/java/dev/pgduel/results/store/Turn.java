@@ -76,7 +76,7 @@ public record Turn(
         }
     }
 
-    /** What a turn is, and so which figures it gives. */
+    /** The kind of a turn, which decides the figures that it gives. */
     public enum Kind {
         /** One or more short turns. They give the rate and the costs. */
         SHORT,
@@ -105,7 +105,7 @@ public record Turn(
                 .as(Kind.WHOLE);
     }
 
-    /** The sum of so many short turns, with only the counts so far. */
+    /** Makes the record of one or more short turns, which holds only counts. */
     public static Turn ofShort(
             int round,
             String label,
@@ -197,7 +197,7 @@ public record Turn(
         }
     }
 
-    /** What a JVM used over a stretch as long as the window, and while it waited for this turn. */
+    /** A JVM's use of CPU and memory, scaled to the measured window, and its use while it waited for this turn. */
     public record JvmUse(long cpuNanos, long bytes, long jitMillis, long waitingNanos, long waitingCpuNanos) {}
 
     /** The CPU of PostgreSQL and of the load generator over a stretch as long as the window, where it can be read. */
@@ -275,7 +275,7 @@ public record Turn(
         return edit(draft -> draft.latency = encode(micros));
     }
 
-    /** This turn with its calls counted, but not timed. */
+    /** Returns this turn without its latency. */
     public Turn untimed() {
         return withLatency(new Histogram(2));
     }

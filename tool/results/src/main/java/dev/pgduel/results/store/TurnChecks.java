@@ -33,7 +33,7 @@ public final class TurnChecks {
                 .collect(toSet());
     }
 
-    /** What is wrong with the next turn of the file, if anything. */
+    /** Checks the next turn of the file, and returns its fault if it has one. */
     Optional<String> fault(Turn turn) {
         Manifest.Progress progress = manifest.progress();
         Point point = turn.point();

@@ -59,7 +59,7 @@ public record Warning(Kind kind, String message) {
         }
     }
 
-    /** This warning in a report that covers several results, with the one that it is about. */
+    /** Prefixes this warning with the result that it is about, for a report that covers several. */
     public Warning about(String which) {
         return new Warning(kind, which + ": " + message);
     }

@@ -36,7 +36,7 @@ public record Comparison(
         return new Comparison(contender, baseline, point, metric, ratio, verdict, samples, moreRounds, line, crossover);
     }
 
-    /** This comparison with the verdict of another of the same pair, which may be the other way round. */
+    /** Returns this comparison with the verdict of another of the same pair, which may be the other way round. */
     Comparison judgedAs(Comparison other) {
         Verdict same = other.contender.equals(contender) ? other.verdict : other.verdict.reversed();
         return same == verdict

@@ -11,7 +11,7 @@ import java.util.function.Function;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
-/** What was counted over some turns. A figure is null where the source does not have it. */
+/** The figures of some turns. A figure is null where the source does not have it. */
 public record Figures(
         @Nullable Long calls,
         @Nullable Long errors,
@@ -24,7 +24,7 @@ public record Figures(
         @JsonIgnore Sample sample) {
     public static final Figures NONE = new Figures(null, null, Latency.NONE, Cost.NONE);
 
-    /** What one call cost the contender's JVM, PostgreSQL and the load generator. */
+    /** The cost of one call to the contender's JVM, to PostgreSQL and to the load generator. */
     public record Cost(
             @Nullable Double bytesPerCall,
             @Nullable Double cpuMicrosPerCall,
@@ -82,7 +82,7 @@ public record Figures(
         }
     }
 
-    /** These figures where JMeter timed the calls. */
+    /** Returns these figures as far as they hold for calls that JMeter timed. */
     Figures timedByJmeter() {
         return new Figures(
                 calls,
@@ -156,7 +156,7 @@ public record Figures(
                 Sample.of(merged(lasting, Turn::fastLatencyMicros)));
     }
 
-    /** These figures where the calls that were timed do not stand for those that callers wanted to make. */
+    /** Drops the percentiles, for when the timed calls do not stand for those that callers wanted to make. */
     Figures withoutPercentiles() {
         return new Figures(
                 calls,

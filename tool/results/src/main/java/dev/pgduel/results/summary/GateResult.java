@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What a gate has shown, with every check behind it. */
+/** A gate's outcome, with every check behind it. */
 public record GateResult(Outcome outcome, List<Check> checks) {
     /** From the best to the worst. In JSON it is written in lower case. */
     public enum Outcome {

@@ -16,7 +16,10 @@ public record Latency(
     public static final Latency NONE = new Latency(null, null, null, null, null, null, null, null);
     public static final int LEAST_CALLS_BEYOND = 100;
 
-    /** The same for a script, which may have a small share of the calls, and for one round as a sample, whose noise its interval shows. */
+    /**
+     * A lower minimum, for a script, which may have a small share of the calls, and for a single round, whose noise
+     * shows in the interval.
+     */
     public static final int FEWEST_CALLS_BEYOND = 10;
 
     public static Latency of(Histogram micros) {

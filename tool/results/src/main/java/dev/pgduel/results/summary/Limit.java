@@ -18,11 +18,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
-/**
- * What held a contender back at its most threads.
- */
+/** The part of the system that limited a contender at its most threads. */
 public record Limit(String contender, @JsonUnwrapped Point point, Part layer, String evidence) {
-    /** What can be the limit. In JSON it is written in lower case. */
+    /** A part that can be the limit. In JSON it is written in lower case. */
     public enum Part {
         CLIENT,
         SERVER,
@@ -104,7 +102,7 @@ public record Limit(String contender, @JsonUnwrapped Point point, Part layer, St
                         Part.SERVER, "calls wait for the server or the network to it while cores are free; " + cpu);
     }
 
-    /** This limit, which was found from this machine alone, once the database's machine is known too. */
+    /** Revises a limit that was found from this machine alone, given the load on the database's machine. */
     Limit given(Evidence.ServerLoad load) {
         String there = String.format(
                 Locale.ROOT,

@@ -76,7 +76,7 @@ public sealed interface LoadKind {
                 / rated.stream().mapToLong(Turn::nanos).sum();
     }
 
-    /** What can go wrong under this kind of load alone. */
+    /** Returns the warnings that only this kind of load can have. */
     List<Warning> warnings(StoredRun run, List<Cell> cells);
 
     /** The target for the p99, where it has one. */

@@ -5,7 +5,10 @@ import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import dev.pgduel.results.store.Warning;
 import java.util.List;
 
-/** What a run or another tool's file has shown. It is the content of {@code summary.json}, and each case has only its own fields. */
+/**
+ * The result of a run or of another tool's file. It is the content of {@code summary.json}, and each case has only its
+ * own fields.
+ */
 @JsonPropertyOrder({"format", "source", "baseline", "cells", "comparisons"})
 public sealed interface Result permits Summary, SustainedResult, FaultResult {
     /** The version of the JSON. */

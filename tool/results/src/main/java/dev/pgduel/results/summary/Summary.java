@@ -40,7 +40,10 @@ public record Summary(
         Metric rankedBy)
         implements Result {
 
-    /** What a contender's JVM took as a whole, at its most over the rounds. A user's service also has its mean start-up time, and its CPU by layer. */
+    /**
+     * The peak threads and memory of a contender's JVM over the rounds. A user's service also has its mean start-up
+     * time, and its CPU by layer.
+     */
     public record Footprint(
             String contender,
             boolean pipelined,
@@ -75,7 +78,7 @@ public record Summary(
                 Metric.RATE);
     }
 
-    /** The same where nobody is ranked. */
+    /** Makes such a summary with no leads. */
     public static Summary of(
             String source,
             @Nullable String baseline,

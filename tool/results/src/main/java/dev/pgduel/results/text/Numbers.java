@@ -69,7 +69,7 @@ public final class Numbers {
         return plain((double) count) + " " + noun + (count == 1 ? "" : "s");
     }
 
-    /** The same for a mean, to a tenth: "1 parse", "1.4 round trips". */
+    /** Formats a mean count to a tenth, as in "1 parse" and "1.4 round trips". */
     public static String meanCount(double count, String noun) {
         long tenths = Math.round(10 * count);
         return plain(tenths / 10.0) + " " + noun + (tenths == 10 ? "" : "s");

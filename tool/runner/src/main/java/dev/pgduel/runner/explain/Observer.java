@@ -295,7 +295,10 @@ public final class Observer {
                 : value;
     }
 
-    /** Makes so many calls, or fewer if they are slow, and gives how many it made. They take the same branches for every contender. */
+    /**
+     * Makes up to {@code most} calls, fewer if they are slow, and returns their number. They take the same branches
+     * for every contender.
+     */
     private int call(Workload.Calls calls, int most) {
         int made = 0;
         long end = System.nanoTime() + LONGEST_STEP.toNanos();

@@ -76,7 +76,7 @@ public final class SameRows {
                                         + " whose number of rows varies.");
     }
 
-    /** Gives the places that one statement varies by itself. */
+    /** Returns the places that one statement varies by itself. */
     private static Set<Integer> check(List<Observation> all, String sql) {
         Function<Map<String, List<Rows>>, List<Rows>> of = replies -> replies.getOrDefault(sql, List.of());
         List<Rows> expected = of.apply(all.get(0).replies());

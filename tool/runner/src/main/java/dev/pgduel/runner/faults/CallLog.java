@@ -23,7 +23,7 @@ final class CallLog {
     private static final int WINDOW_MILLIS = 1_000;
     private static final int SLIDE_MILLIS = 50;
 
-    /** A rate counts as back only once it has held for so long. */
+    /** A rate counts as recovered only once it has held for this long. */
     private static final int HELD_MILLIS = 2_000;
 
     /** A call that is younger than this when the watch ends is merely in flight. */
@@ -120,7 +120,7 @@ final class CallLog {
                 .count();
     }
 
-    /** Whether it is at its rate with nothing left hanging, and has been for a while since a time. */
+    /** True if the contender has held its rate for a while since the given time, and no call is hanging. */
     boolean isSteady(long sinceMillis, long nowMillis) {
         return recoveryMillis(sinceMillis, nowMillis) != null && hungCalls(nowMillis) == 0;
     }

@@ -25,7 +25,9 @@ final class FailingDatabase implements AutoCloseable {
     private static final Duration OUTAGE = Duration.ofSeconds(3);
     private static final Duration STALE_ADDRESS = Duration.ofSeconds(3);
 
-    /** The table is locked for so long before the fault, so that every contender has calls in flight when it strikes. */
+    /**
+     * The table is locked for this long before the fault, so that every contender has calls in flight when it strikes.
+     */
     private static final Duration HOLD = Duration.ofMillis(40);
 
     private final Deque<Runnable> closers = new ArrayDeque<>();
@@ -95,7 +97,7 @@ final class FailingDatabase implements AutoCloseable {
         return "insert into " + table + " values (" + writer + ", $1) returning number";
     }
 
-    /** The same, after as many milliseconds as the second parameter says. */
+    /** Returns an insert that first sleeps for as many milliseconds as its second parameter says. */
     String timedInsert(int writer) {
         return "insert into " + table + " select " + writer
                 + ", $1::bigint from pg_sleep($2::bigint / 1000.0) returning number";
@@ -106,7 +108,10 @@ final class FailingDatabase implements AutoCloseable {
         void begin() throws IOException;
     }
 
-    /** Makes the fault, and returns once the address leads to a server that takes writes. It gives the time of the fault. */
+    /**
+     * Causes the fault, waits until the address leads to a server that takes writes, and returns the time of the
+     * fault.
+     */
     long strike(PacketLoss loss) throws IOException {
         long struckMillis;
         try (ServerSession session = ServerSession.open(primary)) {

@@ -40,7 +40,7 @@ public record FaultRun(
         ServerChoice server,
         boolean testsCures)
         implements Run.Job {
-    /** A core carries about so many calls a second, through cold JVMs, the proxy and the server. */
+    /** The calls a second that one core can carry through cold JVMs, the proxy and the server. */
     private static final int CALLS_PER_CORE = 1_200;
 
     private static final int MOST_TOGETHER = 14;
@@ -97,7 +97,7 @@ public record FaultRun(
         }
     }
 
-    /** The same plan with settings under which every library caches its statements. Vert.x as shipped does not. */
+    /** Returns this plan with settings under which every library caches its statements. Vert.x as shipped does not. */
     FaultRun withCachedStatements() {
         return settings != Settings.SHIPPED
                 ? this

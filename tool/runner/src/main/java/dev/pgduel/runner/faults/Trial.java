@@ -86,7 +86,7 @@ final class Trial implements AutoCloseable {
         }
     }
 
-    /** Plays the fault under the steady rate, and gives the outcome of each contender that held that rate before it. */
+    /** Plays the fault under the steady rate, and returns the outcome of each contender that held that rate before it. */
     List<FaultTrial> atTheRate(int round) throws IOException {
         writers.forEach(writer ->
                 writer.tell(new Order.Steady(database.insert(writer.number), plan.perSecond(), plan.threads())));
@@ -104,7 +104,10 @@ final class Trial implements AutoCloseable {
         return watch(steady(), 0);
     }
 
-    /** Has each contender write some rows at once, which each take the server so long, and waits until all have ended or given up. */
+    /**
+     * Has each contender write some slow rows at once, each taking the given time, and waits until all have ended or
+     * given up.
+     */
     List<Writer> write(ToIntFunction<Writer> rows, Duration time) {
         for (Writer writer : writers) {
             for (int row = 0; row < rows.applyAsInt(writer); row++) {
@@ -169,7 +172,7 @@ final class Trial implements AutoCloseable {
                 .toList();
     }
 
-    /** Gives the time at which all were steady, or at which it gave up. */
+    /** Returns the time at which all were steady, or at which it gave up. */
     private long pollUntilSteady(List<Writer> watched, long sinceMillis, Duration longest) {
         while (true) {
             run.abort().sleep(POLL);

@@ -84,7 +84,7 @@ final class Writer implements AutoCloseable {
         log.add(fork.ask(new Order.Poll(false), Reply.Calls.class, PATIENCE));
     }
 
-    /** Gives whether it could. */
+    /** Drops the packets of this JVM's open connections. Returns false if there is no network namespace. */
     boolean dropPackets() {
         if (namespace != null) {
             namespace.dropPackets(pid);

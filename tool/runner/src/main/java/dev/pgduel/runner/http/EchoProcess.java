@@ -44,7 +44,10 @@ public final class EchoProcess implements AutoCloseable {
     /** Spring's report of a failed start, which is how the server refuses its settings. */
     private static final Pattern REFUSAL = Pattern.compile("\nDescription:\\s+(.+)");
 
-    /** What to run. The access is null for the contender that has none, and the {@link WorkloadFile} for the echo. */
+    /**
+     * The server to run. The access is null for the contender with no database, and the {@link WorkloadFile} is null
+     * for the echo.
+     */
     public record Launch(
             Jdk jdk,
 

@@ -93,7 +93,7 @@ public final class HttpCaller implements Client.Blocking {
         });
     }
 
-    /** Closes the connections that have rested for so long that the server may have closed them. */
+    /** Closes the connections that have been idle long enough for the server to have closed them. */
     void closeIdle() {
         requester.closeIdle(LONGEST_REST);
     }

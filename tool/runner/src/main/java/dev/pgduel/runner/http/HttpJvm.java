@@ -148,7 +148,7 @@ final class HttpJvm implements ContenderJvm {
         return latestDrain;
     }
 
-    /** Its requests since {@link #readMeter}, with what the server used for them. */
+    /** Makes a turn of the requests since {@link #readMeter}, with what the server used for them. */
     Turn turn(Requests requests, Point point, Timetable timetable, boolean summed) {
         latestDrain = requests.drain();
         List<Timetable.Slot> slots = timetable.turns().stream()

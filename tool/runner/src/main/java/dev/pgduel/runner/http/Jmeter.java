@@ -126,7 +126,7 @@ final class Jmeter implements AutoCloseable {
         orders.flush();
     }
 
-    /** Waits for the plan to end, and gives its JTL, which the next run replaces. */
+    /** Waits for the plan to end, and returns its JTL, which the next run replaces. */
     Path await(Timetable timetable) {
         awaitAnswer("done", PATIENCE.plusMillis(timetable.last().endMillis() - System.currentTimeMillis()));
         return jtl;

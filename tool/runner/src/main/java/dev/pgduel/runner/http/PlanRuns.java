@@ -96,7 +96,10 @@ final class PlanRuns implements AutoCloseable {
         jmeter.close();
     }
 
-    /** Gives these JVMs a turn each, in order, and gives one turn for each contender. Only measured turns are kept as JTLs. */
+    /**
+     * Plays a turn on each of these JVMs in order, and returns one turn for each contender. Only measured turns are
+     * kept as JTLs.
+     */
     synchronized List<Turn> play(List<HttpJvm> order, TurnPlan plan, boolean measured) throws IOException {
         Point point = plan.point();
         Duration length = plan.length();

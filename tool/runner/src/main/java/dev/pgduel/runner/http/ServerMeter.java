@@ -7,8 +7,8 @@ import dev.pgduel.testbed.probe.ProcessProbe;
 import java.util.function.Supplier;
 
 /**
- * What a server's JVM uses. Its CPU is read from outside, so that asking costs it none, and leaves out the compiler's. Only the
- * JVM itself knows its bytes.
+ * Meters a server's JVM. Its CPU is read from outside, which costs it nothing, and leaves out the compiler's. Its
+ * allocation is asked of the JVM itself.
  */
 public final class ServerMeter {
 
@@ -56,7 +56,10 @@ public final class ServerMeter {
                 waiting.cpuNanos());
     }
 
-    /** The server is idle from here on. It gives the time for which it has compiled since the load began. */
+    /**
+     * Notes that the server is idle from now on, and returns the milliseconds for which it compiled since the load
+     * began.
+     */
     long rest() {
         rested = read();
         return rested.since(begun).jitMillis();

@@ -78,7 +78,7 @@ final class PgbenchReference {
         return references;
     }
 
-    /** Writes the scripts, each changed as given, and gives the options that name them. */
+    /** Writes the scripts, each changed as given, and returns the options that name them. */
     private static List<String> options(PgbenchScripts scripts, Path folder, UnaryOperator<String> change)
             throws IOException {
         List<String> options = new ArrayList<>();

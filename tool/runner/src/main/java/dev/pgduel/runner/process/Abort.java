@@ -23,7 +23,7 @@ public final class Abort implements AutoCloseable {
     private final Set<ProcessHandle> processes = ConcurrentHashMap.newKeySet();
     private final CompletableFuture<Boolean> wrappedUp = new CompletableFuture<>();
 
-    /** Ends the run for Ctrl-C, and waits for {@link #close()} so that it is stored. Gives false if it was over already. */
+    /** Ends the run for Ctrl-C, and waits for {@link #close()} so that it is stored. Returns false if it was over already. */
     public boolean interrupt() {
         if (wrappedUp.isDone()) {
             return false;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The JDK that contenders are measured on. */
 public record Jdk(Path java, int feature, String version, String name, String vendor) {
-    /** What every measured JVM is started with. */
+    /** The arguments of every measured JVM. */
     public static final List<String> MEASURED_ARGUMENTS = List.of(
             "-Xms256m", "-Xmx256m", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch", "--enable-native-access=ALL-UNNAMED");
 

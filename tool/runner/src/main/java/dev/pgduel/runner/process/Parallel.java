@@ -23,7 +23,7 @@ public final class Parallel {
         R on(T item) throws IOException;
     }
 
-    /** Gives the results in the items' order, and fails as soon as any step does. It ticks about once a second. */
+    /** Returns the results in the items' order, and fails as soon as any step does. It ticks about once a second. */
     public static <T, R> List<R> map(Collection<T> items, Step<T, R> step, Runnable tick) throws IOException {
         ExecutorService threads = Executors.newCachedThreadPool(Threads.factory("pgduel-together", false));
         try {

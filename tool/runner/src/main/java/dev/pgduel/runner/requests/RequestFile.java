@@ -195,7 +195,7 @@ public final class RequestFile {
         return line().startsWith("#") || line().startsWith("//");
     }
 
-    /** What the editor would do with the reply. */
+    /** True for a response handler, which is a script that an editor would run on the reply. */
     private boolean isHandler() {
         return lines.get(at).matches("(?:>|>>!?|<>)\\s.*");
     }

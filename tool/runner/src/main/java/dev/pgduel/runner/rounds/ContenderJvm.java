@@ -36,12 +36,12 @@ public interface ContenderJvm extends AutoCloseable {
     @Nullable
     Integer peakThreads();
 
-    /** What only a user's own service has to tell. */
+    /** Returns the facts that only a user's own service has, or null. */
     default Manifest.@Nullable Service service() {
         return null;
     }
 
-    /** Its process, unless it runs elsewhere. */
+    /** Returns its process id, or empty if it runs elsewhere. */
     Optional<Long> pid();
 
     /** Ends in good order after its last turn. */

@@ -38,7 +38,7 @@ interface Measurement {
 
     void measure(Stage stage) throws IOException;
 
-    /** Whether it finds the most that a contender can do, which is then explained by pgbench and by the server's machine. */
+    /** True if it loads a contender to its limit, which pgbench and the server's machine then help to explain. */
     default boolean saturates() {
         return false;
     }

@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
  */
 record Planner(Scenario.Pace pace, Duration longTurn, boolean quick) {
 
-    /** A turn that gives the latency holds so many of the slowest calls, end to end. A short one holds half as many. */
+    /**
+     * A turn that gives the latency is as long as this many of the slowest calls in a row. A short turn needs half as
+     * many.
+     */
     private static final int CALLS_PER_TURN = 20;
 
     private static final int CALLS_PER_QUICK_TURN = 4;

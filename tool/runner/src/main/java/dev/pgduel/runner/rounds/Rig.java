@@ -53,12 +53,12 @@ public interface Rig extends AutoCloseable {
         return false;
     }
 
-    /** So many short turns of a cell follow each other, and are stored as one sum. */
+    /** The number of a cell's short turns that follow each other, and are stored as one sum. */
     default int summedTurns() {
         return 10;
     }
 
-    /** Plays a series, and gives one turn for each contender: its long one, or the sum of its short ones. */
+    /** Plays a series, and returns one turn for each contender: its long one, or the sum of its short ones. */
     default List<Turn> play(Schedule.Series series, Map<String, ContenderJvm> jvms) throws IOException {
         Map<String, List<Turn>> taken = new LinkedHashMap<>();
         for (String label : series.contenders()) {

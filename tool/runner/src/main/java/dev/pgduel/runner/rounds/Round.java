@@ -62,7 +62,7 @@ final class Round implements AutoCloseable {
         this.clock = clock;
     }
 
-    /** Gives the measured turns, each of which has been stored. */
+    /** Returns the measured turns, each of which has been stored. */
     List<Turn> play(List<Contender> playing, Measurement measurement, Random random) throws IOException {
         start(playing);
         Stage stage = new Stage(scenario, points, warming, rig, run, listener, random);

@@ -10,7 +10,7 @@ public interface RoundListener {
     /** The run is about to begin. */
     default void planned(Scenario scenario) {}
 
-    /** A round has started its JVMs for one placement, and has so many other placements still to come. */
+    /** A round is starting its JVMs for one placement, with {@code placementsLeft} others still to come. */
     default void roundStarted(int number, int placementsLeft) {}
 
     /** The round's JVMs are being started or warmed. */
@@ -19,7 +19,7 @@ public interface RoundListener {
     /** About a second has passed in a step that takes longer. */
     default void tick() {}
 
-    /** So much of the schedule has been played. */
+    /** Reports how much of the schedule has been played. */
     default void measuring(Duration done, Duration total) {}
 
     default void roundEnded(Summary standings) {}

@@ -17,7 +17,7 @@ final class SlowTail {
     /** Slow calls matter where they are in flight at the end of this share of the turns. */
     private static final double OFTEN = 0.25;
 
-    /** Rarer ones matter where they are so long that they hold this share of the connections' time. */
+    /** Rarer slow calls matter if they hold at least this share of the connections' time. */
     private static final double HELD_SHARE = 0.05;
 
     private final List<Duration> drains = new ArrayList<>();

@@ -75,7 +75,7 @@ final class Stage {
         return requireNonNull(jvms.get(label));
     }
 
-    /** The same JVM, for turns that are not measured. */
+    /** Returns a contender's JVM, for turns that are not measured. */
     WarmingJvm unmeasured(String label) {
         return requireNonNull(warmed.get(label));
     }

@@ -36,7 +36,7 @@ final class WarmingJvm {
     /** A JVM that cannot be seen into is warm once its rate rises by less than this, which allows for noise. */
     private static final double LEVEL = 1.06;
 
-    /** A closed loop is taken again for longer until it holds so many calls. */
+    /** If fewer calls than this finish in a closed loop, it is repeated with a longer duration. */
     private static final int FEWEST_CALLS = 8;
 
     private final String label;

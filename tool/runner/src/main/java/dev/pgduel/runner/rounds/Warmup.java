@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
-/** Gives the JVMs of a round the kinds of load that will be measured, until each is warm or has had {@code --max-warmup}. */
+/** Returns the JVMs of a round the kinds of load that will be measured, until each is warm or has had {@code --max-warmup}. */
 final class Warmup {
 
     /** How often a pass visits the fewest and the most threads of each route. */

@@ -121,7 +121,7 @@ public final class ManifestWriter {
         delays.addAll(more);
     }
 
-    /** Notes a flame graph, and gives the file for it. */
+    /** Notes a flame graph, and returns the file for it. */
     public Path addFlame(String name) {
         flames.add(name);
         return folder.path().resolve(name);
@@ -144,7 +144,7 @@ public final class ManifestWriter {
         phaseStart = now;
     }
 
-    /** The same for some turns, whose windows are the measuring. */
+    /** Ends the phase of these turns. Their windows count as measuring, and the rest as time between turns. */
     public void endTurns(List<Turn> played) {
         double windows = played.stream().mapToLong(Turn::nanos).sum() / 1e9;
         book(Phase.MEASURING, windows);

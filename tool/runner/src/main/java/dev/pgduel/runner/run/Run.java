@@ -76,7 +76,7 @@ public record Run(RunFolder folder, ManifestWriter manifest, Abort abort, Consum
                 : new NodeExporter(server.metrics(), message -> warn(Warning.Kind.SKIPPED, message));
     }
 
-    /** What every command says once it has written to a server that is not its own. */
+    /** Returns the sentence that every command prints once it has written to a server that is not its own. */
     public static String written(long calls, String server) {
         return "pgduel committed " + Numbers.count(calls, "writing call") + " on " + server + ".";
     }

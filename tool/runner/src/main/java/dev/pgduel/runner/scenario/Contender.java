@@ -69,7 +69,10 @@ public record Contender(
     /** The largest pool that any library ships with. */
     private static final int SHIPPED_POOL = 10;
 
-    /** What answers a contender's calls. A run of {@code http} may have the second and the third, and one of {@code app} has only the last. */
+    /**
+     * The thing that answers a contender's calls. {@code http} also has servers with no database and remote targets,
+     * and {@code app} has only services.
+     */
     public enum Kind {
         DRIVER,
         NO_DATABASE,
@@ -218,7 +221,7 @@ public record Contender(
                 false);
     }
 
-    /** The same contender under another label, with more options. */
+    /** Returns a copy under another label, with more options. */
     public Contender variant(String label, Map<String, String> more) {
         Map<String, String> written = new LinkedHashMap<>(spec.options());
         written.putAll(more);

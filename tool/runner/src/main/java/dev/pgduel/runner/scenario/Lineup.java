@@ -22,7 +22,9 @@ public record Lineup(List<Contender> contenders, Contender baseline) {
 
     private static final int MOST_CONTENDERS = 15;
 
-    /** One that the JDK cannot run is skipped with a warning, unless it was asked for by name. */
+    /**
+     * Resolves the contenders. One that the JDK cannot run is skipped with a warning, unless it was asked for by name.
+     */
     public static Lineup of(
             List<ContenderSpec> asked,
             boolean byName,

@@ -22,7 +22,7 @@ public sealed interface StopRule {
     /** The contenders that need more rounds. */
     Set<String> open(StoredRun soFar, Summary standings);
 
-    /** Whether a round may begin that is expected to end so long after the run's start. */
+    /** True if a round may begin, given the time from the run's start at which it is expected to end. */
     boolean allows(int round, Duration end);
 
     /** A fixed number of rounds. */

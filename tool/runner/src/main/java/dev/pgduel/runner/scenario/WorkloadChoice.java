@@ -192,7 +192,7 @@ public record WorkloadChoice(
         return importedFile(script).map(WorkloadChoice::inFull).orElse(copyOf(script));
     }
 
-    /** The same for a set-up or a tear-down, whose copy would have this name. */
+    /** Returns where a stored scenario finds a set-up or a tear-down: at its copy, or in full if it holds rows. */
     public static String storedAs(PlainSql sql, String copy) {
         return sql.fileOfRows().map(WorkloadChoice::inFull).orElse(copy);
     }

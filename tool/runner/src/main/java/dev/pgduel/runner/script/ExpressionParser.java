@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 
 /** Reads one expression of pgbench's language. */
 final class ExpressionParser {
-    /** It also limits the nesting, and so the depth of recursion. */
+    /** The most terms in an expression. This also limits the nesting, and so the depth of recursion. */
     static final int MOST_TERMS = 300;
 
     private static final Pattern TOKEN =

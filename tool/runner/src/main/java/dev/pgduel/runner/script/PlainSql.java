@@ -96,7 +96,7 @@ public final class PlainSql {
         return source.text().substring(first, end.start());
     }
 
-    /** Its file, if it is a dump with rows. A run names such a file, and keeps no copy of it. */
+    /** Returns its file, if it is a dump with rows. A run names such a file, and keeps no copy of it. */
     public Optional<Path> fileOfRows() {
         boolean holdsRows = statements.stream()
                 .anyMatch(statement -> statement.data != null

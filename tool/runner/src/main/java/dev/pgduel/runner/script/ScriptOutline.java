@@ -116,7 +116,7 @@ final class ScriptOutline {
         }
     }
 
-    /** Gives the latest branch its condition. Until then it has one that never holds, so that a mistake in it leaves the outline whole. */
+    /** Returns the latest branch its condition. Until then it has one that never holds, so that a mistake in it leaves the outline whole. */
     void condition(ExpressionParser.Parsed condition) {
         Choice choice = choices.element();
         if (choice.test >= 0) {
@@ -152,7 +152,7 @@ final class ScriptOutline {
                         ready.uses()));
     }
 
-    /** What is still open at the end of the script. */
+    /** Returns a mistake for each block that is still open at the end of the script. */
     List<SqlSource.Mistake> unfinished() {
         List<SqlSource.Mistake> open = new ArrayList<>();
         choices.forEach(choice -> open.add(source.mistake(choice.offset, "this \\if is never ended. Add \\endif.")));

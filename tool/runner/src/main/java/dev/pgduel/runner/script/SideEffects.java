@@ -55,7 +55,7 @@ public final class SideEffects {
                or (proname = any(?::name[]) and pronargs = 1 and proargtypes[0] in (select oid from pg_type where typtype = 'c'))
             order by proname""";
 
-    /** What the server runs when a statement names a relation, a type or an operator. */
+    /** The query for the code that the server runs when a statement names a relation, a type or an operator. */
     private static final String BEHIND_NAMES = """
             with named as (select oid, relname::text, relkind from pg_class where relname = any(?::name[]) and oid >= 16384)
             select relname || chr(1) || pg_get_viewdef(oid) from named where relkind = 'v'
@@ -66,7 +66,10 @@ public final class SideEffects {
                       where typname = any(?::name[]) and castfunc >= 16384
             union all select concat(oprname, chr(1), oprcode, '()') from pg_operator where oprname = any(?::name[]) and oid >= 16384""";
 
-    /** What the server runs when a statement writes to a relation. A foreign table has an empty text. */
+    /**
+     * The query for the code that the server runs when a statement writes to a relation. A foreign table has an empty
+     * text.
+     */
     private static final String BEHIND_WRITES = """
             with named as (select oid, relname::text, relkind from pg_class where relname = any(?::name[]) and oid >= 16384)
             select concat(relname, chr(1), tgfoid::regproc, '()') from named join pg_trigger on tgrelid = named.oid where not tgisinternal

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  * @param origin its file or option, for messages
  */
 public record SqlSource(String origin, String text) {
-    /** A long line is shown only for so many characters on each side of the mistake. */
+    /** A long line is shown only for this many characters on each side of the mistake. */
     private static final int SHOWN = 70;
 
     private static final Pattern PASSWORD = Pattern.compile(
@@ -25,7 +25,7 @@ public record SqlSource(String origin, String text) {
 
     private static final int MOST_SHOWN = 40;
 
-    /** This follows a script's share in the first line of an imported script. */
+    /** The text that follows a script's share in the first line of an imported script. */
     public static final String IMPORTED = " of the calls.";
 
     private static final Pattern IMPORTED_HEADER = Pattern.compile("-- <?[\\d.]+%" + Pattern.quote(IMPORTED));
@@ -99,7 +99,7 @@ public record SqlSource(String origin, String text) {
                                 .replace('\t', ' ') + "\n  " + " ".repeat(text.codePointCount(from, offset)) + "^");
     }
 
-    /** The same where the server has refused the statement there. */
+    /** Makes the mistake for a statement at this offset that the server has refused. */
     Mistake refused(int offset, DatabaseException cause, String remedy) {
         return mistake(
                 offset,

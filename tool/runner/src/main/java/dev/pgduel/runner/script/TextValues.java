@@ -40,7 +40,10 @@ public final class TextValues {
 
     private TextValues() {}
 
-    /** It needs an open transaction, and throws {@link BadInputException} for the first text that does not fit. */
+    /**
+     * Converts texts to a type, inside an open transaction. It throws {@link BadInputException} for the first text
+     * that does not fit.
+     */
     public static List<?> converted(List<?> texts, SqlType type, ServerSession session) {
         boolean isArray = type.elementName() != null;
         List<String> asked = texts.stream()

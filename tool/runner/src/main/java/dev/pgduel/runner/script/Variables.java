@@ -66,7 +66,7 @@ public record Variables(Map<String, String> defines, Map<List<String>, Generator
         return new Variables(defined, generated);
     }
 
-    /** These with pgbench's two seeds, unless the user gave them. Every JVM of a run has the same. */
+    /** Adds pgbench's two seeds, unless the user gave them. Every JVM of a run has the same. */
     public Variables withSeeds(long seed) {
         Map<String, String> all = new LinkedHashMap<>(defines);
         List.of(DEFAULT_SEED, "random_seed")
@@ -74,7 +74,7 @@ public record Variables(Map<String, String> defines, Map<List<String>, Generator
         return new Variables(all, params);
     }
 
-    /** These with a {@code scale}, unless the user gave one: the rows of pgbench's table of branches, or else 1. */
+    /** Adds a {@code scale}, unless the user gave one: the number of rows in pgbench's table of branches, or else 1. */
     public Variables withScale(ServerSession session) {
         Map<String, String> all = new LinkedHashMap<>(defines);
         all.computeIfAbsent(

@@ -55,7 +55,7 @@ public record Access(Database database, boolean pooled, boolean namedStatements)
         return new Options(settings, pool, Options.defaults().deadline(), library, namedStatements);
     }
 
-    /** How many more connections can be opened. A pooler is only tried with so many as are needed. */
+    /** Returns how many more connections can be opened. A pooler is tried only with the number that is needed. */
     long freeConnections(int needed) {
         try (ServerSession session = ServerSession.open(database)) {
             return pooled ? Inspection.connectionsAccepted(database, needed) : Inspection.freeConnections(session);

@@ -151,7 +151,10 @@ public final class PreparedWorkload implements AutoCloseable {
         return isGuarded() && (!reached.pooled() || readOnlyRole);
     }
 
-    /** Refuses an effect that the user has not permitted, before anything has run. It says whether there is a permitted one. */
+    /**
+     * Refuses an effect that the user has not permitted, before anything has run. Returns true if there is a permitted
+     * one.
+     */
     boolean hasEffects(String what, List<String> statements, ServerSession session) {
         List<SideEffects.Effect> effects = SideEffects.of(statements, session);
         for (SideEffects.Effect effect : effects) {
@@ -203,7 +206,7 @@ public final class PreparedWorkload implements AutoCloseable {
         return pgbench;
     }
 
-    /** What the user should know of the scripts. */
+    /** Returns the warnings about the scripts. */
     public List<Warning> warnings() {
         return warnings;
     }

@@ -38,7 +38,7 @@ public final class WorkloadServer implements AutoCloseable {
     /** The largest pool that sizing chooses by itself. */
     private static final int LARGEST_POOL = 100;
 
-    /** What sizing leaves of the user's free connections, for the monitor and for others. */
+    /** The number of the user's free connections that sizing leaves for the monitor and for others. */
     private static final int SPARE_CONNECTIONS = 10;
 
     private final int largestPool;

@@ -18,7 +18,7 @@ import java.util.concurrent.TimeoutException;
 
 /** The first requests to a service, sent one at a time. They show whether it is fit to be loaded. */
 final class FirstRequests {
-    /** A request is tried with so many sets of values, since some may name a row that does not exist. */
+    /** A request is tried with this many sets of values, since some may name a row that does not exist. */
     private static final int DRAWS = 3;
 
     private static final int NO_REPLY = 599;
@@ -33,7 +33,7 @@ final class FirstRequests {
     private final List<Request> served = new ArrayList<>();
     private long slowestNanos;
 
-    /** Gives the service's pool a size. */
+    /** Returns the service's pool a size. */
     interface Resizer {
         void resize(int pool) throws IOException;
     }
@@ -57,7 +57,7 @@ final class FirstRequests {
                 });
     }
 
-    /** Sends each request, and gives those that always failed, with what became of them. */
+    /** Sends each request, and returns those that always failed, with what became of them. */
     List<String> failing() {
         List<String> failing = new ArrayList<>();
         for (Request request : requests) {

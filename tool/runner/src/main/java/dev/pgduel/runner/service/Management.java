@@ -46,7 +46,7 @@ final class Management {
         beans = connector.getMBeanServerConnection();
     }
 
-    /** Its allocation and its compiling so far. A JVM before 17.0.9 does not tell the first. */
+    /** Reads the JVM's allocation and compile time so far. A JVM before 17.0.9 does not report its allocation. */
     JvmMeter.Reading read() {
         return new JvmMeter.Reading(
                 System.nanoTime(),
@@ -55,7 +55,7 @@ final class Management {
                 number("Compilation", "TotalCompilationTime"));
     }
 
-    /** Collects the garbage, and gives what is left. */
+    /** Collects the garbage, and returns the bytes that are still in use. */
     long liveHeapBytes() throws IOException {
         MemoryMXBean memory = ManagementFactory.getPlatformMXBean(beans, MemoryMXBean.class);
         memory.gc();
@@ -109,7 +109,7 @@ final class Management {
                 "The service " + label + " no longer answers through JMX: " + cause.getMessage(), cause);
     }
 
-    /** It is called once the JVM has ended, so that it cannot wait for a frozen one. */
+    /** Closes the connection. Call it once the JVM has ended, so that it cannot wait for a frozen one. */
     void close() {
         IOUtils.closeQuietly(connector);
     }

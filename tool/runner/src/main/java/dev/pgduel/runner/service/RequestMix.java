@@ -62,13 +62,13 @@ final class RequestMix implements Workload {
         this.inFlight = new Semaphore(Integer.MAX_VALUE, true);
     }
 
-    /** Lets no more than so many requests be in flight. It is called between turns. */
+    /** Limits the number of requests in flight. Call it between turns. */
     void limit(int most) {
         inFlight.drainPermits();
         inFlight.release(most);
     }
 
-    /** Sends one request with new values, and gives the status of its reply. */
+    /** Sends one request with new values, and returns the status of its reply. */
     int send(Request template, SplittableRandom random) {
         Map<String, String> values = new HashMap<>();
         params.forEach((names, generator) -> {

@@ -77,7 +77,7 @@ final class ServiceProcess implements AutoCloseable {
         undertaker = new ProcessBuilder("sh", "-c", "read unused; kill -9 " + process.pid()).start();
     }
 
-    /** Waits until it accepts a connection, and gives the time since its start. */
+    /** Waits until it accepts a connection, and returns the time since its start. */
     Duration awaitPort() {
         while (System.nanoTime() - startNanos < START_DEADLINE.toNanos()) {
             try (Socket socket = new Socket()) {

@@ -101,7 +101,10 @@ public final class ServiceRig implements Rig {
         return params;
     }
 
-    /** What a service was given that its log may repeat and a message must not, with the longest first. */
+    /**
+     * Returns the secrets that a service was given, which its log may repeat and a message must not. The longest come
+     * first.
+     */
     List<String> secrets(Contender contender) {
         return Stream.of(
                         requests.stream().flatMap(Request::privateWords),
@@ -119,7 +122,10 @@ public final class ServiceRig implements Rig {
                 .toList();
     }
 
-    /** That is the same in every JVM of a service, so it is found once. */
+    /**
+     * Returns the most connections that one request holds. That is the same in every JVM of a service, so it is probed
+     * once.
+     */
     int connectionsAtOnce(Contender contender, Probe probe) throws IOException {
         List<?> service = List.of(contender.jars(), contender.options(), contender.ownJvmArguments());
         if (!connectionsAtOnce.containsKey(service)) {

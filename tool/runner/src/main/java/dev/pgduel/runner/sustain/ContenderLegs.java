@@ -42,7 +42,7 @@ public record ContenderLegs(
         playAll(legs);
     }
 
-    /** Gives false if the disk has no room for another leg. */
+    /** Plays every leg. Returns false if the disk has no room for another. */
     boolean playAll(RunOfLegs legs) throws IOException {
         if (writers.size() * plan.variants().size() > 1) {
             rehearse(legs);
@@ -79,7 +79,7 @@ public record ContenderLegs(
         return new LegDatabase(legs.run(), plan, variant, writer.connections(pool), writes.ownTables());
     }
 
-    /** Gives false if the disk has no room for another leg. */
+    /** Plays one leg. Returns false if the disk has no room for another. */
     private boolean play(RunOfLegs legs, Contender writer, Variant variant) throws IOException {
         int number = legs.recorder().nextLeg();
         String label = variant.label(writer.label());

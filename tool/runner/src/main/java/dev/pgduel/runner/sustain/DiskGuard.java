@@ -21,7 +21,7 @@ public final class DiskGuard {
     private long lastFreeBytes;
     private long largestStepBytes;
 
-    /** It keeps a twentieth of the disk free, within limits. */
+    /** Keeps a twentieth of the disk free, within limits. */
     DiskGuard(long totalBytes, long freeBytes) {
         reserveBytes = Math.max(LEAST_RESERVE_BYTES, Math.min(MOST_RESERVE_BYTES, totalBytes / 20));
         lastFreeBytes = freeBytes;
@@ -31,7 +31,7 @@ public final class DiskGuard {
         return new DiskGuard(folder.toFile().getTotalSpace(), folder.toFile().getUsableSpace());
     }
 
-    /** Whether so many more bytes would eat into the reserve. */
+    /** True if writing this many more bytes would eat into the reserve. */
     boolean isShortOf(long bytes) {
         return lastFreeBytes - bytes < reserveBytes;
     }

@@ -54,7 +54,7 @@ final class LegProbes implements AutoCloseable {
         return Optional.ofNullable(machine).flatMap(WatchedMachine::disk);
     }
 
-    /** What has happened since the last call. */
+    /** Returns the readings since the last call. */
     Reading read(int leg, long fromNanos, long toNanos, Optional<ProcessHandle> client, @Nullable JvmTotals jvm) {
         Map<Probe, Double> figures = new EnumMap<>(Probe.class);
         double nanos = (double) (toNanos - fromNanos);

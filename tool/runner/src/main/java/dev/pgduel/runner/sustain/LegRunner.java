@@ -25,7 +25,10 @@ public final class LegRunner {
     /** A load that has been told to stop ends within its calls' deadline. */
     private static final Duration LONGEST_STOP = ContenderLoad.CALL_DEADLINE.plusMinutes(1);
 
-    /** When a leg ends: at so many rows, which the load itself keeps to, or after a time. A load that keeps its own time gets some more. */
+    /**
+     * The end of a leg: a number of rows, which the load itself keeps to, or a time. A load that keeps its own time is
+     * allowed the overtime too.
+     */
     public record Until(@Nullable Long rows, Duration time, Duration overtime) {
         public Until(@Nullable Long rows, Duration time) {
             this(rows, time, Duration.ZERO);
@@ -53,7 +56,7 @@ public final class LegRunner {
         this.until = until;
     }
 
-    /** Gives false if the disk was about to fill. */
+    /** Runs the leg. Returns false if the disk was about to fill. */
     boolean run(boolean fillsDisk, LongConsumer eachSecond) throws IOException {
         legs.bound().mustStop(probes.read(leg.number(), 0, 1, load.process(), null)); // Sets the totals.
         probes.disk().ifPresent(disk -> guard = new DiskGuard(disk.totalBytes(), disk.freeBytes()));

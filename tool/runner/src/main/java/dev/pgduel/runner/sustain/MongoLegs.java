@@ -51,7 +51,7 @@ public record MongoLegs(ContenderLegs postgres, @Nullable Password url) implemen
         }
     }
 
-    /** Gives false if the disk has no room for another leg. */
+    /** Plays one leg. Returns false if the disk has no room for another. */
     private boolean play(RunOfLegs legs, Durability promise) throws IOException {
         LegPlan plan = postgres.plan();
         Path disk = requireNonNullElse(plan.disk(), FileUtils.getTempDirectory().toPath());

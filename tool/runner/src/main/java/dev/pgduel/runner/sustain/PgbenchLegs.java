@@ -55,7 +55,7 @@ public record PgbenchLegs(
         }
     }
 
-    /** Gives false if the disk has no room for another leg. */
+    /** Plays one leg. Returns false if the disk has no room for another. */
     private boolean play(RunOfLegs legs, Variant variant) throws IOException {
         int number = legs.recorder().nextLeg();
         Path raw = legs.run().folder().raw("leg-" + number);

@@ -45,7 +45,7 @@ final class RowCheck {
         end(legs, leg, end, table.map(name -> count(name) - before).orElse(null), ownTable);
     }
 
-    /** The same for a store that gained so many rows, or that was not counted. */
+    /** Ends a leg whose store gained the given number of rows, which is null if they were not counted. */
     static void end(RunOfLegs legs, Leg leg, Leg.End end, @Nullable Long gained, boolean ownTable) throws IOException {
         legs.recorder().endLeg(new Leg.End(end.acknowledged(), gained, end.errors(), end.jobs()));
         if (gained == null) {

@@ -4,7 +4,7 @@ import dev.pgduel.runner.run.Run;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** What the legs of one run share. */
+/** The state that the legs of one run share. */
 public record RunOfLegs(Run run, LegRecorder recorder, Metrics metrics, DataBound bound) {
 
     /** The legs of a run, in order. */

@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What one leg changes about the server and the table. */
+/** The changes that one leg makes to the server and the table. */
 public record Variant(Map<String, String> settings, boolean unlogged, boolean noIndexes) {
     public static final Variant PLAIN = new Variant(Map.of(), false, false);
 

@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** The machine and the disk under a leg's server: this one, or another through its exporter. */
 interface WatchedMachine extends AutoCloseable {
-    /** What has happened since the last call, unless there is no new reading. */
+    /** Returns the machine's use since the last call, or empty if there is no new reading. */
     Optional<MachineProbe.Use> read();
 
     Optional<MachineTotals.FileSystem> disk();

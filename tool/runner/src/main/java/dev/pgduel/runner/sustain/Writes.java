@@ -26,7 +26,7 @@ public record Writes(
         List<String> setup,
         int batch,
         boolean ownTables) {
-    /** Makes the tables, and gives the workload as the server has accepted it. */
+    /** Makes the tables, and returns the workload as the server has accepted it. */
     WorkloadSpec.Scripts prepare(LegDatabase database) {
         database.furnish(Stream.concat(sql == null ? builtIn.setup.stream() : Stream.empty(), setup.stream())
                 .toList());

@@ -33,7 +33,7 @@ public final class MachineProbe {
     private static final int QUEUED_MILLIS = 10;
     private static final int SECTOR_BYTES = 512;
 
-    /** What happened between two readings. A figure that cannot be read is not a number. */
+    /** The machine's use between two readings. A figure that cannot be read is NaN. */
     public record Use(
             double busyCores,
             double iowaitShare,
@@ -83,7 +83,7 @@ public final class MachineProbe {
         return new SystemInfo().getHardware().getMemory().getTotal();
     }
 
-    /** What has happened since the last call. */
+    /** Returns the machine's use since the last call. */
     public Use read() {
         long[] ticksBefore = ticks;
         double[] diskBefore = disk;

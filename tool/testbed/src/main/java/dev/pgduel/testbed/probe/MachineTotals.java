@@ -59,7 +59,7 @@ public record MachineTotals(long nanos, Map<String, Map<String, Double>> series)
                 .count();
     }
 
-    /** What happened since an earlier page. The disk is the one that was written to most. */
+    /** Returns the use since an earlier reading. The disk is the one that was written to most. */
     public MachineProbe.Use since(MachineTotals earlier) {
         double seconds = (nanos - earlier.nanos) / 1e9;
         ToDoubleFunction<String> cpu = modes -> of(CPU).keySet().stream()

@@ -90,7 +90,10 @@ public final class NodeExporter implements AutoCloseable {
         return Optional.ofNullable(pages.peekLast()).filter(page -> System.nanoTime() - page.nanos() < STALE.toNanos());
     }
 
-    /** What happened between the first and the last page that were read within a recent stretch, if there were two. */
+    /**
+     * Returns the use between the first and the last reading within a recent stretch of time, or empty if there were
+     * fewer than two.
+     */
     public synchronized Optional<MachineProbe.Use> within(long fromNanos, long toNanos) {
         List<MachineTotals> inside = pages.stream()
                 .filter(page -> page.nanos() >= fromNanos && page.nanos() <= toNanos)

@@ -93,7 +93,7 @@ public final class ServerProbe implements AutoCloseable {
         }
     }
 
-    /** What has happened since the last call. */
+    /** Returns the server's activity since the last call. */
     public Use read() {
         double walBefore = walBytes;
         double seconds = (System.nanoTime() - nanos) / 1e9;

@@ -79,7 +79,10 @@ public final class WireProxy implements AutoCloseable {
         return new WireProxy(target, Duration.ZERO, tap, true);
     }
 
-    /** The same database, reached through this proxy. The certificate names the server, so its name is not checked. */
+    /**
+     * Returns the database as it is reached through this proxy. The certificate names the server, so its name is not
+     * checked.
+     */
     public Database database() {
         Database through = target.withAddress(listener.getInetAddress().getHostAddress(), listener.getLocalPort());
         return endsTls

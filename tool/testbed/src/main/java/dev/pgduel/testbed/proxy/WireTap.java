@@ -70,7 +70,7 @@ public final class WireTap {
     private int depth;
     private boolean readable = true;
 
-    /** What has passed since the last call. */
+    /** Returns the traffic since the last call. */
     public synchronized Traffic take() {
         Traffic traffic = new Traffic(
                 roundTrips,
