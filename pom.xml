@@ -24,6 +24,7 @@
     <module>tool/mongodb</module>
     <module>tool/results</module>
     <module>tool/report</module>
+    <module>tool/workload</module>
     <module>tool/runner</module>
     <module>tool/logimport</module>
     <module>tool/cli</module>

@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.pgduel</groupId>
-      <artifactId>pgduel-runner</artifactId>
+      <artifactId>pgduel-workload</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -14,28 +14,13 @@
   <dependencies>
     <dependency>
       <groupId>dev.pgduel</groupId>
-      <artifactId>pgduel-harness</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.pgduel</groupId>
-      <artifactId>pgduel-testbed</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.pgduel</groupId>
-      <artifactId>pgduel-results</artifactId>
+      <artifactId>pgduel-workload</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.pgduel</groupId>
       <artifactId>pgduel-jmh-benchmarks</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.httpcomponents.core5</groupId>
-      <artifactId>httpcore5</artifactId>
-      <version>5.4.4</version>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>

@@ -7,8 +7,8 @@ import dev.pgduel.api.Settings;
 import dev.pgduel.harness.catalog.BuiltIn;
 import dev.pgduel.harness.catalog.Catalog;
 import dev.pgduel.harness.catalog.ContenderSpec;
+import dev.pgduel.harness.load.ClosedLoop;
 import dev.pgduel.harness.load.LoadException;
-import dev.pgduel.harness.load.LoadLoop;
 import dev.pgduel.harness.load.Tally;
 import dev.pgduel.harness.workload.EchoWorkload;
 import dev.pgduel.testbed.PostgresBinaries;
@@ -57,13 +57,13 @@ public class EchoBenchmark {
 
     private @Nullable PrivateServer server;
     private Client client;
-    private LoadLoop loop;
+    private ClosedLoop loop;
     private long awaited;
 
     @Setup
     public void open() {
         client = NoopClients.named(contender).orElseGet(this::connect);
-        loop = new LoadLoop(client, new EchoWorkload());
+        loop = new ClosedLoop(client, new EchoWorkload());
     }
 
     private Client connect() {

@@ -136,8 +136,8 @@ public abstract class DriverKit {
     @Test
     final void neverCrossesRepliesAt256InFlight() {
         try (Client client = open()) {
-            List<Integer> right = inParallel(256, lane -> (int) IntStream.range(0, 20)
-                    .mapToObj(call -> lane + "/" + call)
+            List<Integer> right = inParallel(256, caller -> (int) IntStream.range(0, 20)
+                    .mapToObj(call -> caller + "/" + call)
                     .filter(value -> echo(client, value).equals(value))
                     .count());
             assertThat(right).hasSize(256).containsOnly(20);
@@ -295,7 +295,7 @@ public abstract class DriverKit {
         try (Client client = driver().open(server.database(), options().withPool(3))) {
             // A pool may log in behind the calls, and on a busy machine one burst ends before it is full.
             await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> {
-                inParallel(30, lane -> client.call(Query.Statement.of("select 1 from pg_sleep(0.02)")));
+                inParallel(30, caller -> client.call(Query.Statement.of("select 1 from pg_sleep(0.02)")));
                 assertThat(admin.number("select count(*)" + BACKENDS))
                         .isBetween(client.setup().pipelined() ? 1L : 3L, 3L);
             });
@@ -355,7 +355,7 @@ public abstract class DriverKit {
             Client client =
                     driver().open(proxy.database(), options().withPool(2).withDeadline(SHORT_DEADLINE.multipliedBy(2)));
             proxy.stall();
-            assertThat(inParallel(6, lane -> catchThrowable(() -> client.call(Query.Statement.of("select 1")))))
+            assertThat(inParallel(6, caller -> catchThrowable(() -> client.call(Query.Statement.of("select 1")))))
                     .extracting("reason")
                     .containsOnly(DatabaseException.DEADLINE);
             CompletableFuture<Throwable> waiting =
@@ -373,7 +373,7 @@ public abstract class DriverKit {
     final void leavesNoThreadOrConnectionBehind() {
         Set<Thread> before = Thread.getAllStackTraces().keySet();
         Client client = open();
-        inParallel(20, lane -> echo(client, "x"));
+        inParallel(20, caller -> echo(client, "x"));
         client.close();
         client.close();
         assertThatThrownBy(() -> echo(client, "late")).hasCauseInstanceOf(DatabaseException.class);
@@ -413,7 +413,7 @@ public abstract class DriverKit {
     /** Checks a bare loop: it echoes, and refuses anything else. */
     protected final void assertBareLoop() {
         try (Client bare = driver().open(server.database(), options().with("bare", "true"))) {
-            assertThat(inParallel(8, lane -> echo(bare, "v" + lane)))
+            assertThat(inParallel(8, caller -> echo(bare, "v" + caller)))
                     .containsExactly("v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7");
             assertThatThrownBy(() -> bare.call(Query.Statement.of("select 1"))).hasMessageContaining("only echoes");
         }
@@ -442,10 +442,10 @@ public abstract class DriverKit {
         return client.echo(value).toCompletableFuture().join();
     }
 
-    private static <T> List<T> inParallel(int lanes, IntFunction<T> work) {
-        List<CompletableFuture<T>> results = IntStream.range(0, lanes)
-                .mapToObj(
-                        lane -> CompletableFuture.supplyAsync(() -> work.apply(lane), task -> new Thread(task).start()))
+    private static <T> List<T> inParallel(int callers, IntFunction<T> work) {
+        List<CompletableFuture<T>> results = IntStream.range(0, callers)
+                .mapToObj(caller ->
+                        CompletableFuture.supplyAsync(() -> work.apply(caller), task -> new Thread(task).start()))
                 .toList();
         return results.stream().map(CompletableFuture::join).toList();
     }

@@ -4,7 +4,7 @@ import dev.pgduel.cli.options.ServiceOptions;
 import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.Warning;
 import dev.pgduel.runner.run.Run;
-import dev.pgduel.runner.service.ServiceRig;
+import dev.pgduel.runner.service.ServiceLoadGenerator;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,7 +24,7 @@ final class AppCommand extends RunCommand {
 
     @Override
     Run.Job resolve(CommandSpec command, List<Warning> warnings) {
-        return rounds(service, RunKind.APP, ServiceRig.defaults(), ServiceRig::new, warnings);
+        return rounds(service, RunKind.APP, ServiceLoadGenerator.defaults(), ServiceLoadGenerator::new, warnings);
     }
 
     @Override

@@ -7,7 +7,7 @@ import dev.pgduel.cli.options.ScenarioOptions;
 import dev.pgduel.cli.options.ServerOptions;
 import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.Warning;
-import dev.pgduel.runner.jmh.JmhRig;
+import dev.pgduel.runner.jmh.JmhLoadGenerator;
 import dev.pgduel.runner.rounds.Clock;
 import dev.pgduel.runner.rounds.RunOfRounds;
 import dev.pgduel.runner.run.Run;
@@ -41,8 +41,9 @@ final class ExplainCommand extends StoringCommand {
 
     @Override
     Run.Job resolve(CommandSpec command, List<Warning> warnings) {
-        Scenario scenario =
-                options.resolve(drivers, RunKind.EXPLAIN, JmhRig.defaults(), new MeasuringOptions(), server, warnings);
-        return new RunOfRounds(scenario, JmhRig::new, new Progress(this::say, System::nanoTime), Clock.SYSTEM);
+        Scenario scenario = options.resolve(
+                drivers, RunKind.EXPLAIN, JmhLoadGenerator.defaults(), new MeasuringOptions(), server, warnings);
+        return new RunOfRounds(
+                scenario, JmhLoadGenerator::new, new Progress(this::say, System::nanoTime), Clock.SYSTEM);
     }
 }

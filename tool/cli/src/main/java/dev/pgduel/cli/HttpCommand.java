@@ -8,9 +8,9 @@ import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.Warning;
-import dev.pgduel.runner.http.HttpRig;
+import dev.pgduel.runner.http.HttpLoadGenerator;
 import dev.pgduel.runner.http.RemoteEngines;
-import dev.pgduel.runner.rounds.Rig;
+import dev.pgduel.runner.rounds.LoadGenerator;
 import dev.pgduel.runner.run.Run;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -79,13 +79,14 @@ final class HttpCommand extends RunCommand {
     @Override
     Run.Job resolve(CommandSpec command, List<Warning> warnings) {
         Path keys = requireNonNullElse(keystore, Path.of("rmi_keystore.jks"));
-        Rig.Opener rig = (run, scenario) ->
-                new HttpRig(run, scenario, !targets.isEmpty(), RemoteEngines.reach(engines, keys), dashboard);
+        LoadGenerator.Opener loadGenerator = (run, scenario) ->
+                new HttpLoadGenerator(run, scenario, !targets.isEmpty(), RemoteEngines.reach(engines, keys), dashboard);
         return rounds(
                 drivers,
                 RunKind.HTTP,
-                HttpRig.defaults(targets.stream().map(HttpCommand::target).toList(), !engines.isEmpty()),
-                rig,
+                HttpLoadGenerator.defaults(
+                        targets.stream().map(HttpCommand::target).toList(), !engines.isEmpty()),
+                loadGenerator,
                 warnings);
     }
 }

@@ -109,7 +109,6 @@ final class ImportCommand implements Callable<Integer> {
         }
         if (setup != null) {
             return new Copy.Private(
-                    new ServerChoice(null, null, null, null),
                     requireNonNull(WorkloadOptions.read(setup, "--setup")),
                     setup.startsWith("@") ? Path.of(setup.substring(1)) : null);
         }

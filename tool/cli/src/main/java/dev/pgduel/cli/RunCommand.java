@@ -11,10 +11,10 @@ import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.store.Warning;
-import dev.pgduel.runner.jmh.JmhRig;
+import dev.pgduel.runner.jmh.JmhLoadGenerator;
 import dev.pgduel.runner.rounds.Clock;
+import dev.pgduel.runner.rounds.LoadGenerator;
 import dev.pgduel.runner.rounds.Resumption;
-import dev.pgduel.runner.rounds.Rig;
 import dev.pgduel.runner.rounds.RunOfRounds;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
@@ -57,7 +57,12 @@ abstract class RunCommand extends StoringCommand {
     @Mixin
     private final WatchedServerOptions server = new WatchedServerOptions();
 
-    Run.Job rounds(Subject subject, RunKind kind, Scenario.Defaults defaults, Rig.Opener rig, List<Warning> warnings) {
+    Run.Job rounds(
+            Subject subject,
+            RunKind kind,
+            Scenario.Defaults defaults,
+            LoadGenerator.Opener loadGenerator,
+            List<Warning> warnings) {
         Scenario scenario = options.resolve(subject, kind, defaults, measuring, server, warnings);
         long rivals = scenario.contenders().stream()
                 .filter(each -> !each.isControl()
@@ -72,7 +77,7 @@ abstract class RunCommand extends StoringCommand {
             throw new BadInputException(
                     "--rate and --p99 together size the pool, which leaves nothing to gate. Give --gate with --rate and one --pool.");
         }
-        return new RunOfRounds(scenario, rig, new Progress(this::say, System::nanoTime), Clock.SYSTEM);
+        return new RunOfRounds(scenario, loadGenerator, new Progress(this::say, System::nanoTime), Clock.SYSTEM);
     }
 
     @Override
@@ -113,7 +118,7 @@ abstract class RunCommand extends StoringCommand {
 
         @Override
         Run.Job resolve(CommandSpec command, List<Warning> warnings) {
-            return rounds(drivers, RunKind.JMH, JmhRig.defaults(), JmhRig::new, warnings);
+            return rounds(drivers, RunKind.JMH, JmhLoadGenerator.defaults(), JmhLoadGenerator::new, warnings);
         }
     }
 }

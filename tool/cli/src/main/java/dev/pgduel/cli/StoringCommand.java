@@ -81,7 +81,8 @@ abstract class StoringCommand implements Callable<Integer> {
         Path place = resumed != null ? resumed : out != null ? out : newFolder();
         String resolved = ScenarioFile.write(spec, place);
         if (scenarioFile != null) {
-            err.print("Scenario, with your options over it:\n" + resolved.indent(2));
+            err.print("Scenario, with your options over it:\n"
+                    + shortened(resolved).indent(2));
         }
         warnings.forEach(warning -> err.println("Warning: " + Printable.oneLine(warning.message())));
 
@@ -114,6 +115,12 @@ abstract class StoringCommand implements Callable<Integer> {
             failure.ifPresent(cause -> err.println("The run failed. " + Failures.printable(cause)));
             return status;
         }
+    }
+
+    /** Leaves out a value that would not fit on a line of the screen, such as an imported scenario's variables. */
+    private static String shortened(String yaml) {
+        return yaml.replaceAll(
+                "(?m)^([\\w-]+): \\[.{100,}$", "$1: a long list, which the run's " + StoredRun.SCENARIO + " has");
     }
 
     private Path newFolder() {

@@ -46,9 +46,10 @@ class ArchitectureIT {
         "testbed, api",
         "results, ''",
         "report, results",
-        "runner, api harness testbed results jmh",
-        "logimport, api harness testbed results runner",
-        "cli, api harness testbed results report runner logimport"
+        "workload, api harness testbed results",
+        "runner, api harness testbed results workload jmh",
+        "logimport, api harness testbed results workload",
+        "cli, api harness testbed results report workload runner logimport"
     })
     void aModuleUsesOnlyThoseThatTheTableAllows(String module, String allowed) {
         String others = "dev\\.pgduel\\.(?!(" + (module + " " + allowed).strip().replace(' ', '|') + ")\\.).*";

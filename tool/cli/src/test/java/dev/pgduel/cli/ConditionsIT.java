@@ -14,7 +14,7 @@ import dev.pgduel.results.store.Evidence;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.StoredRun;
-import dev.pgduel.runner.jmh.JmhRig;
+import dev.pgduel.runner.jmh.JmhLoadGenerator;
 import dev.pgduel.testbed.MavenRepository;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -154,7 +154,7 @@ class ConditionsIT {
             // The calls that were due are timed, however late they end. A Poisson count of 1,000 has a deviation of 32.
             long due = turn.latencyMicros().getTotalCount();
             assertThat(due).isBetween(850L, 1_150L);
-            // Each of the 20 lanes makes every hundredth call slow.
+            // Each of the 20 callers makes every hundredth call slow.
             assertThat(due - turn.fastLatencyMicros().getTotalCount()).isBetween(1L, due / 100 + 20);
             assertThat(turn.latencyMicros().getMaxValue()).isGreaterThanOrEqualTo(100_000);
         });
@@ -187,7 +187,7 @@ class ConditionsIT {
                                     .resolve(
                                             given.drivers,
                                             RunKind.JMH,
-                                            JmhRig.defaults(),
+                                            JmhLoadGenerator.defaults(),
                                             given.measuring,
                                             given.server,
                                             new ArrayList<>())

@@ -24,7 +24,7 @@ class FullDiskIT {
     private String onFullDisk(String arguments) throws IOException {
         Files.createDirectory(folder.resolve("tiny"));
         List<String> namespace = List.of("sh", "-c", "unshare --user --map-root-user --mount sh -c \"$0\" 2>&1");
-        Function<String, Programs.Outcome> inside = script -> {
+        Function<String, Programs.Exit> inside = script -> {
             ProcessBuilder command = new ProcessBuilder(
                     Stream.concat(namespace.stream(), Stream.of("mount -t tmpfs -o size=8k none tiny && " + script))
                             .toList());

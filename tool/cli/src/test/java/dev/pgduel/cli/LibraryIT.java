@@ -148,7 +148,7 @@ class LibraryIT {
         if (server != null) {
             maven.environment().put("PGPASSWORD", server.database().password().reveal());
         }
-        Programs.Outcome outcome =
+        Programs.Exit outcome =
                 Programs.run(maven.directory(folder.resolve(project).toFile()), "", Duration.ofMinutes(10));
         assertThat(outcome.status()).as(outcome.output()).isZero();
         return outcome.output().replaceAll("\u001b\\[0?m", "");

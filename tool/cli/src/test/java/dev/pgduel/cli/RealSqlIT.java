@@ -86,7 +86,7 @@ class RealSqlIT {
                                 + "\n");
                 // Only its extended mode takes a pipeline or a stored text, and only its simple mode the rest.
                 String mode = script.getKey().matches("pipeline|types|read-only") ? "extended" : "simple";
-                Programs.Outcome reference = Programs.run(
+                Programs.Exit reference = Programs.run(
                         pgbench.get().command(database, List.of("-n", "-t", "1", "-M", mode, "-f", file.toString())),
                         "",
                         Duration.ofMinutes(1));

@@ -71,7 +71,7 @@ class TrueResultsIT {
                 "select generate_series(1, 1000);");
         // Ten full pages, an empty one that shows the end, and the closing of the portal.
         assertThat(summary.get("explanations").findValuesAsText("roundTrips")).containsExactly("12.0", "1.0");
-        assertThat(summary.findValuesAsText("kind")).contains("unequal-work");
+        assertThat(summary.findValuesAsText("kind")).doesNotContain("unequal-work");
     }
 
     @Tag("slow")

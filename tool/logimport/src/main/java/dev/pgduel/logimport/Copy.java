@@ -1,8 +1,7 @@
 package dev.pgduel.logimport;
 
 import dev.pgduel.api.Database;
-import dev.pgduel.runner.scenario.ServerChoice;
-import dev.pgduel.runner.script.PlainSql;
+import dev.pgduel.workload.script.PlainSql;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +18,5 @@ public sealed interface Copy {
      *
      * @param file where that SQL came from, or null if it was given as text
      */
-    record Private(
-            ServerChoice server, PlainSql setup, @Nullable Path file) implements Copy {}
+    record Private(PlainSql setup, @Nullable Path file) implements Copy {}
 }

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Database;
-import dev.pgduel.api.Settings;
 import dev.pgduel.logimport.log.LogFiles;
 import dev.pgduel.logimport.script.Drafter;
 import dev.pgduel.logimport.script.Names;
@@ -17,7 +16,7 @@ import dev.pgduel.logimport.traffic.Load;
 import dev.pgduel.logimport.traffic.Shape;
 import dev.pgduel.logimport.traffic.Traffic;
 import dev.pgduel.results.text.Printable;
-import dev.pgduel.runner.server.Postgres;
+import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.ScratchFolder;
 import dev.pgduel.testbed.ServerSession;
 import java.io.IOException;
@@ -59,9 +58,9 @@ public record LogImport(
         }
         Traffic traffic = Traffic.read(log, database, user);
         if (copy instanceof Copy.Private own) {
-            try (Postgres postgres = Postgres.open(own.server(), Settings.EQUAL, 1)) {
-                own.setup().run(postgres.access().database(), true);
-                return rehearse(log, traffic, postgres.access().database(), true);
+            try (PrivateServer server = PrivateServer.start()) {
+                own.setup().run(server.database(), true);
+                return rehearse(log, traffic, server.database(), true);
             }
         }
         return write(log, traffic, new Drafter.WithoutServer(traffic.hasMillis()));

@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.pgduel.report.document.FaultReport;
 import dev.pgduel.report.document.Report;
-import dev.pgduel.report.document.RunReport;
-import dev.pgduel.report.document.SustainedReport;
+import dev.pgduel.report.faults.FaultReport;
 import dev.pgduel.report.render.Html;
 import dev.pgduel.report.render.JmhJson;
 import dev.pgduel.report.render.Markdown;
 import dev.pgduel.report.render.PlainText;
 import dev.pgduel.report.render.Svg;
+import dev.pgduel.report.rounds.RunReport;
+import dev.pgduel.report.sustained.SustainedReport;
 import dev.pgduel.results.csv.FaultsCsv;
 import dev.pgduel.results.csv.ResultsCsv;
 import dev.pgduel.results.csv.WindowsCsv;

@@ -4,13 +4,13 @@ import static dev.pgduel.report.document.Table.Column.figure;
 import static dev.pgduel.report.document.Table.Column.text;
 import static java.util.Objects.requireNonNull;
 
+import dev.pgduel.report.comparison.Charts;
+import dev.pgduel.report.comparison.Sentences;
 import dev.pgduel.report.document.Chart;
-import dev.pgduel.report.document.Charts;
 import dev.pgduel.report.document.Conclusion;
 import dev.pgduel.report.document.Report;
-import dev.pgduel.report.document.RunFacts;
-import dev.pgduel.report.document.Sentences;
 import dev.pgduel.report.document.Table;
+import dev.pgduel.report.facts.RunFacts;
 import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;

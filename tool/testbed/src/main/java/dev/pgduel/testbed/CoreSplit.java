@@ -69,7 +69,7 @@ public record CoreSplit(List<Integer> client, List<Integer> server) {
     public static void pin(long pid, List<Integer> cpus) {
         List<String> command =
                 List.of("taskset", "--all-tasks", "--cpu-list", "--pid", listed(cpus), Long.toString(pid));
-        Programs.Outcome outcome = Programs.run(command);
+        Programs.Exit outcome = Programs.run(command);
         // taskset stops at a thread that has just ended, and the threads of a pool end one after another.
         for (int attempt = 1; outcome.status() != 0 && attempt < PIN_ATTEMPTS; attempt++) {
             LockSupport.parkNanos(Duration.ofMillis(20).toNanos());

@@ -53,10 +53,10 @@ public record Pgbench(Path program) {
     }
 
     /** The rate of a run of pgbench, with the transactions of each of its scripts. */
-    public record Outcome(double perSecond, List<Long> transactions) {}
+    public record Totals(double perSecond, List<Long> transactions) {}
 
     /** Runs the scripts that these options name, on the given CPUs, or on any if none is given. */
-    public Outcome run(
+    public Totals run(
             Database database,
             List<String> scripts,
             int connections,
@@ -80,7 +80,7 @@ public record Pgbench(Path program) {
         if (!cpus.isEmpty()) {
             command.command().addAll(0, List.of("taskset", "--cpu-list", CoreSplit.listed(cpus)));
         }
-        Programs.Outcome ended = Programs.run(command, "", length.plusMinutes(1));
+        Programs.Exit ended = Programs.run(command, "", length.plusMinutes(1));
         if (ended.output().contains(" aborted in command ")) {
             throw new TestbedException("A statement failed, and pgbench does not go on after that.");
         }
@@ -91,7 +91,7 @@ public record Pgbench(Path program) {
             throw new TestbedException("pgbench printed no rate.");
         }
         List<String> byScript = found("^ - (\\d+) transactions", output);
-        return new Outcome(
+        return new Totals(
                 Double.parseDouble(rates.get(rates.size() - 1)),
                 (byScript.isEmpty() ? found("actually processed: (\\d+)", output) : byScript)
                         .stream().map(Long::valueOf).toList());

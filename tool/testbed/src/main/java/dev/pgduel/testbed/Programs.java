@@ -37,7 +37,7 @@ public final class Programs {
     private Programs() {}
 
     /** A program's exit status, and what it printed on either stream. A program that is missing ends with 127. */
-    public record Outcome(int status, String output) {
+    public record Exit(int status, String output) {
         /** The output of a program that must succeed. */
         public String orThrow(String failure) {
             if (status != 0) {
@@ -47,16 +47,16 @@ public final class Programs {
         }
     }
 
-    public static Outcome run(List<String> command) {
+    public static Exit run(List<String> command) {
         return run(new ProcessBuilder(command), "", DEADLINE);
     }
 
-    public static Outcome run(ProcessBuilder builder, String input, Duration deadline) {
+    public static Exit run(ProcessBuilder builder, String input, Duration deadline) {
         Process process;
         try {
             process = builder.redirectErrorStream(true).start();
         } catch (IOException e) {
-            return new Outcome(127, String.valueOf(e.getMessage()));
+            return new Exit(127, String.valueOf(e.getMessage()));
         }
         try {
             Future<String> output = CompletableFuture.supplyAsync(
@@ -67,14 +67,14 @@ public final class Programs {
                 // It ended without reading. Its status and output say why.
             }
             if (!process.waitFor(deadline.toMillis(), TimeUnit.MILLISECONDS)) {
-                return new Outcome(124, builder.command().get(0) + " did not end within " + Durations.format(deadline));
+                return new Exit(124, builder.command().get(0) + " did not end within " + Durations.format(deadline));
             }
-            return new Outcome(process.exitValue(), output.get(10, TimeUnit.SECONDS));
+            return new Exit(process.exitValue(), output.get(10, TimeUnit.SECONDS));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return new Outcome(130, "interrupted");
+            return new Exit(130, "interrupted");
         } catch (ExecutionException | TimeoutException e) {
-            return new Outcome(1, e.toString());
+            return new Exit(1, e.toString());
         } finally {
             kill(process.toHandle());
         }

@@ -4,7 +4,7 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.store.UnusableFileException;
-import dev.pgduel.runner.scenario.WorkloadChoice;
+import dev.pgduel.workload.WorkloadChoice;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.pgduel.cli.options;
 
-import dev.pgduel.runner.scenario.WorkloadChoice;
+import dev.pgduel.workload.WorkloadChoice;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

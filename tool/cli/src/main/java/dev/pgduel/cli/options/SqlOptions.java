@@ -3,7 +3,7 @@ package dev.pgduel.cli.options;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Sql;
 import dev.pgduel.harness.workload.Generator;
-import dev.pgduel.runner.scenario.WorkloadChoice;
+import dev.pgduel.workload.WorkloadChoice;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.pgduel.results.store.Warning;
 import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.scenario.Lineup;
 import dev.pgduel.runner.scenario.ServerChoice;
-import dev.pgduel.runner.scenario.WorkloadChoice;
+import dev.pgduel.workload.WorkloadChoice;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -6,13 +6,14 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Sql;
 import dev.pgduel.results.text.Numbers;
 import dev.pgduel.results.text.Printable;
-import dev.pgduel.runner.scenario.BuiltInWorkload;
-import dev.pgduel.runner.scenario.WorkloadChoice;
-import dev.pgduel.runner.script.ParsedScript;
-import dev.pgduel.runner.script.PlainSql;
-import dev.pgduel.runner.script.ScriptParser;
-import dev.pgduel.runner.script.SqlSource;
-import dev.pgduel.runner.script.Variables;
+import dev.pgduel.workload.BuiltInWorkload;
+import dev.pgduel.workload.WorkloadChoice;
+import dev.pgduel.workload.WriteWorkload;
+import dev.pgduel.workload.script.ParsedScript;
+import dev.pgduel.workload.script.PlainSql;
+import dev.pgduel.workload.script.ScriptParser;
+import dev.pgduel.workload.script.SqlSource;
+import dev.pgduel.workload.script.Variables;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -84,7 +85,8 @@ public final class WorkloadOptions {
             workload = requireNonNullElse(workload, BuiltInWorkload.ECHO);
             return new WorkloadChoice.Named(
                     workload,
-                    requireNonNullElse(batch, workload == BuiltInWorkload.BATCH_INSERT ? BuiltInWorkload.BATCH : 1));
+                    requireNonNullElse(
+                            batch, workload == BuiltInWorkload.BATCH_INSERT ? WriteWorkload.BATCH_INSERT.batch : 1));
         }
         if (workload != null || statement.isGiven()) {
             throw new BadInputException("--workload, --sql and --script each say what to run. Give one of them.");

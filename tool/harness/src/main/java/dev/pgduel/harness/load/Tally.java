@@ -35,7 +35,7 @@ public final class Tally implements Serializable {
 
     Tally() {}
 
-    /** Two digits keep each lane's histogram small enough to stay in the cache, and err by under 1%. */
+    /** Two digits keep each caller's histogram small enough to stay in the cache, and err by under 1%. */
     static Histogram histogram() {
         return new Histogram(2);
     }
@@ -60,7 +60,7 @@ public final class Tally implements Serializable {
         return lateMicros;
     }
 
-    /** How long the last call went on after the lanes had stopped sending. */
+    /** How long the last call went on after the callers had stopped sending. */
     public long drainNanos() {
         return drainNanos;
     }

@@ -18,12 +18,12 @@ public final class TurnPlayer implements AutoCloseable {
     private static final Duration LONGEST_COMPILER_WAIT = Duration.ofSeconds(3);
 
     private final SplittableRandom random = new SplittableRandom();
-    private final LoadLoop closed;
-    private final FixedRateLoop paced;
+    private final ClosedLoop closed;
+    private final OpenLoop paced;
 
     public TurnPlayer(Client client, Workload workload) {
-        closed = new LoadLoop(client, workload);
-        paced = new FixedRateLoop(client, workload);
+        closed = new ClosedLoop(client, workload);
+        paced = new OpenLoop(client, workload);
     }
 
     /** Plays a ramp-up and a measured window, waits for the calls in flight, and returns the window's counts. */

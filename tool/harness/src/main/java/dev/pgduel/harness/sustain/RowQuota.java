@@ -14,7 +14,7 @@ import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Hands a workload's rows out to the lanes until there are enough, and cuts those that are acknowledged into windows. */
+/** Hands a workload's rows out to the callers until there are enough, and cuts those that are acknowledged into windows. */
 final class RowQuota implements Workload {
     /** The size of a window doubles after this many windows, so that a run of any length stays small. */
     static final int WINDOWS_BEFORE_DOUBLING = 100_000;
@@ -51,8 +51,8 @@ final class RowQuota implements Workload {
     }
 
     @Override
-    public Queries calls(int lane) {
-        Queries single = (Queries) workload.calls(lane);
+    public Queries calls(int caller) {
+        Queries single = (Queries) workload.calls(caller);
         return new Queries() {
             private int claimed;
 
@@ -131,7 +131,7 @@ final class RowQuota implements Workload {
 
     /** The windows that have ended since the last call. Once no call is left, the last may be a short one. */
     Reply.Written take() {
-        // Read before the lock is taken, for every lane waits on that.
+        // Read before the lock is taken, for every caller waits on that.
         return take(JvmTotals.read());
     }
 

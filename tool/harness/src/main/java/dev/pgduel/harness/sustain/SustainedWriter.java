@@ -5,7 +5,7 @@ import dev.pgduel.harness.link.ClientJvm;
 import dev.pgduel.harness.link.Inbox;
 import dev.pgduel.harness.link.Link;
 import dev.pgduel.harness.link.Order;
-import dev.pgduel.harness.load.LoadLoop;
+import dev.pgduel.harness.load.ClosedLoop;
 import dev.pgduel.harness.meter.JvmTotals;
 import dev.pgduel.harness.workload.Handicap;
 import dev.pgduel.harness.workload.Workload;
@@ -28,7 +28,7 @@ public final class SustainedWriter {
         long start = System.nanoTime();
         RowQuota quota =
                 new RowQuota(workload, order.rows(), order.batch(), order.window(), () -> System.nanoTime() - start);
-        try (LoadLoop loop = new LoadLoop(client, Handicap.over(quota, open.handicap()))) {
+        try (ClosedLoop loop = new ClosedLoop(client, Handicap.over(quota, open.handicap()))) {
             loop.start(order.threads());
             while (inbox.take() instanceof Order.Poll poll) {
                 if (poll.stop()) {

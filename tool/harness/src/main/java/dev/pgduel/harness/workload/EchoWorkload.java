@@ -7,19 +7,19 @@ import java.util.Arrays;
 
 /** The echo, with a value of its own in every call. */
 public final class EchoWorkload implements Workload {
-    /** The distance between one lane's values, which is the most lanes that can all differ. */
+    /** The distance between one caller's values, which is the most callers that can all differ. */
     private static final int STRIDE = 1 << 14;
 
     /** Every value has as many digits as this. */
     private static final long FIRST = 100_000_000_000L;
 
     @Override
-    public Queries calls(int lane) {
+    public Queries calls(int caller) {
         return new Queries() {
             // One statement is refilled, so that a call allocates its value and nothing else.
             private final String[] value = {""};
             private final Query query = new Query.Statement(Echo.SQL, Arrays.asList(value));
-            private long number = FIRST + lane;
+            private long number = FIRST + caller;
 
             @Override
             public void moveTo(long scheduleSeed, long place) {

@@ -27,8 +27,8 @@ public final class Handicap {
     public static Workload over(Workload workload, Duration time) {
         return time.isZero()
                 ? workload
-                : lane -> new Workload.Calls() {
-                    private final Workload.Calls calls = workload.calls(lane);
+                : caller -> new Workload.Calls() {
+                    private final Workload.Calls calls = workload.calls(caller);
 
                     @Override
                     public Rows call(Client.Blocking client) {

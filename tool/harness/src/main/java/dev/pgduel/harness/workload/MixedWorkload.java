@@ -19,12 +19,12 @@ final class MixedWorkload implements Workload {
     }
 
     @Override
-    public Queries calls(int lane) {
+    public Queries calls(int caller) {
         return new Queries() {
-            private final Queries echo = new EchoWorkload().calls(lane);
+            private final Queries echo = new EchoWorkload().calls(caller);
 
             // Exactly every hundredth call, from a random start: left to chance, their number would drown the result.
-            private int untilSlow = Seeds.random(seed, lane).nextInt(ONE_SLOW_IN);
+            private int untilSlow = Seeds.random(seed, caller).nextInt(ONE_SLOW_IN);
 
             @Override
             public void moveTo(long scheduleSeed, long place) {

@@ -82,12 +82,12 @@ final class ScriptMix implements Workload {
     }
 
     @Override
-    public Queries calls(int lane) {
-        // A lane that is opened again, as for another kind of load, must not draw the keys that it drew before.
-        long stream = lane + ((openings.merge(lane, 1L, Long::sum) - 1) << Integer.SIZE);
+    public Queries calls(int caller) {
+        // A caller that is opened again, as for another kind of load, must not draw the keys that it drew before.
+        long stream = caller + ((openings.merge(caller, 1L, Long::sum) - 1) << Integer.SIZE);
         // As in pgbench, a caller keeps its variables from call to call, and from script to script.
         @Nullable Object[] variables = initial.clone();
-        variables[0] = (long) lane;
+        variables[0] = (long) caller;
         return new Queries() {
             private final SplittableRandom random = Seeds.random(seed, stream);
             private SplittableRandom shared = random;

@@ -16,8 +16,8 @@ public final class Seeds {
                 .getLeastSignificantBits();
     }
 
-    /** The random numbers of one lane, or of one call of a schedule. */
-    public static SplittableRandom random(long seed, long lane) {
-        return new SplittableRandom(new SplittableRandom(seed).nextLong() + lane).split();
+    /** The random numbers of one caller, or of one call of a schedule. */
+    public static SplittableRandom random(long seed, long caller) {
+        return new SplittableRandom(new SplittableRandom(seed).nextLong() + caller).split();
     }
 }

@@ -11,8 +11,8 @@ import java.util.function.BiConsumer;
 /** The source of the calls that are sent to the server. */
 @FunctionalInterface
 public interface Workload {
-    /** The calls of one lane out of many. No two lanes send the same value where the workload has a choice. */
-    Calls calls(int lane);
+    /** The calls of one caller out of many. No two callers send the same value where the workload has a choice. */
+    Calls calls(int caller);
 
     /** Tells it which client its calls will go to, before the first. */
     default void suit(Client client) {}
@@ -25,7 +25,7 @@ public interface Workload {
         return false;
     }
 
-    /** Returns each script's counts so far, over all lanes. */
+    /** Returns each script's counts so far, over all callers. */
     default List<ScriptCounts> counts() {
         return List.of();
     }
@@ -40,7 +40,7 @@ public interface Workload {
             return true;
         }
 
-        /** Makes the next call the one at this place of a schedule, which is the same for every contender and lane. */
+        /** Makes the next call the one at this place of a schedule, which is the same for every contender and caller. */
         default void moveTo(long scheduleSeed, long place) {}
 
         /** Makes the next call on this thread, and returns its last reply. */

@@ -115,7 +115,7 @@ final class Catalogue {
     }
 
     /** The columns of the unique key by which an UPDATE or a DELETE names one row, with their marks. It is empty if there is none. */
-    Map<String, Integer> rowNamedBy(Step step) {
+    Map<String, Integer> rowNamedBy(DraftStep step) {
         Map<String, Integer> equalities = Equalities.of(step.sql);
         return table(equalities.isEmpty() ? "" : step.action.table()).rowKeys.stream()
                 .filter(equalities.keySet()::containsAll)
@@ -126,8 +126,8 @@ final class Catalogue {
     }
 
     /** The names of the columns that a step gives. */
-    List<String> columnsOf(Step step) {
-        return session.describe(Step.parsed(step.text(mark -> "null"))).columns().stream()
+    List<String> columnsOf(DraftStep step) {
+        return session.describe(DraftStep.parsed(step.text(mark -> "null"))).columns().stream()
                 .map(Describer.Column::name)
                 .toList();
     }

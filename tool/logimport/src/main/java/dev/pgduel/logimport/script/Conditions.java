@@ -21,10 +21,10 @@ final class Conditions {
         this.draft = draft;
     }
 
-    static Map<Step, String> of(Draft draft) {
+    static Map<DraftStep, String> of(Draft draft) {
         Conditions conditions = new Conditions(draft);
-        Map<Step, String> all = new HashMap<>();
-        for (List<Step> family : groups(draft.steps, step -> step.shape.family)) {
+        Map<DraftStep, String> all = new HashMap<>();
+        for (List<DraftStep> family : groups(draft.steps, step -> step.shape.family)) {
             BitSet any = new BitSet();
             family.forEach(step -> any.or(step.calls));
             int runs =
@@ -38,14 +38,14 @@ final class Conditions {
         return all;
     }
 
-    private static Collection<List<Step>> groups(List<Step> steps, Function<Step, String> key) {
+    private static Collection<List<DraftStep>> groups(List<DraftStep> steps, Function<DraftStep, String> key) {
         return steps.stream()
                 .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
                 .values();
     }
 
     /** No call runs more than one of these forms of a statement, so one column says which. */
-    private void addForms(List<Step> forms, Map<Step, String> all) {
+    private void addForms(List<DraftStep> forms, Map<DraftStep, String> all) {
         int[] chosen = new int[draft.size()];
         for (int form = 1; form <= forms.size(); form++) {
             for (int call : forms.get(form - 1).runs.keySet()) {
@@ -57,11 +57,11 @@ final class Conditions {
     }
 
     /** Treats the repeats as the iterations of a loop. Each runs only in the calls that reach its iteration. */
-    private void addTurns(List<Step> repeats, Map<Step, String> all) {
+    private void addTurns(List<DraftStep> repeats, Map<DraftStep, String> all) {
         int[] turns = new int[draft.size()];
         repeats.forEach(step -> step.calls.stream().forEach(call -> turns[call]++));
         for (int i = 0; i < repeats.size(); i++) {
-            Step step = repeats.get(i);
+            DraftStep step = repeats.get(i);
             int turn = i + 1;
             if (step.calls.cardinality() < draft.size()) {
                 all.put(

@@ -11,9 +11,9 @@ import dev.pgduel.logimport.traffic.Logged;
 import dev.pgduel.logimport.traffic.Place;
 import dev.pgduel.logimport.traffic.Shape;
 import dev.pgduel.results.text.Numbers;
-import dev.pgduel.runner.script.ParsedScript;
-import dev.pgduel.runner.script.ScriptParser;
-import dev.pgduel.runner.script.SqlSource;
+import dev.pgduel.workload.script.ParsedScript;
+import dev.pgduel.workload.script.ScriptParser;
+import dev.pgduel.workload.script.SqlSource;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -60,7 +60,7 @@ public final class Draft {
     /** The names that are taken once this script is part of the scenario. */
     public final Names names;
 
-    final List<Step> steps = new ArrayList<>();
+    final List<DraftStep> steps = new ArrayList<>();
 
     /** Lines at the top of the script. */
     final List<String> preparations = new ArrayList<>();
@@ -71,7 +71,7 @@ public final class Draft {
     private final List<Call> sample;
     private final Rules rules;
     private final List<Variable> columns = new ArrayList<>();
-    private Map<Step, String> conditions = Map.of();
+    private Map<DraftStep, String> conditions = Map.of();
     private Optional<String> lastPause = Optional.empty();
 
     private Draft(List<Call> sample, Names taken, Rules rules) {
@@ -129,7 +129,7 @@ public final class Draft {
                 }
                 if (at == steps.size()) {
                     at = next;
-                    steps.add(at, new Step(key, statement.shape()));
+                    steps.add(at, new DraftStep(key, statement.shape()));
                     marks += statement.shape().places.size();
                 }
                 steps.get(at).calls.set(call);
@@ -158,11 +158,11 @@ public final class Draft {
                 .collect(joining("\0", shape.pattern + (keepsAll ? shape.sizes : ""), ""));
     }
 
-    /** Returns the steps their variables, conditions and pauses, and says whether the script is small enough. */
+    /** Gives the steps their variables, conditions and pauses, and says whether the script is small enough. */
     private boolean fill() {
         conditions = Conditions.of(this);
         List<Variable> known = new ArrayList<>();
-        for (Step step : steps) {
+        for (DraftStep step : steps) {
             step.fill(size());
             for (int mark = 0; mark < step.variables.size(); mark++) {
                 Variable own = step.variables.get(mark);
@@ -188,7 +188,7 @@ public final class Draft {
         return script().getBytes(UTF_8).length <= MOST_BYTES;
     }
 
-    private static String nameFor(Step step, int mark) {
+    private static String nameFor(DraftStep step, int mark) {
         String column = step.shape.isSetting() && mark > 0
                 ? step.variables.get(mark - 1).sent().replace('.', '_')
                 : step.marks.get(mark).column();
@@ -206,7 +206,7 @@ public final class Draft {
     }
 
     private void noteChanges() {
-        if (steps.stream().anyMatch(Step::hasArrays)) {
+        if (steps.stream().anyMatch(DraftStep::hasArrays)) {
             changes.add("An IN list of varying length is sent as one array.");
         }
         if (steps.stream().anyMatch(step -> step.shape.isSetting())) {
@@ -256,9 +256,9 @@ public final class Draft {
         return String.join("\n", lines) + "\n";
     }
 
-    private void addLines(List<Step> some, List<String> lines) {
+    private void addLines(List<DraftStep> some, List<String> lines) {
         String open = "";
-        for (Step step : some) {
+        for (DraftStep step : some) {
             String condition = conditions.getOrDefault(step, "");
             if (!condition.equals(open)) {
                 lines.addAll(open.isEmpty() ? List.of() : List.of("\\endif"));

@@ -32,7 +32,7 @@ public sealed interface Drafter permits Drafter.WithoutServer, Rehearsal {
         }
 
         /** In {@code stock / 2.0} the literal is a numeric, and a parameter in its place would be an integer. */
-        private static void keepDecimals(Step step) {
+        private static void keepDecimals(DraftStep step) {
             step.calls.stream()
                     .mapToObj(step::loggedValues)
                     .forEach(values -> IntStream.range(0, values.size())

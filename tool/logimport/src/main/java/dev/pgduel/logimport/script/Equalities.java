@@ -20,14 +20,14 @@ final class Equalities {
     /**
      * Gives the number of the mark for each such column. It is empty for a statement that joins other tables.
      *
-     * @param sql a statement in which every value is a {@link Step#MARK}
+     * @param sql a statement in which every value is a {@link DraftStep#MARK}
      */
     static Map<String, Integer> of(String sql) {
         List<String> tokens = new ArrayList<>();
         int marks = 0;
         for (String token : Sql.tokens(sql)) {
             if (!token.isBlank() && !token.startsWith("/*")) {
-                tokens.add(token.equals(Step.MARK) ? token + marks++ : token);
+                tokens.add(token.equals(DraftStep.MARK) ? token + marks++ : token);
             }
         }
         List<List<String>> parts = split(tokens, "where");

@@ -41,7 +41,7 @@ final class KeyRepairs {
     /** Gives how many numbers a call makes. New text is random letters, or if the old is kept, letters before it. */
     static int apply(Draft draft, Catalogue catalogue, boolean keepsText) {
         KeyRepairs repairs = new KeyRepairs(draft, catalogue, keepsText);
-        for (Step step : draft.steps) {
+        for (DraftStep step : draft.steps) {
             Catalogue.Table table = catalogue.table(step.action.writes() ? step.action.table() : "");
             if (step.action.verb().equals("insert") && !step.shape.words.contains(" on conflict")) {
                 int rows = step.marks.stream().mapToInt(Mark::row).max().orElse(0) + 1;
@@ -59,7 +59,7 @@ final class KeyRepairs {
     }
 
     /** The places of the marks that store into a column. */
-    private static IntStream storing(Step step, Catalogue.Table table, String column) {
+    private static IntStream storing(DraftStep step, Catalogue.Table table, String column) {
         return IntStream.range(0, step.marks.size()).filter(i -> {
             Mark mark = step.marks.get(i);
             boolean unnamed = mark.column().isEmpty()
@@ -70,7 +70,7 @@ final class KeyRepairs {
         });
     }
 
-    private void renew(Step step, Catalogue.Table table, List<String> key, int row) {
+    private void renew(DraftStep step, Catalogue.Table table, List<String> key, int row) {
         Map<String, Variable> given = new LinkedHashMap<>();
         key.forEach(column -> storing(step, table, column)
                 .filter(i -> step.marks.get(i).row() == row && step.marks.get(i).place() >= 0)
@@ -90,10 +90,10 @@ final class KeyRepairs {
                 .ifPresent(column -> renew(step, table, column, requireNonNull(given.get(column))));
     }
 
-    private void renew(Step step, Catalogue.Table table, String column, Variable variable) {
+    private void renew(DraftStep step, Catalogue.Table table, String column, Variable variable) {
         String type = table.type(column);
         String name = draft.names.take("new_" + step.action.subject() + "_" + column);
-        Optional<Step> nextval = draft.steps.subList(0, draft.steps.indexOf(step)).stream()
+        Optional<DraftStep> nextval = draft.steps.subList(0, draft.steps.indexOf(step)).stream()
                 .filter(each -> each.shape.words.matches("select nextval ?\\([^()]*\\)")
                         && each.ending.equals(";")
                         && !draft.isBatch()
@@ -152,7 +152,7 @@ final class KeyRepairs {
      */
     private void replace(Variable old, String sql, int firstStep) {
         Variable made = old.replacedBy(sql);
-        for (Step step : draft.steps.subList(firstStep, draft.steps.size())) {
+        for (DraftStep step : draft.steps.subList(firstStep, draft.steps.size())) {
             for (int mark = 0; mark < step.variables.size(); mark++) {
                 if (step.variables.get(mark).equals(old) && takesNewKey(step, mark)) {
                     step.variables.set(mark, made);
@@ -161,16 +161,16 @@ final class KeyRepairs {
         }
     }
 
-    private boolean takesNewKey(Step step, int mark) {
+    private boolean takesNewKey(DraftStep step, int mark) {
         if (step.action.writes()) {
             return step.marks.get(mark).place() >= 0
                     || !catalogue.rowNamedBy(step).isEmpty();
         }
-        return step.sql.split(Step.MARK, -1)[mark].matches("(?is).*([^<>!]=|\\bin\\s*\\()\\s*");
+        return step.sql.split(DraftStep.MARK, -1)[mark].matches("(?is).*([^<>!]=|\\bin\\s*\\()\\s*");
     }
 
     /** A log has no results. So the key that the server gave a row is the first later value for that key which no earlier statement had. */
-    private void passOn(Step parent, Catalogue.Table table, String key) {
+    private void passOn(DraftStep parent, Catalogue.Table table, String key) {
         if (storing(parent, table, key).findAny().isPresent()
                 || !parent.ending.equals(";")
                 || draft.isBatch()
@@ -182,7 +182,7 @@ final class KeyRepairs {
                 .flatMap(step -> step.variables.stream())
                 .collect(Collectors.toSet());
         List<Variable> followers = new ArrayList<>();
-        for (Step step : draft.steps.subList(at + 1, draft.steps.size())) {
+        for (DraftStep step : draft.steps.subList(at + 1, draft.steps.size())) {
             Catalogue.Table own = catalogue.table(step.action.table());
             IntStream.concat(
                             own.references().stream()
@@ -222,7 +222,7 @@ final class KeyRepairs {
     }
 
     /** The copy may be older than the log, and lack rows that the service made in between. */
-    private void dropOrphans(Step step, Catalogue.Table table, Catalogue.Reference reference) {
+    private void dropOrphans(DraftStep step, Catalogue.Table table, Catalogue.Reference reference) {
         storing(step, table, reference.column())
                 .mapToObj(step.variables::get)
                 .filter(variable -> !variable.isMade && variable.written == null)

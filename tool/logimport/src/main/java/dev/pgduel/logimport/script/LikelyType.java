@@ -42,7 +42,7 @@ final class LikelyType {
     }
 
     /** For one mark of a step, over all its calls. */
-    static String of(Step step, int mark) {
+    static String of(DraftStep step, int mark) {
         if (!step.isArray(mark)) {
             return of(step.variables.get(mark).present().toList());
         }

@@ -27,7 +27,7 @@ record Mark(String column, int place, int row, boolean inWhere) {
     private static final Pattern WHERE = Pattern.compile("(?i)\\bwhere\\b");
     private static final int LOOK_BACK = 120;
 
-    /** Takes a statement in which every value is a {@link Step#MARK}. */
+    /** Takes a statement in which every value is a {@link DraftStep#MARK}. */
     static List<Mark> allOf(String sql) {
         Matcher insert = INSERT.matcher(sql);
         boolean inserts = insert.find();

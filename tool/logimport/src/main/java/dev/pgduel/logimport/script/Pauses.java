@@ -23,10 +23,10 @@ final class Pauses {
 
     private Pauses() {}
 
-    /** Returns the steps their pauses, and returns the line that stands before the end of the transaction, if there is one. */
+    /** Gives the steps their pauses, and returns the line that stands before the end of the transaction, if there is one. */
     static Optional<String> add(Draft draft, List<Call> sample, boolean hasMillis) {
         double[] rest = sample.stream().mapToDouble(Call::pauseBeforeEnd).toArray();
-        for (Step step : draft.steps) {
+        for (DraftStep step : draft.steps) {
             double[] own = new double[sample.size()];
             step.runs.forEach((call, run) -> own[call] = run.pause());
             boolean sleeps = mean(own, step.calls) >= 1 && (hasMillis || ticks(own) >= LEAST_TICKS);

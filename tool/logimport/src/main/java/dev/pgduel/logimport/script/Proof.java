@@ -11,9 +11,9 @@ import dev.pgduel.api.Value;
 import dev.pgduel.harness.workload.SqlType;
 import dev.pgduel.harness.workload.ValueType;
 import dev.pgduel.logimport.traffic.Logged;
-import dev.pgduel.runner.script.SqlTypes;
-import dev.pgduel.runner.script.TextValues;
 import dev.pgduel.testbed.ServerSession;
+import dev.pgduel.workload.script.SqlTypes;
+import dev.pgduel.workload.script.TextValues;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -55,13 +55,13 @@ final class Proof {
     private record Bound(String sql, List<Integer> marks, List<@Nullable String> values) {}
 
     private final ServerSession session;
-    private final Step step;
+    private final DraftStep step;
     private final ZoneId zone;
     private final Map<Integer, String> likelyTypes = new HashMap<>();
     private @Nullable BadInputException firstFailure;
 
     /** The session must have an open transaction. */
-    Proof(ServerSession session, Step step) {
+    Proof(ServerSession session, DraftStep step) {
         this.session = session;
         this.step = step;
         zone = session.zone();
@@ -108,7 +108,7 @@ final class Proof {
     /** Runs the step as the log had it, because a later step needs its setting or its temporary table. */
     void run() {
         Bound logged = logged(step.calls.nextSetBit(0));
-        session.run(new Query.Statement(Step.parsed(logged.sql), converted(logged)));
+        session.run(new Query.Statement(DraftStep.parsed(logged.sql), converted(logged)));
     }
 
     /** A few calls, and one for each further way in which the values look. A list of one value is planned as an equality, so it tells nothing. */
@@ -234,7 +234,7 @@ final class Proof {
     }
 
     private List<SqlType> types(Bound statement) {
-        return session.inSavepoint(() -> session.describe(Step.parsed(statement.sql))).parameters().stream()
+        return session.inSavepoint(() -> session.describe(DraftStep.parsed(statement.sql))).parameters().stream()
                 .map(type -> SqlTypes.of(type, zone))
                 .toList();
     }
@@ -248,8 +248,8 @@ final class Proof {
     }
 
     private String plan(Bound statement) {
-        Query.Statement explain =
-                new Query.Statement(Step.parsed("explain (verbose, costs off) " + statement.sql), converted(statement));
+        Query.Statement explain = new Query.Statement(
+                DraftStep.parsed("explain (verbose, costs off) " + statement.sql), converted(statement));
         Rows lines = session.inSavepoint(() -> session.run(explain));
         return IntStream.range(0, lines.count())
                 .mapToObj(line -> String.valueOf(lines.get(line, 0)))

@@ -2,7 +2,7 @@ package dev.pgduel.logimport.script;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.DatabaseException;
-import dev.pgduel.runner.script.SqlSource;
+import dev.pgduel.workload.script.SqlSource;
 import java.util.List;
 
 /** Says why a script is left out, in words that hold no value from the log. */

@@ -13,13 +13,13 @@ import dev.pgduel.logimport.traffic.Call;
 import dev.pgduel.logimport.traffic.CallableStatements;
 import dev.pgduel.logimport.traffic.Place;
 import dev.pgduel.logimport.traffic.Shape;
-import dev.pgduel.runner.script.ScriptBinder;
-import dev.pgduel.runner.script.Sequences;
-import dev.pgduel.runner.script.SideEffects;
-import dev.pgduel.runner.script.Trial;
-import dev.pgduel.runner.script.TrialClient;
-import dev.pgduel.runner.script.Variables;
 import dev.pgduel.testbed.ServerSession;
+import dev.pgduel.workload.script.ScriptBinder;
+import dev.pgduel.workload.script.Sequences;
+import dev.pgduel.workload.script.SideEffects;
+import dev.pgduel.workload.script.Trial;
+import dev.pgduel.workload.script.TrialClient;
+import dev.pgduel.workload.script.Variables;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -149,7 +149,7 @@ public final class Rehearsal implements Drafter {
         if (!mayWrite) {
             session.execute("set transaction read only");
         }
-        for (Step step : draft.steps) {
+        for (DraftStep step : draft.steps) {
             Proof proof = new Proof(session, step);
             Optional<BadInputException> failure = proof.failure();
             if (failure.isPresent()) {
@@ -167,7 +167,7 @@ public final class Rehearsal implements Drafter {
     }
 
     /** Whether the names in later steps may depend on it. */
-    private static boolean prepares(Step step) {
+    private static boolean prepares(DraftStep step) {
         return step.shape.isSetting() || step.shape.words.startsWith("create ");
     }
 

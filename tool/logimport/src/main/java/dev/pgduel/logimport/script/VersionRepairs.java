@@ -30,7 +30,7 @@ final class VersionRepairs {
 
     static void apply(Draft draft, Catalogue catalogue) {
         VersionRepairs repairs = new VersionRepairs(draft, catalogue);
-        for (Step step : draft.isBatch() ? List.<Step>of() : draft.steps) {
+        for (DraftStep step : draft.isBatch() ? List.<DraftStep>of() : draft.steps) {
             Map<String, Integer> key = step.action.verb().equals("update") ? catalogue.rowNamedBy(step) : Map.of();
             Equalities.of(step.sql).forEach((column, mark) -> {
                 if (!key.isEmpty() && !key.containsKey(column)) {
@@ -44,7 +44,7 @@ final class VersionRepairs {
         }
     }
 
-    private void repair(Step update, String column, int checked, List<Variable> key) {
+    private void repair(DraftStep update, String column, int checked, List<Variable> key) {
         Variable old = update.variables.get(checked);
         OptionalInt raised = IntStream.range(0, update.marks.size())
                 .filter(i -> !update.marks.get(i).inWhere()
@@ -77,7 +77,7 @@ final class VersionRepairs {
         draft.changes.add("The update of " + table + " takes the " + column + " that the transaction has read.");
     }
 
-    private static boolean isOneMore(Variable raised, Variable old, Step update) {
+    private static boolean isOneMore(Variable raised, Variable old, DraftStep update) {
         return update.calls.stream().allMatch(call -> {
             String before = old.values.get(call);
             return before != null
@@ -87,10 +87,10 @@ final class VersionRepairs {
     }
 
     /** Makes the query that read the row store its version, and returns the variable. */
-    private @Nullable String read(Step update, String column, List<Variable> key) {
+    private @Nullable String read(DraftStep update, String column, List<Variable> key) {
         Pattern from = Pattern.compile("(?i)\\b(?:from|join)\\s+" + Pattern.quote(update.action.table())
                 + "(?![\\w$])(?:\\s+(?:as\\s+)?(\\w+))?");
-        Step query = draft.steps.subList(0, draft.steps.indexOf(update)).stream()
+        DraftStep query = draft.steps.subList(0, draft.steps.indexOf(update)).stream()
                 .filter(step -> !step.action.writes()
                         && from.matcher(step.sql).find()
                         && update.calls.stream().allMatch(step.calls::get))

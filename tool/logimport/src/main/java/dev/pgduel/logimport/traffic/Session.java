@@ -3,7 +3,7 @@ package dev.pgduel.logimport.traffic;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.results.text.Numbers;
-import dev.pgduel.runner.script.ScriptParser;
+import dev.pgduel.workload.script.ScriptParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -21,6 +21,6 @@ class EqualitiesTest {
             select * from t where id = ?                                   | {}
             """)
     void onlyAnEqualityThatMustHoldCounts(String sql, String marks) {
-        assertThat(Equalities.of(sql.replace("?", Step.MARK))).hasToString(marks);
+        assertThat(Equalities.of(sql.replace("?", DraftStep.MARK))).hasToString(marks);
     }
 }

@@ -18,7 +18,7 @@ public record Flame(String title, List<Frame> frames) implements Block {
     /** A function, placed in percent of all samples. */
     public record Frame(String name, int depth, double left, double width) {}
 
-    static Flame of(String title, Map<String, Long> samples) {
+    public static Flame of(String title, Map<String, Long> samples) {
         List<Frame> frames = new ArrayList<>();
         double total =
                 (double) samples.values().stream().mapToLong(Long::longValue).sum();

@@ -1,4 +1,4 @@
-/** A summary as a document: its sentences, tables and charts. */
+/** A report before it has a format: its sections, tables, charts and conclusion. */
 @NullMarked
 package dev.pgduel.report.document;
 

@@ -3,11 +3,11 @@ package dev.pgduel.report.read;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.report.Analysis;
+import dev.pgduel.report.comparison.Sentences;
+import dev.pgduel.report.comparison.SummarySections;
 import dev.pgduel.report.document.Block;
 import dev.pgduel.report.document.Conclusion;
 import dev.pgduel.report.document.Report;
-import dev.pgduel.report.document.Sentences;
-import dev.pgduel.report.document.SummarySections;
 import dev.pgduel.results.input.Layout;
 import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.store.UnusableFileException;

@@ -16,7 +16,7 @@ record Contrast(Stretch normal, Stretch slow) {
         return cpuPart(percent) / 100;
     }
 
-    /** Returns the contrast of a figure that is measured in cores. */
+    /** Works like {@link #part} for a figure that is measured in cores. */
     double cpuPart(Probe cores) {
         return (slow.mean(cores) / slow.perSecond() - normal.mean(cores) / normal.perSecond())
                 / (1 / slow.perSecond() - 1 / normal.perSecond());

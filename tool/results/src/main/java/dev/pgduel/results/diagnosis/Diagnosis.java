@@ -15,14 +15,14 @@ import java.util.function.DoubleBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The diagnosis of a sustained run's legs, as {@code summary.json} has it. */
-public record Diagnosis(List<Outcome> legs, List<Slowdown> slowdowns, List<Dips> dips) {
+public record Diagnosis(List<LegFigures> legs, List<Slowdown> slowdowns, List<Dips> dips) {
     /**
      * One leg in figures.
      *
      * @param inTable the rows that its table gained, where they were counted
      * @param probes the mean of each probe that could be read
      */
-    public record Outcome(
+    public record LegFigures(
             int order,
             String contender,
             boolean finished,
@@ -39,7 +39,7 @@ public record Diagnosis(List<Outcome> legs, List<Slowdown> slowdowns, List<Dips>
             List<Probe> unavailable) {}
 
     public static Diagnosis of(SustainedRun run) {
-        List<Outcome> outcomes = new ArrayList<>();
+        List<LegFigures> outcomes = new ArrayList<>();
         List<Slowdown> slowdowns = new ArrayList<>();
         List<Dips> dips = new ArrayList<>();
         boolean diskAlone = run.stored().manifest().command() == RunKind.FSYNC;
@@ -57,7 +57,7 @@ public record Diagnosis(List<Outcome> legs, List<Slowdown> slowdowns, List<Dips>
         return new Diagnosis(outcomes, slowdowns, dips);
     }
 
-    private static Outcome outcome(Leg leg, Stretch whole) {
+    private static LegFigures outcome(Leg leg, Stretch whole) {
         Curve curve = whole.curve();
         Map<Probe, Double> probes = new EnumMap<>(Probe.class);
         Arrays.stream(Probe.values()).forEach(probe -> probes.put(probe, whole.mean(probe)));
@@ -66,7 +66,7 @@ public record Diagnosis(List<Outcome> legs, List<Slowdown> slowdowns, List<Dips>
         DoubleBinaryOperator rate =
                 (from, to) -> seconds == 0 ? 0 : curve.perSecond(new Span(from * seconds, to * seconds));
         Leg.End end = leg.end();
-        return new Outcome(
+        return new LegFigures(
                 leg.number(),
                 leg.label(),
                 end != null,

@@ -51,6 +51,10 @@ public record Evidence(
             @Nullable Integer pipelineDepth,
             @Nullable Integer backends,
             @Nullable List<ScriptTraffic> operations) {
+        /** True if most calls have a statement parsed, so that none is reused. */
+        public boolean parsesAgain() {
+            return parses != null && parses >= 0.5;
+        }
 
         /** Traffic that the contender encrypted itself, of which only the size is known. */
         public static Explanation unread(String contender, double bytesSent, double bytesReceived) {

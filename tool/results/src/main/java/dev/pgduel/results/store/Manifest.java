@@ -157,11 +157,7 @@ public record Manifest(
             long warmupCalls,
             @Nullable Integer peakThreads,
             @Nullable Long residentBytes,
-            @Nullable Service service) {
-        public JvmOfRound with(@Nullable Service latest) {
-            return new JvmOfRound(round, contender, warm, warmup, warmupCalls, peakThreads, residentBytes, latest);
-        }
-    }
+            @Nullable Service service) {}
 
     /**
      * What is known of a JVM that runs the user's own service.

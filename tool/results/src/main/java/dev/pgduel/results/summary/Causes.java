@@ -1,10 +1,9 @@
 package dev.pgduel.results.summary;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
@@ -17,7 +16,6 @@ import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.text.Numbers;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,23 +71,19 @@ public record Causes(@JsonUnwrapped Evidence why, List<Limit> limits, List<Ceili
 
     List<Warning> warnings() {
         List<Warning> warnings = new ArrayList<>();
-        Map<String, List<String>> byWork = why.explanations().stream()
-                .filter(each -> each.roundTrips() != null)
-                .collect(groupingBy(
-                        each -> Numbers.meanCount(requireNonNull(each.roundTrips()), "round trip") + " and "
-                                + Numbers.meanCount(requireNonNullElse(each.parses(), 0.0), "parse"),
-                        LinkedHashMap::new,
-                        mapping(Evidence.Explanation::contender, toList())));
-        if (byWork.size() > 1) {
-            warnings.add(new Warning(
-                    Warning.Kind.UNEQUAL_WORK,
-                    "The contenders did unequal work for a call: "
-                            + byWork.entrySet().stream()
-                                    .map(work -> work.getKey() + " for " + Numbers.list(work.getValue()))
-                                    .collect(joining("; "))
-                            + ". Their ratios compare that as well as the libraries."));
+        Map<Boolean, List<String>> byParsing = why.explanations().stream()
+                .filter(each -> each.parses() != null)
+                .collect(partitioningBy(
+                        Evidence.Explanation::parsesAgain, mapping(Evidence.Explanation::contender, toList())));
+        if (byParsing.values().stream().noneMatch(List::isEmpty)) {
+            warnings.add(
+                    new Warning(
+                            Warning.Kind.UNEQUAL_WORK,
+                            "Statements are parsed again on every call for "
+                                    + Numbers.list(requireNonNull(byParsing.get(true))) + ", but not for "
+                                    + Numbers.list(requireNonNull(byParsing.get(false)))
+                                    + ". To compare the libraries alone, give --settings equal and no option that turns off a statement cache."));
         }
-
         Set<Long> missed = new HashSet<>();
         for (Evidence.Delay delay : why.delays()) {
             boolean differs = Math.max(delay.measuredMicros(), delay.heldMicros()) > 1.1 * delay.askedMicros() + 300

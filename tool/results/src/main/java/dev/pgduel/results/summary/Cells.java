@@ -1,7 +1,6 @@
 package dev.pgduel.results.summary;
 
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toList;
 
 import dev.pgduel.results.store.Manifest;
@@ -11,20 +10,14 @@ import dev.pgduel.results.store.Turn;
 import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.text.Numbers;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Turns the stored turns of a run into its cells. */
 final class Cells {
-    /** The rates of short and long turns disagree if they are this many times apart. */
-    private static final double APART = 1.1;
-
     private final StoredRun run;
     private final LoadKind load;
 
@@ -34,41 +27,14 @@ final class Cells {
     Cells(StoredRun run, LoadKind load) {
         this.run = run;
         this.load = load;
-        this.longOnly = run.turns().stream()
+        this.longOnly = TurnAgreement.overstated(run.turns().stream()
                 .filter(turn -> turn.point().rate() == null && turn.round() <= wholeRounds())
-                .collect(groupingBy(turn -> List.of(turn.contender(), turn.point())))
-                .values()
-                .stream()
-                .filter(Cells::disagree)
-                .map(cell -> cell.get(0).point())
-                .collect(toCollection(() -> new TreeSet<>(Point.ORDER)));
+                .toList());
     }
 
     /** Turns of a round that was cut short are shown, but are no sample, since the others may not have had theirs. */
     private int wholeRounds() {
         return Math.max(1, run.manifest().progress().rounds());
-    }
-
-    /**
-     * Every turn starts with all connections free, so short ones overstate the rate where a few calls are far slower
-     * than the rest. That shows in every round, which a stall of the machine does not.
-     */
-    private static boolean disagree(List<Turn> cell) {
-        Collection<List<Turn>> rounds =
-                cell.stream().collect(groupingBy(Turn::round)).values();
-        return rounds.size() > 1
-                && rounds.stream().allMatch(round -> {
-                    DoubleSummaryStatistics brief = rates(round, Turn.Kind.SHORT);
-                    DoubleSummaryStatistics lasting = rates(round, Turn.Kind.LONG);
-                    return brief.getCount() > 0 && lasting.getCount() > 0 && brief.getMin() > APART * lasting.getMax();
-                });
-    }
-
-    private static DoubleSummaryStatistics rates(List<Turn> turns, Turn.Kind kind) {
-        return turns.stream()
-                .filter(turn -> turn.kind() == kind)
-                .mapToDouble(Turn::perSecond)
-                .summaryStatistics();
     }
 
     Optional<Warning> warning() {

@@ -58,7 +58,7 @@ public final class RunWarnings {
         if (run.manifest().quick()) {
             warnings.add(new Warning(
                     Warning.Kind.SMOKE_TEST,
-                    "A smoke test does not warm its JVMs, so its rates say nothing about the drivers."));
+                    "A smoke test does not warm its JVMs, so its rates say nothing about the contenders."));
         } else {
             if (!cold.isEmpty()) {
                 warnings.add(new Warning(

@@ -9,8 +9,8 @@ import dev.pgduel.api.Rows;
 import dev.pgduel.api.Setup;
 import dev.pgduel.api.Sql;
 import dev.pgduel.api.SteppedTransaction;
+import dev.pgduel.harness.load.ClosedLoop;
 import dev.pgduel.harness.load.LoadException;
-import dev.pgduel.harness.load.LoadLoop;
 import dev.pgduel.harness.workload.ReadOnlyGuard;
 import dev.pgduel.harness.workload.Script;
 import dev.pgduel.harness.workload.Seeds;
@@ -25,7 +25,6 @@ import dev.pgduel.results.text.Printable;
 import dev.pgduel.runner.process.RunException;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
-import dev.pgduel.runner.script.Trial;
 import dev.pgduel.runner.server.Access;
 import dev.pgduel.runner.server.WorkloadServer;
 import dev.pgduel.testbed.Describer;
@@ -33,6 +32,7 @@ import dev.pgduel.testbed.ServerSession;
 import dev.pgduel.testbed.proxy.Traffic;
 import dev.pgduel.testbed.proxy.WireProxy;
 import dev.pgduel.testbed.proxy.WireTap;
+import dev.pgduel.workload.script.Trial;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -392,7 +392,7 @@ public final class Observer {
 
     private static Traffic load(Client client, Workload workload, int threads, WireTap tap)
             throws InterruptedException {
-        try (LoadLoop loop = new LoadLoop(client, workload)) {
+        try (ClosedLoop loop = new ClosedLoop(client, workload)) {
             loop.rampUp(threads, Duration.ofMillis(30));
             tap.take();
             loop.count(Duration.ofMillis(400));

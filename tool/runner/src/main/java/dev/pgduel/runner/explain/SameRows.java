@@ -9,7 +9,7 @@ import dev.pgduel.results.store.Json;
 import dev.pgduel.results.text.Numbers;
 import dev.pgduel.results.text.Printable;
 import dev.pgduel.runner.process.RunException;
-import dev.pgduel.runner.script.Hazards;
+import dev.pgduel.workload.script.Hazards;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.sql.Timestamp;

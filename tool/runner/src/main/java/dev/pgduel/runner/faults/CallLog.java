@@ -139,7 +139,7 @@ final class CallLog {
 
     /** Takes the numbers of the rows that the table holds at the end. */
     FaultTrial asTrial(
-            Entrant entrant,
+            FaultVariant variant,
             Fault fault,
             int round,
             Times times,
@@ -157,9 +157,9 @@ final class CallLog {
                 .max()
                 .orElse(0);
         return new FaultTrial(
-                entrant.contender().label(),
-                entrant.variantOf(),
-                entrant.advice(),
+                variant.contender().label(),
+                variant.variantOf(),
+                variant.advice(),
                 fault,
                 round,
                 new FaultTrial.Timeline(

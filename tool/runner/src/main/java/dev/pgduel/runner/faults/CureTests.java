@@ -39,11 +39,11 @@ final class CureTests {
         this.namespaces = namespaces;
     }
 
-    void play(List<Entrant> entrants, int together) throws IOException {
-        List<Entrant> candidates =
-                entrants.stream().filter(Entrant::isCandidate).toList();
+    void play(List<FaultVariant> variants, int together) throws IOException {
+        List<FaultVariant> candidates =
+                variants.stream().filter(FaultVariant::isCandidate).toList();
         for (Fault fault : plan.faults()) {
-            for (List<Entrant> group : FaultRun.groups(candidates, together / 2)) {
+            for (List<FaultVariant> group : FaultRun.groups(candidates, together / 2)) {
                 run.say("Testing the cures: " + fault + ", while every connection is busy.");
                 try (Trial trial = new Trial(
                         run,
@@ -60,7 +60,7 @@ final class CureTests {
             }
         }
         // A contender without the options shows what they cost.
-        for (List<Entrant> group : FaultRun.groups(candidates.isEmpty() ? List.of() : entrants, together)) {
+        for (List<FaultVariant> group : FaultRun.groups(candidates.isEmpty() ? List.of() : variants, together)) {
             run.say("Testing the cures: a healthy server, with quiet spells and slow calls.");
             try (Trial trial = new Trial(
                     run,
@@ -92,7 +92,7 @@ final class CureTests {
             writers = trial.write(writer -> 1, SLOW_CALL);
         }
         writers.forEach(writer -> healthy.put(
-                writer.entrant.label(),
+                writer.variant.label(),
                 new CureTest.Healthy(
                         writer.log.sentCalls(),
                         writer.log.sentCalls() - writer.log.acknowledgedCalls(),
@@ -103,13 +103,13 @@ final class CureTests {
                                 : writer.log.quickestMillis() / Trial.DELAY.toMillis())));
     }
 
-    private CureTest result(Entrant entrant) {
-        BuiltIn.Cure cure = entrant.cure();
-        CureTest.Healthy plain = healthy.get(entrant.variantOf());
+    private CureTest result(FaultVariant variant) {
+        BuiltIn.Cure cure = variant.cure();
+        CureTest.Healthy plain = healthy.get(variant.variantOf());
         return new CureTest(
-                entrant.label(),
-                busy.getOrDefault(entrant.label(), List.of()),
-                requireNonNull(healthy.get(entrant.label())),
+                variant.label(),
+                busy.getOrDefault(variant.label(), List.of()),
+                requireNonNull(healthy.get(variant.label())),
                 plain == null ? null : plain.roundTrips(),
                 cure == null ? null : new CureTest.Advice(cure.settings(), cure.price(), cure.otherwise()));
     }

@@ -50,19 +50,19 @@ public record FaultRun(
         run.folder().appendText(FaultTrial.FILE, "");
         run.folder().appendText(CureTest.FILE, "");
         boolean namespaces = faults.contains(Fault.BLACKHOLE) && Namespace.isAvailable();
-        List<Entrant> entrants = new ArrayList<>(contenders.stream()
-                .flatMap(contender -> Entrant.of(contender).stream())
+        List<FaultVariant> variants = new ArrayList<>(contenders.stream()
+                .flatMap(contender -> FaultVariant.of(contender).stream())
                 .toList());
         int together = Math.max(
                 1, Math.min(MOST_TOGETHER, Runtime.getRuntime().availableProcessors() * CALLS_PER_CORE / perSecond));
         for (int round = 1; round <= rounds; round++) {
             for (Fault fault : faults) {
-                Deque<List<Entrant>> groups = groups(entrants, together);
+                Deque<List<FaultVariant>> groups = groups(variants, together);
                 for (int number = 1; !groups.isEmpty(); number++) {
-                    List<Entrant> group = groups.remove();
+                    List<FaultVariant> group = groups.remove();
                     run.say("Round " + round + " of " + rounds + ": " + fault + ", with "
                             + Numbers.count(group.size(), "JVM") + " side by side.");
-                    List<Entrant> behind = new ArrayList<>(group);
+                    List<FaultVariant> behind = new ArrayList<>(group);
                     try (Trial trial = new Trial(
                             run,
                             this,
@@ -74,13 +74,13 @@ public record FaultRun(
                         List<FaultTrial> outcomes = trial.atTheRate(round);
                         run.folder().appendLines(FaultTrial.FILE, outcomes);
                         outcomes.forEach(outcome ->
-                                behind.removeIf(entrant -> entrant.label().equals(outcome.contender())));
+                                behind.removeIf(variant -> variant.label().equals(outcome.contender())));
                     }
                     if (!behind.isEmpty() && group.size() > 1) {
                         together = Math.min(together, (group.size() + 1) / 2);
                         groups.addAll(groups(behind, together));
                     } else if (!behind.isEmpty()) {
-                        entrants.removeAll(behind);
+                        variants.removeAll(behind);
                         run.warn(
                                 Warning.Kind.RATE_MISSED,
                                 behind.get(0).label() + " did not hold " + Numbers.plain(perSecond)
@@ -93,7 +93,7 @@ public record FaultRun(
             run.manifest().endRound(0);
         }
         if (testsCures) {
-            new CureTests(run, this, namespaces).play(entrants, MOST_TOGETHER);
+            new CureTests(run, this, namespaces).play(variants, MOST_TOGETHER);
         }
     }
 
@@ -117,11 +117,11 @@ public record FaultRun(
     }
 
     /** As few groups as hold them all, of about one size. */
-    static Deque<List<Entrant>> groups(List<Entrant> entrants, int largest) {
-        int count = (entrants.size() + largest - 1) / largest;
+    static Deque<List<FaultVariant>> groups(List<FaultVariant> variants, int largest) {
+        int count = (variants.size() + largest - 1) / largest;
         return IntStream.range(0, count)
                 .mapToObj(i ->
-                        List.copyOf(entrants.subList(i * entrants.size() / count, (i + 1) * entrants.size() / count)))
+                        List.copyOf(variants.subList(i * variants.size() / count, (i + 1) * variants.size() / count)))
                 .collect(Collectors.toCollection(ArrayDeque::new));
     }
 }

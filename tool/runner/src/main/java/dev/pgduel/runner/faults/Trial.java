@@ -41,7 +41,7 @@ final class Trial implements AutoCloseable {
     Trial(
             Run run,
             FaultRun plan,
-            List<Entrant> entrants,
+            List<FaultVariant> variants,
             Fault fault,
             Duration delay,
             boolean inNamespaces,
@@ -54,8 +54,8 @@ final class Trial implements AutoCloseable {
                 run,
                 plan,
                 fault,
-                entrants.stream()
-                        .mapToInt(entrant -> entrant.contender().connections(plan.pool()))
+                variants.stream()
+                        .mapToInt(variant -> variant.contender().connections(plan.pool()))
                         .sum());
         try {
             Access access = database.postgres().access();
@@ -69,11 +69,11 @@ final class Trial implements AutoCloseable {
                                 plan.jdk(),
                                 access.facts(database.postgres().own())));
             }
-            for (Entrant entrant : entrants) {
+            for (FaultVariant variant : variants) {
                 writers.add(new Writer(
                         run,
                         plan,
-                        entrant,
+                        variant,
                         writers.size(),
                         database.addWriter(delay),
                         run.folder().raw(name),
@@ -136,7 +136,7 @@ final class Trial implements AutoCloseable {
                 .toList();
         for (Writer writer : writers) {
             if (writer.log.acknowledgedCalls() == 0) {
-                throw new RunException(writer.entrant.label() + " wrote nothing even before the fault. Its errors: "
+                throw new RunException(writer.variant.label() + " wrote nothing even before the fault. Its errors: "
                         + Numbers.list(writer.log.failures().keySet()));
             }
             if (!steady.contains(writer)) {
@@ -162,7 +162,7 @@ final class Trial implements AutoCloseable {
         writers.forEach(Writer::close);
         return watched.stream()
                 .map(writer -> writer.log.asTrial(
-                        writer.entrant,
+                        writer.variant,
                         fault,
                         round,
                         times,

@@ -23,7 +23,7 @@ final class Writer implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     final int number;
-    final Entrant entrant;
+    final FaultVariant variant;
     final CallLog log;
 
     private final Database way;
@@ -32,23 +32,23 @@ final class Writer implements AutoCloseable {
     private long pid;
     private int pool;
 
-    Writer(Run run, FaultRun plan, Entrant entrant, int number, Database way, Path logs, boolean inNamespace)
+    Writer(Run run, FaultRun plan, FaultVariant variant, int number, Database way, Path logs, boolean inNamespace)
             throws IOException {
         this.number = number;
-        this.entrant = entrant;
+        this.variant = variant;
         this.way = way;
         log = new CallLog(plan.perSecond());
         // The load is light, and many JVMs start at once.
         ProcessBuilder command = ForkedJvm.command(
                 plan.jdk(),
-                entrant.contender()
+                variant.contender()
                         .withJvmArguments(List.of("-XX:TieredStopAtLevel=1"))
                         .jvmArguments(),
                 SteadyWriter.class);
         namespace = inNamespace ? new Namespace(way.port()) : null;
         fork = new ForkedJvm(
-                entrant.label(),
-                namespace == null ? command : namespace.around(command, entrant.kernel()),
+                variant.label(),
+                namespace == null ? command : namespace.around(command, variant.kernel()),
                 way.password(),
                 logs.resolve((number + 1) + ".log"),
                 run.abort());
@@ -58,7 +58,7 @@ final class Writer implements AutoCloseable {
     }
 
     Manifest.Entry open(FaultRun plan, Access access) throws IOException {
-        Contender contender = entrant.contender();
+        Contender contender = variant.contender();
         Options options = access.options(plan.settings(), plan.pool(), contender.driverOptions())
                 .withDeadline(Options.NO_DEADLINE);
         fork.connect();

@@ -1,25 +1,23 @@
 package dev.pgduel.runner.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.Settings;
-import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.harness.catalog.Catalog;
 import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.harness.meter.ServerState;
 import dev.pgduel.harness.workload.WorkloadFile;
 import dev.pgduel.results.store.Json;
 import dev.pgduel.runner.process.Abort;
+import dev.pgduel.runner.process.ChildProcess;
 import dev.pgduel.runner.process.Distribution;
 import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.process.RunException;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.server.Access;
-import dev.pgduel.testbed.Programs;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -63,8 +61,7 @@ public final class EchoProcess implements AutoCloseable {
     private final String label;
     private final Address address;
     private final Path log;
-    private final Abort abort;
-    private final Process process;
+    private final ChildProcess child;
     private volatile boolean stopping;
 
     public EchoProcess(Launch launch, Address address, Path log, Abort abort) throws IOException {
@@ -73,7 +70,7 @@ public final class EchoProcess implements AutoCloseable {
         this.label = contender.label();
         this.address = address;
         this.log = log;
-        this.abort = abort;
+
         List<String> arguments = new ArrayList<>(contender.jvmArguments());
         arguments.addAll(List.of(
                 "-Djava.io.tmpdir=" + log.getParent(),
@@ -99,31 +96,20 @@ public final class EchoProcess implements AutoCloseable {
         database.ifPresent(given ->
                 command.environment().put("PGPASSWORD", given.password().reveal()));
         command.environment().put("PGDUEL_SUPERVISED", "true");
-        process = abort.start(
-                command.directory(requireNonNull(log.getParent()).toFile())
-                        .redirectErrorStream(true)
-                        .redirectOutput(log.toFile()),
-                this::lost);
+        child = ChildProcess.logged("The server of " + label, command, log, abort);
     }
 
     public ServerState awaitReady() throws IOException {
-        long deadline = System.nanoTime() + START_DEADLINE.toNanos();
-        while (System.nanoTime() < deadline) {
-            boolean ended = Programs.awaitExit(process.toHandle(), Duration.ofMillis(200));
+        child.awaitReady(START_DEADLINE, "", () -> {
             String said = new String(Files.readAllBytes(log), UTF_8);
             Matcher refusal = REFUSAL.matcher(said);
             if (refusal.find()) {
                 throw new BadInputException(label + ": " + refusal.group(1));
             }
-            if (ended) {
-                throw new RunException(lost());
-            }
-            if (said.contains(" is listening on port ")) {
-                return state();
-            }
-        }
-        throw new RunException("The server of " + label + " did not start within " + Durations.format(START_DEADLINE)
-                + ". See " + log);
+            // A port that answers may be another server's, so only its own word counts.
+            return said.contains(" is listening on port ");
+        });
+        return state();
     }
 
     ServerState state() {
@@ -154,23 +140,21 @@ public final class EchoProcess implements AutoCloseable {
     }
 
     long pid() {
-        return process.pid();
+        return child.pid();
     }
 
     /** Waits for as long as the server runs, and throws if it ends unasked. */
     public void awaitEnd() {
         // Ctrl-C reaches the server too, which then shuts down in good order by itself.
-        int status = process.onExit().join().exitValue();
+        int status = child.process().onExit().join().exitValue();
         if (!stopping && status != 130) {
-            throw new RunException(lost());
+            throw new RunException(child.lost());
         }
     }
 
     public void stopGracefully() {
         stopping = true;
-        abort.release(process);
-        process.toHandle().destroy();
-        Programs.awaitExit(process.toHandle(), STOP_DEADLINE);
+        child.finish(() -> child.process().toHandle().destroy(), STOP_DEADLINE);
     }
 
     /** The writing calls that it committed, as it has logged them on ending. */
@@ -182,13 +166,8 @@ public final class EchoProcess implements AutoCloseable {
                 .map(found -> Long.valueOf(found.group(1)));
     }
 
-    private String lost() {
-        return "The server of " + label + " crashed or was killed. Its log ends:\n" + Programs.tail(log);
-    }
-
     @Override
     public void close() {
-        abort.release(process);
-        Programs.kill(process.toHandle());
+        child.close();
     }
 }

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** A contender behind HTTP: an echo server that this run started, or a target that runs elsewhere. */
 final class HttpJvm implements ContenderJvm {
     private final Scenario scenario;
-    private final HttpRig rig;
+    private final HttpLoadGenerator loadGenerator;
     private final Contender contender;
     private final int round;
     private final InetSocketAddress address;
@@ -43,10 +43,16 @@ final class HttpJvm implements ContenderJvm {
     private Map<String, Long> refusalsBefore = Map.of();
     private Duration latestDrain = Duration.ZERO;
 
-    HttpJvm(Run run, Scenario scenario, HttpRig rig, Contender contender, int round, Cores placement)
+    HttpJvm(
+            Run run,
+            Scenario scenario,
+            HttpLoadGenerator loadGenerator,
+            Contender contender,
+            int round,
+            Cores placement)
             throws IOException {
         this.scenario = scenario;
-        this.rig = rig;
+        this.loadGenerator = loadGenerator;
         this.contender = contender;
         this.round = round;
 
@@ -62,13 +68,14 @@ final class HttpJvm implements ContenderJvm {
                 new EchoProcess.Launch(
                         scenario.jdk(),
                         contender,
-                        rig.server()
+                        loadGenerator
+                                .server()
                                 .map(postgres ->
                                         postgres.access(scenario.routes().get(0)))
                                 .orElse(null),
                         scenario.settings(),
                         askedPool(),
-                        rig.workloadFile(Seeds.of(scenario.seed(), round, placement, contender.label()))),
+                        loadGenerator.workloadFile(Seeds.of(scenario.seed(), round, placement, contender.label()))),
                 new EchoProcess.Address(address.getHostString(), address.getPort(), Programs.freePort()),
                 run.folder().raw(scenario.roundFolder(round, placement)).resolve(scenario.fileName(contender) + ".log"),
                 run.abort());
@@ -81,7 +88,7 @@ final class HttpJvm implements ContenderJvm {
     @Override
     public Manifest.Entry awaitReady() throws IOException {
         Map<String, String> settings =
-                new LinkedHashMap<>(rig.usesJmeter() ? Map.of() : Map.of(Manifest.LOAD_GENERATOR, "pgduel"));
+                new LinkedHashMap<>(loadGenerator.usesJmeter() ? Map.of() : Map.of(Manifest.LOAD_GENERATOR, "pgduel"));
         ServerState state = process == null ? null : process.awaitReady();
         meter = process == null
                 ? null
@@ -90,7 +97,10 @@ final class HttpJvm implements ContenderJvm {
         load = new HttpLoad(
                 scenario,
                 new HttpLoad.Subject(
-                        round, contender.label(), meter, () -> rig.server().flatMap(WorkloadServer::cpuTimes)),
+                        round,
+                        contender.label(),
+                        meter,
+                        () -> loadGenerator.server().flatMap(WorkloadServer::cpuTimes)),
                 caller,
                 new EchoWorkload());
         if (state == null) {
@@ -101,7 +111,7 @@ final class HttpJvm implements ContenderJvm {
         // Its first answer to this loads classes, which makes the JIT throw away code that the echo shares.
         requireNonNull(process).repliesSince(System.currentTimeMillis());
         settings.put("stack", state.stack());
-        return contender.entry(state.setup(), askedPool(), settings, rig.jars(contender));
+        return contender.entry(state.setup(), askedPool(), settings, loadGenerator.jars(contender));
     }
 
     Timetable.Server server() {
@@ -110,9 +120,9 @@ final class HttpJvm implements ContenderJvm {
 
     @Override
     public Turn take(TurnPlan plan) throws IOException {
-        if (rig.hasRemoteEngines()) {
+        if (loadGenerator.hasRemoteEngines()) {
             // This machine may have no way to the target.
-            return rig.plan().play(List.of(this), plan, false).get(0);
+            return loadGenerator.plan().play(List.of(this), plan, false).get(0);
         }
         Turn turn = requireNonNull(load).take(plan, List.of());
         latestDrain = load.latestDrain();
@@ -138,7 +148,7 @@ final class HttpJvm implements ContenderJvm {
 
     private ServerState readState() {
         ServerState state = requireNonNull(process).state();
-        rig.server().ifPresent(server -> server.watch().update(this, state.scripts()));
+        loadGenerator.server().ifPresent(server -> server.watch().update(this, state.scripts()));
         latest = state;
         return state;
     }
@@ -189,8 +199,7 @@ final class HttpJvm implements ContenderJvm {
 
     @Override
     public void finish() {
-        requireNonNull(load).close();
-        requireNonNull(caller).close();
+        closeConnections();
         if (process != null) {
             process.stopGracefully();
         }
@@ -198,12 +207,16 @@ final class HttpJvm implements ContenderJvm {
 
     @Override
     public void close() {
+        closeConnections();
+        if (process != null) {
+            process.close();
+        }
+    }
+
+    private void closeConnections() {
         if (load != null) {
             load.close();
             requireNonNull(caller).close();
-        }
-        if (process != null) {
-            process.close();
         }
     }
 }

@@ -8,11 +8,11 @@ import dev.pgduel.api.adapter.Threads;
 import dev.pgduel.results.store.Cores;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.runner.process.Abort;
+import dev.pgduel.runner.process.ChildProcess;
 import dev.pgduel.runner.process.Distribution;
 import dev.pgduel.runner.process.RunException;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Scenario;
-import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.probe.ProcessProbe;
 import java.io.File;
 import java.io.IOException;
@@ -40,9 +40,9 @@ final class Jmeter implements AutoCloseable {
 
     private final Abort abort;
     private final RemoteEngines remotes;
-    private final Path log;
+
     private final Path jtl;
-    private final Process process;
+    private final ChildProcess child;
     private final BlockingQueue<String> answers = new LinkedBlockingQueue<>();
     private boolean ready;
 
@@ -50,7 +50,7 @@ final class Jmeter implements AutoCloseable {
         this.abort = run.abort();
         this.remotes = remotes;
         Path raw = run.folder().raw("jmeter");
-        log = raw.resolve("engine.log");
+        Path log = raw.resolve("engine.log");
         jtl = raw.resolve("turn.jtl");
         String home = Distribution.file("jmeter").toString();
         List<String> arguments = new ArrayList<>(List.of(
@@ -81,15 +81,14 @@ final class Jmeter implements AutoCloseable {
                 .redirectError(log.toFile());
         Optional.ofNullable(System.getenv(RemoteEngines.PASSWORD))
                 .ifPresent(password -> command.environment().put(RemoteEngines.PASSWORD, password));
-        process = abort.start(
-                command,
-                () -> "JMeter crashed or was killed. Its log is " + log + ", and ends:\n" + Programs.tail(log));
+        child = new ChildProcess(command, ChildProcess.withLog("JMeter", log), abort);
         Threads.factory("pgduel-jmeter", false).newThread(this::listen).start();
     }
 
     private void listen() {
         try {
-            process.inputReader(UTF_8)
+            child.process()
+                    .inputReader(UTF_8)
                     .lines()
                     .filter(line -> line.startsWith(PREFIX))
                     .forEach(line -> answers.add(line.substring(PREFIX.length())));
@@ -119,7 +118,7 @@ final class Jmeter implements AutoCloseable {
                 "duration", Long.toString((timetable.last().endMillis() - System.currentTimeMillis()) / 1_000 + 1));
         properties.put("jtl", jtl.toString());
         Optional.ofNullable(point.rate()).ifPresent(rate -> properties.put("rate", rate.toString()));
-        Writer orders = process.outputWriter(UTF_8);
+        Writer orders = child.process().outputWriter(UTF_8);
         orders.write(properties.entrySet().stream()
                 .map(each -> each.getKey() + "=" + URLEncoder.encode(each.getValue(), UTF_8))
                 .collect(joining("&", "", "\n")));
@@ -135,7 +134,7 @@ final class Jmeter implements AutoCloseable {
     /** JMeter's CPU time so far. That of remote engines cannot be read. */
     Optional<ProcessProbe.CpuTimes> cpuTimes() {
         return remotes.addresses().isEmpty()
-                ? Optional.of(ProcessProbe.cpuTimes(Stream.of(process.toHandle())))
+                ? Optional.of(ProcessProbe.cpuTimes(Stream.of(child.process().toHandle())))
                 : Optional.empty();
     }
 
@@ -157,17 +156,16 @@ final class Jmeter implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        throw new RunException("JMeter gave no answer within " + Durations.format(deadline) + ". See " + log);
+        throw child.failure("gave no answer within " + Durations.format(deadline), null);
     }
 
     @Override
     public void close() {
-        abort.release(process);
-        Programs.kill(process.toHandle());
+        child.close();
         FileUtils.deleteQuietly(jtl.toFile());
     }
 
     long pid() {
-        return process.pid();
+        return child.pid();
     }
 }

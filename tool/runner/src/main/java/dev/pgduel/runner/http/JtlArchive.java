@@ -125,7 +125,7 @@ final class JtlArchive {
                     "-o",
                     raw.resolveSibling("dashboard").toString());
             jmeter.environment().put("JAVA_HOME", System.getProperty("java.home"));
-            Programs.Outcome outcome = Programs.run(jmeter.directory(raw.toFile()), "", DASHBOARD_DEADLINE);
+            Programs.Exit outcome = Programs.run(jmeter.directory(raw.toFile()), "", DASHBOARD_DEADLINE);
             if (outcome.status() != 0) {
                 throw new RunException("Every round is stored, but JMeter could not build its dashboard. See "
                         + raw.resolve("jmeter.log"));

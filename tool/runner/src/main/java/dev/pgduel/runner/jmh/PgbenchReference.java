@@ -8,10 +8,10 @@ import dev.pgduel.results.store.Evidence;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.RunFolder;
 import dev.pgduel.runner.scenario.Scenario;
-import dev.pgduel.runner.script.PgbenchScripts;
 import dev.pgduel.runner.server.Access;
 import dev.pgduel.runner.server.WorkloadServer;
 import dev.pgduel.testbed.Pgbench;
+import dev.pgduel.workload.script.PgbenchScripts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +53,7 @@ final class PgbenchReference {
         for (Point route : scenario.routes()) {
             Access access = server.access(route);
             int pool = requireNonNullElse(route.pool(), Options.EQUAL_POOL);
-            Pgbench.Outcome plain = pgbench.run(
+            Pgbench.Totals plain = pgbench.run(
                     access.database(),
                     options(scripts.get(), raw, text -> text),
                     pool,
@@ -67,7 +67,7 @@ final class PgbenchReference {
                 int depth = Math.min(DEEPEST_PIPELINE, Math.max(1, threads / connections));
                 List<String> file = options(
                         scripts.get(), raw, text -> "\\startpipeline\n" + text.repeat(depth) + "\\endpipeline\n");
-                Pgbench.Outcome deep =
+                Pgbench.Totals deep =
                         pgbench.run(access.database(), file, connections, access.namedStatements(), LENGTH, cpus);
                 server.watch().addCalls(deep.transactions(), depth);
                 pipelined = depth * deep.perSecond();

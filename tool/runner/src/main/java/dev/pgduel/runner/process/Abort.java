@@ -44,7 +44,7 @@ public final class Abort implements AutoCloseable {
     }
 
     /** Starts a process whose end, unless it has been released, ends the run. */
-    public Process start(ProcessBuilder builder, Supplier<String> causeIfItEnds) throws IOException {
+    Process start(ProcessBuilder builder, Supplier<String> causeIfItEnds) throws IOException {
         check();
         Process process = builder.start();
         processes.add(process.toHandle());
@@ -63,7 +63,7 @@ public final class Abort implements AutoCloseable {
     }
 
     /** Lets a process end without ending the run. */
-    public void release(Process process) {
+    void release(Process process) {
         processes.remove(process.toHandle());
     }
 

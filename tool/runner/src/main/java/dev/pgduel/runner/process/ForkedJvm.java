@@ -8,7 +8,6 @@ import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.harness.link.Link;
 import dev.pgduel.harness.link.Order;
 import dev.pgduel.harness.link.Reply;
-import dev.pgduel.testbed.Programs;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -24,31 +23,26 @@ import org.jspecify.annotations.Nullable;
 /** A JVM that takes orders, and the link to it. */
 public final class ForkedJvm implements AutoCloseable {
     private static final Duration START_DEADLINE = Duration.ofMinutes(2);
+    private static final int ACCEPT_MILLIS = 500;
     private static final Duration END_DEADLINE = Duration.ofSeconds(20);
     private static final Duration PING_INTERVAL = Duration.ofSeconds(2);
     private static final Duration PING_DEADLINE = Duration.ofSeconds(8);
 
     private final String label;
-    private final Abort abort;
-    private final Path log;
+
     private final ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
     private final String token = UUID.randomUUID().toString();
-    private final Process runner;
+    private final ChildProcess child;
     private volatile @Nullable Link link;
 
     /** Starts the command in the log's folder. */
     public ForkedJvm(String label, ProcessBuilder command, Password password, Path log, Abort abort)
             throws IOException {
         this.label = label;
-        this.abort = abort;
-        this.log = log;
+
         command.environment().put(Link.VARIABLE, listener.getLocalPort() + ":" + token);
         command.environment().put("PGPASSWORD", password.reveal());
-        runner = abort.start(
-                command.directory(requireNonNull(log.getParent()).toFile())
-                        .redirectErrorStream(true)
-                        .redirectOutput(log.toFile()),
-                this::lost);
+        child = ChildProcess.logged("The fork of " + label, command, log, abort);
     }
 
     /** Starts a main class of the harness. */
@@ -75,21 +69,15 @@ public final class ForkedJvm implements AutoCloseable {
 
     /** Waits for the fork to call in. */
     public void connect() throws IOException {
-        listener.setSoTimeout(500);
-        long deadline = System.nanoTime() + START_DEADLINE.toNanos();
-        while (link == null) {
+        listener.setSoTimeout(ACCEPT_MILLIS);
+        child.awaitReady(START_DEADLINE, "", () -> {
             try {
                 link = Link.accept(listener, token);
+                return true;
             } catch (SocketTimeoutException e) {
-                abort.check();
-                if (System.nanoTime() > deadline) {
-                    throw new RunException(
-                            "The fork of " + label + " did not start within " + Durations.format(START_DEADLINE)
-                                    + ". See " + log,
-                            e);
-                }
+                return false;
             }
-        }
+        });
         listener.close();
     }
 
@@ -97,7 +85,7 @@ public final class ForkedJvm implements AutoCloseable {
         try {
             requireNonNull(link).send(order);
         } catch (IOException e) {
-            throw new RunException(lost(), e);
+            throw new RunException(child.lost(), e);
         }
     }
 
@@ -106,17 +94,15 @@ public final class ForkedJvm implements AutoCloseable {
         try {
             Reply reply = receive(deadline);
             if (reply instanceof Reply.Failed failed) {
-                abort.release(runner);
+                child.release();
                 String message = label + ": " + failed.message();
                 throw failed.badInput() ? new BadInputException(message) : new RunException(message);
             }
             return type.cast(reply);
         } catch (SocketTimeoutException e) {
-            throw new RunException(
-                    "The fork of " + label + " gave no answer within " + Durations.format(deadline) + ". See " + log,
-                    e);
+            throw child.failure("gave no answer within " + Durations.format(deadline), e);
         } catch (IOException e) {
-            throw new RunException(lost(), e);
+            throw new RunException(child.lost(), e);
         }
     }
 
@@ -127,8 +113,8 @@ public final class ForkedJvm implements AutoCloseable {
             if (!open.await(PING_INTERVAL)) {
                 open.send(new Order.Ping());
                 if (!open.await(PING_DEADLINE)) {
-                    throw new RunException("The fork of " + label + " is frozen: it showed no sign of life for "
-                            + Durations.format(PING_DEADLINE) + ". See " + log);
+                    throw child.failure(
+                            "is frozen: it showed no sign of life for " + Durations.format(PING_DEADLINE), null);
                 }
             }
             Reply reply = open.receive(Reply.class, PING_DEADLINE);
@@ -141,20 +127,12 @@ public final class ForkedJvm implements AutoCloseable {
 
     /** Lets it close its clients, write any result of its own and end. */
     public void finish() {
-        abort.release(runner);
-        tell(new Order.Proceed());
-        Programs.awaitExit(runner.toHandle(), END_DEADLINE);
-    }
-
-    private String lost() {
-        return "The fork of " + label + " crashed or was killed. Its log is " + log + ", and ends:\n"
-                + Programs.tail(log);
+        child.finish(() -> tell(new Order.Proceed()), END_DEADLINE);
     }
 
     @Override
     public void close() {
-        abort.release(runner);
-        Programs.kill(runner.toHandle());
+        child.close();
         IOUtils.closeQuietly(link, listener);
     }
 }

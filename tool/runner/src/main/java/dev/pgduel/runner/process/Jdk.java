@@ -26,7 +26,7 @@ public record Jdk(Path java, int feature, String version, String name, String ve
             return of(Path.of(System.getProperty("java.home"), "bin", "java"), System.getProperties()::getProperty);
         }
         Path java = home.toAbsolutePath().resolve("bin/java");
-        Programs.Outcome shown = Programs.run(List.of(java.toString(), "-XshowSettings:properties", "-version"));
+        Programs.Exit shown = Programs.run(List.of(java.toString(), "-XshowSettings:properties", "-version"));
         if (shown.status() != 0) {
             throw new BadInputException(
                     "Cannot run " + java + ". Give --jdk the folder of a JDK, the one that holds bin/java.");

@@ -49,7 +49,7 @@ public final class JvmArguments {
     public static void check(Jdk jdk, List<String> own) {
         List<String> arguments = over(Jdk.MEASURED_ARGUMENTS, own);
         arguments.addAll(List.of("-XX:-AlwaysPreTouch", "-version"));
-        Programs.Outcome started = Programs.run(jdk.command(arguments), "", Duration.ofMinutes(1));
+        Programs.Exit started = Programs.run(jdk.command(arguments), "", Duration.ofMinutes(1));
         if (started.status() != 0) {
             throw new BadInputException("JDK " + jdk.version() + " does not start with that --jvm-arg: "
                     + started.output()

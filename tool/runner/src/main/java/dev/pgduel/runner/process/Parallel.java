@@ -15,21 +15,21 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
-/** Runs the same step for many items, each on a thread of its own. */
+/** Runs the same task for many items, each on a thread of its own. */
 public final class Parallel {
     private Parallel() {}
 
-    public interface Step<T, R> {
+    public interface Task<T, R> {
         R on(T item) throws IOException;
     }
 
-    /** Returns the results in the items' order, and fails as soon as any step does. It ticks about once a second. */
-    public static <T, R> List<R> map(Collection<T> items, Step<T, R> step, Runnable tick) throws IOException {
+    /** Returns the results in the items' order, and fails as soon as any task does. It ticks about once a second. */
+    public static <T, R> List<R> map(Collection<T> items, Task<T, R> task, Runnable tick) throws IOException {
         ExecutorService threads = Executors.newCachedThreadPool(Threads.factory("pgduel-together", false));
         try {
             CompletionService<R> ending = new ExecutorCompletionService<>(threads);
             List<Future<R>> steps = items.stream()
-                    .map(item -> ending.submit(() -> step.on(item)))
+                    .map(item -> ending.submit(() -> task.on(item)))
                     .toList();
             for (int left = steps.size(); left > 0; ) {
                 Future<R> ended = ending.poll(1, TimeUnit.SECONDS);

@@ -1,5 +1,7 @@
 package dev.pgduel.runner.process;
 
+import org.jspecify.annotations.Nullable;
+
 /** The run cannot go on. The message names the cause. */
 public final class RunException extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -8,7 +10,7 @@ public final class RunException extends RuntimeException {
         super(message);
     }
 
-    public RunException(String message, Throwable cause) {
+    public RunException(String message, @Nullable Throwable cause) {
         super(message, cause);
     }
 }

@@ -21,7 +21,7 @@ public interface ContenderJvm extends AutoCloseable {
 
     /** Closes its pool, and opens one of this point's size. It may start a new process for that. */
     default void reopen(Point point) throws IOException {
-        throw new UnsupportedOperationException("This rig has one pool");
+        throw new UnsupportedOperationException("This load generator has one pool");
     }
 
     /** How long the last call of its latest closed loop went on, once no more were sent. */

@@ -10,15 +10,17 @@ import org.jspecify.annotations.Nullable;
 /** Keeps the processes of a round on their halves of the machine. With shared cores it does nothing. */
 final class Pinning implements AutoCloseable {
     private final @Nullable CoreSplit split;
-    private final Rig rig;
+    private final LoadGenerator loadGenerator;
 
     /** Moves the database at once, so that the backends that it starts are on its half too. */
-    Pinning(Scenario scenario, Cores placement, Rig rig) {
+    Pinning(Scenario scenario, Cores placement, LoadGenerator loadGenerator) {
         this.split = placement == Cores.SPLIT ? scenario.split() : null;
-        this.rig = rig;
+        this.loadGenerator = loadGenerator;
         CoreSplit halves = scenario.split();
         if (halves != null) {
-            rig.server().ifPresent(server -> server.pin(placement == Cores.SPLIT ? halves.server() : halves.all()));
+            loadGenerator
+                    .server()
+                    .ifPresent(server -> server.pin(placement == Cores.SPLIT ? halves.server() : halves.all()));
         }
     }
 
@@ -31,7 +33,7 @@ final class Pinning implements AutoCloseable {
     }
 
     private void pinOthers(List<Integer> cpus) {
-        rig.helperPids().forEach(pid -> CoreSplit.pin(pid, cpus));
+        loadGenerator.helperPids().forEach(pid -> CoreSplit.pin(pid, cpus));
         CoreSplit.pin(ProcessHandle.current().pid(), cpus);
     }
 

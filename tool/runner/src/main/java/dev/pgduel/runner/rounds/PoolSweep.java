@@ -60,7 +60,8 @@ final class PoolSweep implements Measurement {
         for (String label : stage.contenders()) {
             holdSeconds = Math.max(holdSeconds, 1 / fullSpeed(stage, label, stage.points.get(0), 1));
         }
-        int largest = stage.rig.server().map(WorkloadServer::largestPool).orElse(Integer.MAX_VALUE);
+        int largest =
+                stage.loadGenerator.server().map(WorkloadServer::largestPool).orElse(Integer.MAX_VALUE);
         for (Point point : stage.points) {
             double busy = requireNonNull(point.rate()) * holdSeconds;
             int pool = 0;

@@ -47,7 +47,8 @@ public final class Resumption {
         });
     }
 
-    static void check(Manifest stored, Manifest now, Scenario scenario, Rig rig) throws IOException {
+    static void check(Manifest stored, Manifest now, Scenario scenario, LoadGenerator loadGenerator)
+            throws IOException {
         Manifest.Machine before = stored.machine();
         Manifest.Machine here = now.machine();
         if (!Arrays.asList(before.id(), before.os(), before.processor(), before.cores(), before.clientCores())
@@ -70,7 +71,8 @@ public final class Resumption {
             Optional<Contender> same = scenario.contenders().stream()
                     .filter(contender -> contender.label().equals(entry.label()))
                     .findFirst();
-            if (same.isEmpty() || !Contender.hashed(rig.jars(same.get())).equals(entry.jars())) {
+            if (same.isEmpty()
+                    || !Contender.hashed(loadGenerator.jars(same.get())).equals(entry.jars())) {
                 throw refusal("the jars of " + entry.label() + " have changed");
             }
             if (!same.get().shownJvmArguments().equals(entry.settings().getOrDefault(Contender.JVM_ARGUMENTS, ""))) {

@@ -41,7 +41,7 @@ final class Round implements AutoCloseable {
     private final Cores placement;
     private final List<Point> points;
     private final Scenario scenario;
-    private final Rig rig;
+    private final LoadGenerator loadGenerator;
     private final Run run;
     private final RoundListener listener;
     private final Clock clock;
@@ -51,12 +51,19 @@ final class Round implements AutoCloseable {
 
     private List<Manifest.JvmOfRound> recorded = List.of();
 
-    Round(int number, Cores placement, Scenario scenario, Rig rig, Run run, RoundListener listener, Clock clock) {
+    Round(
+            int number,
+            Cores placement,
+            Scenario scenario,
+            LoadGenerator loadGenerator,
+            Run run,
+            RoundListener listener,
+            Clock clock) {
         this.number = number;
         this.placement = placement;
         this.points = scenario.points(placement);
         this.scenario = scenario;
-        this.rig = rig;
+        this.loadGenerator = loadGenerator;
         this.run = run;
         this.listener = listener;
         this.clock = clock;
@@ -65,47 +72,48 @@ final class Round implements AutoCloseable {
     /** Returns the measured turns, each of which has been stored. */
     List<Turn> play(List<Contender> playing, Measurement measurement, Random random) throws IOException {
         start(playing);
-        Stage stage = new Stage(scenario, points, warming, rig, run, listener, random);
-        try (Pinning pinning = new Pinning(scenario, placement, rig)) {
+        List<Turn> measured;
+        try (Pinning pinning = new Pinning(scenario, placement, loadGenerator)) {
             run.manifest().endPhase(Phase.STARTING);
             listener.preparing("warming all JVMs together");
-            Warmup warmup = new Warmup(scenario, points, rig, clock);
+            Warmup warmup = new Warmup(scenario, points, loadGenerator, clock);
             Set<WarmingJvm> cold = Collections.synchronizedSet(new HashSet<>(warming.values()));
             together(warming.values(), jvm -> {
                 warmup.besideOthers(jvm, cold);
                 return jvm;
             });
-            rig.afterPriming(jvms);
+            loadGenerator.afterPriming(jvms);
             pinning.confine(jvms.values());
             run.manifest().endPhase(Phase.PRIMING);
             warmup.inTurns(warming.values(), () -> listener.preparing("warming the JVMs in turns"));
-            stage.onRestart = jvm -> {
+            Stage stage = new Stage(scenario, points, warming, loadGenerator, run, listener, random, jvm -> {
                 pinning.confine(List.of(jvm.jvm()));
                 warmup.inTurns(
                         List.of(jvm), () -> listener.preparing("warming a JVM that was restarted for another pool"));
                 jvm.jvm().endWarmup();
                 return jvm;
-            };
+            });
             measurement.warm(stage);
             recordJvms();
             for (ContenderJvm jvm : jvms.values()) {
                 jvm.endWarmup();
             }
             run.manifest().endPhase(Phase.SETTLING);
-            rig.server().ifPresent(server -> {
+            loadGenerator.server().ifPresent(server -> {
                 server.restoreData();
                 server.takeDelays(number); // Forgets the warm-up's.
                 server.watch().measuringBegins();
             });
             measurement.measure(stage);
-            run.manifest().endTurns(stage.turns());
-            rig.server().ifPresent(server -> run.manifest().addDelays(server.takeDelays(number)));
-            rig.server().ifPresent(WorkloadServer::endRound);
+            measured = stage.turns();
+            run.manifest().endTurns(measured);
+            loadGenerator.server().ifPresent(server -> run.manifest().addDelays(server.takeDelays(number)));
+            loadGenerator.server().ifPresent(WorkloadServer::endRound);
             for (ContenderJvm jvm : jvms.values()) {
                 jvm.afterTurns(points.get(points.size() - 1));
             }
             recordJvms();
-            Optional<NodeExporter> exporter = rig.server().flatMap(WorkloadServer::exporter);
+            Optional<NodeExporter> exporter = loadGenerator.server().flatMap(WorkloadServer::exporter);
             if (number == 1 && exporter.isPresent() && measurement.saturates()) {
                 watchServer(exporter.get());
             }
@@ -121,13 +129,13 @@ final class Round implements AutoCloseable {
             run.manifest().addReferences(measurement.saturates() ? references() : List.of());
         }
         run.manifest().endPhase(Phase.CLOSING);
-        return stage.turns();
+        return measured;
     }
 
     /** The reference is an extra, so its failure is no reason to lose the run. */
     private List<Evidence.Reference> references() throws IOException {
         try {
-            return rig.references(number, placement);
+            return loadGenerator.references(number, placement);
         } catch (TestbedException e) {
             run.warn(Warning.Kind.SKIPPED, "There is no reference from pgbench. " + e.getMessage());
             return List.of();
@@ -137,12 +145,13 @@ final class Round implements AutoCloseable {
     private void start(List<Contender> playing) throws IOException {
         listener.preparing("starting " + playing.size() + " JVMs");
         for (Contender contender : playing) {
-            ContenderJvm jvm =
-                    rig.start(contender.withJvmArguments(scenario.jvmArguments(placement)), number, placement);
+            ContenderJvm jvm = loadGenerator.start(
+                    contender.withJvmArguments(scenario.jvmArguments(placement)), number, placement);
             jvms.put(contender.label(), jvm);
         }
         together(jvms.values(), ContenderJvm::awaitReady).forEach(run.manifest()::addContender);
-        jvms.forEach((label, jvm) -> warming.put(label, new WarmingJvm(label, jvm, clock, rig.warmsSlowly())));
+        jvms.forEach(
+                (label, jvm) -> warming.put(label, new WarmingJvm(label, jvm, clock, loadGenerator.warmsSlowly())));
         run.manifest().save();
     }
 
@@ -201,7 +210,7 @@ final class Round implements AutoCloseable {
         recorded = now;
     }
 
-    private <T, R> List<R> together(Collection<T> items, Parallel.Step<T, R> step) throws IOException {
+    private <T, R> List<R> together(Collection<T> items, Parallel.Task<T, R> step) throws IOException {
         return Parallel.map(items, step, listener::tick);
     }
 

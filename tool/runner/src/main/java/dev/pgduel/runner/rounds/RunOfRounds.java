@@ -31,8 +31,8 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 
-/** Plays a scenario's rounds on a rig. */
-public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener listener, Clock clock)
+/** Plays a scenario's rounds on a load generator. */
+public record RunOfRounds(Scenario scenario, LoadGenerator.Opener opener, RoundListener listener, Clock clock)
         implements Run.Job {
 
     @Override
@@ -46,15 +46,15 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
                 throw new UnusableFileException(damage.message());
             });
         }
-        try (Rig rig = opener.open(run, scenario)) {
-            Optional<WorkloadServer> server = rig.server();
+        try (LoadGenerator loadGenerator = opener.open(run, scenario)) {
+            Optional<WorkloadServer> server = loadGenerator.server();
             Manifest facts = Manifests.ofRounds(
                     scenario,
                     scenario.workload().describe(),
                     server.map(WorkloadServer::facts).orElse(null));
             List<Turn> turns = new ArrayList<>();
             if (stored != null) {
-                Resumption.check(stored.manifest(), facts, scenario, rig);
+                Resumption.check(stored.manifest(), facts, scenario, loadGenerator);
                 turns.addAll(run.folder()
                         .keepWholeRounds(stored.manifest().progress().rounds()));
                 run.manifest().resume(stored.manifest());
@@ -71,14 +71,15 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
                 FirstLook.take(run, scenario, server.get());
             }
             if (scenario.kind() != RunKind.EXPLAIN) {
-                playRounds(run, rig, turns, startNanos);
-                rig.finish();
+                playRounds(run, loadGenerator, turns, startNanos);
+                loadGenerator.finish();
             }
         }
     }
 
     /** A resumed run comes with the turns of its whole rounds, and gets at least one more. */
-    private void playRounds(Run run, Rig rig, List<Turn> turns, long startNanos) throws IOException {
+    private void playRounds(Run run, LoadGenerator loadGenerator, List<Turn> turns, long startNanos)
+            throws IOException {
         StopRule stop = scenario.stop();
         Set<String> decided = Set.of();
         Measurement measurement = Measurement.of(scenario, List.copyOf(turns));
@@ -89,11 +90,11 @@ public record RunOfRounds(Scenario scenario, Rig.Opener opener, RoundListener li
             List<Cores> placements = Schedule.shuffled(scenario.placements(), random);
             for (Cores placement : placements) {
                 listener.roundStarted(number, placements.size() - 1 - placements.indexOf(placement));
-                try (Round round = new Round(number, placement, scenario, rig, run, listener, clock)) {
+                try (Round round = new Round(number, placement, scenario, loadGenerator, run, listener, clock)) {
                     turns.addAll(round.play(scenario.playingIn(number, decided), measurement, random));
                 }
             }
-            rig.server().ifPresent(WorkloadServer::warnOfEmptyStatements);
+            loadGenerator.server().ifPresent(WorkloadServer::warnOfEmptyStatements);
             StoredRun soFar = new StoredRun("", run.manifest().endRound(turns.size()), turns, false);
             Summary standings = RunSummary.of(soFar, null);
             listener.roundEnded(standings);

@@ -27,13 +27,13 @@ import java.util.function.BinaryOperator;
 final class Stage {
 
     final List<Point> points;
-    final Rig rig;
+    final LoadGenerator loadGenerator;
     final Run run;
     final Random random;
     final RoundListener listener;
 
     /** Warms a JVM whose process is new. */
-    Parallel.Step<WarmingJvm, ?> onRestart = jvm -> jvm;
+    private final Parallel.Task<WarmingJvm, ?> onRestart;
 
     private final Planner planner;
     private final Map<String, ContenderJvm> jvms;
@@ -52,16 +52,18 @@ final class Stage {
             Scenario scenario,
             List<Point> points,
             Map<String, WarmingJvm> warmed,
-            Rig rig,
+            LoadGenerator loadGenerator,
             Run run,
             RoundListener listener,
-            Random random) {
+            Random random,
+            Parallel.Task<WarmingJvm, ?> onRestart) {
+        this.onRestart = onRestart;
         this.points = points;
-        this.planner = new Planner(scenario.pace(), rig.longTurn(), scenario.quick());
+        this.planner = new Planner(scenario.pace(), loadGenerator.longTurn(), scenario.quick());
         this.jvms = new LinkedHashMap<>();
         warmed.forEach((label, each) -> jvms.put(label, each.jvm()));
         this.warmed = warmed;
-        this.rig = rig;
+        this.loadGenerator = loadGenerator;
         this.run = run;
         this.listener = listener;
         this.random = random;
@@ -89,7 +91,7 @@ final class Stage {
     Duration slowestCall(Point point) {
         return warmed.values().stream()
                 .map(each -> each.slowestCall(point))
-                .reduce(rig.slowestCall(), BinaryOperator.maxBy(Comparator.naturalOrder()));
+                .reduce(loadGenerator.slowestCall(), BinaryOperator.maxBy(Comparator.naturalOrder()));
     }
 
     /** The full speed of the slowest contender at a point, in calls a second. */
@@ -107,13 +109,13 @@ final class Stage {
     /** Plays a plan, and tells how much of how long it has played. A cell in which no call ends is no result. */
     List<Turn> play(List<String> contenders, List<Planner.Turns> plan, BiConsumer<Duration, Duration> progress)
             throws IOException {
-        List<Schedule.Series> schedule = Schedule.of(contenders, plan, rig.summedTurns(), random);
+        List<Schedule.Series> schedule = Schedule.of(contenders, plan, loadGenerator.summedTurns(), random);
         Duration total = schedule.stream().map(this::time).reduce(Duration.ZERO, Duration::plus);
         Duration done = Duration.ZERO;
         int first = turns.size();
         for (Schedule.Series series : schedule) {
             progress.accept(done, total);
-            for (Turn turn : rig.play(series, jvms)) {
+            for (Turn turn : loadGenerator.play(series, jvms)) {
                 store(turn.as(series.turn().kind()));
             }
             done = done.plus(time(series));
@@ -133,7 +135,9 @@ final class Stage {
     }
 
     private Duration time(Schedule.Series series) {
-        return rig.timeOf(series.turn()).multipliedBy(series.contenders().size());
+        return loadGenerator
+                .timeOf(series.turn())
+                .multipliedBy(series.contenders().size());
     }
 
     void store(Turn turn) throws IOException {

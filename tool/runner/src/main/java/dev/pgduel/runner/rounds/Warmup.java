@@ -13,14 +13,14 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
-/** Returns the JVMs of a round the kinds of load that will be measured, until each is warm or has had {@code --max-warmup}. */
+/** Gives the JVMs of a round the kinds of load that will be measured, until each is warm or has had {@code --max-warmup}. */
 final class Warmup {
 
     /** How often a pass visits the fewest and the most threads of each route. */
     private static final int VISITS = 3;
 
     private final Duration cap;
-    private final Rig rig;
+    private final LoadGenerator loadGenerator;
     private final Clock clock;
     private final Duration slice;
 
@@ -30,11 +30,11 @@ final class Warmup {
     /** The highest rate of each of those routes, where the run has rates. */
     private final List<Point> rates;
 
-    Warmup(Scenario scenario, List<Point> points, Rig rig, Clock clock) {
+    Warmup(Scenario scenario, List<Point> points, LoadGenerator loadGenerator, Clock clock) {
         this.cap = scenario.pace().maxWarmup();
-        this.rig = rig;
+        this.loadGenerator = loadGenerator;
         this.clock = clock;
-        this.slice = rig.longTurn().dividedBy(8);
+        this.slice = loadGenerator.longTurn().dividedBy(8);
         List<List<Point>> routes = scenario.routes().stream()
                 .map(route -> points.stream()
                         .filter(point -> Scenario.route(point).equals(route))
@@ -61,7 +61,7 @@ final class Warmup {
             if (jvm.isWarmNow()) {
                 cold.remove(jvm);
             }
-            if (rig.warmsSlowly() ? cold.isEmpty() : !cold.contains(jvm)) {
+            if (loadGenerator.warmsSlowly() ? cold.isEmpty() : !cold.contains(jvm)) {
                 return;
             }
             Point point = closedLoops.get(closedLoops.size() - 1 - step % closedLoops.size());
@@ -84,7 +84,7 @@ final class Warmup {
             List<WarmingJvm> still = cold.stream()
                     .filter(jvm -> !jvm.isWarmNow() && spentNanos.merge(jvm, eachNanos, Long::sum) < cap.toNanos())
                     .toList();
-            cold = rig.warmsSlowly() && !still.isEmpty() ? cold : still;
+            cold = loadGenerator.warmsSlowly() && !still.isEmpty() ? cold : still;
         }
     }
 
@@ -102,8 +102,8 @@ final class Warmup {
             }
         }
         if (!cap.isZero()) {
-            List<Turn> rehearsed =
-                    rig.rehearse(jvms.stream().map(WarmingJvm::jvm).toList(), closedLoops.get(closedLoops.size() - 1));
+            List<Turn> rehearsed = loadGenerator.rehearse(
+                    jvms.stream().map(WarmingJvm::jvm).toList(), closedLoops.get(closedLoops.size() - 1));
             for (int i = 0; i < rehearsed.size(); i++) {
                 jvms.get(i).add(rehearsed.get(i));
             }

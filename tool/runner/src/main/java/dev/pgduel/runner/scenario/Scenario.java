@@ -13,6 +13,7 @@ import dev.pgduel.results.summary.LoadKind;
 import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.process.Profiler;
 import dev.pgduel.testbed.CoreSplit;
+import dev.pgduel.workload.WorkloadChoice;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;

@@ -7,10 +7,10 @@ import dev.pgduel.api.Options;
 import dev.pgduel.api.Settings;
 import dev.pgduel.api.UrlSettings;
 import dev.pgduel.results.store.Manifest;
-import dev.pgduel.runner.script.SqlSource;
 import dev.pgduel.testbed.Inspection;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.ServerSession;
+import dev.pgduel.workload.script.SqlSource;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -10,20 +10,21 @@ import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.harness.workload.WorkloadSpec;
 import dev.pgduel.results.store.RunFolder;
 import dev.pgduel.results.store.Warning;
-import dev.pgduel.runner.scenario.BuiltInWorkload;
-import dev.pgduel.runner.scenario.WorkloadChoice;
-import dev.pgduel.runner.script.CustomStatement;
-import dev.pgduel.runner.script.Hazards;
-import dev.pgduel.runner.script.ParsedScript;
-import dev.pgduel.runner.script.PgbenchScripts;
-import dev.pgduel.runner.script.ScriptBinder;
-import dev.pgduel.runner.script.Sequences;
-import dev.pgduel.runner.script.SideEffects;
-import dev.pgduel.runner.script.SqlSource;
-import dev.pgduel.runner.script.Trial;
-import dev.pgduel.runner.script.Variables;
 import dev.pgduel.testbed.Inspection;
 import dev.pgduel.testbed.ServerSession;
+import dev.pgduel.workload.BuiltInWorkload;
+import dev.pgduel.workload.WorkloadChoice;
+import dev.pgduel.workload.WriteWorkload;
+import dev.pgduel.workload.script.CustomStatement;
+import dev.pgduel.workload.script.Hazards;
+import dev.pgduel.workload.script.ParsedScript;
+import dev.pgduel.workload.script.PgbenchScripts;
+import dev.pgduel.workload.script.ScriptBinder;
+import dev.pgduel.workload.script.Sequences;
+import dev.pgduel.workload.script.SideEffects;
+import dev.pgduel.workload.script.SqlSource;
+import dev.pgduel.workload.script.Trial;
+import dev.pgduel.workload.script.Variables;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -231,8 +232,9 @@ public final class PreparedWorkload implements AutoCloseable {
         BuiltInWorkload workload = named.workload();
         if (workload == BuiltInWorkload.BATCH_INSERT) {
             makeSchema();
-            session.execute(BuiltInWorkload.PAIRS.formatted(pairs()));
-            return WorkloadSpec.Scripts.of(BuiltInWorkload.pair(pairs())
+            session.execute(WriteWorkload.BATCH_INSERT.createTable(pairs()));
+            return WorkloadSpec.Scripts.of(WriteWorkload.BATCH_INSERT
+                    .into(pairs())
                     .scripts()
                     .get(0)
                     .batched(named.batch())
@@ -245,7 +247,7 @@ public final class PreparedWorkload implements AutoCloseable {
             return new WorkloadSpec.Echoes(workload == BuiltInWorkload.MIXED);
         }
         makeSchema();
-        BuiltInWorkload.tableStatements(schema.name()).forEach(session::execute);
+        session.execute(BuiltInWorkload.itemsTable(schema.name()));
         ScriptBinder.Bound bound =
                 bind(List.of(script), Variables.NONE, session).get(0);
         SqlSource.refuse(bound.problems());

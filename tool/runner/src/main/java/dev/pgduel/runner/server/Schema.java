@@ -28,7 +28,7 @@ public final class Schema implements AutoCloseable {
         made = true;
     }
 
-    /** Returns the owner of the server its name, which they need if the run is killed. */
+    /** Gives the owner of the server its name, which they need if the run is killed. */
     public void announce() {
         if (made) {
             say.accept("The run's tables are in the schema " + name + ", which is dropped at the end.");

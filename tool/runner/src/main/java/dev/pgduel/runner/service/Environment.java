@@ -1,19 +1,22 @@
 package dev.pgduel.runner.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Database;
-import java.net.URLEncoder;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.hc.core5.net.PercentCodec;
 
 /** The variables and properties by which services learn their port, their database and the size of their pool. */
 final class Environment {
     /** The property that sizes a pool, by a class that only a service with that pool loads. The first that was loaded counts. */
-    static final List<Map.Entry<String, String>> POOL_PROPERTIES = List.of(
+    private static final List<Map.Entry<String, String>> POOL_PROPERTIES = List.of(
             Map.entry("io.r2dbc.pool.ConnectionPool", "spring.r2dbc.pool.max-size"),
             Map.entry("org.springframework.boot.jdbc.DataSourceBuilder", "spring.datasource.hikari.maximum-pool-size"),
             Map.entry("io.quarkus.agroal.runtime.DataSources", "quarkus.datasource.jdbc.max-size"),
@@ -35,7 +38,11 @@ final class Environment {
     static void set(Map<String, String> variables, int port, Database database, String application) {
         variables.keySet().removeIf(name -> name.matches(MISLEADING));
         String place = "postgresql://" + database.address() + "/" + encode(database.name());
-        String jdbc = "jdbc:" + place + query(database, "ApplicationName=" + application, "sslmode", "sslrootcert");
+        String jdbc = "jdbc:" + place + query(database, "ApplicationName=" + application, "sslmode", "sslrootcert")
+                + options(database.sessionOptions());
+        // R2DBC has a form of its own for the session's settings.
+        String r2dbcOptions = options(
+                database.session().entrySet().stream().map(Object::toString).collect(joining(";")));
         Map.of(
                         "PORT SERVER_PORT MANAGEMENT_SERVER_PORT QUARKUS_HTTP_PORT MICRONAUT_SERVER_PORT",
                         Integer.toString(port),
@@ -48,9 +55,12 @@ final class Environment {
                         jdbc + "&user=" + encode(database.user()) + "&password="
                                 + encode(database.password().reveal()),
                         "SPRING_R2DBC_URL",
-                        "r2dbc:" + place + query(database, "applicationName=" + application, "sslMode", "sslRootCert"),
+                        "r2dbc:" + place + query(database, "applicationName=" + application, "sslMode", "sslRootCert")
+                                + r2dbcOptions,
                         "QUARKUS_DATASOURCE_REACTIVE_URL",
-                        place + query(database, "application_name=" + application, "sslmode", "sslrootcert"),
+                        place
+                                + query(database, "application_name=" + application, "sslmode", "sslrootcert")
+                                + options(database.sessionOptions()),
                         "PGUSER SPRING_DATASOURCE_USERNAME SPRING_R2DBC_USERNAME SPRING_FLYWAY_USER SPRING_LIQUIBASE_USER QUARKUS_DATASOURCE_USERNAME DATASOURCES_DEFAULT_USERNAME",
                         database.user(),
                         "PGPASSWORD SPRING_DATASOURCE_PASSWORD SPRING_R2DBC_PASSWORD SPRING_FLYWAY_PASSWORD SPRING_LIQUIBASE_PASSWORD QUARKUS_DATASOURCE_PASSWORD DATASOURCES_DEFAULT_PASSWORD",
@@ -67,8 +77,20 @@ final class Environment {
                                 + encode(database.rootCertificate().toString()));
     }
 
+    private static String options(String settings) {
+        return settings.isEmpty() ? "" : "&options=" + encode(settings);
+    }
+
     private static String encode(String part) {
-        return URLEncoder.encode(part, UTF_8).replace("+", "%20");
+        return PercentCodec.encode(part, UTF_8);
+    }
+
+    /** Returns the property that sizes the pool of a service that has loaded these classes. */
+    static Optional<String> poolProperty(Set<String> loadedClasses) {
+        return POOL_PROPERTIES.stream()
+                .filter(known -> loadedClasses.contains(known.getKey()))
+                .map(Map.Entry::getValue)
+                .findFirst();
     }
 
     /** The arguments that give a pool its size in any of those frameworks. */

@@ -4,8 +4,8 @@ import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.adapter.Threads;
 import dev.pgduel.runner.process.Abort;
 import dev.pgduel.runner.process.RunException;
-import dev.pgduel.runner.requests.Request;
 import dev.pgduel.runner.server.ServiceDatabase;
+import dev.pgduel.workload.requests.Request;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ final class FirstRequests {
     private final List<Request> served = new ArrayList<>();
     private long slowestNanos;
 
-    /** Returns the service's pool a size. */
+    /** Gives the service's pool a size. */
     interface Resizer {
         void resize(int pool) throws IOException;
     }

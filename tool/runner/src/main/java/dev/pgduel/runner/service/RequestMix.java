@@ -12,8 +12,8 @@ import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.harness.workload.Workload;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.runner.http.HttpCaller;
-import dev.pgduel.runner.requests.Request;
-import dev.pgduel.runner.requests.RequestFile;
+import dev.pgduel.workload.requests.Request;
+import dev.pgduel.workload.requests.RequestFile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -112,16 +112,16 @@ final class RequestMix implements Workload {
     }
 
     @Override
-    public Calls calls(int lane) {
-        return new Lane(new SplittableRandom(Seeds.of(seed, lane)));
+    public Calls calls(int caller) {
+        return new Caller(new SplittableRandom(Seeds.of(seed, caller)));
     }
 
-    private final class Lane implements Calls {
+    private final class Caller implements Calls {
         private final SplittableRandom own;
         private @Nullable SplittableRandom scheduled;
         private int chosen;
 
-        Lane(SplittableRandom own) {
+        Caller(SplittableRandom own) {
             this.own = own;
         }
 

@@ -49,7 +49,7 @@ final class ServiceJvm implements ContenderJvm {
 
     private final Run run;
     private final Scenario scenario;
-    private final ServiceRig rig;
+    private final ServiceLoadGenerator loadGenerator;
     private final Contender contender;
     private final int round;
     private final ServiceDatabase database;
@@ -64,30 +64,30 @@ final class ServiceJvm implements ContenderJvm {
     private @Nullable HttpLoad load;
     private Manifest.@Nullable Service facts;
 
-    ServiceJvm(Run run, Scenario scenario, ServiceRig rig, Contender contender, int round) {
+    ServiceJvm(Run run, Scenario scenario, ServiceLoadGenerator loadGenerator, Contender contender, int round) {
         this.run = run;
         this.scenario = scenario;
-        this.rig = rig;
+        this.loadGenerator = loadGenerator;
         this.contender = contender;
         this.round = round;
         Point route = scenario.routes().get(0);
         pool = route.pool();
         seed = Seeds.of(scenario.seed(), round, contender.label());
-        database = rig.server().orElseThrow().forService(route);
-        mix = new RequestMix(rig.requests(), rig.params(), caller, seed, database.isShared());
+        database = loadGenerator.server().orElseThrow().forService(route);
+        mix = new RequestMix(loadGenerator.requests(), loadGenerator.params(), caller, seed, database.isShared());
     }
 
     @Override
     public Manifest.Entry awaitReady() throws IOException {
         Duration startUp;
         // One JVM starts at a time, so that its start-up time is its own.
-        synchronized (rig) {
+        synchronized (loadGenerator) {
             startUp = start();
             database.remember();
             tryRequests(startUp);
         }
         Map<String, String> settings = new TreeMap<>(contender.spec().options());
-        Optional<String> pgjdbc = process().sourceOf(PGJDBC);
+        Optional<String> pgjdbc = Optional.ofNullable(process().loadedClasses().get(PGJDBC));
         Optional<String> loaded = pgjdbc.flatMap(source ->
                 RELEASE.matcher(source).results().map(MatchResult::group).reduce((outer, inner) -> inner));
         loaded.ifPresent(release -> settings.put("loaded driver", release));
@@ -120,7 +120,8 @@ final class ServiceJvm implements ContenderJvm {
             arguments.add("-Dcom.zaxxer.hikari.housekeeping.periodMs=1000");
         }
         process = new ServiceProcess(
-                new ServiceProcess.Launch(scenario.jdk(), contender, database, port, arguments, rig.secrets(contender)),
+                new ServiceProcess.Launch(
+                        scenario.jdk(), contender, database, port, arguments, loadGenerator.secrets(contender)),
                 run.abort());
         Duration startUp = process.awaitPort();
         management = new Management(contender.label(), process.pid());
@@ -130,14 +131,14 @@ final class ServiceJvm implements ContenderJvm {
                         round,
                         contender.label(),
                         new ServerMeter(process.pid(), management::read),
-                        rig.server().orElseThrow()::cpuTimes),
+                        loadGenerator.server().orElseThrow()::cpuTimes),
                 caller,
                 mix);
         return startUp;
     }
 
     private void tryRequests(Duration startUp) throws IOException {
-        FirstRequests first = new FirstRequests(rig.requests(), mix, seed);
+        FirstRequests first = new FirstRequests(loadGenerator.requests(), mix, seed);
         if (!first.connects(database, run.abort())) {
             throw new BadInputException(
                     process()
@@ -146,22 +147,20 @@ final class ServiceJvm implements ContenderJvm {
                                             + " It must take its database from JDBC_DATABASE_URL, or from its framework's variables. If it connects late, add a GET that reads the database"));
         }
         List<String> failing = first.failing();
-        if (failing.size() == rig.requests().size()) {
+        if (failing.size() == loadGenerator.requests().size()) {
             throw new BadInputException(process()
                     .withLog("fails every request: " + Numbers.list(failing)
                             + ". Check the paths and headers in --requests, and the rows of --setup"));
         }
-        String property = null;
-        for (Map.Entry<String, String> known : Environment.POOL_PROPERTIES) {
-            property = property == null && process().sourceOf(known.getKey()).isPresent() ? known.getValue() : property;
-        }
+        String property =
+                Environment.poolProperty(process().loadedClasses().keySet()).orElse(null);
         facts = new Manifest.Service(startUp.toMillis(), property, 1, null, null);
         Integer asked = pool;
         if (scenario.load().sizesPools()) {
             facts = new Manifest.Service(
                     startUp.toMillis(),
                     property,
-                    rig.connectionsAtOnce(contender, () -> first.connectionsAtOnce(this::resize)),
+                    loadGenerator.connectionsAtOnce(contender, () -> first.connectionsAtOnce(this::resize)),
                     null,
                     null);
             if (asked != null && facts.safeRequests(asked) == 0) {

@@ -1,17 +1,16 @@
 package dev.pgduel.runner.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 
-import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.results.text.Passwords;
 import dev.pgduel.runner.process.Abort;
+import dev.pgduel.runner.process.ChildProcess;
 import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.process.JvmArguments;
-import dev.pgduel.runner.process.RunException;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.ServiceJar;
 import dev.pgduel.runner.server.ServiceDatabase;
-import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.ScratchFolder;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -22,21 +21,20 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 
 /** One JVM of the user's jar. Its log may hold what was sent to it, so that is not stored. */
 final class ServiceProcess implements AutoCloseable {
     private static final Duration START_DEADLINE = Duration.ofMinutes(3);
 
     private final String label;
-    private final Abort abort;
+
     private final List<String> secrets;
     private final ScratchFolder scratch = new ScratchFolder();
     private final Path log = scratch.path().resolve("service.log");
     private final Path classes = scratch.path().resolve("classes.log");
     private final int port;
-    private final long startNanos = System.nanoTime();
-    private final Process process;
+    private final ChildProcess child;
     private final Process undertaker;
 
     /**
@@ -56,7 +54,7 @@ final class ServiceProcess implements AutoCloseable {
     ServiceProcess(Launch launch, Abort abort) throws IOException {
         Contender contender = launch.contender;
         this.label = contender.label();
-        this.abort = abort;
+
         this.port = launch.port;
         this.secrets = launch.secrets;
         List<String> arguments = new ArrayList<>(launch.arguments);
@@ -71,34 +69,30 @@ final class ServiceProcess implements AutoCloseable {
         Path file = Files.writeString(scratch.path().resolve("arguments"), JvmArguments.asFile(arguments));
         ProcessBuilder command = launch.jdk.command(List.of("@" + file));
         Environment.set(command.environment(), port, launch.database.address(), launch.database.application());
-        process =
-                abort.start(command.redirectErrorStream(true).redirectOutput(log.toFile()), () -> withLog("has ended"));
+        child = new ChildProcess(command.redirectErrorStream(true).redirectOutput(log.toFile()), this::withLog, abort);
         // Its input ends when pgduel does, even by SIGKILL.
-        undertaker = new ProcessBuilder("sh", "-c", "read unused; kill -9 " + process.pid()).start();
+        undertaker = new ProcessBuilder("sh", "-c", "read unused; kill -9 " + child.pid()).start();
     }
 
     /** Waits until it accepts a connection, and returns the time since its start. */
-    Duration awaitPort() {
-        while (System.nanoTime() - startNanos < START_DEADLINE.toNanos()) {
+    Duration awaitPort() throws IOException {
+        return child.awaitReady(START_DEADLINE, ". It must listen on the port in the variable PORT", () -> {
             try (Socket socket = new Socket()) {
                 socket.connect(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 1_000);
-                return Duration.ofNanos(System.nanoTime() - startNanos);
+                return true;
             } catch (IOException e) {
-                abort.sleep(Duration.ofMillis(50));
+                return false;
             }
-        }
-        throw new RunException(withLog("did not listen within " + Durations.format(START_DEADLINE)
-                + ". It must take its port from the variable PORT"));
+        });
     }
 
-    /** Where the JVM has loaded a class from, if it has. */
-    Optional<String> sourceOf(String className) throws IOException {
-        String start = className + " source: ";
+    /** Returns the source of each class that the JVM has loaded so far, by the class's name. */
+    Map<String, String> loadedClasses() throws IOException {
         return new String(Files.readAllBytes(classes), UTF_8)
                 .lines()
-                .filter(line -> line.startsWith(start))
-                .map(line -> line.substring(start.length()))
-                .findFirst();
+                .map(line -> line.split(" source: ", 2))
+                .filter(parts -> parts.length == 2)
+                .collect(toMap(parts -> parts[0], parts -> parts[1], (first, later) -> first));
     }
 
     /** A message about the service, with the end of its log. */
@@ -127,14 +121,14 @@ final class ServiceProcess implements AutoCloseable {
     }
 
     long pid() {
-        return process.pid();
+        return child.pid();
     }
 
     @Override
     public void close() {
-        abort.release(process);
+        child.release();
         undertaker.toHandle().destroyForcibly();
-        Programs.kill(process.toHandle());
+        child.close();
         scratch.close();
     }
 }

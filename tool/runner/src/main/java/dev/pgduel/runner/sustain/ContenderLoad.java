@@ -51,9 +51,9 @@ final class ContenderLoad implements Load {
     }
 
     @Override
-    public Step poll(boolean stop) {
+    public Advance poll(boolean stop) {
         latest = fork.ask(new Order.Poll(stop), Reply.Written.class, PATIENCE);
-        return new Step(
+        return new Advance(
                 latest.windows().stream()
                         .map(end -> new Window(leg, end.row(), end.nanos(), null))
                         .toList(),

@@ -70,14 +70,14 @@ final class FsyncLoad implements Load {
 
     /** The write that is under way at the stop belongs to no window. */
     @Override
-    public Step poll(boolean stop) {
+    public Advance poll(boolean stop) {
         if (stopped) {
-            return new Step(List.of(), null, ended.isDone());
+            return new Advance(List.of(), null, ended.isDone());
         }
         stopped = stop || ended.isDone();
         Histogram latency = micros.getIntervalHistogram();
         writes += latency.getTotalCount();
-        return new Step(
+        return new Advance(
                 List.of(new Window(1, writes, System.nanoTime() - startNanos, Turn.encode(latency))), null, false);
     }
 

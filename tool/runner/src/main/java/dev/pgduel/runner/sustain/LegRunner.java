@@ -69,7 +69,7 @@ public final class LegRunner {
             long second = readNanos + SECOND_NANOS;
             sampleUntil(now >= stopNanos ? now + MEAN_SAMPLE_NANOS : Math.min(second, stopNanos));
             legs.run().abort().check();
-            Load.Step step = load.poll(elapsed() >= stopNanos);
+            Load.Advance step = load.poll(elapsed() >= stopNanos);
             legs.recorder().add(step.windows());
             done = step.done();
             if (elapsed() >= second - MEAN_SAMPLE_NANOS) {
@@ -127,7 +127,7 @@ public final class LegRunner {
         }
     }
 
-    private Reading record(Load.Step step) throws IOException {
+    private Reading record(Load.Advance step) throws IOException {
         long from = readNanos;
         readNanos = elapsed();
         Reading reading = probes.read(leg.number(), from, readNanos, load.process(), step.jvm());

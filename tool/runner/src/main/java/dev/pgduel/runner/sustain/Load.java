@@ -16,13 +16,13 @@ interface Load extends AutoCloseable {
      * @param jvm the totals of a contender's JVM
      * @param done whether the load has ended, with every window given
      */
-    record Step(List<Window> windows, @Nullable JvmTotals jvm, boolean done) {}
+    record Advance(List<Window> windows, @Nullable JvmTotals jvm, boolean done) {}
 
     /** Starts writing. The leg's clock starts now. */
     void start() throws IOException;
 
     /** With {@code stop}, no more is sent, and a later step is the last. */
-    Step poll(boolean stop) throws IOException;
+    Advance poll(boolean stop) throws IOException;
 
     /** The process that makes the load, unless that is pgduel's own. */
     Optional<ProcessHandle> process();

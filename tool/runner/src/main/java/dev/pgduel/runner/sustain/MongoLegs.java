@@ -114,7 +114,7 @@ public record MongoLegs(ContenderLegs postgres, @Nullable Password url) implemen
                     List.of(),
                     "mongodb",
                     List.of(),
-                    postgres.writes().builtIn().spec,
+                    postgres.writes().builtIn().spec(),
                     Seeds.of(postgres.seed(), number),
                     Duration.ZERO,
                     false));
@@ -136,7 +136,7 @@ public record MongoLegs(ContenderLegs postgres, @Nullable Password url) implemen
 
     /** MongoDB's driver runs only in JVMs of its own. */
     private String ask(Password address, String what, String database) {
-        Programs.Outcome outcome = Programs.run(command(address, what, database), "", SLOW_WORK);
+        Programs.Exit outcome = Programs.run(command(address, what, database), "", SLOW_WORK);
         String answer = outcome.output()
                 .lines()
                 .filter(line -> line.startsWith(PREFIX))

@@ -8,9 +8,10 @@ import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.text.Numbers;
 import dev.pgduel.runner.run.Manifests;
-import dev.pgduel.runner.script.PgbenchScripts;
 import dev.pgduel.testbed.Pgbench;
 import dev.pgduel.testbed.Programs;
+import dev.pgduel.workload.WriteWorkload;
+import dev.pgduel.workload.script.PgbenchScripts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,11 +77,11 @@ public record PgbenchLegs(
                         .orThrow("pgbench could not make its tables:");
                 place.furnish(List.of());
             } else {
-                place.furnish(WriteWorkload.INSERT.setup);
+                place.furnish(List.of(WriteWorkload.INSERT.setup()));
                 Files.writeString(
                         raw.resolve("script.sql"),
                         PgbenchScripts.ofStatement(
-                                        WriteWorkload.INSERT.spec.scripts().get(0))
+                                        WriteWorkload.INSERT.spec().scripts().get(0))
                                 .orElseThrow()
                                 .scripts()
                                 .get(0)

@@ -113,13 +113,13 @@ final class PgbenchLoad implements Load {
     }
 
     @Override
-    public Step poll(boolean stop) {
+    public Advance poll(boolean stop) {
         if (stop && !outputEnded.isDone()) {
             stopped = true;
             close();
         }
         boolean done = outputEnded.isDone();
-        return new Step(
+        return new Advance(
                 Stream.generate(windows::poll).takeWhile(Objects::nonNull).toList(), null, done);
     }
 

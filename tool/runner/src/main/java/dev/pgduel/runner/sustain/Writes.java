@@ -3,11 +3,12 @@ package dev.pgduel.runner.sustain;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Sql;
 import dev.pgduel.harness.workload.WorkloadSpec;
-import dev.pgduel.runner.scenario.WorkloadChoice;
-import dev.pgduel.runner.script.CustomStatement;
-import dev.pgduel.runner.script.Sequences;
 import dev.pgduel.runner.server.Access;
 import dev.pgduel.testbed.ServerSession;
+import dev.pgduel.workload.WorkloadChoice;
+import dev.pgduel.workload.WriteWorkload;
+import dev.pgduel.workload.script.CustomStatement;
+import dev.pgduel.workload.script.Sequences;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +29,10 @@ public record Writes(
         boolean ownTables) {
     /** Makes the tables, and returns the workload as the server has accepted it. */
     WorkloadSpec.Scripts prepare(LegDatabase database) {
-        database.furnish(Stream.concat(sql == null ? builtIn.setup.stream() : Stream.empty(), setup.stream())
+        database.furnish(Stream.concat(sql == null ? Stream.of(builtIn.setup()) : Stream.empty(), setup.stream())
                 .toList());
         if (sql == null) {
-            return builtIn.spec;
+            return builtIn.spec();
         }
         try (ServerSession session = database.session()) {
             return WorkloadSpec.Scripts.of(CustomStatement.of(sql, params, session, Sequences.temporary()));

@@ -36,17 +36,18 @@ import dev.pgduel.runner.process.Abort;
 import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.process.RunException;
 import dev.pgduel.runner.run.Run;
-import dev.pgduel.runner.scenario.BuiltInWorkload;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.scenario.ServerChoice;
 import dev.pgduel.runner.scenario.StopRule;
-import dev.pgduel.runner.scenario.WorkloadChoice;
+import dev.pgduel.workload.BuiltInWorkload;
+import dev.pgduel.workload.WorkloadChoice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,14 +56,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Whole runs against a fake rig and clock. */
+/** Whole runs against a fake load generator and clock. */
 class RunOfRoundsTest {
     private static final Point ALL = Point.NONE.withCores(Cores.SHARED);
 
     @TempDir
     Path folder;
 
-    private final FakeRig rig = new FakeRig();
+    private final FakeLoadGenerator loadGenerator = new FakeLoadGenerator();
     private final Abort abort = new Abort();
     private StopRule rounds = new StopRule.Rounds(3);
     private Scenario.Pace pace = new Scenario.Pace(Duration.ofMillis(20), 20, Duration.ofSeconds(60));
@@ -76,7 +77,7 @@ class RunOfRoundsTest {
     }
 
     private Optional<String> resume() {
-        rig.work.clear();
+        loadGenerator.work.clear();
         return play(RunFolder.resume(folder.resolve("run")));
     }
 
@@ -108,7 +109,8 @@ class RunOfRoundsTest {
                 Jdk.at(null),
                 new ServerChoice(null, null, null, null),
                 null);
-        Run.Job job = new RunOfRounds(scenario, (started, asked) -> rig, new RoundListener() {}, rig);
+        Run.Job job =
+                new RunOfRounds(scenario, (started, asked) -> loadGenerator, new RoundListener() {}, loadGenerator);
         return Run.play(job, run, abort, line -> {}, List.of());
     }
 
@@ -122,7 +124,7 @@ class RunOfRoundsTest {
 
     @Test
     void everyCellGetsItsTurnsInEveryRoundAndNoWarmUpIsStored() {
-        rig.perSecond = work -> work.contender().equals("b") ? 15_000 : 10_000;
+        loadGenerator.perSecond = work -> work.contender().equals("b") ? 15_000 : 10_000;
 
         assertThat(play()).isEmpty();
 
@@ -139,29 +141,31 @@ class RunOfRoundsTest {
         assertThat(summary().comparison("b", ALL).orElseThrow().ratio().estimate())
                 .isCloseTo(1.5, within(1e-9));
         assertThat(summary().warnings()).isEmpty();
-        assertThat(rig.running).isEmpty();
-        assertThat(rig.closed).isTrue();
+        assertThat(loadGenerator.running).isEmpty();
+        assertThat(loadGenerator.closed).isTrue();
     }
 
     @Test
     void noTurnIsMeasuredUntilEveryJvmOfTheRoundIsWarm() {
         rounds = new StopRule.Rounds(1);
-        rig.jitShare = work -> work.contender().equals("b")
+        loadGenerator.jitShare = work -> work.contender().equals("b")
                         && work.stage().equals("settle")
-                        && rig.work("b", "settle").size() <= 18
+                        && loadGenerator.work("b", "settle").size() <= 18
                 ? 0.6
                 : 0;
 
         play();
 
-        assertThat(rig.work("a", "prime"))
+        assertThat(loadGenerator.work("a", "prime"))
                 .as("15,000 quiet calls, at 500 in a turn")
                 .hasSize(30);
-        assertThat(rig.work("a", "settle")).as("one pass of six turns").hasSize(6);
-        assertThat(rig.work("b", "settle"))
+        assertThat(loadGenerator.work("a", "settle"))
+                .as("one pass of six turns")
+                .hasSize(6);
+        assertThat(loadGenerator.work("b", "settle"))
                 .as("three passes of compiling, and then 15,000 quiet calls")
                 .hasSize(18 + 30);
-        assertThat(rig.work)
+        assertThat(loadGenerator.work)
                 .extracting(work -> List.of("prime", "settle", "measure").indexOf(work.stage()))
                 .isSorted();
         assertThat(stored().manifest().progress().jvms()).hasSize(3).allMatch(Manifest.JvmOfRound::warm);
@@ -170,12 +174,13 @@ class RunOfRoundsTest {
     @Test
     void aJvmThatNeverSettlesStopsAtTheCapAndGetsNoVerdict() {
         pace = new Scenario.Pace(pace.turn(), 1, Duration.ofSeconds(9));
-        rig.perSecond = work -> work.contender().equals("b") ? 20_000 : 10_000;
-        rig.jitShare = work -> work.contender().equals("b") && !work.stage().equals("measure") ? 0.5 : 0;
+        loadGenerator.perSecond = work -> work.contender().equals("b") ? 20_000 : 10_000;
+        loadGenerator.jitShare =
+                work -> work.contender().equals("b") && !work.stage().equals("measure") ? 0.5 : 0;
 
         play();
 
-        assertThat(rig.work("b", "settle"))
+        assertThat(loadGenerator.work("b", "settle"))
                 .as("9 s of 50 ms turns in each of three rounds")
                 .hasSize(3 * 180);
         assertThat(summary().has(Warning.Kind.STILL_WARMING)).isTrue();
@@ -184,16 +189,17 @@ class RunOfRoundsTest {
 
     @Test
     void oneSlowContenderLengthensEveryonesTurnsAtThatPointAlone() {
-        rig.perSecond = work -> work.contender().equals("b") && work.point().threads() == 20 ? 400 : 10_000;
+        loadGenerator.perSecond =
+                work -> work.contender().equals("b") && work.point().threads() == 20 ? 400 : 10_000;
 
         play();
 
         // Its calls take 50 ms, so ten of them are too long for a short turn, and a long one holds twenty.
-        assertThat(rig.work("a", "measure"))
+        assertThat(loadGenerator.work("a", "measure"))
                 .filteredOn(work -> work.point().threads() == 20)
                 .hasSize(3 * 2)
                 .allMatch(work -> work.length().toMillis() == 1_000);
-        assertThat(rig.work("b", "measure"))
+        assertThat(loadGenerator.work("b", "measure"))
                 .filteredOn(work -> work.point().threads() == 5)
                 .extracting(work -> work.length().toMillis())
                 .containsOnly(20L, 400L);
@@ -201,8 +207,8 @@ class RunOfRoundsTest {
 
     @Test
     void theRateComesFromTheShortTurnsAndTheLatencyFromTheLongOnes() {
-        rig.perSecond = work -> work.length().toMillis() == 400 ? 10_500 : 10_000;
-        rig.latencyMicros = work -> work.length().toMillis() == 400 ? 200 : 7;
+        loadGenerator.perSecond = work -> work.length().toMillis() == 400 ? 10_500 : 10_000;
+        loadGenerator.latencyMicros = work -> work.length().toMillis() == 400 ? 200 : 7;
 
         play();
 
@@ -215,15 +221,15 @@ class RunOfRoundsTest {
 
     @Test
     void aResumedRunReplaysTheRoundThatWasCutShortAndKeepsTheOthers() {
-        rig.perSecond = work -> {
-            if (work.round() == 2 && rig.work("a", "measure").size() > 70) {
+        loadGenerator.perSecond = work -> {
+            if (work.round() == 2 && loadGenerator.work("a", "measure").size() > 70) {
                 throw new RunException("It was interrupted.");
             }
             return 10_000;
         };
         play();
         List<Turn> before = stored().turns();
-        rig.perSecond = work -> 20_000;
+        loadGenerator.perSecond = work -> 20_000;
 
         assertThat(resume()).isEmpty();
 
@@ -263,7 +269,7 @@ class RunOfRoundsTest {
     @Test
     void precisionStopsOnceItIsReached() {
         rounds = new StopRule.Precision(0.02, 30);
-        rig.perSecond = work -> work.contender().equals("b") && work.round() == 1 ? 10_500 : 10_000;
+        loadGenerator.perSecond = work -> work.contender().equals("b") && work.round() == 1 ? 10_500 : 10_000;
 
         play();
 
@@ -276,7 +282,7 @@ class RunOfRoundsTest {
     @Test
     void precisionAddsRoundsUpToItsCap() {
         rounds = new StopRule.Precision(0.00001, 4);
-        rig.perSecond = work -> work.contender().equals("b") ? 10_000 + 500 * work.round() : 10_000;
+        loadGenerator.perSecond = work -> work.contender().equals("b") ? 10_000 + 500 * work.round() : 10_000;
 
         play();
 
@@ -289,22 +295,22 @@ class RunOfRoundsTest {
         p99 = Duration.ofMillis(5);
         points = List.of(ALL.withThreads(200));
         pace = new Scenario.Pace(Duration.ofSeconds(5), 6, pace.maxWarmup());
-        rig.latencyMicros = work ->
+        loadGenerator.latencyMicros = work ->
                 requireNonNullElse(work.point().rate(), 0) > (work.contender().equals("b") ? 3_000 : 7_000)
                         ? 9_000
                         : 1_000;
 
         play();
 
-        assertThat(rig.work("b", "measure")).hasSize(3 * 6);
+        assertThat(loadGenerator.work("b", "measure")).hasSize(3 * 6);
         assertThat(summary().cellsOf("a", ALL).get(0).perSecond().estimate()).isBetween(6_800.0, 7_000.0);
         assertThat(summary().cellsOf("b", ALL).get(0).perSecond().estimate()).isBetween(2_800.0, 3_000.0);
     }
 
     @Test
     void anAbortKeepsTheFinishedTurnsAndGivesItsCauseNotItsSymptom() {
-        rig.perSecond = work -> {
-            if (rig.work("a", "measure").size() == 70) {
+        loadGenerator.perSecond = work -> {
+            if (loadGenerator.work("a", "measure").size() == 70) {
                 abort.trigger("The server was lost.");
                 throw new RunException("A fork went away.");
             }
@@ -318,21 +324,21 @@ class RunOfRoundsTest {
                 .containsExactly(false, 1, "The server was lost.");
         assertThat(stored().turns()).hasSizeGreaterThan(18);
         assertThat(summary().cells()).hasSize(6).allMatch(cell -> cell.rounds().size() == 1);
-        assertThat(rig.running).isEmpty();
-        assertThat(rig.closed).isTrue();
+        assertThat(loadGenerator.running).isEmpty();
+        assertThat(loadGenerator.closed).isTrue();
     }
 
     @Test
     void aContenderWhoseEveryCallFailsEndsTheRun() {
-        rig.perSecond = work -> work.contender().equals("b") ? 0 : 10_000;
-        rig.errors = Map.of("42P01", 3L);
+        loadGenerator.perSecond = work -> work.contender().equals("b") ? 0 : 10_000;
+        loadGenerator.errors = Map.of("42P01", 3L);
 
         assertThat(play()).contains("Every call of b failed: 42P01");
     }
 
     @Test
     void badInputBeforeTheFirstTurnLeavesNoFolder() {
-        rig.perSecond = work -> {
+        loadGenerator.perSecond = work -> {
             throw new BadInputException("No such option.");
         };
 
@@ -345,7 +351,8 @@ class RunOfRoundsTest {
         p99 = Duration.ofMillis(5);
         points = List.of(ALL.withThreads(200));
         pace = new Scenario.Pace(Duration.ofSeconds(5), 6, pace.maxWarmup());
-        rig.perSecond = work -> work.point().rate() == null || !work.contender().equals("b") ? 10_000 : 45_000;
+        loadGenerator.perSecond =
+                work -> work.point().rate() == null || !work.contender().equals("b") ? 10_000 : 45_000;
 
         play();
 
@@ -356,7 +363,7 @@ class RunOfRoundsTest {
     @Test
     void callsThatOutlastTheWarmUpsFirstTurnsStillGetTurnsThatHoldThem() {
         pace = new Scenario.Pace(Duration.ofMillis(400), 1, Duration.ZERO);
-        rig.perSecond = work -> work.length().toMillis() < 2_000 ? 0 : 5;
+        loadGenerator.perSecond = work -> work.length().toMillis() < 2_000 ? 0 : 5;
 
         play();
 
@@ -367,7 +374,7 @@ class RunOfRoundsTest {
 
     @Test
     void aCellWithNoCallsIsNoResult() {
-        rig.perSecond = work -> work.contender().equals("b")
+        loadGenerator.perSecond = work -> work.contender().equals("b")
                         && work.stage().equals("measure")
                         && work.point().threads() == 20
                 ? 0
@@ -378,27 +385,28 @@ class RunOfRoundsTest {
 
     @Test
     void aSlowTailInTheWarmUpLengthensTheTurnsThoughTheMeanIsShort() {
-        rig.drain = work -> Duration.ofMillis(work.contender().equals("b") ? 402 : 1);
+        loadGenerator.drain = work -> Duration.ofMillis(work.contender().equals("b") ? 402 : 1);
         play();
 
         // Twenty times the 400 ms by which it outlasts a mean call.
-        assertThat(rig.work("a", "measure"))
+        assertThat(loadGenerator.work("a", "measure"))
                 .hasSize(3 * 2 * 2)
                 .allMatch(work -> work.length().toSeconds() == 8);
     }
 
     @Test
     void oneStallOfTheMachineIsNoSlowTail() {
-        rig.drain = work -> Duration.ofMillis(rig.work("a", "settle").size() == 5 ? 100 : 1);
+        loadGenerator.drain =
+                work -> Duration.ofMillis(loadGenerator.work("a", "settle").size() == 5 ? 100 : 1);
         play();
-        assertThat(rig.work("a", "measure"))
+        assertThat(loadGenerator.work("a", "measure"))
                 .extracting(work -> work.length().toMillis())
                 .containsOnly(20L, 400L);
     }
 
     @Test
     void shortTurnsThatOverstateTheRateGiveWayToLongerOnesAtThatPoint() {
-        rig.perSecond = work -> work.contender().equals("b")
+        loadGenerator.perSecond = work -> work.contender().equals("b")
                         && work.point().threads() == 20
                         && work.length().toMillis() < 400
                 ? 40_000
@@ -413,9 +421,24 @@ class RunOfRoundsTest {
     }
 
     @Test
+    void aGapThatTheNoiseOfLongTurnsExplainsKeepsTheShortOnes() {
+        // The long turns of b are 15% slower in every round, and the others' swing by 40% from round to round.
+        Map<Object, Integer> played = new HashMap<>();
+        loadGenerator.perSecond = work -> work.length().toMillis() != 400
+                ? 10_000
+                : work.contender().equals("b")
+                        ? 8_500
+                        : played.merge(List.of(work.contender(), work.point()), 1, Integer::sum) % 2 == 0
+                                ? 6_000
+                                : 14_000;
+        play();
+        assertThat(summary().warnings()).extracting(Warning::kind).doesNotContain(Warning.Kind.TURNS_DISAGREE);
+    }
+
+    @Test
     void oneSpoiltLongTurnChangesNothing() {
-        rig.perSecond = work -> work.length().toMillis() == 400
-                        && rig.work.stream()
+        loadGenerator.perSecond = work -> work.length().toMillis() == 400
+                        && loadGenerator.work.stream()
                                         .filter(each -> each.length().toMillis() == 400)
                                         .count()
                                 == 1
@@ -429,8 +452,8 @@ class RunOfRoundsTest {
 
     @Test
     void aContenderWhoseCallsAllFailForTheirValuesIsAResult() {
-        rig.perSecond = work -> work.contender().equals("b") ? 0 : 10_000;
-        rig.errors = Map.of("23505", 1_000L);
+        loadGenerator.perSecond = work -> work.contender().equals("b") ? 0 : 10_000;
+        loadGenerator.errors = Map.of("23505", 1_000L);
         assertThat(play()).isEmpty();
         assertThat(summary().failedCallsOf("b").orElseThrow().share()).isEqualTo(1);
     }
@@ -443,7 +466,7 @@ class RunOfRoundsTest {
     @Test
     void aFixedRateComparesTheLatencyAndNamesNoFastest() {
         atARate();
-        rig.latencyMicros = work -> work.contender().equals("b") ? 200 : 100;
+        loadGenerator.latencyMicros = work -> work.contender().equals("b") ? 200 : 100;
         play();
 
         assertThat(summary().cost("b", points.get(0), Metric.P99).orElseThrow())
@@ -456,8 +479,8 @@ class RunOfRoundsTest {
     @Test
     void aGeneratorThatIsLateAndAContenderThatFallsBehindAreEachNamed() {
         atARate();
-        rig.lateMicros = work -> work.contender().equals("a") ? 1_500 : 900;
-        rig.perSecond = work -> work.contender().equals("b") ? 1_500 : 10_000;
+        loadGenerator.lateMicros = work -> work.contender().equals("a") ? 1_500 : 900;
+        loadGenerator.perSecond = work -> work.contender().equals("b") ? 1_500 : 10_000;
         play();
 
         assertThat(summary().warnings())
@@ -471,8 +494,10 @@ class RunOfRoundsTest {
     void atARateAFigureAndItsRatioComeFromTheSameCallsAndNothingIsTrimmed() {
         points = List.of(ALL.withThreads(200).withRate(2_000));
         pace = new Scenario.Pace(Duration.ofMillis(500), 20, pace.maxWarmup());
-        rig.latencyMicros =
-                work -> work.contender().equals("b") && rig.work("b", "measure").size() % 20 == 7 ? 250 : 100;
+        loadGenerator.latencyMicros = work -> work.contender().equals("b")
+                        && loadGenerator.work("b", "measure").size() % 20 == 7
+                ? 250
+                : 100;
         play();
         assertThat(summary()
                         .cellsOf("b", points.get(0).overall())
@@ -486,11 +511,11 @@ class RunOfRoundsTest {
                         .ratio()
                         .estimate())
                 .isCloseTo(2.5, within(1e-9));
-        assertThat(rig.work("a", "measure"))
-                .extracting(FakeRig.Work::seed)
+        assertThat(loadGenerator.work("a", "measure"))
+                .extracting(FakeLoadGenerator.Work::seed)
                 .doesNotHaveDuplicates()
-                .isEqualTo(rig.work("b", "measure").stream()
-                        .map(FakeRig.Work::seed)
+                .isEqualTo(loadGenerator.work("b", "measure").stream()
+                        .map(FakeLoadGenerator.Work::seed)
                         .toList());
     }
 
@@ -512,9 +537,9 @@ class RunOfRoundsTest {
                 .map(pool -> ALL.withThreads(200).withRate(500).withPool(pool))
                 .toList();
         pace = new Scenario.Pace(Duration.ofSeconds(20), 4, pace.maxWarmup());
-        rig.hold = Duration.ofMillis(10);
-        rig.busyCores = 0.1;
-        rig.perSecond = work -> 100 * work.point().threads();
+        loadGenerator.hold = Duration.ofMillis(10);
+        loadGenerator.busyCores = 0.1;
+        loadGenerator.perSecond = work -> 100 * work.point().threads();
     }
 
     /** The share of those calls that take longer than some multiple of the hold, in an M/M/c queue. */
@@ -543,10 +568,10 @@ class RunOfRoundsTest {
             assertThat(size.pools().get(0).verdict()).isEqualTo(PoolVerdict.Outcome.MISSES);
             assertThat(size.pools().get(0).why()).contains("backlog");
         });
-        assertThat(rig.work("a", "measure"))
+        assertThat(loadGenerator.work("a", "measure"))
                 .filteredOn(work -> work.point().pool() == 3 && work.point().rate() != null)
                 .as("a clear miss gets no second round")
-                .extracting(FakeRig.Work::round)
+                .extracting(FakeLoadGenerator.Work::round)
                 .containsOnly(1);
     }
 
@@ -573,7 +598,7 @@ class RunOfRoundsTest {
             int targetMillis, double jitShare, PoolVerdict.Outcome verdict, String why) {
         sizing(12);
         p99 = Duration.ofMillis(targetMillis);
-        rig.jitShare = work -> jitShare;
+        loadGenerator.jitShare = work -> jitShare;
         play();
 
         assertThat(summary().has(Warning.Kind.STILL_WARMING)).isEqualTo(jitShare > 0);
@@ -589,9 +614,9 @@ class RunOfRoundsTest {
     void slowCallsAreJudgedAfterTenSecondsOfLoadHoweverFewTheyWere() {
         rounds = new StopRule.Rounds(1);
         labels = List.of("a");
-        rig.perSecond = work -> 200;
+        loadGenerator.perSecond = work -> 200;
         play();
-        assertThat(rig.work("a", "prime")).hasSize(10_000 / 50);
+        assertThat(loadGenerator.work("a", "prime")).hasSize(10_000 / 50);
         assertThat(stored().manifest().progress().jvms()).allMatch(Manifest.JvmOfRound::warm);
     }
 
@@ -599,8 +624,8 @@ class RunOfRoundsTest {
     void aJvmThatCannotBeSeenIntoWarmsUntilItsRateIsLevel() {
         rounds = new StopRule.Rounds(1);
         labels = List.of("a");
-        rig.seenInto = false;
-        rig.perSecond = work -> Math.min(20_000, 5_000 + 100 * rig.work.size());
+        loadGenerator.seenInto = false;
+        loadGenerator.perSecond = work -> Math.min(20_000, 5_000 + 100 * loadGenerator.work.size());
         play();
         assertThat(summary().cells())
                 .allSatisfy(cell -> assertThat(cell.perSecond().estimate()).isCloseTo(20_000, within(1e-6)));
@@ -610,7 +635,7 @@ class RunOfRoundsTest {
     @Test
     void aRateThatFillsTheMachineSizesNothing() {
         sizing(2, 4);
-        rig.busyCores = Runtime.getRuntime().availableProcessors();
+        loadGenerator.busyCores = Runtime.getRuntime().availableProcessors();
         play();
 
         assertThat(summary().sizing()).isEmpty();
@@ -634,7 +659,7 @@ class RunOfRoundsTest {
 
     @Test
     void oneThreadCountThatIsSurelyPastTheLimitFailsAGate() {
-        rig.perSecond =
+        loadGenerator.perSecond =
                 work -> !work.contender().equals("b") ? 10_000 : work.point().threads() == 5 ? 8_000 : 15_000;
 
         assertThat(gate("rate:5%", Duration.ofMinutes(10)).checks())
@@ -645,11 +670,12 @@ class RunOfRoundsTest {
 
     @Test
     void aGateThatRunsOutOfTimeIsUndecidedAndSaysWhatItWouldTake() {
-        rig.perSecond = work -> !work.contender().equals("b") ? 10_000 : work.round() % 2 == 0 ? 9_000 : 11_000;
+        loadGenerator.perSecond =
+                work -> !work.contender().equals("b") ? 10_000 : work.round() % 2 == 0 ? 9_000 : 11_000;
         GateResult gate = gate("rate:5%", Duration.ofMinutes(1));
 
         assertThat(gate.outcome()).isEqualTo(GateResult.Outcome.UNDECIDED);
-        assertThat(Duration.ofNanos(rig.nanos())).isBetween(Duration.ofSeconds(50), Duration.ofMinutes(1));
+        assertThat(Duration.ofNanos(loadGenerator.nanos())).isBetween(Duration.ofSeconds(50), Duration.ofMinutes(1));
         assertThat(gate.checks().get(0).moreSamples()).isBetween(10, 200);
     }
 
@@ -657,9 +683,9 @@ class RunOfRoundsTest {
     void anEnormousDifferenceFailsAtOnceThoughItsJvmIsColdAndHasNoP99() {
         points = List.of(ALL.withThreads(1));
         pace = new Scenario.Pace(Duration.ofSeconds(1), 1, Duration.ofSeconds(1));
-        rig.perSecond = work -> work.contender().equals("b") ? 50 : 10_000;
-        rig.latencyMicros = work -> work.contender().equals("b") ? 20_000 : 100;
-        rig.jitShare = work -> work.contender().equals("b") ? 0.5 : 0;
+        loadGenerator.perSecond = work -> work.contender().equals("b") ? 50 : 10_000;
+        loadGenerator.latencyMicros = work -> work.contender().equals("b") ? 20_000 : 100;
+        loadGenerator.jitShare = work -> work.contender().equals("b") ? 0.5 : 0;
 
         assertThat(gate("rate:5%,cpu:5%,p99:10%", Duration.ofMinutes(10)).checks())
                 .filteredOn(check -> check.outcome() == GateResult.Outcome.FAILED)
@@ -672,11 +698,15 @@ class RunOfRoundsTest {
     @Test
     void aContenderThatAGateHasDecidedGetsNoMoreRounds() {
         labels = List.of("a", "b", "c", Manifest.CONTROL);
-        rig.perSecond = work -> work.contender().equals("c") ? 10_000 + 200 * (work.round() % 3 - 1) : 10_000;
+        loadGenerator.perSecond = work -> work.contender().equals("c") ? 10_000 + 200 * (work.round() % 3 - 1) : 10_000;
 
         assertThat(gate("rate:3%", Duration.ofMinutes(10)).outcome()).isEqualTo(GateResult.Outcome.PASSED);
-        assertThat(rig.work("b", "measure")).extracting(FakeRig.Work::round).containsOnly(1, 2, 3);
-        assertThat(rig.work("c", "measure")).extracting(FakeRig.Work::round).contains(5);
+        assertThat(loadGenerator.work("b", "measure"))
+                .extracting(FakeLoadGenerator.Work::round)
+                .containsOnly(1, 2, 3);
+        assertThat(loadGenerator.work("c", "measure"))
+                .extracting(FakeLoadGenerator.Work::round)
+                .contains(5);
         assertThat(summary().warnings()).isEmpty();
     }
 }

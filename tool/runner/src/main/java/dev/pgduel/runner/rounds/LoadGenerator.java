@@ -1,0 +1,104 @@
+package dev.pgduel.runner.rounds;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgduel.results.store.Cores;
+import dev.pgduel.results.store.Evidence;
+import dev.pgduel.results.store.Point;
+import dev.pgduel.results.store.Turn;
+import dev.pgduel.runner.run.Run;
+import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.server.WorkloadServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One way of putting load on contenders: through JMH, or through HTTP. It lasts for a whole run. */
+public interface LoadGenerator extends AutoCloseable {
+
+    /** Sets a load generator up, with its database. */
+    interface Opener {
+        LoadGenerator open(Run run, Scenario scenario) throws IOException;
+    }
+
+    /** The database, unless it is out of this run's sight. */
+    Optional<WorkloadServer> server();
+
+    /** The slowest of the user's calls, as a trial of them has shown it. */
+    default Duration slowestCall() {
+        return server().map(server -> server.workload().slowestCall()).orElse(Duration.ZERO);
+    }
+
+    /** The least length of a turn that gives the latency of a closed loop. A shorter one gives only the rate and the costs. */
+    Duration longTurn();
+
+    /** How long a turn takes, with its ramp-up, its drain and the reading of the meters. */
+    default Duration timeOf(TurnPlan turn) {
+        return turn.length()
+                .plus(turn.point().rate() == null ? turn.ramp().multipliedBy(turn.isShort() ? 2 : 1) : turn.ramp())
+                .plusMillis(turn.isShort() ? 3 : 25);
+    }
+
+    /**
+     * Whether its JVMs hold so much code that they go on getting a little faster for minutes. Their compilers must then be
+     * quiet for longer, and all stop warming together, so that none is ahead of another.
+     */
+    default boolean warmsSlowly() {
+        return false;
+    }
+
+    /** The number of a cell's short turns that follow each other, and are stored as one sum. */
+    default int summedTurns() {
+        return 10;
+    }
+
+    /** Plays a series, and returns one turn for each contender: its long one, or the sum of its short ones. */
+    default List<Turn> play(Schedule.Series series, Map<String, ContenderJvm> jvms) throws IOException {
+        Map<String, List<Turn>> taken = new LinkedHashMap<>();
+        for (String label : series.contenders()) {
+            taken.computeIfAbsent(label, absent -> new ArrayList<>())
+                    .add(requireNonNull(jvms.get(label)).take(series.turn()));
+        }
+        return taken.values().stream()
+                .map(turns -> series.turn().isShort() ? Turn.sum(turns) : turns.get(0))
+                .toList();
+    }
+
+    /** Where the measured turns come from another load generator than the warm-up's, gives these JVMs some of its load. */
+    default List<Turn> rehearse(List<ContenderJvm> jvms, Point point) throws IOException {
+        return List.of();
+    }
+
+    /** The JVMs have warmed together, and every process still has all cores. */
+    default void afterPriming(Map<String, ContenderJvm> jvms) throws IOException {}
+
+    /** The jars that a contender runs on. */
+    default List<Path> jars(Contender contender) throws IOException {
+        return contender.jars();
+    }
+
+    /** The processes, other than the database, that are kept off the measured JVMs' cores. */
+    default List<Long> helperPids() {
+        return List.of();
+    }
+
+    /** Starts a contender's JVM for a round, without waiting for it. It plays as many turns as it is given. */
+    ContenderJvm start(Contender contender, int round, Cores placement) throws IOException;
+
+    /** Measures whatever stands beside the contenders, once a round's JVMs have gone. */
+    default List<Evidence.Reference> references(int round, Cores placement) throws IOException {
+        return List.of();
+    }
+
+    /** The last round is over, and all went well. */
+    default void finish() throws IOException {}
+
+    @Override
+    void close();
+}

@@ -1,5 +1,0 @@
-/** Reads pgbench scripts, and binds their variables to the types that the server expects. */
-@NullMarked
-package dev.pgduel.runner.script;
-
-import org.jspecify.annotations.NullMarked;

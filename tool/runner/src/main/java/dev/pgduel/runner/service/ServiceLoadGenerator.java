@@ -1,0 +1,161 @@
+package dev.pgduel.runner.service;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgduel.api.BadInputException;
+import dev.pgduel.harness.workload.Generator;
+import dev.pgduel.results.store.Cores;
+import dev.pgduel.results.text.Passwords;
+import dev.pgduel.runner.rounds.ContenderJvm;
+import dev.pgduel.runner.rounds.LoadGenerator;
+import dev.pgduel.runner.run.Run;
+import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.server.WorkloadServer;
+import dev.pgduel.workload.WorkloadChoice;
+import dev.pgduel.workload.requests.Request;
+import dev.pgduel.workload.script.Sequences;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Gives each contender a JVM of the user's jar and a database, and sends them the user's requests in turn. */
+public final class ServiceLoadGenerator implements LoadGenerator {
+    private static final Duration TURN = Duration.ofMillis(500);
+    private static final Duration MAX_WARMUP = Duration.ofMinutes(6);
+
+    private final Run run;
+    private final Scenario scenario;
+    private final List<Request> requests;
+    private final Map<List<String>, Generator> params = new LinkedHashMap<>();
+    private final Map<List<?>, Integer> connectionsAtOnce = new HashMap<>();
+    private final WorkloadServer server;
+
+    /** Finds how many connections a request holds. */
+    interface Probe {
+        int find() throws IOException;
+    }
+
+    public ServiceLoadGenerator(Run run, Scenario scenario) {
+        check(scenario);
+        this.run = run;
+        this.scenario = scenario;
+        WorkloadChoice.Requests own =
+                (WorkloadChoice.Requests) scenario.workload().source();
+        requests = own.requests();
+        own.variables()
+                .params()
+                .forEach((names, generator) ->
+                        params.put(names, Sequences.of(run.folder()).placed(generator, params.size())));
+        run.say(
+                "Your jar runs with its own settings, apart from its port and its database. If those name other systems, it may call them.");
+        server = new WorkloadServer(run, scenario);
+    }
+
+    public static Scenario.Defaults defaults() {
+        return new Scenario.Defaults(
+                List.of(),
+                new Scenario.Pace(TURN, 20, MAX_WARMUP),
+                new Scenario.Pace(TURN, 50, MAX_WARMUP),
+                new Scenario.Pace(TURN.multipliedBy(2), 1, Duration.ZERO),
+                Duration.ofMillis(100),
+                List.of(10),
+                List.of(10),
+                Cores.SPLIT,
+                Duration.ofMinutes(45));
+    }
+
+    private static void check(Scenario scenario) {
+        if (scenario.server().database() != null && !scenario.workload().allowWrites()) {
+            throw new BadInputException(
+                    "pgduel cannot make a service read-only, so it may change the database of --db. Give --allow-writes if you mean that, or give --setup @dump.sql for a private one.");
+        }
+        if (scenario.routes().size() > 1) {
+            throw new BadInputException(
+                    "A service has one pool, and one way to its database. Give one --pool and one --delay, or give --rate and --p99 to try several pools.");
+        }
+        boolean setsPool =
+                scenario.load().sizesPools() || scenario.points().get(0).pool() != null;
+        for (Contender contender : scenario.contenders()) {
+            Stream.concat(
+                            contender.options().keySet().stream(),
+                            contender.ownJvmArguments().stream()
+                                    .filter(argument -> argument.startsWith("-D"))
+                                    .map(argument -> argument.substring(2).replaceFirst("(?s)=.*", "")))
+                    .forEach(property -> Environment.check(property, setsPool));
+        }
+    }
+
+    List<Request> requests() {
+        return requests;
+    }
+
+    Map<List<String>, Generator> params() {
+        return params;
+    }
+
+    /**
+     * Returns the secrets that a service was given, which its log may repeat and a message must not. The longest come
+     * first.
+     */
+    List<String> secrets(Contender contender) {
+        return Stream.of(
+                        requests.stream().flatMap(Request::privateWords),
+                        Stream.of(server.access().database().password().reveal()),
+                        contender.options().entrySet().stream()
+                                .filter(each -> !each.getValue()
+                                        .equals(contender.spec().options().get(each.getKey())))
+                                .map(Map.Entry::getValue),
+                        contender.ownJvmArguments().stream()
+                                .filter(each -> !each.equals(Passwords.hideInArgument(each)))
+                                .map(each -> each.replaceFirst("^[^=]*=", "")))
+                .flatMap(Function.identity())
+                .filter(secret -> !secret.isEmpty())
+                .sorted(Comparator.comparing(String::length).reversed())
+                .toList();
+    }
+
+    /**
+     * Returns the most connections that one request holds. That is the same in every JVM of a service, so it is probed
+     * once.
+     */
+    int connectionsAtOnce(Contender contender, Probe probe) throws IOException {
+        List<?> service = List.of(contender.jars(), contender.options(), contender.ownJvmArguments());
+        if (!connectionsAtOnce.containsKey(service)) {
+            connectionsAtOnce.put(service, probe.find());
+        }
+        return requireNonNull(connectionsAtOnce.get(service));
+    }
+
+    @Override
+    public Optional<WorkloadServer> server() {
+        return Optional.of(server);
+    }
+
+    @Override
+    public boolean warmsSlowly() {
+        return true;
+    }
+
+    @Override
+    public Duration longTurn() {
+        return TURN;
+    }
+
+    @Override
+    public ContenderJvm start(Contender contender, int round, Cores placement) {
+        return new ServiceJvm(run, scenario, this, contender, round);
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}

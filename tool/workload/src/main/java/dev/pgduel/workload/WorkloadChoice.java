@@ -1,0 +1,203 @@
+package dev.pgduel.workload;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pgduel.api.Sql;
+import dev.pgduel.results.store.UnusableFileException;
+import dev.pgduel.workload.requests.Request;
+import dev.pgduel.workload.script.ParsedScript;
+import dev.pgduel.workload.script.PlainSql;
+import dev.pgduel.workload.script.Variables;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The workload as the user asked for it, before the server has been consulted.
+ *
+ * @param setup what runs once before the first round
+ * @param teardown what runs once at the end, however the run ends
+ */
+public record WorkloadChoice(
+        Source source, @Nullable PlainSql setup, @Nullable PlainSql teardown, boolean allowWrites) {
+    public static final String SCRIPTS = "scripts";
+    public static final String SETUP = "setup.sql";
+    public static final String TEARDOWN = "teardown.sql";
+
+    /** A {@code --param} that names a file of values: what stands before the path, and the path. */
+    public static final Pattern VALUES_FILE = Pattern.compile("^((?:[^:=]+=)?csv:)(.+)");
+
+    private static final long LARGEST_CHECKED_BYTES = (long) PlainSql.MOST_MEGABYTES << 20;
+
+    /** Where the calls come from. */
+    public sealed interface Source {}
+
+    /** A {@code --workload}, with the rows of each call. */
+    public record Named(BuiltInWorkload workload, int batch) implements Source {}
+
+    /** A {@code --sql}, with the generators of its placeholders and the rows of each call. */
+    public record Statement(Sql sql, List<String> params, int batch) implements Source {}
+
+    /** One or more {@code --script}, with their variables, and the {@code --param} that some of those were read from. */
+    public record Scripts(List<ParsedScript> scripts, Variables variables, List<String> params) implements Source {}
+
+    /** The {@code --requests} for the user's own service. They may hold secrets, so a run keeps only their file's name and checksum. */
+    public record Requests(Path file, List<Request> requests, Variables variables, List<String> params)
+            implements Source {}
+
+    public static WorkloadChoice of(BuiltInWorkload workload) {
+        return new WorkloadChoice(new Named(workload, 1), null, null, false);
+    }
+
+    public boolean is(BuiltInWorkload workload) {
+        return source instanceof Named named && named.workload == workload;
+    }
+
+    public boolean isUsersOwn() {
+        return !(source instanceof Named);
+    }
+
+    /** Whether {@code pgduel import} wrote its scripts, whose values then come from a log. */
+    public boolean isImported() {
+        return source instanceof Scripts own
+                && own.scripts.stream().anyMatch(script -> script.source().isImported());
+    }
+
+    /** The workload in words. For scripts it ends with a checksum, which tells two runs' scripts apart. */
+    public String describe() {
+        if (source instanceof Requests own) {
+            return "requests: "
+                    + own.requests.stream()
+                            .map(request -> request.name() + "@" + request.weight())
+                            .collect(joining(", "));
+        }
+        if (source instanceof Scripts own) {
+            return "scripts: "
+                    + own.scripts.stream()
+                            .map(script -> script.name() + "@" + script.weight())
+                            .collect(joining(", ")) + " (checksum "
+                    + DigestUtils.sha256Hex(new TreeMap<>(allSql()).toString() + own.variables.defines())
+                            .substring(0, 8)
+                    + ")";
+        }
+        return source instanceof Statement own
+                ? inBatches(own.sql.numbered().strip(), own.batch)
+                : inBatches(((Named) source).workload.describe(), ((Named) source).batch);
+    }
+
+    public static String inBatches(String what, int batch) {
+        return batch > 1 ? what + ", in batches of " + batch : what;
+    }
+
+    /** Everything that the calls depend on, by name, apart from what its {@link #namedFiles} hold. */
+    public Map<String, Object> inputs() {
+        return Map.of(
+                "its SQL",
+                List.of(describe(), allSql()),
+                "its values",
+                params().stream()
+                        .map(param -> VALUES_FILE.matcher(param).replaceFirst("$1"))
+                        .toList());
+    }
+
+    private List<String> params() {
+        if (source instanceof Requests own) {
+            return own.params;
+        }
+        return source instanceof Scripts own ? own.params : source instanceof Statement own ? own.params : List.of();
+    }
+
+    /** The SHA-256 of each file that holds the user's data, by its name. A run keeps these, and no copy of the files. */
+    public Map<String, String> namedFiles() {
+        Stream<Path> values = params().stream()
+                .map(VALUES_FILE::matcher)
+                .filter(Matcher::matches)
+                .map(param -> Path.of(param.group(2)));
+        Stream<Path> sql = Stream.concat(
+                scripts().stream().flatMap(script -> importedFile(script).stream()),
+                Stream.of(setup, teardown).flatMap(Stream::ofNullable).flatMap(each -> each.fileOfRows().stream()));
+        Map<String, String> checksums = new TreeMap<>();
+        BiConsumer<String, Path> add = (what, file) ->
+                checksums.merge(what + file.getFileName(), checksum(file), (one, other) -> one + " " + other);
+        values.forEach(file -> add.accept("its values in ", file));
+        sql.forEach(file -> add.accept("its SQL in ", file));
+        if (source instanceof Requests own) {
+            add.accept("its requests in ", own.file);
+        }
+        return checksums;
+    }
+
+    private List<ParsedScript> scripts() {
+        return source instanceof Scripts own ? own.scripts : List.of();
+    }
+
+    private static String checksum(Path file) {
+        try {
+            // A larger file is refused as soon as it is read, and a device has no end.
+            return !Files.isRegularFile(file) || Files.size(file) > LARGEST_CHECKED_BYTES
+                    ? ""
+                    : new DigestUtils("SHA-256").digestAsHex(file);
+        } catch (IOException e) {
+            throw UnusableFileException.of("read", file, e);
+        }
+    }
+
+    /** The user's SQL that a run keeps a copy of, by the names that it has in the run's folder. */
+    public Map<String, String> copies() {
+        return sql(false);
+    }
+
+    private Map<String, String> allSql() {
+        return sql(true);
+    }
+
+    private Map<String, String> sql(boolean withData) {
+        Map<String, String> files = new LinkedHashMap<>();
+        scripts().stream()
+                .filter(script -> withData || importedFile(script).isEmpty())
+                .forEach(script -> files.put(copyOf(script), script.source().text()));
+        BiConsumer<String, @Nullable PlainSql> add = (name, sql) -> {
+            if (sql != null && (withData || sql.fileOfRows().isEmpty())) {
+                files.put(name, sql.text());
+            }
+        };
+        add.accept(SETUP, setup);
+        add.accept(TEARDOWN, teardown);
+        return files;
+    }
+
+    private static String copyOf(ParsedScript script) {
+        return SCRIPTS + "/" + script.name() + ".sql";
+    }
+
+    private static Optional<Path> importedFile(ParsedScript script) {
+        return script.source().isImported()
+                ? Optional.of(Path.of(script.source().origin()))
+                : Optional.empty();
+    }
+
+    /** Where a stored scenario finds a script: at its copy, or in full where it holds logged values. */
+    public static String storedAs(ParsedScript script) {
+        return importedFile(script).map(WorkloadChoice::inFull).orElse(copyOf(script));
+    }
+
+    /** Returns where a stored scenario finds a set-up or a tear-down: at its copy, or in full if it holds rows. */
+    public static String storedAs(PlainSql sql, String copy) {
+        return sql.fileOfRows().map(WorkloadChoice::inFull).orElse(copy);
+    }
+
+    private static String inFull(Path file) {
+        return file.toAbsolutePath().normalize().toString();
+    }
+}

@@ -1,0 +1,1 @@
+insert into {table} (first, second) values ($1, $2)
