@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import reactor.blockhound.BlockHound;
@@ -27,6 +28,7 @@ class EventLoopIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"pgjdbc", "r2dbc", "vertx"})
+    @Tag("slow")
     void nothingBlocksAnEventLoop(String contender) throws Exception {
         try (PrivateServer postgres = PrivateServer.start();
                 RunningServer server = new RunningServer(contender, postgres.database())) {

@@ -61,6 +61,7 @@ class EarlyEndIT {
     }
 
     @Test
+    @Tag("slow")
     void aCrashedFork() throws Exception {
         member("ForkedMain").destroyForcibly();
         endsSoonSaying("crashed or was killed");
@@ -76,12 +77,14 @@ class EarlyEndIT {
     }
 
     @Test
+    @Tag("slow")
     void aLostServer() throws Exception {
         Programs.kill(member("pgduel-server-"));
         endsSoonSaying("server was lost");
     }
 
     @Test
+    @Tag("slow")
     void aSigkillLeavesOnlyTheServerWhichTheNextRunClears() {
         ProcessHandle server = member("pgduel-server-");
         run.process.destroyForcibly();

@@ -32,6 +32,7 @@ class HttpIT {
     Path folder;
 
     @Test
+    @Tag("slow")
     void measuresRealServersAndKeepsWhatJmeterWrote() throws Exception {
         JsonNode summary = InProcess.run(
                         folder,

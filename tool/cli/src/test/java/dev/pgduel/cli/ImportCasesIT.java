@@ -14,6 +14,7 @@ import java.util.TreeSet;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -153,6 +154,7 @@ class ImportCasesIT {
     }
 
     @Test
+    @Tag("slow")
     void noLoggedValueAndNoRowOfTheDumpReachesARunOrAMessage() throws IOException {
         Files.writeString(
                 folder.resolve("dump.sql"),

@@ -41,6 +41,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -163,6 +164,7 @@ class JmhIT {
     }
 
     @Test
+    @Tag("slow")
     void aRoundOfShortTurnsKeepsEachSideOnItsCoresAndCanBeResumed() throws Exception {
         Throwable unsplit = catchThrowable(CoreSplit::ofThisMachine);
         Pgduel run = Pgduel.start(

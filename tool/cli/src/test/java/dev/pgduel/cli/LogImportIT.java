@@ -24,6 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -168,6 +169,7 @@ class LogImportIT {
     }
 
     @Test
+    @Tag("slow")
     void repairedWritesRunForEverAndLeaveTheLogsOwnValues() throws Exception {
         shop();
         Database copy = SharedServer.newDatabase();

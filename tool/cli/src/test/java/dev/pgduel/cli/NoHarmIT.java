@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -117,6 +118,7 @@ class NoHarmIT {
     }
 
     @Test
+    @Tag("slow")
     void aKilledRunIsResumedOnItsOwnSetUpUnlessItsValuesHaveChanged() throws Exception {
         Path values = Files.writeString(folder.resolve("values.csv"), "n\n1\n");
         Files.writeString(folder.resolve("read.sql"), "select n from mine where n = :n;");

@@ -250,6 +250,7 @@ class OwnServerIT {
     }
 
     @Test
+    @Tag("slow")
     void worksThroughPgbouncerInTransactionModeAndLeaksNothing() throws Exception {
         Optional<Path> program = Programs.onPath("pgbouncer")
                 .or(() -> Optional.of(Path.of("/usr/sbin/pgbouncer")).filter(Files::isExecutable));

@@ -45,6 +45,7 @@ class PlanIT {
     }
 
     @Test
+    @Tag("slow")
     void runsAgainstTheRealServerAndGivesItsDashboard() throws Exception {
         int port = Programs.freePort();
         List<ProcessHandle> family;

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -140,6 +141,7 @@ class RealSqlIT {
     }
 
     @Test
+    @Tag("slow")
     void noTwoCallsOfARunShareANumberOfASequenceAndABatchIsOneCall() throws Exception {
         Database database = SharedServer.newDatabase();
         try (ServerSession session = ServerSession.open(database)) {

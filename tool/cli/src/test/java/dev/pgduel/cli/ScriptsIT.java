@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.spi.ToolProvider;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -28,6 +29,7 @@ class ScriptsIT {
     Path folder;
 
     @Test
+    @Tag("slow")
     void pgbenchsOwnScriptsRunUnchangedOnEveryStackAndTheSumsOfTpcbAgree() throws Exception {
         Database database = SharedServer.newDatabase();
         try (ServerSession session = ServerSession.open(database)) {
@@ -87,6 +89,7 @@ class ScriptsIT {
     }
 
     @Test
+    @Tag("slow")
     void theOrderServiceRunsOnSpringAndIsRepeatedFromItsOwnFolder() throws Exception {
         InProcess first = InProcess.run(
                 folder,
@@ -111,6 +114,7 @@ class ScriptsIT {
     }
 
     @Test
+    @Tag("slow")
     void aDriverOfTheUsersOwnRunsFromTheDistributionAloneAndIsRefusedOnlyWhatItCannotDo() throws Exception {
         Path jars = Files.createDirectory(folder.resolve("my jars"));
         String classPath =

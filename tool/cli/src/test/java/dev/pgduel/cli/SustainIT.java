@@ -184,6 +184,7 @@ class SustainIT {
     }
 
     @Test
+    @Tag("slow")
     void fsyncFollowsARisingTemperatureAndLeavesNoFile() throws Exception {
         Path chip = Files.createDirectories(folder.resolve("sensors/hwmon0"));
         Path disk = Files.createDirectory(folder.resolve("disk"));

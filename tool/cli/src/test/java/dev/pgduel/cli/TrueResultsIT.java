@@ -51,6 +51,7 @@ class TrueResultsIT {
     }
 
     @Test
+    @Tag("slow")
     void deadlocksAreCountedAndNamed() throws IOException {
         JsonNode summary = run(
                 "jmh --quick --contender pgjdbc --threads 3 --pool 3 --turn 50ms",

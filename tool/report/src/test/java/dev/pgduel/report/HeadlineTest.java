@@ -58,8 +58,8 @@ class HeadlineTest {
                         line -> assertThat(line)
                                 .matches("base 1 (9,99|10,00)0 calls/s and a p99 of 100 µs at 20 threads"),
                         line -> assertThat(line).matches("slow 0\\.50x ±0\\.\\d%"),
-                        line -> assertThat(line).matches("piped is the fastest, at 2\\.\\d+x .* the rate of base\\."),
-                        line -> assertThat(line).startsWith("Without pipelining, base is the fastest, at "),
+                        line -> assertThat(line).isEqualTo("piped is the fastest."),
+                        line -> assertThat(line).isEqualTo("Without pipelining, base is the fastest."),
                         line -> assertThat(line).startsWith("A second copy of base ran at 1.00x ±0."),
                         line -> assertThat(line)
                                 .isEqualTo("Each ± is a 95% interval. The run has 3 rounds, on JDK 17."));

@@ -37,8 +37,7 @@ class RunAnalysisTest {
     @Test
     void namesTheWinnerAndTheBestWithoutPipelining() {
         Report report = analysis().report();
-        assertThat(report.answer().get(0))
-                .matches("piped is the fastest, at (1\\.99|2\\.00)\\dx \\(95% interval .*\\) the rate of base\\.");
+        assertThat(report.answer().get(0)).isEqualTo("piped is the fastest.");
         assertThat(report.answer().get(1)).startsWith("Without pipelining, good is the fastest");
         assertThat(report.answer())
                 .anyMatch(line ->

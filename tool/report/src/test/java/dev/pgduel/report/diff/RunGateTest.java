@@ -84,12 +84,13 @@ class RunGateTest {
     }
 
     @Test
-    void unequalWorkInAMixIsGivenToATenth() {
+    void roundTripsThatDifferAreANoteAndNoWarning() {
         MadeRun made = withCpu(1);
         made.evidence = new Evidence(
                 List.of(withRoundTrips("old", 1.1), withRoundTrips("new", 1.4)), List.of(), List.of(), List.of());
         assertThat(Analysis.of(made.build(), null).print(Analysis.Format.MARKDOWN))
-                .contains("1.1 round trips and 0 parses for old; 1.4 round trips");
+                .contains("A call takes 1.1 round trips with old; 1.4 round trips with new.")
+                .doesNotContain("unequal-work");
     }
 
     private static Evidence.Explanation withRoundTrips(String contender, double roundTrips) {

@@ -1,0 +1,2 @@
+-- 0.0% of the calls.
+select current_setting(:value);
