@@ -11,6 +11,7 @@ import dev.pgduel.harness.load.ClosedLoop;
 import dev.pgduel.harness.load.LoadException;
 import dev.pgduel.harness.load.Tally;
 import dev.pgduel.harness.workload.EchoWorkload;
+import dev.pgduel.testbed.Inspection;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
 import java.time.Duration;
@@ -77,7 +78,7 @@ public class EchoBenchmark {
         PrivateServer started = PrivateServer.start(
                 PostgresBinaries.find(null), Map.of("max_connections", Integer.toString(pool + 20)));
         server = started;
-        return builtIn.load().open(started.database(), options);
+        return builtIn.load().open(Inspection.settleTls(started.database(), Settings.EQUAL), options);
     }
 
     @Setup(Level.Iteration)

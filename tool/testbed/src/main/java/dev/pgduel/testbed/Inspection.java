@@ -20,7 +20,11 @@ public final class Inspection {
 
     private Inspection() {}
 
-    /** The database with a TLS mode that leaves no choice, so that it means the same to every library. */
+    /**
+     * Returns the database with a TLS mode that leaves no choice, so that it means the same to every library. Under
+     * {@code prefer}, Vert.x leaves open the socket on which TLS was refused. The server closes that a minute later, which
+     * makes the JIT throw away Netty's compiled code in the middle of a measured turn.
+     */
     public static Database settleTls(Database database, Settings settings) {
         SslMode mode = database.sslMode(settings);
         Path root = database.rootCertificate();

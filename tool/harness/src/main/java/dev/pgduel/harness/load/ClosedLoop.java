@@ -110,11 +110,6 @@ public final class ClosedLoop implements AutoCloseable {
         return drain(false);
     }
 
-    /** Clears the latency that {@link #drainCounts} has left in the callers. */
-    public void forgetLatency() {
-        callers.forEach(caller -> caller.tally.resetLatency());
-    }
-
     private Tally drain(boolean withLatency) throws InterruptedException {
         running = false;
         long stoppedNanos = System.nanoTime();

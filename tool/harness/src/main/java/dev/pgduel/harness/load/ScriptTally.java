@@ -33,5 +33,6 @@ public final class ScriptTally implements Serializable {
         if (withLatency) {
             total.micros.add(micros);
         }
+        micros.reset();
     }
 }

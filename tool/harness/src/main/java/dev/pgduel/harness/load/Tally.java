@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -142,17 +141,15 @@ public final class Tally implements Serializable {
             total.fastMicros.add(fastMicros);
             total.slowMicros.add(slowMicros);
             total.lateMicros.add(lateMicros);
-            resetLatency();
         }
+        // Every turn starts empty, so the JIT has seen a first value recorded before a turn that gives the latency.
+        fastMicros.reset();
+        slowMicros.reset();
+        lateMicros.reset();
         if (!errors.isEmpty()) {
             errors.forEach((reason, failed) -> total.count(reason, errorMessages.getOrDefault(reason, ""), failed));
             errors.clear();
             errorMessages.clear();
         }
-    }
-
-    void resetLatency() {
-        Stream.of(fastMicros, slowMicros, lateMicros).forEach(Histogram::reset);
-        scripts.forEach(script -> script.micros.reset());
     }
 }

@@ -31,9 +31,6 @@ public final class TurnPlayer implements AutoCloseable {
         if (!turn.isClosedLoop()) {
             return paced.play(turn.threads(), turn.rate(), turn.ramp(), turn.length(), turn.seed());
         }
-        if (turn.timed()) {
-            closed.forgetLatency();
-        }
         closed.rampUp(turn.threads(), turn.ramp());
         // Replies come in waves when the server is far away, and the window must not always open just after one.
         LockSupport.parkNanos(random.nextLong(1 + turn.ramp().toNanos() / 2));

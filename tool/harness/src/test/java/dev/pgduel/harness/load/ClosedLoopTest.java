@@ -158,7 +158,6 @@ class ClosedLoopTest {
             loop.rampUp(2, Duration.ofMillis(4));
             loop.count(WINDOW);
             assertThat(loop.drainCounts().calls()).isPositive();
-            loop.forgetLatency();
             Tally next = turn(loop, 2);
 
             assertThat(next.latencyMicros().getTotalCount()).isEqualTo(next.calls());

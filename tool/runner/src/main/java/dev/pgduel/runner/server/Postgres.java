@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.Settings;
 import dev.pgduel.runner.scenario.ServerChoice;
+import dev.pgduel.testbed.Inspection;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PostgresDownload;
 import dev.pgduel.testbed.PrivateServer;
@@ -46,7 +47,7 @@ public record Postgres(Access access, @Nullable PrivateServer own) implements Au
                 binaries,
                 all,
                 requireNonNullElse(dataDir, FileUtils.getTempDirectory().toPath()));
-        return new Postgres(new Access(own.database(), false, true), own);
+        return new Postgres(new Access(Inspection.settleTls(own.database(), settings), false, true), own);
     }
 
     @Override
