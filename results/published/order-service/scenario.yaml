@@ -10,7 +10,7 @@ turns: 30
 max-warmup: 60s
 contender: [spring-jdbc, spring-r2dbc, pgjdbc, vertx]
 settings: equal
-seed: 527079177
+seed: 926160246
 param: [reference=uuid]
 allow-writes: true
 script: [scripts/product.sql@1200, scripts/history.sql@499, scripts/checkout.sql@300, scripts/report.sql@1]
