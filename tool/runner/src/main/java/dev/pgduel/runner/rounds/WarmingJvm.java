@@ -39,12 +39,15 @@ final class WarmingJvm {
     /** If fewer calls than this finish in a closed loop, it is repeated with a longer duration. */
     private static final int FEWEST_CALLS = 8;
 
+    /** A turn, and the time of its load with its ramp-up and its drain. */
+    private record Load(Turn turn, double nanos) {}
+
     private final String label;
     private final ContenderJvm jvm;
     private final Clock clock;
     private final Duration quietTime;
     private final long startNanos;
-    private final List<Turn> turns = new ArrayList<>();
+    private final List<Load> turns = new ArrayList<>();
     private final List<Manifest.WarmupStep> steps = new ArrayList<>();
     private final Map<Point, Double> perSecond = new HashMap<>();
     private final SlowTail tail = new SlowTail();
@@ -72,7 +75,11 @@ final class WarmingJvm {
     }
 
     Turn take(TurnPlan plan) throws IOException {
-        Turn turn = add(jvm.take(plan));
+        long start = clock.nanos();
+        Turn turn = jvm.take(plan);
+        // The calls outside the window show how long the ramp-up and the drain took, unless the window was stalled.
+        double byCalls = turn.nanos() * (1 + turn.discardedCalls() / Math.max(1.0, (double) ended(turn)));
+        add(new Load(turn, Math.min(byCalls, (double) (clock.nanos() - start))));
         return plan.point().rate() == null
                         && ended(turn) < FEWEST_CALLS
                         && plan.length().compareTo(QUIET_TIME) < 0
@@ -86,13 +93,19 @@ final class WarmingJvm {
         // The best turn counts, for the others may have been cold or disturbed.
         perSecond.merge(plan.point(), Math.max(1, ended(turn)) * 1e9 / turn.nanos(), Math::max);
         // A busy compiler holds calls up too, which says nothing of the workload.
-        if (jitShare(List.of(turn)) <= 2 * QUIET_SHARE) {
+        if (jitShare(turns.subList(turns.size() - 1, turns.size())) <= 2 * QUIET_SHARE) {
             tail.add(turn, jvm.latestDrain().minus(meanCall(plan.point())));
         }
     }
 
-    Turn add(Turn turn) {
-        turns.add(turn);
+    /** Adds a turn whose load came from elsewhere. */
+    void add(Turn turn) {
+        add(new Load(turn, (double) turn.nanos()));
+    }
+
+    private void add(Load load) {
+        turns.add(load);
+        Turn turn = load.turn();
         // Calls that fail for their values, as on a table that has filled up, are a result and get reported.
         List<ErrorCause> causes =
                 turn.errors().keySet().stream().map(ErrorCause::of).toList();
@@ -100,7 +113,6 @@ final class WarmingJvm {
                 && !causes.stream().allMatch(cause -> cause.dependsOnValues() || cause.isDropped())) {
             throw new RunException("Every call of " + label + " failed: " + Numbers.list(causes));
         }
-        return turn;
     }
 
     /** Judges the turns so far, and notes about one step a second for the chart of the warm-up. */
@@ -108,7 +120,7 @@ final class WarmingJvm {
         int from = windowStart(turns.size());
         if (from < 0) {
             warm = false;
-        } else if (turns.get(from).jvm() != null) {
+        } else if (turns.get(from).turn().jvm() != null) {
             warm = jitShare(turns.subList(from, turns.size())) <= QUIET_SHARE;
         } else {
             int earlier = windowStart(from);
@@ -116,7 +128,7 @@ final class WarmingJvm {
                     && fullSpeed(turns.subList(from, turns.size())) <= LEVEL * fullSpeed(turns.subList(earlier, from));
         }
         double seconds = Math.rint((clock.nanos() - startNanos) / 1e7) / 100;
-        List<Turn> fresh = turns.subList(turnsInSteps, turns.size());
+        List<Load> fresh = turns.subList(turnsInSteps, turns.size());
         if (!fresh.isEmpty()
                 && (warm
                         || steps.isEmpty()
@@ -133,8 +145,9 @@ final class WarmingJvm {
         long calls = 0;
         double nanos = 0;
         for (int i = end - 1; i >= 0; i--) {
-            calls += ended(turns.get(i)) + turns.get(i).discardedCalls();
-            nanos += loadNanos(turns.get(i));
+            Load load = turns.get(i);
+            calls += ended(load.turn()) + load.turn().discardedCalls();
+            nanos += load.nanos();
             if (calls >= QUIET_CALLS || nanos >= (double) quietTime.toNanos()) {
                 return i;
             }
@@ -174,6 +187,7 @@ final class WarmingJvm {
     Manifest.JvmOfRound record(int round) {
         long calls = jvm.trickledCalls()
                 + turns.stream()
+                        .map(Load::turn)
                         .mapToLong(turn -> turn.calls() + turn.discardedCalls())
                         .sum();
         return new Manifest.JvmOfRound(
@@ -191,25 +205,21 @@ final class WarmingJvm {
         return turn.calls() + turn.errorCount();
     }
 
-    /** The time of a turn with its ramp-up and its drain. */
-    private static double loadNanos(Turn turn) {
-        return turn.nanos() * (1 + turn.discardedCalls() / Math.max(1.0, (double) ended(turn)));
-    }
-
-    private static double fullSpeed(List<Turn> some) {
+    private static double fullSpeed(List<Load> some) {
         return some.stream()
+                .map(Load::turn)
                 .filter(turn -> turn.point().rate() == null)
                 .mapToDouble(Turn::perSecond)
                 .average()
                 .orElse(0);
     }
 
-    private static double jitShare(List<Turn> some) {
+    private static double jitShare(List<Load> some) {
         long millis = some.stream()
-                .map(Turn::jvm)
+                .map(load -> load.turn().jvm())
                 .filter(Objects::nonNull)
                 .mapToLong(Turn.JvmUse::jitMillis)
                 .sum();
-        return millis * 1e6 / some.stream().mapToDouble(WarmingJvm::loadNanos).sum();
+        return millis * 1e6 / some.stream().mapToDouble(Load::nanos).sum();
     }
 }

@@ -45,6 +45,7 @@ final class FakeLoadGenerator implements LoadGenerator, Clock {
     Duration hold;
 
     double busyCores = 1;
+    long callsOutsideTheWindow;
     boolean seenInto = true;
     boolean closed;
     private final AtomicLong serials = new AtomicLong();
@@ -174,7 +175,7 @@ final class FakeLoadGenerator implements LoadGenerator, Clock {
                             given.point(),
                             window,
                             calls,
-                            seenInto ? 0 : serial,
+                            seenInto ? callsOutsideTheWindow : serial,
                             errors,
                             latency)
                     .withJvm(seenInto ? use : null)

@@ -609,7 +609,6 @@ class RunOfRoundsTest {
         }
     }
 
-    /** At 300 calls a second, 30,000 take 100 s, of which the closed loop has made a few. */
     @Test
     void slowCallsAreJudgedAfterTenSecondsOfLoadHoweverFewTheyWere() {
         rounds = new StopRule.Rounds(1);
@@ -618,6 +617,17 @@ class RunOfRoundsTest {
         play();
         assertThat(loadGenerator.work("a", "prime")).hasSize(10_000 / 50);
         assertThat(stored().manifest().progress().jvms()).allMatch(Manifest.JvmOfRound::warm);
+    }
+
+    /** Cold JVMs that share the cores are often stalled for a whole window, and make most calls outside it. */
+    @Test
+    void stalledTurnsCountForNoMoreLoadThanTheTimeThatTheyTook() {
+        rounds = new StopRule.Rounds(1);
+        labels = List.of("a");
+        loadGenerator.perSecond = work -> 200;
+        loadGenerator.callsOutsideTheWindow = 90;
+        play();
+        assertThat(loadGenerator.work("a", "prime")).hasSize(15_000 / 100);
     }
 
     @Test
