@@ -49,7 +49,7 @@ class HelpIT {
         List<String> lines = new ArrayList<>();
         for (File page : FileUtils.listFiles(Pgduel.HOME.toFile(), new String[] {"md"}, true)) {
             Pattern.compile("(?m)^(?:PGPASSWORD=\\S+ )?\\./pgduel (.*?)(?: +#.*)?$")
-                    .matcher(Files.readString(page.toPath()))
+                    .matcher(Files.readString(page.toPath()).replace("\\\n", " "))
                     .results()
                     .forEach(found -> lines.add(found.group(1)));
         }
