@@ -147,9 +147,9 @@ class AppIT {
     @Test
     void aServiceThatDoesNotStartOrDiesIsReportedWithItsLog() throws Exception {
         assertThat(app(3, "GET /", "--quick --contender plain.jar,broken=true,api.token=hunter2"))
-                .contains("has ended", "Cannot log in with ****")
+                .contains("crashed or was killed", "Cannot log in with ****")
                 .doesNotContain("hunter2");
         assertThat(app(3, "GET /\n###\nPOST /die", "--quick --contender plain.jar"))
-                .contains("has ended");
+                .contains("crashed or was killed");
     }
 }

@@ -68,7 +68,7 @@ record ServiceReport(Manifest manifest, Summary summary) {
         return List.of(
                 new Report.Section(
                         "Where the service's CPU goes",
-                        "From one short profile at the measured load, so each share may be off by a few points. The JDK and other libraries count for the layer that calls them. The rest is the service's own code and the garbage collector.",
+                        "From one short profile at the measured load, so each share may be off by a few points. The JDK and other libraries count for the layer that calls them. The rest is the service's own code, the garbage collector and any scheduler of virtual threads.",
                         false,
                         List.of(Table.of(profiled(), layers))),
                 new Report.Section(
