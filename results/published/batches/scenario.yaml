@@ -9,5 +9,5 @@ turns: 12
 max-warmup: 60s
 contender: [pgjdbc, 'rewritten=pgjdbc,reWriteBatchedInserts=true', r2dbc, vertx]
 settings: equal
-seed: 124283936
+seed: 1523273451
 workload: batch-insert
