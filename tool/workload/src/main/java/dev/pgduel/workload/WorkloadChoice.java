@@ -28,9 +28,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param setup what runs once before the first round
  * @param teardown what runs once at the end, however the run ends
+ * @param isImported whether {@code pgduel import} made it, so that its values come from a log
  */
 public record WorkloadChoice(
-        Source source, @Nullable PlainSql setup, @Nullable PlainSql teardown, boolean allowWrites) {
+        Source source,
+        @Nullable PlainSql setup,
+        @Nullable PlainSql teardown,
+        boolean allowWrites,
+        boolean isImported) {
     public static final String SCRIPTS = "scripts";
     public static final String SETUP = "setup.sql";
     public static final String TEARDOWN = "teardown.sql";
@@ -57,7 +62,7 @@ public record WorkloadChoice(
             implements Source {}
 
     public static WorkloadChoice of(BuiltInWorkload workload) {
-        return new WorkloadChoice(new Named(workload, 1), null, null, false);
+        return new WorkloadChoice(new Named(workload, 1), null, null, false, false);
     }
 
     public boolean is(BuiltInWorkload workload) {
@@ -68,10 +73,8 @@ public record WorkloadChoice(
         return !(source instanceof Named);
     }
 
-    /** Whether {@code pgduel import} wrote its scripts, whose values then come from a log. */
-    public boolean isImported() {
-        return source instanceof Scripts own
-                && own.scripts.stream().anyMatch(script -> script.source().isImported());
+    public WorkloadChoice asImported() {
+        return new WorkloadChoice(source, setup, teardown, allowWrites, true);
     }
 
     /** The workload in words. For scripts it ends with a checksum, which tells two runs' scripts apart. */

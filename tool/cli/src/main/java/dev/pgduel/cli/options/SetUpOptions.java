@@ -24,7 +24,8 @@ final class SetUpOptions {
                 source,
                 WorkloadOptions.read(setup, "--setup"),
                 WorkloadOptions.read(teardown, "--teardown"),
-                allowWrites);
+                allowWrites,
+                false);
         setup = choice.setup() == null ? null : "@" + WorkloadChoice.storedAs(choice.setup(), WorkloadChoice.SETUP);
         teardown = choice.teardown() == null
                 ? null

@@ -60,8 +60,12 @@ public final class WorkloadOptions {
     @Mixin
     private final SetUpOptions setUp = new SetUpOptions();
 
+    @Option(names = "--imported", hidden = true, description = "Marks a scenario that pgduel import made.")
+    private boolean imported;
+
     public WorkloadChoice resolve() {
-        return setUp.around(source(), statement.allowWrites);
+        WorkloadChoice choice = setUp.around(source(), statement.allowWrites);
+        return imported ? choice.asImported() : choice;
     }
 
     private WorkloadChoice.Source source() {
@@ -99,6 +103,7 @@ public final class WorkloadOptions {
         List<String> slots = new ArrayList<>();
         for (String written : scripts) {
             ParsedScript script = parse(written, slots);
+            imported |= script.source().isImported();
             // As in pgbench, a weight of 0 turns a script off.
             if (script.weight() > 0 && byName.put(script.name().toLowerCase(Locale.ROOT), script) != null) {
                 throw new BadInputException(
