@@ -21,6 +21,7 @@
     <module>jmeter-plans</module>
     <module>tool/testbed</module>
     <module>tool/harness</module>
+    <module>tool/fence</module>
     <module>tool/mongodb</module>
     <module>tool/results</module>
     <module>tool/report</module>
