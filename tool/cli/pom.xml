@@ -47,7 +47,26 @@
       <version>1.5.0</version>
       <scope>test</scope>
     </dependency>
-    <!-- These two only order the build: the distribution holds what they make. -->
+    <!-- PlainService is compiled against these three, and runs on the jars of the distribution. -->
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>${hikari.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.r2dbc</groupId>
+      <artifactId>r2dbc-spi</artifactId>
+      <version>1.0.0.RELEASE</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>3.5.20</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- These three only order the build: the distribution holds what they make. -->
     <dependency>
       <groupId>dev.pgduel</groupId>
       <artifactId>pgduel-echo-server</artifactId>

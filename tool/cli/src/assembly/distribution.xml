@@ -58,6 +58,9 @@
   </fileSets>
   <files>
     <file>
+      <source>../fence/target/fence.jar</source>
+    </file>
+    <file>
       <source>../../jmh-benchmarks/target/benchmarks.jar</source>
     </file>
     <file>

@@ -24,7 +24,12 @@ final class AppCommand extends RunCommand {
 
     @Override
     Run.Job resolve(CommandSpec command, List<Warning> warnings) {
-        return rounds(service, RunKind.APP, ServiceLoadGenerator.defaults(), ServiceLoadGenerator::new, warnings);
+        return rounds(
+                service,
+                RunKind.APP,
+                ServiceLoadGenerator.defaults(),
+                (run, scenario) -> new ServiceLoadGenerator(run, scenario, service.allowedHosts()),
+                warnings);
     }
 
     @Override

@@ -43,13 +43,14 @@ class ArchitectureIT {
         "server, api harness",
         "jmeter, ''",
         "mongodb, api harness",
+        "fence, ''",
         "testbed, api",
         "results, ''",
         "report, results",
         "workload, api harness testbed results",
-        "runner, api harness testbed results workload jmh",
+        "runner, api harness testbed results workload jmh fence",
         "logimport, api harness testbed results workload",
-        "cli, api harness testbed results report workload runner logimport"
+        "cli, api harness testbed results report workload runner logimport fence"
     })
     void aModuleUsesOnlyThoseThatTheTableAllows(String module, String allowed) {
         String others = "dev\\.pgduel\\.(?!(" + (module + " " + allowed).strip().replace(' ', '|') + ")\\.).*";

@@ -31,11 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param isImported whether {@code pgduel import} made it, so that its values come from a log
  */
 public record WorkloadChoice(
-        Source source,
-        @Nullable PlainSql setup,
-        @Nullable PlainSql teardown,
-        boolean allowWrites,
-        boolean isImported) {
+        Source source, @Nullable PlainSql setup, @Nullable PlainSql teardown, boolean allowWrites, boolean isImported) {
     public static final String SCRIPTS = "scripts";
     public static final String SETUP = "setup.sql";
     public static final String TEARDOWN = "teardown.sql";

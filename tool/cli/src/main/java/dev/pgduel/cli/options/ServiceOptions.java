@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Settings;
+import dev.pgduel.fence.Address;
 import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.harness.workload.Generator;
 import dev.pgduel.results.store.Warning;
@@ -21,8 +22,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** The options that name the user's service, and the requests for it. */
 public final class ServiceOptions implements Subject {
@@ -33,7 +36,11 @@ public final class ServiceOptions implements Subject {
                     "The executable jar of your service, with system properties. driver=pgjdbc@VERSION puts that release ahead of the jar's own. Give it once for each.")
     private List<String> contenders = new ArrayList<>();
 
-    @Option(names = "--property", paramLabel = "NAME=VALUE", description = "A system property for every contender.")
+    @Option(
+            names = "--property",
+            paramLabel = "NAME=VALUE",
+            description =
+                    "A system property for every contender. It may hold {{jdbcUrl}}, {{r2dbcUrl}}, {{dbHost}}, {{dbPort}}, {{dbName}}, {{dbUser}}, {{dbPassword}} or {{port}}.")
     private List<String> properties = new ArrayList<>();
 
     @Option(
@@ -49,6 +56,14 @@ public final class ServiceOptions implements Subject {
             description = "The values of {{NAME}} in the requests: " + Generator.FORMS + ".")
     private List<String> params = new ArrayList<>();
 
+    @Option(
+            names = "--allow-host",
+            paramLabel = "HOST:PORT",
+            split = ",",
+            converter = AddressReader.class,
+            description = "A server that the service may connect to. Without this it can reach only its database.")
+    private List<Address> allowedHosts = new ArrayList<>();
+
     @Option(names = "--allow-writes", description = "Let the service run against --db, which it may change.")
     private boolean allowWrites;
 
@@ -60,6 +75,18 @@ public final class ServiceOptions implements Subject {
 
     @Mixin
     private final SeedOption seed = new SeedOption();
+
+    static final class AddressReader implements ITypeConverter<Address> {
+        @Override
+        public Address convert(String text) {
+            return Address.parse(text)
+                    .orElseThrow(() -> new TypeConversionException("Write a host and a port, as in localhost:6379."));
+        }
+    }
+
+    public List<Address> allowedHosts() {
+        return allowedHosts;
+    }
 
     @Override
     public WorkloadChoice workload() {

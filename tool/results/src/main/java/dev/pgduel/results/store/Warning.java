@@ -45,7 +45,8 @@ public record Warning(Kind kind, String message) {
         NO_ROWS,
         VARIABLE_IN_STRING,
         TURNS_DISAGREE,
-        DIFFERENT_STATUSES;
+        DIFFERENT_STATUSES,
+        CONNECTION_REFUSED;
 
         /** Whether the figures mean the same to a reader who has not seen it. */
         public boolean isAside() {

@@ -51,7 +51,7 @@ public final class Abort implements AutoCloseable {
         Threads.factory("pgduel-exit", false)
                 .newThread(() -> {
                     process.onExit().join();
-                    if (processes.remove(process.toHandle())) {
+                    if (processes.remove(process.toHandle()) && cause.get() == null) {
                         trigger(causeIfItEnds.get());
                     }
                 })

@@ -64,6 +64,8 @@ public final class ChildProcess implements AutoCloseable {
                 return Duration.ofNanos(System.nanoTime() - startNanos);
             }
             if (ended) {
+                // The run may have killed it, for a cause that lies elsewhere.
+                abort.check();
                 throw new RunException(lost());
             }
             LockSupport.parkNanos(POLL.toNanos());

@@ -20,6 +20,10 @@ public record Jdk(Path java, int feature, String version, String name, String ve
     public static final List<String> SERVICE_ARGUMENTS =
             List.of("-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch");
 
+    /** The variables from which a JVM takes further arguments. */
+    public static final List<String> OPTION_VARIABLES =
+            List.of("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS");
+
     /** The JDK in a folder, or the one in use. */
     public static Jdk at(@Nullable Path home) {
         if (home == null) {
@@ -53,13 +57,18 @@ public record Jdk(Path java, int feature, String version, String name, String ve
                 property.apply("java.vendor"));
     }
 
-    /** A command for this JDK that inherits no JVM options and no libpq settings, so the recorded ones are the truth. */
-    public ProcessBuilder command(List<String> arguments) {
+    /** A command for this JDK that inherits the user's variables, but no JVM options, so the recorded ones are the truth. */
+    public ProcessBuilder serviceCommand(List<String> arguments) {
         ProcessBuilder builder = new ProcessBuilder(
                 Stream.concat(Stream.of(java.toString()), arguments.stream()).toList());
-        builder.environment()
-                .keySet()
-                .removeIf(variable -> variable.matches("PG.*|JAVA_TOOL_OPTIONS|_JAVA_OPTIONS|JDK_JAVA_OPTIONS"));
+        builder.environment().keySet().removeAll(OPTION_VARIABLES);
+        return builder;
+    }
+
+    /** A command for one of pgduel's own JVMs, which inherits no libpq settings either. */
+    public ProcessBuilder command(List<String> arguments) {
+        ProcessBuilder builder = serviceCommand(arguments);
+        builder.environment().keySet().removeIf(variable -> variable.startsWith("PG"));
         // Nor does it find libpq's files: beside a root.crt, the "require" that a "prefer" was settled into would
         // verify.
         builder.environment().put("HOME", Programs.NOWHERE);

@@ -25,6 +25,10 @@ public final class ServiceJar {
     /** The option that names a release of the driver. All others are system properties. */
     public static final String DRIVER = "driver";
 
+    /** What a property's value may hold to name the port or the database that the service is given. */
+    public static final Pattern PLACEHOLDER =
+            Pattern.compile("\\{\\{(jdbcUrl|r2dbcUrl|dbHost|dbPort|dbName|dbUser|dbPassword|port)}}");
+
     private static final Pattern HEAD = Pattern.compile("(?is)(?:([^=/\\\\]+)=)?(.+\\.[jw]ar)");
     private static final Pattern RELEASE = Pattern.compile("pgjdbc@([\\w.-]+)");
 
@@ -69,8 +73,11 @@ public final class ServiceJar {
     /** The properties as they may be shown and stored. */
     public static Map<String, String> hidden(Map<String, String> properties) {
         Map<String, String> shown = new LinkedHashMap<>();
-        properties.forEach((name, value) ->
-                shown.put(name, Passwords.hideInArgument(name + "=" + value).substring(name.length() + 1)));
+        properties.forEach((name, value) -> shown.put(
+                name,
+                PLACEHOLDER.matcher(value).matches()
+                        ? value
+                        : Passwords.hideInArgument(name + "=" + value).substring(name.length() + 1)));
         return shown;
     }
 

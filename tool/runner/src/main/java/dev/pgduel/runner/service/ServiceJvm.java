@@ -85,6 +85,7 @@ final class ServiceJvm implements ContenderJvm {
             startUp = start();
             database.remember();
             tryRequests(startUp);
+            process().warnOfRefusals();
         }
         Map<String, String> settings = new TreeMap<>(contender.spec().options());
         Optional<String> pgjdbc = Optional.ofNullable(process().loadedClasses().get(PGJDBC));
@@ -113,7 +114,7 @@ final class ServiceJvm implements ContenderJvm {
     private Duration start() throws IOException {
         List<String> arguments = new ArrayList<>(Profiler.JVM_ARGUMENTS);
         if (pool != null) {
-            arguments.addAll(Environment.pool(pool));
+            arguments.addAll(PoolProperties.arguments(pool));
         }
         if (scenario.load().sizesPools()) {
             // HikariCP fills a pool that has grown only when it next keeps house.
@@ -121,8 +122,15 @@ final class ServiceJvm implements ContenderJvm {
         }
         process = new ServiceProcess(
                 new ServiceProcess.Launch(
-                        scenario.jdk(), contender, database, port, arguments, loadGenerator.secrets(contender)),
-                run.abort());
+                        scenario.jdk(),
+                        contender,
+                        database,
+                        port,
+                        arguments,
+                        loadGenerator.allowed(),
+                        loadGenerator.secrets(contender)),
+                run);
+        loadGenerator.sayReplaced(process.replacedSettings());
         Duration startUp = process.awaitPort();
         management = new Management(contender.label(), process.pid());
         load = new HttpLoad(
@@ -142,18 +150,17 @@ final class ServiceJvm implements ContenderJvm {
         if (!first.connects(database, run.abort())) {
             throw new BadInputException(
                     process()
-                            .withLog(
+                            .failure(
                                     "has no connection to the database that pgduel gave it, so it may be using another one. It got no load, and no request that may write."
-                                            + " It must take its database from JDBC_DATABASE_URL, or from its framework's variables. If it connects late, add a GET that reads the database"));
+                                            + " Give its own setting the database, as in --property 'NAME={{jdbcUrl}}'. If it connects late, add a GET that reads the database"));
         }
         List<String> failing = first.failing();
         if (failing.size() == loadGenerator.requests().size()) {
             throw new BadInputException(process()
-                    .withLog("fails every request: " + Numbers.list(failing)
+                    .failure("fails every request: " + Numbers.list(failing)
                             + ". Check the paths and headers in --requests, and the rows of --setup"));
         }
-        String property =
-                Environment.poolProperty(process().loadedClasses().keySet()).orElse(null);
+        String property = PoolProperties.of(process().loadedClasses().keySet()).orElse(null);
         facts = new Manifest.Service(startUp.toMillis(), property, 1, null, null);
         Integer asked = pool;
         if (scenario.load().sizesPools()) {
@@ -230,6 +237,7 @@ final class ServiceJvm implements ContenderJvm {
     @Override
     public void afterTurns(Point busiest) throws IOException {
         checkPool();
+        process().warnOfRefusals();
         Map<String, Double> shares = round > 1 || contender.isControl() || scenario.quick() ? null : profile(busiest);
         Manifest.Service known = requireNonNull(facts);
         facts = new Manifest.Service(

@@ -3,9 +3,12 @@ package dev.pgduel.runner.service;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.api.BadInputException;
+import dev.pgduel.fence.Address;
 import dev.pgduel.harness.workload.Generator;
 import dev.pgduel.results.store.Cores;
+import dev.pgduel.results.text.Numbers;
 import dev.pgduel.results.text.Passwords;
+import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.rounds.ContenderJvm;
 import dev.pgduel.runner.rounds.LoadGenerator;
 import dev.pgduel.runner.run.Run;
@@ -17,12 +20,13 @@ import dev.pgduel.workload.requests.Request;
 import dev.pgduel.workload.script.Sequences;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -37,13 +41,17 @@ public final class ServiceLoadGenerator implements LoadGenerator {
     private final Map<List<String>, Generator> params = new LinkedHashMap<>();
     private final Map<List<?>, Integer> connectionsAtOnce = new HashMap<>();
     private final WorkloadServer server;
+    private final List<Address> allowed;
+    private final Set<String> replaced = new HashSet<>();
 
     /** Finds how many connections a request holds. */
     interface Probe {
         int find() throws IOException;
     }
 
-    public ServiceLoadGenerator(Run run, Scenario scenario) {
+    /** The services may reach the allowed addresses, besides their database. */
+    public ServiceLoadGenerator(Run run, Scenario scenario, List<Address> allowed) {
+        this.allowed = allowed;
         check(scenario);
         this.run = run;
         this.scenario = scenario;
@@ -54,8 +62,10 @@ public final class ServiceLoadGenerator implements LoadGenerator {
                 .params()
                 .forEach((names, generator) ->
                         params.put(names, Sequences.of(run.folder()).placed(generator, params.size())));
-        run.say(
-                "Your jar runs with its own settings, apart from its port and its database. If those name other systems, it may call them.");
+        Jdk.OPTION_VARIABLES.stream()
+                .filter(System.getenv()::containsKey)
+                .forEach(
+                        name -> run.say(name + " is not passed on to the service. Give its arguments with --jvm-arg."));
         server = new WorkloadServer(run, scenario);
     }
 
@@ -81,15 +91,27 @@ public final class ServiceLoadGenerator implements LoadGenerator {
             throw new BadInputException(
                     "A service has one pool, and one way to its database. Give one --pool and one --delay, or give --rate and --p99 to try several pools.");
         }
-        boolean setsPool =
-                scenario.load().sizesPools() || scenario.points().get(0).pool() != null;
-        for (Contender contender : scenario.contenders()) {
-            Stream.concat(
-                            contender.options().keySet().stream(),
-                            contender.ownJvmArguments().stream()
-                                    .filter(argument -> argument.startsWith("-D"))
-                                    .map(argument -> argument.substring(2).replaceFirst("(?s)=.*", "")))
-                    .forEach(property -> Environment.check(property, setsPool));
+        if (scenario.load().sizesPools() || scenario.points().get(0).pool() != null) {
+            for (Contender contender : scenario.contenders()) {
+                contender.options().keySet().forEach(PoolProperties::refuseIfSize);
+                contender.ownJvmArguments().stream()
+                        .filter(argument -> argument.startsWith("-D"))
+                        .map(argument -> argument.substring(2).replaceFirst("(?s)=.*", ""))
+                        .forEach(PoolProperties::refuseIfSize);
+            }
+        }
+    }
+
+    List<Address> allowed() {
+        return allowed;
+    }
+
+    /** Names the user's settings that a service was given other values for, each of them once in a run. */
+    void sayReplaced(Set<String> names) {
+        List<String> fresh = names.stream().filter(replaced::add).toList();
+        if (!fresh.isEmpty()) {
+            run.say("The service gets this run's own port, database and login in place of your " + Numbers.list(fresh)
+                    + ".");
         }
     }
 
@@ -101,14 +123,17 @@ public final class ServiceLoadGenerator implements LoadGenerator {
         return params;
     }
 
-    /**
-     * Returns the secrets that a service was given, which its log may repeat and a message must not. The longest come
-     * first.
-     */
+    /** Returns the secrets that a service was given, which its log may repeat. */
     List<String> secrets(Contender contender) {
         return Stream.of(
                         requests.stream().flatMap(Request::privateWords),
                         Stream.of(server.access().database().password().reveal()),
+                        System.getenv().entrySet().stream()
+                                .filter(each -> !each.getKey().matches("(OLD)?PWD")
+                                        && each.getValue().length() >= Request.SHORTEST_SECRET
+                                        && !Passwords.hideInArgument(each.toString())
+                                                .equals(each.toString()))
+                                .map(Map.Entry::getValue),
                         contender.options().entrySet().stream()
                                 .filter(each -> !each.getValue()
                                         .equals(contender.spec().options().get(each.getKey())))
@@ -117,8 +142,6 @@ public final class ServiceLoadGenerator implements LoadGenerator {
                                 .filter(each -> !each.equals(Passwords.hideInArgument(each)))
                                 .map(each -> each.replaceFirst("^[^=]*=", "")))
                 .flatMap(Function.identity())
-                .filter(secret -> !secret.isEmpty())
-                .sorted(Comparator.comparing(String::length).reversed())
                 .toList();
     }
 

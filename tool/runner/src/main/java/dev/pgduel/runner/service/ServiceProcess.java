@@ -1,13 +1,15 @@
 package dev.pgduel.runner.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
-import dev.pgduel.results.text.Passwords;
-import dev.pgduel.runner.process.Abort;
+import dev.pgduel.fence.Address;
+import dev.pgduel.results.store.Warning;
 import dev.pgduel.runner.process.ChildProcess;
 import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.process.JvmArguments;
+import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.ServiceJar;
 import dev.pgduel.runner.server.ServiceDatabase;
@@ -22,16 +24,22 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
-/** One JVM of the user's jar. Its log may hold what was sent to it, so that is not stored. */
+/** One JVM of the user's jar, behind its fence. */
 final class ServiceProcess implements AutoCloseable {
     private static final Duration START_DEADLINE = Duration.ofMinutes(3);
 
     private final String label;
 
-    private final List<String> secrets;
+    private final Run run;
     private final ScratchFolder scratch = new ScratchFolder();
-    private final Path log = scratch.path().resolve("service.log");
+    private final ServiceLog log;
+    private final ServiceFence fence;
+    private final ServiceSettings settings;
+    private final AtomicBoolean logWasShown = new AtomicBoolean();
     private final Path classes = scratch.path().resolve("classes.log");
     private final int port;
     private final ChildProcess child;
@@ -41,7 +49,8 @@ final class ServiceProcess implements AutoCloseable {
      * How to start it.
      *
      * @param arguments of the JVM, which the contender's own overrule
-     * @param secrets the texts that no message may hold
+     * @param allowed what it may reach besides its database
+     * @param secrets the texts to mask in its log
      */
     record Launch(
             Jdk jdk,
@@ -49,15 +58,20 @@ final class ServiceProcess implements AutoCloseable {
             ServiceDatabase database,
             int port,
             List<String> arguments,
+            List<Address> allowed,
             List<String> secrets) {}
 
-    ServiceProcess(Launch launch, Abort abort) throws IOException {
+    ServiceProcess(Launch launch, Run run) throws IOException {
         Contender contender = launch.contender;
         this.label = contender.label();
 
         this.port = launch.port;
-        this.secrets = launch.secrets;
-        List<String> arguments = new ArrayList<>(launch.arguments);
+        this.run = run;
+        log = new ServiceLog(scratch.path().resolve("service.log"), launch.secrets);
+        fence = new ServiceFence(scratch.path(), launch.database, launch.allowed);
+        settings = new ServiceSettings(new ServiceAddresses(port, fence.database(), launch.database.application()));
+        List<String> arguments = new ArrayList<>(List.of(fence.argument()));
+        arguments.addAll(launch.arguments);
         arguments.add("-Xlog:class+load:file=\"" + classes + "\":none:filecount=0");
         arguments.add("-Djava.rmi.server.hostname=127.0.0.1");
         arguments.add("-Dhikaricp.configurationFile="
@@ -66,17 +80,19 @@ final class ServiceProcess implements AutoCloseable {
         ServiceJar.properties(contender).forEach((name, value) -> arguments.add("-D" + name + "=" + value));
         arguments.addAll(ServiceJar.startArguments(contender));
         // A file keeps secret properties out of the list of processes.
-        Path file = Files.writeString(scratch.path().resolve("arguments"), JvmArguments.asFile(arguments));
-        ProcessBuilder command = launch.jdk.command(List.of("@" + file));
-        Environment.set(command.environment(), port, launch.database.address(), launch.database.application());
-        child = new ChildProcess(command.redirectErrorStream(true).redirectOutput(log.toFile()), this::withLog, abort);
+        Path file = Files.writeString(
+                scratch.path().resolve("arguments"), JvmArguments.asFile(settings.applyTo(arguments)));
+        ProcessBuilder command = launch.jdk.serviceCommand(List.of("@" + file));
+        settings.applyTo(command.environment());
+        child = new ChildProcess(
+                command.redirectErrorStream(true).redirectOutput(log.file().toFile()), this::failure, run.abort());
         // Its input ends when pgduel does, even by SIGKILL.
         undertaker = new ProcessBuilder("sh", "-c", "read unused; kill -9 " + child.pid()).start();
     }
 
     /** Waits until it accepts a connection, and returns the time since its start. */
     Duration awaitPort() throws IOException {
-        return child.awaitReady(START_DEADLINE, ". It must listen on the port in the variable PORT", () -> {
+        Duration startUp = child.awaitReady(START_DEADLINE, ". It must listen on the port in the variable PORT", () -> {
             try (Socket socket = new Socket()) {
                 socket.connect(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 1_000);
                 return true;
@@ -84,6 +100,22 @@ final class ServiceProcess implements AutoCloseable {
                 return false;
             }
         });
+        if (!fence.isInPlace()) {
+            throw child.failure(
+                    "runs without the agent that keeps it from other servers, so it got no request. Leave out any --jvm-arg that turns agents off",
+                    null);
+        }
+        return startUp;
+    }
+
+    /** The names of the user's settings that were given the run's own port, database or login. */
+    Set<String> replacedSettings() {
+        return settings.replaced();
+    }
+
+    /** Adds a warning to the run for each address that the fence has refused so far. */
+    void warnOfRefusals() {
+        fence.refusals().forEach(refusal -> run.warn(Warning.Kind.CONNECTION_REFUSED, refusal));
     }
 
     /** Returns the source of each class that the JVM has loaded so far, by the class's name. */
@@ -95,29 +127,15 @@ final class ServiceProcess implements AutoCloseable {
                 .collect(toMap(parts -> parts[0], parts -> parts[1], (first, later) -> first));
     }
 
-    /** A message about the service, with the end of its log. */
-    String withLog(String what) {
-        String text;
-        try {
-            // A failure's cause stands in the lines between those of its stack trace.
-            text = new String(Files.readAllBytes(log), UTF_8)
-                    .replaceAll("(?m)^\\s+(at \\S+\\(.*|\\.\\.\\. \\d+ .*)\\R", "");
-        } catch (IOException e) {
-            text = "";
+    /** Shows the end of the service's log, and returns a message about it that holds nothing from that log. */
+    String failure(String what) {
+        if (!logWasShown.getAndSet(true)) {
+            List<String> end = log.end();
+            run.say("The log of " + label + (end.isEmpty() ? " is empty." : " ends:"));
+            end.forEach(line -> run.say("  " + line));
         }
-        List<String> lines = text.lines().filter(line -> !line.isBlank()).toList();
-        String end = String.join("\n", lines.subList(Math.max(0, lines.size() - 15), lines.size()));
-        for (String secret : secrets) {
-            end = end.replace(secret, Passwords.STARS);
-        }
-        return "The service " + label + " " + what + ". "
-                + (end.isEmpty()
-                        ? "Its log is empty."
-                        : "Its log ends:\n"
-                                + Passwords.hide(end)
-                                        .replaceAll("(?m)^(.{300}).+", "$1...")
-                                        .indent(2)
-                                        .stripTrailing());
+        return Stream.concat(Stream.of("The service " + label + " " + what + "."), fence.refusals().stream())
+                .collect(joining("\n"));
     }
 
     long pid() {

@@ -16,9 +16,19 @@ import org.apache.hc.core5.net.PercentCodec;
  * One request of a file. Its texts may hold {@code {{name}}}, which {@link #filled} replaces.
  *
  * @param target a path with its query, and never a host
+ * @param secrets the values that its file has read from environment variables
  */
 public record Request(
-        String name, int weight, String method, String target, List<Map.Entry<String, String>> headers, String body) {
+        String name,
+        int weight,
+        String method,
+        String target,
+        List<Map.Entry<String, String>> headers,
+        String body,
+        List<String> secrets) {
+    /** A shorter text is too likely to stand in a log by chance. */
+    public static final int SHORTEST_SECRET = 6;
+
     static final Pattern VARIABLE = Pattern.compile("\\{\\{\\s*+([^{}\\n]{1,200}?)\\s*+}}");
 
     private static final Pattern UNFIT_FOR_URL = Pattern.compile("[^\\w.~!$&'()*+,;=:@/?%-]+");
@@ -30,16 +40,18 @@ public record Request(
                 name,
                 weight,
                 method,
-                UNFIT_FOR_URL
-                        .matcher(fill(target, values, Request::inUrl))
-                        .replaceAll(found -> inUrl(found.group()))
-                        .replaceFirst("^/*", "/"),
+                fitForUrl(fill(target, values, Request::inUrl)).replaceFirst("^/*", "/"),
                 headers.stream()
                         .map(header -> Map.entry(
                                 header.getKey(),
                                 fill(header.getValue(), values, value -> value.replaceAll("\\p{Cntrl}", " "))))
                         .toList(),
-                fill(body, values, this::inBody));
+                fill(body, values, this::inBody),
+                secrets);
+    }
+
+    private static String fitForUrl(String text) {
+        return UNFIT_FOR_URL.matcher(text).replaceAll(found -> inUrl(found.group()));
     }
 
     private String inBody(String value) {
@@ -77,11 +89,13 @@ public record Request(
         return method.matches("GET|HEAD|OPTIONS");
     }
 
-    /** The words of its headers and its body that are long enough to be a secret. */
+    /** Its secrets as they are read and as they are sent, and the words of its headers and its body that may be others. */
     public Stream<String> privateWords() {
-        return Stream.concat(headers.stream().map(Map.Entry::getValue), Stream.of(body))
-                .flatMap(Pattern.compile("[\\s\"',;:=&{}]+")::splitAsStream)
-                .filter(word -> word.length() >= 6);
+        return Stream.concat(
+                secrets.stream().flatMap(secret -> Stream.of(secret, inUrl(secret), fitForUrl(secret))),
+                Stream.concat(headers.stream().map(Map.Entry::getValue), Stream.of(body))
+                        .flatMap(Pattern.compile("[\\s\"',;:=&{}]+")::splitAsStream)
+                        .filter(word -> word.length() >= SHORTEST_SECRET));
     }
 
     /** Headers and bodies are never printed. */

@@ -8,6 +8,7 @@ import dev.pgduel.results.text.Printable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -40,6 +41,7 @@ public final class RequestFile {
     private final List<String> lines;
     private final Set<String> params;
     private final Map<String, String> constants = new HashMap<>();
+    private final Set<String> secrets = new HashSet<>();
     private int at;
 
     private RequestFile(Path file, Set<String> params) {
@@ -102,6 +104,8 @@ public final class RequestFile {
                     "this is not the start of a request. Write a method and a path, as in GET /products/1. pgduel runs no scripts.");
         }
         String method = requireNonNullElse(start.group(1), "GET").toUpperCase(Locale.ROOT);
+        // A name is stored, and a path may hold a token.
+        String own = Printable.oneLine(name.isEmpty() ? method + " at line " + (at + 1) : name);
         String written = start.group(2);
         for (; at + 1 < lines.size() && lines.get(at + 1).matches("\\s*+[?&].*|\\s++/(?!/).*"); at++) {
             written += lines.get(at + 1).strip();
@@ -109,14 +113,13 @@ public final class RequestFile {
         written = written.replaceFirst("\\s+HTTP/[\\d.]+.*", "").replaceFirst("#.*", "");
         String target = expand(path(expand(written, false)), true);
         at++;
-        Request head = new Request(name, weight, method, target, headers(), "");
-        String own =
-                Printable.oneLine(name.isEmpty() ? method + " " + path(written).replaceFirst("\\?.*", "") : name);
+        Request head = new Request(name, weight, method, target, headers(), "", List.of());
         String unique = own;
         for (int count = 2; taken.contains(unique); count++) {
             unique = own + " (" + count + ")";
         }
-        return Optional.of(new Request(unique, weight, method, target, head.headers(), body(head.contentType())));
+        String body = body(head.contentType());
+        return Optional.of(new Request(unique, weight, method, target, head.headers(), body, List.copyOf(secrets)));
     }
 
     /** A target without its host, which may also be a variable of the editor's environment. */
@@ -167,6 +170,9 @@ public final class RequestFile {
             String name = found.group(1);
             Matcher environment = FROM_ENVIRONMENT.matcher(name);
             String value = environment.matches() ? System.getenv(environment.group(1)) : constants.get(name);
+            if (environment.matches() && value != null) {
+                secrets.add(value);
+            }
             boolean drawn = params.contains(name) || RANDOM_UUIDS.contains(name);
             if (value == null && !drawn && mustBeKnown) {
                 throw mistake(

@@ -59,7 +59,7 @@ class RequestFileTest {
                 .containsExactly(
                         tuple("A product", 3, "GET", "/api/products/{{id}}?lang=en&page=2", ""),
                         tuple("order", 1, "POST", "/orders", "{\"id\": {{id}}}"),
-                        tuple("GET /health", 1, "GET", "/health?token=abc", ""));
+                        tuple("GET at line 24", 1, "GET", "/health?token=abc", ""));
         assertThat(requests.get(0).headers()).containsExactly(Map.entry("Accept", "application/json"));
     }
 

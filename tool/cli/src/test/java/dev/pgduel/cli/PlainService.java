@@ -1,64 +1,46 @@
-package dev.pgduel.services;
-
-import static java.util.stream.Collectors.joining;
+package dev.pgduel.cli;
 
 import com.sun.net.httpserver.HttpServer;
 import com.zaxxer.hikari.HikariDataSource;
+import io.r2dbc.spi.ConnectionFactories;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.net.Socket;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.Executors;
-import java.util.jar.Attributes;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
-import java.util.stream.Stream;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /** A service with no framework, which reads only PORT and JDBC_DATABASE_URL. Properties make it misbehave. */
 public final class PlainService {
     private PlainService() {}
 
-    /** Packs it as an executable jar, whose libraries are those of the tests. */
-    static void pack(Path jar) throws IOException {
-        Manifest manifest = new Manifest();
-        Attributes attributes = manifest.getMainAttributes();
-        attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
-        attributes.put(Attributes.Name.MAIN_CLASS, PlainService.class.getName());
-        attributes.put(
-                Attributes.Name.CLASS_PATH,
-                Stream.of(
-                                PlainService.class,
-                                HikariDataSource.class,
-                                org.postgresql.Driver.class,
-                                org.slf4j.Logger.class)
-                        .map(type -> type.getProtectionDomain()
-                                .getCodeSource()
-                                .getLocation()
-                                .toString())
-                        .collect(joining(" ")));
-        new JarOutputStream(Files.newOutputStream(jar), manifest).close();
-    }
-
     public static void main(String... arguments) throws Exception {
         if (System.getProperty("api.token") != null && Boolean.getBoolean("broken")) {
             throw new IllegalStateException("Cannot log in with " + System.getProperty("api.token"));
         }
+        for (String name : System.getProperty("needs", "PORT").split(" ", -1)) {
+            System.out.println(name + " is " + System.getenv(name));
+        }
         System.setProperty("sun.net.httpserver.nodelay", "true");
         HikariDataSource pool = new HikariDataSource();
         pool.setJdbcUrl(System.getProperty("elsewhere", System.getenv("JDBC_DATABASE_URL")));
+        if (System.getProperty("needs") != null) {
+            return;
+        }
         HttpServer server = HttpServer.create(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(System.getenv("PORT"))), 500);
         server.setExecutor(Executors.newCachedThreadPool());
         server.createContext("/", exchange -> {
-            String path = exchange.getRequestURI().getPath();
+            System.out.println("Serving " + exchange.getRequestURI());
             int status;
             try {
-                status = serve(pool, path);
-            } catch (SQLException e) {
+                status = serve(pool, exchange.getRequestURI().getPath());
+            } catch (SQLException | IOException | RuntimeException e) {
                 status = 500;
             }
             exchange.getRequestBody().readAllBytes();
@@ -69,7 +51,7 @@ public final class PlainService {
         server.start();
     }
 
-    private static int serve(HikariDataSource pool, String path) throws SQLException {
+    private static int serve(HikariDataSource pool, String path) throws SQLException, IOException {
         try (Connection connection = pool.getConnection();
                 Statement statement = connection.createStatement()) {
             switch (path) {
@@ -77,8 +59,11 @@ public final class PlainService {
                 case "/write" -> statement.execute("insert into note values (1)");
                 case "/two" -> pool.getConnection().close();
                 case "/die" -> Runtime.getRuntime().halt(1);
+                case "/second" -> writeToSecondDatabase();
+                case "/reactive" -> writeThroughR2dbc();
+                case "/queue" -> new Socket(InetAddress.getLoopbackAddress(), Integer.getInteger("queue")).close();
                 case "/moved" -> {
-                    return Integer.getInteger("moved", 302);
+                    return Integer.getInteger("moved", 303);
                 }
                 default -> {
                     return path.equals("/missing") ? 404 : 200;
@@ -86,5 +71,25 @@ public final class PlainService {
             }
             return 200;
         }
+    }
+
+    private static void writeToSecondDatabase() throws SQLException {
+        try (Connection second = DriverManager.getConnection(System.getProperty("app.datasource.replica.url"));
+                Statement statement = second.createStatement()) {
+            statement.execute("insert into note values (2)");
+        }
+    }
+
+    /** On Linux, r2dbc-postgresql connects through Netty's native transport. */
+    private static void writeThroughR2dbc() {
+        Flux.usingWhen(
+                        Mono.from(ConnectionFactories.get(System.getProperty("app.r2dbc.url"))
+                                .create()),
+                        connection -> Flux.from(connection
+                                        .createStatement("insert into note values (3)")
+                                        .execute())
+                                .flatMap(result -> result.getRowsUpdated()),
+                        connection -> connection.close())
+                .blockLast();
     }
 }

@@ -7,16 +7,16 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class EnvironmentTest {
+class ServiceAddressesTest {
     @Test
     void aServiceGetsTheSessionSettingsOfItsDatabase() throws SQLException {
         try (PrivateServer server = PrivateServer.start()) {
-            Map<String, String> variables = new HashMap<>();
-            Environment.set(variables, 8080, server.database().withSession("search_path", "shop, public"), "shop");
+            Map<String, String> variables = new ServiceAddresses(
+                            8080, server.database().withSession("search_path", "shop, public"), "shop")
+                    .variables();
             try (Connection connection = DriverManager.getConnection(variables.get("JDBC_DATABASE_URL"));
                     ResultSet path = connection.createStatement().executeQuery("show search_path")) {
                 assertThat(path.next()).isTrue();

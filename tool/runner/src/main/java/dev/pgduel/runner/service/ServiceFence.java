@@ -1,0 +1,73 @@
+package dev.pgduel.runner.service;
+
+import dev.pgduel.api.Database;
+import dev.pgduel.fence.Address;
+import dev.pgduel.fence.FenceFolder;
+import dev.pgduel.fence.FenceFolder.Entry;
+import dev.pgduel.results.text.Printable;
+import dev.pgduel.runner.process.Distribution;
+import dev.pgduel.runner.server.ServiceDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** pgduel's side of the fence around one JVM of a service. {@link dev.pgduel.fence.FenceAgent} is the other. */
+final class ServiceFence {
+    private static final Path RESOLVER_SETTINGS = Path.of("/etc/resolv.conf");
+    private static final int DNS_PORT = 53;
+
+    private final FenceFolder folder;
+    private final Database database;
+
+    ServiceFence(Path scratch, ServiceDatabase given, List<Address> allowed) throws IOException {
+        folder = new FenceFolder(scratch);
+        Database real = given.address();
+        folder.add(given.isShared() ? Entry.ALIASED : Entry.ALLOWED, real.address());
+        database = given.isShared() ? real.withAddress(real.host(), FenceFolder.DATABASE_ALIAS_PORT) : real;
+        for (Address address : allowed) {
+            folder.add(Entry.ALLOWED, address);
+        }
+        // The JDK looks a name up in native code, which is not fenced. Netty asks the same name servers itself.
+        for (String line :
+                Files.isReadable(RESOLVER_SETTINGS) ? Files.readAllLines(RESOLVER_SETTINGS) : List.<String>of()) {
+            String[] words = line.strip().split("\\s+", -1);
+            if (words[0].equals("nameserver") && words.length > 1) {
+                folder.add(Entry.ALLOWED, new Address(words[1], DNS_PORT));
+            }
+        }
+    }
+
+    /** The database, at the address that the service is to be told. */
+    Database database() {
+        return database;
+    }
+
+    /** The JVM argument that puts the fence up. It goes before any agent of the user's, so that those are fenced too. */
+    String argument() {
+        return "-javaagent:" + Distribution.file("fence.jar") + "=" + folder.path();
+    }
+
+    boolean isInPlace() throws IOException {
+        return !folder.read(Entry.IN_PLACE).isEmpty();
+    }
+
+    /** Returns a sentence for each address that has been refused so far, with the remedy. */
+    List<String> refusals() {
+        try {
+            return folder.read(Entry.REFUSED).stream()
+                    .map(ServiceFence::refusal)
+                    .toList();
+        } catch (IOException e) {
+            return List.of("The list of the connections that were refused cannot be read: " + e.getMessage());
+        }
+    }
+
+    private static String refusal(String address) {
+        return "pgduel refused the service's connection to " + Printable.oneLine(address) + ". "
+                + (Address.parse(address).isPresent()
+                        ? "If that is a database, point its setting at the given one, as in --property 'NAME={{jdbcUrl}}'. If the load may reach it, give --allow-host "
+                                + address + "."
+                        : "A Unix socket cannot be allowed, so turn off what uses it with a --property.");
+    }
+}
