@@ -70,7 +70,7 @@ class ServiceWallsIT extends ServiceFixture {
 
             Pgduel run = app(
                     0,
-                    "GET /\n###\nPOST /second\n###\nPOST /reactive\n###\nPOST /queue",
+                    "# @weight 50\nGET /\n###\nPOST /second\n###\nPOST /reactive\n###\nPOST /queue",
                     QUICK + ownSettings(other) + " --property queue=" + port,
                     "--jdk",
                     jdk);
@@ -106,7 +106,7 @@ class ServiceWallsIT extends ServiceFixture {
     void onTheUsersServerOnlyTheGivenDatabaseIsReached() throws Exception {
         Database given = withNotes();
         Database neighbour = withNotes();
-        String requests = "POST /write\n###\nGET /\n###\nPOST /second\n###\nPOST /reactive";
+        String requests = "# @weight 50\nPOST /write\n###\nGET /\n###\nPOST /second\n###\nPOST /reactive";
         String options = QUICK + ownSettings(neighbour) + " --db " + InProcess.url(given);
 
         assertThat(app(2, requests, options).err()).contains("--allow-writes");
