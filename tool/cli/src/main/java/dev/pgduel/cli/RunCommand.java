@@ -43,7 +43,9 @@ abstract class RunCommand extends StoringCommand {
             "--details",
             "--gate",
             "--max-time",
-            "--jvm-arg");
+            "--jvm-arg",
+            "--setup",
+            "--teardown");
 
     @Option(names = "--resume", paramLabel = "RUN", description = "Continue a stored run, or add rounds to it.")
     private @Nullable Path resume;

@@ -156,7 +156,7 @@ final class ServeCommand implements Callable<Integer> {
                     .flush();
             server.awaitEnd();
             Database users = choice.database();
-            if (users != null && workload.allowWrites()) {
+            if (users != null && workload.writePolicy(false).permitsWrites()) {
                 server.writingCalls()
                         .ifPresent(calls -> spec.commandLine().getErr().println(Run.written(calls, users.address())));
             }

@@ -76,6 +76,7 @@ abstract class StoringCommand implements Callable<Integer> {
                     optionsPassedOver());
         }
         Path resumed = resume(spec);
+        ScenarioFile.requireSetUpText(spec);
         List<Warning> warnings = new ArrayList<>();
         Run.Job job = resolve(spec, warnings);
         Path place = resumed != null ? resumed : out != null ? out : newFolder();

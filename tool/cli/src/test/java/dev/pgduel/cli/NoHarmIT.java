@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What pgduel must never do to the user's database. */
 class NoHarmIT {
@@ -104,6 +105,72 @@ class NoHarmIT {
         assertThat(notes()).isZero();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            select * from crosstab('select 1, 1, lo_unlink(oid) from pg_largeobject_metadata') as t(a int, b int) | a transaction id
+            explain analyze create table if not exists copied as select 1                                       | a transaction id
+            select Übergeben(oid) from pg_largeobject_metadata                                                  | lo_unlink
+            select pg_advisory_xact_lock(1)                                                                     | pg_advisory_xact_lock
+            select * from crosstab('select 1, 1, pg_try_advisory_xact_lock(1)') as t(a int, b bool)             | an advisory lock
+            """)
+    void whatAReadOnlyTransactionLetsThroughIsRefusedWithNoEffect(String sql, String refusal) throws IOException {
+        session.execute("""
+                create extension tablefunc;
+                create function Übergeben(oid) returns int language sql as 'select lo_unlink($1)';
+                select lo_from_bytea(0, 'kept')""");
+        Files.writeString(folder.resolve("hidden.sql"), sql + ";");
+
+        assertThat(InProcess.run(folder, 2, "explain --script ./hidden.sql" + on)
+                        .err())
+                .contains(refusal, "Give --allow-writes");
+        assertThat(session.number("select count(*) from pg_largeobject_metadata"))
+                .isEqualTo(1);
+        assertThat(session.number("select count(to_regclass('copied'))")).isZero();
+    }
+
+    /** Release 0.2.0 marked only the scripts, as in old.yaml. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "explain --scenario ./marked.yaml",
+                "explain --scenario ./marked.yaml --imported=false --workload row",
+                "jmh --scenario ./old.yaml",
+                "http --scenario ./old.yaml",
+                "explain --scenario ./old.yaml --sql table/**/notes",
+                "explain --script ./read.sql --teardown @./dump.sql",
+                "explain --script ./insert.sql",
+                "explain --script ./call.sql"
+            })
+    void anImportedScenarioNeverWritesOnTheUsersServer(String command) throws IOException {
+        session.execute("insert into notes select generate_series(1, 1000)");
+        String header = "-- 50% of the calls.\n";
+        Files.writeString(folder.resolve("dump.sql"), "drop table notes; create table notes (n int);");
+        Files.writeString(folder.resolve("read.sql"), header + "select count(*) from notes;");
+        Files.writeString(folder.resolve("insert.sql"), header + "insert into notes values (1);");
+        Files.writeString(folder.resolve("call.sql"), header + "select lookup(7);");
+        Files.writeString(folder.resolve("marked.yaml"), "imported: true\nsetup: '@dump.sql'\nscript: rare.sql");
+        Files.writeString(folder.resolve("old.yaml"), "setup: '@dump.sql'\nscript: [read.sql@5]");
+
+        assertThat(InProcess.run(folder, 2, command + " --allow-writes" + on).err())
+                .contains("An imported scenario writes only on a private server");
+        assertThat(notes()).isEqualTo(1000);
+    }
+
+    @Test
+    void anImportedScriptThatOnlyReadsRunsReadOnlyOnTheUsersServer() throws IOException {
+        Files.writeString(
+                folder.resolve("read.sql"),
+                "-- 100% of the calls.\nselect 1 / (current_setting('transaction_read_only') = 'on')::int;");
+
+        assertThat(InProcess.run(
+                                folder,
+                                0,
+                                "explain --contender pgjdbc --script ./read.sql --allow-writes --out ./run" + on)
+                        .err())
+                .contains("It only reads.");
+        assertThat(folder.resolve("run/scenario.yaml")).content().contains("imported: true");
+    }
+
     @Test
     void explainMakesAHandfulOfWritingCallsAndSaysHowMany() throws IOException {
         String said = InProcess.run(
@@ -123,26 +190,30 @@ class NoHarmIT {
         Path values = Files.writeString(folder.resolve("values.csv"), "n\n1\n");
         Files.writeString(folder.resolve("read.sql"), "select n from mine where n = :n;");
         Map<String, String> login = Map.of("PGPASSWORD", database.password().reveal());
+        String[] setUp = {"--setup", "create table mine as select 1 as n", "--teardown", "drop table mine"};
         Pgduel killed = Pgduel.start(
                 folder,
                 login,
                 "jmh --contender pgjdbc --rounds 1 --turns 4 --allow-writes --script read.sql --param n=csv:values.csv --out run"
                         + Pgduel.UNWARMED + on,
-                "--setup",
-                "create table mine as select 1 as n",
-                "--teardown",
-                "drop table mine");
+                setUp);
         await().atMost(Duration.ofMinutes(2)).until(() -> StoredRun.isRun(folder.resolve("run")));
         killed.process.destroyForcibly().waitFor();
         assertThat(folder.resolve("run/scenario.yaml")).content().contains("n=csv:../values.csv");
 
         Files.writeString(values, "n\n2\n");
         assertThat(Pgduel.start(folder, login, "jmh --resume run").endsWith(2).err())
+                .contains("Give --setup and --teardown again");
+        assertThat(Pgduel.start(folder, login, "jmh --resume run", setUp)
+                        .endsWith(2)
+                        .err())
                 .contains("a change in its values");
         assertThat(session.number("select count(*) from mine")).isEqualTo(1);
 
         Files.writeString(values, "n\n1\n");
-        assertThat(Pgduel.start(folder, login, "jmh --resume run").endsWith(0).err())
+        assertThat(Pgduel.start(folder, login, "jmh --resume run", setUp)
+                        .endsWith(0)
+                        .err())
                 .contains("still in place", "Running --teardown")
                 .doesNotContain("Running --setup");
         assertThat(session.number("select count(to_regclass('mine'))")).isZero();

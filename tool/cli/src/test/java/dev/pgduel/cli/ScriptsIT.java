@@ -105,8 +105,7 @@ class ScriptsIT {
                 .allSatisfy(file -> assertThat(file).content(ISO_8859_1).doesNotContain("hunter2"));
         assertThat(folder.resolve("run/scenario.yaml"))
                 .content()
-                .contains("scripts/checkout.sql@300", "@setup.sql")
-                .doesNotContain(Pgduel.HOME.toString());
+                .contains("scripts/checkout.sql@300", "scenarios/order-service/");
         assertThat(InProcess.run(folder, 2, "jmh --scenario ./run").err()).contains("Give every --jvm-arg again");
         assertThat(InProcess.run(folder, 0, "explain --contender jasync --baseline jasync --scenario ./run")
                         .out())

@@ -1,7 +1,6 @@
 package dev.pgduel.cli;
 
 import dev.pgduel.api.Database;
-import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.ServerSession;
 import java.io.IOException;
@@ -10,8 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** One PostgreSQL for all the tests of a JVM that need no server of their own. Each gets a database in it. */
 final class SharedServer {
-    private static final PrivateServer SERVER =
-            PrivateServer.start(PostgresBinaries.find(null), Map.of("synchronous_commit", "off"));
+    private static final PrivateServer SERVER = PrivateServer.startUnfenced(Map.of("synchronous_commit", "off"));
     private static final AtomicInteger DATABASES = new AtomicInteger();
 
     static {

@@ -19,6 +19,7 @@ import dev.pgduel.workload.script.ScriptParser;
 import dev.pgduel.workload.script.Sequences;
 import dev.pgduel.workload.script.SqlSource;
 import dev.pgduel.workload.script.Variables;
+import dev.pgduel.workload.script.WritePolicy;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDateTime;
@@ -166,7 +167,7 @@ class ValuesIT {
                                 new ArrayList<>())),
                         new Variables(Map.of("v", text), Map.of()),
                         new Sequences(Pgduel.HOME::getParent),
-                        new ScriptBinder.Server(session, true, ""))
+                        new ScriptBinder.Server(session, WritePolicy.ALLOWED, ""))
                 .get(0);
         SqlSource.refuse(bound.problems());
         Workload workload = WorkloadSpec.Scripts.of(bound.script()).build(1);

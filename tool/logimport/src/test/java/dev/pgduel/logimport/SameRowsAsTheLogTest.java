@@ -20,6 +20,7 @@ import dev.pgduel.workload.script.Sequences;
 import dev.pgduel.workload.script.SqlSource;
 import dev.pgduel.workload.script.TrialClient;
 import dev.pgduel.workload.script.Variables;
+import dev.pgduel.workload.script.WritePolicy;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -201,7 +202,7 @@ class SameRowsAsTheLogTest {
                                         "s", 1, SqlSource.read(file.toPath(), 1), new ArrayList<>())),
                                 new Variables(Map.of(), Map.of(names, new Generator.FileRows(List.of(row)))),
                                 new Sequences(() -> folder),
-                                new ScriptBinder.Server(admin, true, ""))
+                                new ScriptBinder.Server(admin, WritePolicy.ALLOWED, ""))
                         .get(0);
                 SqlSource.refuse(bound.problems());
                 Script script = bound.script();

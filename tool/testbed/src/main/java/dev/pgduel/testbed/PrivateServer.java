@@ -19,13 +19,27 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PasswordUtil;
 
-/** A PostgreSQL of one's own: on loopback and a free port, with a generated password and durable settings. */
+/**
+ * A PostgreSQL of one's own: on loopback and a free port, with a generated password and durable settings.
+ *
+ * <p>It connects to no other server, since a dump may hold foreign tables, dblink calls and subscriptions that name real ones.
+ * All of those connect through libpq, which looks up the connection service that {@code PGSERVICE} names before it opens a
+ * socket, and gives up if there is none. The server sees no service file, so a connection string that names another service fails
+ * too. Code that does not use libpq, such as a program that {@code COPY} starts, is not stopped.
+ */
 public final class PrivateServer implements AutoCloseable {
     private static final String USER = "pgduel";
     private static final Duration START_DEADLINE = Duration.ofSeconds(60);
     private static final int PORT_ATTEMPTS = 3;
     private static final int FIRST_WITH_SCRAM = 14;
     private static final int FIRST_WITH_STANDBY_SIGNAL = 12;
+
+    /** These variables go on the command line, because sudo would drop them from the environment. The server's errors show the name. */
+    private static final List<String> FENCE = List.of(
+            "env",
+            "PGSERVICE=pgduel-connects-to-no-other-server",
+            "PGSERVICEFILE=/dev/null",
+            "PGSYSCONFDIR=" + Programs.NOWHERE);
 
     private final PostgresBinaries binaries;
     private final ScratchFolder folder;
@@ -38,6 +52,7 @@ public final class PrivateServer implements AutoCloseable {
 
     private boolean stopped;
     private boolean isStandby;
+    private boolean isFenced = true;
 
     private PrivateServer(
             PostgresBinaries binaries, ScratchFolder folder, Map<String, String> settings, Password password) {
@@ -53,6 +68,19 @@ public final class PrivateServer implements AutoCloseable {
         return start(PostgresBinaries.find(null), Map.of());
     }
 
+    /** Starts a server that can connect to others. It is for tests, where it stands in for a user's own server. */
+    public static PrivateServer startUnfenced(Map<String, String> settings) {
+        return start(
+                PostgresBinaries.find(null),
+                settings,
+                Path.of(System.getProperty("java.io.tmpdir")),
+                newPassword(),
+                server -> {
+                    server.isFenced = false;
+                    server.create();
+                });
+    }
+
     /** Starts a server in the temporary folder, after clearing any that a killed run left there. */
     public static PrivateServer start(PostgresBinaries binaries, Map<String, String> settings) {
         return start(binaries, settings, Path.of(System.getProperty("java.io.tmpdir")));
@@ -60,14 +88,13 @@ public final class PrivateServer implements AutoCloseable {
 
     /** Starts a server whose data lies in a new folder inside the given one. */
     public static PrivateServer start(PostgresBinaries binaries, Map<String, String> settings, Path within) {
+        return start(binaries, settings, within.toAbsolutePath(), newPassword(), PrivateServer::create);
+    }
+
+    private static Password newPassword() {
         byte[] secret = new byte[18];
         new SecureRandom().nextBytes(secret);
-        return start(
-                binaries,
-                settings,
-                within.toAbsolutePath(),
-                new Password(HexFormat.of().formatHex(secret)),
-                PrivateServer::create);
+        return new Password(HexFormat.of().formatHex(secret));
     }
 
     private interface Filler {
@@ -77,7 +104,11 @@ public final class PrivateServer implements AutoCloseable {
     private static PrivateServer start(
             PostgresBinaries binaries, Map<String, String> settings, Path parent, Password password, Filler data) {
         try {
-            PrivateServer server = new PrivateServer(binaries, new ScratchFolder(parent), settings, password);
+            ScratchFolder folder = new ScratchFolder(parent);
+            if (Account.isRoot()) {
+                folder.letOthersPass();
+            }
+            PrivateServer server = new PrivateServer(binaries, folder, settings, password);
             Runtime.getRuntime().addShutdownHook(server.stopAtExit);
             try {
                 data.fill(server);
@@ -173,6 +204,7 @@ public final class PrivateServer implements AutoCloseable {
         // The primary is still stopped, so the standby's first attempt to reach it fails.
         settings.put("wal_retrieve_retry_interval", "100ms");
         isStandby = true;
+        isFenced = false;
     }
 
     /** Makes a standby the primary, and waits until it takes writes. */
@@ -281,7 +313,8 @@ public final class PrivateServer implements AutoCloseable {
     }
 
     private ProcessBuilder program(String name, String... arguments) {
-        List<String> words = new ArrayList<>(List.of(binaries.program(name).toString()));
+        List<String> words = new ArrayList<>(isFenced ? FENCE : List.of());
+        words.add(binaries.program(name).toString());
         words.addAll(List.of(arguments));
         words.addAll(List.of("-D", folder.data().toString()));
         if (words.contains("--single")) {

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
@@ -17,12 +18,18 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 
-/** A temporary folder, such as a private server's. Its owner holds a lock in it, so after a SIGKILL the next one made can tell that it is an orphan, and clears it. */
+/**
+ * A temporary folder, such as a private server's. Only its owner can enter it, so a file in it may hold secrets whatever its
+ * own mode is. The owner holds a lock in it, so after a SIGKILL the next one made can tell that it is an orphan, and clears it.
+ */
 public final class ScratchFolder implements AutoCloseable {
     private static final String PREFIX = "pgduel-server-";
     /** mongod keeps its process id in this file of its data folder. */
     private static final String MONGOD_PID = "mongod.lock";
 
+    private static final FileAttribute<?> OWNER_ONLY =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+    private static final String LOGS = "logs";
     private static final String LOCK = "owner.lock";
     /** Closing any channel to a file drops this process's lock on it, so it must never test its own. */
     private static final Set<Path> OWN = ConcurrentHashMap.newKeySet();
@@ -32,9 +39,9 @@ public final class ScratchFolder implements AutoCloseable {
 
     public ScratchFolder(Path parent) throws IOException {
         clearOrphans(parent);
-        path = Files.createTempDirectory(parent, PREFIX);
+        path = Files.createTempDirectory(parent, PREFIX, OWNER_ONLY);
         OWN.add(path);
-        Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx--x--x"));
+        Files.createDirectory(path.resolve(LOGS), OWNER_ONLY);
         Path draft = path.resolve("owner.new");
         lock = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
         lock.lock();
@@ -49,12 +56,17 @@ public final class ScratchFolder implements AutoCloseable {
         return path;
     }
 
+    /** Lets a server that runs under another account reach its data, which that account alone can read. The log stays closed. */
+    void letOthersPass() throws IOException {
+        Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx--x--x"));
+    }
+
     Path data() {
         return path.resolve("data");
     }
 
     Path log() {
-        return path.resolve("server.log");
+        return path.resolve(LOGS).resolve("server.log");
     }
 
     private static synchronized void clearOrphans(Path parent) throws IOException {

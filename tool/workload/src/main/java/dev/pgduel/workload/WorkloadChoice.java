@@ -8,6 +8,7 @@ import dev.pgduel.workload.requests.Request;
 import dev.pgduel.workload.script.ParsedScript;
 import dev.pgduel.workload.script.PlainSql;
 import dev.pgduel.workload.script.Variables;
+import dev.pgduel.workload.script.WritePolicy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +35,6 @@ public record WorkloadChoice(
         Source source, @Nullable PlainSql setup, @Nullable PlainSql teardown, boolean allowWrites, boolean isImported) {
     public static final String SCRIPTS = "scripts";
     public static final String SETUP = "setup.sql";
-    public static final String TEARDOWN = "teardown.sql";
 
     /** A {@code --param} that names a file of values: what stands before the path, and the path. */
     public static final Pattern VALUES_FILE = Pattern.compile("^((?:[^:=]+=)?csv:)(.+)");
@@ -71,6 +71,26 @@ public record WorkloadChoice(
 
     public WorkloadChoice asImported() {
         return new WorkloadChoice(source, setup, teardown, allowWrites, true);
+    }
+
+    /** Whether the errors of its calls are stored without their text, which may quote a logged value, or a set-up's code or rows. */
+    public boolean hidesErrorText() {
+        return isImported || setup != null;
+    }
+
+    /** Decides what this workload may change, on a private server or on the user's own. */
+    public WritePolicy writePolicy(boolean onPrivateServer) {
+        if (isImported && !onPrivateServer) {
+            return WritePolicy.IMPORTED_READ_ONLY;
+        }
+        if (allowWrites) {
+            return WritePolicy.ALLOWED;
+        }
+        // A service writes as it likes, and an import has made its scripts for a server that holds nothing but the
+        // dump.
+        return onPrivateServer && (source instanceof Requests || (isImported && setup != null))
+                ? WritePolicy.PRIVATE_COPY
+                : WritePolicy.READ_ONLY;
     }
 
     /** The workload in words. For scripts it ends with a checksum, which tells two runs' scripts apart. */
@@ -125,7 +145,7 @@ public record WorkloadChoice(
                 .map(param -> Path.of(param.group(2)));
         Stream<Path> sql = Stream.concat(
                 scripts().stream().flatMap(script -> importedFile(script).stream()),
-                Stream.of(setup, teardown).flatMap(Stream::ofNullable).flatMap(each -> each.fileOfRows().stream()));
+                Stream.of(setup, teardown).flatMap(Stream::ofNullable).flatMap(each -> each.file().stream()));
         Map<String, String> checksums = new TreeMap<>();
         BiConsumer<String, Path> add = (what, file) ->
                 checksums.merge(what + file.getFileName(), checksum(file), (one, other) -> one + " " + other);
@@ -137,7 +157,8 @@ public record WorkloadChoice(
         return checksums;
     }
 
-    private List<ParsedScript> scripts() {
+    /** The user's scripts, of which other kinds of workload have none. */
+    public List<ParsedScript> scripts() {
         return source instanceof Scripts own ? own.scripts : List.of();
     }
 
@@ -152,28 +173,23 @@ public record WorkloadChoice(
         }
     }
 
-    /** The user's SQL that a run keeps a copy of, by the names that it has in the run's folder. */
+    /** The scripts that a run keeps a copy of, by the names that they have in the run's folder. */
     public Map<String, String> copies() {
-        return sql(false);
+        return isImported ? Map.of() : scriptTexts();
     }
 
+    private Map<String, String> scriptTexts() {
+        Map<String, String> texts = new LinkedHashMap<>();
+        scripts().forEach(script -> texts.put(copyOf(script), script.source().text()));
+        return texts;
+    }
+
+    /** All the SQL, of which a run keeps a checksum. */
     private Map<String, String> allSql() {
-        return sql(true);
-    }
-
-    private Map<String, String> sql(boolean withData) {
-        Map<String, String> files = new LinkedHashMap<>();
-        scripts().stream()
-                .filter(script -> withData || importedFile(script).isEmpty())
-                .forEach(script -> files.put(copyOf(script), script.source().text()));
-        BiConsumer<String, @Nullable PlainSql> add = (name, sql) -> {
-            if (sql != null && (withData || sql.fileOfRows().isEmpty())) {
-                files.put(name, sql.text());
-            }
-        };
-        add.accept(SETUP, setup);
-        add.accept(TEARDOWN, teardown);
-        return files;
+        Map<String, String> texts = scriptTexts();
+        Optional.ofNullable(setup).ifPresent(sql -> texts.put(SETUP, sql.text()));
+        Optional.ofNullable(teardown).ifPresent(sql -> texts.put("teardown.sql", sql.text()));
+        return texts;
     }
 
     private static String copyOf(ParsedScript script) {
@@ -189,11 +205,6 @@ public record WorkloadChoice(
     /** Where a stored scenario finds a script: at its copy, or in full where it holds logged values. */
     public static String storedAs(ParsedScript script) {
         return importedFile(script).map(WorkloadChoice::inFull).orElse(copyOf(script));
-    }
-
-    /** Returns where a stored scenario finds a set-up or a tear-down: at its copy, or in full if it holds rows. */
-    public static String storedAs(PlainSql sql, String copy) {
-        return sql.fileOfRows().map(WorkloadChoice::inFull).orElse(copy);
     }
 
     private static String inFull(Path file) {

@@ -49,6 +49,11 @@ public final class ScenarioFile {
     private static final Set<String> NOT_STORED =
             Set.of("--scenario", "--out", "--format", "--details", "--resume", "--help", "--version");
 
+    /** The options whose SQL may hold secrets. A run names their files, and has {@link #LEFT_OUT} in place of their text. */
+    private static final List<String> SET_UP_OPTIONS = List.of("--setup", "--teardown");
+
+    private static final String LEFT_OUT = "(not stored)";
+
     /** Options that answer the same question. One given on the command line overrides all of them in a file. */
     private static final List<Set<String>> ALTERNATIVES = List.of(
             Set.of("--rounds", "--precision", "--quick"),
@@ -77,6 +82,22 @@ public final class ScenarioFile {
         root.getValue().forEach(reader::apply);
     }
 
+    /** Refuses a command whose set-up or tear-down comes from a run that did not store its text. */
+    public static void requireSetUpText(CommandSpec command) {
+        List<String> missing = SET_UP_OPTIONS.stream()
+                .filter(name -> {
+                    OptionSpec option = command.findOption(name);
+                    Object value = option == null ? null : option.getValue();
+                    return LEFT_OUT.equals(value) || (value instanceof List<?> list && list.contains(LEFT_OUT));
+                })
+                .toList();
+        if (!missing.isEmpty()) {
+            throw new BadInputException(
+                    "A run does not store SQL that makes or drops tables, since it may hold secrets. Give "
+                            + String.join(" and ", missing) + " again, with the same text.");
+        }
+    }
+
     /** The command's options as they now stand. */
     private static Map<String, Object> values(CommandSpec command) {
         Map<String, Object> values = new LinkedHashMap<>();
@@ -86,7 +107,9 @@ public final class ScenarioFile {
                     && !NOT_STORED.contains(option.longestName())
                     && !value.equals(false)
                     && !value.equals(List.of())) {
-                values.put(option.longestName().substring(2), plain(value));
+                boolean isSetUpText = SET_UP_OPTIONS.contains(option.longestName())
+                        && !value.toString().startsWith("@");
+                values.put(option.longestName().substring(2), isSetUpText ? LEFT_OUT : plain(value));
             }
         }
         return values;
@@ -200,6 +223,10 @@ public final class ScenarioFile {
             parse(name, List.of(value), value.getStartMark().getLine());
         }
         Object value = parse(name, values, line);
+        if (marksImport(name, value)) {
+            // No option overrides this, for the file's set-up is still a dump when another workload is given.
+            command.findOption("--imported").setValue(true);
+        }
         Set<String> rivals = ALTERNATIVES.stream()
                 .filter(group -> group.contains(name))
                 .findFirst()
@@ -214,6 +241,9 @@ public final class ScenarioFile {
         Optional<String> given = overriding
                 .filter(command.commandLine().getParseResult()::hasMatchedOption)
                 .findFirst();
+        if (name.equals("--imported")) {
+            return;
+        }
         if (given.isEmpty()) {
             command.findOption(name).setValue(value);
             String partner = Map.of("--rate", "--p99", "--p99", "--rate").get(name);
@@ -227,6 +257,13 @@ public final class ScenarioFile {
                     .getErr()
                     .println("The scenario's " + key + " is not used, because you gave " + given.get() + ".");
         }
+    }
+
+    private static boolean marksImport(String name, Object value) {
+        if (name.equals("--script") && value instanceof List<?> scripts) {
+            return scripts.stream().map(Object::toString).anyMatch(WorkloadOptions::namesImportedScript);
+        }
+        return name.equals("--imported") && value.equals(true);
     }
 
     private Object parse(String name, List<Node> values, int line) {

@@ -1,6 +1,8 @@
 package dev.pgduel.cli.options;
 
 import dev.pgduel.workload.WorkloadChoice;
+import dev.pgduel.workload.script.PlainSql;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -26,10 +28,15 @@ final class SetUpOptions {
                 WorkloadOptions.read(teardown, "--teardown"),
                 allowWrites,
                 false);
-        setup = choice.setup() == null ? null : "@" + WorkloadChoice.storedAs(choice.setup(), WorkloadChoice.SETUP);
-        teardown = choice.teardown() == null
-                ? null
-                : "@" + WorkloadChoice.storedAs(choice.teardown(), WorkloadChoice.TEARDOWN);
+        setup = inFull(choice.setup(), setup);
+        teardown = inFull(choice.teardown(), teardown);
         return choice;
+    }
+
+    private static @Nullable String inFull(@Nullable PlainSql sql, @Nullable String given) {
+        return Optional.ofNullable(sql)
+                .flatMap(PlainSql::file)
+                .map(file -> "@" + file.toAbsolutePath().normalize())
+                .orElse(given);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Sql;
+import dev.pgduel.results.input.SqlFile;
 import dev.pgduel.results.text.Numbers;
 import dev.pgduel.results.text.Printable;
 import dev.pgduel.workload.BuiltInWorkload;
@@ -101,9 +102,9 @@ public final class WorkloadOptions {
         Variables variables = Variables.parse(defines, statement.params());
         Map<String, ParsedScript> byName = new LinkedHashMap<>();
         List<String> slots = new ArrayList<>();
+        imported |= scripts.stream().anyMatch(WorkloadOptions::namesImportedScript);
         for (String written : scripts) {
             ParsedScript script = parse(written, slots);
-            imported |= script.source().isImported();
             // As in pgbench, a weight of 0 turns a script off.
             if (script.weight() > 0 && byName.put(script.name().toLowerCase(Locale.ROOT), script) != null) {
                 throw new BadInputException(
@@ -119,17 +120,26 @@ public final class WorkloadOptions {
         return new WorkloadChoice.Scripts(List.copyOf(byName.values()), variables, statement.params());
     }
 
-    private static ParsedScript parse(String written, List<String> slots) {
+    /** Whether the value of a {@code --script} names a file that {@code pgduel import} wrote. */
+    static boolean namesImportedScript(String written) {
+        Matcher weighted = WEIGHTED.matcher(written);
+        Path file = Path.of(weighted.matches() ? weighted.group(1) : written);
+        return Files.isRegularFile(file) && SqlSource.opensAsImported(SqlFile.read(file, ScriptParser.MOST_MEGABYTES));
+    }
+
+    private ParsedScript parse(String written, List<String> slots) {
         Matcher weighted = WEIGHTED.matcher(written);
         Path file = Path.of(weighted.matches() ? weighted.group(1) : written);
         if (!weighted.matches() && written.contains("@") && !Files.exists(file)) {
             throw new BadInputException("Cannot read --script " + written
                     + ". Write FILE or FILE@WEIGHT, with a whole number of up to six digits.");
         }
+        SqlSource source = SqlSource.read(file, ScriptParser.MOST_MEGABYTES);
+        imported |= source.isImported(); // A pipe could not be looked at beforehand.
         return ScriptParser.parse(
                 Printable.oneLine(String.valueOf(file.getFileName())).replaceFirst("(?<=.)\\.[^.]*$", ""),
                 weighted.matches() ? Integer.parseInt(weighted.group(2)) : 1,
-                SqlSource.read(file, ScriptParser.MOST_MEGABYTES),
+                imported ? source.asImported() : source,
                 slots);
     }
 

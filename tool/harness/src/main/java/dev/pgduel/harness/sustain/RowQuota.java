@@ -83,7 +83,7 @@ final class RowQuota implements Workload {
 
             @Override
             public void failed(DatabaseException cause) {
-                fail(claimed, cause);
+                fail(claimed, single.reported(cause));
             }
         };
     }

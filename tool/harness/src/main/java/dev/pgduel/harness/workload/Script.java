@@ -2,6 +2,7 @@ package dev.pgduel.harness.workload;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Sql;
 import dev.pgduel.api.SteppedTransaction;
 import java.io.Serializable;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param writes whether it may change what another call reads
  * @param repeatable whether a call that writes can be made again with the same values, apart from its UUIDs and random text
  * @param keyedRows for a built-in workload, how many rows the last reply must count. If slot 1 holds a key, theirs are consecutive from it.
+ * @param hidesErrorText whether a failed call gives only its SQLSTATE. A message can quote any value or code that the server has seen.
  */
 public record Script(
         String name,
@@ -27,7 +29,8 @@ public record Script(
         List<@Nullable Object> variables,
         boolean writes,
         boolean repeatable,
-        int keyedRows)
+        int keyedRows,
+        boolean hidesErrorText)
         implements Serializable {
     /** One command of a script. */
     public sealed interface Step extends Serializable {}
@@ -94,15 +97,32 @@ public record Script(
     public record Slot(int index, @Nullable SqlType type) implements Serializable {}
 
     public Script(String name, int weight, List<Step> steps, List<@Nullable Object> variables) {
-        this(name, weight, steps, variables, false, true, 0);
+        this(name, weight, steps, variables, false, true, 0, false);
     }
 
     public Script withWrites(boolean found, boolean canRepeat) {
-        return new Script(name, weight, steps, variables, found, canRepeat, keyedRows);
+        return new Script(name, weight, steps, variables, found, canRepeat, keyedRows, hidesErrorText);
+    }
+
+    public Script hidingErrorText() {
+        return new Script(name, weight, steps, variables, writes, repeatable, keyedRows, true);
+    }
+
+    /** The same failure with nothing but its SQLSTATE. It has no cause either, since a log would print that. */
+    public static DatabaseException withoutText(DatabaseException failure) {
+        String reason = failure.reason();
+        return new DatabaseException(
+                reason,
+                switch (reason) {
+                    case DatabaseException.DEADLINE -> "No reply came in time";
+                    case DatabaseException.CONNECTION -> "The call failed with no word from the server";
+                    default -> "SQLSTATE " + reason;
+                },
+                null);
     }
 
     public Script checking(int rows) {
-        return new Script(name, weight, steps, variables, writes, repeatable, rows);
+        return new Script(name, weight, steps, variables, writes, repeatable, rows, hidesErrorText);
     }
 
     /** Turns this script of one statement into one that sends the statement {@code rows} times in a batch. */
@@ -110,7 +130,9 @@ public record Script(
         List<Step> all = new ArrayList<>(List.of(new Pipeline(true)));
         Collections.nCopies(rows, steps).forEach(all::addAll);
         all.add(new Pipeline(false));
-        return rows == 1 ? this : new Script(name, weight, all, variables, writes, repeatable, keyedRows);
+        return rows == 1
+                ? this
+                : new Script(name, weight, all, variables, writes, repeatable, keyedRows, hidesErrorText);
     }
 
     public boolean begins(Predicate<SteppedTransaction.Mode> how) {

@@ -47,15 +47,19 @@ final class ScriptCall implements SteppedTransaction {
     }
 
     Rows run(Client.Blocking blocking) {
-        while (true) {
-            switch (request()) {
-                case QUERY -> took(blocking.execute(requireNonNull(query)));
-                case STEPPED -> blocking.play(this);
-                case PAUSE -> cursor.pause().await();
-                case NOTHING -> {
-                    return reply;
+        try {
+            while (true) {
+                switch (request()) {
+                    case QUERY -> took(blocking.execute(requireNonNull(query)));
+                    case STEPPED -> blocking.play(this);
+                    case PAUSE -> cursor.pause().await();
+                    case NOTHING -> {
+                        return reply;
+                    }
                 }
             }
+        } catch (DatabaseException e) {
+            throw cursor.reported(e);
         }
     }
 
@@ -76,7 +80,7 @@ final class ScriptCall implements SteppedTransaction {
                 return;
             }
         } catch (DatabaseException e) {
-            callback.failed(e);
+            callback.failed(cursor.reported(e));
             return;
         }
         Callback next = new Callback() {
@@ -87,7 +91,7 @@ final class ScriptCall implements SteppedTransaction {
 
             @Override
             public void failed(DatabaseException failure) {
-                callback.failed(failure);
+                callback.failed(cursor.reported(failure));
             }
         };
         switch (request) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.api.Callback;
 import dev.pgduel.api.Client;
+import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Query;
 import dev.pgduel.api.Rows;
 import dev.pgduel.api.SteppedTransaction;
@@ -119,6 +120,11 @@ final class ScriptMix implements Workload {
             @Override
             public Query next() {
                 return new ScriptCall(choose(), null, followed).only();
+            }
+
+            @Override
+            public DatabaseException reported(DatabaseException failure) {
+                return requireNonNull(latest).reported(failure);
             }
 
             @Override

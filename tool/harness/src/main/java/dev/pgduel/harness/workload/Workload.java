@@ -70,6 +70,11 @@ public interface Workload {
     interface Queries extends Calls {
         Query next();
 
+        /** The failure of the latest query, as it may be printed and stored. */
+        default DatabaseException reported(DatabaseException failure) {
+            return failure;
+        }
+
         @Override
         default Rows call(Client.Blocking client) {
             return client.execute(next());

@@ -20,6 +20,7 @@ import dev.pgduel.workload.script.SideEffects;
 import dev.pgduel.workload.script.Trial;
 import dev.pgduel.workload.script.TrialClient;
 import dev.pgduel.workload.script.Variables;
+import dev.pgduel.workload.script.WritePolicy;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -175,7 +176,8 @@ public final class Rehearsal implements Drafter {
     private boolean tried(Draft draft, int numbers) {
         Script script = bind(draft, numbers);
         try {
-            if (!Trial.of(script, session, mayWrite, seed).writes()) {
+            if (!Trial.of(script, session, mayWrite ? WritePolicy.PRIVATE_COPY : WritePolicy.IMPORTED_READ_ONLY, seed)
+                    .writes()) {
                 return draft.writes();
             }
         } catch (DatabaseException e) {
@@ -199,7 +201,8 @@ public final class Rehearsal implements Drafter {
                         List.of(draft.parse()),
                         new Variables(Map.of(Names.KEYS_PER_CALL, Integer.toString(numbers)), params).withSeeds(seed),
                         sequences,
-                        new ScriptBinder.Server(session, mayWrite, ""))
+                        new ScriptBinder.Server(
+                                session, mayWrite ? WritePolicy.PRIVATE_COPY : WritePolicy.IMPORTED_READ_ONLY, ""))
                 .get(0);
         Refusals.requireNone(bound.problems());
         return requireNonNull(bound.script());

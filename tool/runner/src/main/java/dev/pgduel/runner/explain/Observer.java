@@ -119,12 +119,10 @@ public final class Observer {
             if (e instanceof DatabaseException refusal
                     && server.isReadOnly()
                     && refusal.reason().equals(Trial.READ_ONLY_TRANSACTION)) {
-                throw Access.refusal("a call of " + named, refusal, Trial.WRITES_REMEDY);
+                throw Access.refusal(
+                        "a call of " + named, refusal, scenario.writePolicy().remedyForWrite());
             }
-            String message = e instanceof DatabaseException failure
-                            && scenario.workload().isImported()
-                    ? failure.withoutValues()
-                    : String.valueOf(e.getMessage());
+            String message = String.valueOf(e.getMessage());
             if (contender.spec().version() != null) {
                 throw new BadInputException(
                         named + ": this release does not work with its adapter or this server (" + message

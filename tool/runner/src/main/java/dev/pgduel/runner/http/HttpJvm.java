@@ -77,7 +77,9 @@ final class HttpJvm implements ContenderJvm {
                         askedPool(),
                         loadGenerator.workloadFile(Seeds.of(scenario.seed(), round, placement, contender.label()))),
                 new EchoProcess.Address(address.getHostString(), address.getPort(), Programs.freePort()),
-                run.folder().raw(scenario.roundFolder(round, placement)).resolve(scenario.fileName(contender) + ".log"),
+                loadGenerator.logFile(run.folder()
+                        .raw(scenario.roundFolder(round, placement))
+                        .resolve(scenario.fileName(contender) + ".log")),
                 run.abort());
     }
 

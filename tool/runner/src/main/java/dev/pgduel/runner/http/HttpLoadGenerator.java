@@ -170,6 +170,11 @@ public final class HttpLoadGenerator implements LoadGenerator {
                 : plan.play(order, new TurnPlan(point, Duration.ZERO, TURN, Turn.Kind.SHORT, 0), false);
     }
 
+    /** Returns the place for an echo server's log, which is normally the given one in the run. */
+    Path logFile(Path inRun) throws IOException {
+        return server == null ? inRun : server.logFile(inRun);
+    }
+
     /** The workload for one server, or null for the echo. Each draws its own values, so that none repeats another's keys. */
     @Nullable
     Path workloadFile(long seed) throws IOException {

@@ -15,14 +15,12 @@ import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.server.WorkloadServer;
-import dev.pgduel.testbed.ScratchFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Gives each contender a JMH fork on the one server. */
 public final class JmhLoadGenerator implements LoadGenerator {
@@ -39,7 +37,6 @@ public final class JmhLoadGenerator implements LoadGenerator {
     private final Run run;
     private final Scenario scenario;
     private final WorkloadServer server;
-    private @Nullable ScratchFolder scratch;
 
     public JmhLoadGenerator(Run run, Scenario scenario) {
         this.run = run;
@@ -91,6 +88,7 @@ public final class JmhLoadGenerator implements LoadGenerator {
     /** Starts JMH's own runner, with one fork under it. */
     private ForkedJvm fork(Contender contender, Path raw) throws IOException {
         String name = scenario.fileName(contender);
+        Path log = server.logFile(raw.resolve(name + ".log"));
         ProcessBuilder command = scenario.jdk()
                 .command(List.of(
                         // The runner only waits, so it is kept small.
@@ -99,7 +97,7 @@ public final class JmhLoadGenerator implements LoadGenerator {
                         "-XX:TieredStopAtLevel=1",
                         "-Djmh.ignoreLock=true",
                         "-Djmh.blackhole.autoDetect=false",
-                        "-Djava.io.tmpdir=" + raw,
+                        "-Djava.io.tmpdir=" + log.getParent(),
                         "-cp",
                         Distribution.file("benchmarks.jar").toString(),
                         "org.openjdk.jmh.Main",
@@ -109,15 +107,11 @@ public final class JmhLoadGenerator implements LoadGenerator {
                         "-rf",
                         "json",
                         "-rff",
-                        name + ".json",
+                        raw.resolve(name + ".json").toString(),
                         "-jvmArgs",
                         jvmArguments(contender) + " " + HARNESS_APART));
         return new ForkedJvm(
-                contender.label(),
-                command,
-                server.access().database().password(),
-                raw.resolve(name + ".log"),
-                run.abort());
+                contender.label(), command, server.access().database().password(), log, run.abort());
     }
 
     /** JMH splits these at spaces and writes them into its results, so the user's own reach the fork in a file that does not outlast the run. */
@@ -125,25 +119,19 @@ public final class JmhLoadGenerator implements LoadGenerator {
         if (contender.ownJvmArguments().isEmpty()) {
             return String.join(" ", contender.jvmArguments());
         }
-        if (scratch == null) {
-            scratch = new ScratchFolder();
-        }
         return "@"
                 + Files.writeString(
-                        Files.createTempFile(scratch.path(), "jvm", ".args"),
+                        Files.createTempFile(server.scratch(), "jvm", ".args"),
                         JvmArguments.asFile(contender.jvmArguments()));
     }
 
     @Override
     public List<Evidence.Reference> references(int round, Cores placement) throws IOException {
-        return PgbenchReference.measure(run.folder(), scenario, server, round, placement);
+        return PgbenchReference.measure(scenario, server, round, placement);
     }
 
     @Override
     public void close() {
         server.close();
-        if (scratch != null) {
-            scratch.close();
-        }
     }
 }

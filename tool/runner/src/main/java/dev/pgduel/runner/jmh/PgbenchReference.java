@@ -6,7 +6,6 @@ import dev.pgduel.api.Options;
 import dev.pgduel.results.store.Cores;
 import dev.pgduel.results.store.Evidence;
 import dev.pgduel.results.store.Point;
-import dev.pgduel.results.store.RunFolder;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.server.Access;
 import dev.pgduel.runner.server.WorkloadServer;
@@ -31,15 +30,15 @@ final class PgbenchReference {
     private PgbenchReference() {}
 
     /** One figure for each pool and delay, and one in pipeline mode where that can be had. */
-    static List<Evidence.Reference> measure(
-            RunFolder folder, Scenario scenario, WorkloadServer server, int round, Cores placement) throws IOException {
+    static List<Evidence.Reference> measure(Scenario scenario, WorkloadServer server, int round, Cores placement)
+            throws IOException {
         Optional<Pgbench> found = Pgbench.find(server.binaries());
         Optional<PgbenchScripts> scripts = server.pgbenchScripts();
         if (found.isEmpty() || scripts.isEmpty()) {
             return List.of();
         }
         Pgbench pgbench = found.get();
-        Path raw = folder.raw("pgbench");
+        Path folder = server.scratch();
         List<Integer> cpus = scenario.clientCpus(placement);
         int cores = cpus.isEmpty() ? Runtime.getRuntime().availableProcessors() : cpus.size();
         int threads = scenario.mostThreads();
@@ -55,7 +54,7 @@ final class PgbenchReference {
             int pool = requireNonNullElse(route.pool(), Options.EQUAL_POOL);
             Pgbench.Totals plain = pgbench.run(
                     access.database(),
-                    options(scripts.get(), raw, text -> text),
+                    options(scripts.get(), folder, text -> text),
                     pool,
                     access.namedStatements(),
                     LENGTH,
@@ -66,7 +65,7 @@ final class PgbenchReference {
                 int connections = Math.min(cores, pool);
                 int depth = Math.min(DEEPEST_PIPELINE, Math.max(1, threads / connections));
                 List<String> file = options(
-                        scripts.get(), raw, text -> "\\startpipeline\n" + text.repeat(depth) + "\\endpipeline\n");
+                        scripts.get(), folder, text -> "\\startpipeline\n" + text.repeat(depth) + "\\endpipeline\n");
                 Pgbench.Totals deep =
                         pgbench.run(access.database(), file, connections, access.namedStatements(), LENGTH, cpus);
                 server.watch().addCalls(deep.transactions(), depth);

@@ -4,6 +4,7 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.StoredRun;
+import dev.pgduel.runner.process.Distribution;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
 import java.io.IOException;
@@ -40,6 +41,9 @@ public final class Resumption {
         if (before == null) {
             throw refusal("an older pgduel made it, by another method");
         }
+        if (!stored.pgduel().equals(Distribution.version())) {
+            throw refusal("it was made by pgduel " + stored.pgduel());
+        }
         scenario.inputs().forEach((name, checksum) -> {
             if (!checksum.equals(before.get(name))) {
                 throw refusal("there has been a change in " + name);
@@ -62,10 +66,6 @@ public final class Resumption {
         }
         if (!Objects.equals(stored.server(), now.server())) {
             throw refusal("the database's release or settings have changed");
-        }
-
-        if (!stored.pgduel().equals(now.pgduel())) {
-            throw refusal("it was made by pgduel " + stored.pgduel());
         }
         for (Manifest.Entry entry : stored.progress().contenders()) {
             Optional<Contender> same = scenario.contenders().stream()

@@ -137,7 +137,11 @@ final class Round implements AutoCloseable {
         try {
             return loadGenerator.references(number, placement);
         } catch (TestbedException e) {
-            run.warn(Warning.Kind.SKIPPED, "There is no reference from pgbench. " + e.getMessage());
+            run.warn(
+                    Warning.Kind.SKIPPED,
+                    "There is no reference from pgbench. "
+                            // What pgbench printed may quote a statement or a value.
+                            + (scenario.workload().hidesErrorText() ? "It failed." : e.getMessage()));
             return List.of();
         }
     }

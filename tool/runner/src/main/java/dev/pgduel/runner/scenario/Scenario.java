@@ -14,6 +14,7 @@ import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.process.Profiler;
 import dev.pgduel.testbed.CoreSplit;
 import dev.pgduel.workload.WorkloadChoice;
+import dev.pgduel.workload.script.WritePolicy;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -87,6 +88,10 @@ public record Scenario(
                 .mapToInt(point -> requireNonNull(point.threads()))
                 .max()
                 .orElseThrow();
+    }
+
+    public WritePolicy writePolicy() {
+        return workload.writePolicy(server.database() == null);
     }
 
     /** A checksum of each input that a resumed run must share with its earlier rounds, by the name that a refusal gives it. */

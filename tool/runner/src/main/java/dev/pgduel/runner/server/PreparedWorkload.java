@@ -25,6 +25,7 @@ import dev.pgduel.workload.script.SideEffects;
 import dev.pgduel.workload.script.SqlSource;
 import dev.pgduel.workload.script.Trial;
 import dev.pgduel.workload.script.Variables;
+import dev.pgduel.workload.script.WritePolicy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -39,10 +40,13 @@ public final class PreparedWorkload implements AutoCloseable {
     /** A script that takes less than this fits into the ramp-up of a short turn. */
     private static final Duration SLOW_SCRIPT = Duration.ofMillis(2);
 
+    /** The SQLSTATE with which postgres_fdw and dblink fail to reach another server. */
+    private static final String CANNOT_CONNECT = "08001";
+
     private final WorkloadChoice choice;
     private final Access reached;
     private final boolean isPrivate;
-    private final boolean mayWrite;
+    private final WritePolicy policy;
     private final Optional<Snapshot> snapshot;
     private final SetUp setUp;
     private final long seed;
@@ -62,9 +66,7 @@ public final class PreparedWorkload implements AutoCloseable {
         this.reached = postgres.access();
         this.isPrivate = postgres.own() != null;
         boolean hasTemplate = isPrivate && choice.source() instanceof WorkloadChoice.Requests;
-        // An import with --setup has made its scripts for a server that holds nothing but the dump.
-        this.mayWrite =
-                choice.allowWrites() || hasTemplate || (isPrivate && choice.setup() != null && choice.isImported());
+        this.policy = choice.writePolicy(isPrivate);
         this.seed = Seeds.of(seed, "trial");
         this.schema = new Schema(reached.database(), say);
 
@@ -84,10 +86,7 @@ public final class PreparedWorkload implements AutoCloseable {
                     .flatMap(script -> script.problems().stream())
                     .toList());
         }
-        if (!isPrivate && !choice.allowWrites() && (choice.setup() != null || choice.teardown() != null)) {
-            throw new BadInputException(
-                    "--setup and --teardown would change your server. Give --allow-writes to permit that.");
-        }
+        refusePlainWrites();
         try {
             spec = setUp.before(this::accept);
             snapshot = isPrivate
@@ -99,6 +98,25 @@ public final class PreparedWorkload implements AutoCloseable {
             setUp.close();
             schema.close();
             throw e;
+        }
+    }
+
+    /** Refuses what is known to change the user's server without asking it, so that none of the workload has run there. */
+    private void refusePlainWrites() {
+        if (isPrivate || policy.permitsWrites()) {
+            return;
+        }
+        if (choice.setup() != null || choice.teardown() != null) {
+            throw new BadInputException("--setup and --teardown would change your server. " + policy.remedy());
+        }
+        if (policy == WritePolicy.IMPORTED_READ_ONLY) {
+            choice.scripts().stream()
+                    .filter(ParsedScript::changesRows)
+                    .findFirst()
+                    .ifPresent(script -> {
+                        throw new BadInputException(
+                                script.source().origin() + " would change your server. " + policy.remedy());
+                    });
         }
     }
 
@@ -120,10 +138,16 @@ public final class PreparedWorkload implements AutoCloseable {
     }
 
     private BadInputException refusal(String what, DatabaseException cause) {
-        return Access.refusal(
-                what,
-                choice.isImported() ? new DatabaseException(cause.reason(), cause.withoutValues(), null) : cause,
-                cause.reason().equals(Trial.READ_ONLY_TRANSACTION) && !mayWrite ? Trial.WRITES_REMEDY : remedy());
+        return Access.refusal(what, choice.isImported() ? Script.withoutText(cause) : cause, remedy(cause));
+    }
+
+    private String remedy(DatabaseException cause) {
+        if (cause.reason().equals(Trial.READ_ONLY_TRANSACTION) && !policy.permitsWrites()) {
+            return policy.remedyForWrite();
+        }
+        return isPrivate && cause.reason().equals(CANNOT_CONNECT)
+                ? "The private server connects to no other server. In --setup, put a plain table in place of a foreign one, and leave out calls of dblink."
+                : remedy();
     }
 
     private String remedy() {
@@ -144,7 +168,7 @@ public final class PreparedWorkload implements AutoCloseable {
     }
 
     private boolean isGuarded() {
-        return choice.isUsersOwn() && !mayWrite;
+        return choice.isUsersOwn() && !policy.permitsWrites();
     }
 
     /** Whether the contenders' connections are meant to be read-only: by pgduel's setting, or behind a pooler by the role's. */
@@ -159,15 +183,15 @@ public final class PreparedWorkload implements AutoCloseable {
     boolean hasEffects(String what, List<String> statements, ServerSession session) {
         List<SideEffects.Effect> effects = SideEffects.of(statements, session);
         for (SideEffects.Effect effect : effects) {
-            if (!choice.allowWrites() && (!mayWrite || effect.reach() == SideEffects.Reach.BEYOND)) {
+            if (!policy.permits(effect)) {
                 throw new BadInputException(what + " can reach " + effect + ", "
                         + (effect.reach() == SideEffects.Reach.UNKNOWN
                                 ? "and pgduel cannot see whether that has an effect which a read-only transaction lets through."
                                 : "which has an effect that "
-                                        + (mayWrite
+                                        + (policy.permitsWrites()
                                                 ? "reaches beyond the private server."
                                                 : "a read-only transaction does not stop."))
-                        + " It would run many thousands of times. Give --allow-writes if you mean that.");
+                        + " It would run many thousands of times. " + policy.remedy());
             }
         }
         return effects.stream().anyMatch(effect -> effect.reach() != SideEffects.Reach.UNKNOWN);
@@ -183,7 +207,7 @@ public final class PreparedWorkload implements AutoCloseable {
                     "The script " + script.name()
                             + " gives BEGIN an isolation level. JDBC sets that for the session, which a pooler would pass on to its other clients. Follow a plain BEGIN with SET TRANSACTION.");
         }
-        Trial trial = Trial.of(script, session, mayWrite, seed);
+        Trial trial = Trial.of(script, session, policy, seed);
         slowest = Collections.max(List.of(slowest, trial.time()));
         readOnlyRole = session.setting("transaction_read_only").equals("on");
         Optional<String> doubt = trial.writes() || isReadOnly()
@@ -192,9 +216,10 @@ public final class PreparedWorkload implements AutoCloseable {
         if (doubt.isPresent() && isGuarded()) {
             throw new BadInputException("Your SQL may write through " + doubt.get()
                     + ", and behind a pooler pgduel cannot make its connections read-only. Give --db the server itself,"
-                    + " log in as a role that has default_transaction_read_only = on, or give --allow-writes.");
+                    + " or log in as a role that has default_transaction_read_only = on. " + policy.remedy());
         }
-        return script.withWrites(
+        Script stored = choice.hidesErrorText() ? script.hidingErrorText() : script;
+        return stored.withWrites(
                 trial.writes() || doubt.isPresent() || hasEffects,
                 trial.writes() ? Trial.canRepeat(script, session, seed) : doubt.isEmpty());
     }
@@ -257,13 +282,14 @@ public final class PreparedWorkload implements AutoCloseable {
     }
 
     private List<ScriptBinder.Bound> bind(List<ParsedScript> scripts, Variables variables, ServerSession session) {
-        return ScriptBinder.bind(scripts, variables, sequences, new ScriptBinder.Server(session, mayWrite, remedy()));
+        return ScriptBinder.bind(scripts, variables, sequences, new ScriptBinder.Server(session, policy, remedy()));
     }
 
     private void makeSchema() {
-        if (!isPrivate && !choice.allowWrites()) {
+        if (!isPrivate && !policy.permitsWrites()) {
             throw new BadInputException(
-                    "This workload needs a table on your server, in a schema of its own that is dropped at the end. Give --allow-writes to permit that.");
+                    "This workload needs a table on your server, in a schema of its own that is dropped at the end. "
+                            + policy.remedy());
         }
         schema.create();
         if (!isPrivate) {

@@ -10,22 +10,30 @@ import java.util.function.Consumer;
 /**
  * The rows of a private server's tables as the set-up left them. A warm-up writes to a few sampled keys many thousands of
  * times, so each round puts the rows back before it measures. Sequences go on from where they are.
+ *
+ * <p>A foreign table's rows belong to another server. {@code TRUNCATE} and {@code ANALYZE} of a table also reach its partitions
+ * and children, so neither is ever given a table that has a foreign one beneath it, unless {@code ONLY} can keep it out.
  */
 final class Snapshot implements AutoCloseable {
     private static final Duration DEADLINE = Duration.ofMinutes(30);
 
-    /** Each table, whether it holds rows itself, and the columns that can be written. */
+    /** Each table, whether it holds rows itself, the columns that can be written, and whether a foreign table lies beneath it. */
     private static final String TABLES = """
+            with recursive above_foreign (oid) as (
+                select oid from pg_class where relkind = 'f'
+                union select inhparent from pg_inherits join above_foreign on inhrelid = above_foreign.oid)
             select concat_ws(chr(1), c.oid::regclass, relkind = 'r',
                    (select coalesce(string_agg(quote_ident(column_name), ', ' order by ordinal_position), '')
                     from information_schema.columns
-                    where (table_schema, table_name) = (nspname, relname) and is_generated = 'NEVER'))
+                    where (table_schema, table_name) = (nspname, relname) and is_generated = 'NEVER'),
+                   c.oid in (table above_foreign))
             from pg_class c join pg_namespace n on n.oid = relnamespace
             where relkind in ('r', 'p') and relpersistence <> 't' and nspname not in ('pg_catalog', 'information_schema')""";
 
     private final Database database;
     private final Schema schema;
-    private final List<String> tables = new ArrayList<>();
+    private final List<String> emptied = new ArrayList<>();
+    private final List<String> vacuums = new ArrayList<>();
     private final List<String> refills = new ArrayList<>();
 
     Snapshot(Database database, Consumer<String> say) {
@@ -36,9 +44,15 @@ final class Snapshot implements AutoCloseable {
             schema.create();
             for (String row : found) {
                 String[] table = row.split("\1", -1);
-                tables.add(table[0]);
-                if (table[1].equals("t") && !table[2].isEmpty()) {
-                    String copy = schema.name() + ".t" + tables.size();
+                boolean holdsRows = table[1].equals("t");
+                boolean isAboveForeign = table[3].equals("t");
+                if (isAboveForeign && !holdsRows) {
+                    continue;
+                }
+                emptied.add((holdsRows ? "only " : "") + table[0]);
+                vacuums.add((isAboveForeign ? "vacuum " : "vacuum analyze ") + table[0]);
+                if (holdsRows && !table[2].isEmpty()) {
+                    String copy = schema.name() + ".t" + emptied.size();
                     session.execute(
                             "create unlogged table %s as select %s from only %s".formatted(copy, table[2], table[0]));
                     refills.add(
@@ -49,18 +63,16 @@ final class Snapshot implements AutoCloseable {
     }
 
     void restore() {
-        if (tables.isEmpty()) {
+        if (emptied.isEmpty()) {
             return;
         }
         try (ServerSession session = ServerSession.open(database, DEADLINE)) {
             // As a replica, the session fires no triggers and checks no foreign keys.
             session.execute(
-                    "begin; set local session_replication_role = replica; truncate " + String.join(", ", tables));
+                    "begin; set local session_replication_role = replica; truncate " + String.join(", ", emptied));
             refills.forEach(session::execute);
             session.execute("commit");
-            for (String table : tables) {
-                session.execute("vacuum analyze " + table);
-            }
+            vacuums.forEach(session::execute);
         }
     }
 

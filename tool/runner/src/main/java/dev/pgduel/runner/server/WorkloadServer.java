@@ -15,12 +15,16 @@ import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
+import dev.pgduel.testbed.ScratchFolder;
 import dev.pgduel.testbed.ServerSession;
 import dev.pgduel.testbed.probe.NodeExporter;
 import dev.pgduel.testbed.probe.ProcessProbe;
 import dev.pgduel.testbed.proxy.AddedDelay;
 import dev.pgduel.workload.script.Hazards;
 import dev.pgduel.workload.script.PgbenchScripts;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
@@ -54,10 +58,13 @@ public final class WorkloadServer implements AutoCloseable {
     private final Optional<PgbenchScripts> pgbench;
     private final Manifest.Server facts;
     private final @Nullable NodeExporter exporter;
+    private final boolean isImported;
+    private @Nullable ScratchFolder scratch;
 
     /** Checks the user's server, or starts a private one. */
     public WorkloadServer(Run run, Scenario scenario) {
         this.run = run;
+        isImported = scenario.workload().isImported();
         refuseOptionsThatWrite(scenario);
         int connections = scenario.connections();
         Postgres postgres = Postgres.open(
@@ -102,7 +109,7 @@ public final class WorkloadServer implements AutoCloseable {
             readOnly = prepared.isReadOnly();
             watch = new ScriptWatch(workload.scripts(), run.manifest()::seconds);
             closers.push(this::warnOfEmptyStatements);
-            if (own == null && scenario.workload().allowWrites() && scenario.kind() != RunKind.APP) {
+            if (own == null && scenario.writePolicy().permitsWrites() && scenario.kind() != RunKind.APP) {
                 closers.push(() -> run.say(
                         Run.written(watch.writingCalls(), reached.database().address())));
             }
@@ -124,22 +131,47 @@ public final class WorkloadServer implements AutoCloseable {
             if (exporter != null) {
                 closers.push(exporter::close);
             }
-            closers.push(new ServerMonitor(
-                    reached.database(),
-                    cause -> run.abort().trigger(cause + (own == null ? "" : "\n" + Programs.tail(own.log()))))::close);
+            closers.push(new ServerMonitor(reached.database(), this::lose)::close);
         } catch (RuntimeException e) {
             close();
             throw e;
         }
     }
 
+    /** The server's log quotes statements, so it is never stored, and it is not shown where those hold logged values. */
+    private void lose(String cause) {
+        if (own != null && !isImported) {
+            run.say("The private server's log ends:");
+            Programs.tail(own.log()).lines().forEach(run::say);
+        }
+        run.abort().trigger(cause);
+    }
+
+    /** A folder that only its owner can read, and that does not outlast the run. */
+    public synchronized Path scratch() throws IOException {
+        if (scratch == null) {
+            scratch = new ScratchFolder();
+            closers.push(scratch::close);
+        }
+        return scratch.path();
+    }
+
+    /**
+     * Returns the place for a contender's log, which is normally the given one in the run. A driver may log any notice or error
+     * of the server, so the logs of an imported scenario are not stored.
+     */
+    public Path logFile(Path inRun) throws IOException {
+        return isImported ? Files.createTempDirectory(scratch(), "log").resolve(inRun.getFileName()) : inRun;
+    }
+
     private static void refuseOptionsThatWrite(Scenario scenario) {
         for (Contender contender : scenario.contenders()) {
             if (contender.hasDriver()
-                    && !scenario.workload().allowWrites()
+                    && !scenario.writePolicy().permitsWrites()
                     && contender.options().values().stream().anyMatch(Hazards::liftsGuard)) {
-                throw new BadInputException("An option of " + contender.label()
-                        + " would lift the read-only guard. Leave it out, or give --allow-writes.");
+                throw new BadInputException(
+                        "An option of " + contender.label() + " would lift the read-only guard. Leave it out. "
+                                + scenario.writePolicy().remedy());
             }
         }
     }
@@ -161,7 +193,7 @@ public final class WorkloadServer implements AutoCloseable {
         int threads = scenario.mostThreads();
         return "This run will hold up to " + (connections + 1) + " connections there, and keep up to " + threads
                 + " calls in flight as fast as the server answers," + " from each JVM at once while warming. "
-                + (scenario.workload().allowWrites() ? "It may write." : "It only reads.") + " Ctrl-C stops it.";
+                + (scenario.writePolicy().permitsWrites() ? "It may write." : "It only reads.") + " Ctrl-C stops it.";
     }
 
     /** The way to the server with no delay. */

@@ -5,6 +5,7 @@ import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Settings;
 import dev.pgduel.api.adapter.Durations;
+import dev.pgduel.harness.workload.Script;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Warning;
 import dev.pgduel.runner.run.Run;
@@ -15,6 +16,7 @@ import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.ServerSession;
 import dev.pgduel.testbed.TestbedException;
 import dev.pgduel.testbed.probe.NodeExporter;
+import dev.pgduel.workload.script.SqlSource;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -125,7 +127,9 @@ final class LegDatabase implements AutoCloseable {
                         .forEach(table -> session.execute("alter table " + table + " set unlogged"));
             }
         } catch (DatabaseException e) {
-            throw Access.refusal("the set-up", e, "Fix --setup.");
+            // The run stores why it ended, and the server's message may quote the set-up.
+            run.say("The server says: " + SqlSource.reason(e) + ".");
+            throw Access.refusal("the set-up", Script.withoutText(e), "Fix --setup.");
         }
     }
 

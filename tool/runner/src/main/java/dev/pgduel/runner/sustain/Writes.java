@@ -2,6 +2,7 @@ package dev.pgduel.runner.sustain;
 
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.Sql;
+import dev.pgduel.harness.workload.Script;
 import dev.pgduel.harness.workload.WorkloadSpec;
 import dev.pgduel.runner.server.Access;
 import dev.pgduel.testbed.ServerSession;
@@ -31,11 +32,13 @@ public record Writes(
     WorkloadSpec.Scripts prepare(LegDatabase database) {
         database.furnish(Stream.concat(sql == null ? Stream.of(builtIn.setup()) : Stream.empty(), setup.stream())
                 .toList());
-        if (sql == null) {
-            return builtIn.spec();
-        }
+        Script script = sql == null ? builtIn.spec().scripts().get(0) : accepted(sql, database);
+        return WorkloadSpec.Scripts.of(setup.isEmpty() ? script : script.hidingErrorText());
+    }
+
+    private Script accepted(Sql sql, LegDatabase database) {
         try (ServerSession session = database.session()) {
-            return WorkloadSpec.Scripts.of(CustomStatement.of(sql, params, session, Sequences.temporary()));
+            return CustomStatement.of(sql, params, session, Sequences.temporary());
         } catch (DatabaseException e) {
             throw Access.refusal(
                     "--sql",

@@ -31,4 +31,27 @@ class SnapshotTest {
                     .isEqualTo(4);
         }
     }
+
+    /** The foreign tables have no server behind them, so any statement that touched one would fail. */
+    @Test
+    void foreignPartitionsAndChildrenAreLeftAlone() {
+        try (PrivateServer server = PrivateServer.start();
+                ServerSession session = ServerSession.open(server.database())) {
+            session.execute("""
+                    create extension postgres_fdw; create server far foreign data wrapper postgres_fdw;
+                    create table events (day int) partition by list (day);
+                    create table recent partition of events for values in (1);
+                    create foreign table archived partition of events for values in (0) server far;
+                    create table parent (day int); create foreign table child () inherits (parent) server far;
+                    insert into recent values (1); insert into parent values (2)""");
+            try (Snapshot snapshot = new Snapshot(server.database(), line -> {})) {
+                session.execute("insert into recent values (1); delete from only parent");
+
+                snapshot.restore();
+            }
+
+            assertThat(session.query("table recent union all table only parent"))
+                    .containsExactly("1", "2");
+        }
+    }
 }

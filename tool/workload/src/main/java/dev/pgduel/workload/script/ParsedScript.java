@@ -53,6 +53,12 @@ public record ParsedScript(
                 .toList();
     }
 
+    /** Whether one of its statements plainly changes rows, which can be told without a server. */
+    public boolean changesRows() {
+        return statements().stream()
+                .anyMatch(sql -> new Script.Send(sql, false, List.of()).effect() == Script.Effect.CHANGES);
+    }
+
     public boolean reads(String variable) {
         return commands.stream().flatMap(command -> command.uses().stream()).anyMatch(use -> use.name.equals(variable));
     }

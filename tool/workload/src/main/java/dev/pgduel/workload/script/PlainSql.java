@@ -21,8 +21,6 @@ public final class PlainSql {
     private static final Duration DEADLINE = Duration.ofMinutes(30);
     private static final int SHOWN = 50;
     private static final Pattern COPY_IN = Pattern.compile("(?is)copy\\s.*\\sfrom\\s+stdin\\b.*");
-    private static final Pattern INSERTS_ROWS =
-            Pattern.compile("(?is)insert\\s+into\\s(?:(?!\\bselect\\b).){1,10000}?\\bvalues\\b");
     private static final Pattern END_OF_DATA = Pattern.compile("^\\\\\\.$", Pattern.MULTILINE | Pattern.UNIX_LINES);
     private static final Pattern MISSING_ROLE = Pattern.compile("role \"(.+)\" does not exist");
     /** pg_dump turns off the time-outs of its own release, which an older server may not have. */
@@ -96,14 +94,9 @@ public final class PlainSql {
         return source.text().substring(first, end.start());
     }
 
-    /** Returns its file, if it is a dump with rows. A run names such a file, and keeps no copy of it. */
-    public Optional<Path> fileOfRows() {
-        boolean holdsRows = statements.stream()
-                .anyMatch(statement -> statement.data != null
-                        || INSERTS_ROWS.matcher(statement.sql).lookingAt());
-        return holdsRows && !source.origin().startsWith("--")
-                ? Optional.of(Path.of(source.origin()))
-                : Optional.empty();
+    /** Returns its file, unless it was given as text. A run names the file, and keeps no copy of it. */
+    public Optional<Path> file() {
+        return source.origin().startsWith("--") ? Optional.empty() : Optional.of(Path.of(source.origin()));
     }
 
     public String text() {

@@ -53,7 +53,7 @@ public final class ScriptBinder {
      *
      * @param remedy for a statement that it refuses
      */
-    public record Server(ServerSession session, boolean mayWrite, String remedy) {}
+    public record Server(ServerSession session, WritePolicy policy, String remedy) {}
 
     private final ParsedScript parsed;
     private final Slots slots;
@@ -126,7 +126,7 @@ public final class ScriptBinder {
     }
 
     private Bound bind() {
-        if (!server.mayWrite) {
+        if (!server.policy.permitsWrites()) {
             server.session.execute("set transaction read only");
         }
         for (ParsedScript.Command command : parsed.commands()) {
@@ -165,7 +165,8 @@ public final class ScriptBinder {
                 problems.add(parsed.source()
                         .mistake(
                                 use.offset(),
-                                e.getMessage() + ", and an expression takes nothing else. Give it another value."));
+                                aboutValue(use, e, "is not a number")
+                                        + ", and an expression takes nothing else. Give it another value."));
             }
         }
         steps.add(ready.step());
@@ -174,6 +175,13 @@ public final class ScriptBinder {
         } else if (ready.step() instanceof Script.End) {
             server.session.execute(TrialClient.FORGET);
         }
+    }
+
+    /** A failure's own message may quote the value, so for an imported script the problem is told in pgduel's words. */
+    private String aboutValue(ParsedScript.Use use, RuntimeException failure, String problem) {
+        return parsed.source().isImported()
+                ? "a value of :" + use.name() + " " + problem
+                : String.valueOf(failure.getMessage());
     }
 
     private @Nullable Object example(Expression expression) {
@@ -204,7 +212,10 @@ public final class ScriptBinder {
                 parameters.add(
                         slots.sentAs(use.name(), types.get(i), everAssigned.contains(use.name()), server.session));
             } catch (BadInputException e) {
-                problems.add(parsed.source().mistake(use.offset(), String.valueOf(e.getMessage())));
+                problems.add(parsed.source()
+                        .mistake(
+                                use.offset(),
+                                aboutValue(use, e, "does not fit the type that the server expects here.")));
             }
         }
         parameters.forEach(slot -> read.add(slot.index()));
@@ -260,8 +271,8 @@ public final class ScriptBinder {
                         cause,
                         cause.reason().matches("42P18|42725")
                                 ? "Give each variable a type, as in :name::int."
-                                : cause.reason().equals(Trial.READ_ONLY_TRANSACTION) && !server.mayWrite
-                                        ? Trial.WRITES_REMEDY
+                                : cause.reason().equals(Trial.READ_ONLY_TRANSACTION) && !server.policy.permitsWrites()
+                                        ? server.policy.remedyForWrite()
                                         : server.remedy);
     }
 

@@ -21,14 +21,18 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Finds what some SQL can do that a read-only transaction does not stop, or that a rollback does not undo. Nothing is run: it
- * follows names through the catalogue, into functions, views, policies and triggers. A name stands for all its overloads.
+ * Finds the effects that a {@link Trial} cannot be trusted to show: those that leave no mark on a transaction, such as a
+ * notification, a signal or a call to another server, and those in a branch that the trial's values did not take.
+ *
+ * <p>Nothing is run. It follows names through the catalogue, into functions, views, policies and partitions, and a name stands
+ * for all its overloads. It needs no list of dangerous functions, since any volatile one counts unless it is known to be harmless.
+ * It reads no triggers, for only a write fires them, and the server refuses that write or the user has permitted it.
  */
 public final class SideEffects {
     /** The functions that PostgreSQL marks as volatile and that change nothing. Any other such function has an effect. */
     private static final Pattern HARMLESS_BUILT_IN = Pattern.compile(
             "random(_normal)?|setseed|gen_random_uuid|uuidv\\d|array_(shuffle|sample)|clock_timestamp|timeofday|pg_sleep\\w*"
-                    + "|nextval|currval|lastval|set_config|current_query|system|bernoulli|txid_status|pg_(try_)?advisory_\\w+"
+                    + "|nextval|currval|lastval|set_config|current_query|system|bernoulli|txid_status"
                     + "|lo_(get|open|close|lseek(64)?|tell(64)?)|loread|pg_\\w+_size|pg_(is|current|last|get|show|ls|read|control|partition|xact|stat_get)_\\w+"
                     + "|pg_(\\w*blocking_pids|lock_status|stat_file|sequence_last_value|notification_queue_usage|jit_available)");
 
@@ -66,25 +70,20 @@ public final class SideEffects {
                       where typname = any(?::name[]) and castfunc >= 16384
             union all select concat(oprname, chr(1), oprcode, '()') from pg_operator where oprname = any(?::name[]) and oid >= 16384""";
 
-    /**
-     * The query for the code that the server runs when a statement writes to a relation. A foreign table has an empty
-     * text.
-     */
-    private static final String BEHIND_WRITES = """
-            with named as (select oid, relname::text, relkind from pg_class where relname = any(?::name[]) and oid >= 16384)
-            select concat(relname, chr(1), tgfoid::regproc, '()') from named join pg_trigger on tgrelid = named.oid where not tgisinternal
-            union all select relname || chr(1) || pg_get_expr(adbin, adrelid) from named join pg_attrdef on adrelid = named.oid
-            union all select relname || chr(1) || replace(pg_get_ruledef(r.oid), ' DO ', ' ; ') from named join pg_rewrite r on ev_class = named.oid
-                      where ev_type <> '1'
-            union all select relname || chr(1) from named where relkind = 'f'""";
+    /** The query for the named tables that are foreign, or have a foreign partition or child. */
+    private static final String FOREIGN_TABLES = """
+            with recursive above_foreign (oid) as (
+                select ftrelid from pg_foreign_table
+                union select inhparent from pg_inherits join above_foreign on inhrelid = above_foreign.oid)
+            select relname from pg_class join above_foreign using (oid) where relname = any(?::name[])""";
 
     /** How far an effect reaches. */
     public enum Reach {
-        /** A rollback undoes it, as with a large object or a notification. */
+        /** It ends with the trial, as with a large object, a notification or an advisory lock. */
         TRANSACTION,
         /** It stays after a rollback, as with {@code setval} or a signal to a backend. */
         SERVER,
-        /** It may change another server, as with {@code dblink}. */
+        /** It may change another server, as with {@code dblink}, or with a foreign table that is only read. */
         BEYOND,
         /** The code cannot be read, as with a volatile function in C, or SQL that is put together at run time. */
         UNKNOWN
@@ -146,7 +145,7 @@ public final class SideEffects {
         for (int at = 0; at < tokens.size(); at++) {
             String token = tokens.get(at);
             if (token.startsWith("\"") || Character.isLetter(token.charAt(0)) || token.startsWith("_")) {
-                String name = token.startsWith("\"") ? content(token) : token.toLowerCase(Locale.ROOT);
+                String name = token.startsWith("\"") ? content(token) : folded(token);
                 // (x).f is another way to write f(x).
                 boolean isCall = (at + 1 < tokens.size() && tokens.get(at + 1).equals("("))
                         || (at > 1 && (tokens.get(at - 2) + tokens.get(at - 1)).equals(")."));
@@ -155,7 +154,7 @@ public final class SideEffects {
             }
         }
         if (seen.add("\0" + names + called + operators(code.text))) {
-            follow(code, words, names, called);
+            follow(code, names, called);
         }
     }
 
@@ -183,7 +182,7 @@ public final class SideEffects {
         }
     }
 
-    private void follow(Code code, String words, Set<String> names, Set<String> called) {
+    private void follow(Code code, Set<String> names, Set<String> called) {
         UnaryOperator<String> through = name -> code.through.isEmpty() ? name : code.through;
         for (String[] function : rows(FUNCTIONS, called, names)) {
             String name = function[0];
@@ -206,14 +205,15 @@ public final class SideEffects {
         }
         rows(BEHIND_NAMES, names, names, names, operators(code.text))
                 .forEach(row -> add(row[1], through.apply(row[0]), false));
-        if (words.matches("(?s).*\\b(insert into|(?<!for |key )update|delete from|merge into|truncate) .*")) {
-            for (String[] row : rows(BEHIND_WRITES, names)) {
-                if (row[1].isEmpty()) {
-                    effects.add(new Effect("a write to the foreign table " + row[0], code.through, Reach.BEYOND));
-                }
-                add(row[1], through.apply(row[0]), false);
-            }
-        }
+        rows(FOREIGN_TABLES, names)
+                .forEach(row -> effects.add(new Effect("the foreign rows of " + row[0], code.through, Reach.BEYOND)));
+    }
+
+    /** PostgreSQL folds only the ASCII letters of a name. */
+    private static String folded(String name) {
+        return Pattern.compile("[A-Z]+")
+                .matcher(name)
+                .replaceAll(letters -> letters.group().toLowerCase(Locale.ROOT));
     }
 
     private static Reach reachOfBuiltIn(String name) {
@@ -224,7 +224,7 @@ public final class SideEffects {
         if (name.matches("(query|cursor)_to_xml\\w*|ts_(stat|rewrite)")) {
             return Reach.UNKNOWN;
         }
-        return name.matches("lo_\\w+|lowrite|pg_notify") ? Reach.TRANSACTION : Reach.SERVER;
+        return name.matches("lo_\\w+|lowrite|pg_notify|\\w+_advisory_\\w+") ? Reach.TRANSACTION : Reach.SERVER;
     }
 
     private List<String[]> rows(String sql, Set<?>... lists) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.DatabaseException;
+import dev.pgduel.harness.workload.Script;
 import dev.pgduel.results.input.SqlFile;
 import dev.pgduel.results.text.Printable;
 import java.nio.file.Path;
@@ -15,8 +16,10 @@ import java.util.regex.Pattern;
  * SQL that the user gave.
  *
  * @param origin its file or option, for messages
+ * @param isImported whether it is a script of an imported scenario. Its literals and its variables then hold values from a log,
+ *     which nothing may store or print.
  */
-public record SqlSource(String origin, String text) {
+public record SqlSource(String origin, String text, boolean isImported) {
     /** A long line is shown only for this many characters on each side of the mistake. */
     private static final int SHOWN = 70;
 
@@ -30,23 +33,32 @@ public record SqlSource(String origin, String text) {
 
     private static final Pattern IMPORTED_HEADER = Pattern.compile("-- <?[\\d.]+%" + Pattern.quote(IMPORTED));
 
-    /** Refuses a password, because a run stores its SQL. */
+    /** Refuses a password, because a run stores its scripts, and a message may quote any SQL. */
     public SqlSource {
         Matcher password = PASSWORD.matcher(text);
         if (password.find()) {
-            throw new BadInputException(origin + ", line "
-                    + text.substring(0, password.start(1) + 1).lines().count()
-                    + ": this sets a password, and a run stores its SQL. Run that statement yourself, before pgduel.");
+            throw new BadInputException(
+                    origin + ", line "
+                            + text.substring(0, password.start(1) + 1).lines().count()
+                            + ": this sets a password, and pgduel may print or store your SQL. Run that statement yourself, before pgduel.");
         }
+    }
+
+    public SqlSource(String origin, String text) {
+        this(origin, text, opensAsImported(text));
     }
 
     public static SqlSource read(Path file, int mostMegabytes) {
         return new SqlSource(file.toString(), SqlFile.read(file, mostMegabytes));
     }
 
-    /** Whether {@code pgduel import} wrote it. Its literals and its variables then hold values from a log, which nothing may store or print. */
-    public boolean isImported() {
+    /** Whether a script opens with the comment that {@code pgduel import} writes, which marks it outside its scenario too. */
+    public static boolean opensAsImported(String text) {
         return IMPORTED_HEADER.matcher(text).lookingAt();
+    }
+
+    public SqlSource asImported() {
+        return new SqlSource(origin, text, true);
     }
 
     /** The refusal of what stands at an offset. */
@@ -85,9 +97,7 @@ public record SqlSource(String origin, String text) {
     /** The refusal of what stands at an offset, with its line and a caret. */
     Mistake mistake(int offset, String problem) {
         if (isImported()) {
-            return new Mistake(
-                    offset,
-                    place(offset) + ": " + problem.replaceFirst("(?s)^\".*\" is not a value", "a value is not"));
+            return new Mistake(offset, place(offset) + ": " + problem);
         }
         int lineStart = text.lastIndexOf('\n', offset - 1) + 1;
         int lineEnd = (text + "\n").indexOf('\n', offset);
@@ -103,7 +113,8 @@ public record SqlSource(String origin, String text) {
     Mistake refused(int offset, DatabaseException cause, String remedy) {
         return mistake(
                 offset,
-                "the server refuses this: " + (isImported() ? cause.withoutValues() : reason(cause)) + ". " + remedy);
+                "the server refuses this: "
+                        + (isImported() ? Script.withoutText(cause).getMessage() : reason(cause)) + ". " + remedy);
     }
 
     /** The server's reason for a refusal, in one line. */

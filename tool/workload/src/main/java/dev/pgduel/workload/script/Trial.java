@@ -14,12 +14,14 @@ import java.util.stream.IntStream;
 /**
  * What a script did when it was tried in a transaction that was rolled back.
  *
+ * <p>The server itself says whether a trial wrote. A read-only transaction refuses most writes. The rest, such as those to large
+ * objects, need a transaction id, and the trial's locks show an advisory lock or a foreign table. That holds however the SQL got
+ * there, but only for the values that the trial drew. {@link SideEffects} looks for what the server cannot tell.
+ *
  * @param time how long its quickest call took
  */
 public record Trial(boolean writes, Duration time) {
     public static final String READ_ONLY_TRANSACTION = "25006";
-    public static final String WRITES_REMEDY =
-            "It writes (SQLSTATE 25006), and would do so many thousands of times. Give --allow-writes if you mean that.";
 
     /** A script may fail for some of its values on purpose, so it is refused only if this many calls all fail. */
     public static final int ATTEMPTS = 20;
@@ -29,8 +31,17 @@ public record Trial(boolean writes, Duration time) {
 
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
+    /** What the open transaction has done although it is read-only. postgres_fdw opens its remote transactions read-write. */
+    private static final String LET_THROUGH = """
+            select 'the server gave its trial a transaction id' where txid_current_if_assigned() is not null
+            union all
+            select case when locktype = 'advisory' then 'its trial took an advisory lock'
+                        else 'its trial used the foreign table ' || relation::regclass end
+            from pg_locks
+            where pid = pg_backend_pid() and (locktype = 'advisory' or relation in (select ftrelid from pg_foreign_table))""";
+
     /** Tries it read-only first. It throws the server's refusal if the script writes and may not, or never succeeds. */
-    public static Trial of(Script script, ServerSession session, boolean mayWrite, long seed) {
+    public static Trial of(Script script, ServerSession session, WritePolicy policy, long seed) {
         Workload.Calls calls = WorkloadSpec.Scripts.of(script).build(seed).calls(0);
         List<Duration> times = new ArrayList<>();
         boolean writes = false;
@@ -42,7 +53,9 @@ public record Trial(boolean writes, Duration time) {
                 times.add(time(calls, session, writes));
             } catch (DatabaseException e) {
                 boolean refusedWrite = !writes && e.reason().equals(READ_ONLY_TRANSACTION);
-                if (refusedWrite ? !mayWrite : times.isEmpty() && (attempt >= ATTEMPTS || System.nanoTime() > giveUp)) {
+                if (refusedWrite
+                        ? !policy.permitsWrites()
+                        : times.isEmpty() && (attempt >= ATTEMPTS || System.nanoTime() > giveUp)) {
                     throw e;
                 }
                 writes |= refusedWrite;
@@ -72,9 +85,24 @@ public record Trial(boolean writes, Duration time) {
             if (!writes) {
                 session.execute("set transaction read only");
             }
-            long start = System.nanoTime();
-            calls.call(new TrialClient(session));
-            return Duration.ofNanos(System.nanoTime() - start);
+            try {
+                return session.inSavepoint(() -> {
+                    long start = System.nanoTime();
+                    calls.call(new TrialClient(session));
+                    return Duration.ofNanos(System.nanoTime() - start);
+                });
+            } finally {
+                // A call that fails may have written first, which under load would be committed by then.
+                if (!writes) {
+                    refuseWhatWasLetThrough(session);
+                }
+            }
+        });
+    }
+
+    private static void refuseWhatWasLetThrough(ServerSession session) {
+        session.query(LET_THROUGH).stream().findFirst().ifPresent(what -> {
+            throw new DatabaseException(READ_ONLY_TRANSACTION, what, null);
         });
     }
 }

@@ -62,7 +62,7 @@ class ScriptOnServerTest {
                         List.of(ScriptParser.parse(name, weight, new SqlSource("s.sql", text), new ArrayList<>())),
                         Variables.parse(List.of("zip=007"), List.of(params)).withScale(session),
                         Sequences.temporary(),
-                        new ScriptBinder.Server(session, true, "Fix it."))
+                        new ScriptBinder.Server(session, WritePolicy.ALLOWED, "Fix it."))
                 .get(0);
         SqlSource.refuse(bound.problems());
         return bound.script();
@@ -295,9 +295,10 @@ class ScriptOnServerTest {
                 "s",
                 1,
                 "select 1 as n \\gset\nbegin; set transaction isolation level serializable; insert into notes values (:n); end;");
-        assertThatThrownBy(() -> Trial.of(script, session, false, 1)).hasFieldOrPropertyWithValue("reason", "25006");
-        assertThat(Trial.of(script, session, true, 1).writes()).isTrue();
-        assertThat(Trial.of(bind("s", 1, "select * from notes"), session, true, 1)
+        assertThatThrownBy(() -> Trial.of(script, session, WritePolicy.READ_ONLY, 1))
+                .hasFieldOrPropertyWithValue("reason", "25006");
+        assertThat(Trial.of(script, session, WritePolicy.ALLOWED, 1).writes()).isTrue();
+        assertThat(Trial.of(bind("s", 1, "select * from notes"), session, WritePolicy.ALLOWED, 1)
                         .writes())
                 .isFalse();
         assertThat(session.number("select count(*) from notes")).isZero();

@@ -21,7 +21,7 @@ class SideEffectsTest {
         session = ServerSession.open(server.database());
         session.execute("""
                 create extension dblink; create extension pgcrypto;
-                create table t (id int, load int); create table guarded (id int); create table watched (id int);
+                create table t (id int, load int); create table guarded (id int);
                 create function tell(i int) returns boolean language plpgsql stable as $$ begin notify jobs; return true; end $$;
                 create function outer_one(i int) returns boolean language sql as 'select tell(i)';
                 create function "Row"(t) returns int language sql as 'select lo_unlink(1)';
@@ -29,8 +29,11 @@ class SideEffectsTest {
                 create policy p on guarded using (tell(id));
                 create operator ### (rightarg = int, function = tell);
                 create domain told as int check (tell(value));
-                create function fire() returns trigger language plpgsql as $$ begin perform setval('s', 1); return new; end $$;
-                create trigger fire before insert on watched for each row execute function fire();
+                create foreign data wrapper nothing; create server far foreign data wrapper nothing;
+                create table parted (id int) partition by list (id);
+                create foreign table away partition of parted for values in (1) server far;
+                create view over_parted as table parted;
+                create function Übergeben() returns boolean language sql as 'select tell(1)';
                 create function built() returns void language plpgsql as $$ begin execute format('select %s', 'pg_stat_reset()'); end $$;
                 create function given(q text) returns void language plpgsql as $$ begin execute q; end $$;
                 create function lifts() returns text language sql as $$ select set_config('default_transaction_read_only', 'off', false) $$;
@@ -62,10 +65,13 @@ class SideEffectsTest {
             select pg_terminate_backend(1)                   | pg_terminate_backend                | SERVER
             select pg_switch_wal()                           | pg_switch_wal                       | SERVER
             select built()                                   | pg_stat_reset (through built)       | SERVER
-            insert into watched values (1)                   | setval (through watched)            | SERVER
             analyze t                                        | ANALYZE                             | SERVER
             checkpoint                                       | CHECKPOINT                          | SERVER
             select dblink_exec('x', 'y')                     | dblink_exec                         | BEYOND
+            select * from away                               | the foreign rows of away            | BEYOND
+            select * from over_parted                        | the foreign rows of parted (through | BEYOND
+            select pg_try_advisory_xact_lock_shared(1)       | pg_try_advisory_xact_lock_shared    | TRANSACTION
+            select Übergeben()                               | NOTIFY (through Übergeben)          | TRANSACTION
             select given('select 1')                         | EXECUTE of a text                   | UNKNOWN
             select lifts()                                   | a setting that may lift             | UNKNOWN
             select query_to_xml('select 1', true, true, '')  | query_to_xml                        | UNKNOWN
@@ -84,8 +90,8 @@ class SideEffectsTest {
             strings = {
                 "select harmless('t'), random(), clock_timestamp(), pg_sleep(0), gen_salt('bf'), lo_get(1), pg_relation_size('t')",
                 "select 'lo_unlink(1)', case when id = 1 then load else 0 end from t -- pg_notify('a', 'b')",
-                "select * from watched for update",
-                "select set_config('app.tenant', $1, true), pg_advisory_xact_lock(1)",
+                "select * from t for update",
+                "select set_config('app.tenant', $1, true)",
                 "explain analyze select * from pg_stat_activity"
             })
     void whatOnlyReadsHasNone(String sql) {
