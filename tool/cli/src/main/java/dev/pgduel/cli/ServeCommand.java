@@ -19,6 +19,7 @@ import dev.pgduel.runner.process.Shell;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.ServerChoice;
+import dev.pgduel.runner.server.Access;
 import dev.pgduel.runner.server.Postgres;
 import dev.pgduel.runner.server.PreparedWorkload;
 import dev.pgduel.testbed.PrivateServer;
@@ -102,6 +103,7 @@ final class ServeCommand implements Callable<Integer> {
 
         Contender served = Contender.of(contender, choice);
         WorkloadChoice workload = workloadOptions.resolve();
+        PreparedWorkload.refuseLiftedGuard(served, workload.writePolicy(choice.database() == null));
         long seed = new SecureRandom().nextLong();
         ScratchFolder scratch = new ScratchFolder();
         CompletableFuture<Boolean> stopped = new CompletableFuture<>();
@@ -120,7 +122,7 @@ final class ServeCommand implements Callable<Integer> {
                         new EchoProcess.Launch(
                                 jdk,
                                 served,
-                                prepared == null ? null : prepared.guardedAccess(),
+                                prepared == null ? null : checkedAccess(prepared, served),
                                 client.settings,
                                 pool,
                                 prepared == null || workload.is(BuiltInWorkload.ECHO)
@@ -165,6 +167,12 @@ final class ServeCommand implements Callable<Integer> {
             scratch.close();
             stopped.complete(true);
         }
+    }
+
+    /** Returns the contender's way to the server, once the SQL in its options has passed the workload's checks. */
+    private static Access checkedAccess(PreparedWorkload prepared, Contender served) {
+        prepared.refuseOptionsWithEffects(served);
+        return prepared.guardedAccess();
     }
 
     /** The short form works in a checkout with JMeter installed, and the distribution's own files work anywhere. */

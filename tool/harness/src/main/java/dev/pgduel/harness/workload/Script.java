@@ -108,6 +108,11 @@ public record Script(
         return new Script(name, weight, steps, variables, writes, repeatable, keyedRows, true);
     }
 
+    /** A failure of one of its calls, as that may be printed and stored. */
+    DatabaseException reported(DatabaseException failure) {
+        return hidesErrorText ? withoutText(failure) : failure;
+    }
+
     /** The same failure with nothing but its SQLSTATE. It has no cause either, since a log would print that. */
     public static DatabaseException withoutText(DatabaseException failure) {
         String reason = failure.reason();

@@ -142,7 +142,7 @@ final class ScriptCursor {
 
     /** A failure of this call, as its caller may see it. */
     DatabaseException reported(DatabaseException failure) {
-        return script.script.hidesErrorText() ? Script.withoutText(failure) : failure;
+        return script.script.reported(failure);
     }
 
     /** Takes the statement that stands here, and in a pipeline those that follow it. Repeats of one become a batch. */

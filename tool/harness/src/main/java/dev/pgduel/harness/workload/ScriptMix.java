@@ -124,7 +124,7 @@ final class ScriptMix implements Workload {
 
             @Override
             public DatabaseException reported(DatabaseException failure) {
-                return requireNonNull(latest).reported(failure);
+                return scripts.get(chosen).script.reported(failure);
             }
 
             @Override

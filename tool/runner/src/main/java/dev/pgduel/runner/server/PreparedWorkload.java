@@ -10,6 +10,7 @@ import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.harness.workload.WorkloadSpec;
 import dev.pgduel.results.store.RunFolder;
 import dev.pgduel.results.store.Warning;
+import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.testbed.Inspection;
 import dev.pgduel.testbed.ServerSession;
 import dev.pgduel.workload.BuiltInWorkload;
@@ -176,11 +177,32 @@ public final class PreparedWorkload implements AutoCloseable {
         return isGuarded() && (!reached.pooled() || readOnlyRole);
     }
 
+    /** Refuses a contender whose options ask for connections that can write. */
+    public static void refuseLiftedGuard(Contender contender, WritePolicy policy) {
+        if (contender.hasDriver()
+                && !policy.permitsWrites()
+                && contender.options().values().stream().anyMatch(Hazards::liftsGuard)) {
+            throw new BadInputException("An option of " + contender.label()
+                    + " would lift the read-only guard. Leave it out. " + policy.remedy());
+        }
+    }
+
+    /** A pool may be given SQL of its own, to run on each new connection or to check one. */
+    public void refuseOptionsWithEffects(Contender contender) {
+        contender.options().forEach((name, value) -> {
+            if (contender.hasDriver() && name.matches("(?i).*(sql|query)")) {
+                try (ServerSession session = ServerSession.open(reached.database())) {
+                    hasEffects("The option " + name + " of " + contender.label(), List.of(value), session);
+                }
+            }
+        });
+    }
+
     /**
      * Refuses an effect that the user has not permitted, before anything has run. Returns true if there is a permitted
      * one.
      */
-    boolean hasEffects(String what, List<String> statements, ServerSession session) {
+    private boolean hasEffects(String what, List<String> statements, ServerSession session) {
         List<SideEffects.Effect> effects = SideEffects.of(statements, session);
         for (SideEffects.Effect effect : effects) {
             if (!policy.permits(effect)) {

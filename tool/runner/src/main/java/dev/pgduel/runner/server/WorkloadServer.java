@@ -2,7 +2,6 @@ package dev.pgduel.runner.server;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pgduel.api.BadInputException;
 import dev.pgduel.harness.workload.WorkloadSpec;
 import dev.pgduel.results.store.Evidence;
 import dev.pgduel.results.store.Manifest;
@@ -16,11 +15,9 @@ import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.ScratchFolder;
-import dev.pgduel.testbed.ServerSession;
 import dev.pgduel.testbed.probe.NodeExporter;
 import dev.pgduel.testbed.probe.ProcessProbe;
 import dev.pgduel.testbed.proxy.AddedDelay;
-import dev.pgduel.workload.script.Hazards;
 import dev.pgduel.workload.script.PgbenchScripts;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -65,7 +62,7 @@ public final class WorkloadServer implements AutoCloseable {
     public WorkloadServer(Run run, Scenario scenario) {
         this.run = run;
         isImported = scenario.workload().isImported();
-        refuseOptionsThatWrite(scenario);
+        scenario.contenders().forEach(each -> PreparedWorkload.refuseLiftedGuard(each, scenario.writePolicy()));
         int connections = scenario.connections();
         Postgres postgres = Postgres.open(
                 scenario.server(),
@@ -101,7 +98,7 @@ public final class WorkloadServer implements AutoCloseable {
             }
             prepared = new PreparedWorkload(scenario.workload(), postgres, run.folder(), scenario.seed(), run::say);
             closers.push(prepared::close);
-            refuseOptionsWithEffects(scenario, reached);
+            scenario.contenders().forEach(prepared::refuseOptionsWithEffects);
             prepared.warnings().forEach(warning -> run.warn(warning.kind(), warning.message()));
             workload = prepared.spec();
             pgbench = prepared.pgbench();
@@ -162,31 +159,6 @@ public final class WorkloadServer implements AutoCloseable {
      */
     public Path logFile(Path inRun) throws IOException {
         return isImported ? Files.createTempDirectory(scratch(), "log").resolve(inRun.getFileName()) : inRun;
-    }
-
-    private static void refuseOptionsThatWrite(Scenario scenario) {
-        for (Contender contender : scenario.contenders()) {
-            if (contender.hasDriver()
-                    && !scenario.writePolicy().permitsWrites()
-                    && contender.options().values().stream().anyMatch(Hazards::liftsGuard)) {
-                throw new BadInputException(
-                        "An option of " + contender.label() + " would lift the read-only guard. Leave it out. "
-                                + scenario.writePolicy().remedy());
-            }
-        }
-    }
-
-    /** A pool may be given SQL of its own, to run on each new connection or to check one. */
-    private void refuseOptionsWithEffects(Scenario scenario, Access reached) {
-        for (Contender contender : scenario.contenders()) {
-            contender.options().forEach((name, value) -> {
-                if (contender.hasDriver() && name.matches("(?i).*(sql|query)")) {
-                    try (ServerSession session = ServerSession.open(reached.database())) {
-                        prepared.hasEffects("The option " + name + " of " + contender.label(), List.of(value), session);
-                    }
-                }
-            });
-        }
     }
 
     private static String load(Scenario scenario, int connections) {
