@@ -4,6 +4,6 @@ script: [product.sql@1200, history.sql@499, checkout.sql@300, report.sql@1]
 param: ['reference=uuid']
 define: [products=10000, customers=20000]
 setup: '@schema.sql'
-teardown: drop schema pgduel_order_service cascade
+teardown: '@teardown.sql'
 allow-writes: true
 rate: 2000

@@ -1,0 +1,1 @@
+drop schema pgduel_order_service cascade;
