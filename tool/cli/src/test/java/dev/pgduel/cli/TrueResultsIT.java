@@ -44,8 +44,7 @@ class TrueResultsIT {
                 .toIterable()
                 .containsExactly("23505");
         assertThat(summary.get("warnings").findValuesAsText("message"))
-                .anyMatch(message -> message.startsWith(
-                        "Calls failed with 23505 (duplicate key value violates unique constraint \"keys_pkey\"),"))
+                .anyMatch(message -> message.startsWith("Calls failed with 23505, and"))
                 .anyMatch(message -> message.contains("the script mine changed no rows in 100.0% of its calls"));
         assertThat(folder.resolve("run/turns.jsonl")).content().doesNotContain("(7770");
     }

@@ -75,7 +75,8 @@ public final class Tally implements Serializable {
     private String named(String reason) {
         String message =
                 errorMessages.getOrDefault(reason, "").lines().findFirst().orElse("");
-        return message.isEmpty() || reason.matches("(22|P0)...") ? reason : reason + " (" + message + ")";
+        boolean addsNothing = message.isEmpty() || message.equals("SQLSTATE " + reason);
+        return addsNothing || reason.matches("(22|P0)...") ? reason : reason + " (" + message + ")";
     }
 
     /** Each script's own figures, as far as the last script that has been called. */
