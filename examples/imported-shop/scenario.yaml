@@ -1,4 +1,5 @@
 # Made by pgduel import. The files beside this one hold real data.
+imported: true
 contender: [spring-jdbc, spring-r2dbc, vertx]
 setup: "@../shop/dump.sql"
 rate: 181

@@ -62,13 +62,11 @@ final class ImportCommand implements Callable<Integer> {
     @Option(
             names = "--db",
             paramLabel = "URL",
-            description =
-                    "Or a copy of a large database. Every script is tried there, in a transaction that is rolled back.")
+            description = "Or a copy of the database, which is only read. Transactions that write are left out.")
     private @Nullable String db;
 
-    @Option(
-            names = "--allow-writes",
-            description = "Try the writes on --db too, and repair them so that they can run for ever.")
+    /** Other commands have this option, so it is refused with the remedy and not as an unknown one. */
+    @Option(names = "--allow-writes", hidden = true)
     private boolean allowWrites;
 
     @Option(
@@ -103,6 +101,10 @@ final class ImportCommand implements Callable<Integer> {
     }
 
     private Copy copy() {
+        if (allowWrites) {
+            throw new BadInputException("An import never writes on a server of yours, so it takes no --allow-writes."
+                    + " To replay the writes on a private server, give only --setup @dump.sql.");
+        }
         if (setup != null && db != null) {
             throw new BadInputException(
                     "--setup fills a private server, and --db names one of yours. Give one of them.");
@@ -115,11 +117,7 @@ final class ImportCommand implements Callable<Integer> {
         if (db != null) {
             ServerChoice server = ServerOptions.existing(
                     db, warning -> command.commandLine().getErr().println(warning.message()));
-            return new Copy.Existing(requireNonNull(server.database()), allowWrites);
-        }
-        if (allowWrites) {
-            throw new BadInputException(
-                    "--allow-writes repairs writes by trying them on a copy of the database. Give that with --db.");
+            return new Copy.Existing(requireNonNull(server.database()));
         }
         return new Copy.None();
     }
@@ -168,12 +166,9 @@ final class ImportCommand implements Callable<Integer> {
         lines.addAll(imported.notes());
         lines.add("");
         String server = copy instanceof Copy.Existing existing
-                ? Shell.quoted(existing.database().url())
-                : "URL_OF_A_COPY";
-        lines.add("Next: " + NextSteps.command() + " jmh --scenario " + Shell.quoted(out.toString())
-                + (copy instanceof Copy.Private
-                        ? ""
-                        : " --db " + server + (imported.writes() ? " --allow-writes" : "")));
+                ? " --db " + Shell.quoted(existing.database().url())
+                : copy instanceof Copy.Private ? "" : " --setup @dump.sql";
+        lines.add("Next: " + NextSteps.command() + " jmh --scenario " + Shell.quoted(out.toString()) + server);
         return lines.stream().map(line -> Printable.oneLine(line) + "\n").collect(joining());
     }
 }

@@ -19,7 +19,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Logs that an import once misread or turned into harm. */
 class ImportCasesIT {
@@ -39,9 +38,13 @@ class ImportCasesIT {
     private String copy(String tables) throws IOException {
         database = SharedServer.newDatabase();
         try (ServerSession session = ServerSession.open(database)) {
-            session.execute(Files.readString(CASES.resolve(tables)).replaceAll("create role app.*", ""));
+            session.execute(tables);
         }
         return " --db " + InProcess.url(database);
+    }
+
+    private static String read(String tables) throws IOException {
+        return Files.readString(CASES.resolve(tables)).replaceAll("create role app.*", "");
     }
 
     private JsonNode imported(String log, String options) throws IOException {
@@ -70,32 +73,35 @@ class ImportCasesIT {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            harm/syslog.log                      | shop.sql | 50   | 1 | 5   | where id = :item_id
-            reading/syslog.log                   | shop.sql | 100  | 1 | 10  | where id = :item_id
-            reading/cnpg.log                     | shop.sql | 100  | 1 | 10  | where id = :item_id
-            reading/cloudsql.log                 | shop.sql | 100  | 1 | 10  | where id = :item_id
-            reading/journal.log                  |          | 80   | 2 | 97  | from t where id = :t_id
-            reading/application-in-prefix.log.gz |          | 801  | 1 | 412 | commit;
-            reading/xid-in-prefix.log.gz         |          | 738  | 1 | 389 | commit;
-            reading/start-in-prefix.log.gz       |          | 400  | 1 | 208 | commit;
-            reading/all-slow.log.gz              |          | 2848 | 1 | 968 | pg_sleep(0.004)
-            reading/ends-in-dots.log             |          | 2    | 1 | 1   | values (:kind)
-            reading/savepoints.log.gz            |          | 500  | 1 | 621 | release savepoint s1;
-            reading/long-inserts.log.gz          |          | 100  | 1 | 1010| insert into t(a,b)
-            reading/pg-named-table.log           |          | 44   | 2 | 95  | from pg_search_documents
-            reading/tenant-setting.log           |          | 30   | 1 | 83  | set_config('app.tenant', :app_tenant, true)
-            reading/search-path.log              | shop.sql | 50   | 1 | 10  | set_config('search_path', :search_path, true)
-            reading/callable.log                 | shop.sql | 50   | 1 | 10  | price_of(:value) as result
-            reading/bound-types.log.gz | reading/bound-types.sql | 1400 | 14 | 1064 | ::text::interval
-            timing/held-open.log                 | shop.sql | 100  | 1 | 10  | \\sleep 80 ms
-            timing/bursts.log.gz                 |          | 3605 | 1 | 943 | from product
-            timing/quiet-then-busy.log           | shop.sql | 101  | 2 | 10  | from audit
-            timing/autocommit-batch.csv.gz       |          | 60   | 2 | 20  | \\startpipeline
-            timing/paged-fetch.log               | shop.sql | 20   | 1 | 11  | the paging is left out
+            harm/syslog.log                      | shop.sql | true  | 50   | 1 | 5   | where id = :item_id
+            reading/syslog.log                   | shop.sql | true  | 100  | 1 | 10  | where id = :item_id
+            reading/cnpg.log                     | shop.sql | true  | 100  | 1 | 10  | where id = :item_id
+            reading/cloudsql.log                 | shop.sql | true  | 100  | 1 | 10  | where id = :item_id
+            reading/journal.log                  |          | true  | 80   | 2 | 97  | from t where id = :t_id
+            reading/application-in-prefix.log.gz |          | true  | 801  | 1 | 412 | commit;
+            reading/xid-in-prefix.log.gz         |          | true  | 738  | 1 | 389 | commit;
+            reading/start-in-prefix.log.gz       |          | true  | 400  | 1 | 208 | commit;
+            reading/all-slow.log.gz              |          | false | 2848 | 1 | 968 | pg_sleep(0.004)
+            reading/ends-in-dots.log             |          | true  | 2    | 1 | 1   | values (:kind)
+            reading/savepoints.log.gz            |          | true  | 500  | 1 | 621 | release savepoint s1;
+            reading/long-inserts.log.gz          |          | true  | 100  | 1 | 1010| insert into t(a,b)
+            reading/pg-named-table.log           |          | false | 44   | 2 | 95  | from pg_search_documents
+            reading/tenant-setting.log           |          | false | 30   | 1 | 83  | set_config('app.tenant', :app_tenant, true)
+            reading/search-path.log              | shop.sql | false | 50   | 1 | 10  | set_config('search_path', :search_path, true)
+            reading/callable.log                 | shop.sql | false | 50   | 1 | 10  | price_of(:value) as result
+            reading/bound-types.log.gz | reading/bound-types.sql | true  | 1400 | 14 | 1064 | ::text::interval
+            timing/held-open.log                 | shop.sql | true  | 100  | 1 | 10  | \\sleep 80 ms
+            timing/bursts.log.gz                 |          | false | 3605 | 1 | 943 | from product
+            timing/quiet-then-busy.log           | shop.sql | true  | 101  | 2 | 10  | from audit
+            timing/autocommit-batch.csv.gz       |          | true  | 60   | 2 | 20  | \\startpipeline
+            timing/paged-fetch.log               | shop.sql | false | 20   | 1 | 11  | the paging is left out
             """)
     void anOrdinaryLogIsCoveredWholeAtItsBusiestRate(
-            String log, String tables, int transactions, int scripts, int rate, String part) throws IOException {
-        JsonNode found = imported(log, tables == null ? "" : copy(tables) + " --allow-writes");
+            String log, String tables, boolean writes, int transactions, int scripts, int rate, String part)
+            throws IOException {
+        // Only a log that writes needs a private server, which takes a while to start.
+        JsonNode found =
+                imported(log, tables == null ? "" : writes ? " --setup @" + CASES.resolve(tables) : copy(read(tables)));
 
         assertThat(found.get("covered").asInt())
                 .isEqualTo(found.get("transactions").asInt())
@@ -128,29 +134,55 @@ class ImportCasesIT {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            compose     | select count(*) from cart                 | 4980
-            interval    | select count(*) from events               | 5000
-            status-flag | select count(*) from jobs where status = 9 | 5000
-            sequence    | select last_value from t_id_seq           | 1000
+            compose       | select count(*) from cart
+            interval      | select count(*) from events
+            status-flag   | select sum(status) + (select last_value from jobs_id_seq) from jobs
+            sequence      | select last_value + (select last_value from audit_id_seq) from t_id_seq
+            large-objects | select count(*) from pg_largeobject where data = 'contract'
+            notify        | select count(*) from jobs
             """)
-    void aRunOfTheImportLeavesTheRowsThatTheLogLeft(String name, String count, long least) throws IOException {
-        String options = copy("harm/" + name + ".sql") + " --allow-writes";
-        imported("harm/" + name + ".log", options);
-        explain(0, options);
-        assertThat(number(count)).isGreaterThanOrEqualTo(least);
+    void anImportWithDbLeavesOutTheWritesAndChangesNothing(String name, String count) throws IOException {
+        String options = copy(read("harm/" + name + ".sql"));
+        long before = number(count);
+        InProcess run = InProcess.run(
+                folder,
+                name.matches("sequence|notify") ? 0 : 2,
+                "import " + CASES.resolve("harm/" + name + ".log") + " --out ./out" + options);
+
+        assertThat(run.toString()).contains("only reads", "--setup @dump.sql");
+        assertThat(number(count)).isEqualTo(before);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"large-objects", "notify"})
-    void anEffectThatAReadOnlyTransactionAllowsIsRefused(String name) throws IOException {
-        String options = copy("harm/" + name + ".sql");
-        String objects = "select count(*) from pg_largeobject where data = 'contract'";
-        long before = number(objects);
-        assertThat(imported("harm/" + name + ".log", options).get("writes").asBoolean())
-                .isTrue();
+    @Test
+    void aTriggerOnAPartitionThatCommitsElsewhereNeverFires() throws IOException {
+        String options = copy("create extension dblink; create table sent (id int);"
+                + " create table t (id int) partition by range (id); create table part partition of t default;"
+                + " create function add(i int) returns void language sql as 'insert into t values (i)'");
+        String self = "host=" + database.host() + " port=" + database.port() + " dbname=" + database.name() + " user="
+                + database.user() + " password=" + database.password().reveal();
+        try (ServerSession session = ServerSession.open(database)) {
+            session.execute("create function send() returns trigger language plpgsql as $$ begin perform dblink_exec('"
+                    + self + "', 'insert into sent values (1)'); return new; end $$;"
+                    + " create trigger send after insert on part for each row execute function send()");
+        }
+        String start = "2026-01-05 10:00:00.000 UTC [71] app@shop LOG:  duration: 0.050 ms  statement: ";
+        Files.writeString(
+                folder.resolve("log"),
+                start + "select count(*) from t\n" + start + "insert into t values (1)\n" + start + "select add(2)\n");
 
-        assertThat(explain(2, options).err()).contains("a read-only transaction does not stop", "--allow-writes");
-        assertThat(number(objects)).isEqualTo(before);
+        assertThat(InProcess.run(folder, 2, "import ./log --out ./out --allow-writes" + options)
+                        .err())
+                .contains("--setup @dump.sql");
+        JsonNode found = InProcess.run(folder, 0, "import ./log --out ./out --format json" + options)
+                .json();
+
+        assertThat(number("select count(*) from sent")).isZero();
+        assertThat(found.get("covered").asInt()).isEqualTo(1);
+        assertThat(found.get("leftOut").findValuesAsText("reason"))
+                .hasSize(2)
+                .allMatch(reason -> reason.contains("--setup @dump.sql"));
+        assertThat(scripts()).contains("imported: true\n").doesNotContainIgnoringCase("writes");
+        explain(0, options);
     }
 
     @Test

@@ -5,9 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pgduel.api.Database;
 import dev.pgduel.results.store.Json;
-import dev.pgduel.testbed.ServerSession;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -15,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -126,7 +125,7 @@ class LogImportIT {
         // The 241 entries are 10 ms apart, and the first transaction is the fourth of them.
         assertThat(found.get("perSecond").asDouble()).isEqualTo(Math.round(1200 / 2.37) / 10.0);
         assertThat(written().get("scenario.yaml"))
-                .contains("rate: 51", "select-items.sql@90", "insert-orders.sql@30")
+                .contains("imported: true\n", "rate: 51", "select-items.sql@90", "insert-orders.sql@30")
                 .doesNotContain("allow-writes");
         assertThat(written().get("select-items.csv").lines().filter(line -> line.matches("\"?7\"?")))
                 .hasSize(60);
@@ -172,33 +171,34 @@ class LogImportIT {
     @Tag("slow")
     void repairedWritesRunForEverAndLeaveTheLogsOwnValues() throws Exception {
         shop();
-        Database copy = SharedServer.newDatabase();
-        try (ServerSession session = ServerSession.open(copy)) {
-            session.execute("""
-                    create table items (id int primary key, name text);
-                    create table orders (id bigint primary key, note text);
-                    create table lines (order_id bigint references orders, item int);
-                    insert into orders select generate_series(0, 29), 'old'""");
-            String writing = "--db " + InProcess.url(copy) + " --allow-writes";
+        Files.writeString(folder.resolve("dump.sql"), """
+                create table items (id int primary key, name text);
+                create table orders (id bigint primary key, note text);
+                create table lines (order_id bigint references orders, item int);
+                insert into orders select generate_series(0, 29), 'old';""");
+        assertThat(imported(0, stderr("%m [%p] "), "--setup", "@" + folder.resolve("dump.sql"))
+                        .out())
+                .contains("covers 100");
+        // The private server ends with the run, so its last act is to write its rows to a file.
+        Path rows = folder.resolve("rows.json");
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx--x--x"));
+        Files.setPosixFilePermissions(Files.createFile(rows), PosixFilePermissions.fromString("rw-rw-rw-"));
+        Files.writeString(folder.resolve("teardown.sql"), """
+                copy (select encode(convert_to(json_agg(o)::text, 'UTF8'), 'hex') from (
+                    select note, (select count(*) from lines where order_id = id) as lines
+                    from orders where id > 29 limit 1000) o) to '%s';""".formatted(rows));
 
-            assertThat(imported(0, stderr("%m [%p] "), writing.split(" ", -1)).out())
-                    .contains("covers 100", " --allow-writes\n");
-            assertThat(session.number("select count(*) from orders")).isEqualTo(30);
+        JsonNode run = InProcess.run(
+                        folder,
+                        0,
+                        "jmh --scenario ./1 --quick --rate 1000 --contender pgjdbc --format json --teardown @./teardown.sql")
+                .json();
 
-            JsonNode run = InProcess.run(
-                            folder,
-                            0,
-                            "jmh --scenario ./1 --quick --rate 1000 --contender pgjdbc --format json " + writing)
-                    .json();
-
-            assertThat(run.get("cells").findValuesAsText("errors")).containsOnly("0");
-            assertThat(session.query("select distinct note from orders where id > 29"))
-                    .containsExactlyInAnyOrderElementsOf(ODD_VALUES);
-            assertThat(
-                            session.query(
-                                    "select distinct count(order_id) from orders left join lines on order_id = id where id > 29 group by id"))
-                    .containsExactlyInAnyOrder("1", "2", "3");
-        }
+        assertThat(run.get("cells").findValuesAsText("errors")).containsOnly("0");
+        JsonNode made = Json.MAPPER.readTree(
+                HexFormat.of().parseHex(Files.readString(rows).strip()));
+        assertThat(made.findValuesAsText("note")).hasSameElementsAs(ODD_VALUES);
+        assertThat(made.findValuesAsText("lines")).containsOnly("1", "2", "3");
     }
 
     @Test

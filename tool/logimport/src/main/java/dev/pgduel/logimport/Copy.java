@@ -10,8 +10,8 @@ public sealed interface Copy {
     /** There is none, so nothing is proved. */
     record None() implements Copy {}
 
-    /** A server of the user's. */
-    record Existing(Database database, boolean allowWrites) implements Copy {}
+    /** A server of the user's, which is only read. */
+    record Existing(Database database) implements Copy {}
 
     /**
      * A private server, which starts from the user's SQL.

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param perSecond the mean rate of the transactions
  * @param peakPerSecond those of the busiest second, which is the scenario's rate
  * @param busyConnections how many connections were inside a transaction or a statement, on average
- * @param writes whether a run on the user's server needs {@code --allow-writes}
+ * @param writes whether a script writes, so that the scenario runs only on a private server
  * @param notes what the user should know before trusting a run of it
  */
 public record Imported(

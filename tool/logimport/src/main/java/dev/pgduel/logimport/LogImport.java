@@ -52,9 +52,9 @@ public record LogImport(
         ScenarioFolder.requireEmpty(out);
         LogFiles log = new LogFiles(logs, prefix);
         if (copy instanceof Copy.Existing existing) {
-            // A wrong password should not wait for a large log.
-            ServerSession.open(existing.database()).close();
-            return rehearse(log, Traffic.read(log, database, user), existing.database(), existing.allowWrites());
+            // This logs in first, since a wrong password should not wait for a large log.
+            Database reading = forReading(existing.database());
+            return rehearse(log, Traffic.read(log, database, user), reading, false);
         }
         Traffic traffic = Traffic.read(log, database, user);
         if (copy instanceof Copy.Private own) {
@@ -66,10 +66,17 @@ public record LogImport(
         return write(log, traffic, new Drafter.WithoutServer(traffic.hasMillis()));
     }
 
-    private Imported rehearse(LogFiles log, Traffic traffic, Database server, boolean mayWrite) {
+    /** A pooler would pass a read-only session on to its other clients. Each transaction of a rehearsal is read-only too. */
+    private static Database forReading(Database server) {
+        try (ServerSession session = ServerSession.open(server)) {
+            return session.isPooled() ? server : server.readOnly();
+        }
+    }
+
+    Imported rehearse(LogFiles log, Traffic traffic, Database server, boolean isPrivate) {
         try (ServerSession session = ServerSession.open(server);
                 ScratchFolder scratch = new ScratchFolder()) {
-            return write(log, traffic, new Rehearsal(session, mayWrite, traffic.hasMillis(), scratch.path()));
+            return write(log, traffic, new Rehearsal(session, isPrivate, traffic, scratch.path()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -133,7 +140,14 @@ public record LogImport(
                 try {
                     Drafter.Result result = drafter.of(List.copyOf(kind.sample), names);
                     names = result.draft().names;
-                    parts.add(new ScenarioFolder.Part(name(longest, parts), kind.count(), result));
+                    long covered = kind.count();
+                    for (Map.Entry<String, Double> dropped :
+                            result.draft().droppedShares().entrySet()) {
+                        long transactions = Math.min(covered - 1, Math.round(dropped.getValue() * kind.count()));
+                        traffic.leftOut.add(longest.main(), dropped.getKey(), transactions);
+                        covered -= transactions;
+                    }
+                    parts.add(new ScenarioFolder.Part(name(longest, parts), covered, result));
                 } catch (BadInputException e) {
                     reason = String.valueOf(e.getMessage());
                 }
@@ -212,12 +226,9 @@ public record LogImport(
     private List<String> notesOnTrial(boolean writes) {
         if (copy instanceof Copy.None) {
             return List.of("Nothing was proved or tried, because there was no database to ask"
-                    + (writes ? ", and an insert may collide with its own rows" : "")
-                    + ". Import again with --setup @dump.sql, or with --db and a copy of the database.");
-        }
-        if (writes && copy instanceof Copy.Existing existing && !existing.allowWrites()) {
-            return List.of(
-                    "The writes were not tried or repaired, so an insert may collide with its own rows. To repair them, import again with --allow-writes.");
+                    + (writes
+                            ? ", and an insert may collide with its own rows. Import again with --setup @dump.sql."
+                            : ". Import again with --setup @dump.sql, or with --db and a copy of the database."));
         }
         return writes
                 ? List.of(

@@ -87,7 +87,7 @@ final class ScenarioFolder {
                 parts.stream().mapToInt(part -> part.result.numbers()).max().orElse(0);
         files.put(
                 "scenario.yaml",
-                "# Made by pgduel import. The files beside this one hold real data.\ncontender: [spring-jdbc, spring-r2dbc, vertx]\n"
+                "# Made by pgduel import. The files beside this one hold real data.\nimported: true\ncontender: [spring-jdbc, spring-r2dbc, vertx]\n"
                         + (copy instanceof Copy.Private own ? setup(own, folder, files) : "")
                         + (perSecond == null
                                 ? ""

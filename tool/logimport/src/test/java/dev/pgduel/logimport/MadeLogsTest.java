@@ -64,22 +64,16 @@ class MadeLogsTest {
 
     /** Gives the most frequent script, without its comments. */
     private String script(String tables) throws IOException {
-        Copy copy = new Copy.None();
-        if (tables != null) {
+        Path file = Files.writeString(folder.resolve("log"), log);
+        if (tables == null) {
+            imported =
+                    new LogImport(List.of(file), null, folder.resolve("out"), new Copy.None(), null, null, 100).run();
+        } else {
             try (ServerSession session = ServerSession.open(server.database())) {
                 session.execute("drop schema public cascade; create schema public; " + tables);
             }
-            copy = new Copy.Existing(server.database(), true);
+            imported = Replay.imported(file, folder.resolve("out"), server.database());
         }
-        imported = new LogImport(
-                        List.of(Files.writeString(folder.resolve("log"), log)),
-                        null,
-                        folder.resolve("out"),
-                        copy,
-                        null,
-                        null,
-                        100)
-                .run();
         return Files.readString(
                         folder.resolve("out/" + imported.scripts().get(0).name() + ".sql"))
                 .replaceAll("(?m)^--.*\n", "");
@@ -154,31 +148,122 @@ class MadeLogsTest {
         assertThat(imported.transactions()).isEqualTo(2);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            create temp table t (a int)                            | 3
+            select a into temp u from t                            | 3
+            select pg_try_advisory_lock(1)                         | 3
+            declare c cursor with hold for select a from t         | 3
+            do 'begin end'                                         | 3
+            select a, set_config('app.x', lower(s), false) from t  | 3
+            set datestyle = 'German'                               | 3
+            select a, set_config('app.x', lower(s), true) from t   | 0
+            create temp table u (a int) on commit drop             | 0
+            select pg_advisory_xact_lock(1)                        | 0
+            """)
+    void aChangeToTheSessionThatIsLeftOutTakesTheRestOfTheSessionUntilItIsDiscarded(String change, int leftOut)
+            throws IOException {
+        logged("select a from t");
+        logged("begin");
+        logged("update t set a = 1");
+        logged(change);
+        logged("commit");
+        logged("delete from t");
+        logged("select a from t");
+        logged("discard all");
+        logged("select a from t");
+        script(null);
+        assertThat(imported.transactions()).isEqualTo(5);
+        assertThat(imported.covered()).isEqualTo(5 - leftOut);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            set extra_float_digits = 3                                               | select a
+            set datestyle to 'ISO'                                                   | select a
+            set extra_float_digits = -5                                              | begin; select set_config('extra_float_digits'
+            set intervalstyle = sql_standard                                         | begin; select set_config('intervalstyle'
+            set default_transaction_isolation = 'read committed'                     | select a
+            set session characteristics as transaction isolation level serializable | begin isolation level serializable; select a
+            """)
+    void onlyASettingThatIsExactlyADriversOwnIsDropped(String setting, String start) throws IOException {
+        logged(setting);
+        logged("select a from t");
+        assertThat(script(null).replace('\n', ' ')).startsWith(start);
+    }
+
     @Test
-    void aNewKeyNeverWidensAnotherWrite() throws IOException {
+    void aCallThatGivesUpARoleGoesBackToItsLoginAndNotToTheSuperuser() throws IOException {
+        logged("begin");
+        logged("set role none");
+        logged("delete from t");
+        logged("commit");
+        script("""
+                create table t as select generate_series(1, 10) a; alter table t enable row level security;
+                create policy p on t using (a <= 3); create role app; grant usage on schema public to app; grant all on t to app""");
+        assertThat(afterEachCall("select count(*) from t")).containsExactly("7");
+    }
+
+    private List<String> afterEachCall(String query) throws IOException {
+        try (ServerSession session = ServerSession.open(server.database())) {
+            return Replay.afterEachCall(imported, folder.resolve("out"), session, query);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            delete from u where id = $1                                     | false | 0
+            delete from u where id < $1                                     | false | 10
+            delete from u where id = $1 - 1                                 | false | 10
+            delete from u where id < (select max(id) from t) and id <> $1   | true  | 10
+            """)
+    void aKeyIsRenewedOnlyWhereItsValueCannotMatter(String delete, boolean isApart, int leftOut) throws IOException {
+        logged("select count(*) from u");
         for (int id = 100; id < 110; id++) {
             logged("begin");
             logged("insert into t (id) values ($1)", id);
             logged("update t set a = 1 where id = $1", id);
-            logged("delete from u where id < $1", id);
+            if (isApart) {
+                logged("commit");
+                logged("begin");
+            }
+            logged(delete, id);
             logged("commit");
         }
-        assertThat(script("create table t (id numeric(19, 0) primary key, a int); create table u (id int primary key)"))
-                .contains("values (:new_t_id)", "where id = :new_t_id", "where id < :t_id");
+        script("create table t (id numeric(19, 0) primary key, a int);"
+                + " create table u as select generate_series(200, 299)::bigint id");
+        assertThat(imported.transactions() - imported.covered())
+                .as(imported.toString())
+                .isEqualTo(leftOut);
+        assertThat(afterEachCall("select count(*) || ' ' || (select count(*) from t where a is null) from u"))
+                .containsOnly("100 0");
+    }
+
+    @Test
+    void aCallThatNamesAMissingRowIsCountedAsLeftOut() throws IOException {
+        for (int id = 100; id < 110; id++) {
+            logged("insert into u (t_id) values ($1)", id);
+        }
+        script("create table t (id int primary key); insert into t select generate_series(100, 106);"
+                + " create table u (t_id int references t)");
+        assertThat(afterEachCall("select count(*) from u")).hasSize(7).containsOnly("1");
+        assertThat(imported.covered()).isEqualTo(7);
+        assertThat(imported.transactions()).isEqualTo(10);
     }
 
     @ParameterizedTest
-    @CsvSource({"primary key, :read_t_v", "not null, :v_2"})
-    void onlyAnUpdateOfOneRowTakesTheVersionThatWasRead(String constraint, String version) throws IOException {
+    @CsvSource({"primary key, version, 10", "not null, version, 9", "primary key, status, 9"})
+    void onlyAnUpdateOfOneRowTakesTheVersionThatWasRead(String constraint, String column, String highest)
+            throws IOException {
         for (int id = 100; id < 110; id++) {
             logged("begin");
-            logged("select v from t where id = $1", id);
-            logged("update t set v = $1 where id = $2 and v = $3", id % 3 + 1, id, id % 3);
+            logged("select " + column + " from t where id = $1", id);
+            logged("update t set " + column + " = $1 where id = $2 and " + column + " = $3", id % 3 + 1, id, id % 3);
             logged("commit");
         }
-        assertThat(script("create table t (id int " + constraint
-                        + ", v int); insert into t select generate_series(100, 110), 9"))
-                .contains("where id = :t_id and v = " + version + ";");
+        script("create table t (id int " + constraint + ", " + column
+                + " int); insert into t select generate_series(100, 110), 9");
+        assertThat(afterEachCall("select max(" + column + ") from t")).containsOnly(highest);
     }
 
     @Test
@@ -187,20 +272,6 @@ class MadeLogsTest {
             logged("update t set a = a / " + (call % 2 == 0 ? "2" : "2.5"));
         }
         assertThat(script("create table t (a int); insert into t values (7)")).contains("a / 2;", "a / 2.5;");
-    }
-
-    @Test
-    void aSequenceThatHiddenCodeRewindsIsPutBack() throws IOException {
-        logged("select a from t");
-        logged("select a from t");
-        logged("select run()");
-        script("""
-                create table t (a text); insert into t values ('select setval(''s'', 1)'); create sequence s; select setval('s', 1000);
-                create function run() returns void language plpgsql as 'begin execute (select a from t); end'""");
-        assertThat(imported.leftOut().get(0).reason()).isEqualTo("it moves the sequence public.s backwards");
-        try (ServerSession session = ServerSession.open(server.database())) {
-            assertThat(session.number("select nextval('s')")).isEqualTo(1_001);
-        }
     }
 
     @Test

@@ -6,36 +6,22 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import de.siegmar.fastcsv.reader.CsvReader;
-import dev.pgduel.harness.workload.Generator;
-import dev.pgduel.harness.workload.Script;
-import dev.pgduel.harness.workload.WorkloadSpec;
-import dev.pgduel.results.input.ValueRows;
 import dev.pgduel.results.store.Json;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.ServerSession;
-import dev.pgduel.workload.script.ScriptBinder;
-import dev.pgduel.workload.script.ScriptParser;
-import dev.pgduel.workload.script.Sequences;
-import dev.pgduel.workload.script.SqlSource;
-import dev.pgduel.workload.script.TrialClient;
-import dev.pgduel.workload.script.Variables;
-import dev.pgduel.workload.script.WritePolicy;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -97,6 +83,7 @@ class SameRowsAsTheLogTest {
     private static String log;
     private static String csv;
     private static Path plain;
+    private static Imported unproved;
 
     @BeforeAll
     static void logTheOriginals() throws IOException {
@@ -130,7 +117,8 @@ class SameRowsAsTheLogTest {
                 && logged("stderr").contains("execute <unnamed>: show port"));
         log = logged("stderr");
         csv = logged("csvlog");
-        plain = imported("plain", log, new Copy.None());
+        unproved = imported("plain", log);
+        plain = folder.resolve("plain");
     }
 
     private static String logged(String format) {
@@ -174,45 +162,9 @@ class SameRowsAsTheLogTest {
         server.close();
     }
 
-    private static Path imported(String name, String text, Copy copy) throws IOException {
+    private static Imported imported(String name, String text) throws IOException {
         Path file = Files.writeString(folder.resolve(name + ".log"), text);
-        Imported imported = new LogImport(List.of(file), null, folder.resolve(name), copy, null, null, 100).run();
-        assertThat(imported.covered())
-                .as(imported.toString())
-                .isEqualTo(imported.transactions())
-                .isEqualTo(ORIGINALS.size());
-        return folder.resolve(name);
-    }
-
-    /** Runs each script with each row of its values, on fresh tables, and gives the state after each call. */
-    private static List<String> replayed(Path scenario) throws IOException {
-        List<String> states = new ArrayList<>();
-        for (File file : FileUtils.listFiles(scenario.toFile(), new String[] {"sql"}, false)) {
-            Path values = Path.of(file.toString().replace(".sql", ".csv"));
-            List<String> names = Files.exists(values)
-                    ? List.of(Files.readAllLines(values)
-                            .get(0)
-                            .replaceAll(" \\(escaped\\)|\"", "")
-                            .split(",", -1))
-                    : List.of("unused");
-            for (List<String> row :
-                    Files.exists(values) ? ValueRows.read(values, names) : Collections.nCopies(CALLS, List.of(""))) {
-                ScriptBinder.Bound bound = ScriptBinder.bind(
-                                List.of(ScriptParser.parse(
-                                        "s", 1, SqlSource.read(file.toPath(), 1), new ArrayList<>())),
-                                new Variables(Map.of(), Map.of(names, new Generator.FileRows(List.of(row)))),
-                                new Sequences(() -> folder),
-                                new ScriptBinder.Server(admin, WritePolicy.ALLOWED, ""))
-                        .get(0);
-                SqlSource.refuse(bound.problems());
-                Script script = bound.script();
-                states.add(admin.inTransaction(() -> {
-                    WorkloadSpec.Scripts.of(script).build(1).calls(0).call(new TrialClient(admin));
-                    return admin.query(DIGEST).get(0);
-                }));
-            }
-        }
-        return states;
+        return new LogImport(List.of(file), null, folder.resolve(name), new Copy.None(), null, null, 100).run();
     }
 
     @Test
@@ -222,24 +174,26 @@ class SameRowsAsTheLogTest {
 
     @Test
     void provedAndRepairedScriptsChangeTheSameRows() throws IOException {
-        assertThat(replayed(imported("proved", log, new Copy.Existing(server.database(), true))))
+        Imported proved = Replay.imported(folder.resolve("plain.log"), folder.resolve("proved"), server.database());
+
+        assertThat(Replay.afterEachCall(proved, folder.resolve("proved"), admin, DIGEST))
                 .containsExactlyInAnyOrderElementsOf(ORIGINALS);
     }
 
     @Test
     void scriptsThatNoServerProvedChangeTheSameRows() throws IOException {
-        assertThat(replayed(plain)).containsExactlyInAnyOrderElementsOf(ORIGINALS);
+        assertThat(Replay.afterEachCall(unproved, plain, admin, DIGEST)).containsExactlyInAnyOrderElementsOf(ORIGINALS);
     }
 
     @ParameterizedTest
     @EnumSource(Wrapped.class)
     void eachWrapperGivesTheSameScripts(Wrapped wrapper) throws IOException {
-        assertSameAsPlain(imported(wrapper.name(), wrapper.of(log), new Copy.None()));
+        assertSameAsPlain(wrapper.name(), wrapper.of(log));
     }
 
     @Test
     void csvlogAndCloudNativePgGiveTheSameScripts() throws IOException {
-        assertSameAsPlain(imported("csv", csv, new Copy.None()));
+        assertSameAsPlain("csv", csv);
         Map<String, Integer> columns = Map.of(
                 "log_time",
                 0,
@@ -264,10 +218,12 @@ class SameRowsAsTheLogTest {
             columns.forEach((name, column) -> record.put(name, row.getField(column)));
             records.append(line).append('\n');
         });
-        assertSameAsPlain(imported("cnpg", records.toString(), new Copy.None()));
+        assertSameAsPlain("cnpg", records.toString());
     }
 
-    private static void assertSameAsPlain(Path scenario) {
+    private static void assertSameAsPlain(String format, String text) throws IOException {
+        assertThat(imported(format, text).transactions()).isEqualTo(ORIGINALS.size());
+        Path scenario = folder.resolve(format);
         assertThat(scenario.toFile().list())
                 .containsExactlyInAnyOrder(plain.toFile().list());
         for (String name : plain.toFile().list()) {

@@ -34,7 +34,6 @@ class ImportIT {
                         Map.of("synchronous_commit", "off", "shared_preload_libraries", "pg_stat_statements"));
                 ServerSession session = ServerSession.open(server.database())) {
             Database database = server.database();
-            Map<String, String> login = Map.of("PGPASSWORD", database.password().reveal());
             session.execute(
                     Files.readString(Path.of("../../examples/shop/dump.sql")) + "create extension pg_stat_statements");
             ShopTraffic.main(
@@ -47,22 +46,18 @@ class ImportIT {
             String log = Files.readString(server.log());
             Files.writeString(folder.resolve("plain.log"), log);
             Files.writeString(folder.resolve("windows.log"), "\uFEFF" + log.replace("\n", "\r\n"));
-            String copy = " --db " + database.url() + " --allow-writes";
+            String dump = " --setup @"
+                    + Path.of("../../examples/shop/dump.sql").toAbsolutePath().normalize();
 
             JsonNode imported = new ObjectMapper()
-                    .readTree(Distribution.run(folder, login, "import plain.log --out shop --format json" + copy));
-            Distribution.run(folder, login, "import windows.log --out again" + copy);
-            // Before its round, a run makes the same number of calls of every script, to watch them.
-            CompletableFuture<Void> reset = CompletableFuture.runAsync(() -> {
-                await().atMost(Duration.ofMinutes(3)).until(() -> Files.exists(folder.resolve("run/raw/round-1")));
-                session.execute("select pg_stat_statements_reset()");
-            });
+                    .readTree(Distribution.run(folder, Map.of(), "import plain.log --out shop --format json" + dump));
+            Distribution.run(folder, Map.of(), "import windows.log --out again" + dump);
             JsonNode run = new ObjectMapper()
-                    .readTree(Distribution.run(
-                            folder,
-                            login,
-                            "jmh --scenario shop --rate 300 --rounds 1 --turns 4 --turn 1s --max-warmup 0 --out run --jvm-arg -XX:TieredStopAtLevel=1 --format json"
-                                    + copy));
+                    .readTree(
+                            Distribution.run(
+                                    folder,
+                                    Map.of(),
+                                    "jmh --scenario shop --rate 300 --rounds 1 --turns 4 --turn 1s --max-warmup 0 --out run --jvm-arg -XX:TieredStopAtLevel=1 --format json"));
 
             assertThat(imported.get("covered").asDouble()
                             / imported.get("transactions").asDouble())
@@ -78,7 +73,7 @@ class ImportIT {
                     .hasSize(4)
                     .allMatch(cell -> cell.get("errors").asLong() == 0);
             assertThat(run.get("warnings").findValuesAsText("kind")).doesNotContain("errors");
-            reset.join();
+            replayOn(session, database);
             Map<String, Double> ofTheRun = shares(session);
             assertThat(ofTheService)
                     .hasSizeGreaterThan(12)
@@ -87,6 +82,27 @@ class ImportIT {
                             .isPositive()
                             .isCloseTo(share, within(0.02)));
         }
+    }
+
+    /** An imported scenario writes only on a private server, whose counts end with it. So this runs a copy without the marks of an import. */
+    private void replayOn(ServerSession session, Database database) throws Exception {
+        try (Stream<Path> files = Files.list(folder.resolve("again"))) {
+            for (Path file :
+                    files.filter(each -> !each.toString().endsWith(".csv")).toList()) {
+                Files.writeString(file, Files.readString(file).replaceAll("(?m)^(-- |imported:|setup:).*\n", ""));
+            }
+        }
+        // Before its round, a run makes the same number of calls of every script, to watch them.
+        CompletableFuture<Void> reset = CompletableFuture.runAsync(() -> {
+            await().atMost(Duration.ofMinutes(3)).until(() -> Files.exists(folder.resolve("counted/raw/round-1")));
+            session.execute("select pg_stat_statements_reset()");
+        });
+        Distribution.run(
+                folder,
+                Map.of("PGPASSWORD", database.password().reveal()),
+                "jmh --scenario again --contender pgjdbc --rate 600 --rounds 1 --turns 4 --turn 2s --max-warmup 0 --out counted"
+                        + " --jvm-arg -XX:TieredStopAtLevel=1 --allow-writes --db " + database.url());
+        reset.join();
     }
 
     /** The server's own count of each statement on the shop's tables. Lists of every length count as one statement. */

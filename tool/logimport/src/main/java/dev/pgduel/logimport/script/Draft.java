@@ -68,6 +68,9 @@ public final class Draft {
     /** The calls of the sample that go into the file. */
     final BitSet kept;
 
+    /** How many of the others were dropped for each reason. */
+    private final Map<String, Integer> dropped = new LinkedHashMap<>();
+
     private final List<Call> sample;
     private final Rules rules;
     private final List<Variable> columns = new ArrayList<>();
@@ -199,10 +202,24 @@ public final class Draft {
         variable.calls.stream().forEach(call -> {
             String value = variable.values.get(call);
             if (value != null && (value.contains("\uFFFD") || value.contains("\0"))) {
-                kept.clear(call);
-                changes.add("Calls with values that are not UTF-8 in the log are not in the sample.");
+                drop(call, "one of its values is not UTF-8 in the log: convert the log with iconv");
             }
         });
+    }
+
+    /** Takes a whole call out of the sample. */
+    void drop(int call, String reason) {
+        if (kept.get(call)) {
+            kept.clear(call);
+            dropped.merge(reason, 1, Integer::sum);
+        }
+    }
+
+    /** The share of the sample that was dropped, for each reason. */
+    public Map<String, Double> droppedShares() {
+        Map<String, Double> shares = new LinkedHashMap<>();
+        dropped.forEach((reason, calls) -> shares.put(reason, calls / (double) size()));
+        return shares;
     }
 
     private void noteChanges() {
@@ -234,7 +251,7 @@ public final class Draft {
                 .anyMatch(
                         step -> step.action.writes()
                                 || step.shape.words.matches(
-                                        "(lock|create|notify) .*|.*\\b((nextval|pg_notify|lo_(put|unlink|from_bytea|create?)) ?\\(|for (no key |key )?(update|share)\\b).*"));
+                                        "(lock|create|notify|select .* into) .*|.*\\b((nextval|pg_notify|lo_(put|unlink|from_bytea|create?)) ?\\(|for (no key |key )?(update|share)\\b).*"));
     }
 
     public String script() {

@@ -3,6 +3,7 @@ package dev.pgduel.logimport.script;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,8 +17,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Gives a script's inserts keys that are new in every call, and makes their children follow them. A new key takes the old one's
- * place only where that cannot widen a write.
+ * Gives a script's inserts keys that are new in every call, and makes their children follow them.
+ *
+ * <p>A new key takes the logged one's place in the whole transaction or nowhere, and only where {@link KeyUses} finds that its
+ * value cannot matter. An insert that keeps its logged key collides in its trial, which leaves its transaction out.
  */
 final class KeyRepairs {
     private static final Pattern WHOLE_NUMERIC = Pattern.compile("numeric\\((\\d+),0\\)");
@@ -29,18 +32,20 @@ final class KeyRepairs {
 
     private final Draft draft;
     private final Catalogue catalogue;
+    private final KeyUses uses;
     private final boolean keepsText;
     private int numbers;
 
-    private KeyRepairs(Draft draft, Catalogue catalogue, boolean keepsText) {
+    private KeyRepairs(Draft draft, Catalogue catalogue, KeyUses uses, boolean keepsText) {
         this.draft = draft;
+        this.uses = uses;
         this.catalogue = catalogue;
         this.keepsText = keepsText;
     }
 
     /** Gives how many numbers a call makes. New text is random letters, or if the old is kept, letters before it. */
-    static int apply(Draft draft, Catalogue catalogue, boolean keepsText) {
-        KeyRepairs repairs = new KeyRepairs(draft, catalogue, keepsText);
+    static int apply(Draft draft, Catalogue catalogue, KeyUses uses, boolean keepsText) {
+        KeyRepairs repairs = new KeyRepairs(draft, catalogue, uses, keepsText);
         for (DraftStep step : draft.steps) {
             Catalogue.Table table = catalogue.table(step.action.writes() ? step.action.table() : "");
             if (step.action.verb().equals("insert") && !step.shape.words.contains(" on conflict")) {
@@ -87,6 +92,7 @@ final class KeyRepairs {
                 .filter(column -> !table.referring().contains(column))
                 .max(Comparator.comparing(column ->
                         requireNonNull(given.get(column)).present().distinct().count()))
+                .filter(column -> uses.isOnlyAName(requireNonNull(given.get(column)), draft.steps))
                 .ifPresent(column -> renew(step, table, column, requireNonNull(given.get(column))));
     }
 
@@ -97,6 +103,8 @@ final class KeyRepairs {
                 .filter(each -> each.shape.words.matches("select nextval ?\\([^()]*\\)")
                         && each.ending.equals(";")
                         && !draft.isBatch()
+                        && draft.steps.subList(0, draft.steps.indexOf(each)).stream()
+                                .noneMatch(earlier -> earlier.variables.contains(variable))
                         && variable.calls.stream().allMatch(each.calls::get))
                 .filter(each -> each.variables.stream()
                         .flatMap(Variable::present)
@@ -108,14 +116,12 @@ final class KeyRepairs {
         boolean isLong = type.matches("bigint|numeric") || precision >= LONG_DIGITS;
         boolean isWhole = isLong || type.equals("integer") || precision >= INTEGER_DIGITS;
         String sent = ":" + name;
-        int firstStep = 0;
         if (isWhole
                 && nextval.isPresent()
                 && table.uniqueKeys().contains(List.of(column))
                 && variable.isNewInEveryCall()) {
             nextval.get().ending = " \\gset " + name + "_";
             sent += "_nextval";
-            firstStep = draft.steps.indexOf(nextval.get()) + 1;
         } else if (isWhole) {
             // Each run starts somewhere else, so that it is unlikely to meet the rows of an earlier one.
             draft.preparations.add("\\set " + name
@@ -137,39 +143,22 @@ final class KeyRepairs {
             }
             draft.generators.put(name, "text:" + letters);
             sent = keepsText ? "(:" + name + " || " + variable.sent() + ")" : sent;
-        } else if (type.startsWith("timestamp")) {
-            sent = "clock_timestamp()";
         } else {
             return;
         }
-        replace(variable, sent, firstStep);
+        replace(variable, sent);
         draft.changes.add(table.name() + "." + column + " is new in every call.");
     }
 
-    /**
-     * Puts a new key in an old one's place: in the rows of inserts, in queries, and in writes that name one row by a unique key.
-     * Any other write keeps the logged value.
-     */
-    private void replace(Variable old, String sql, int firstStep) {
+    private void replace(Variable old, String sql) {
         Variable made = old.replacedBy(sql);
-        for (DraftStep step : draft.steps.subList(firstStep, draft.steps.size())) {
-            for (int mark = 0; mark < step.variables.size(); mark++) {
-                if (step.variables.get(mark).equals(old) && takesNewKey(step, mark)) {
-                    step.variables.set(mark, made);
-                }
-            }
-        }
+        draft.steps.forEach(step -> Collections.replaceAll(step.variables, old, made));
     }
 
-    private boolean takesNewKey(DraftStep step, int mark) {
-        if (step.action.writes()) {
-            return step.marks.get(mark).place() >= 0
-                    || !catalogue.rowNamedBy(step).isEmpty();
-        }
-        return step.sql.split(DraftStep.MARK, -1)[mark].matches("(?is).*([^<>!]=|\\bin\\s*\\()\\s*");
-    }
-
-    /** A log has no results. So the key that the server gave a row is the first later value for that key which no earlier statement had. */
+    /**
+     * A log has no results. So the key that the server gave a row is taken to be the first later reference to its table
+     * that no earlier statement had. That is a guess, so it may fill new rows, and never chooses a row to update or delete.
+     */
     private void passOn(DraftStep parent, Catalogue.Table table, String key) {
         if (storing(parent, table, key).findAny().isPresent()
                 || !parent.ending.equals(";")
@@ -184,20 +173,18 @@ final class KeyRepairs {
         List<Variable> followers = new ArrayList<>();
         for (DraftStep step : draft.steps.subList(at + 1, draft.steps.size())) {
             Catalogue.Table own = catalogue.table(step.action.table());
-            IntStream.concat(
-                            own.references().stream()
-                                    .filter(each -> each.table().equals(table.name())
-                                            && each.key().equals(key))
-                                    .flatMapToInt(each -> storing(step, own, each.column())),
-                            IntStream.range(0, step.marks.size())
-                                    .filter(i -> own.equals(table)
-                                            && step.marks.get(i).inWhere()
-                                            && step.marks.get(i).column().equals(key)))
+            own.references().stream()
+                    .filter(each ->
+                            each.table().equals(table.name()) && each.key().equals(key))
+                    .flatMapToInt(each -> storing(step, own, each.column()))
                     .mapToObj(step.variables::get)
                     .filter(variable -> !variable.isMade
                             && !earlier.contains(variable)
                             && variable.calls.stream().allMatch(parent.calls::get))
-                    .filter(variable -> variable.isNewInEveryCall())
+                    .filter(variable -> variable.isNewInEveryCall() && uses.isOnlyAName(variable, draft.steps))
+                    .filter(variable -> draft.steps.stream()
+                            .filter(each -> each.variables.contains(variable))
+                            .allMatch(each -> each.action.verb().matches("insert|select")))
                     .forEach(followers::add);
         }
         if (followers.isEmpty()) {
@@ -217,7 +204,7 @@ final class KeyRepairs {
         followers.stream()
                 .filter(each -> each.calls.stream()
                         .allMatch(call -> Objects.equals(each.values.get(call), first.values.get(call))))
-                .forEach(each -> replace(each, ":" + name, at + 1));
+                .forEach(each -> replace(each, ":" + name));
         draft.changes.add("The new " + table.name() + "." + key + " is passed on to the statements that follow.");
     }
 
@@ -238,14 +225,13 @@ final class KeyRepairs {
                             ? Set.of()
                             : catalogue.missing(
                                     reference, variable.present().distinct().toList());
-                    if (!missing.isEmpty()) {
-                        variable.calls.stream()
-                                .filter(call -> variable.values.get(call) != null
-                                        && missing.contains(variable.values.get(call)))
-                                .forEach(draft.kept::clear);
-                        draft.changes.add("Calls that name a row of " + reference.table()
-                                + " which the database lacks are not in the sample.");
-                    }
+                    variable.calls.stream()
+                            .filter(call ->
+                                    variable.values.get(call) != null && missing.contains(variable.values.get(call)))
+                            .forEach(call -> draft.drop(
+                                    call,
+                                    "it names a row of " + reference.table()
+                                            + " that the database lacks: use a dump from after the log"));
                 });
     }
 }

@@ -71,6 +71,7 @@ final class Proof {
     Optional<BadInputException> failure() {
         List<Integer> marks = script(step.calls.nextSetBit(0)).marks;
         if (marks.isEmpty()) {
+            requireItsNames();
             return Optional.empty();
         }
         List<Integer> calls = telling();
@@ -89,6 +90,17 @@ final class Proof {
         }
         sendOddValuesAsText();
         return Optional.empty();
+    }
+
+    /** A step without variables is its own proof, but what it names must exist. The trial finds any other fault. */
+    private void requireItsNames() {
+        try {
+            types(script(step.calls.nextSetBit(0)));
+        } catch (DatabaseException e) {
+            if (HOPELESS.matcher(e.reason()).matches()) {
+                throw e;
+            }
+        }
     }
 
     /** Not every driver can carry every interval, or a value such as infinity. As text, the server reads it for all alike. */
@@ -186,6 +198,9 @@ final class Proof {
             throw e;
         }
         for (int i = 0; i < types.size(); i++) {
+            if (types.get(i).name().equals("date") && wasBoundWithATime(script.marks.get(i))) {
+                return OptionalInt.of(script.marks.get(i));
+            }
             try {
                 TextValues.converted(step.variables.get(script.marks.get(i)).values, types.get(i), session);
             } catch (BadInputException e) {
@@ -193,6 +208,14 @@ final class Proof {
             }
         }
         return OptionalInt.empty();
+    }
+
+    /** The server logs a bound value in the form of its type, so one with a time of day was no date. */
+    private boolean wasBoundWithATime(int mark) {
+        return step.calls.stream()
+                .mapToObj(call -> step.loggedValues(call).get(mark).get(0))
+                .anyMatch(value ->
+                        value.written() == null && String.valueOf(value.text()).contains(":"));
     }
 
     private Bound script(int call) {

@@ -11,8 +11,10 @@ import dev.pgduel.harness.workload.Workload;
 import dev.pgduel.harness.workload.WorkloadSpec;
 import dev.pgduel.logimport.traffic.Call;
 import dev.pgduel.logimport.traffic.CallableStatements;
+import dev.pgduel.logimport.traffic.LoggedRoles;
 import dev.pgduel.logimport.traffic.Place;
 import dev.pgduel.logimport.traffic.Shape;
+import dev.pgduel.logimport.traffic.Traffic;
 import dev.pgduel.testbed.ServerSession;
 import dev.pgduel.workload.script.ScriptBinder;
 import dev.pgduel.workload.script.Sequences;
@@ -32,11 +34,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Drafts scripts against a copy of the database. Each is proved, its writes are repaired if that is allowed, and then it is
- * tried. All of that happens in transactions that are rolled back.
+ * Drafts scripts against a copy of the database. Each is proved and then tried, in transactions that are rolled back.
+ *
+ * <p>On a private server, its writes are repaired before the trial. A server of the user's is only read: a transaction is
+ * left out, before any of it runs, if its text or the catalogue shows that it does more than read. The rest are tried in
+ * read-only transactions, where the server refuses a write that was hidden in a function.
  */
 public final class Rehearsal implements Drafter {
     private static final int CALLS = 20;
@@ -44,26 +50,31 @@ public final class Rehearsal implements Drafter {
     private static final int MOST_VALUES = 20_000;
 
     private final ServerSession session;
-    private final boolean mayWrite;
+    private final boolean isPrivate;
+    private final boolean hasPolicies;
+    private final KeyUses keyUses;
     private final boolean hasMillis;
     private final Sequences sequences;
     private final long seed = new SecureRandom().nextInt(Integer.MAX_VALUE);
 
-    public Rehearsal(ServerSession session, boolean mayWrite, boolean hasMillis, Path scratch) {
+    public Rehearsal(ServerSession session, boolean isPrivate, Traffic traffic, Path scratch) {
         this.session = session;
-        this.mayWrite = mayWrite;
-        this.hasMillis = hasMillis;
+        this.isPrivate = isPrivate;
+        hasMillis = traffic.hasMillis();
+        hasPolicies = session.number("select count(*) from pg_class where relrowsecurity") > 0;
+        keyUses = new KeyUses(traffic.kinds.shapes());
         sequences = new Sequences(() -> scratch);
     }
 
     @Override
-    public Result of(List<Call> sample, Names taken) {
+    public Result of(List<Call> logged, Names taken) {
+        List<Call> sample = hasPolicies ? asLoggedRoles(logged) : logged;
         List<Call> shorter = CallableStatements.withoutOutParameters(sample).orElse(null);
         // Random letters may not pass a check on a text key, such as an e-mail address. Letters before the old text
         // may.
         List<Supplier<Result>> ways = new ArrayList<>(List.of(() -> attempt(sample, taken, false)));
         ways.addAll(shorter == null ? List.of() : List.of(() -> attempt(shorter, taken, false)));
-        ways.addAll(mayWrite ? List.of(() -> attempt(sample, taken, true)) : List.of());
+        ways.addAll(isPrivate ? List.of(() -> attempt(sample, taken, true)) : List.of());
         BadInputException first = null;
         for (Supplier<Result> way : ways) {
             try {
@@ -74,41 +85,51 @@ public final class Rehearsal implements Drafter {
                 if (!session.answers()) {
                     throw e;
                 }
-                first = requireNonNullElse(first, Refusals.of(e));
+                boolean wrote = !isPrivate && e.reason().equals(Trial.READ_ONLY_TRANSACTION);
+                first = requireNonNullElse(first, wrote ? Refusals.onlyReads() : Refusals.of(e));
             }
         }
         throw requireNonNull(first);
     }
 
+    /** Row-level security shows each role other rows, and a superuser all of them. */
+    private List<Call> asLoggedRoles(List<Call> sample) {
+        Set<String> users = sample.stream().map(Call::user).collect(Collectors.toSet());
+        if (users.contains("")) {
+            throw new BadInputException(
+                    "the database has row-level security, and the log does not say which role ran it:"
+                            + " log with log_line_prefix = '%m [%p] %u@%d '");
+        }
+        if (!session.query("select rolname from pg_roles").containsAll(users)) {
+            throw new BadInputException("the database has row-level security, and lacks the role that ran it:"
+                    + " start the dump with CREATE ROLE for that role, and with its grants");
+        }
+        return users.equals(Set.copyOf(session.query("select current_user"))) ? sample : LoggedRoles.takenBy(sample);
+    }
+
     private Result attempt(List<Call> sample, Names taken, boolean keepsText) {
         boolean hasEffects = hasEffects(sample);
-        Draft draft = proved(sample, taken);
-        if (!mayWrite) {
-            return new Result(draft, hasEffects || tried(draft, 0), 0);
+        if (!isPrivate && hasEffects) {
+            throw Refusals.onlyReads();
         }
-        int numbers = session.inTransaction(() -> {
-            draft.steps.stream().filter(Rehearsal::prepares).forEach(step -> new Proof(session, step).run());
-            Catalogue catalogue = new Catalogue(session);
-            int counted = KeyRepairs.apply(draft, catalogue, keepsText);
-            VersionRepairs.apply(draft, catalogue);
-            return counted;
-        });
+        Draft draft = proved(sample, taken);
+        int numbers = isPrivate ? session.inTransaction(() -> repair(draft, keepsText)) : 0;
         if (draft.kept.isEmpty()) {
             throw new BadInputException(
-                    "each of its calls names a row that the database lacks: use a copy from after the log");
+                    "each of its calls names a row that the database lacks: use a dump from after the log");
         }
-        SequenceGuard guard = new SequenceGuard(session);
-        List<String> rewound;
-        boolean writes;
-        try {
-            writes = tried(draft, numbers);
-        } finally {
-            rewound = guard.restore();
-        }
-        if (!rewound.isEmpty()) {
-            throw new BadInputException("it moves the sequence " + rewound.get(0) + " backwards");
-        }
-        return new Result(draft, writes || hasEffects, numbers);
+        return new Result(draft, tried(draft, numbers) || hasEffects, numbers);
+    }
+
+    /** Returns how many keys a call counts out. */
+    private int repair(Draft draft, boolean keepsText) {
+        draft.steps.stream().filter(Rehearsal::prepares).forEach(step -> new Proof(session, step).run());
+        // The rows of all the calls are looked up at once, and a policy would hide those of other tenants.
+        session.execute("set local role none");
+        Catalogue catalogue = new Catalogue(session);
+        int numbers = KeyRepairs.apply(draft, catalogue, keyUses, keepsText);
+        VersionRepairs.apply(draft, catalogue);
+        return numbers;
     }
 
     /** Whether the calls do more than read, although a read-only transaction would let them. It refuses what no rollback undoes. */
@@ -137,6 +158,9 @@ public final class Rehearsal implements Drafter {
         while (true) {
             Draft draft = Draft.of(sample, taken, rules);
             draft.parse();
+            if (!isPrivate && draft.writes()) {
+                throw Refusals.onlyReads();
+            }
             if (session.inTransaction(() -> prove(draft, keptWhole))) {
                 if (!keptWhole.isEmpty()) {
                     draft.changes.add("A statement keeps its literals, because variables would change its meaning.");
@@ -147,7 +171,7 @@ public final class Rehearsal implements Drafter {
     }
 
     private boolean prove(Draft draft, Set<String> keptWhole) {
-        if (!mayWrite) {
+        if (!isPrivate) {
             session.execute("set transaction read only");
         }
         for (DraftStep step : draft.steps) {
@@ -175,19 +199,15 @@ public final class Rehearsal implements Drafter {
     /** Runs the script, and says whether it writes. */
     private boolean tried(Draft draft, int numbers) {
         Script script = bind(draft, numbers);
-        try {
-            if (!Trial.of(script, session, mayWrite ? WritePolicy.PRIVATE_COPY : WritePolicy.IMPORTED_READ_ONLY, seed)
-                    .writes()) {
-                return draft.writes();
-            }
-        } catch (DatabaseException e) {
-            if (mayWrite || !e.reason().equals(Trial.READ_ONLY_TRANSACTION)) {
-                throw e;
-            }
-            return true;
+        if (!Trial.of(script, session, policy(), seed).writes()) {
+            return draft.writes();
         }
         repeat(draft, script);
         return true;
+    }
+
+    private WritePolicy policy() {
+        return isPrivate ? WritePolicy.PRIVATE_COPY : WritePolicy.IMPORTED_READ_ONLY;
     }
 
     private Script bind(Draft draft, int numbers) {
@@ -201,8 +221,7 @@ public final class Rehearsal implements Drafter {
                         List.of(draft.parse()),
                         new Variables(Map.of(Names.KEYS_PER_CALL, Integer.toString(numbers)), params).withSeeds(seed),
                         sequences,
-                        new ScriptBinder.Server(
-                                session, mayWrite ? WritePolicy.PRIVATE_COPY : WritePolicy.IMPORTED_READ_ONLY, ""))
+                        new ScriptBinder.Server(session, policy(), ""))
                 .get(0);
         Refusals.requireNone(bound.problems());
         return requireNonNull(bound.script());

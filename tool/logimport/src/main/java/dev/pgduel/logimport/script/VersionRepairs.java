@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * names one row by a unique key is repaired, and only with the version that its transaction has read.
  */
 final class VersionRepairs {
+    /** In a log, a status that goes from 1 to 2 looks just like a version. Only the column's name tells them apart. */
+    private static final Pattern VERSION = Pattern.compile("(?i)((lock|row|entity)_?)?version|revision|opt_?lock");
+
     private final Draft draft;
     private final Catalogue catalogue;
 
@@ -33,7 +36,9 @@ final class VersionRepairs {
         for (DraftStep step : draft.isBatch() ? List.<DraftStep>of() : draft.steps) {
             Map<String, Integer> key = step.action.verb().equals("update") ? catalogue.rowNamedBy(step) : Map.of();
             Equalities.of(step.sql).forEach((column, mark) -> {
-                if (!key.isEmpty() && !key.containsKey(column)) {
+                if (!key.isEmpty()
+                        && !key.containsKey(column)
+                        && VERSION.matcher(column).matches()) {
                     repairs.repair(
                             step,
                             column,
@@ -54,8 +59,7 @@ final class VersionRepairs {
         String quoted = "\"?" + Pattern.quote(column) + "\"?";
         boolean raisesItself =
                 update.shape.words.matches("(?i).*\\b" + quoted + " ?= ?(\\w+\\.)?" + quoted + " ?\\+.* where .*");
-        // A constant in the text is a state, such as a status. A row that this call has inserted has its logged
-        // version.
+        // A constant in the text was not read from the row. A row that this call has inserted has its logged version.
         if (old.written != null
                 || (raised.isEmpty() && !raisesItself)
                 || key.stream().anyMatch(variable -> variable.isMade)) {

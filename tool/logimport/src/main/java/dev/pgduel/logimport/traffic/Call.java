@@ -5,6 +5,7 @@ import java.util.List;
 /**
  * One transaction of the log, which one call of a script stands for.
  *
+ * @param user the role that its session logged in as, or empty if the log does not say
  * @param begin its BEGIN in a standard form, or empty for what ran in autocommit mode
  * @param end {@code commit}, {@code rollback} or empty
  * @param isBatch whether its statements were sent together, without waiting for their replies
@@ -12,6 +13,7 @@ import java.util.List;
  */
 public record Call(
         String database,
+        String user,
         String begin,
         List<Sent> statements,
         String end,
@@ -49,6 +51,20 @@ public record Call(
     }
 
     Call with(List<Sent> others) {
-        return new Call(database, begin, others, end, pauseBeforeEnd, isBatch, isPaged);
+        return new Call(database, user, begin, others, end, pauseBeforeEnd, isBatch, isPaged);
+    }
+
+    /** Puts what ran in autocommit mode into a transaction, which its settings need. Any other call stays as it is. */
+    Call inTransaction(String itsBegin) {
+        return begin.isEmpty()
+                ? new Call(database, user, itsBegin, statements, "commit", pauseBeforeEnd, isBatch, isPaged)
+                : this;
+    }
+
+    /** The first place where a query may stand, since SET TRANSACTION must come before any. */
+    static int firstQuery(List<Sent> statements) {
+        return (int) statements.stream()
+                .takeWhile(each -> each.shape().words.startsWith("set "))
+                .count();
     }
 }

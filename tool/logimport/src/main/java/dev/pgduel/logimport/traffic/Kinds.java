@@ -159,6 +159,15 @@ public final class Kinds {
         return cuts && kind.longestWithDots >= Math.max(1, cutAt - CUT_SLACK_BYTES);
     }
 
+    /** The different statements in all the samples. */
+    public Set<Shape> shapes() {
+        Set<Shape> shapes = new HashSet<>();
+        kinds.values().stream()
+                .flatMap(kind -> kind.sample.stream())
+                .forEach(call -> call.statements().forEach(statement -> shapes.add(statement.shape())));
+        return shapes;
+    }
+
     /** The most frequent first, each with its sample in a random order. */
     public List<Kind> all() {
         kinds.values().forEach(kind -> Collections.shuffle(kind.sample, random));

@@ -25,9 +25,7 @@ enum Role {
             form(COMMIT, "(commit|end)( work| transaction)?( and( no)? chain)?|prepare transaction.*"),
             form(ROLLBACK, "(rollback|abort)( work| transaction)?( and( no)? chain)?"),
             form(SAVEPOINT, "(savepoint|release|rollback( work| transaction)? to) .*"),
-            form(
-                    OWN,
-                    "(show|deallocate|unlisten|discard(?! all)|set session characteristics) .*|set transaction read write"),
+            form(OWN, "(show|deallocate|unlisten|discard(?! all)) .*|set transaction read write"),
             form(
                     OWN,
                     "select ((pg_catalog\\.)?version ?\\(\\)|current_(schema|database|catalog|user)s?( ?\\(.?\\))?)( as \\w+)?"),

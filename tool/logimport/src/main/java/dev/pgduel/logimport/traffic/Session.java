@@ -8,17 +8,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One connection of the log. It hands each of its transactions on, whole or as left out. Statements outside a transaction are
  * held until it is clear that they were outside one, and did not fail.
+ *
+ * <p>A call of a script may get any connection, so it must make for itself whatever its session had. That is possible for
+ * settings, which are followed here. After any other change to the session, such as a temporary table that hides a real one,
+ * the same SQL could do other work. So from then on everything is left out, until a DISCARD ALL.
  */
 final class Session {
-    private static final Pattern ISOLATION =
-            Pattern.compile("isolation level (serializable|repeatable read|read (un)?committed)");
+    private static final String CHANGES_SESSION =
+            "it changes its session beyond its own transaction, in a way that a script cannot repeat";
+    private static final String AFTER_CHANGE =
+            "an earlier statement that changed its session is left out, and without that it could do other work";
     private static final String CUT_OFF = "the log starts or ends inside it";
     private static final String FAILED = "it failed in the log";
 
@@ -69,8 +73,13 @@ final class Session {
     private Map<String, String> settingsAtBegin = Map.of();
     private long bytes;
     private boolean sawBoundary;
-    private String isolation = "";
-    private @Nullable String begin;
+
+    /** Whether the session holds something that no script makes. */
+    private boolean hasLostState;
+
+    /** The mode of the open transaction, or null if there is none. */
+    private @Nullable TransactionMode begin;
+
     private double begunAt;
     private double lastEnd;
     private double pause;
@@ -99,7 +108,7 @@ final class Session {
                         .map(each -> each.shape().role)
                         .noneMatch(role -> role == Role.BEGIN || role == Role.COMMIT || role == Role.ROLLBACK);
         if (implicit) {
-            begin("begin", execution);
+            begin(TransactionMode.defaultOf(settings), execution);
         }
         pause += begin == null || implicit ? 0 : execution.start - lastEnd;
         lastEnd = execution.end;
@@ -127,17 +136,22 @@ final class Session {
 
     private void take(Logged statement, Execution execution, @Nullable String doubt) {
         Shape shape = statement.shape();
+        if (changesSessionForGood(statement, doubt)) {
+            hold(statement, execution, CHANGES_SESSION);
+            hasLostState = true;
+            return;
+        }
         Role role =
                 doubt != null && shape.role != Role.BEGIN && shape.role != Role.COMMIT && shape.role != Role.ROLLBACK
                         ? Role.WORK
                         : shape.role;
         switch (role) {
             case BEGIN -> {
-                begin(shape.words, execution);
+                begin(TransactionMode.defaultOf(settings).with(shape.words), execution);
                 flaw = doubt;
             }
             case COMMIT, ROLLBACK -> {
-                String began = begin;
+                TransactionMode began = begin;
                 flaw = shape.refusal != null ? "it is a two-phase commit" : flaw != null ? flaw : doubt;
                 end(role == Role.COMMIT ? "commit" : "rollback");
                 if (began != null && shape.words.endsWith("and chain")) {
@@ -145,9 +159,8 @@ final class Session {
                 }
             }
             case OWN -> {
-                Matcher level = ISOLATION.matcher(shape.words);
-                if (shape.words.startsWith("set session characteristics") && level.find()) {
-                    isolation = level.group(1).equals("read committed") ? "" : " " + level.group();
+                if (begin != null && shape.words.startsWith("set transaction")) {
+                    begin = begin.with(shape.words);
                 }
                 traffic.leftOut.passOver(shape);
             }
@@ -157,21 +170,46 @@ final class Session {
         }
     }
 
+    private static boolean changesSessionForGood(Logged statement, @Nullable String doubt) {
+        if (!statement.shape().isSetting()) {
+            return statement.shape().leavesState || SessionState.maySetForTheSession(statement);
+        }
+        List<SettingChange> changes = doubt == null ? SettingChange.of(statement) : List.of();
+        return changes.isEmpty() || !changes.stream().allMatch(SettingChange::canBeReplayed);
+    }
+
     private void set(Logged statement, Execution execution) {
-        List<SettingChange> changes = SettingChange.of(statement).stream()
-                .filter(change -> !change.isTheDrivers())
-                .toList();
-        List<SettingChange> named = changes.stream()
-                .filter(change -> !change.name().equals(SettingChange.ALL))
-                .toList();
-        if (named.isEmpty()) {
+        Map<String, String> changed = new TreeMap<>(settings);
+        List<SettingChange> sent = new ArrayList<>();
+        for (SettingChange change : SettingChange.of(statement)) {
+            if (change.isTheDrivers(settings)) {
+                continue;
+            }
+            boolean isMode = TransactionMode.isSetBy(change.name());
+            if (isMode && !change.name().startsWith("default_")) {
+                begin = begin == null ? null : begin.with(change.name(), change.value());
+                continue;
+            }
+            if (!change.isLocal()) {
+                change.applyTo(changed);
+            }
+            if (change.name().equals(SettingChange.ALL)) {
+                // The script would go on with the settings that it has made by then.
+                settings.keySet().stream()
+                        .filter(name -> !changed.containsKey(name) && !TransactionMode.isSetBy(name))
+                        .forEach(name -> sent.add(new SettingChange(name, null, true)));
+            } else if (!isMode) {
+                sent.add(change);
+            }
+        }
+        if (sent.isEmpty()) {
             traffic.leftOut.passOver(statement.shape());
         } else if (begin != null) {
-            hold(SettingChange.asLocal(named, templates), execution, null);
+            hold(SettingChange.asLocal(sent, templates), execution, null);
         }
-        Map<String, String> changed = new TreeMap<>(settings);
-        changes.stream().filter(change -> !change.isLocal()).forEach(change -> change.applyTo(changed));
-        settings = changed;
+        boolean discardsAll = statement.shape().words.equals("discard all");
+        settings = discardsAll ? Map.of() : changed;
+        hasLostState &= !discardsAll;
     }
 
     /** Drivers and frameworks number their savepoints without end, so each is renamed after its depth. */
@@ -186,6 +224,8 @@ final class Session {
                     .subList(shape.family.equals("release") ? depth - 1 : depth, savepoints.size())
                     .clear();
         }
+        // This undoes the settings made since the savepoint, and those are not followed one by one.
+        hasLostState |= shape.family.equals("rollback") && !settings.equals(settingsAtBegin);
         String command =
                 shape.family.equals("savepoint") ? "" : shape.family.equals("release") ? "release " : "rollback to ";
         hold(
@@ -205,22 +245,19 @@ final class Session {
                     "it has over " + Numbers.plain(ScriptParser.MOST_STATEMENTS) + " statements";
             return;
         }
-        held.add(new Held(new Call.Sent(statement, pause), execution, settings, ownFlaw));
+        held.add(new Held(new Call.Sent(statement, pause), execution, settings, hasLostState ? AFTER_CHANGE : ownFlaw));
         pause = 0;
         bytes += statement.bytes();
     }
 
-    private void begin(String words, Execution execution) {
+    private void begin(TransactionMode mode, Execution execution) {
         traffic.completeness.sawBoundary(begin == null);
         if (begin != null) {
             flaw = "the log lacks its end";
             end("rollback");
         }
         release();
-        Matcher level = ISOLATION.matcher(words);
-        begin = "begin" + (level.find() ? " " + level.group() : isolation)
-                + (words.contains("read only") ? " read only" : "")
-                + (words.matches(".*(?<!not) deferrable.*") ? " deferrable" : "");
+        begin = mode;
         begunAt = execution.start;
         settingsAtBegin = settings;
     }
@@ -234,7 +271,9 @@ final class Session {
             flaw = CUT_OFF;
             handOn(held, "", "", held.isEmpty() ? lastEnd : held.get(0).execution.start, lastEnd);
         } else {
-            handOn(held, begin, word, begunAt, lastEnd);
+            handOn(held, begin.begin(), word, begunAt, lastEnd);
+            // A COMMIT after an error rolls back, unless a savepoint had mended the transaction.
+            hasLostState |= word.equals("commit") && FAILED.equals(flaw) && !settings.equals(settingsAtBegin);
             settings = word.equals("rollback") ? settingsAtBegin : settings;
         }
         clear();
@@ -257,6 +296,8 @@ final class Session {
         } else if (statement != null && role == Role.WORK) {
             hold(statement, execution, FAILED);
         }
+        // A setting that was logged before it failed has been taken as made.
+        hasLostState |= wasLogged && role == Role.SETTING && begin == null;
         if (begin != null) {
             flaw = FAILED;
             if (role == Role.COMMIT) {
@@ -277,7 +318,9 @@ final class Session {
     }
 
     private void handOn(List<Held> statements, String began, String ended, double start, double end) {
-        if (statements.stream().allMatch(each -> each.sent.shape().isSetting() && each.flaw == null)) {
+        if (statements.stream()
+                .allMatch(each ->
+                        each.sent.shape().isSetting() && (each.flaw == null || each.flaw.equals(AFTER_CHANGE)))) {
             return;
         }
         traffic.load(database).add(start, end);
@@ -292,15 +335,19 @@ final class Session {
             return;
         }
         List<Call.Sent> sent = withSettings(statements);
-        boolean needsTransaction = began.isEmpty() && sent.size() > statements.size();
-        traffic.kinds.add(new Call(
+        Call call = new Call(
                 database,
-                needsTransaction ? "begin" : began,
+                user,
+                began,
                 sent,
-                needsTransaction ? "commit" : ended,
+                ended,
                 pause,
                 began.isEmpty() && statements.size() > 1,
-                statements.stream().anyMatch(each -> each.isPaged)));
+                statements.stream().anyMatch(each -> each.isPaged));
+        TransactionMode mode = TransactionMode.defaultOf(statements.get(0).settings);
+        boolean needsTransaction =
+                sent.size() > statements.size() || !mode.isolation().isEmpty();
+        traffic.kinds.add(needsTransaction ? call.inTransaction(mode.begin()) : call);
     }
 
     /** Each call may get another connection, so it makes the settings itself that its session had made before. */
@@ -310,10 +357,7 @@ final class Session {
         if (statements.get(0).settings.isEmpty()) {
             return sent;
         }
-        // SET TRANSACTION must come before any query.
-        int first = (int) sent.stream()
-                .takeWhile(each -> each.shape().words.startsWith("set "))
-                .count();
+        int first = Call.firstQuery(sent);
         Map<String, String> inherited = new TreeMap<>(statements.get(0).settings);
         sent.stream()
                 .skip(first)
@@ -321,6 +365,7 @@ final class Session {
                 .flatMap(each -> SettingChange.of(each.logged()).stream())
                 .forEach(change -> inherited.remove(change.name()));
         List<SettingChange> changes = inherited.entrySet().stream()
+                .filter(each -> !TransactionMode.isSetBy(each.getKey()))
                 .map(each -> new SettingChange(each.getKey(), each.getValue(), true))
                 .toList();
         if (!changes.isEmpty()) {

@@ -23,10 +23,20 @@ import org.jspecify.annotations.Nullable;
 record SettingChange(String name, @Nullable String value, boolean isLocal) {
     static final String ALL = "all";
 
-    /** Each driver and each pool sets these for itself. */
-    private static final Pattern OF_DRIVERS = Pattern.compile(
-            "application_name|extra_float_digits|client_encoding|names|datestyle|intervalstyle|client_min_messages|bytea_output"
-                    + "|standard_conforming_strings|(default_)?transaction_\\w+(?<!timeout)");
+    static final String ROLE = "role";
+
+    /**
+     * What drivers and pools set for themselves, as {@code name=value} with no value for a reset. These change only how a
+     * connection is labelled and how its replies are written. Any other value of such a setting is the service's.
+     */
+    private static final Pattern OF_DRIVERS =
+            Pattern.compile("(?is)(application_name|client_encoding|names)=.*|extra_float_digits=[23]?|datestyle=(iso)?"
+                    + "|intervalstyle=(postgres|iso_8601)?|client_min_messages=(warning)?|bytea_output=(hex)?"
+                    + "|standard_conforming_strings=(on)?");
+
+    /** The drivers read only ISO dates, and pgduel reads only standard strings. */
+    private static final Pattern UNUSABLE =
+            Pattern.compile("(?is)datestyle=.*(sql|postgres|german).*|standard_conforming_strings=(?!on$).+");
 
     private static final Pattern SET =
             Pattern.compile("(?is)(?:set|reset|discard)\\s+(?:(local|session)\\s+(?!authorization))?"
@@ -43,8 +53,11 @@ record SettingChange(String name, @Nullable String value, boolean isLocal) {
                     .mapToObj(i -> new SettingChange(
                             String.valueOf(values.get(3 * i).text()).toLowerCase(Locale.ROOT),
                             values.get(3 * i + 1).text(),
-                            String.valueOf(values.get(3 * i + 2).text()).matches("(?i)t|true|on|y|yes|1")))
+                            isTrue(values.get(3 * i + 2).text())))
                     .toList();
+        }
+        if (statement.shape().words.startsWith("set session characteristics")) {
+            return TransactionMode.namedIn(statement.shape().words, "default_transaction_");
         }
         Matcher set = SET.matcher(statement.shape().text);
         if (!set.matches()) {
@@ -79,14 +92,34 @@ record SettingChange(String name, @Nullable String value, boolean isLocal) {
         return value.toString();
     }
 
-    boolean isTheDrivers() {
-        return OF_DRIVERS.matcher(name).matches();
+    static boolean isTrue(@Nullable String value) {
+        return value != null && value.matches("(?i)t|true|on|y|yes|1");
+    }
+
+    /** Takes the service's settings so far. A change that undoes one of them is the service's too. */
+    boolean isTheDrivers(Map<String, String> settings) {
+        // A DateStyle of ISO alone leaves the order of day and month as it was.
+        boolean undoes = settings.containsKey(name) && !(name.equals("datestyle") && value != null);
+        return !undoes && OF_DRIVERS.matcher(assignment()).matches();
+    }
+
+    boolean canBeReplayed() {
+        return !UNUSABLE.matcher(assignment()).matches();
+    }
+
+    private String assignment() {
+        return name + "=" + (value == null ? "" : value);
+    }
+
+    boolean givesUpRole() {
+        return name.equals(ROLE) && (value == null || value.equals("none"));
     }
 
     void applyTo(Map<String, String> settings) {
         if (name.equals(ALL)) {
-            settings.clear();
-        } else if (value == null || (name.equals("role") && value.equals("none"))) {
+            // RESET ALL leaves these two alone.
+            settings.keySet().retainAll(List.of(ROLE, "session_authorization"));
+        } else if (value == null || givesUpRole()) {
             settings.remove(name);
         } else {
             settings.put(name, value);

@@ -54,6 +54,9 @@ public final class Shape {
     /** Why a script cannot hold it, if it cannot. */
     final @Nullable String refusal;
 
+    /** Whether it leaves something on its connection that a script cannot make again. */
+    final boolean leavesState;
+
     Shape(String text) {
         this.text = text;
         pattern = VALUES.matcher(text).replaceAll(found -> {
@@ -66,6 +69,7 @@ public final class Shape {
         words = spaced(pattern).toLowerCase(Locale.ROOT).replaceAll("[\\x00-\\x02]", "?");
         role = Role.of(words, text.indexOf(PARAMETER) >= 0);
         family = role == Role.SAVEPOINT ? words.split(" ", 2)[0] : folded(tokens);
+        leavesState = SessionState.isLeftBy(words);
         refusal = words.startsWith("copy")
                 ? "COPY is not supported"
                 : words.matches("(prepare|execute) .*")
@@ -151,7 +155,7 @@ public final class Shape {
     String shown() {
         // SET takes a bare word as a value, and a command about a role may take a password in any form.
         String safe = words.startsWith("set ")
-                ? words.replaceFirst("(=| to ).*", "$1 ?")
+                ? words.replaceFirst("^(set (local |session )?(time zone|authorization|[^ =]+)).*", "$1 ...")
                 : words.startsWith("create ") || words.startsWith("alter ")
                         ? words.replaceFirst("^(\\w+ (role|user|group|subscription|server))\\b.*", "$1 ...")
                         : words;
