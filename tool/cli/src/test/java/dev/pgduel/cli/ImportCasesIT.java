@@ -43,8 +43,14 @@ class ImportCasesIT {
         return " --db " + InProcess.url(database);
     }
 
+    private String dump(String tables) throws IOException {
+        return " --setup @" + Files.writeString(folder.resolve("dump.sql"), tables);
+    }
+
+    /** Without roles and row-level security, since these logs do not all say who was logged in. */
     private static String read(String tables) throws IOException {
-        return Files.readString(CASES.resolve(tables)).replaceAll("create role app.*", "");
+        return Files.readString(CASES.resolve(tables))
+                .replaceAll("create role app.*|alter table \\w+ enable row level security;", "");
     }
 
     private JsonNode imported(String log, String options) throws IOException {
@@ -73,35 +79,34 @@ class ImportCasesIT {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            harm/syslog.log                      | shop.sql | true  | 50   | 1 | 5   | where id = :item_id
-            reading/syslog.log                   | shop.sql | true  | 100  | 1 | 10  | where id = :item_id
-            reading/cnpg.log                     | shop.sql | true  | 100  | 1 | 10  | where id = :item_id
-            reading/cloudsql.log                 | shop.sql | true  | 100  | 1 | 10  | where id = :item_id
-            reading/journal.log                  |          | true  | 80   | 2 | 97  | from t where id = :t_id
-            reading/application-in-prefix.log.gz |          | true  | 801  | 1 | 412 | commit;
-            reading/xid-in-prefix.log.gz         |          | true  | 738  | 1 | 389 | commit;
-            reading/start-in-prefix.log.gz       |          | true  | 400  | 1 | 208 | commit;
-            reading/all-slow.log.gz              |          | false | 2848 | 1 | 968 | pg_sleep(0.004)
-            reading/ends-in-dots.log             |          | true  | 2    | 1 | 1   | values (:kind)
-            reading/savepoints.log.gz            |          | true  | 500  | 1 | 621 | release savepoint s1;
-            reading/long-inserts.log.gz          |          | true  | 100  | 1 | 1010| insert into t(a,b)
-            reading/pg-named-table.log           |          | false | 44   | 2 | 95  | from pg_search_documents
-            reading/tenant-setting.log           |          | false | 30   | 1 | 83  | set_config('app.tenant', :app_tenant, true)
-            reading/search-path.log              | shop.sql | false | 50   | 1 | 10  | set_config('search_path', :search_path, true)
-            reading/callable.log                 | shop.sql | false | 50   | 1 | 10  | price_of(:value) as result
-            reading/bound-types.log.gz | reading/bound-types.sql | true  | 1400 | 14 | 1064 | ::text::interval
-            timing/held-open.log                 | shop.sql | true  | 100  | 1 | 10  | \\sleep 80 ms
-            timing/bursts.log.gz                 |          | false | 3605 | 1 | 943 | from product
-            timing/quiet-then-busy.log           | shop.sql | true  | 101  | 2 | 10  | from audit
-            timing/autocommit-batch.csv.gz       |          | true  | 60   | 2 | 20  | \\startpipeline
-            timing/paged-fetch.log               | shop.sql | false | 20   | 1 | 11  | the paging is left out
+            harm/syslog.log                      | shop.sql | 50   | 1 | 5   | where id = :item_id
+            reading/syslog.log                   |          | 100  | 1 | 10  | where id = :item_id
+            reading/cnpg.log                     |          | 100  | 1 | 10  | where id = :item_id
+            reading/cloudsql.log                 |          | 100  | 1 | 10  | where id = :item_id
+            reading/journal.log                  |          | 80   | 2 | 97  | from t where id = :t_id
+            reading/application-in-prefix.log.gz |          | 801  | 1 | 412 | commit;
+            reading/xid-in-prefix.log.gz         |          | 738  | 1 | 389 | commit;
+            reading/start-in-prefix.log.gz       |          | 400  | 1 | 208 | commit;
+            reading/all-slow.log.gz              |          | 2848 | 1 | 968 | pg_sleep(0.004)
+            reading/ends-in-dots.log             |          | 2    | 1 | 1   | values (:kind)
+            reading/savepoints.log.gz            |          | 500  | 1 | 621 | release savepoint s1;
+            reading/long-inserts.log.gz          |          | 100  | 1 | 1010| insert into t(a,b)
+            reading/pg-named-table.log           |          | 44   | 2 | 95  | from pg_search_documents
+            reading/tenant-setting.log           |          | 30   | 1 | 83  | set_config('app.tenant', :app_tenant, true)
+            reading/search-path.log              | shop.sql | 50   | 1 | 10  | set_config('search_path', :search_path, true)
+            reading/callable.log                 | shop.sql | 50   | 1 | 10  | price_of(:value) as result
+            reading/bound-types.log.gz | reading/bound-types.sql | 1400 | 14 | 1064 | ::text::interval
+            timing/held-open.log                 |          | 100  | 1 | 10  | \\sleep 80 ms
+            timing/bursts.log.gz                 |          | 3605 | 1 | 943 | from product
+            timing/quiet-then-busy.log           |          | 101  | 2 | 10  | from audit
+            timing/autocommit-batch.csv.gz       |          | 60   | 2 | 20  | \\startpipeline
+            timing/paged-fetch.log               | shop.sql | 20   | 1 | 11  | the paging is left out
             """)
     void anOrdinaryLogIsCoveredWholeAtItsBusiestRate(
-            String log, String tables, boolean writes, int transactions, int scripts, int rate, String part)
-            throws IOException {
+            String log, String tables, int transactions, int scripts, int rate, String part) throws IOException {
         // Only a log that writes needs a private server, which takes a while to start.
-        JsonNode found =
-                imported(log, tables == null ? "" : writes ? " --setup @" + CASES.resolve(tables) : copy(read(tables)));
+        boolean writes = log.matches("harm/.*|.*bound-types.*");
+        JsonNode found = imported(log, tables == null ? "" : writes ? dump(read(tables)) : copy(read(tables)));
 
         assertThat(found.get("covered").asInt())
                 .isEqualTo(found.get("transactions").asInt())
@@ -146,8 +151,8 @@ class ImportCasesIT {
         long before = number(count);
         InProcess run = InProcess.run(
                 folder,
-                name.matches("sequence|notify") ? 0 : 2,
-                "import " + CASES.resolve("harm/" + name + ".log") + " --out ./out" + options);
+                name.equals("status-flag") ? 2 : 0,
+                "import " + CASES.resolve("harm/" + name + ".log") + " --out ./out --format json" + options);
 
         assertThat(run.toString()).contains("only reads", "--setup @dump.sql");
         assertThat(number(count)).isEqualTo(before);

@@ -3,6 +3,7 @@ package dev.pgduel.logimport;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.pgduel.logimport.traffic.LeftOuts;
@@ -202,6 +203,14 @@ class MadeLogsTest {
                 create table t as select generate_series(1, 10) a; alter table t enable row level security;
                 create policy p on t using (a <= 3); create role app; grant usage on schema public to app; grant all on t to app""");
         assertThat(afterEachCall("select count(*) from t")).containsExactly("7");
+    }
+
+    @Test
+    void aLogThatNamesNoRoleIsNotReplayedPastRowLevelSecurity() {
+        logged("delete from t");
+        log.replace(0, log.length(), log.toString().replace("app@shop ", ""));
+        assertThatThrownBy(() -> script("create table t (a int); alter table t enable row level security"))
+                .hasMessageContainingAll("row-level security", "%u");
     }
 
     private List<String> afterEachCall(String query) throws IOException {

@@ -19,10 +19,8 @@ import org.jspecify.annotations.Nullable;
  * the same SQL could do other work. So from then on everything is left out, until a DISCARD ALL.
  */
 final class Session {
-    private static final String CHANGES_SESSION =
-            "it changes its session beyond its own transaction, in a way that a script cannot repeat";
-    private static final String AFTER_CHANGE =
-            "an earlier statement that changed its session is left out, and without that it could do other work";
+    private static final String CHANGES_SESSION = "it changes its session in a way that a script cannot repeat."
+            + " What follows in that session could do other work, so it is counted here too";
     private static final String CUT_OFF = "the log starts or ends inside it";
     private static final String FAILED = "it failed in the log";
 
@@ -48,13 +46,21 @@ final class Session {
         /** The service's settings as they were before it ran. */
         final Map<String, String> settings;
 
+        final @Nullable Shape changedBy;
+
         double end;
         boolean isPaged;
 
         @Nullable
         String flaw;
 
-        Held(Call.Sent sent, Execution execution, Map<String, String> settings, @Nullable String flaw) {
+        Held(
+                Call.Sent sent,
+                Execution execution,
+                Map<String, String> settings,
+                @Nullable Shape changedBy,
+                @Nullable String flaw) {
+            this.changedBy = changedBy;
             this.sent = sent;
             this.execution = execution;
             this.settings = settings;
@@ -74,8 +80,8 @@ final class Session {
     private long bytes;
     private boolean sawBoundary;
 
-    /** Whether the session holds something that no script makes. */
-    private boolean hasLostState;
+    /** The statement after which the session holds something that no script makes, if there is one. */
+    private @Nullable Shape changedBy;
 
     /** The mode of the open transaction, or null if there is none. */
     private @Nullable TransactionMode begin;
@@ -137,8 +143,8 @@ final class Session {
     private void take(Logged statement, Execution execution, @Nullable String doubt) {
         Shape shape = statement.shape();
         if (changesSessionForGood(statement, doubt)) {
+            changedBy = requireNonNullElse(changedBy, shape);
             hold(statement, execution, CHANGES_SESSION);
-            hasLostState = true;
             return;
         }
         Role role =
@@ -209,7 +215,7 @@ final class Session {
         }
         boolean discardsAll = statement.shape().words.equals("discard all");
         settings = discardsAll ? Map.of() : changed;
-        hasLostState &= !discardsAll;
+        changedBy = discardsAll ? null : changedBy;
     }
 
     /** Drivers and frameworks number their savepoints without end, so each is renamed after its depth. */
@@ -225,7 +231,9 @@ final class Session {
                     .clear();
         }
         // This undoes the settings made since the savepoint, and those are not followed one by one.
-        hasLostState |= shape.family.equals("rollback") && !settings.equals(settingsAtBegin);
+        if (shape.family.equals("rollback") && !settings.equals(settingsAtBegin)) {
+            changedBy = requireNonNullElse(changedBy, shape);
+        }
         String command =
                 shape.family.equals("savepoint") ? "" : shape.family.equals("release") ? "release " : "rollback to ";
         hold(
@@ -245,7 +253,7 @@ final class Session {
                     "it has over " + Numbers.plain(ScriptParser.MOST_STATEMENTS) + " statements";
             return;
         }
-        held.add(new Held(new Call.Sent(statement, pause), execution, settings, hasLostState ? AFTER_CHANGE : ownFlaw));
+        held.add(new Held(new Call.Sent(statement, pause), execution, settings, changedBy, ownFlaw));
         pause = 0;
         bytes += statement.bytes();
     }
@@ -273,7 +281,10 @@ final class Session {
         } else {
             handOn(held, begin.begin(), word, begunAt, lastEnd);
             // A COMMIT after an error rolls back, unless a savepoint had mended the transaction.
-            hasLostState |= word.equals("commit") && FAILED.equals(flaw) && !settings.equals(settingsAtBegin);
+            if (word.equals("commit") && FAILED.equals(flaw) && !settings.equals(settingsAtBegin)) {
+                changedBy = requireNonNullElse(
+                        changedBy, templates.logged(word, List.of()).shape());
+            }
             settings = word.equals("rollback") ? settingsAtBegin : settings;
         }
         clear();
@@ -297,7 +308,9 @@ final class Session {
             hold(statement, execution, FAILED);
         }
         // A setting that was logged before it failed has been taken as made.
-        hasLostState |= wasLogged && role == Role.SETTING && begin == null;
+        if (statement != null && wasLogged && role == Role.SETTING && begin == null) {
+            changedBy = requireNonNullElse(changedBy, statement.shape());
+        }
         if (begin != null) {
             flaw = FAILED;
             if (role == Role.COMMIT) {
@@ -318,12 +331,15 @@ final class Session {
     }
 
     private void handOn(List<Held> statements, String began, String ended, double start, double end) {
-        if (statements.stream()
-                .allMatch(each ->
-                        each.sent.shape().isSetting() && (each.flaw == null || each.flaw.equals(AFTER_CHANGE)))) {
+        if (statements.stream().allMatch(each -> each.sent.shape().isSetting() && each.flaw == null)) {
             return;
         }
         traffic.load(database).add(start, end);
+        Shape change = statements.get(statements.size() - 1).changedBy;
+        if (change != null) {
+            traffic.leftOut.add(change, CHANGES_SESSION, 1);
+            return;
+        }
         for (Held each : statements) {
             if (each.flaw != null) {
                 traffic.leftOut.add(each.sent.shape(), flaw != null ? flaw : each.flaw, 1);
