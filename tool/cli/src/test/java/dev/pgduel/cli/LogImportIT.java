@@ -191,7 +191,7 @@ class LogImportIT {
         JsonNode run = InProcess.run(
                         folder,
                         0,
-                        "jmh --scenario ./1 --quick --rate 1000 --contender pgjdbc --format json --teardown @./teardown.sql")
+                        "jmh --scenario ./1 --quick --rate 1000 --turn 3s --contender pgjdbc --format json --teardown @./teardown.sql")
                 .json();
 
         assertThat(run.get("cells").findValuesAsText("errors")).containsOnly("0");

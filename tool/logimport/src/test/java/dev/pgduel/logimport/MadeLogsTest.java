@@ -249,6 +249,18 @@ class MadeLogsTest {
     }
 
     @Test
+    void aKeyIsNotRenewedInOnlySomeOfItsUses() throws IOException {
+        logged("select count(*) from t");
+        logged("begin");
+        logged("insert into t (id) values ($1)", 7);
+        logged("update t set a = 1 where id = $1", 7);
+        logged("commit");
+        script("create table t (id bigint primary key, a int)");
+        assertThat(afterEachCall("select count(*) from t where a is null")).containsOnly("0");
+        assertThat(imported.covered()).isEqualTo(1);
+    }
+
+    @Test
     void aCallThatNamesAMissingRowIsCountedAsLeftOut() throws IOException {
         for (int id = 100; id < 110; id++) {
             logged("insert into u (t_id) values ($1)", id);

@@ -93,7 +93,15 @@ final class KeyRepairs {
                 .max(Comparator.comparing(column ->
                         requireNonNull(given.get(column)).present().distinct().count()))
                 .filter(column -> uses.isOnlyAName(requireNonNull(given.get(column)), draft.steps))
+                .filter(column -> !mayStandElsewhere(requireNonNull(given.get(column))))
                 .ifPresent(column -> renew(step, table, column, requireNonNull(given.get(column))));
+    }
+
+    /** In a small sample, equal values may be chance, so they stay apart. A new key would then reach only some of its uses. */
+    private boolean mayStandElsewhere(Variable key) {
+        return draft.steps.stream()
+                .flatMap(step -> step.variables.stream())
+                .anyMatch(other -> !other.equals(key) && !other.isMade && key.agreesWith(other));
     }
 
     private void renew(DraftStep step, Catalogue.Table table, String column, Variable variable) {

@@ -56,6 +56,14 @@ final class Variable {
         return present().distinct().count() == calls.cardinality();
     }
 
+    /** Whether some calls have both variables, and each of those gives them the same value. */
+    boolean agreesWith(Variable other) {
+        return calls.intersects(other.calls)
+                && calls.stream()
+                        .filter(other.calls::get)
+                        .allMatch(call -> Objects.equals(values.get(call), other.values.get(call)));
+    }
+
     /** Whether the other has this one's value in all its calls, and too surely for chance. */
     boolean explains(Variable other) {
         for (int call = other.calls.nextSetBit(0); call >= 0; call = other.calls.nextSetBit(call + 1)) {
