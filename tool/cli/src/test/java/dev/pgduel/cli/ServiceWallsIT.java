@@ -78,8 +78,7 @@ class ServiceWallsIT extends ServiceFixture {
             assertThat(notes(other)).isZero();
             assertThat(queue.accept()).isNull();
             assertThat(oneLine(run.out()))
-                    .containsOnlyOnce("give --allow-host " + other.address())
-                    .containsOnlyOnce("give --allow-host localhost:" + port);
+                    .containsOnlyOnce("give --allow-host " + other.address() + ",localhost:" + port);
             assertThat(run.err()).doesNotContain("may call");
         }
     }
@@ -151,10 +150,15 @@ class ServiceWallsIT extends ServiceFixture {
     void theLogOfAServiceThatDiesIsOnTheScreenOnlyAndMasked() throws Exception {
         variables.put("SHOP_ID", "a b/c");
 
-        Pgduel run = app(3, "GET /hooks/tokeninpath\n###\nPOST /die?shop={{$processEnv SHOP_ID}}", QUICK);
+        Pgduel run = app(
+                3,
+                "GET /hooks/tokeninpath\n###\nPOST /die?shop={{$processEnv SHOP_ID}}",
+                QUICK + " --property hook=https://tokenaslogin@errors.invalid/1");
 
         assertThat(run.err()).contains("crashed or was killed", "Serving /die?shop=****");
-        assertThat(stored()).contains("crashed or was killed").doesNotContain("Serving", "tokeninpath", "a%20b");
+        assertThat(stored())
+                .contains("crashed or was killed")
+                .doesNotContain("Serving", "tokeninpath", "a%20b", "tokenaslogin");
     }
 
     @Test
@@ -163,6 +167,12 @@ class ServiceWallsIT extends ServiceFixture {
                         .err())
                 .contains("crashed or was killed", "Cannot log in with ****")
                 .doesNotContain("hunter2");
+    }
+
+    @Test
+    void aMistypedPlaceholderIsRefused() throws Exception {
+        assertThat(app(2, "GET /", QUICK + " --property app.url={{jdbcURL}}").err())
+                .contains("{{jdbcURL}}", "{{jdbcUrl}}");
     }
 
     @Test

@@ -80,7 +80,8 @@ public final class ServiceOptions implements Subject {
         @Override
         public Address convert(String text) {
             return Address.parse(text)
-                    .orElseThrow(() -> new TypeConversionException("Write a host and a port, as in localhost:6379."));
+                    .orElseThrow(() -> new TypeConversionException("\"" + text
+                            + "\" is not a host with a port from 1 to 65535. Write it as in localhost:6379."));
         }
     }
 

@@ -9,6 +9,9 @@ public final class Passwords {
     private static final String WORDS = "password|passwd|passphrase|pwd|secret|credential|api.?key";
 
     private static final Pattern IN_URL = Pattern.compile("(:/+[^:/@\\s]*+:)\\S{0,256}@");
+    /** A login with no password may be a token, as in the URL of an error tracker. */
+    private static final Pattern TOKEN_IN_URL = Pattern.compile("(://)[^:/@\\s]++@");
+
     private static final Pattern IN_SETTING =
             Pattern.compile("(?i)((?:" + WORDS + "|token)\\s*=\\s*)('[^']*'|[^\\s&']+)");
 
@@ -32,6 +35,7 @@ public final class Passwords {
 
     /** A JVM's argument. An agent's options have no common syntax, so all that follows a suspect name is hidden. */
     public static String hideInArgument(String argument) {
-        return hide(IN_ARGUMENT.matcher(argument).replaceFirst("$1" + STARS));
+        String named = IN_ARGUMENT.matcher(argument).replaceFirst("$1" + STARS);
+        return hide(TOKEN_IN_URL.matcher(named).replaceAll("$1" + STARS + "@"));
     }
 }

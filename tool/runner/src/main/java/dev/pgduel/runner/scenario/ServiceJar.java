@@ -25,9 +25,15 @@ public final class ServiceJar {
     /** The option that names a release of the driver. All others are system properties. */
     public static final String DRIVER = "driver";
 
+    private static final List<String> PLACEHOLDERS =
+            List.of("jdbcUrl", "r2dbcUrl", "dbHost", "dbPort", "dbName", "dbUser", "dbPassword", "port");
+
     /** What a property's value may hold to name the port or the database that the service is given. */
-    public static final Pattern PLACEHOLDER =
-            Pattern.compile("\\{\\{(jdbcUrl|r2dbcUrl|dbHost|dbPort|dbName|dbUser|dbPassword|port)}}");
+    public static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(" + String.join("|", PLACEHOLDERS) + ")}}");
+
+    /** Other text in double braces may be a template of the service's own. */
+    private static final Pattern LIKE_A_PLACEHOLDER =
+            Pattern.compile("(?i)\\{\\{\\s*(jdbc|r2dbc|db|port\\b)[\\w-]*\\s*}}");
 
     private static final Pattern HEAD = Pattern.compile("(?is)(?:([^=/\\\\]+)=)?(.+\\.[jw]ar)");
     private static final Pattern RELEASE = Pattern.compile("pgjdbc@([\\w.-]+)");
@@ -64,6 +70,14 @@ public final class ServiceJar {
             if (each.contains(Passwords.STARS)) {
                 throw new BadInputException("The secret in " + parts[0]
                         + " was not stored. Give every --property and --contender again on the command line.");
+            }
+            Matcher mistyped =
+                    LIKE_A_PLACEHOLDER.matcher(PLACEHOLDER.matcher(parts[1]).replaceAll(""));
+            if (mistyped.find()) {
+                throw BadInputException.unknown(
+                        "placeholder",
+                        mistyped.group(),
+                        PLACEHOLDERS.stream().map(name -> "{{" + name + "}}").toList());
             }
             properties.put(parts[0], parts[1]);
         }

@@ -4,12 +4,16 @@ import dev.pgduel.api.Database;
 import dev.pgduel.fence.Address;
 import dev.pgduel.fence.FenceFolder;
 import dev.pgduel.fence.FenceFolder.Entry;
+import dev.pgduel.results.text.Numbers;
 import dev.pgduel.results.text.Printable;
 import dev.pgduel.runner.process.Distribution;
+import dev.pgduel.runner.process.RunException;
 import dev.pgduel.runner.server.ServiceDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 
 /** pgduel's side of the fence around one JVM of a service. {@link dev.pgduel.fence.FenceAgent} is the other. */
@@ -52,22 +56,31 @@ final class ServiceFence {
         return !folder.read(Entry.IN_PLACE).isEmpty();
     }
 
-    /** Returns a sentence for each address that has been refused so far, with the remedy. */
-    List<String> refusals() {
+    /** The addresses that have been refused so far. */
+    List<String> refused() {
         try {
-            return folder.read(Entry.REFUSED).stream()
-                    .map(ServiceFence::refusal)
-                    .toList();
+            return folder.read(Entry.REFUSED);
         } catch (IOException e) {
-            return List.of("The list of the connections that were refused cannot be read: " + e.getMessage());
+            throw new RunException("Cannot read which connections of the service were refused: " + e.getMessage(), e);
         }
     }
 
-    private static String refusal(String address) {
-        return "pgduel refused the service's connection to " + Printable.oneLine(address) + ". "
-                + (Address.parse(address).isPresent()
-                        ? "If that is a database, point its setting at the given one, as in --property 'NAME={{jdbcUrl}}'. If the load may reach it, give --allow-host "
-                                + address + "."
-                        : "A Unix socket cannot be allowed, so turn off what uses it with a --property.");
+    /** Names the refused addresses, with the remedy. */
+    static String refusal(Collection<String> refused) {
+        List<String> hosts =
+                refused.stream().filter(each -> Address.parse(each).isPresent()).toList();
+        List<String> paths =
+                refused.stream().filter(each -> !hosts.contains(each)).toList();
+        List<String> sentences = new ArrayList<>();
+        if (!hosts.isEmpty()) {
+            sentences.add("The service tried to reach " + Numbers.count(hosts.size(), "other server")
+                    + ", and was refused. To allow that, give --allow-host " + String.join(",", hosts)
+                    + ". To point a database's setting at the given one instead, give --property 'NAME={{jdbcUrl}}'.");
+        }
+        if (!paths.isEmpty()) {
+            sentences.add("The service was refused at the Unix socket " + Numbers.list(paths)
+                    + ", which cannot be allowed. Turn off what uses it with a --property.");
+        }
+        return Printable.oneLine(String.join(" ", sentences));
     }
 }

@@ -85,7 +85,7 @@ final class ServiceJvm implements ContenderJvm {
             startUp = start();
             database.remember();
             tryRequests(startUp);
-            process().warnOfRefusals();
+            loadGenerator.warnOfRefusals(process().refused());
         }
         Map<String, String> settings = new TreeMap<>(contender.spec().options());
         Optional<String> pgjdbc = Optional.ofNullable(process().loadedClasses().get(PGJDBC));
@@ -237,7 +237,7 @@ final class ServiceJvm implements ContenderJvm {
     @Override
     public void afterTurns(Point busiest) throws IOException {
         checkPool();
-        process().warnOfRefusals();
+        loadGenerator.warnOfRefusals(process().refused());
         Map<String, Double> shares = round > 1 || contender.isControl() || scenario.quick() ? null : profile(busiest);
         Manifest.Service known = requireNonNull(facts);
         facts = new Manifest.Service(

@@ -6,6 +6,7 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.fence.Address;
 import dev.pgduel.harness.workload.Generator;
 import dev.pgduel.results.store.Cores;
+import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.text.Numbers;
 import dev.pgduel.results.text.Passwords;
 import dev.pgduel.runner.process.Jdk;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -42,6 +44,7 @@ public final class ServiceLoadGenerator implements LoadGenerator {
     private final Map<List<?>, Integer> connectionsAtOnce = new HashMap<>();
     private final WorkloadServer server;
     private final List<Address> allowed;
+    private final Set<String> refused = new TreeSet<>();
     private final Set<String> replaced = new HashSet<>();
 
     /** Finds how many connections a request holds. */
@@ -104,6 +107,15 @@ public final class ServiceLoadGenerator implements LoadGenerator {
 
     List<Address> allowed() {
         return allowed;
+    }
+
+    /** Keeps one warning, which names every address that any JVM of the run was refused at. */
+    void warnOfRefusals(List<String> addresses) {
+        if (refused.addAll(addresses)) {
+            run.manifest()
+                    .replaceWarnings(
+                            List.of(new Warning(Warning.Kind.CONNECTION_REFUSED, ServiceFence.refusal(refused))));
+        }
     }
 
     /** Names the user's settings that a service was given other values for, each of them once in a run. */

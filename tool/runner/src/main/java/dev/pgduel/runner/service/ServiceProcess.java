@@ -1,11 +1,9 @@
 package dev.pgduel.runner.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.pgduel.fence.Address;
-import dev.pgduel.results.store.Warning;
 import dev.pgduel.runner.process.ChildProcess;
 import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.process.JvmArguments;
@@ -26,13 +24,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 
 /** One JVM of the user's jar, behind its fence. */
 final class ServiceProcess implements AutoCloseable {
     private static final Duration START_DEADLINE = Duration.ofMinutes(3);
 
-    private final String label;
+    private final String name;
 
     private final Run run;
     private final ScratchFolder scratch = new ScratchFolder();
@@ -63,7 +60,7 @@ final class ServiceProcess implements AutoCloseable {
 
     ServiceProcess(Launch launch, Run run) throws IOException {
         Contender contender = launch.contender;
-        this.label = contender.label();
+        this.name = contender.isControl() ? "control, the second copy of the baseline," : contender.label();
 
         this.port = launch.port;
         this.run = run;
@@ -113,9 +110,9 @@ final class ServiceProcess implements AutoCloseable {
         return settings.replaced();
     }
 
-    /** Adds a warning to the run for each address that the fence has refused so far. */
-    void warnOfRefusals() {
-        fence.refusals().forEach(refusal -> run.warn(Warning.Kind.CONNECTION_REFUSED, refusal));
+    /** The addresses that the fence has refused so far. */
+    List<String> refused() {
+        return fence.refused();
     }
 
     /** Returns the source of each class that the JVM has loaded so far, by the class's name. */
@@ -131,11 +128,14 @@ final class ServiceProcess implements AutoCloseable {
     String failure(String what) {
         if (!logWasShown.getAndSet(true)) {
             List<String> end = log.end();
-            run.say("The log of " + label + (end.isEmpty() ? " is empty." : " ends:"));
+            run.say("The log of " + name
+                    + (end.isEmpty() ? " is empty." : " ends as follows, without its stack frames:"));
             end.forEach(line -> run.say("  " + line));
+            if (!refused().isEmpty()) {
+                run.say(ServiceFence.refusal(refused()));
+            }
         }
-        return Stream.concat(Stream.of("The service " + label + " " + what + "."), fence.refusals().stream())
-                .collect(joining("\n"));
+        return "The service " + name + " " + what + ".";
     }
 
     long pid() {
