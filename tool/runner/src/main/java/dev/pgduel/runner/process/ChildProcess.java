@@ -48,7 +48,7 @@ public final class ChildProcess implements AutoCloseable {
 
     /** Describes what has happened to a process, with the place and the last lines of its log. */
     public static Function<String, String> withLog(String name, Path log) {
-        return what -> name + " " + what + ". Its log is " + log + ", and ends:\n" + Programs.tail(log);
+        return what -> name + " " + what + ". Its log is " + log + ".\nThe log ends:\n" + Programs.tail(log);
     }
 
     /**

@@ -177,8 +177,11 @@ public final class ManifestWriter {
         return write(false, null);
     }
 
+    /** Only the first line of a failure is stored. Further lines quote what another program printed, which may hold the user's data. */
     void end(@Nullable String failure) throws IOException {
-        write(failure == null, failure);
+        write(
+                failure == null,
+                failure == null ? null : failure.lines().findFirst().orElse(""));
     }
 
     private Manifest write(boolean finished, @Nullable String failure) throws IOException {

@@ -86,7 +86,7 @@ public final class ServiceLoadGenerator implements LoadGenerator {
     }
 
     private static void check(Scenario scenario) {
-        if (scenario.server().database() != null && !scenario.workload().allowWrites()) {
+        if (!scenario.writePolicy().permitsWrites()) {
             throw new BadInputException(
                     "pgduel cannot make a service read-only, so it may change the database of --db. Give --allow-writes if you mean that, or give --setup @dump.sql for a private one.");
         }

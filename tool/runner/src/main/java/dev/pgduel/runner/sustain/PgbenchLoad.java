@@ -137,7 +137,7 @@ final class PgbenchLoad implements Load {
                 || ended.onExit().join().exitValue() != 0
                 || !processed.find()) {
             throw new RunException((stopped ? "pgbench was stopped before its end." : "pgbench failed.")
-                    + " Its output ends:\n" + Programs.tail(output()));
+                    + "\nIts output ends:\n" + Programs.tail(output()));
         }
         try (Stream<Path> files = Files.list(raw)) {
             List<Path> logs = files.filter(

@@ -329,6 +329,17 @@ class RunOfRoundsTest {
     }
 
     @Test
+    void theLogThatAFailureQuotesIsShownAndNotStored() {
+        loadGenerator.perSecond = work -> {
+            throw new RunException("A fork crashed.\nThe log ends:\n  card 4111");
+        };
+
+        assertThat(play().orElseThrow()).contains("card 4111");
+
+        assertThat(stored().manifest().progress().failure()).isEqualTo("A fork crashed.");
+    }
+
+    @Test
     void aContenderWhoseEveryCallFailsEndsTheRun() {
         loadGenerator.perSecond = work -> work.contender().equals("b") ? 0 : 10_000;
         loadGenerator.errors = Map.of("42P01", 3L);
