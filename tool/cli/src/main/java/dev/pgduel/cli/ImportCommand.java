@@ -146,8 +146,12 @@ final class ImportCommand implements Callable<Integer> {
         }
         lines.add("");
         if (imported.perSecond() != null && imported.peakPerSecond() != null && imported.busyConnections() != null) {
-            lines.add("The mean rate was " + Numbers.plain(imported.perSecond()) + " a second. The busiest second had "
-                    + Numbers.plain(imported.peakPerSecond()) + ", which is the scenario's rate.");
+            // The rate of a log that is shorter than a second is scaled up, so no second really had it.
+            lines.add("The mean rate was " + Numbers.plain(imported.perSecond()) + " a second"
+                    + (imported.peakPerSecond() > imported.perSecond()
+                            ? ". The busiest second had " + Numbers.plain(imported.peakPerSecond())
+                            : "")
+                    + ", which is the scenario's rate.");
             lines.add(
                     imported.busyConnections() < 0.01
                             ? "On average, fewer than 0.01 connections were busy."

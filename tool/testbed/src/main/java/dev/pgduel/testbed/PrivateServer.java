@@ -28,6 +28,13 @@ import org.postgresql.util.PasswordUtil;
  * too. Code that does not use libpq, such as a program that {@code COPY} starts, is not stopped.
  */
 public final class PrivateServer implements AutoCloseable {
+    /** The SQLSTATE with which it refuses to connect to another server. */
+    public static final String CANNOT_CONNECT = "08001";
+
+    /** What to do about SQL that needs another server. */
+    public static final String CONNECTS_NOWHERE =
+            "The private server connects to no other server. In --setup, put a plain table in place of a foreign one, and leave out calls of dblink.";
+
     private static final String USER = "pgduel";
     private static final Duration START_DEADLINE = Duration.ofSeconds(60);
     private static final int PORT_ATTEMPTS = 3;

@@ -22,7 +22,9 @@ final class Refusals {
                         + " given at login, as currentSchema is. If the service has one, end the dump with"
                         + " ALTER ROLE CURRENT_USER SET search_path = NAME, or put currentSchema in the URL of --db";
             case "42703", "3F000" -> ": a column or a schema is not found. Use a copy from after the log";
-            case "42501" -> ": its role lacks a privilege";
+            case "42501" ->
+                ": the logged role lacks a privilege, or your login cannot take that role."
+                        + " Start the dump with the output of pg_dumpall --roles-only --no-role-passwords, or log in as a member of that role";
             case "23505" -> ": it repeats a unique key, and a new key could change the work that it does";
             case "23503" -> ": it breaks a foreign key";
             case Trial.READ_ONLY_TRANSACTION -> ": it writes in a read-only transaction";

@@ -101,8 +101,8 @@ public final class Rehearsal implements Drafter {
                             + " log with log_line_prefix = '%m [%p] %u@%d '");
         }
         if (!session.query("select rolname from pg_roles").containsAll(users)) {
-            throw new BadInputException("the database has row-level security, and lacks the role that ran it:"
-                    + " start the dump with CREATE ROLE for that role, and with its grants");
+            throw new BadInputException("the database has row-level security, and lacks a role that ran it:"
+                    + " start the dump with the output of pg_dumpall --roles-only --no-role-passwords");
         }
         return users.equals(Set.copyOf(session.query("select current_user"))) ? sample : LoggedRoles.takenBy(sample);
     }

@@ -77,7 +77,7 @@ public final class Shape {
                         : role == Role.WORK
                                         && (!OF_A_SERVICE.matcher(words).lookingAt()
                                                 || ADMINISTRATIVE.matcher(words).find())
-                                ? "it changes the schema or looks after the server"
+                                ? "it changes the schema, looks after the server or calls another one"
                                 : null;
     }
 

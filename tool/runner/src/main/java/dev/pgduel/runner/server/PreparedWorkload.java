@@ -12,6 +12,7 @@ import dev.pgduel.results.store.RunFolder;
 import dev.pgduel.results.store.Warning;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.testbed.Inspection;
+import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.ServerSession;
 import dev.pgduel.workload.BuiltInWorkload;
 import dev.pgduel.workload.WorkloadChoice;
@@ -40,9 +41,6 @@ public final class PreparedWorkload implements AutoCloseable {
 
     /** A script that takes less than this fits into the ramp-up of a short turn. */
     private static final Duration SLOW_SCRIPT = Duration.ofMillis(2);
-
-    /** The SQLSTATE with which postgres_fdw and dblink fail to reach another server. */
-    private static final String CANNOT_CONNECT = "08001";
 
     private final WorkloadChoice choice;
     private final Access reached;
@@ -146,8 +144,8 @@ public final class PreparedWorkload implements AutoCloseable {
         if (cause.reason().equals(Trial.READ_ONLY_TRANSACTION) && !policy.permitsWrites()) {
             return policy.remedyForWrite();
         }
-        return isPrivate && cause.reason().equals(CANNOT_CONNECT)
-                ? "The private server connects to no other server. In --setup, put a plain table in place of a foreign one, and leave out calls of dblink."
+        return isPrivate && cause.reason().equals(PrivateServer.CANNOT_CONNECT)
+                ? PrivateServer.CONNECTS_NOWHERE
                 : remedy();
     }
 
@@ -213,7 +211,10 @@ public final class PreparedWorkload implements AutoCloseable {
                                         + (policy.permitsWrites()
                                                 ? "reaches beyond the private server."
                                                 : "a read-only transaction does not stop."))
-                        + " It would run many thousands of times. " + policy.remedy());
+                        + " It would run many thousands of times. " + policy.remedy()
+                        + (isPrivate && effect.reach() == SideEffects.Reach.BEYOND
+                                ? " " + PrivateServer.CONNECTS_NOWHERE
+                                : ""));
             }
         }
         return effects.stream().anyMatch(effect -> effect.reach() != SideEffects.Reach.UNKNOWN);

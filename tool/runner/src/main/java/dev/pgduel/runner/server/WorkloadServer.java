@@ -164,7 +164,7 @@ public final class WorkloadServer implements AutoCloseable {
     private static String load(Scenario scenario, int connections) {
         int threads = scenario.mostThreads();
         return "This run will hold up to " + (connections + 1) + " connections there, and keep up to " + threads
-                + " calls in flight as fast as the server answers," + " from each JVM at once while warming. "
+                + " calls in flight. While the JVMs warm up, all of them send calls at once, as fast as the server answers. "
                 + (scenario.writePolicy().permitsWrites() ? "It may write." : "It only reads.") + " Ctrl-C stops it.";
     }
 

@@ -4,6 +4,7 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.results.text.Numbers;
+import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.ServerSession;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -127,9 +128,12 @@ public final class PlainSql {
             try {
                 run(statement, session, isPrivate);
             } catch (DatabaseException e) {
+                String remedy = isPrivate && e.reason().equals(PrivateServer.CANNOT_CONNECT)
+                        ? PrivateServer.CONNECTS_NOWHERE
+                        : "Fix it.";
                 throw new BadInputException(
-                        source.refused(statement.offset, e, "Fix it.").getMessage() + "\n"
-                                + describe(ran.subList(0, committed)),
+                        source.refused(statement.offset, e, remedy).getMessage()
+                                + (isPrivate ? "" : "\n" + describe(ran.subList(0, committed))),
                         e);
             }
             ran.add(statement.sql);
