@@ -10,10 +10,13 @@ import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.harness.load.ClosedLoop;
 import dev.pgduel.harness.load.LoadException;
 import dev.pgduel.harness.load.Tally;
+import dev.pgduel.harness.meter.JvmThreads;
 import dev.pgduel.harness.workload.EchoWorkload;
 import dev.pgduel.testbed.Inspection;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -39,11 +42,14 @@ import org.openjdk.jmh.infra.Control;
 @Fork(
         value = 3,
         jvmArgsPrepend = {"-Xms256m", "-Xmx256m", "-XX:+UseG1GC", "--enable-native-access=ALL-UNNAMED"})
-@Warmup(iterations = 8, time = 5)
+@Warmup(iterations = 2, time = 2)
 @Measurement(iterations = 5, time = 2)
 public class EchoBenchmark {
     private static final int CALLS = 100;
     private static final Duration POLL = Duration.ofMillis(2);
+    private static final Duration BURST = Duration.ofMillis(50);
+    private static final int QUIET_BURSTS = 6;
+    private static final int MOST_BURSTS = 200;
 
     /** As for {@code --contender}; or {@code noop-blocking} or {@code noop-async}, which measure the loop alone. */
     @Param({"pgjdbc", "r2dbc", "vertx", "vertx-pipelined"})
@@ -62,9 +68,28 @@ public class EchoBenchmark {
     private long awaited;
 
     @Setup
-    public void open() {
+    public void open() throws InterruptedException {
         client = NoopClients.named(contender).orElseGet(this::connect);
         loop = new ClosedLoop(client, new EchoWorkload());
+        letTheCompilerWork();
+    }
+
+    /**
+     * Under a steady load the compiler is one runnable thread among dozens, and would need JMH's warm-up to last half a
+     * minute. Bursts of load with pauses for it get the same done in a few seconds.
+     */
+    private void letTheCompilerWork() throws InterruptedException {
+        JvmThreads jvm = new JvmThreads(ProcessHandle.current().pid());
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        for (int burst = 0, quiet = 0; burst < MOST_BURSTS && quiet < QUIET_BURSTS; burst++) {
+            long before = compiler.getTotalCompilationTime();
+            loop.start(threads);
+            loop.count(BURST);
+            loop.drain();
+            jvm.find();
+            loop.awaitCompiler(jvm::isCompiling);
+            quiet = compiler.getTotalCompilationTime() - before < BURST.toMillis() / 10 ? quiet + 1 : 0;
+        }
     }
 
     private Client connect() {

@@ -17,6 +17,7 @@ import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.harness.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** One contender's clients, and its turns on them. */
@@ -73,47 +74,60 @@ final class TurnTaker implements AutoCloseable {
                 : new Reply.Timed(requireNonNull(latest), meter.peakThreads());
     }
 
-    /** The meters are read around the whole turn, since reading them at the ends of its window would disturb it. */
+    /** The meters and the count of replies at one moment. */
+    private record Mark(long answered, long workNanos, long compilerNanos, JvmMeter.Reading jvm) {}
+
+    private Mark mark(TurnPlayer player) {
+        return new Mark(player.answered(), threads.workNanos(), threads.compilerNanos(), meter.readWithoutCaller());
+    }
+
+    /**
+     * The meters are read outside the window, which a reading would disturb. A long ramp-up is left out of them, because
+     * a call costs more or less before the loop has settled.
+     */
     private Reply take(Order.Turn order) throws InterruptedException {
         Route route = routes.get(order.route());
         TurnPlayer player = route.player;
-        // The exact clock is too slow to read for a short turn, and is needed only where the JVM is mostly idle.
-        boolean exact = !order.pacing().isClosedLoop();
-        long answeredBefore = player.answered();
-        long workedBeforeNanos = exact ? threads.workNanos() : 0;
-        long compiledBeforeNanos = threads.compilerNanos();
-        JvmMeter.Reading before = meter.readWithoutCaller();
-        JvmMeter.Reading waiting = before.since(rested);
-
-        Tally tally = player.play(order.pacing());
-
+        Mark start = mark(player);
+        JvmMeter.Reading waiting = start.jvm.since(rested);
+        AtomicReference<Mark> settled = new AtomicReference<>(start);
+        Tally tally = player.play(order.pacing(), () -> {
+            if (order.pacing().timed()) {
+                settled.set(mark(player));
+            }
+        });
         latest = tally;
-        long workedNanos = exact ? threads.workNanos() - workedBeforeNanos : 0;
-        rested = meter.readWithoutCaller();
-        JvmMeter.Reading used = rested.since(before);
-        long answeredInTurn = player.answered() - answeredBefore;
-        long compiledNanos = threads.compilerNanos() - compiledBeforeNanos;
-        long cpuNanos = workedNanos > 0 ? workedNanos : used.cpuNanos() - compiledNanos;
-        if (order.pacing().timed()) {
-            threads.find();
-        }
+        Mark end = mark(player);
+        rested = end.jvm;
+        long answeredInTurn = end.answered - start.answered;
+        JvmMeter.Reading used = used(requireNonNull(settled.get()), end, answeredInTurn);
+        long compiledNanos = end.compilerNanos - start.compilerNanos;
         if (open.awaitCompiler() && threads.isCompiling()) {
             player.awaitCompiler(threads::isCompiling);
             rested = meter.readWithoutCaller();
             // While a JVM warms, it is judged by all of its compiling.
-            compiledNanos = warm ? compiledNanos : threads.compilerNanos() - compiledBeforeNanos;
+            compiledNanos = warm ? compiledNanos : threads.compilerNanos() - start.compilerNanos;
         }
-        long jitMillis = compiledBeforeNanos > 0 ? Math.round(compiledNanos / 1e6) : used.jitMillis();
+        long jitMillis = start.compilerNanos > 0 ? Math.round(compiledNanos / 1e6) : used.jitMillis();
         return new Reply.Counted(
                 tally.calls(),
                 answeredInTurn - tally.calls(),
-                player.answered() - answeredBefore - answeredInTurn,
+                player.answered() - end.answered,
                 tally.drainNanos(),
                 tally.errors(),
-                new JvmMeter.Reading(used.nanos(), cpuNanos, used.bytes(), jitMillis),
+                new JvmMeter.Reading(used.nanos(), used.cpuNanos(), used.bytes(), jitMillis),
                 waiting,
                 Reply.ScriptCount.of(tally),
                 route.workload.counts());
+    }
+
+    /** Returns what so many calls cost at the price that was paid between two marks. Only Linux has the exact CPU clock. */
+    private static JvmMeter.Reading used(Mark from, Mark to, long calls) {
+        JvmMeter.Reading whole = to.jvm.since(from.jvm);
+        long cpuNanos = to.workNanos > 0 ? to.workNanos - from.workNanos : whole.cpuNanos();
+        double scale = Math.max(1.0, (double) calls) / Math.max(1, to.answered - from.answered);
+        return new JvmMeter.Reading(
+                whole.nanos(), (long) (scale * cpuNanos), (long) (scale * whole.bytes()), whole.jitMillis());
     }
 
     @Override

@@ -53,16 +53,19 @@ class HeadlineTest {
                 .satisfiesExactly(
                         line -> assertThat(line)
                                 .isEqualTo("Fastest for an echo, with a pool of 10 and the database on its own core:"),
+                        line -> assertThat(line).isEqualTo("overall 5 threads 20 threads"),
                         line -> assertThat(line)
-                                .matches("piped 2\\.(69|70|71)x ±0\\.\\d% one slow query delays all those behind it"),
-                        line -> assertThat(line)
-                                .matches("base 1 (9,99|10,00)0 calls/s and a p99 of 100 µs at 20 threads"),
-                        line -> assertThat(line).matches("slow 0\\.50x ±0\\.\\d%"),
+                                .matches("piped (2\\.(69|70|71)x ±\\S+ ){3}a slow query delays the rest"),
+                        line -> assertThat(line).matches("base 1 1 1 (9,99|10,00)0 calls/s, p99 100 µs at 20 threads"),
+                        line -> assertThat(line).matches("slow( 0\\.50x ±\\S+){3}"),
                         line -> assertThat(line).isEqualTo("piped is the fastest."),
                         line -> assertThat(line).isEqualTo("Without pipelining, base is the fastest."),
                         line -> assertThat(line).startsWith("A second copy of base ran at 1.00x ±0."),
                         line -> assertThat(line)
-                                .isEqualTo("Each ± is a 95% interval. The run has 3 rounds, on JDK 17."));
+                                .isEqualTo("Each ± is a 95% interval. The run has 3 rounds, on JDK 17."),
+                        line -> assertThat(line)
+                                .isEqualTo(
+                                        "For speed, choose piped if all your queries are quick, and otherwise base."));
         assertThat(analysis().report().conclusion().resumeRounds()).isNull();
     }
 
@@ -71,7 +74,8 @@ class HeadlineTest {
         made.with("swing", 10_000).factor =
                 (label, point) -> !label.equals("swing") ? 1 : point.threads() == 5 ? 0.8 : 1.25;
 
-        assertThat(screen()).contains("swing depends on load: 0.80x at 5 threads, 1.25x at 20");
+        assertThat(screen()).anyMatch(line -> line.matches("swing 1.00x \\S+ 0.80x \\S+ 1.25x \\S+ depends on load"));
+        assertThat(String.join(" ", screen())).endsWith("and otherwise base for 5 calls in flight, or swing for 20.");
         assertThat(PlainText.details(analysis().report())).doesNotContain("swing is equivalent");
         assertThat(Json.MAPPER.readTree(analysis().print(Analysis.Format.JSON)).get("comparisons"))
                 .filteredOn(each -> each.path("crossover").asBoolean())
@@ -84,11 +88,18 @@ class HeadlineTest {
     }
 
     @Test
+    void theBaselineStaysTheChoiceWhereNothingIsShownToBeatIt() {
+        made.with("piped", 5_000).with("slow", 10_010);
+
+        assertThat(screen()).last().isEqualTo("For speed, choose base.");
+    }
+
+    @Test
     void aRateThatStarvesCallersHasItsWarningBesideIt() {
         made.starving = "slow";
 
         assertThat(screen())
-                .filteredOn(line -> line.contains("got a connection") && line.startsWith("slow"))
+                .filteredOn(line -> line.contains("starves some threads") && line.startsWith("slow"))
                 .singleElement()
                 .asString()
                 .startsWith("slow 0.50x");
@@ -137,7 +148,7 @@ class HeadlineTest {
                 .contains(
                         "split cores shared cores",
                         "Sharing the cores with the database changes the verdict on fickle (split: faster; shared: slower).")
-                .anyMatch(line -> line.matches("fickle 1.35x \\S+ 0.78x \\S+"));
+                .anyMatch(line -> line.matches("fickle (1.35x \\S+ ){2}0.78x \\S+ 0.78x \\S+"));
     }
 
     @Test

@@ -44,7 +44,7 @@ final class PaceOptions {
             paramLabel = "N",
             converter = Converters.Count.class,
             description =
-                    "How often everything is measured, each time in fresh JVMs. Default: 3, the fewest that give a verdict.")
+                    "How often everything is measured, each time in fresh JVMs. Default: 5 for a closed loop of jmh, and otherwise 3, the fewest that give a verdict.")
     private @Nullable Integer rounds;
 
     @Option(
@@ -143,13 +143,13 @@ final class PaceOptions {
         });
     }
 
-    StopRule stopRule(@Nullable Limits gate, Duration gateTime) {
+    StopRule stopRule(@Nullable Limits gate, Scenario.Defaults defaults, LoadKind load) {
         if (gate != null) {
             if (precision != null || quick) {
                 throw new BadInputException(
                         "--gate adds rounds until it has decided, so it takes neither --precision nor --quick. Leave that out.");
             }
-            maxTime = requireNonNullElse(maxTime, gateTime);
+            maxTime = requireNonNullElse(maxTime, defaults.gateTime());
             return new StopRule.Gate(gate, requireNonNullElse(rounds, 1), maxTime);
         }
         if (maxTime != null) {
@@ -174,7 +174,8 @@ final class PaceOptions {
         if (quick) {
             return new StopRule.Rounds(1);
         }
-        rounds = requireNonNullElse(rounds, Verdict.LEAST_SAMPLES);
+        rounds = requireNonNullElse(
+                rounds, load instanceof LoadKind.ClosedLoop ? defaults.closedLoopRounds() : Verdict.LEAST_SAMPLES);
         return new StopRule.Rounds(rounds);
     }
 

@@ -43,7 +43,7 @@ public final class ScenarioOptions {
         Limits gate = measuring.gate.gate();
         PaceOptions pace = measuring.pace;
         LoadKind load = measuring.load();
-        StopRule stop = pace.stopRule(gate, defaults.gateTime());
+        StopRule stop = pace.stopRule(gate, defaults, load);
         WorkloadChoice workload = subject.workload();
         Jdk jdk = subject.jdk();
         Settings settings = subject.settings();

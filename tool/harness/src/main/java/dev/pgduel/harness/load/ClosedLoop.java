@@ -12,6 +12,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A closed loop, which keeps a number of calls in flight on one client. One thread drives it: start, open, close, drain. */
@@ -27,6 +28,13 @@ public final class ClosedLoop implements AutoCloseable {
 
     static final String STILL_IN_FLIGHT =
             "Its calls were still in flight " + LONGEST_DRAIN.toSeconds() + " s after the last was sent.";
+
+    private static final Duration COMPILER_POLL = Duration.ofMillis(4);
+
+    /** The JIT drops a method from its queue once that has not run for 50 ms, so a call is made more often than that. */
+    private static final int POLLS_PER_TRICKLE = 5;
+
+    private static final Duration LONGEST_COMPILER_WAIT = Duration.ofSeconds(3);
 
     private final Client client;
     private final Workload workload;
@@ -75,8 +83,19 @@ public final class ClosedLoop implements AutoCloseable {
         }
     }
 
+    /** Waits while a JIT compiler works, and makes a call now and then to keep its queue alive. */
+    public void awaitCompiler(BooleanSupplier isCompiling) throws InterruptedException {
+        long giveUp = System.nanoTime() + LONGEST_COMPILER_WAIT.toNanos();
+        for (int poll = 1; isCompiling.getAsBoolean() && System.nanoTime() < giveUp; poll++) {
+            Thread.sleep(COMPILER_POLL.toMillis());
+            if (poll % POLLS_PER_TRICKLE == 0) {
+                trickle();
+            }
+        }
+    }
+
     /** Makes one call that is not counted. If it fails, the next turn reports that. */
-    public void trickle() throws InterruptedException {
+    void trickle() throws InterruptedException {
         singleCall = true;
         start(1);
         awaitRest();

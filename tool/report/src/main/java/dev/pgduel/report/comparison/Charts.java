@@ -14,6 +14,7 @@ import dev.pgduel.results.summary.Figures;
 import dev.pgduel.results.summary.Latency;
 import dev.pgduel.results.summary.LoadKind;
 import dev.pgduel.results.summary.PoolSize;
+import dev.pgduel.results.summary.RateCurve;
 import dev.pgduel.results.summary.Summary;
 import dev.pgduel.results.text.Numbers;
 import java.util.ArrayList;
@@ -206,12 +207,11 @@ public final class Charts {
                 label -> {
                     List<Chart.Mark> marks = new ArrayList<>();
                     List<Chart.Mark> dots = new ArrayList<>();
-                    for (Cell cell : summary.cellsOf(label, conditions)) {
-                        if (cell.threads() != null && cell.perSecond() != null) {
-                            int threads = cell.threads();
-                            marks.add(new Chart.Mark(threads, cell.perSecond()));
-                            cell.rounds().forEach(round -> dots.add(Chart.Mark.at(threads, round.speed())));
-                        }
+                    for (RateCurve.Place place : RateCurve.of(
+                            summary.cellsOf(label, conditions),
+                            !summary.contenders().isEmpty())) {
+                        marks.add(new Chart.Mark(place.threads(), place.perSecond()));
+                        place.rounds().forEach(rate -> dots.add(Chart.Mark.at(place.threads(), rate)));
                     }
                     return new Chart.Series(
                             label, summary.colour(label), marks, dots.size() > MOST_DOTS ? List.of() : dots);

@@ -25,7 +25,7 @@ public record Chart(
     /** The colour of the control, and of anything else that is not a contender. */
     public static final int GREY = -1;
 
-    /** Few rounds can give a huge interval. It runs off the chart, where it would otherwise flatten every line. */
+    /** Few rounds can give a huge whisker. It runs off the chart, where it would otherwise flatten all others. */
     private static final double FURTHEST_REACH = 1.3;
 
     public Chart {
@@ -97,18 +97,17 @@ public record Chart(
 
     /** The values that its y axis must show. */
     public DoubleStream heights() {
+        double reach = kind == Kind.CURVE ? Double.POSITIVE_INFINITY : FURTHEST_REACH;
         return DoubleStream.concat(
                 y.alsoShown.stream().mapToDouble(Double::doubleValue),
                 series.stream()
                         .flatMap(each -> Stream.concat(each.marks.stream(), each.dots.stream()))
                         .map(Mark::y)
                         .flatMapToDouble(value -> DoubleStream.of(
-                                Math.max(
-                                        requireNonNullElse(value.low(), value.estimate()),
-                                        value.estimate() / FURTHEST_REACH),
+                                Math.max(requireNonNullElse(value.low(), value.estimate()), value.estimate() / reach),
                                 Math.min(
                                         requireNonNullElse(value.high(), value.estimate()),
-                                        value.estimate() * FURTHEST_REACH))));
+                                        Math.max(value.estimate(), Double.MIN_NORMAL) * reach))));
     }
 
     /** Returns this chart on one scale with those of the others that show the same figure. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param ranking a row for each contender, the best first; empty where nothing is ranked
  * @param scripts for a mix, each script's p99; otherwise empty
  * @param findings what follows from the ranking, or else the whole conclusion
- * @param notes how to read the ranking
+ * @param notes how to read the ranking, and last what to choose
  * @param resumeRounds the rounds in all that would likely settle what is inconclusive, if more would help
  */
 public record Conclusion(

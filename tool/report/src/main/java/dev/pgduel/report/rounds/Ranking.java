@@ -58,6 +58,11 @@ interface Ranking {
     /** Names the winner, and says how sure that is. */
     List<String> findings();
 
+    /** Says in one sentence what to choose, where the findings do not. */
+    default Optional<String> choice() {
+        return Optional.empty();
+    }
+
     /** How to read these rankings. */
     List<String> notes(List<List<Standing>> columns);
 

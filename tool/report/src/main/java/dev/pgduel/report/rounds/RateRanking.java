@@ -1,6 +1,7 @@
 package dev.pgduel.report.rounds;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
@@ -37,9 +38,39 @@ import org.apache.commons.math3.stat.StatUtils;
 
 /** Ranks contenders by their rate over the baseline's. */
 record RateRanking(Manifest manifest, Summary summary, String title) implements Ranking {
+    /** A row with more ratios than this has no room for their margins. */
+    private static final int MOST_WITH_MARGINS = 6;
+
+    /** The pool of HikariCP and of r2dbc-pool as they are shipped. */
+    private static final int USUAL_POOL = 10;
+
     @Override
     public List<Table.Heading> headings() {
-        return Collections.nCopies(2, new Table.Heading("", true));
+        List<Point> loads = loads(points().get(0));
+        return loads.size() == 1
+                ? List.of(new Table.Heading("", true))
+                : Stream.concat(
+                                Stream.of("overall"),
+                                loads.stream().map(load -> Numbers.count(requireNonNull(load.threads()), "thread")))
+                        .map(text -> new Table.Heading(text, true))
+                        .toList();
+    }
+
+    /** The two loads whose ratios are shown: the most threads that fit the pool, and the most of all. They may be one. */
+    private List<Point> loads(Point conditions) {
+        List<Point> all = summary.cells().stream()
+                .map(Cell::point)
+                .filter(point -> point.overall().equals(conditions))
+                .distinct()
+                .sorted(Point.ORDER)
+                .toList();
+        Point busiest = all.get(all.size() - 1);
+        Point fitting = all.stream()
+                .filter(point -> !point.equals(busiest)
+                        && requireNonNull(point.threads()) <= requireNonNullElse(conditions.pool(), USUAL_POOL))
+                .reduce((fewer, more) -> more)
+                .orElse(all.get(0));
+        return Stream.of(fitting, busiest).distinct().toList();
     }
 
     @Override
@@ -66,33 +97,48 @@ record RateRanking(Manifest manifest, Summary summary, String title) implements 
             remarks.add(absolute(cells));
         } else if (compared.isEmpty()) {
             return Optional.of(new Standing(
-                    entry.label(), Double.POSITIVE_INFINITY, List.of("-", ""), "-", List.of("no round to compare")));
+                    entry.label(),
+                    Double.POSITIVE_INFINITY,
+                    Collections.nCopies(headings().size(), "-"),
+                    "-",
+                    List.of("no round to compare")));
         } else {
             verdict(compared.get()).ifPresent(remarks::add);
         }
-        cpu(entry, conditions, cells, compared).ifPresent(remarks::add);
+        cpu(entry, conditions, cells).ifPresent(remarks::add);
         if (Starvation.worst(cells).isPresent()) {
-            remarks.add("some threads hardly got a connection");
+            remarks.add("starves some threads");
         }
         if (entry.pipelined()) {
-            remarks.add("one slow query delays all those behind it");
+            remarks.add("a slow query delays the rest");
         }
         if (isBaseline) {
-            return Optional.of(new Standing(entry.label(), -1, List.of("1", ""), "1", remarks));
+            return Optional.of(new Standing(
+                    entry.label(), -1, Collections.nCopies(headings().size(), "1"), "1", remarks));
         }
         Comparison overall = compared.orElseThrow();
-        Interval ratio = requireNonNull(overall.ratio());
-        if (overall.dependsOnLoad()) {
-            return Optional.of(new Standing(
-                    entry.label(), -ratio.estimate(), List.of("", ""), byLoad(overall, namesThreads()), remarks));
+        List<Point> loads = loads(conditions);
+        List<String> figures = new ArrayList<>(List.of(figure(entry, conditions, true)));
+        if (loads.size() > 1) {
+            loads.forEach(load -> figures.add(figure(entry, load, true)));
         }
-        String caveat = overall.verdict() == Verdict.INCONCLUSIVE ? "unsure" : "";
+        String brief = loads.stream()
+                .map(load -> figure(entry, load, loads.size() * points().size() <= MOST_WITH_MARGINS))
+                .collect(joining(", "));
         return Optional.of(new Standing(
                 entry.label(),
-                -ratio.estimate(),
-                List.of(RatioText.speed(ratio.estimate()), RatioText.margin(ratio)),
-                ((RatioText.speed(ratio.estimate()) + " " + RatioText.margin(ratio)).strip() + " " + caveat).strip(),
+                -requireNonNull(overall.ratio()).estimate(),
+                figures,
+                brief + (overall.verdict() == Verdict.INCONCLUSIVE && !overall.dependsOnLoad() ? " unsure" : ""),
                 remarks));
+    }
+
+    private String figure(Manifest.Entry entry, Point point, boolean withMargin) {
+        return summary.comparison(entry.label(), point)
+                .map(Comparison::ratio)
+                .map(ratio ->
+                        (RatioText.speed(ratio.estimate()) + " " + (withMargin ? RatioText.margin(ratio) : "")).strip())
+                .orElse("-");
     }
 
     /** The baseline's own figures, at its most threads. */
@@ -103,32 +149,13 @@ record RateRanking(Manifest manifest, Summary summary, String title) implements 
         return (busiest.perSecond() == null
                         ? "no calls"
                         : Numbers.rounded(busiest.perSecond().estimate()) + " calls/s")
-                + (tail == null ? "" : " and a p99 of " + Numbers.time(tail))
+                + (tail == null ? "" : ", p99 " + Numbers.time(tail))
                 + " at " + Numbers.count(requireNonNull(busiest.threads()), "thread");
-    }
-
-    /** Whether the table has room to name the thread counts of a ratio that depends on load. */
-    private boolean namesThreads() {
-        return points().size() <= 2;
-    }
-
-    /** Its lowest and its highest ratio, in the order of their thread counts. */
-    private String byLoad(Comparison overall, boolean withThreads) {
-        Comparator<Comparison> byRatio =
-                Comparator.comparingDouble(each -> requireNonNull(each.ratio()).estimate());
-        List<Comparison> parts = summary.comparisons().stream()
-                .filter(each -> each.isPartOf(overall))
-                .toList();
-        return Stream.of(Collections.min(parts, byRatio), Collections.max(parts, byRatio))
-                .sorted(Comparator.comparing(Comparison::point, Point.ORDER))
-                .map(each -> RatioText.speed(requireNonNull(each.ratio()).estimate())
-                        + (withThreads ? " at " + each.threads() : ""))
-                .collect(joining(withThreads ? " threads, " : " to "));
     }
 
     private Optional<String> verdict(Comparison overall) {
         if (overall.dependsOnLoad()) {
-            return Optional.of("depends on load: " + byLoad(overall, true));
+            return Optional.of(overall.inWords());
         }
         return Optional.of(overall.verdict())
                 .filter(verdict -> !verdict.differs() && overall.samples() >= Verdict.LEAST_SAMPLES)
@@ -136,8 +163,7 @@ record RateRanking(Manifest manifest, Summary summary, String title) implements 
     }
 
     /** Behind HTTP the rate often cannot tell the stacks apart, so each one's CPU is given whatever its verdict. */
-    private Optional<String> cpu(
-            Manifest.Entry entry, Point conditions, List<Cell> cells, Optional<Comparison> compared) {
+    private Optional<String> cpu(Manifest.Entry entry, Point conditions, List<Cell> cells) {
         Optional<String> gap = summary.cost(entry.label(), conditions, Metric.CPU)
                 .filter(each -> each.verdict().differs())
                 .map(Comparison::ratio)
@@ -146,7 +172,7 @@ record RateRanking(Manifest manifest, Summary summary, String title) implements 
                         ? Math.round(ratio) + " times as much"
                         : Numbers.roundPercent(Math.abs(ratio - 1)) + (ratio < 1 ? " less" : " more"));
         if (manifest.command() != RunKind.HTTP) {
-            return gap.filter(any -> !compared.orElseThrow().dependsOnLoad()).map(words -> words + " CPU a call");
+            return gap.map(words -> words + " CPU");
         }
         double[] micros = cells.stream()
                 .map(cell -> cell.figures().cost().cpuMicrosPerCall())
@@ -162,6 +188,20 @@ record RateRanking(Manifest manifest, Summary summary, String title) implements 
     @Override
     public List<String> findings() {
         return new Sentences(summary).winners();
+    }
+
+    /** Where the conditions lead to different choices, the sentence names the first, which is the usual one. */
+    @Override
+    public Optional<String> choice() {
+        List<Optional<String>> each = points().stream()
+                .map(conditions -> new Choice(summary).at(loads(conditions)))
+                .toList();
+        String opening = each.stream().distinct().count() == 1
+                ? "For speed, "
+                : "For speed with " + points().get(0).conditions() + ", ";
+        return each.get(0)
+                .filter(any -> summary.labels().stream().filter(this::isRival).count() > 1)
+                .map(opening::concat);
     }
 
     @Override
@@ -198,14 +238,20 @@ record RateRanking(Manifest manifest, Summary summary, String title) implements 
     }
 
     private String legend() {
-        boolean bareRanges = !namesThreads()
-                && overall()
-                        .anyMatch(each ->
-                                each.dependsOnLoad() && !each.contender().equals(Manifest.CONTROL));
+        List<String> pairs = points().stream()
+                .map(this::loads)
+                .filter(loads -> loads.size() > 1)
+                .map(loads -> loads.get(0).threads() + " and " + loads.get(1).threads())
+                .distinct()
+                .toList();
         return ((manifest.progress().contenders().stream().anyMatch(RunFacts::usesHikari)
                                 ? "pgjdbc's pool is HikariCP. "
                                 : "")
-                        + (bareRanges ? "Two ratios are those at few threads and at many. " : "")
+                        + (pairs.isEmpty()
+                                ? ""
+                                : pairs.size() == 1
+                                        ? "The two ratios are those at " + pairs.get(0) + " threads. "
+                                        : "The two ratios are those at the pool's size and at the most threads. ")
                         + (summary.contenders().stream().anyMatch(Summary.Footprint::pipelined)
                                 ? "With pipelining, one slow query delays all those behind it."
                                 : ""))

@@ -248,6 +248,9 @@ final class RunConclusion {
                         : "")
                 + "The run has " + Numbers.count(rounds, "round") + ", on JDK "
                 + manifest.jvm().version() + ".");
+        if (!summary.has(Warning.Kind.CONTROL_DIFFERS)) {
+            ranking.choice().ifPresent(notes::add);
+        }
         notes.removeIf(String::isEmpty);
         return notes;
     }

@@ -120,7 +120,7 @@ public record Turn(
                 null, null);
     }
 
-    /** The sum of one cell's short turns that followed each other closely. */
+    /** The sum of some of one cell's short turns in one round. */
     public static Turn sum(List<Turn> turns) {
         Turn first = turns.get(0);
         Map<String, Long> errors = new TreeMap<>();
@@ -133,7 +133,7 @@ public record Turn(
                         total(turns, Turn::calls),
                         total(turns, Turn::discardedCalls),
                         errors,
-                        turns.size())
+                        (int) total(turns, turn -> requireNonNullElse(turn.shortTurns, 1)))
                 .withOperations(Operation.byName(turns).entrySet().stream()
                         .map(script -> new Operation(
                                 script.getKey(),

@@ -44,7 +44,6 @@ public record Warning(Kind kind, String message) {
         PROXY_TLS,
         NO_ROWS,
         VARIABLE_IN_STRING,
-        TURNS_DISAGREE,
         DIFFERENT_STATUSES,
         CONNECTION_REFUSED;
 

@@ -7,12 +7,8 @@ import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.store.Turn;
-import dev.pgduel.results.store.Warning;
-import dev.pgduel.results.text.Numbers;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -21,15 +17,9 @@ final class Cells {
     private final StoredRun run;
     private final LoadKind load;
 
-    /** The points at which only the long turns count. */
-    private final Set<Point> longOnly;
-
     Cells(StoredRun run, LoadKind load) {
         this.run = run;
         this.load = load;
-        this.longOnly = TurnAgreement.overstated(run.turns().stream()
-                .filter(turn -> turn.point().rate() == null && turn.round() <= wholeRounds())
-                .toList());
     }
 
     /** Turns of a round that was cut short are shown, but are no sample, since the others may not have had theirs. */
@@ -37,24 +27,9 @@ final class Cells {
         return Math.max(1, run.manifest().progress().rounds());
     }
 
-    Optional<Warning> warning() {
-        return longOnly.isEmpty()
-                ? Optional.empty()
-                : Optional.of(
-                        new Warning(
-                                Warning.Kind.TURNS_DISAGREE,
-                                "With "
-                                        + Numbers.list(longOnly.stream()
-                                                .map(Point::threads)
-                                                .distinct()
-                                                .toList())
-                                        + " threads, short measurements overstated a rate in every round, so only the long ones count there. Give --turn 1s for narrower intervals."));
-    }
-
     Stream<Cell> of(Manifest.Entry entry) {
         return run.turns().stream()
                 .filter(turn -> turn.contender().equals(entry.label()))
-                .filter(turn -> turn.kind() != Turn.Kind.SHORT || !longOnly.contains(turn.point()))
                 .collect(groupingBy(load::cellOf, () -> new TreeMap<>(Point.ORDER), toList()))
                 .entrySet()
                 .stream()

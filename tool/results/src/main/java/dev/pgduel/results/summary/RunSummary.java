@@ -63,7 +63,6 @@ public final class RunSummary {
         List<Comparison> comparisons = all.against(baseline);
         Metric leading = leading(load, cells, sampling, manifest);
         List<Warning> warnings = RunWarnings.of(run, cold, controls(cells, leading, sampling, manifest));
-        measured.warning().ifPresent(warnings::add);
         if (!otherStatuses.isEmpty()) {
             warnings.add(new Warning(
                     Warning.Kind.DIFFERENT_STATUSES,

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.harness.workload.WorkloadFile;
+import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.store.Cores;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
@@ -90,6 +91,7 @@ public final class HttpLoadGenerator implements LoadGenerator {
                 new Scenario.Pace(remote ? REMOTE_TURN : TURN, remote ? 2 : 12, Duration.ofMinutes(3)),
                 new Scenario.Pace(Duration.ofMillis(remote ? 5_000 : 500), remote ? 2 : 20, Duration.ofMinutes(3)),
                 new Scenario.Pace(remote ? REMOTE_TURN : LONG_TURN, 1, Duration.ZERO),
+                Verdict.LEAST_SAMPLES,
                 remote ? REMOTE_TURN : SHORTEST_TURN,
                 Scenario.THREADS,
                 List.of(5, 50),
@@ -126,10 +128,10 @@ public final class HttpLoadGenerator implements LoadGenerator {
         }
     }
 
-    /** One run of the plan lasts through all the short turns of a thread count. */
+    /** A run of the plan has one thread count, and takes over a second to start. */
     @Override
-    public int summedTurns() {
-        return Integer.MAX_VALUE;
+    public int blocksInSeries() {
+        return 4;
     }
 
     @Override
@@ -192,7 +194,11 @@ public final class HttpLoadGenerator implements LoadGenerator {
     public Duration timeOf(TurnPlan turn) {
         return plan == null
                 ? LoadGenerator.super.timeOf(turn)
-                : turn.length().plus(turn.isShort() ? turn.length().dividedBy(2) : Duration.ofMillis(500));
+                : turn.length()
+                        .plus(
+                                turn.isShort()
+                                        ? turn.length().dividedBy(2)
+                                        : turn.ramp().plusMillis(400));
     }
 
     /** The server's own libraries come first on the class path, so its Netty and Reactor are the ones that run. */

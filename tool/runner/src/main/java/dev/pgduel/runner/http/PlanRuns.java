@@ -112,6 +112,7 @@ final class PlanRuns implements AutoCloseable {
             jvms.forEach(HttpJvm::readMeter);
             Timetable timetable = Timetable.of(
                     order.stream().map(HttpJvm::server).toList(),
+                    plan.ramp(),
                     length,
                     leadIn,
                     jmeter.clockMargin(),

@@ -37,8 +37,9 @@ record Timetable(List<Slot> slots) {
         }
     }
 
-    /** Gives each of these a turn, after a lead-in. A turn has a ramp-up, and on both sides the margin by which the clocks of remote engines may differ. */
-    static Timetable of(List<Server> order, Duration length, Duration leadIn, Duration margin, long nowMillis) {
+    /** Gives each of these a turn, after a lead-in. A turn has a ramp-up of at least the given time, and on both sides the margin by which the clocks of remote engines may differ. */
+    static Timetable of(
+            List<Server> order, Duration leastRamp, Duration length, Duration leadIn, Duration margin, long nowMillis) {
         List<Server> servers = order.stream().distinct().toList();
         List<Slot> slots = new ArrayList<>();
         long at = nowMillis - nowMillis % TICK_MILLIS;
@@ -46,8 +47,8 @@ record Timetable(List<Slot> slots) {
             slots.add(new Slot(servers.get((int) (visit % servers.size())), at, at, at, at + VISIT_MILLIS));
             at += VISIT_MILLIS;
         }
-        // A turn holds at least ten calls, so a quarter of it lets the last server's drain. A long one holds twenty.
-        long ramp = Math.max(Math.min(length.toMillis() / 4, LONGEST_RAMP_MILLIS), length.toMillis() / 10);
+        // A turn holds at least ten calls, so a quarter of it is enough for the calls to the previous server to drain.
+        long ramp = Math.max(Math.min(length.toMillis() / 4, LONGEST_RAMP_MILLIS), leastRamp.toMillis());
         for (Server server : order) {
             long opens = at + margin.toMillis() + ramp;
             long closes = opens + length.toMillis();

@@ -41,7 +41,6 @@ final class JmhJvm implements ContenderJvm {
     private long pid;
     private Duration latestDrain = Duration.ZERO;
     private long trickled;
-    private @Nullable Point lastShort;
     private @Nullable Integer peakThreads;
 
     JmhJvm(Scenario scenario, WorkloadServer server, Contender contender, int round, long seed, ForkedJvm fork) {
@@ -131,14 +130,8 @@ final class JmhJvm implements ContenderJvm {
                         reply.errors(),
                         1)
                 .withOperations(Tallies.operations(server.workload().scriptNames(), reply.scripts()));
-        boolean isShort = plan.isShort();
-        // In a closed loop the CPU clock ticks every 10 ms. With the waits between them, the errors of a cell's short
-        // turns cancel.
-        long cpuNanos = reply.used().cpuNanos()
-                + (isShort && point.equals(lastShort) ? reply.waiting().cpuNanos() : 0);
-        lastShort = isShort && point.rate() == null ? point : null;
         return turn.withJvm(new Turn.JvmUse(
-                turn.windowShare(cpuNanos),
+                turn.windowShare(reply.used().cpuNanos()),
                 turn.windowShare(reply.used().bytes()),
                 reply.used().jitMillis(),
                 reply.waiting().nanos(),

@@ -52,9 +52,10 @@ public final class JmhLoadGenerator implements LoadGenerator {
                 Distribution.catalog().defaults().stream()
                         .map(builtIn -> ContenderSpec.parse(builtIn.name()))
                         .toList(),
-                new Scenario.Pace(Duration.ofMillis(50), 12, Duration.ofSeconds(60)),
+                new Scenario.Pace(Duration.ofMillis(50), 8, Duration.ofSeconds(60)),
                 new Scenario.Pace(Duration.ofMillis(500), 30, Duration.ofSeconds(60)),
                 new Scenario.Pace(Duration.ofMillis(200), 1, Duration.ZERO),
+                5,
                 Duration.ofMillis(10),
                 Scenario.THREADS,
                 Scenario.THREADS,

@@ -40,7 +40,7 @@ final class PgbenchReference {
         Pgbench pgbench = found.get();
         Path folder = server.scratch();
         List<Integer> cpus = scenario.clientCpus(placement);
-        int cores = cpus.isEmpty() ? Runtime.getRuntime().availableProcessors() : cpus.size();
+        int cores = scenario.jvmCores(placement);
         int threads = scenario.mostThreads();
 
         boolean pipelines = scenario.contenders().stream()

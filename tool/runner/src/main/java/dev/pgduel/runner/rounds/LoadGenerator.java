@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,11 +37,16 @@ public interface LoadGenerator extends AutoCloseable {
     /** The least length of a turn that gives the latency of a closed loop. A shorter one gives only the rate and the costs. */
     Duration longTurn();
 
+    /** Whether a measured JVM runs on more than one core, where a closed loop takes long to settle. */
+    default boolean hasSeveralCores(Scenario scenario, Cores placement) {
+        return scenario.jvmCores(placement) > 1;
+    }
+
     /** How long a turn takes, with its ramp-up, its drain and the reading of the meters. */
     default Duration timeOf(TurnPlan turn) {
         return turn.length()
                 .plus(turn.point().rate() == null ? turn.ramp().multipliedBy(turn.isShort() ? 2 : 1) : turn.ramp())
-                .plusMillis(turn.isShort() ? 3 : 25);
+                .plusMillis(turn.isShort() ? 5 : 25);
     }
 
     /**
@@ -53,21 +57,21 @@ public interface LoadGenerator extends AutoCloseable {
         return false;
     }
 
-    /** The number of a cell's short turns that follow each other, and are stored as one sum. */
-    default int summedTurns() {
-        return 10;
+    /**
+     * How many blocks of short turns are played at one point before another point has its turn. More than one lets the
+     * machine's drift into the curve over the thread counts, and pays only where a change of point is slow.
+     */
+    default int blocksInSeries() {
+        return 1;
     }
 
-    /** Plays a series, and returns one turn for each contender: its long one, or the sum of its short ones. */
+    /** Plays a series, and returns its turns. Those of one contender may come as their sum. */
     default List<Turn> play(Schedule.Series series, Map<String, ContenderJvm> jvms) throws IOException {
-        Map<String, List<Turn>> taken = new LinkedHashMap<>();
+        List<Turn> turns = new ArrayList<>();
         for (String label : series.contenders()) {
-            taken.computeIfAbsent(label, absent -> new ArrayList<>())
-                    .add(requireNonNull(jvms.get(label)).take(series.turn()));
+            turns.add(requireNonNull(jvms.get(label)).take(series.turn()));
         }
-        return taken.values().stream()
-                .map(turns -> series.turn().isShort() ? Turn.sum(turns) : turns.get(0))
-                .toList();
+        return turns;
     }
 
     /** Where the measured turns come from another load generator than the warm-up's, gives these JVMs some of its load. */
@@ -91,7 +95,7 @@ public interface LoadGenerator extends AutoCloseable {
     /** Starts a contender's JVM for a round, without waiting for it. It plays as many turns as it is given. */
     ContenderJvm start(Contender contender, int round, Cores placement) throws IOException;
 
-    /** Measures whatever stands beside the contenders, once a round's JVMs have gone. */
+    /** Measures whatever stands beside the contenders, once the first round's JVMs have gone. */
     default List<Evidence.Reference> references(int round, Cores placement) throws IOException {
         return List.of();
     }

@@ -1,5 +1,7 @@
 package dev.pgduel.runner.rounds;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.runner.scenario.Scenario;
@@ -12,10 +14,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sizes the turns of a point from what the warm-up saw there. All contenders get the same turns.
  *
- * @param longTurn the least length of a turn that gives the latency of a closed loop
+ * <p>Short turns let the contenders share the machine's drift, so they give the sharpest ratios. But every turn starts
+ * from rest, and only a steady state says how a driver serves a lasting load. So a turn is as short as it can be while
+ * it still gives the steady rate. Three things make it longer: slow calls, a queue that builds up slowly, and a JVM with
+ * several cores.
+ *
+ * @param longTurn the length of a turn that gives the latency of a closed loop
+ * @param severalCores whether the measured JVMs run on more than one core
  */
-record Planner(Scenario.Pace pace, Duration longTurn, boolean quick) {
-
+record Planner(Scenario.Pace pace, Duration longTurn, boolean quick, boolean severalCores) {
     /**
      * A turn that gives the latency is as long as this many of the slowest calls in a row. A short turn needs half as
      * many.
@@ -24,8 +31,18 @@ record Planner(Scenario.Pace pace, Duration longTurn, boolean quick) {
 
     private static final int CALLS_PER_QUICK_TURN = 4;
 
+    /** Twice the calls that a round needs for its p99. */
+    private static final int CALLS_FOR_LATENCY = 2_000;
+
     /** The time that a pool needs to wake from its rest. */
     static final Duration LEAST_RAMP = Duration.ofMillis(4);
+
+    /**
+     * The time that a closed loop needs to settle on several cores. HikariCP is the slowest, since its callers only
+     * gradually fall into handing their connections to one another. That change is too slow to tell from the machine's
+     * noise while it happens, so this is a fixed time and not a test.
+     */
+    static final Duration SETTLING = Duration.ofSeconds(1);
 
     /** No turn waits longer than this for a queue that never settles. */
     private static final double LONGEST_QUEUE_SECONDS = 5;
@@ -54,14 +71,33 @@ record Planner(Scenario.Pace pace, Duration longTurn, boolean quick) {
             Duration arrivals = Duration.ofSeconds(CALLS_PER_TURN / 2).dividedBy(rate);
             return filling(TurnPlan.whole(point, longest(timed, arrivals, queueTime(rate, capacity))), null);
         }
-        TurnPlan whole = TurnPlan.whole(point, longest(timed, longTurn));
+        // Cold JVMs get no verdict, so nothing is gained by waiting for them to settle.
+        if (severalCores && !pace.maxWarmup().isZero()) {
+            return settled(point, longest(timed, longTurn));
+        }
         Duration brief = longest(pace.turn(), slowestCall.multipliedBy(CALLS_PER_TURN / 2));
-        return brief.compareTo(longTurn) >= 0
-                ? filling(whole, null)
-                : filling(
-                        new TurnPlan(
-                                point, longest(LEAST_RAMP, slowestCall.multipliedBy(2)), brief, Turn.Kind.SHORT, 0),
-                        whole.as(Turn.Kind.LONG));
+        if (brief.compareTo(longTurn) >= 0) {
+            return filling(TurnPlan.whole(point, longest(timed, longTurn)), null);
+        }
+        Duration enoughCalls = slowestCall.multipliedBy(CALLS_FOR_LATENCY).dividedBy(requireNonNull(point.threads()));
+        Duration forLatency = longest(timed, longTurn.dividedBy(2), Collections.min(List.of(longTurn, enoughCalls)));
+        return filling(
+                new TurnPlan(point, longest(LEAST_RAMP, slowestCall.multipliedBy(2)), brief, Turn.Kind.SHORT, 0),
+                TurnPlan.whole(point, forLatency).as(Turn.Kind.LONG));
+    }
+
+    /** Each turn pays for settling, so a cell's time is shared out in windows that are about as long as that. */
+    private Turns settled(Point point, Duration leastLength) {
+        long count = Math.max(1, measuredTime().dividedBy(longest(leastLength, SETTLING)));
+        Duration length = longest(leastLength, measuredTime().dividedBy(count));
+        return new Turns(
+                new TurnPlan(point, longest(SETTLING, length.dividedBy(10)), length, Turn.Kind.WHOLE, 0),
+                (int) count,
+                null);
+    }
+
+    private Duration measuredTime() {
+        return pace.turn().multipliedBy(pace.turns());
     }
 
     /**
@@ -77,7 +113,7 @@ record Planner(Scenario.Pace pace, Duration longTurn, boolean quick) {
 
     /** Turns that had to be longer are also fewer. */
     private Turns filling(TurnPlan each, @Nullable TurnPlan latencyTurn) {
-        long fitting = pace.turn().multipliedBy(pace.turns()).dividedBy(each.length());
+        long fitting = measuredTime().dividedBy(each.length());
         return new Turns(each, (int) Math.max(Math.min(FEWEST_TURNS, pace.turns()), fitting), latencyTurn);
     }
 

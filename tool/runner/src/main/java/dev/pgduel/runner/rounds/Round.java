@@ -126,7 +126,7 @@ final class Round implements AutoCloseable {
                 jvm.finish();
                 return jvm;
             });
-            run.manifest().addReferences(measurement.saturates() ? references() : List.of());
+            run.manifest().addReferences(number == 1 && measurement.saturates() ? references() : List.of());
         }
         run.manifest().endPhase(Phase.CLOSING);
         return measured;

@@ -24,18 +24,18 @@ public final class Schedule {
 
     /**
      * Shuffles in blocks: every contender takes one turn at a point before any takes another. The turns that are compared thus
-     * lie close together, where the machine's drift is most alike.
+     * lie close together, where the machine's drift is most alike. The points take turns in the same way.
      *
-     * @param summedTurns how many short turns of a cell one series holds
+     * @param blocksInSeries how many blocks of short turns one series holds
      */
-    static List<Series> of(List<String> contenders, List<Planner.Turns> points, int summedTurns, Random random) {
+    static List<Series> of(List<String> contenders, List<Planner.Turns> points, int blocksInSeries, Random random) {
         List<Series> all = new ArrayList<>();
         Map<Planner.Turns, Integer> left = new LinkedHashMap<>();
         points.forEach(turns -> left.put(turns, turns.count()));
         while (!left.isEmpty()) {
             for (Planner.Turns turns : shuffled(List.copyOf(left.keySet()), random)) {
                 int blocks =
-                        Math.min(requireNonNull(left.get(turns)), turns.each().isShort() ? summedTurns : 1);
+                        Math.min(requireNonNull(left.get(turns)), turns.each().isShort() ? blocksInSeries : 1);
                 List<String> order = Stream.generate(() -> shuffled(contenders, random))
                         .limit(blocks)
                         .flatMap(List::stream)

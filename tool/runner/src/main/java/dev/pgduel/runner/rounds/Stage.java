@@ -59,7 +59,12 @@ final class Stage {
             Parallel.Task<WarmingJvm, ?> onRestart) {
         this.onRestart = onRestart;
         this.points = points;
-        this.planner = new Planner(scenario.pace(), loadGenerator.longTurn(), scenario.quick());
+        this.planner = new Planner(
+                scenario.pace(),
+                loadGenerator.longTurn(),
+                scenario.quick(),
+                loadGenerator.hasSeveralCores(
+                        scenario, requireNonNull(points.get(0).cores())));
         this.jvms = new LinkedHashMap<>();
         warmed.forEach((label, each) -> jvms.put(label, each.jvm()));
         this.warmed = warmed;
@@ -109,16 +114,29 @@ final class Stage {
     /** Plays a plan, and tells how much of how long it has played. A cell in which no call ends is no result. */
     List<Turn> play(List<String> contenders, List<Planner.Turns> plan, BiConsumer<Duration, Duration> progress)
             throws IOException {
-        List<Schedule.Series> schedule = Schedule.of(contenders, plan, loadGenerator.summedTurns(), random);
+        List<Schedule.Series> schedule = Schedule.of(contenders, plan, loadGenerator.blocksInSeries(), random);
         Duration total = schedule.stream().map(this::time).reduce(Duration.ZERO, Duration::plus);
         Duration done = Duration.ZERO;
         int first = turns.size();
-        for (Schedule.Series series : schedule) {
-            progress.accept(done, total);
-            for (Turn turn : loadGenerator.play(series, jvms)) {
-                store(turn.as(series.turn().kind()));
+        Map<Cell, List<Turn>> unstored = new LinkedHashMap<>();
+        try {
+            for (Schedule.Series series : schedule) {
+                progress.accept(done, total);
+                for (Turn turn : loadGenerator.play(series, jvms)) {
+                    if (series.turn().isShort()) {
+                        unstored.computeIfAbsent(Cell.of(turn), absent -> new ArrayList<>())
+                                .add(turn);
+                    } else {
+                        store(turn.as(series.turn().kind()));
+                    }
+                }
+                done = done.plus(time(series));
             }
-            done = done.plus(time(series));
+        } finally {
+            // A cell's short turns are one line of the stored run, even if the round was cut short.
+            for (List<Turn> own : unstored.values()) {
+                store(Turn.sum(own));
+            }
         }
         List<Turn> played = List.copyOf(turns.subList(first, turns.size()));
         played.stream()

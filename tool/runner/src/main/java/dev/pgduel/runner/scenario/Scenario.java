@@ -64,6 +64,7 @@ public record Scenario(
      * What a command chooses where the user does not.
      *
      * @param pace that of a closed loop
+     * @param closedLoopRounds the rounds of a closed loop. Other kinds of load have longer rounds, and get the fewest that give a verdict.
      * @param gateTime the time that a gate has to decide
      */
     public record Defaults(
@@ -71,6 +72,7 @@ public record Scenario(
             Pace pace,
             Pace paceAtRate,
             Pace quickPace,
+            int closedLoopRounds,
             Duration shortestTurn,
             List<Integer> threads,
             List<Integer> quickThreads,
@@ -174,12 +176,19 @@ public record Scenario(
         return placement == Cores.SPLIT ? requireNonNull(split).client() : List.of();
     }
 
+    /** The number of cores that a measured JVM can use. */
+    public int jvmCores(Cores placement) {
+        return placement == Cores.SPLIT
+                ? clientCpus(placement).size()
+                : Runtime.getRuntime().availableProcessors();
+    }
+
     /** What this run adds to the arguments of every measured JVM. */
     public List<String> jvmArguments(Cores placement) {
         List<String> arguments = new ArrayList<>();
         if (placement == Cores.SPLIT) {
             // It starts on all cores, and must size its threads for those that it will be kept on.
-            arguments.add("-XX:ActiveProcessorCount=" + clientCpus(placement).size());
+            arguments.add("-XX:ActiveProcessorCount=" + jvmCores(placement));
         }
 
         if (flame) {

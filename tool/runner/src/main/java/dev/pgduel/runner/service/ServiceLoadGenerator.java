@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.fence.Address;
 import dev.pgduel.harness.workload.Generator;
+import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.store.Cores;
 import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.text.Numbers;
@@ -78,6 +79,7 @@ public final class ServiceLoadGenerator implements LoadGenerator {
                 new Scenario.Pace(TURN, 20, MAX_WARMUP),
                 new Scenario.Pace(TURN, 50, MAX_WARMUP),
                 new Scenario.Pace(TURN.multipliedBy(2), 1, Duration.ZERO),
+                Verdict.LEAST_SAMPLES,
                 Duration.ofMillis(100),
                 List.of(10),
                 List.of(10),

@@ -21,7 +21,7 @@ class TimetableTest {
 
     /** Visits from 1000 to 1300. Then a counts from 1325 to 1425, and b from 1450 to 1550 and from 1575 to 1675. */
     private static final Timetable TURNS =
-            Timetable.of(List.of(A, B, B), Duration.ofMillis(100), Duration.ZERO, Duration.ZERO, 1_010);
+            Timetable.of(List.of(A, B, B), Duration.ZERO, Duration.ofMillis(100), Duration.ZERO, Duration.ZERO, 1_010);
 
     @TempDir
     Path folder;

@@ -9,6 +9,7 @@ import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.server.WorkloadServer;
 import java.io.IOException;
 import java.time.Duration;
@@ -30,7 +31,7 @@ import org.HdrHistogram.Histogram;
 /** A load generator with no JVM and no server, on a clock that only its turns move. A test says how its contenders behave. */
 final class FakeLoadGenerator implements LoadGenerator, Clock {
     /** One piece of work that a JVM was given. */
-    record Work(int round, String contender, String stage, Point point, Duration length, long seed) {}
+    record Work(int round, String contender, String stage, Point point, Duration ramp, Duration length, long seed) {}
 
     final List<Work> work = Collections.synchronizedList(new ArrayList<>());
     final Set<String> running = ConcurrentHashMap.newKeySet();
@@ -47,6 +48,7 @@ final class FakeLoadGenerator implements LoadGenerator, Clock {
     double busyCores = 1;
     long callsOutsideTheWindow;
     boolean seenInto = true;
+    boolean severalCores;
     boolean closed;
     private final AtomicLong serials = new AtomicLong();
     private final AtomicLong nanos = new AtomicLong();
@@ -71,6 +73,11 @@ final class FakeLoadGenerator implements LoadGenerator, Clock {
     @Override
     public Duration longTurn() {
         return Duration.ofMillis(400);
+    }
+
+    @Override
+    public boolean hasSeveralCores(Scenario scenario, Cores placement) {
+        return severalCores;
     }
 
     @Override
@@ -119,7 +126,8 @@ final class FakeLoadGenerator implements LoadGenerator, Clock {
 
         @Override
         public Turn take(TurnPlan plan) {
-            return play(new Work(round, contender.label(), stage, plan.point(), plan.length(), plan.seed()));
+            return play(
+                    new Work(round, contender.label(), stage, plan.point(), plan.ramp(), plan.length(), plan.seed()));
         }
 
         @Override

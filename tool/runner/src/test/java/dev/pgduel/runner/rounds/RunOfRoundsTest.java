@@ -47,10 +47,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -136,8 +136,10 @@ class RunOfRoundsTest {
                                         toList())))
                         .values())
                 .hasSize(3 * 3 * 2)
-                .allSatisfy(lines ->
-                        assertThat(lines).containsExactlyInAnyOrder("rate 10 200", "rate 10 200", "latency null 400"));
+                .allSatisfy(lines -> assertThat(lines)
+                        .satisfiesExactly(
+                                line -> assertThat(line).isEqualTo("latency null 200"),
+                                line -> assertThat(line).isEqualTo("rate 20 400")));
         assertThat(summary().comparison("b", ALL).orElseThrow().ratio().estimate())
                 .isCloseTo(1.5, within(1e-9));
         assertThat(summary().warnings()).isEmpty();
@@ -202,13 +204,13 @@ class RunOfRoundsTest {
         assertThat(loadGenerator.work("b", "measure"))
                 .filteredOn(work -> work.point().threads() == 5)
                 .extracting(work -> work.length().toMillis())
-                .containsOnly(20L, 400L);
+                .containsOnly(20L, 200L);
     }
 
     @Test
     void theRateComesFromTheShortTurnsAndTheLatencyFromTheLongOnes() {
-        loadGenerator.perSecond = work -> work.length().toMillis() == 400 ? 10_500 : 10_000;
-        loadGenerator.latencyMicros = work -> work.length().toMillis() == 400 ? 200 : 7;
+        loadGenerator.perSecond = work -> work.length().toMillis() == 200 ? 10_500 : 10_000;
+        loadGenerator.latencyMicros = work -> work.length().toMillis() == 200 ? 200 : 7;
 
         play();
 
@@ -322,7 +324,7 @@ class RunOfRoundsTest {
         assertThat(stored().manifest().progress())
                 .extracting("finished", "rounds", "failure")
                 .containsExactly(false, 1, "The server was lost.");
-        assertThat(stored().turns()).hasSizeGreaterThan(18);
+        assertThat(stored().turns()).filteredOn(turn -> turn.round() == 2).hasSize(6);
         assertThat(summary().cells()).hasSize(6).allMatch(cell -> cell.rounds().size() == 1);
         assertThat(loadGenerator.running).isEmpty();
         assertThat(loadGenerator.closed).isTrue();
@@ -412,53 +414,38 @@ class RunOfRoundsTest {
         play();
         assertThat(loadGenerator.work("a", "measure"))
                 .extracting(work -> work.length().toMillis())
-                .containsOnly(20L, 400L);
+                .containsOnly(20L, 200L);
     }
 
     @Test
-    void shortTurnsThatOverstateTheRateGiveWayToLongerOnesAtThatPoint() {
-        loadGenerator.perSecond = work -> work.contender().equals("b")
-                        && work.point().threads() == 20
-                        && work.length().toMillis() < 400
-                ? 40_000
+    void onSeveralCoresADriverThatStartsFastIsMeasuredAtItsSteadyRate() {
+        loadGenerator.severalCores = true;
+        loadGenerator.perSecond =
+                work -> work.contender().equals("a") && work.ramp().toMillis() < 1_000 ? 16_000 : 10_000;
+
+        play();
+
+        assertThat(summary().comparison("b", ALL).orElseThrow().ratio().estimate())
+                .isCloseTo(1, within(1e-9));
+        assertThat(stored().turns()).extracting(Turn::kind).containsOnly(Turn.Kind.WHOLE);
+    }
+
+    @Test
+    void aMachineThatSlowsDownDoesNotBendTheCurveOverTheThreadCounts() {
+        // The first quarter of each round's short turns runs at twice the speed.
+        loadGenerator.perSecond = work -> Stream.of("a", "b", Manifest.CONTROL)
+                                .flatMap(label -> loadGenerator.work(label, "measure").stream())
+                                .filter(each -> each.round() == work.round())
+                                .count()
+                        <= 30
+                ? 20_000
                 : 10_000;
+
         play();
 
         assertThat(summary().cells())
-                .hasSize(6)
-                .allSatisfy(cell -> assertThat(cell.perSecond().estimate()).isCloseTo(10_000, within(1e-6)));
-        assertThat(summary().warnings()).extracting(Warning::kind).containsExactly(Warning.Kind.TURNS_DISAGREE);
-        assertThat(stored().turns()).as("no turn is withdrawn").hasSize(3 * 3 * 2 * 3);
-    }
-
-    @Test
-    void aGapThatTheNoiseOfLongTurnsExplainsKeepsTheShortOnes() {
-        // The long turns of b are 15% slower in every round, and the others' swing by 40% from round to round.
-        Map<Object, Integer> played = new HashMap<>();
-        loadGenerator.perSecond = work -> work.length().toMillis() != 400
-                ? 10_000
-                : work.contender().equals("b")
-                        ? 8_500
-                        : played.merge(List.of(work.contender(), work.point()), 1, Integer::sum) % 2 == 0
-                                ? 6_000
-                                : 14_000;
-        play();
-        assertThat(summary().warnings()).extracting(Warning::kind).doesNotContain(Warning.Kind.TURNS_DISAGREE);
-    }
-
-    @Test
-    void oneSpoiltLongTurnChangesNothing() {
-        loadGenerator.perSecond = work -> work.length().toMillis() == 400
-                        && loadGenerator.work.stream()
-                                        .filter(each -> each.length().toMillis() == 400)
-                                        .count()
-                                == 1
-                ? 3_000
-                : 10_000;
-        play();
-        assertThat(summary().warnings()).isEmpty();
-        assertThat(summary().cells())
-                .allSatisfy(cell -> assertThat(cell.perSecond().estimate()).isCloseTo(10_000, within(1e-6)));
+                .flatExtracting(Cell::rounds)
+                .allSatisfy(round -> assertThat(round.perSecond()).isCloseTo(12_500, within(1e-6)));
     }
 
     @Test

@@ -23,13 +23,13 @@ class ScheduleTest {
 
     private static final Duration LONG = Duration.ofMillis(400);
     private static final Planner CLOSED =
-            new Planner(new Scenario.Pace(Duration.ofMillis(20), 45, Duration.ZERO), LONG, false);
+            new Planner(new Scenario.Pace(Duration.ofMillis(20), 45, Duration.ZERO), LONG, false, false);
 
     private static List<Schedule.Series> schedule(long seed) {
         List<Planner.Turns> points = List.of(
                 CLOSED.at(Point.ofThreads(5), Duration.ZERO, 0),
                 CLOSED.at(Point.ofThreads(10), Duration.ofMillis(50), 0));
-        return Schedule.of(List.of("a", "b", "c"), points, 10, new Random(seed));
+        return Schedule.of(List.of("a", "b", "c"), points, 1, new Random(seed));
     }
 
     @Test
@@ -78,6 +78,27 @@ class ScheduleTest {
                 .isEqualTo(latencyMillis);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "50, 8, 1, 400, 1",
+        "50, 24, 1, 1200, 1",
+        "50, 100, 1, 1000, 5",
+        "3000, 2, 1, 3000, 2",
+        "50, 8, 100, 2000, 1"
+    })
+    void onSeveralCoresEveryTurnSettlesForASecondAndGivesEveryFigure(
+            long turnMillis, int turns, long callMillis, long windowMillis, int count) {
+        Scenario.Pace pace = new Scenario.Pace(Duration.ofMillis(turnMillis), turns, Duration.ofMinutes(1));
+
+        Planner.Turns planned =
+                new Planner(pace, LONG, false, true).at(Point.ofThreads(5), Duration.ofMillis(callMillis), 0);
+
+        assertThat(planned.each().ramp()).hasSeconds(1);
+        assertThat(planned.each().length()).hasMillis(windowMillis);
+        assertThat(planned.count()).isEqualTo(count);
+        assertThat(planned.latencyTurn()).isNull();
+    }
+
     /** At 256 of 400 calls a second, a queue forgets its start in 1 / (400 * 0.2^2) s, which is 62.5 ms. */
     @ParameterizedTest
     @CsvSource({
@@ -90,7 +111,8 @@ class ScheduleTest {
     })
     void aRateHasOneKindOfTurnThatSlowCallsAndAFullPoolMakeLonger(
             int rate, long callMillis, double capacity, long turnMillis, int count) {
-        Planner.Turns turns = new Planner(new Scenario.Pace(Duration.ofMillis(500), 30, Duration.ZERO), LONG, false)
+        Planner.Turns turns = new Planner(
+                        new Scenario.Pace(Duration.ofMillis(500), 30, Duration.ZERO), LONG, false, false)
                 .at(Point.ofThreads(200).withRate(rate), Duration.ofMillis(callMillis), capacity);
         assertThat(turns.each().kind()).isEqualTo(Turn.Kind.WHOLE);
         assertThat(turns.latencyTurn()).isNull();

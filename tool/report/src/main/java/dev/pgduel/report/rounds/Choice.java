@@ -1,0 +1,53 @@
+package dev.pgduel.report.rounds;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgduel.results.store.Point;
+import dev.pgduel.results.summary.Lead;
+import dev.pgduel.results.summary.Summary;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Says in one sentence which contender to choose for its rate. The baseline stays the choice wherever no other is shown to
+ * beat it, because a change of driver has a cost of its own.
+ */
+record Choice(Summary summary) {
+    /** Takes the lighter and the heavier load that the ranking shows, or the only one. */
+    Optional<String> at(List<Point> loads) {
+        List<String> best = picks(summary.leads(), loads);
+        if (best.size() < loads.size()) {
+            return Optional.empty();
+        }
+        List<String> unpipelined = picks(summary.unpipelinedLeads(), loads);
+        Optional<String> pipelined = best.stream()
+                .filter(label -> summary.footprint(label).orElseThrow().pipelined())
+                .findFirst();
+        return Optional.of(
+                pipelined.isPresent() && unpipelined.size() == loads.size()
+                        ? "choose " + pipelined.get() + " if all your queries are quick, and otherwise "
+                                + byLoad(unpipelined, loads)
+                        : "choose " + byLoad(best, loads));
+    }
+
+    private String byLoad(List<String> picks, List<Point> loads) {
+        if (picks.stream().distinct().count() == 1) {
+            return picks.get(0) + ".";
+        }
+        return picks.get(0) + " for " + loads.get(0).threads() + " calls in flight, or " + picks.get(1) + " for "
+                + loads.get(1).threads() + ".";
+    }
+
+    private static Stream<Lead> leads(List<Lead> all, List<Point> loads) {
+        return loads.stream()
+                .flatMap(load -> all.stream().filter(lead -> lead.point().equals(load)));
+    }
+
+    private List<String> picks(List<Lead> all, List<Point> loads) {
+        String baseline = requireNonNull(summary.baseline());
+        return leads(all, loads)
+                .map(lead -> lead.tiedWith().contains(baseline) ? baseline : lead.leader())
+                .toList();
+    }
+}
