@@ -17,6 +17,7 @@ summary { cursor: pointer; font-weight: 600; }
 #answer .scroll { margin: .4rem 0; }
 #answer table { font-size: .95rem; }
 #answer td { padding-block: .1rem; }
+#answer td + td { white-space: nowrap; }
 #warnings { background: var(--alert); border-left: 4px solid #e69f00; padding: .3rem 1rem; list-style: none; }
 #findings { padding-left: 1.1rem; }
 li { margin: .45rem 0; }

@@ -15,7 +15,7 @@ import java.util.stream.DoubleStream;
  */
 public record Ceiling(String contender, @JsonUnwrapped Point point, boolean pipelined, Interval share) {
 
-    /** Takes a contender's cells under one set of conditions. Each round is set against pgbench's run after it. */
+    /** Takes a contender's cells under one set of conditions. A run of pgbench is set against the round before it. */
     static Optional<Ceiling> of(List<Cell> cells, boolean pipelined, List<Evidence.Reference> references) {
         Point conditions = cells.get(0).point().overall();
         double[] shares = references.stream()

@@ -52,6 +52,9 @@ public record Scenario(
     /** The thread counts at which drivers are compared, unless the user names others. */
     public static final List<Integer> THREADS = List.of(5, 10, 20, 30, 40, 50);
 
+    /** Raise this when turns measure something else, so that no run is resumed with rounds of another kind. */
+    private static final int METHOD = 2;
+
     /**
      * How time is shared out in a round.
      *
@@ -128,6 +131,7 @@ public record Scenario(
                 database == null
                         ? "private"
                         : database.withSsl(database.sslMode(), null).url());
+        inputs.put("pgduel's method", METHOD);
         inputs.put("the time zone", database == null ? ZoneId.systemDefault().getId() : database.timeZone());
         Map<String, String> checksums = new TreeMap<>();
         inputs.forEach((name, input) -> checksums.put(name, DigestUtils.sha256Hex(Json.pretty(input))));
