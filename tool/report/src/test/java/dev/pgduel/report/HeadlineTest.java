@@ -65,7 +65,7 @@ class HeadlineTest {
                                 .isEqualTo("Each ± is a 95% interval. The run has 3 rounds, on JDK 17."),
                         line -> assertThat(line)
                                 .isEqualTo(
-                                        "For speed, choose piped if all your queries are quick, and otherwise base."));
+                                        "For speed, choose piped if all your queries are quick, and otherwise base, which no other is shown to beat."));
         assertThat(analysis().report().conclusion().resumeRounds()).isNull();
     }
 
@@ -88,10 +88,18 @@ class HeadlineTest {
     }
 
     @Test
+    void aContenderThatIsLevelAtOneLoadAndAheadAtTheOtherIsTheChoiceForBoth() {
+        made.with("piped", 5_000).with("late", 10_000).factor =
+                (label, point) -> label.equals("late") && point.threads() == 20 ? 2 : 1;
+
+        assertThat(screen()).last().isEqualTo("For speed, choose late.");
+    }
+
+    @Test
     void theBaselineStaysTheChoiceWhereNothingIsShownToBeatIt() {
         made.with("piped", 5_000).with("slow", 10_010);
 
-        assertThat(screen()).last().isEqualTo("For speed, choose base.");
+        assertThat(screen()).last().isEqualTo("For speed, choose base, which no other is shown to beat.");
     }
 
     @Test

@@ -40,8 +40,7 @@ class RunAnalysisTest {
         assertThat(report.answer().get(0)).isEqualTo("piped is the fastest.");
         assertThat(report.answer().get(1)).startsWith("Without pipelining, good is the fastest");
         assertThat(report.answer())
-                .anyMatch(line ->
-                        line.matches("piped: (1\\.99|2\\.00)x, .*one slow query delays all those behind it\\."));
+                .anyMatch(line -> line.matches("piped: overall (1\\.99|2\\.00)x .*a slow query delays the rest\\."));
         assertThat(analysis().print(Analysis.Format.MARKDOWN))
                 .containsPattern("\\| slow \\| 0\\.(499|50\\d) .* slower")
                 .contains(

@@ -45,6 +45,9 @@ final class Axes {
             linear.setNumberFormatOverride(
                     new DecimalFormat("#,##0.######", DecimalFormatSymbols.getInstance(Locale.ROOT)));
             linear.setRange(0, values.getMax() > 0 ? values.getMax() * 1.05 : 1);
+            if (values.getMax() >= 2 && values.getMin() % 1 == 0 && values.getMax() % 1 == 0) {
+                linear.setStandardTickUnits(NumberAxis.createIntegerTickUnits());
+            }
             made = linear;
         }
         made.setLabelFont(Palette.FONT);

@@ -1,10 +1,9 @@
 package dev.pgduel.report.rounds;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.summary.Lead;
 import dev.pgduel.results.summary.Summary;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -33,7 +32,8 @@ record Choice(Summary summary) {
 
     private String byLoad(List<String> picks, List<Point> loads) {
         if (picks.stream().distinct().count() == 1) {
-            return picks.get(0) + ".";
+            return picks.get(0)
+                    + (picks.get(0).equals(summary.baseline()) ? ", which no other is shown to beat." : ".");
         }
         return picks.get(0) + " for " + loads.get(0).threads() + " calls in flight, or " + picks.get(1) + " for "
                 + loads.get(1).threads() + ".";
@@ -44,10 +44,21 @@ record Choice(Summary summary) {
                 .flatMap(load -> all.stream().filter(lead -> lead.point().equals(load)));
     }
 
+    /** One contender for all the loads if some is beaten at none of them, and otherwise one for each. */
     private List<String> picks(List<Lead> all, List<Point> loads) {
-        String baseline = requireNonNull(summary.baseline());
-        return leads(all, loads)
-                .map(lead -> lead.tiedWith().contains(baseline) ? baseline : lead.leader())
+        List<List<String>> unbeaten = leads(all, loads).map(this::unbeaten).toList();
+        return unbeaten.stream()
+                .map(here -> unbeaten.get(unbeaten.size() - 1).stream()
+                        .filter(label -> unbeaten.stream().allMatch(each -> each.contains(label)))
+                        .findFirst()
+                        .orElse(here.get(0)))
+                .toList();
+    }
+
+    /** The leader and those that are tied with it. The baseline comes first if it is among them. */
+    private List<String> unbeaten(Lead lead) {
+        return Stream.concat(Stream.of(lead.leader()), lead.tiedWith().stream())
+                .sorted(Comparator.comparing(label -> !label.equals(summary.baseline())))
                 .toList();
     }
 }

@@ -33,6 +33,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.apache.commons.math3.stat.StatUtils;
 
@@ -56,7 +57,7 @@ record RateRanking(Manifest manifest, Summary summary, String title) implements 
                         .toList();
     }
 
-    /** The two loads whose ratios are shown: the most threads that fit the pool, and the most of all. They may be one. */
+    /** The two loads whose ratios are shown: the thread count that is nearest to the size of the pool, and the most of all. They may be one. */
     private List<Point> loads(Point conditions) {
         List<Point> all = summary.cells().stream()
                 .map(Cell::point)
@@ -65,11 +66,13 @@ record RateRanking(Manifest manifest, Summary summary, String title) implements 
                 .sorted(Point.ORDER)
                 .toList();
         Point busiest = all.get(all.size() - 1);
+        int pool = requireNonNullElse(conditions.pool(), USUAL_POOL);
+        ToDoubleFunction<Point> distance = point -> Math.max(pool, requireNonNull(point.threads()))
+                / (double) Math.min(pool, requireNonNull(point.threads()));
         Point fitting = all.stream()
-                .filter(point -> !point.equals(busiest)
-                        && requireNonNull(point.threads()) <= requireNonNullElse(conditions.pool(), USUAL_POOL))
-                .reduce((fewer, more) -> more)
-                .orElse(all.get(0));
+                .filter(point -> !point.equals(busiest))
+                .reduce((fewer, more) -> distance.applyAsDouble(fewer) < distance.applyAsDouble(more) ? fewer : more)
+                .orElse(busiest);
         return Stream.of(fitting, busiest).distinct().toList();
     }
 
@@ -207,7 +210,7 @@ record RateRanking(Manifest manifest, Summary summary, String title) implements 
     @Override
     public List<String> notes(List<List<Standing>> columns) {
         return List.of(
-                columns.size() > 1 ? legend() : "",
+                columns.size() > 1 ? legend() : overallNote(),
                 dependsOnCores(),
                 fastCalls(),
                 manifest.command() == RunKind.HTTP && columns.size() == 1 ? limits() : "",
@@ -235,6 +238,11 @@ record RateRanking(Manifest manifest, Summary summary, String title) implements 
     private boolean isRival(String label) {
         return manifest.progress().contenders().stream()
                 .anyMatch(entry -> entry.label().equals(label) && entry.isRival());
+    }
+
+    private String overallNote() {
+        long counts = summary.cells().stream().map(Cell::threads).distinct().count();
+        return counts > 2 ? "The overall ratio is the mean over all " + counts + " thread counts." : "";
     }
 
     private String legend() {
@@ -302,6 +310,7 @@ record RateRanking(Manifest manifest, Summary summary, String title) implements 
                 .filter(each -> each.contender().equals(Manifest.CONTROL)
                         && each.baseline().equals(manifest.baseline()))
                 .map(each -> requireNonNull(each.ratio()))
+                .filter(ratio -> ratio.low() != null)
                 .max(Comparator.comparingDouble(ratio -> Math.abs(Math.log(ratio.estimate()))))
                 .map(ratio -> "A second copy of " + manifest.baseline() + " ran at " + RatioText.times(ratio)
                         + ", which is the noise.")

@@ -35,7 +35,7 @@ public final class RunReport {
                 summary,
                 manifest.quick()
                         ? "The JVMs were not warmed: this chart only shows that the run worked."
-                        : "Each dot is one round, scaled so that all rounds of a contender have the same mean. So the band, a 95% interval, shows how well the shape of a curve is known, and not its height."
+                        : "Each dot is one round, scaled so that all rounds of a contender have the same mean. So the band, a 95% interval, shows how well the shape of a curve is known, and not its height. A band needs three rounds."
                                 + " Threads beyond the size of the pool wait for a connection, unless the contender pipelines.",
                 ranking.latencyNote()
                         + " A percentile with under "

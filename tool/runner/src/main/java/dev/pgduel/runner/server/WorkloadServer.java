@@ -137,7 +137,7 @@ public final class WorkloadServer implements AutoCloseable {
 
     /** The server's log quotes statements, so it is never stored, and it is not shown where those hold logged values. */
     private void lose(String cause) {
-        if (own != null && !isImported) {
+        if (own != null && !isImported && Files.exists(own.log())) {
             run.say("The private server's log ends:");
             Programs.tail(own.log()).lines().forEach(run::say);
         }
