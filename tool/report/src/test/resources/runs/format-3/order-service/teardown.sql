@@ -1,1 +1,0 @@
-drop schema pgduel_order_service cascade
