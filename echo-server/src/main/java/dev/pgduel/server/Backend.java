@@ -8,8 +8,8 @@ import dev.pgduel.api.Options;
 import dev.pgduel.api.Setup;
 import dev.pgduel.api.adapter.QueuedClient;
 import dev.pgduel.harness.catalog.DriverLoader;
+import dev.pgduel.harness.link.StatusFile;
 import dev.pgduel.harness.meter.ReplyCounts;
-import dev.pgduel.harness.meter.ServerState;
 import dev.pgduel.harness.workload.Handicap;
 import dev.pgduel.harness.workload.ReadOnlyGuard;
 import dev.pgduel.harness.workload.ScriptCounts;
@@ -147,8 +147,10 @@ final class Backend implements DisposableBean {
             client.close();
         }
         if (workload != null) {
-            System.out.println(ServerState.WRITING_CALLS
-                    + scripts().stream().mapToLong(ScriptCounts::writing).sum());
+            StatusFile.tell(
+                    StatusFile.Field.WRITING_CALLS,
+                    Long.toString(
+                            scripts().stream().mapToLong(ScriptCounts::writing).sum()));
         }
     }
 }

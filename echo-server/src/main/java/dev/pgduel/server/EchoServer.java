@@ -1,6 +1,7 @@
 package dev.pgduel.server;
 
 import dev.pgduel.api.adapter.Threads;
+import dev.pgduel.harness.link.StatusFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.springframework.boot.SpringApplication;
@@ -11,13 +12,11 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 @SpringBootApplication(proxyBeanMethods = false)
 @EnableConfigurationProperties(EchoProperties.class)
 public final class EchoServer {
-    /** Set by a program that starts the server and holds its standard input, so that it never outlives that program. */
-    private static final String SUPERVISED = "PGDUEL_SUPERVISED";
-
     private EchoServer() {}
 
     public static void main(String[] arguments) {
-        if (System.getenv(SUPERVISED) != null) {
+        // A pgduel that started this server holds its standard input, so the server never outlives it.
+        if (System.getenv(StatusFile.VARIABLE) != null) {
             Threads.factory("pgduel-supervisor", false)
                     .newThread(EchoServer::exitWhenInputEnds)
                     .start();

@@ -1,5 +1,6 @@
 package dev.pgduel.server;
 
+import dev.pgduel.harness.link.StatusFile;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.ApplicationListener;
@@ -21,5 +22,6 @@ final class ReadyLine implements ApplicationListener<ApplicationReadyEvent> {
                         contender.stack(),
                         environment.getProperty("local.server.port"),
                         environment.getProperty("local.management.port"));
+        StatusFile.tell(StatusFile.Field.PORT, environment.getRequiredProperty("local.server.port"));
     }
 }

@@ -91,8 +91,8 @@ final class TurnTaker implements AutoCloseable {
         Mark start = mark(player);
         JvmMeter.Reading waiting = start.jvm.since(rested);
         AtomicReference<Mark> settled = new AtomicReference<>(start);
-        Tally tally = player.play(order.pacing(), () -> {
-            if (order.pacing().timed()) {
+        Tally tally = player.play(order.load(), () -> {
+            if (order.load().timed()) {
                 settled.set(mark(player));
             }
         });

@@ -1,14 +1,14 @@
 package dev.pgduel.cli;
 
+import dev.pgduel.cli.options.Resolution;
 import dev.pgduel.cli.options.ServiceOptions;
 import dev.pgduel.results.store.RunKind;
-import dev.pgduel.results.store.Warning;
 import dev.pgduel.runner.run.Run;
+import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.service.ServiceLoadGenerator;
-import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code pgduel app}. */
 @Command(
@@ -23,13 +23,22 @@ final class AppCommand extends RunCommand {
     private final ServiceOptions service = new ServiceOptions();
 
     @Override
-    Run.Job resolve(CommandSpec command, List<Warning> warnings) {
+    Run.Job resolve(Resolution resolution) {
         return rounds(
                 service,
                 RunKind.APP,
-                ServiceLoadGenerator.defaults(),
                 (run, scenario) -> new ServiceLoadGenerator(run, scenario, service.allowedHosts()),
-                warnings);
+                resolution);
+    }
+
+    @Override
+    Scenario.Defaults defaults() {
+        return ServiceLoadGenerator.defaults();
+    }
+
+    @Override
+    Map<String, String> defaultsInHelp() {
+        return with(super.defaultsInHelp(), "--pool", "the service's own");
     }
 
     @Override

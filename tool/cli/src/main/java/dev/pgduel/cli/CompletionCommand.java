@@ -3,7 +3,7 @@ package dev.pgduel.cli;
 import dev.pgduel.cli.options.Parser;
 import dev.pgduel.harness.catalog.BuiltIn;
 import dev.pgduel.runner.process.Distribution;
-import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -47,7 +47,8 @@ final class CompletionCommand implements Callable<Integer> {
         }
         return option.longestName().matches("--contender|--baseline")
                 ? Optional.of(Stream.concat(
-                                Distribution.catalog().all().stream().map(BuiltIn::name), Stream.of(Contender.OWN_NAME))
+                                Distribution.catalog().all().stream().map(BuiltIn::name),
+                                Stream.of(DriverContender.OWN_NAME))
                         .toList())
                 : Optional.empty();
     }

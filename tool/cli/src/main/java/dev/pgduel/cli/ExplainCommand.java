@@ -1,22 +1,23 @@
 package dev.pgduel.cli;
 
+import dev.pgduel.api.Options;
 import dev.pgduel.cli.options.DriverOptions;
 import dev.pgduel.cli.options.MeasuringOptions;
 import dev.pgduel.cli.options.Parser;
+import dev.pgduel.cli.options.Resolution;
 import dev.pgduel.cli.options.ScenarioOptions;
 import dev.pgduel.cli.options.ServerOptions;
 import dev.pgduel.results.store.RunKind;
-import dev.pgduel.results.store.Warning;
+import dev.pgduel.results.text.Numbers;
 import dev.pgduel.runner.jmh.JmhLoadGenerator;
 import dev.pgduel.runner.rounds.Clock;
 import dev.pgduel.runner.rounds.RunOfRounds;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Scenario;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code pgduel explain}, which prepares a run as {@code pgduel jmh} does, and stops before the first round. */
 @Command(
@@ -40,9 +41,25 @@ final class ExplainCommand extends StoringCommand {
     }
 
     @Override
-    Run.Job resolve(CommandSpec command, List<Warning> warnings) {
+    Map<String, String> defaultsInHelp() {
+        return Map.of(
+                "--contender",
+                RunCommand.labels(JmhLoadGenerator.usualContenders()),
+                "--threads",
+                Numbers.list(JmhLoadGenerator.defaults().threads()),
+                "--pool",
+                Integer.toString(Options.EQUAL_POOL));
+    }
+
+    @Override
+    Run.Job resolve(Resolution resolution) {
         Scenario scenario = options.resolve(
-                drivers, RunKind.EXPLAIN, JmhLoadGenerator.defaults(), new MeasuringOptions(), server, warnings);
+                drivers.subject(JmhLoadGenerator.usualContenders()),
+                RunKind.EXPLAIN,
+                JmhLoadGenerator.defaults(),
+                new MeasuringOptions(),
+                server,
+                resolution);
         return new RunOfRounds(
                 scenario, JmhLoadGenerator::new, new Progress(this::say, System::nanoTime), Clock.SYSTEM);
     }

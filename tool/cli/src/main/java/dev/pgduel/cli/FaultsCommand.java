@@ -1,12 +1,11 @@
 package dev.pgduel.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Settings;
 import dev.pgduel.cli.options.ContenderOptions;
 import dev.pgduel.cli.options.Converters;
 import dev.pgduel.cli.options.JvmOptions;
+import dev.pgduel.cli.options.Resolution;
 import dev.pgduel.cli.options.ServerOptions;
 import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.results.store.Fault;
@@ -14,16 +13,16 @@ import dev.pgduel.results.store.Warning;
 import dev.pgduel.runner.faults.FaultRun;
 import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.run.Run;
-import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.runner.scenario.ServerChoice;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** {@code pgduel faults}. */
@@ -40,6 +39,9 @@ final class FaultsCommand extends StoringCommand {
 
     private static final Duration SHORTEST_WATCH = Duration.ofSeconds(4);
     private static final Duration LONGEST_WATCH = Duration.ofMinutes(40);
+    private static final List<ContenderSpec> USUAL = Stream.of("pgjdbc", "r2dbc", "vertx", "vertx-pipelined")
+            .map(ContenderSpec::parse)
+            .toList();
     private static final int LEAST_RATE = 50;
     private static final int MOST_RATE = 1_000;
 
@@ -48,7 +50,7 @@ final class FaultsCommand extends StoringCommand {
             paramLabel = "kill|restart|blackhole|failover",
             split = ",",
             description = "Repeat it for each. Default: all, or with --db only blackhole.")
-    private List<Fault> faults = new ArrayList<>();
+    private List<Fault> givenFaults = new ArrayList<>();
 
     @Mixin
     private final ContenderOptions contenders = new ContenderOptions();
@@ -88,7 +90,7 @@ final class FaultsCommand extends StoringCommand {
             names = "--watch",
             paramLabel = "TIME",
             description = "How long to wait for a contender after the server's return. Default: 35s.")
-    private @Nullable Duration watch;
+    private @Nullable Duration givenWatch;
 
     @Option(names = "--quick", description = "A smoke test: one round, with a watch of 4s, which names no cure.")
     private boolean quick;
@@ -99,18 +101,20 @@ final class FaultsCommand extends StoringCommand {
     @Mixin
     private final ServerOptions serverOptions = new ServerOptions();
 
-    FaultsCommand() {
-        contenders.client.settings = Settings.SHIPPED;
+    @Override
+    Map<String, String> defaultsInHelp() {
+        return Map.of("--contender", RunCommand.labels(USUAL), "--settings", "shipped");
     }
 
     @Override
-    Run.Job resolve(CommandSpec command, List<Warning> warnings) {
-        ServerChoice server = serverOptions.resolve(warnings::add);
-        faults = !faults.isEmpty()
-                ? faults.stream().distinct().toList()
-                : server.database() == null ? List.of(Fault.values()) : List.of(Fault.BLACKHOLE);
-        rounds = requireNonNullElse(rounds, quick ? 1 : 3);
-        watch = requireNonNullElse(watch, quick ? SHORTEST_WATCH : WATCH);
+    Run.Job resolve(Resolution resolution) {
+        ServerChoice server = serverOptions.resolve(resolution);
+        List<Fault> faults = resolution.store(
+                "--fault",
+                !givenFaults.isEmpty()
+                        ? givenFaults.stream().distinct().toList()
+                        : server.database() == null ? List.of(Fault.values()) : List.of(Fault.BLACKHOLE));
+        Duration watch = resolution.orDefault("--watch", givenWatch, quick ? SHORTEST_WATCH : WATCH);
         if (server.database() != null && !faults.equals(List.of(Fault.BLACKHOLE))) {
             throw new BadInputException(
                     "pgduel never restarts your server or ends a session on it, so with --db the only fault is blackhole, which its proxy makes. Leave out --db for the others.");
@@ -127,17 +131,15 @@ final class FaultsCommand extends StoringCommand {
                     "Give --rate from " + LEAST_RATE + " to " + MOST_RATE + ", and --watch from 4s to 40m.");
         }
         if (watch.compareTo(WATCH) < 0) {
-            warnings.add(
+            resolution.warn(
                     new Warning(
                             Warning.Kind.SMOKE_TEST,
                             "The watch is shorter than the libraries' own time-outs, so a contender that did not recover, or a call that hung, might still have come back."));
         }
         Jdk jdk = contenders.client.jdk();
-        List<ContenderSpec> usual = Stream.of("pgjdbc", "r2dbc", "vertx", "vertx-pipelined")
-                .map(ContenderSpec::parse)
-                .toList();
-        List<Contender> all = jvm.applyTo(contenders.lineup(usual, null, jdk, server, warnings), jdk)
-                .contenders();
+        List<DriverContender> all = jvm.applyTo(
+                        contenders.lineup(USUAL, null, jdk, server, resolution), jdk, resolution)
+                .drivers();
         if (!all.stream().allMatch(each -> each.hasDriver() && !each.label().contains("+"))) {
             throw new BadInputException(
                     "pgduel faults takes no contender without a driver, and no label with a +, which marks the advised options. Leave that out.");
@@ -145,13 +147,13 @@ final class FaultsCommand extends StoringCommand {
         return new FaultRun(
                 all,
                 faults,
-                rounds,
+                resolution.orDefault("--rounds", rounds, quick ? 1 : 3),
                 rate,
                 threads,
                 watch,
-                contenders.client.settings,
+                contenders.client.settings(Settings.SHIPPED, resolution),
                 pool,
-                contenders.seed(),
+                contenders.seed(resolution),
                 jdk,
                 server,
                 !quick);

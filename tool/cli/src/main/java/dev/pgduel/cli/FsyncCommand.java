@@ -1,21 +1,17 @@
 package dev.pgduel.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.cli.options.ProbeOptions;
-import dev.pgduel.results.store.Warning;
+import dev.pgduel.cli.options.Resolution;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.sustain.DataBound;
 import dev.pgduel.runner.sustain.FsyncLeg;
 import dev.pgduel.runner.sustain.RunOfLegs;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -38,15 +34,15 @@ final class FsyncCommand extends StoringCommand {
     private final ProbeOptions probes = new ProbeOptions();
 
     @Override
-    Run.Job resolve(CommandSpec command, List<Warning> warnings) {
-        probes.dataDir = folder != null ? folder : probes.dataDir;
-        if (probes.dataDir == null) {
+    Run.Job resolve(Resolution resolution) {
+        Path named = folder != null ? folder : probes.dataDir;
+        if (named == null) {
             throw new BadInputException("Name a folder on the disk under test, as in: pgduel fsync . --time 120s");
         }
         ProbeOptions.check(time, 1);
-        Path disk = requireNonNull(probes.disk(false, warnings));
+        Path disk = ProbeOptions.inspected(resolution.store("--data-dir", named), resolution.warnings());
         return RunOfLegs.of(
-                new FsyncLeg(disk, time, probes.temperatures(), ProbeOptions.experiments(command, disk)),
+                new FsyncLeg(disk, time, probes.temperatures(), ProbeOptions.experiments(resolution, disk)),
                 probes.metricsPort,
                 DataBound.none());
     }

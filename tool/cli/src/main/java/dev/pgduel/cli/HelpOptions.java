@@ -1,13 +1,14 @@
 package dev.pgduel.cli;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Lays a command's options out under headings, without those that it shares with others and has no use for. */
+/** Lays a command's options out under headings, with its own defaults, and without the shared ones that it has no use for. */
 final class HelpOptions {
     private static final Map<String, String> HIDDEN = Map.of(
             "http", "p99", "faults", "seed", "sustain", "details", "pgbench", "details", "fsync", "details", "diff",
@@ -44,7 +45,23 @@ final class HelpOptions {
                                                 .filter(option -> !option.hidden()
                                                         && !option.longestName()
                                                                 .matches("--(" + HIDDEN.getOrDefault(name, "") + ")"))
+                                                .map(option -> withDefault(
+                                                        option,
+                                                        help.commandSpec().userObject()))
                                                 .toList())));
+    }
+
+    private static OptionSpec withDefault(OptionSpec option, Object command) {
+        Map<String, String> defaults = new HashMap<>(Map.of("--settings", "equal"));
+        if (command instanceof StoringCommand storing) {
+            defaults.putAll(storing.defaultsInHelp());
+        }
+        String usual = defaults.get(option.longestName());
+        return usual == null
+                ? option
+                : option.toBuilder()
+                        .description(String.join(" ", option.description()) + " Default: " + usual + ".")
+                        .build();
     }
 
     private static String list(CommandLine.Help help, List<OptionSpec> options) {

@@ -2,26 +2,22 @@ package dev.pgduel.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pgduel.api.BadInputException;
 import dev.pgduel.cli.options.DriverOptions;
-import dev.pgduel.harness.catalog.ContenderSpec;
-import dev.pgduel.results.store.Manifest;
+import dev.pgduel.cli.options.Resolution;
 import dev.pgduel.results.store.RunKind;
-import dev.pgduel.results.store.Warning;
 import dev.pgduel.runner.http.HttpLoadGenerator;
 import dev.pgduel.runner.http.RemoteEngines;
 import dev.pgduel.runner.rounds.LoadGenerator;
 import dev.pgduel.runner.run.Run;
+import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.scenario.TargetContender;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** {@code pgduel http}. */
@@ -33,9 +29,6 @@ import picocli.CommandLine.Option;
         },
         footer = "%nExample: pgduel http --contender mvc=pgjdbc,stack=mvc --contender vertx --threads 10,50")
 final class HttpCommand extends RunCommand {
-
-    private static final Pattern TARGET =
-            Pattern.compile("(?:([^=]+)=)?http://([\\w.-]+|\\[[0-9a-fA-F:]+])(?::(\\d{1,5}))?/?");
 
     @Option(
             names = "--target",
@@ -62,31 +55,27 @@ final class HttpCommand extends RunCommand {
     @Mixin
     private final DriverOptions drivers = new DriverOptions();
 
-    private static ContenderSpec target(String text) {
-        Matcher target = TARGET.matcher(text.strip());
-        if (!target.matches()) {
-            throw new BadInputException(
-                    "Give --target an echo server's address, as in http://host:8080 or LABEL=http://host:8080.");
-        }
-        String port = requireNonNullElse(target.group(3), "80");
-        return new ContenderSpec(
-                requireNonNullElse(target.group(1), target.group(2) + ":" + port),
-                Manifest.TARGET,
-                null,
-                Map.of("host", target.group(2), "port", port));
-    }
-
     @Override
-    Run.Job resolve(CommandSpec command, List<Warning> warnings) {
+    Run.Job resolve(Resolution resolution) {
         Path keys = requireNonNullElse(keystore, Path.of("rmi_keystore.jks"));
         LoadGenerator.Opener loadGenerator = (run, scenario) ->
                 new HttpLoadGenerator(run, scenario, !targets.isEmpty(), RemoteEngines.reach(engines, keys), dashboard);
         return rounds(
-                drivers,
+                drivers.subject(
+                        HttpLoadGenerator.usualContenders(),
+                        targets.stream().map(TargetContender::parse).toList()),
                 RunKind.HTTP,
-                HttpLoadGenerator.defaults(
-                        targets.stream().map(HttpCommand::target).toList(), !engines.isEmpty()),
                 loadGenerator,
-                warnings);
+                resolution);
+    }
+
+    @Override
+    Scenario.Defaults defaults() {
+        return HttpLoadGenerator.defaults(!targets.isEmpty(), !engines.isEmpty());
+    }
+
+    @Override
+    Map<String, String> defaultsInHelp() {
+        return with(super.defaultsInHelp(), "--contender", labels(HttpLoadGenerator.usualContenders()));
     }
 }

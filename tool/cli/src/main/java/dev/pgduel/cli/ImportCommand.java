@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.cli.options.ServerOptions;
+import dev.pgduel.cli.options.SetUpOptions;
 import dev.pgduel.cli.options.WorkloadOptions;
 import dev.pgduel.logimport.Copy;
 import dev.pgduel.logimport.Imported;
@@ -111,8 +112,7 @@ final class ImportCommand implements Callable<Integer> {
         }
         if (setup != null) {
             return new Copy.Private(
-                    requireNonNull(WorkloadOptions.read(setup, "--setup")),
-                    setup.startsWith("@") ? Path.of(setup.substring(1)) : null);
+                    SetUpOptions.read(setup, "--setup"), setup.startsWith("@") ? Path.of(setup.substring(1)) : null);
         }
         if (db != null) {
             ServerChoice server = ServerOptions.existing(

@@ -1,13 +1,11 @@
 package dev.pgduel.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.cli.options.Converters;
 import dev.pgduel.cli.options.ProbeOptions;
+import dev.pgduel.cli.options.Resolution;
 import dev.pgduel.cli.options.VariantOptions;
 import dev.pgduel.cli.options.WatchedServerOptions;
-import dev.pgduel.results.store.Warning;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.ServerChoice;
 import dev.pgduel.runner.sustain.LegPlan;
@@ -22,7 +20,6 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** {@code pgduel pgbench}. */
@@ -60,7 +57,7 @@ final class PgbenchCommand extends StoringCommand {
             paramLabel = "N",
             converter = Converters.Count.class,
             description = "pgbench's threads. Default: 2, or 1 for one client.")
-    private @Nullable Integer jobs;
+    private @Nullable Integer givenJobs;
 
     @Option(
             names = "--time",
@@ -86,8 +83,8 @@ final class PgbenchCommand extends StoringCommand {
     private final WatchedServerOptions serverOptions = new WatchedServerOptions();
 
     @Override
-    Run.Job resolve(CommandSpec command, List<Warning> warnings) {
-        jobs = requireNonNullElse(jobs, Math.min(2, clients));
+    Run.Job resolve(Resolution resolution) {
+        int jobs = resolution.orDefault("--jobs", givenJobs, Math.min(2, clients));
         if (jobs > clients) {
             throw new BadInputException(
                     "Each job needs a client. Give --jobs " + clients + " at most, or more --clients.");
@@ -96,14 +93,14 @@ final class PgbenchCommand extends StoringCommand {
             throw new BadInputException(
                     "--time must be a whole number of intervals, and three at least. Change it or --interval.");
         }
-        List<Variant> legs = variants.variants(1);
+        List<Variant> legs = variants.variants(1, false, resolution);
         ProbeOptions.check(time, legs.size());
-        ServerChoice server = serverOptions.resolve(warnings::add);
+        ServerChoice server = serverOptions.resolve(resolution);
         Pgbench pgbench = Pgbench.find(Optional.ofNullable(server.pgBin()).map(PostgresBinaries::find))
                 .orElseThrow(() -> new BadInputException(
                         "pgbench is not installed, and the PostgreSQL that pgduel fetches has none. Install it with apt install postgresql, dnf install postgresql-contrib"
                                 + " or brew install postgresql, and put it on the PATH or give --pg-bin."));
-        LegPlan plan = variants.plan(legs, server, probes, command, warnings);
+        LegPlan plan = variants.plan(legs, server, probes, resolution);
         return RunOfLegs.of(
                 new PgbenchLegs(pgbench, script == Script.TPCB ? scale : null, clients, jobs, time, interval, plan),
                 probes.metricsPort,

@@ -1,28 +1,35 @@
 package dev.pgduel.cli;
 
 import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Options;
+import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.cli.options.DriverOptions;
 import dev.pgduel.cli.options.MeasuringOptions;
+import dev.pgduel.cli.options.Resolution;
 import dev.pgduel.cli.options.ScenarioFile;
 import dev.pgduel.cli.options.ScenarioOptions;
 import dev.pgduel.cli.options.Subject;
 import dev.pgduel.cli.options.WatchedServerOptions;
+import dev.pgduel.harness.catalog.ContenderSpec;
+import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.StoredRun;
-import dev.pgduel.results.store.Warning;
+import dev.pgduel.results.summary.LoadKind;
+import dev.pgduel.results.text.Numbers;
 import dev.pgduel.runner.jmh.JmhLoadGenerator;
 import dev.pgduel.runner.rounds.Clock;
 import dev.pgduel.runner.rounds.LoadGenerator;
 import dev.pgduel.runner.rounds.Resumption;
 import dev.pgduel.runner.rounds.RunOfRounds;
 import dev.pgduel.runner.run.Run;
-import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.scenario.StopRule;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -59,17 +66,49 @@ abstract class RunCommand extends StoringCommand {
     @Mixin
     private final WatchedServerOptions server = new WatchedServerOptions();
 
-    Run.Job rounds(
-            Subject subject,
-            RunKind kind,
-            Scenario.Defaults defaults,
-            LoadGenerator.Opener loadGenerator,
-            List<Warning> warnings) {
-        Scenario scenario = options.resolve(subject, kind, defaults, measuring, server, warnings);
+    /** What this command chooses where the user does not. */
+    abstract Scenario.Defaults defaults();
+
+    @Override
+    Map<String, String> defaultsInHelp() {
+        Scenario.Defaults usual = defaults();
+        return Map.of(
+                "--threads",
+                Numbers.list(usual.threads()) + ", or with --rate "
+                        + Numbers.list(LoadKind.of(true, null).usualThreads(usual.threads())),
+                "--pool",
+                Integer.toString(Options.EQUAL_POOL),
+                "--rounds",
+                orAtRate(Integer.toString(usual.closedLoopRounds()), Integer.toString(Verdict.LEAST_SAMPLES)),
+                "--turn",
+                orAtRate(
+                        Durations.format(usual.timing().turn()),
+                        Durations.format(usual.timingAtRate().turn())),
+                "--max-warmup",
+                Durations.format(usual.timing().maxWarmup()),
+                "--max-time",
+                Durations.format(usual.gateTime()));
+    }
+
+    private static String orAtRate(String closedLoop, String atRate) {
+        return closedLoop.equals(atRate) ? closedLoop : closedLoop + ", or with --rate " + atRate;
+    }
+
+    /** Returns the defaults in words, with one of them added or replaced. */
+    static Map<String, String> with(Map<String, String> defaults, String option, String words) {
+        Map<String, String> all = new HashMap<>(defaults);
+        all.put(option, words);
+        return all;
+    }
+
+    static String labels(List<ContenderSpec> contenders) {
+        return Numbers.list(contenders.stream().map(ContenderSpec::label).toList());
+    }
+
+    Run.Job rounds(Subject.Source subject, RunKind kind, LoadGenerator.Opener loadGenerator, Resolution resolution) {
+        Scenario scenario = options.resolve(subject, kind, defaults(), measuring, server, resolution);
         long rivals = scenario.contenders().stream()
-                .filter(each -> !each.isControl()
-                        && !each.label().equals(scenario.baseline())
-                        && each.kind() != Contender.Kind.NO_DATABASE)
+                .filter(each -> !each.isControl() && !each.label().equals(scenario.baseline()) && !each.isCeiling())
                 .count();
         if (scenario.stop() instanceof StopRule.Gate && rivals == 0) {
             throw new BadInputException(
@@ -119,8 +158,22 @@ abstract class RunCommand extends StoringCommand {
         private final DriverOptions drivers = new DriverOptions();
 
         @Override
-        Run.Job resolve(CommandSpec command, List<Warning> warnings) {
-            return rounds(drivers, RunKind.JMH, JmhLoadGenerator.defaults(), JmhLoadGenerator::new, warnings);
+        Run.Job resolve(Resolution resolution) {
+            return rounds(
+                    drivers.subject(JmhLoadGenerator.usualContenders()),
+                    RunKind.JMH,
+                    JmhLoadGenerator::new,
+                    resolution);
+        }
+
+        @Override
+        Scenario.Defaults defaults() {
+            return JmhLoadGenerator.defaults();
+        }
+
+        @Override
+        Map<String, String> defaultsInHelp() {
+            return with(super.defaultsInHelp(), "--contender", labels(JmhLoadGenerator.usualContenders()));
         }
     }
 }

@@ -1,11 +1,14 @@
 package dev.pgduel.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Database;
+import dev.pgduel.api.Settings;
 import dev.pgduel.cli.options.ClientOptions;
 import dev.pgduel.cli.options.Converters;
+import dev.pgduel.cli.options.Resolution;
 import dev.pgduel.cli.options.ServerOptions;
 import dev.pgduel.cli.options.WorkloadOptions;
 import dev.pgduel.harness.catalog.ContenderSpec;
@@ -17,7 +20,7 @@ import dev.pgduel.runner.process.Distribution;
 import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.process.Shell;
 import dev.pgduel.runner.run.Run;
-import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.runner.scenario.ServerChoice;
 import dev.pgduel.runner.server.Access;
 import dev.pgduel.runner.server.Postgres;
@@ -26,13 +29,14 @@ import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.ScratchFolder;
 import dev.pgduel.workload.BuiltInWorkload;
-import dev.pgduel.workload.WorkloadChoice;
+import dev.pgduel.workload.SqlWorkload;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -98,17 +102,17 @@ final class ServeCommand implements Callable<Integer> {
                 requireNonNullElse(managementPort, isFree("127.0.0.1", port + 1) ? port + 1 : Programs.freePort());
 
         Jdk jdk = client.jdk();
-        ServerChoice choice =
-                serverOptions.resolve(warning -> spec.commandLine().getErr().println("Warning: " + warning.message()));
-
-        Contender served = Contender.of(contender, choice);
-        WorkloadChoice workload = workloadOptions.resolve();
+        Resolution resolution = new Resolution(spec);
+        ServerChoice choice = serverOptions.resolve(resolution);
+        resolution.warnings().forEach(warning -> spec.commandLine().getErr().println("Warning: " + warning.message()));
+        Settings settings = client.settings(Settings.EQUAL, resolution);
+        DriverContender served = DriverContender.of(contender, choice);
+        SqlWorkload workload = workloadOptions.resolve(resolution);
         PreparedWorkload.refuseLiftedGuard(served, workload.writePolicy(choice.database() == null));
         long seed = new SecureRandom().nextLong();
         ScratchFolder scratch = new ScratchFolder();
         CompletableFuture<Boolean> stopped = new CompletableFuture<>();
-        try (Postgres postgres =
-                        served.hasDriver() ? Postgres.open(choice, client.settings, served.connections(pool)) : null;
+        try (Postgres postgres = served.hasDriver() ? Postgres.open(choice, settings, served.connections(pool)) : null;
                 PreparedWorkload prepared = postgres == null
                         ? null
                         : new PreparedWorkload(
@@ -122,8 +126,9 @@ final class ServeCommand implements Callable<Integer> {
                         new EchoProcess.Launch(
                                 jdk,
                                 served,
-                                prepared == null ? null : checkedAccess(prepared, served),
-                                client.settings,
+                                List.of(),
+                                prepared == null ? null : checkedAccess(requireNonNull(postgres), prepared, served),
+                                settings,
                                 pool,
                                 prepared == null || workload.is(BuiltInWorkload.ECHO)
                                         ? null
@@ -170,9 +175,9 @@ final class ServeCommand implements Callable<Integer> {
     }
 
     /** Returns the contender's way to the server, once the SQL in its options has passed the workload's checks. */
-    private static Access checkedAccess(PreparedWorkload prepared, Contender served) {
+    private static Access checkedAccess(Postgres postgres, PreparedWorkload prepared, DriverContender served) {
         prepared.refuseOptionsWithEffects(served);
-        return prepared.guardedAccess();
+        return prepared.guarded(postgres.access());
     }
 
     /** The short form works in a checkout with JMeter installed, and the distribution's own files work anywhere. */

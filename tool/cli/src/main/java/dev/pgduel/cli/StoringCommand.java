@@ -1,6 +1,7 @@
 package dev.pgduel.cli;
 
 import dev.pgduel.cli.options.FormatOption;
+import dev.pgduel.cli.options.Resolution;
 import dev.pgduel.cli.options.ScenarioFile;
 import dev.pgduel.report.Analysis;
 import dev.pgduel.results.store.RunFolder;
@@ -17,9 +18,9 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -52,8 +53,13 @@ abstract class StoringCommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
 
-    /** Checks the options once the scenario file has been read, and fills their defaults in so that they are stored too. */
-    abstract Run.Job resolve(CommandSpec command, List<Warning> warnings);
+    /** Checks the options once the scenario file has been read, and makes the job that they ask for. */
+    abstract Run.Job resolve(Resolution resolution);
+
+    /** The default of each option that this command shares with others, in words for its help. */
+    Map<String, String> defaultsInHelp() {
+        return Map.of();
+    }
 
     /** The options that a scenario file may have although this command does not take them. */
     Set<String> optionsPassedOver() {
@@ -76,11 +82,11 @@ abstract class StoringCommand implements Callable<Integer> {
                     optionsPassedOver());
         }
         Path resumed = resume(spec);
-        ScenarioFile.requireSetUpText(spec);
-        List<Warning> warnings = new ArrayList<>();
-        Run.Job job = resolve(spec, warnings);
+        Resolution resolution = new Resolution(spec);
+        Run.Job job = resolve(resolution);
+        List<Warning> warnings = resolution.warnings();
         Path place = resumed != null ? resumed : out != null ? out : newFolder();
-        String resolved = ScenarioFile.write(spec, place);
+        String resolved = resolution.yaml(place);
         if (scenarioFile != null) {
             err.print("Scenario, with your options over it:\n"
                     + shortened(resolved).indent(2));

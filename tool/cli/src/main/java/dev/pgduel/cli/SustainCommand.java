@@ -6,21 +6,23 @@ import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Options;
 import dev.pgduel.api.Settings;
 import dev.pgduel.api.Sql;
+import dev.pgduel.cli.options.Confidential;
 import dev.pgduel.cli.options.ContenderOptions;
 import dev.pgduel.cli.options.Converters;
 import dev.pgduel.cli.options.FlameOption;
 import dev.pgduel.cli.options.MongoOption;
 import dev.pgduel.cli.options.ProbeOptions;
+import dev.pgduel.cli.options.Resolution;
+import dev.pgduel.cli.options.SetUpOptions;
 import dev.pgduel.cli.options.SqlOptions;
 import dev.pgduel.cli.options.VariantOptions;
 import dev.pgduel.cli.options.WatchedServerOptions;
 import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.harness.link.Order;
 import dev.pgduel.results.store.Durability;
-import dev.pgduel.results.store.Warning;
 import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.run.Run;
-import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.runner.scenario.ServerChoice;
 import dev.pgduel.runner.sustain.ContenderLegs;
 import dev.pgduel.runner.sustain.LegRunner;
@@ -31,10 +33,10 @@ import dev.pgduel.workload.WriteWorkload;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** {@code pgduel sustain}. */
@@ -43,6 +45,7 @@ import picocli.CommandLine.Option;
         description = "Writes for a long time, finds where the rate falls, and names the layer that caused it.",
         footer = "%nExample: pgduel sustain --workload insert --rows 200000 --set synchronous_commit=off")
 final class SustainCommand extends StoringCommand {
+    private static final String USUAL = "pgjdbc";
     private static final Duration DEFAULT_TIME = Duration.ofMinutes(2);
 
     @Mixin
@@ -62,7 +65,7 @@ final class SustainCommand extends StoringCommand {
             paramLabel = "SQL",
             description =
                     "Run this in each load's fresh schema first: the tables of --sql, or a trigger or an index on a built-in one.")
-    private List<String> setup = new ArrayList<>();
+    private List<Confidential> setup = new ArrayList<>();
 
     @Option(
             names = "--rows",
@@ -107,25 +110,27 @@ final class SustainCommand extends StoringCommand {
     private final WatchedServerOptions serverOptions = new WatchedServerOptions();
 
     @Override
-    Run.Job resolve(CommandSpec command, List<Warning> warnings) {
+    Map<String, String> defaultsInHelp() {
+        return Map.of("--contender", USUAL);
+    }
+
+    @Override
+    Run.Job resolve(Resolution resolution) {
         Jdk jdk = contenders.client.jdk();
-        ServerChoice server = serverOptions.resolve(warnings::add);
-        List<Contender> writers = contenders
-                .lineup(List.of(ContenderSpec.parse("pgjdbc")), null, jdk, server, warnings)
-                .contenders();
-        if (!writers.stream().allMatch(Contender::hasDriver)) {
+        ServerChoice server = serverOptions.resolve(resolution);
+        List<DriverContender> writers = contenders
+                .lineup(List.of(ContenderSpec.parse(USUAL)), null, jdk, server, resolution)
+                .drivers();
+        if (!writers.stream().allMatch(DriverContender::hasDriver)) {
             throw new BadInputException("The contender none has no driver to write with. It belongs to pgduel http.");
         }
 
-        if (mongodb.isGiven()) {
-            variants.addBufferedCommits();
-        }
-        List<Variant> legs = variants.variants(writers.size());
-        Writes writes = writes(server.database() != null);
+        List<Variant> legs = variants.variants(writers.size(), mongodb.isGiven(), resolution);
+        Writes writes = writes(server.database() != null, resolution);
         LegRunner.Until until =
-                until(legs.size() * writers.size() + (mongodb.isGiven() ? Durability.values().length : 0));
-        long seed = contenders.seed();
-        Settings settings = contenders.client.settings;
+                until(legs.size() * writers.size() + (mongodb.isGiven() ? Durability.values().length : 0), resolution);
+        long seed = contenders.seed(resolution);
+        Settings settings = contenders.client.settings(Settings.EQUAL, resolution);
         ContenderLegs all = new ContenderLegs(
                 writers,
                 writes,
@@ -136,12 +141,15 @@ final class SustainCommand extends StoringCommand {
                 flame.isGiven,
                 seed,
                 jdk,
-                variants.plan(legs, server, probes, command, warnings));
+                variants.plan(legs, server, probes, resolution));
         return RunOfLegs.of(
-                mongodb.after(all, statement.allowWrites, warnings), probes.metricsPort, variants.bound(all.plan()));
+                mongodb.after(all, statement.allowWrites, resolution), probes.metricsPort, variants.bound(all.plan()));
     }
 
-    private Writes writes(boolean usersServer) {
+    private Writes writes(boolean usersServer, Resolution resolution) {
+        List<String> statements = setup.stream().map(Confidential::text).toList();
+        SetUpOptions.requireText(statements.contains(SetUpOptions.LEFT_OUT) ? List.of("--setup") : List.of());
+        resolution.store("--setup", statements.isEmpty() ? List.of() : SetUpOptions.LEFT_OUT);
         Sql sql = statement.sql(workload != null);
         if (sql != null && usersServer && !statement.allowWrites) {
             throw new BadInputException(
@@ -156,16 +164,16 @@ final class SustainCommand extends StoringCommand {
                     "--unlogged and --no-indexes never alter your own tables. Make copies for the run with --setup.");
         }
         WriteWorkload builtIn = requireNonNullElse(workload, WriteWorkload.INSERT);
-        workload = sql == null ? builtIn : null;
-        batch = requireNonNullElse(batch, builtIn.batch);
-
-        if (sql != null) {
-            SqlOptions.checkBatch(sql, batch);
+        int rowsPerCall = resolution.orDefault("--batch", batch, builtIn.batch);
+        if (sql == null) {
+            resolution.store("--workload", builtIn);
+        } else {
+            SqlOptions.checkBatch(sql, rowsPerCall);
         }
-        return new Writes(builtIn, sql, statement.params(), setup, batch, ownTables);
+        return new Writes(builtIn, sql, statement.params(resolution), statements, rowsPerCall, ownTables);
     }
 
-    private LegRunner.Until until(int legs) {
+    private LegRunner.Until until(int legs, Resolution resolution) {
         if (rows != null && time != null) {
             throw new BadInputException("--rows and --time each say when a load ends. Give one of them.");
         }
@@ -175,8 +183,8 @@ final class SustainCommand extends StoringCommand {
         if (rows != null) {
             return new LegRunner.Until(rows, ProbeOptions.LONGEST.dividedBy(legs));
         }
-        time = requireNonNullElse(time, DEFAULT_TIME);
-        ProbeOptions.check(time, legs);
-        return new LegRunner.Until(null, time);
+        Duration length = resolution.orDefault("--time", time, DEFAULT_TIME);
+        ProbeOptions.check(length, legs);
+        return new LegRunner.Until(null, length);
     }
 }

@@ -4,6 +4,7 @@ import static dev.pgduel.cli.Pgduel.UNWARMED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.results.store.StoredRun;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -49,6 +50,9 @@ class AppIT extends ServiceFixture {
                 "--contender a=plain.jar --contender b=plain.jar,moved=204 --rate 200 --turns 1 --rounds 1 --out run"
                         + UNWARMED);
         assertThat(oneLine(run.out())).contains("b answers moved with the status 204 more often than a does");
+        assertThat(StoredRun.read(folder.resolve("run")).manifest().jvm().arguments())
+                .contains("-Xmx1g")
+                .doesNotContain("-Xmx256m");
         assertThat(summary().get("cells")).hasSize(3).allSatisfy(cell -> {
             assertThat(cell.at("/operations/0/errors").asLong()).isZero();
             assertThat(cell.at("/operations/1/calls").asLong()).isZero();

@@ -9,6 +9,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.library.GeneralCodingRules;
 import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
 import dev.pgduel.api.Driver;
+import dev.pgduel.results.store.Measured;
+import dev.pgduel.results.store.RunKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -126,6 +128,23 @@ class ArchitectureIT {
                 .matching("dev.pgduel.(**)")
                 .should()
                 .beFreeOfCycles()
+                .check(classes);
+    }
+
+    @Test
+    void onlyTheServicesOwnPackageAndItsCommandAskForAService() {
+        String own =
+                ".*\\.(runner\\.service\\..*|ServiceContender|RequestWorkload|AppCommand|ServiceOptions|RunKind|Measured)";
+        noClasses()
+                .that()
+                .haveNameNotMatching(own)
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(".*\\.(ServiceContender|RequestWorkload)")
+                .orShould()
+                .accessField(RunKind.class, "APP")
+                .orShould()
+                .accessField(Measured.class, "SERVICES")
                 .check(classes);
     }
 

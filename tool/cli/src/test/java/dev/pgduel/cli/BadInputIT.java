@@ -10,7 +10,6 @@ import dev.pgduel.runner.scenario.Lineup;
 import dev.pgduel.runner.scenario.ServerChoice;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -62,10 +61,11 @@ class BadInputIT {
         Jdk old = new Jdk(Path.of("java"), 17, "17", "", "");
         List<ContenderSpec> two = List.of(ContenderSpec.parse("pgjdbc"), ContenderSpec.parse("pgjdbc-virtual"));
 
-        assertThatThrownBy(() -> Lineup.of(two, true, null, old, server, new ArrayList<>()))
+        assertThatThrownBy(() -> Lineup.ofDrivers(two, true, null, old, server, warning -> {}))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("needs JDK 21");
-        assertThat(Lineup.of(two, false, null, old, server, new ArrayList<>()).contenders())
+        assertThat(Lineup.ofDrivers(two, false, null, old, server, warning -> {})
+                        .contenders())
                 .hasSize(1);
     }
 

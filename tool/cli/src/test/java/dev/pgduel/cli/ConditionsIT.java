@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgduel.cli.options.DriverOptions;
 import dev.pgduel.cli.options.MeasuringOptions;
 import dev.pgduel.cli.options.Parser;
+import dev.pgduel.cli.options.Resolution;
 import dev.pgduel.cli.options.ScenarioFile;
 import dev.pgduel.cli.options.ScenarioOptions;
 import dev.pgduel.cli.options.ServerOptions;
@@ -19,7 +20,6 @@ import dev.pgduel.testbed.MavenRepository;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Set;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Tag;
@@ -185,12 +185,12 @@ class ConditionsIT {
                     ScenarioOfRounds given = command.getCommand();
                     assertThat(given.options
                                     .resolve(
-                                            given.drivers,
+                                            given.drivers.subject(JmhLoadGenerator.usualContenders()),
                                             RunKind.JMH,
                                             JmhLoadGenerator.defaults(),
                                             given.measuring,
                                             given.server,
-                                            new ArrayList<>())
+                                            new Resolution(command.getCommandSpec()))
                                     .points())
                             .isNotEmpty();
                 });

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import picocli.CommandLine;
 
 class HelpIT {
     @TempDir
@@ -48,19 +49,49 @@ class HelpIT {
     void everyCommandInTheDocsParses() throws IOException {
         List<String> lines = new ArrayList<>();
         for (File page : FileUtils.listFiles(Pgduel.HOME.toFile(), new String[] {"md"}, true)) {
-            Pattern.compile("(?m)^(?:PGPASSWORD=\\S+ )?\\./pgduel (.*?)(?: +#.*)?$")
+            Pattern.compile("(?m)(?:^[ -]*(?:run: )?(?:\\w+=\\S+ )*|`)(?:\\S*/)?pgduel ((?:"
+                            + String.join("|", commands()) + ") [^`\n]*?)(?: +[#>|&].*|`|$)")
                     .matcher(Files.readString(page.toPath()).replace("\\\n", " "))
                     .results()
                     .forEach(found -> lines.add(found.group(1)));
         }
-        assertThat(lines)
-                .hasSizeGreaterThan(20)
-                .allSatisfy(line -> Parser.of(Main.class)
-                        .parseArgs(Pattern.compile("'([^']*)'|(\\S+)")
-                                .matcher(line)
-                                .results()
-                                .map(word -> requireNonNullElse(word.group(1), word.group(2)))
-                                .toArray(String[]::new)));
+        assertThat(lines).hasSizeGreaterThan(60).allSatisfy(HelpIT::parse);
+    }
+
+    /** A sentence may name an option with no value, or a command without its files. */
+    private static void parse(String line) {
+        try {
+            Parser.of(Main.class)
+                    .parseArgs(Pattern.compile("'([^']*)'|(\\S+)")
+                            .matcher(line)
+                            .results()
+                            .map(word -> requireNonNullElse(word.group(1), word.group(2)))
+                            .toArray(String[]::new));
+        } catch (CommandLine.MissingParameterException e) {
+            assertThat(line.split(" ", -1)).as(line).hasSizeLessThanOrEqualTo(2);
+        }
+    }
+
+    @Test
+    void eachCommandsHelpGivesItsOwnDefaults() {
+        assertThat(help("app"))
+                .contains(
+                        "Default: the service's own.",
+                        "Default: 10, or with --rate 200.",
+                        "Default: 500ms.",
+                        "Default: 45m.")
+                .doesNotContain("50ms", "SQL needs");
+        assertThat(help("jmh"))
+                .contains(
+                        "Default: 5, 10, 20, 30, 40 and 50",
+                        "Default: 5, or with --rate 3.",
+                        "Default: 50ms, or with --rate 500ms.",
+                        "Default: equal.");
+        assertThat(help("faults")).contains("Default: shipped.", "Default: pgjdbc, r2dbc, vertx and vertx-pipelined.");
+    }
+
+    private static String help(String command) {
+        return InProcess.run(0, command + " --help").out().replaceAll("\\s+", " ");
     }
 
     @Test

@@ -11,7 +11,7 @@ import dev.pgduel.results.input.ValueRows;
 import dev.pgduel.results.store.UnusableFileException;
 import dev.pgduel.results.text.Numbers;
 import dev.pgduel.results.text.Printable;
-import dev.pgduel.workload.WorkloadChoice;
+import dev.pgduel.workload.SqlWorkload;
 import dev.pgduel.workload.script.SqlSource;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -108,10 +108,10 @@ final class ScenarioFolder {
     private static String setup(Copy.Private copy, Path folder, Map<String, String> files) {
         Path dump = copy.file();
         if (dump == null) {
-            files.put(WorkloadChoice.SETUP, copy.setup().text());
+            files.put(SqlWorkload.SETUP, copy.setup().text());
         }
         String path = dump == null
-                ? WorkloadChoice.SETUP
+                ? SqlWorkload.SETUP
                 : folder.toAbsolutePath()
                         .normalize()
                         .relativize(dump.toAbsolutePath().normalize())

@@ -90,20 +90,20 @@ public final class GateReport {
 
     private static String sentence(GateCheck check, String verb) {
         String why = check.result().why();
-        return check.measured().equals("-")
+        return !check.hasFigure()
                 ? check.change().name() + " failed, because " + why + "."
                 : "For " + check.change().name() + ", the "
                         + (check.figure() == Metric.ERRORS
                                 ? "share of errors"
                                 : check.figure().title()) + " is "
-                        + check.measured() + ", which " + verb + " the limit of " + check.limit()
+                        + check.measured(false) + ", which " + verb + " the limit of " + check.limit()
                         + (why == null ? "." : ": " + why + ".");
     }
 
     private static Report.Section section(Gate gate) {
         return new Report.Section(
                 "The gate's checks",
-                "Each interval is the one that was tested. In a run it allows for a look after every round.",
+                "The brackets hold the bounds that were tested. Each is one-sided, and in a run it allows for a look after every round.",
                 true,
                 List.of(Table.of(
                         gate.checks(),
@@ -112,7 +112,7 @@ public final class GateReport {
                                         "measurement", check -> check.change().name()),
                                 Table.Column.text(
                                         "figure", check -> check.figure().toString()),
-                                Table.Column.text("new against old", GateCheck::measured),
+                                Table.Column.text("new against old", check -> check.measured(true)),
                                 Table.Column.figure("limit", GateCheck::limit),
                                 Table.Column.text(
                                         "outcome",

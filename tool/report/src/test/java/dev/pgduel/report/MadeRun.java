@@ -112,11 +112,12 @@ public final class MadeRun {
                 null,
                 null,
                 "echo",
+                "echo",
                 "equal",
                 entries.get(0).label(),
                 new Manifest.Machine("Linux", "made", 2, 1L << 30, "made", 1),
                 new Manifest.Jvm("17", "made", "made", List.of()),
-                new Manifest.Server("15", "private, made", Map.of()),
+                new Manifest.Server("15", "private, made", true, Map.of()),
                 Map.of(),
                 new Manifest.Progress(
                         true, rounds, 1, null, entries, jvms, List.of(), evidence, null, Map.of(), null, precision));

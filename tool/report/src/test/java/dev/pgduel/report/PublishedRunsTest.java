@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgduel.results.store.Json;
+import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.StoredRun;
 import java.io.File;
 import java.io.IOException;
@@ -18,11 +19,12 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The runs that are published, and those that a release has published, guard the format: each must open whole, with the counts and the estimates that were published. */
+/** The published runs, and one small run of each earlier format and kind, guard the format: each must open whole, with the counts and the estimates that were published. */
 class PublishedRunsTest {
     /** An old run gets today's intervals and verdicts. */
     private static final Set<String> BY_TODAYS_STATISTICS =
@@ -53,6 +55,25 @@ class PublishedRunsTest {
                         withoutPercentileRatios(today.path(part)), withoutPercentileRatios(published.get(part)), part);
             }
         }
+    }
+
+    @Test
+    void anOlderManifestGetsItsWorkloadsNameAndItsKindOfServerFromTheScenario() {
+        Path runs = Path.of("src/test/resources/runs");
+        Map.of(
+                        "format-1-published/http-sweep",
+                        "echo",
+                        "format-2/order-service",
+                        "scripts",
+                        "format-3/batches",
+                        "batch-insert",
+                        "format-3/shop-pool",
+                        "requests")
+                .forEach((run, name) -> {
+                    Manifest manifest = StoredRun.read(runs.resolve(run)).manifest();
+                    assertThat(manifest.workloadName()).isEqualTo(name);
+                    assertThat(manifest.server().isPrivate()).isTrue();
+                });
     }
 
     /** It must fit a pull request. Tables, and the settings to paste, are looked at and not read. */

@@ -1,9 +1,8 @@
 package dev.pgduel.cli.options;
 
 import dev.pgduel.harness.catalog.ContenderSpec;
-import dev.pgduel.results.store.Warning;
 import dev.pgduel.runner.process.Jdk;
-import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.runner.scenario.Lineup;
 import dev.pgduel.runner.scenario.ServerChoice;
 import java.util.ArrayList;
@@ -18,7 +17,7 @@ public final class ContenderOptions {
             names = "--contender",
             paramLabel = "[LABEL=]NAME[@VERSION][,OPTION=VALUE...]",
             description =
-                    "A driver with its pool and settings, such as vertx or old=pgjdbc@42.2.20. Give it once for each. docs/library.md lists the names. Default: pgjdbc, r2dbc and Vert.x, or for sustain pgjdbc.")
+                    "A driver with its pool and settings, such as vertx or old=pgjdbc@42.2.20. Give it once for each. docs/library.md lists the names. ")
     private List<ContenderSpec> contenders = new ArrayList<>();
 
     @Mixin
@@ -29,22 +28,20 @@ public final class ContenderOptions {
 
     /** The contenders that can run on this JDK. They are the ones that are stored. */
     public Lineup lineup(
-            List<ContenderSpec> usual,
-            @Nullable String baseline,
-            Jdk jdk,
-            ServerChoice server,
-            List<Warning> warnings) {
-        Lineup lineup = Lineup.of(
-                contenders.isEmpty() ? usual : contenders, !contenders.isEmpty(), baseline, jdk, server, warnings);
-        // A target is stored under its own option.
-        contenders = lineup.contenders().stream()
-                .filter(contender -> contender.kind() != Contender.Kind.TARGET)
-                .map(Contender::spec)
-                .toList();
+            List<ContenderSpec> usual, @Nullable String baseline, Jdk jdk, ServerChoice server, Resolution resolution) {
+        Lineup lineup =
+                Lineup.ofDrivers(areNamed() ? contenders : usual, areNamed(), baseline, jdk, server, resolution::warn);
+        resolution.store(
+                "--contender",
+                lineup.drivers().stream().map(DriverContender::spec).toList());
         return lineup;
     }
 
-    public long seed() {
-        return seed.resolve();
+    boolean areNamed() {
+        return !contenders.isEmpty();
+    }
+
+    public long seed(Resolution resolution) {
+        return seed.resolve(resolution);
     }
 }

@@ -65,6 +65,7 @@ public final class Converters {
     static CommandLine register(CommandLine parser) {
         return parser.registerConverter(Duration.class, Converters::time)
                 .registerConverter(Limits.class, text -> read(Limits::parse, text))
+                .registerConverter(Confidential.class, Confidential::new)
                 .registerConverter(Percent.class, Percent::parse)
                 .registerConverter(ContenderSpec.class, text -> read(ContenderSpec::parse, text));
     }

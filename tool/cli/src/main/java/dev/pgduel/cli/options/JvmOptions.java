@@ -14,12 +14,16 @@ public final class JvmOptions {
             names = "--jvm-arg",
             paramLabel = "[LABEL=]ARGUMENT",
             description = "An argument for every measured JVM, or for that of one contender, as in -Xmx1g.")
-    private List<String> jvmArguments = new ArrayList<>();
+    private List<Confidential> jvmArguments = new ArrayList<>();
 
-    /** Hands the arguments out, and takes any secret out of the option, for it is stored. */
-    public Lineup applyTo(Lineup lineup, Jdk jdk) {
-        List<String> given = jvmArguments.stream().map(JvmArguments::absolute).toList();
-        jvmArguments = given.stream().map(JvmOptions::withoutSecret).toList();
+    /** Hands the arguments out, and stores them without their secrets. */
+    public Lineup applyTo(Lineup lineup, Jdk jdk, Resolution resolution) {
+        List<String> given = jvmArguments.stream()
+                .map(Confidential::text)
+                .map(JvmArguments::absolute)
+                .toList();
+        resolution.store(
+                "--jvm-arg", given.stream().map(JvmOptions::withoutSecret).toList());
         return lineup.withJvmArguments(given, jdk);
     }
 

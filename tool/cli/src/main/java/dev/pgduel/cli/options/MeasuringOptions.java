@@ -23,7 +23,7 @@ public final class MeasuringOptions {
             names = "--p99",
             paramLabel = "TIME",
             description =
-                    "A target for the 99th percentile of latency, such as 20ms. With --rate, find the pool that the SQL needs at least, and the driver's cores. Alone, find the highest rate that meets it.")
+                    "A target for the 99th percentile of latency, such as 20ms. With --rate, find the smallest pool that meets it, and the cores that this takes. Alone, find the highest rate that meets it.")
     private @Nullable Duration p99;
 
     @Mixin
@@ -38,7 +38,7 @@ public final class MeasuringOptions {
     List<Cores> cores = new ArrayList<>();
 
     @Mixin
-    final PaceOptions pace = new PaceOptions();
+    final TimingOptions timing = new TimingOptions();
 
     @Mixin
     final GateOption gate = new GateOption();
@@ -52,6 +52,6 @@ public final class MeasuringOptions {
 
     /** For a resumed run: plans at least one round beyond those that it has. */
     public void continueAfter(int wholeRounds, boolean roundsGiven) {
-        pace.continueAfter(wholeRounds, roundsGiven);
+        timing.continueAfter(wholeRounds, roundsGiven);
     }
 }

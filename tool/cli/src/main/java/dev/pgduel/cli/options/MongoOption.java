@@ -11,7 +11,6 @@ import dev.pgduel.runner.sustain.RunOfLegs;
 import dev.pgduel.testbed.PrivateMongo;
 import java.net.URL;
 import java.net.URLEncoder;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +28,14 @@ public final class MongoOption {
             description =
                     "Write the same rows to MongoDB too, journaled and not, and add PostgreSQL's load with synchronous_commit=off. A URL's password may be in "
                             + PASSWORD + ".")
-    private @Nullable String mongodb;
+    private @Nullable Confidential mongodb;
 
     public boolean isGiven() {
         return mongodb != null;
     }
 
-    /** Adds the legs, and takes every secret out of the option, for it is stored. */
-    public RunOfLegs.Legs after(ContenderLegs postgres, boolean allowWrites, List<Warning> warnings) {
+    /** Adds the legs, and stores the option without its secrets. */
+    public RunOfLegs.Legs after(ContenderLegs postgres, boolean allowWrites, Resolution resolution) {
         if (mongodb == null) {
             return postgres;
         }
@@ -44,18 +43,19 @@ public final class MongoOption {
             throw new BadInputException(
                     "MongoDB runs no SQL, so --mongodb needs a built-in workload. Leave out --sql and --setup.");
         }
-        boolean isPrivate = mongodb.equals("private");
+        boolean isPrivate = mongodb.text().equals("private");
         if (!isPrivate || postgres.plan().server().database() != null) {
-            warnings.add(
+            resolution.warn(
                     new Warning(
                             Warning.Kind.CONDITIONS_DIFFER,
                             "pgduel cannot tell whether PostgreSQL and MongoDB have the same kind of machine and disk. If they do not, the loads compare those too."));
         }
         if (isPrivate) {
             PrivateMongo.program();
+            resolution.store("--mongodb", "private");
             return new MongoLegs(postgres, null);
         }
-        Matcher url = URL.matcher(mongodb);
+        Matcher url = URL.matcher(mongodb.text());
         if (!url.matches()) {
             throw new BadInputException(
                     "Give --mongodb the word private, or a URL such as mongodb://user@host:27017, with any @ or / in a password percent-encoded.");
@@ -72,9 +72,12 @@ public final class MongoOption {
         String whole = url.group("scheme")
                 + (user == null ? "" : user + (password.isEmpty() ? "" : ":" + password) + "@")
                 + url.group("rest");
-        mongodb = url.group("scheme")
-                + (user == null ? "" : user + "@")
-                + url.group("rest").replaceAll("(?i)(?<=[?&;])(\\w*password|authMechanismProperties)=[^&;]*[&;]?", "");
+        resolution.store(
+                "--mongodb",
+                url.group("scheme")
+                        + (user == null ? "" : user + "@")
+                        + url.group("rest")
+                                .replaceAll("(?i)(?<=[?&;])(\\w*password|authMechanismProperties)=[^&;]*[&;]?", ""));
         return new MongoLegs(postgres, new Password(whole));
     }
 }

@@ -25,24 +25,23 @@ final class PointOptions {
             paramLabel = "N",
             split = ",",
             converter = Converters.Count.class,
-            description = "How many callers call at once, each as fast as it is answered. Default: 5,10,20,30,40,50.")
-    private List<Integer> threads = new ArrayList<>();
+            description = "How many callers call at once, each as fast as it is answered. ")
+    private List<Integer> givenThreads = new ArrayList<>();
 
     @Option(
             names = "--pool",
             paramLabel = "N",
             split = ",",
             converter = Converters.Count.class,
-            description = "Connections in the pool. Default: 10. Sizing tries a few that suit the calls.")
-    private List<Integer> pools = new ArrayList<>();
+            description = "Connections in the pool. Sizing tries a few that suit the calls.")
+    private List<Integer> givenPools = new ArrayList<>();
 
     @Option(
             names = "--delay",
             paramLabel = "TIME",
             split = ",",
-            description =
-                    "Round-trip time to add, as in 0,1ms,5ms. It adds to an imported script's pauses, which hold the logged network. Default: 0.")
-    private List<Duration> delays = new ArrayList<>();
+            description = "Round-trip time to add, as in 0,1ms,5ms. Default: 0.")
+    private List<Duration> givenDelays = new ArrayList<>();
 
     List<Point> resolve(
             LoadKind load,
@@ -50,15 +49,19 @@ final class PointOptions {
             List<Integer> usualThreads,
             Settings settings,
             List<Cores> placements,
-            int contenders) {
-        if (load.sizesPools() && (threads.size() > 1 || delays.size() > 1 || placements.size() > 1)) {
+            int contenders,
+            Resolution resolution) {
+        if (load.sizesPools() && (givenThreads.size() > 1 || givenDelays.size() > 1 || placements.size() > 1)) {
             throw new BadInputException(
                     "--rate and --p99 together size the pool under one set of conditions. Give one --threads, --delay and --cores.");
         }
-        threads = sorted(threads, load.usualThreads(usualThreads));
-        pools = sorted(
-                pools, settings == Settings.SHIPPED || load.sizesPools() ? List.of() : List.of(Options.EQUAL_POOL));
-        delays = sorted(delays, List.of(Duration.ZERO));
+        List<Integer> threads = resolution.store("--threads", sorted(givenThreads, load.usualThreads(usualThreads)));
+        List<Integer> pools = resolution.store(
+                "--pool",
+                sorted(
+                        givenPools,
+                        settings == Settings.SHIPPED || load.sizesPools() ? List.of() : List.of(Options.EQUAL_POOL)));
+        List<Duration> delays = resolution.store("--delay", sorted(givenDelays, List.of(Duration.ZERO)));
         if (delays.get(delays.size() - 1).compareTo(LONGEST_DELAY) > 0) {
             throw new BadInputException("--delay may be " + Durations.format(LONGEST_DELAY)
                     + " at most, for a login takes several round trips.");

@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** The options of every command that watches a sustained load. */
@@ -72,7 +71,11 @@ public final class ProbeOptions {
                                     + " Give --server-metrics, or if it is this one, name a folder on its disk with --data-dir."));
             return null;
         }
-        Path folder = requireNonNullElse(dataDir, Path.of(System.getProperty("java.io.tmpdir")));
+        return inspected(requireNonNullElse(dataDir, Path.of(System.getProperty("java.io.tmpdir"))), warnings);
+    }
+
+    /** Returns a folder that can take a load, and warns if it is not on a disk. */
+    public static Path inspected(Path folder, List<Warning> warnings) {
         warnings.addAll(DiskGuard.inspect(folder));
         return folder;
     }
@@ -84,7 +87,7 @@ public final class ProbeOptions {
         }
     }
 
-    public static Experiments experiments(CommandSpec command, @Nullable Path disk) {
-        return new Experiments(ScenarioFile.words(command, NOT_REPEATED), disk);
+    public static Experiments experiments(Resolution resolution, @Nullable Path disk) {
+        return new Experiments(resolution.words(NOT_REPEATED), disk);
     }
 }

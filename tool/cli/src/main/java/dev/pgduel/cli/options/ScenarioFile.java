@@ -1,28 +1,19 @@
 package dev.pgduel.cli.options;
 
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.api.adapter.Durations;
-import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.store.UnusableFileException;
-import dev.pgduel.workload.WorkloadChoice;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -32,28 +23,14 @@ import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
-import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 
-/** A scenario as YAML. Its keys are the command's own options without the dashes, so it holds whatever they can. */
+/** Reads a scenario, which is YAML. Its keys are the command's own options without the dashes, so it holds whatever they can. */
 public final class ScenarioFile {
     private static final int LONGEST_CHARACTERS = 1 << 20;
     private static final int DEEPEST_NESTING = 10;
-    private static final Pattern SQL_FILE = Pattern.compile("(@?)(.+)");
-    private static final Pattern SERVICE_JAR = Pattern.compile("([^=/,]+=|)([^=]+?\\.[jw]ar)(?:,.*)?");
-
-    /** The options that are not part of a scenario, since they only name its source and its output. */
-    private static final Set<String> NOT_STORED =
-            Set.of("--scenario", "--out", "--format", "--details", "--resume", "--help", "--version");
-
-    /** The options whose SQL may hold secrets. A run names their files, and has {@link #LEFT_OUT} in place of their text. */
-    private static final List<String> SET_UP_OPTIONS = List.of("--setup", "--teardown");
-
-    private static final String LEFT_OUT = "(not stored)";
-
     /** Options that answer the same question. One given on the command line overrides all of them in a file. */
     private static final List<Set<String>> ALTERNATIVES = List.of(
             Set.of("--rounds", "--precision", "--quick"),
@@ -80,98 +57,6 @@ public final class ScenarioFile {
                     file + " is not a scenario. Write one option on each line, as in \"threads: [5, 10]\".");
         }
         root.getValue().forEach(reader::apply);
-    }
-
-    /** Refuses a command whose set-up or tear-down comes from a run that did not store its text. */
-    public static void requireSetUpText(CommandSpec command) {
-        List<String> missing = SET_UP_OPTIONS.stream()
-                .filter(name -> {
-                    OptionSpec option = command.findOption(name);
-                    Object value = option == null ? null : option.getValue();
-                    return LEFT_OUT.equals(value) || (value instanceof List<?> list && list.contains(LEFT_OUT));
-                })
-                .toList();
-        if (!missing.isEmpty()) {
-            throw new BadInputException(
-                    "A run does not store SQL that makes or drops tables, since it may hold secrets. Give "
-                            + String.join(" and ", missing) + " again, with the same text.");
-        }
-    }
-
-    /** The command's options as they now stand. */
-    private static Map<String, Object> values(CommandSpec command) {
-        Map<String, Object> values = new LinkedHashMap<>();
-        for (OptionSpec option : command.options()) {
-            Object value = option.getValue();
-            if (value != null
-                    && !NOT_STORED.contains(option.longestName())
-                    && !value.equals(false)
-                    && !value.equals(List.of())) {
-                boolean isSetUpText = SET_UP_OPTIONS.contains(option.longestName())
-                        && !value.toString().startsWith("@");
-                values.put(option.longestName().substring(2), isSetUpText ? LEFT_OUT : plain(value));
-            }
-        }
-        return values;
-    }
-
-    /** Writes the command's options as YAML, to be stored in a run's folder. */
-    public static String write(CommandSpec command, Path run) {
-        Map<String, Object> values = values(command);
-        values.replaceAll((option, value) -> value instanceof List<?> list
-                ? list.stream().map(each -> fromRun(option, each, run)).toList()
-                : fromRun(option, value, run));
-        DumperOptions style = new DumperOptions();
-        style.setDefaultFlowStyle(DumperOptions.FlowStyle.AUTO);
-        style.setSplitLines(false);
-        Yaml yaml = new Yaml(style);
-        return yaml.dumpAs(values, Tag.MAP, DumperOptions.FlowStyle.AUTO);
-    }
-
-    /** A file of the user's data that shares the working folder with the run is named from the run, so that the two can be moved or committed together. */
-    private static Object fromRun(String option, Object value, Path run) {
-        Pattern form = option.equals("param")
-                ? WorkloadChoice.VALUES_FILE
-                : option.equals("contender") ? SERVICE_JAR : SQL_FILE;
-        Matcher file = form.matcher(value.toString());
-        Path working = Path.of("").toAbsolutePath();
-        Path from = run.toAbsolutePath().normalize();
-        return option.matches("param|script|setup|teardown|requests|contender")
-                        && file.matches()
-                        && Path.of(file.group(2)).startsWith(working)
-                        && from.startsWith(working)
-                ? file.group(1)
-                        + from.relativize(Path.of(file.group(2)))
-                        + value.toString().substring(file.end(2))
-                : value;
-    }
-
-    /** Writes the command's options as a command line, leaving some out. */
-    public static List<String> words(CommandSpec command, Set<String> without) {
-        List<String> words = new ArrayList<>(List.of("pgduel", command.name()));
-        values(command).forEach((name, value) -> {
-            for (Object each :
-                    without.contains(name) ? List.of() : value instanceof List<?> list ? list : List.of(value)) {
-                words.addAll(each.equals(true) ? List.of("--" + name) : List.of("--" + name, each.toString()));
-            }
-        });
-        return words;
-    }
-
-    private static Object plain(Object value) {
-        if (value instanceof List<?> list) {
-            return list.stream().map(ScenarioFile::plain).toList();
-        }
-        if (value instanceof Duration time) {
-            return time.isZero() ? (Object) 0 : Durations.format(time);
-        }
-        if (value instanceof Path path) {
-            return path.toAbsolutePath().normalize().toString();
-        }
-        if (value instanceof Enum<?> constant) {
-            return constant.toString().toLowerCase(Locale.ROOT);
-        }
-        return value instanceof Number || value instanceof Boolean ? value : value.toString();
     }
 
     private @Nullable Node compose() {
@@ -261,7 +146,7 @@ public final class ScenarioFile {
 
     private static boolean marksImport(String name, Object value) {
         if (name.equals("--script") && value instanceof List<?> scripts) {
-            return scripts.stream().map(Object::toString).anyMatch(WorkloadOptions::namesImportedScript);
+            return scripts.stream().map(FileArgument.class::cast).anyMatch(WorkloadOptions::namesImportedScript);
         }
         return name.equals("--imported") && value.equals(true);
     }
@@ -272,34 +157,18 @@ public final class ScenarioFile {
             if (values.isEmpty()) {
                 throw mistake(line, "the list is empty. Give it a value, or remove the line.");
             }
-            copy.parseArgs(values.stream()
-                    .map(value -> name + "=" + besideFile(name, scalar(value)))
-                    .toArray(String[]::new));
+            copy.parseArgs(
+                    values.stream().map(value -> name + "=" + scalar(value)).toArray(String[]::new));
         } catch (CommandLine.ParameterException e) {
             throw mistake(line, String.valueOf(e.getMessage()));
         }
-        return copy.getCommandSpec().findOption(name).getValue();
+        Object value = copy.getCommandSpec().findOption(name).getValue();
+        return value instanceof List<?> list ? list.stream().map(this::located).toList() : located(value);
     }
 
-    /**
-     * Resolves a path against the scenario's folder, so that it can be run from anywhere. A file of values is looked
-     * for in the working folder first, unless a run wrote the scenario.
-     */
-    private String besideFile(String name, String value) {
-        Matcher values = WorkloadChoice.VALUES_FILE.matcher(value);
-        if (name.equals("--param")
-                && values.matches()
-                && (StoredRun.isRun(file.resolveSibling("")) || !Files.exists(Path.of(values.group(2))))) {
-            return values.group(1) + file.resolveSibling(values.group(2));
-        }
-        if (name.matches("--(setup|teardown)") && value.startsWith("@")) {
-            return "@" + file.resolveSibling(value.substring(1));
-        }
-        Matcher jar = SERVICE_JAR.matcher(value);
-        if (name.equals("--contender") && command.name().equals("app") && jar.matches()) {
-            return jar.group(1) + file.resolveSibling(jar.group(2)) + value.substring(jar.end(2));
-        }
-        return name.matches("--script|--requests") ? file.resolveSibling(value).toString() : value;
+    /** Resolves a path against the scenario's folder, so that the scenario can be run from anywhere. */
+    private Object located(Object value) {
+        return value instanceof FileArgument argument ? argument.in(file) : value;
     }
 
     private String scalar(Node node) {

@@ -1,27 +1,23 @@
 package dev.pgduel.cli.options;
 
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.api.Settings;
 import dev.pgduel.results.gate.Limits;
 import dev.pgduel.results.store.Cores;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.RunKind;
-import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.summary.LoadKind;
-import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.scenario.Lineup;
 import dev.pgduel.runner.scenario.Placements;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.scenario.ServerChoice;
 import dev.pgduel.runner.scenario.StopRule;
 import dev.pgduel.testbed.CoreSplit;
-import dev.pgduel.workload.WorkloadChoice;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The options that say what runs, which {@code explain} takes too. {@link #resolve} fills the defaults in, so that they are stored too. */
+/** The options that say what runs, which {@code explain} takes too.  */
 public final class ScenarioOptions {
 
     @Option(
@@ -34,24 +30,20 @@ public final class ScenarioOptions {
     private final PointOptions points = new PointOptions();
 
     public Scenario resolve(
-            Subject subject,
+            Subject.Source source,
             RunKind kind,
             Scenario.Defaults defaults,
             MeasuringOptions measuring,
             ServerOptions serverOptions,
-            List<Warning> warnings) {
+            Resolution resolution) {
         Limits gate = measuring.gate.gate();
-        PaceOptions pace = measuring.pace;
+        TimingOptions timing = measuring.timing;
         LoadKind load = measuring.load();
-        StopRule stop = pace.stopRule(gate, defaults, load);
-        WorkloadChoice workload = subject.workload();
-        Jdk jdk = subject.jdk();
-        Settings settings = subject.settings();
-        ServerChoice server = serverOptions.resolve(warnings::add);
-        Lineup lineup =
-                measuring.jvm.applyTo(subject.lineup(defaults.contenders(), baseline, jdk, server, warnings), jdk);
-        baseline = lineup.baseline().label();
-        lineup.contenders().stream()
+        StopRule stop = timing.stopRule(gate, defaults, load, resolution);
+        ServerChoice server = serverOptions.resolve(resolution);
+        Subject subject = source.resolve(server, baseline, resolution);
+        Lineup lineup = measuring.jvm.applyTo(subject.lineup(), subject.jdk(), resolution);
+        lineup.drivers().stream()
                 .filter(each -> each.ownPool() > 0 && load.sizesPools())
                 .findFirst()
                 .ifPresent(each -> {
@@ -65,29 +57,30 @@ public final class ScenarioOptions {
                 kind == RunKind.EXPLAIN ? Cores.SHARED : defaults.cores(),
                 server,
                 CoreSplit::ofThisMachine,
-                warnings);
-        measuring.cores = placements.each();
+                resolution.warnings());
+        resolution.store("--cores", placements.each());
         List<Point> all = points.resolve(
                 load,
                 measuring.rates,
-                pace.quick() ? defaults.quickThreads() : defaults.threads(),
-                settings,
+                timing.quick() ? defaults.quickThreads() : defaults.threads(),
+                subject.settings(),
                 placements.each(),
-                lineup.contenders().size());
+                lineup.contenders().size(),
+                resolution);
         return new Scenario(
                 kind,
                 lineup.withControl(),
-                baseline,
-                settings,
-                workload,
+                resolution.store("--baseline", lineup.baseline().label()),
+                subject.settings(),
+                subject.workload(),
                 all,
                 load,
                 measuring.flame.isGiven,
-                pace.resolve(defaults, load, all, gate != null),
+                timing.resolve(defaults, load, all, gate != null, resolution),
                 stop,
-                pace.quick(),
+                timing.quick(),
                 subject.seed(),
-                jdk,
+                subject.jdk(),
                 server,
                 placements.split());
     }

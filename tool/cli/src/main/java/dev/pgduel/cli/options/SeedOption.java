@@ -1,7 +1,5 @@
 package dev.pgduel.cli.options;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.security.SecureRandom;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -15,8 +13,7 @@ final class SeedOption {
                     "Fixes the random values, and the order in which contenders are measured. Default: a new one.")
     private @Nullable Long seed;
 
-    long resolve() {
-        seed = requireNonNullElse(seed, (long) new SecureRandom().nextInt(Integer.MAX_VALUE));
-        return seed;
+    long resolve(Resolution resolution) {
+        return resolution.orDefault("--seed", seed, (long) new SecureRandom().nextInt(Integer.MAX_VALUE));
     }
 }

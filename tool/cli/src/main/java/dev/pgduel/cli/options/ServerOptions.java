@@ -25,7 +25,7 @@ public class ServerOptions {
             names = "--db",
             paramLabel = "URL",
             description = "An existing server, as postgres://user@host:port/name. Default: a private one.")
-    private @Nullable String db;
+    private @Nullable Confidential db;
 
     @Option(
             names = "--pg-bin",
@@ -39,8 +39,8 @@ public class ServerOptions {
             description = "Fetch this PostgreSQL for the private server, as in 13 or 10.5.")
     private @Nullable String pgVersion;
 
-    /** Reads the options, and takes any password out of them, for they are stored. */
-    public ServerChoice resolve(Consumer<Warning> warn) {
+    /** Reads the options, and stores the server without its password. */
+    public ServerChoice resolve(Resolution resolution) {
         if (Stream.of(db, pgBin, pgVersion).filter(Objects::nonNull).count() > 1) {
             throw new BadInputException(
                     "--db uses an existing server, while --pg-bin and --pg-version each start a private one. Give one of them.");
@@ -48,11 +48,13 @@ public class ServerOptions {
         if (db == null) {
             return new ServerChoice(null, pgBin, pgVersion, null);
         }
-        ServerChoice existing = existing(db, warn);
+        ServerChoice existing = existing(db.text(), resolution::warn);
         Database database = requireNonNull(existing.database());
         Path root = database.rootCertificate();
-        db = database.withSsl(database.sslMode(), root == null ? null : root.toAbsolutePath())
-                .url();
+        resolution.store(
+                "--db",
+                database.withSsl(database.sslMode(), root == null ? null : root.toAbsolutePath())
+                        .url());
         return existing;
     }
 

@@ -1,26 +1,26 @@
 package dev.pgduel.cli.options;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Settings;
 import dev.pgduel.fence.Address;
-import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.harness.workload.Generator;
-import dev.pgduel.results.store.Warning;
-import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.scenario.Lineup;
 import dev.pgduel.runner.scenario.ServerChoice;
-import dev.pgduel.runner.scenario.ServiceJar;
-import dev.pgduel.workload.WorkloadChoice;
+import dev.pgduel.runner.scenario.ServiceContender;
 import dev.pgduel.workload.requests.Request;
 import dev.pgduel.workload.requests.RequestFile;
+import dev.pgduel.workload.requests.RequestWorkload;
 import dev.pgduel.workload.script.Variables;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
@@ -28,33 +28,36 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
 /** The options that name the user's service, and the requests for it. */
-public final class ServiceOptions implements Subject {
+public final class ServiceOptions implements Subject.Source {
     @Option(
             names = "--contender",
             paramLabel = "[LABEL=]JAR[,PROPERTY=VALUE...]",
+            converter = FileArgument.OfService.class,
             description =
                     "The executable jar of your service, with system properties. driver=pgjdbc@VERSION puts that release ahead of the jar's own. Give it once for each.")
-    private List<String> contenders = new ArrayList<>();
+    private List<FileArgument> contenders = new ArrayList<>();
 
     @Option(
             names = "--property",
             paramLabel = "NAME=VALUE",
             description =
                     "A system property for every contender. It may hold {{jdbcUrl}}, {{r2dbcUrl}}, {{dbHost}}, {{dbPort}}, {{dbName}}, {{dbUser}}, {{dbPassword}} or {{port}}.")
-    private List<String> properties = new ArrayList<>();
+    private List<Confidential> properties = new ArrayList<>();
 
     @Option(
             names = "--requests",
             paramLabel = "FILE",
+            converter = FileArgument.OfFile.class,
             description =
                     "The requests, as a .http file of IntelliJ or VS Code. A line \"# @weight 5\" makes one more frequent.")
-    private @Nullable String requests;
+    private @Nullable FileArgument requests;
 
     @Option(
             names = "--param",
             paramLabel = "NAME=GENERATOR",
+            converter = FileArgument.OfParam.class,
             description = "The values of {{NAME}} in the requests: " + Generator.FORMS + ".")
-    private List<String> params = new ArrayList<>();
+    private List<FileArgument> params = new ArrayList<>();
 
     @Option(
             names = "--allow-host",
@@ -90,57 +93,62 @@ public final class ServiceOptions implements Subject {
     }
 
     @Override
-    public WorkloadChoice workload() {
+    public Subject resolve(ServerChoice server, @Nullable String baseline, Resolution resolution) {
         if (contenders.isEmpty() || requests == null) {
             throw new BadInputException(
                     "Give your service and its requests, as in --contender shop.jar --requests shop.http.");
         }
-        Path file = Path.of(requests).toAbsolutePath().normalize();
-        params = SqlOptions.inFull(params);
-        Variables variables = Variables.parse(List.of(), params);
+        RequestWorkload workload = workload(resolution.store("--requests", requests), resolution);
+        return new Subject(
+                workload,
+                Lineup.of(services(resolution), baseline),
+                jdk.resolve(),
+                Settings.SHIPPED,
+                seed.resolve(resolution));
+    }
+
+    private RequestWorkload workload(FileArgument given, Resolution resolution) {
+        Path file = requireNonNull(given.file());
+        List<String> generators = SqlOptions.params(params, resolution);
+        Variables variables = Variables.parse(List.of(), generators);
         List<Request> read = RequestFile.read(
-                Path.of(requests),
-                variables.params().keySet().stream().flatMap(List::stream).collect(toSet()));
-        requests = file.toString();
-        return setUp.around(new WorkloadChoice.Requests(file, read, variables, params), allowWrites);
+                file, variables.params().keySet().stream().flatMap(List::stream).collect(toSet()));
+        SetUpOptions.Sql sql = setUp.resolve(resolution);
+        return new RequestWorkload(file, read, variables, generators, sql.setup(), sql.teardown(), allowWrites);
     }
 
-    @Override
-    public Jdk jdk() {
-        return jdk.resolve();
+    /** Returns the services, and stores them and their properties without any secret. */
+    private List<ServiceContender> services(Resolution resolution) {
+        Map<String, String> shared = ServiceContender.parseProperties(
+                properties.stream().map(Confidential::text).toList());
+        resolution.store("--property", withoutSecrets(shared));
+        List<ServiceContender> services = new ArrayList<>();
+        List<FileArgument> stored = new ArrayList<>();
+        for (FileArgument given : contenders) {
+            // A comma starts a property only before "name=", so a value may hold commas.
+            Map<String, String> own =
+                    ServiceContender.parseProperties(Stream.of(given.after().split(",\\s*(?=[\\w.\\[\\]-]+=)", -1))
+                            .skip(1)
+                            .toList());
+            Map<String, String> all = new LinkedHashMap<>(shared);
+            all.putAll(own);
+            ServiceContender service = ServiceContender.of(
+                    given.before().isEmpty() ? null : given.before().replaceFirst("=$", ""),
+                    requireNonNull(given.file()),
+                    all);
+            services.add(service);
+            stored.add(new FileArgument(
+                    service.label() + "=",
+                    service.jar(),
+                    withoutSecrets(own).stream().map(","::concat).collect(joining())));
+        }
+        resolution.store("--contender", stored);
+        return services;
     }
 
-    @Override
-    public Settings settings() {
-        return Settings.SHIPPED;
-    }
-
-    /** Builds the line-up, and removes secrets from the options, because those are stored. */
-    @Override
-    public Lineup lineup(
-            List<ContenderSpec> usual,
-            @Nullable String baseline,
-            Jdk jdk,
-            ServerChoice server,
-            List<Warning> warnings) {
-        Map<String, String> shared = ServiceJar.properties(properties);
-        List<ContenderSpec> written = contenders.stream().map(ServiceJar::parse).toList();
-        properties = ServiceJar.hidden(shared).entrySet().stream()
+    private static List<String> withoutSecrets(Map<String, String> given) {
+        return ServiceContender.hidden(given).entrySet().stream()
                 .map(Object::toString)
                 .toList();
-        contenders = written.stream().map(ServiceJar::stored).toList();
-        List<ContenderSpec> all = written.stream()
-                .map(spec -> {
-                    Map<String, String> options = new LinkedHashMap<>(shared);
-                    options.putAll(spec.options());
-                    return new ContenderSpec(spec.label(), spec.name(), spec.version(), options);
-                })
-                .toList();
-        return Lineup.of(all, true, baseline, jdk, server, warnings);
-    }
-
-    @Override
-    public long seed() {
-        return seed.resolve();
     }
 }

@@ -3,11 +3,9 @@ package dev.pgduel.cli.options;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Sql;
 import dev.pgduel.harness.workload.Generator;
-import dev.pgduel.workload.WorkloadChoice;
-import java.nio.file.Path;
+import dev.pgduel.workload.script.SqlSource;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -20,9 +18,10 @@ public final class SqlOptions {
     @Option(
             names = "--param",
             paramLabel = "[NAME=]GENERATOR",
+            converter = FileArgument.OfParam.class,
             description = "The values of the next placeholder of --sql, or with a name those of a script's variable: "
                     + Generator.FORMS + ".")
-    private List<String> params = new ArrayList<>();
+    private List<FileArgument> params = new ArrayList<>();
 
     @Option(
             names = "--allow-writes",
@@ -49,22 +48,19 @@ public final class SqlOptions {
             throw new BadInputException(
                     "--param fills a placeholder of --sql, or a variable of --script. Give one of those too.");
         }
-        return sql == null ? null : Sql.parse(sql);
+        // The statement is stored, so this refuses one that sets a password.
+        return sql == null ? null : Sql.parse(new SqlSource("--sql", sql).text());
     }
 
-    /** Files are named in full, so that a stored scenario finds them from any folder. */
-    public List<String> params() {
-        params = inFull(params);
-        return params;
+    public List<String> params(Resolution resolution) {
+        return params(params, resolution);
     }
 
-    /** Each {@code --param}, with any file that it names in full. */
-    static List<String> inFull(List<String> params) {
-        return params.stream()
-                .map(param -> WorkloadChoice.VALUES_FILE
-                        .matcher(param)
-                        .replaceFirst(found -> Matcher.quoteReplacement(found.group(1)
-                                + Path.of(found.group(2)).toAbsolutePath().normalize())))
+    /** Stores each {@code --param}, and returns it with any file named in full. */
+    static List<String> params(List<FileArgument> given, Resolution resolution) {
+        return resolution.store("--param", given).stream()
+                .map(param -> param.withFile(file -> file.toAbsolutePath().normalize())
+                        .text())
                 .toList();
     }
 }

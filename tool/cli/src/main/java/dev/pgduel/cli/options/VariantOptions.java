@@ -1,7 +1,7 @@
 package dev.pgduel.cli.options;
 
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.results.store.Warning;
+import dev.pgduel.results.text.Passwords;
 import dev.pgduel.runner.scenario.ServerChoice;
 import dev.pgduel.runner.sustain.DataBound;
 import dev.pgduel.runner.sustain.LegPlan;
@@ -16,7 +16,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** The options that add legs to a run, and bound what they write. */
@@ -71,10 +70,27 @@ public final class VariantOptions {
         return new DataBound(Long.parseLong(size.group(1)) << (20 + 10 * "MGT".indexOf(size.group(2))));
     }
 
-    /** Returns the variants that each writer runs, given the number of writers. */
-    public List<Variant> variants(int writers) {
+    /**
+     * Returns the variants that each writer runs, given the number of writers.
+     *
+     * @param besideMongo whether to add the variant that promises what MongoDB's w:1 does
+     */
+    public List<Variant> variants(int writers, boolean besideMongo, Resolution resolution) {
+        if (besideMongo && combined) {
+            throw new BadInputException(
+                    "--mongodb needs PostgreSQL's plain load beside its own. Leave out --combined.");
+        }
+        if (settings.stream().anyMatch(setting -> !Passwords.hide(setting).equals(setting))) {
+            throw new BadInputException(
+                    "A --set holds a password, and its text names a load in the report. Leave it out.");
+        }
+        List<String> asked = resolution.store(
+                "--set",
+                Stream.concat(settings.stream(), besideMongo ? Stream.of("synchronous_commit=off") : Stream.empty())
+                        .distinct()
+                        .toList());
         List<Variant> all = new ArrayList<>(List.of(Variant.PLAIN));
-        settings.stream().map(Variant::setting).distinct().forEach(all::add);
+        asked.stream().map(Variant::setting).distinct().forEach(all::add);
         all.addAll(unlogged ? List.of(new Variant(Map.of(), true, false)) : List.of());
         all.addAll(noIndexes ? List.of(new Variant(Map.of(), false, true)) : List.of());
         List<Variant> variants = combined ? List.of(all.stream().reduce(Variant.PLAIN, Variant::and)) : all;
@@ -84,29 +100,13 @@ public final class VariantOptions {
         return variants;
     }
 
-    /** Adds the leg that promises what MongoDB's w:1 does. */
-    public void addBufferedCommits() {
-        if (combined) {
-            throw new BadInputException(
-                    "--mongodb needs PostgreSQL's plain load beside its own. Leave out --combined.");
-        }
-        settings = Stream.concat(settings.stream(), Stream.of("synchronous_commit=off"))
-                .distinct()
-                .toList();
-    }
-
     public boolean altersTables() {
         return unlogged || noIndexes;
     }
 
-    public LegPlan plan(
-            List<Variant> variants,
-            ServerChoice server,
-            ProbeOptions probes,
-            CommandSpec command,
-            List<Warning> warnings) {
-        Path disk = server.metrics() != null ? null : probes.disk(server.database() != null, warnings);
+    public LegPlan plan(List<Variant> variants, ServerChoice server, ProbeOptions probes, Resolution resolution) {
+        Path disk = server.metrics() != null ? null : probes.disk(server.database() != null, resolution.warnings());
         return new LegPlan(
-                variants, coolDown, server, disk, probes.temperatures(), ProbeOptions.experiments(command, disk));
+                variants, coolDown, server, disk, probes.temperatures(), ProbeOptions.experiments(resolution, disk));
     }
 }

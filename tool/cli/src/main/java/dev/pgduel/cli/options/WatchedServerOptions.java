@@ -1,10 +1,8 @@
 package dev.pgduel.cli.options;
 
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.results.store.Warning;
 import dev.pgduel.runner.scenario.ServerChoice;
 import java.net.URI;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -17,8 +15,8 @@ public final class WatchedServerOptions extends ServerOptions {
     private @Nullable String metrics;
 
     @Override
-    public ServerChoice resolve(Consumer<Warning> warn) {
-        ServerChoice server = super.resolve(warn);
+    public ServerChoice resolve(Resolution resolution) {
+        ServerChoice server = super.resolve(resolution);
         if (metrics == null) {
             return server;
         }

@@ -1,5 +1,6 @@
 package dev.pgduel.cli.options;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
@@ -8,10 +9,9 @@ import dev.pgduel.results.input.SqlFile;
 import dev.pgduel.results.text.Numbers;
 import dev.pgduel.results.text.Printable;
 import dev.pgduel.workload.BuiltInWorkload;
-import dev.pgduel.workload.WorkloadChoice;
+import dev.pgduel.workload.SqlWorkload;
 import dev.pgduel.workload.WriteWorkload;
 import dev.pgduel.workload.script.ParsedScript;
-import dev.pgduel.workload.script.PlainSql;
 import dev.pgduel.workload.script.ScriptParser;
 import dev.pgduel.workload.script.SqlSource;
 import dev.pgduel.workload.script.Variables;
@@ -22,8 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,7 +30,6 @@ import picocli.CommandLine.Option;
 public final class WorkloadOptions {
     public static final int MOST_SCRIPTS = 100;
     private static final int LARGEST_BATCH = 10_000;
-    private static final Pattern WEIGHTED = Pattern.compile("(.+)@(\\d{1,6})");
 
     @Option(
             names = "--workload",
@@ -52,8 +49,9 @@ public final class WorkloadOptions {
     @Option(
             names = "--script",
             paramLabel = "FILE[@WEIGHT]",
+            converter = FileArgument.OfScript.class,
             description = "A pgbench script. Repeat it for a weighted mix.")
-    private List<String> scripts = new ArrayList<>();
+    private List<FileArgument> scripts = new ArrayList<>();
 
     @Option(names = "--define", paramLabel = "NAME=VALUE", description = "A constant for the scripts.")
     private List<String> defines = new ArrayList<>();
@@ -64,12 +62,23 @@ public final class WorkloadOptions {
     @Option(names = "--imported", hidden = true, description = "Marks a scenario that pgduel import made.")
     private boolean imported;
 
-    public WorkloadChoice resolve() {
-        WorkloadChoice choice = setUp.around(source(), statement.allowWrites);
-        return imported ? choice.asImported() : choice;
+    public SqlWorkload resolve(Resolution resolution) {
+        SqlWorkload.Source source = source(resolution);
+        SetUpOptions.Sql sql = setUp.resolve(resolution);
+        // A script from a pipe is known to be imported only once it has been read.
+        boolean isImported = isImported()
+                || (source instanceof SqlWorkload.Scripts own
+                        && own.scripts().stream()
+                                .anyMatch(script -> script.source().isImported()));
+        return new SqlWorkload(
+                source, sql.setup(), sql.teardown(), statement.allowWrites, resolution.store("--imported", isImported));
     }
 
-    private WorkloadChoice.Source source() {
+    private boolean isImported() {
+        return imported || scripts.stream().anyMatch(WorkloadOptions::namesImportedScript);
+    }
+
+    private SqlWorkload.Source source(Resolution resolution) {
         if (batch != null && (batch < 1 || batch > LARGEST_BATCH)) {
             throw new BadInputException(
                     "--batch takes 1 to " + Numbers.plain(LARGEST_BATCH) + " rows, not " + batch + ".");
@@ -85,13 +94,13 @@ public final class WorkloadOptions {
             Sql sql = statement.sql(workload != null);
             if (sql != null) {
                 SqlOptions.checkBatch(sql, requireNonNullElse(batch, 1));
-                return new WorkloadChoice.Statement(sql, statement.params(), requireNonNullElse(batch, 1));
+                return new SqlWorkload.Statement(sql, statement.params(resolution), requireNonNullElse(batch, 1));
             }
-            workload = requireNonNullElse(workload, BuiltInWorkload.ECHO);
-            return new WorkloadChoice.Named(
-                    workload,
+            BuiltInWorkload named = resolution.orDefault("--workload", workload, BuiltInWorkload.ECHO);
+            return new SqlWorkload.Named(
+                    named,
                     requireNonNullElse(
-                            batch, workload == BuiltInWorkload.BATCH_INSERT ? WriteWorkload.BATCH_INSERT.batch : 1));
+                            batch, named == BuiltInWorkload.BATCH_INSERT ? WriteWorkload.BATCH_INSERT.batch : 1));
         }
         if (workload != null || statement.isGiven()) {
             throw new BadInputException("--workload, --sql and --script each say what to run. Give one of them.");
@@ -99,12 +108,14 @@ public final class WorkloadOptions {
         if (scripts.size() > MOST_SCRIPTS) {
             throw new BadInputException("A mix holds at most " + MOST_SCRIPTS + " scripts. Leave out the rarest.");
         }
-        Variables variables = Variables.parse(defines, statement.params());
+        List<String> params = statement.params(resolution);
+        Variables variables = Variables.parse(defines, params);
         Map<String, ParsedScript> byName = new LinkedHashMap<>();
         List<String> slots = new ArrayList<>();
-        imported |= scripts.stream().anyMatch(WorkloadOptions::namesImportedScript);
-        for (String written : scripts) {
-            ParsedScript script = parse(written, slots);
+        boolean isImported = isImported();
+        for (FileArgument written : scripts) {
+            ParsedScript script = parse(written, isImported, slots);
+            isImported |= script.source().isImported();
             // As in pgbench, a weight of 0 turns a script off.
             if (script.weight() > 0 && byName.put(script.name().toLowerCase(Locale.ROOT), script) != null) {
                 throw new BadInputException(
@@ -114,42 +125,37 @@ public final class WorkloadOptions {
         if (byName.isEmpty()) {
             throw new BadInputException("Every script has a weight of 0. Raise one.");
         }
-        scripts = byName.values().stream()
-                .map(script -> WorkloadChoice.storedAs(script) + "@" + script.weight())
-                .toList();
-        return new WorkloadChoice.Scripts(List.copyOf(byName.values()), variables, statement.params());
+        resolution.store(
+                "--script",
+                byName.values().stream().map(WorkloadOptions::stored).toList());
+        return new SqlWorkload.Scripts(List.copyOf(byName.values()), variables, params);
+    }
+
+    /** A run finds a script at its own copy, or where it lies if it holds logged values. */
+    private static FileArgument stored(ParsedScript script) {
+        String weight = "@" + script.weight();
+        return SqlWorkload.importedFile(script)
+                .map(file -> new FileArgument("", file, weight))
+                .orElse(new FileArgument(SqlWorkload.copyOf(script), null, weight));
     }
 
     /** Whether the value of a {@code --script} names a file that {@code pgduel import} wrote. */
-    static boolean namesImportedScript(String written) {
-        Matcher weighted = WEIGHTED.matcher(written);
-        Path file = Path.of(weighted.matches() ? weighted.group(1) : written);
+    static boolean namesImportedScript(FileArgument written) {
+        Path file = requireNonNull(written.file());
         return Files.isRegularFile(file) && SqlSource.opensAsImported(SqlFile.read(file, ScriptParser.MOST_MEGABYTES));
     }
 
-    private ParsedScript parse(String written, List<String> slots) {
-        Matcher weighted = WEIGHTED.matcher(written);
-        Path file = Path.of(weighted.matches() ? weighted.group(1) : written);
-        if (!weighted.matches() && written.contains("@") && !Files.exists(file)) {
-            throw new BadInputException("Cannot read --script " + written
+    private static ParsedScript parse(FileArgument written, boolean isImported, List<String> slots) {
+        Path file = requireNonNull(written.file());
+        if (written.after().isEmpty() && file.toString().contains("@") && !Files.exists(file)) {
+            throw new BadInputException("Cannot read --script " + file
                     + ". Write FILE or FILE@WEIGHT, with a whole number of up to six digits.");
         }
         SqlSource source = SqlSource.read(file, ScriptParser.MOST_MEGABYTES);
-        imported |= source.isImported(); // A pipe could not be looked at beforehand.
         return ScriptParser.parse(
                 Printable.oneLine(String.valueOf(file.getFileName())).replaceFirst("(?<=.)\\.[^.]*$", ""),
-                weighted.matches() ? Integer.parseInt(weighted.group(2)) : 1,
-                imported ? source.asImported() : source,
+                written.after().isEmpty() ? 1 : Integer.parseInt(written.after().substring(1)),
+                isImported ? source.asImported() : source,
                 slots);
-    }
-
-    /** Reads the value of --setup or --teardown. */
-    public static @Nullable PlainSql read(@Nullable String given, String option) {
-        return given == null
-                ? null
-                : new PlainSql(
-                        given.startsWith("@")
-                                ? SqlSource.read(Path.of(given.substring(1)), PlainSql.MOST_MEGABYTES)
-                                : new SqlSource(option, given));
     }
 }

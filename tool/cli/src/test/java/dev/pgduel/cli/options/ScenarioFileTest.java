@@ -38,7 +38,7 @@ class ScenarioFileTest {
         CommandLine command = Parser.of(OptionsOfRounds.class);
         command.parseArgs(arguments);
         ScenarioFile.load(Files.writeString(folder.resolve("s.yaml"), yaml), command.getCommandSpec(), Set.of());
-        return ScenarioFile.write(command.getCommandSpec(), Path.of("run"));
+        return new Resolution(command.getCommandSpec()).yaml(Path.of("run"));
     }
 
     @Test

@@ -22,7 +22,7 @@ public final class Link implements Closeable {
     /** The variable that tells a fork where to connect, and the token that it proves itself with. */
     public static final String VARIABLE = "PGDUEL_LINK";
 
-    /** A fork that has called in may stall for a while, as on a busy machine. It does not call twice. */
+    /** The time that a fork has to send its token. It is long, since a fork on a busy machine may stall, and it connects only once. */
     private static final int HANDSHAKE_MILLIS = 30_000;
 
     private final Socket socket;
@@ -39,7 +39,7 @@ public final class Link implements Closeable {
         in = new ObjectInputStream(bytes);
     }
 
-    /** The fork's end. */
+    /** Connects a fork to the pgduel that started it. */
     public static Link connect() throws IOException {
         String address = System.getenv(VARIABLE);
         if (address == null) {
@@ -52,7 +52,7 @@ public final class Link implements Closeable {
         return new Link(socket);
     }
 
-    /** The end that gives orders. Nothing is deserialised from a caller that lacks the token. */
+    /** Accepts a fork's connection in pgduel. Nothing is deserialised from a caller that lacks the token. */
     public static Link accept(ServerSocket listener, String token) throws IOException {
         while (true) {
             Socket socket = listener.accept();

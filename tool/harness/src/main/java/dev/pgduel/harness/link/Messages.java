@@ -1,6 +1,6 @@
 package dev.pgduel.harness.link;
 
-import dev.pgduel.harness.load.Pacing;
+import dev.pgduel.harness.load.TurnLoad;
 import dev.pgduel.harness.meter.JvmMeter;
 import dev.pgduel.harness.workload.ScriptCounts;
 import java.io.IOException;
@@ -27,7 +27,7 @@ final class Messages {
 
     static void write(ObjectOutputStream out, Serializable message) throws IOException {
         if (message instanceof Order.Turn turn) {
-            Pacing pacing = turn.pacing();
+            TurnLoad pacing = turn.load();
             writeNumbers(
                     out,
                     TURN,
@@ -71,7 +71,7 @@ final class Messages {
             case TURN ->
                 new Order.Turn(
                         (int) in.readLong(),
-                        new Pacing(
+                        new TurnLoad(
                                 (int) in.readLong(),
                                 (int) in.readLong(),
                                 Duration.ofNanos(in.readLong()),

@@ -3,7 +3,7 @@ package dev.pgduel.harness.link;
 import dev.pgduel.api.Driver;
 import dev.pgduel.api.Options;
 import dev.pgduel.harness.catalog.DriverLoader;
-import dev.pgduel.harness.load.Pacing;
+import dev.pgduel.harness.load.TurnLoad;
 import dev.pgduel.harness.workload.WorkloadSpec;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -39,10 +39,10 @@ public sealed interface Order extends Serializable {
     /** Close every client, and open one for this route. */
     record Reopen(Route route) implements Order {}
 
-    /** Load one route, and give the counts. */
-    record Turn(int route, Pacing pacing) implements Order {}
+    /** Runs one turn on the given pool, and returns its counts. */
+    record Turn(int route, TurnLoad load) implements Order {}
 
-    /** Give the latency of the last turn. */
+    /** Returns the latency of the last turn. */
     record Latency() implements Order {}
 
     /** Write {@code rows} rows in batches, and note the time after each window of them. */
@@ -57,12 +57,12 @@ public sealed interface Order extends Serializable {
     /** Write one numbered row, with a statement whose second parameter is how long it takes. */
     record Write(String sql, long millis) implements Order {}
 
-    /** Say what has been written, and perhaps send no more. */
+    /** Returns what has been written since the last poll, and stops the writing if asked to. */
     record Poll(boolean stop) implements Order {}
 
-    /** Show that you are alive, whatever you are doing. */
+    /** Asks for a reply at once, even in the middle of a turn, to show that the fork is not frozen. */
     record Ping() implements Order {}
 
-    /** Go on to the next stage: from the warm-up to the measured turns, and from those to closing. */
+    /** Moves the fork from its warm-up to its measured turns, or from those to closing. */
     record Proceed() implements Order {}
 }

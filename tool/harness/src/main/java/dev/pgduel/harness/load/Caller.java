@@ -6,7 +6,7 @@ import dev.pgduel.harness.workload.Workload;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** One call in flight at a time. A caller keeps its own figures, so callers share no cache line that is written. */
+/** One caller of a closed loop, with one call in flight at a time. It keeps its own figures, so callers write to no shared cache line. */
 abstract class Caller {
     /** A failing driver may answer at once. Without a pause the caller would spin, and starve its recovery. */
     static final Duration PAUSE_AFTER_ERROR = Duration.ofMillis(1);
@@ -18,7 +18,7 @@ abstract class Caller {
     final Workload.Calls calls;
     private long startNanos;
 
-    /** When its latest call ended. It is read once the caller rests. */
+    /** When its latest call ended. Read only while the caller is idle. */
     long endedNanos;
 
     Caller(ClosedLoop loop, Workload.Calls calls) {

@@ -15,7 +15,13 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A closed loop, which keeps a number of calls in flight on one client. One thread drives it: start, open, close, drain. */
+/**
+ * A closed loop, which keeps a number of calls in flight on one client: each reply sends the next call.
+ *
+ * <p>One thread drives it, by calling {@link #start} or {@link #rampUp}, then {@link #count}, and then {@link #drain}. The
+ * callers share only a few volatile fields, which are written once in a turn, so the loop adds no contention of its own
+ * to the driver's. For the same reason a caller's figures have no lock, and may be read only after a drain.
+ */
 public final class ClosedLoop implements AutoCloseable {
 
     private static final Duration RAMP_POLL = Duration.ofMillis(1);

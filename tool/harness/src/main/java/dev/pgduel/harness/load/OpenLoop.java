@@ -19,8 +19,11 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends calls on a schedule that does not wait for replies. The thread that runs it is the generator. It hands each call
- * to a blocking worker or to an event loop, as a server's acceptor would, so both kinds of client pay for one such hop.
+ * Sends calls on a Poisson schedule that does not wait for replies.
+ *
+ * <p>The thread that calls {@link #play} is the generator. It hands each call to a blocking worker or to an event loop, as a
+ * server's acceptor would, so both kinds of client pay for one such hop. If every caller is busy, the call waits in a
+ * backlog. Its latency counts from when it was due and not from when it was sent, which avoids coordinated omission.
  */
 public final class OpenLoop implements AutoCloseable {
     /** A call that has waited this long for a free caller is dropped, and counted as an error. */
@@ -34,12 +37,12 @@ public final class OpenLoop implements AutoCloseable {
 
     private final List<PacedCaller> callers = new ArrayList<>();
 
-    /** The caller that rested last gets the next call, as in a pool of threads. */
+    /** The idle callers. The one that became idle last gets the next call, as in a pool of threads. */
     private final Deque<PacedCaller> idle = new ArrayDeque<>();
 
     private final Tally tally = new Tally();
 
-    /** The calls that have been taken. It follows the generator's own copy, and those between the two are the backlog. */
+    /** A second copy of the schedule, which gives the due time of the oldest waiting call. So the backlog needs only a count. */
     private Arrivals taken = new Arrivals(1, 0);
 
     private long backlog;
@@ -100,7 +103,7 @@ public final class OpenLoop implements AutoCloseable {
         return caller != null && next(caller) ? caller : null;
     }
 
-    /** Gives a busy caller the oldest call of the backlog, or else lets it rest. */
+    /** Gives a caller the oldest call of the backlog. If there is none, it marks the caller idle and returns false. */
     private synchronized boolean next(PacedCaller caller) {
         while (backlog > 0) {
             backlog--;

@@ -71,7 +71,7 @@ public final class Tally implements Serializable {
                 : errors.entrySet().stream().collect(toMap(reason -> named(reason.getKey()), Map.Entry::getValue));
     }
 
-    /** The user's values are never stored. They stand below a message's first line, or in it for bad data and for an error that a function raises. */
+    /** Names a failure by its reason and the first line of its message. The message is left out where even that line may quote the user's values. */
     private String named(String reason) {
         String message =
                 errorMessages.getOrDefault(reason, "").lines().findFirst().orElse("");

@@ -19,12 +19,12 @@ public final class TurnPlayer implements AutoCloseable {
     }
 
     /** Plays a ramp-up and a measured window, waits for the calls in flight, and returns the window's counts. */
-    public Tally play(Pacing turn) throws InterruptedException {
+    public Tally play(TurnLoad turn) throws InterruptedException {
         return play(turn, () -> {});
     }
 
     /** Plays a turn, and runs an action between the ramp-up of a closed loop and its window. */
-    public Tally play(Pacing turn, Runnable afterRamp) throws InterruptedException {
+    public Tally play(TurnLoad turn, Runnable afterRamp) throws InterruptedException {
         if (!turn.isClosedLoop()) {
             return paced.play(turn.threads(), turn.rate(), turn.ramp(), turn.length(), turn.seed());
         }

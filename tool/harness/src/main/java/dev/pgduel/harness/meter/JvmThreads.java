@@ -28,7 +28,7 @@ public final class JvmThreads {
     private List<File> compilers = List.of();
     private List<File> workers = List.of();
 
-    /** In its own JVM, the thread that makes it is the one that gives out the work. */
+    /** If the process is this JVM, the calling thread is taken to be the one that paces the load, and its CPU is left out. */
     public JvmThreads(long pid) {
         tasks = new File("/proc/" + pid + "/task");
         find();

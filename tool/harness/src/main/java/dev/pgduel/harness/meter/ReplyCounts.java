@@ -8,7 +8,7 @@ public final class ReplyCounts {
     private static final int TICKS = 120_000;
     private static final int COUNT_BITS = 20;
 
-    /** Each holds its tick above its count, so that a stale one is known and replaced in one step. */
+    /** Each slot has its tick in the high bits and its count in the low ones, so a stale slot is recognised and replaced atomically. */
     private final java.util.concurrent.atomic.AtomicLongArray ring =
             new java.util.concurrent.atomic.AtomicLongArray(TICKS);
 

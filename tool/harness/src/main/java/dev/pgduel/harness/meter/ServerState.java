@@ -16,7 +16,4 @@ public record ServerState(
         JvmMeter.Reading used,
         int peakThreads,
         Map<String, Long> refusals,
-        List<ScriptCounts> scripts) {
-    /** The text that an echo server logs as it ends, followed by the number of writing calls that it committed. */
-    public static final String WRITING_CALLS = "Writing calls committed: ";
-}
+        List<ScriptCounts> scripts) {}

@@ -7,7 +7,7 @@ import java.util.Arrays;
 
 /** The echo, with a value of its own in every call. */
 public final class EchoWorkload implements Workload {
-    /** The distance between one caller's values, which is the most callers that can all differ. */
+    /** The step between one caller's values. Up to this many callers never send the same value. */
     private static final int STRIDE = 1 << 14;
 
     /** Every value has as many digits as this. */

@@ -13,7 +13,7 @@ public final class ReadOnlyGuard {
 
     private ReadOnlyGuard() {}
 
-    /** Asks outside a transaction, inside one, and outside again, because ending one may change the session. */
+    /** Checks the connection outside a transaction, inside one, and outside again, because ending one may change the session. */
     public static void check(Client client, Workload workload) {
         if (workload.beginsReadOnly()) {
             // Some releases and options of pgjdbc make the whole session writable when such a transaction is over.

@@ -31,7 +31,7 @@ final class ScriptCall implements SteppedTransaction {
     private final ScriptCursor cursor;
     /** The client whose values a reply holds. It is null where the call is only to give its one query. */
     private final @Nullable Client client;
-    /** The least shape of a transaction that is taken reply by reply. */
+    /** The simplest kind of transaction that is sent one statement at a time, and not as one query. */
     private final PreparedScript.Shape followed;
 
     private Rows reply = NO_REPLY;
@@ -101,7 +101,7 @@ final class ScriptCall implements SteppedTransaction {
         }
     }
 
-    /** The one query of a script that has no more. */
+    /** Returns the query of a script that has only one. */
     Query only() {
         request();
         return requireNonNull(query);

@@ -107,13 +107,13 @@ final class ScriptCursor {
         return pipelined;
     }
 
-    /** Takes the BEGIN that stands here. */
+    /** Consumes the BEGIN at the cursor. */
     PreparedScript.Shape begin() {
         at++;
         return pipelined ? PreparedScript.Shape.STEPPED : script.shapes[at - 1];
     }
 
-    /** Takes the {@code \sleep} that stands here. */
+    /** Consumes the {@code \sleep} at the cursor. */
     SteppedTransaction.Pause pause() {
         Script.Sleep sleep = (Script.Sleep) script.steps[at++];
         Object amount = sleep.amount().value(variables, shared);
@@ -121,7 +121,7 @@ final class ScriptCursor {
                 amount == null ? 0 : Math.max(0, Math.round(1e3 * Scalars.real(amount) * sleep.microsPerUnit()))));
     }
 
-    /** Takes the statement that stands here. */
+    /** Consumes the statement at the cursor. */
     Query.Statement statement() {
         PreparedScript.Statement statement = requireNonNull(script.statements[at++]);
         latest = statement;
@@ -145,7 +145,7 @@ final class ScriptCursor {
         return script.script.reported(failure);
     }
 
-    /** Takes the statement that stands here, and in a pipeline those that follow it. Repeats of one become a batch. */
+    /** Consumes the statement at the cursor, and in a pipeline those that follow it. Repeats of one become a batch. */
     List<Query> queries() {
         if (!pipelined) {
             return List.of(statement());

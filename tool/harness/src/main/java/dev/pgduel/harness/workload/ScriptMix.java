@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one of several scripts in each call, by their weights. */
 final class ScriptMix implements Workload {
-    /** Steps of this size around a circle cover it evenly, so even a short turn has each script's share of the calls. */
+    /** The golden ratio as a step. It spreads the choices evenly, so even a short turn has each script's share of the calls. */
     private static final double GOLDEN_STEP = (Math.sqrt(5) - 1) / 2;
 
     private final List<PreparedScript> scripts;

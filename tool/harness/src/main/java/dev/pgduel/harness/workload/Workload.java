@@ -14,10 +14,10 @@ public interface Workload {
     /** The calls of one caller out of many. No two callers send the same value where the workload has a choice. */
     Calls calls(int caller);
 
-    /** Tells it which client its calls will go to, before the first. */
+    /** Adapts the workload to the client that its calls will go to. Call it before the first. */
     default void suit(Client client) {}
 
-    /** Has the calls of its scripts pass on every reply that may hold rows, with its SQL. They are then not fit to be timed. */
+    /** Passes every reply that may hold rows to a listener, with its SQL. That slows the calls, so they must not be timed. */
     default void tellOfReplies(BiConsumer<String, Rows> told) {}
 
     /** Whether it has a {@code BEGIN READ ONLY}. */

@@ -2,7 +2,7 @@ package dev.pgduel.harness.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgduel.harness.load.Pacing;
+import dev.pgduel.harness.load.TurnLoad;
 import dev.pgduel.harness.meter.JvmMeter;
 import dev.pgduel.harness.workload.ScriptCounts;
 import java.io.ObjectInputStream;
@@ -18,7 +18,7 @@ class MessagesTest {
     void theMessagesOfShortTurnsArriveAsTheyWereSentAndLeaveNothingBehind() throws Exception {
         JvmMeter.Reading reading = new JvmMeter.Reading(1, 2, 3, 4);
         List<Serializable> sent = List.of(
-                new Order.Turn(1, new Pacing(5, 300, Duration.ofMillis(4), Duration.ofMillis(20), true, 9)),
+                new Order.Turn(1, new TurnLoad(5, 300, Duration.ofMillis(4), Duration.ofMillis(20), true, 9)),
                 new Reply.Counted(7, 7, 2, 9, Map.of(), reading, reading, List.of(), List.of()),
                 new Reply.Counted(
                         7,

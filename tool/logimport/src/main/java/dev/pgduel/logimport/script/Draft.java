@@ -331,11 +331,8 @@ public final class Draft {
 
     /** Reads the script as a run would, and refuses what no server would be asked about. */
     ParsedScript parse() {
-        ParsedScript parsed = ScriptParser.parse(
-                "draft",
-                1,
-                new SqlSource("its script", "-- 100%" + SqlSource.IMPORTED + "\n" + script()),
-                new ArrayList<>());
+        ParsedScript parsed =
+                ScriptParser.parse("draft", 1, new SqlSource("its script", script(), true), new ArrayList<>());
         Refusals.requireNone(parsed.problems());
         return parsed;
     }

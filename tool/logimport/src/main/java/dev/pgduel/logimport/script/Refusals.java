@@ -42,13 +42,8 @@ final class Refusals {
     /** Throws for the first of a script's mistakes, without the line that it quotes. */
     static void requireNone(List<SqlSource.Mistake> problems) {
         if (!problems.isEmpty()) {
-            throw new BadInputException(String.valueOf(problems.get(0).getMessage())
-                    .lines()
-                    .findFirst()
-                    .orElse("")
-                    .replaceFirst("^its script, line \\d+: ", "")
-                    .replaceFirst("the server refuses this.*", REFUSED)
-                    .replaceFirst("\\.( .*)?$", ""));
+            // The report puts its own full stop after a reason.
+            throw new BadInputException(problems.get(0).problem().replaceFirst("\\.$", ""));
         }
     }
 }

@@ -24,13 +24,13 @@ public record Sentences(Summary summary) {
 
     /** Names the winner, and says how sure that is. */
     public List<String> winners() {
-        List<String> sentences = new ArrayList<>(winners(summary.leads()));
-        sentences.replaceAll(sentence -> sentence.replaceFirst("^no contender is", "No contender is"));
+        List<String> sentences = new ArrayList<>(winners(summary.leads(), "No"));
         boolean pipeliningLeads = overall(summary.leads())
                 .flatMap(lead -> summary.footprint(lead.leader()).stream())
                 .anyMatch(Summary.Footprint::pipelined);
         if (pipeliningLeads) {
-            winners(summary.unpipelinedLeads()).forEach(sentence -> sentences.add("Without pipelining, " + sentence));
+            winners(summary.unpipelinedLeads(), "no")
+                    .forEach(sentence -> sentences.add("Without pipelining, " + sentence));
         }
         return sentences;
     }
@@ -39,7 +39,8 @@ public record Sentences(Summary summary) {
         return leads.stream().filter(lead -> lead.point().threads() == null && lead.overNext() != null);
     }
 
-    private List<String> winners(List<Lead> leads) {
+    /** Takes the word "no" in the letter case that suits its place in the sentence. */
+    private List<String> winners(List<Lead> leads, String no) {
         List<Lead> all = overall(leads).toList();
         if (all.size() < 2) {
             return all.stream().map(this::winner).toList();
@@ -52,7 +53,7 @@ public record Sentences(Summary summary) {
                         mapping(lead -> lead.point().conditions(), toList())));
         return List.of(
                 won.isEmpty()
-                        ? "no contender is shown to be the fastest under any of the conditions."
+                        ? no + " contender is shown to be the fastest under any of the conditions."
                         : won.entrySet().stream()
                                 .map(each -> each.getKey() + " is the fastest "
                                         + (each.getValue().size() == all.size()

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pgduel.report.document.Block;
 import dev.pgduel.report.document.Report;
 import dev.pgduel.results.store.Point;
-import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.summary.Cell;
 import dev.pgduel.results.summary.Latency;
@@ -82,7 +81,7 @@ public final class SummarySections {
                                 List.of(tables.costs()))
                         .fold(),
                 new Report.Section(
-                                summary.source().equals(RunKind.APP.toString()) ? "Each request" : "Each script",
+                                "Each " + summary.measured().partOfMix,
                                 "A percentile is rough with under " + Latency.LEAST_CALLS_BEYOND + " calls beyond it.",
                                 true,
                                 List.of(tables.scripts()))

@@ -10,7 +10,6 @@ import static java.util.stream.Collectors.toMap;
 import dev.pgduel.report.document.Table;
 import dev.pgduel.results.stats.Interval;
 import dev.pgduel.results.store.Point;
-import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.summary.Cell;
 import dev.pgduel.results.summary.Comparison;
@@ -211,7 +210,7 @@ public final class Tables {
         record Row(Cell cell, Figures.Operation script) {}
         List<Table.Column<Row>> columns = place(row -> row.cell.contender(), row -> row.cell.point());
         columns.addAll(List.of(
-                text(summary.source().equals(RunKind.APP.toString()) ? "request" : "script", row -> row.script.name()),
+                text(summary.measured().partOfMix, row -> row.script.name()),
                 number("calls", row -> row.script.calls()),
                 number("errors", row -> row.script.errors())));
         if (!summary.has(Warning.Kind.SMOKE_TEST)) {

@@ -42,7 +42,7 @@ public record Diff(GateResult.Outcome outcome, List<String> obstacles, Analysis 
     /** Reads one side: a run, a result file, or a folder of result files. */
     public static Side read(Path path, Sources sources) {
         if (!StoredRun.isRun(path)) {
-            return new Side(sources.read(List.of(path)).summary(), null, Map.of());
+            return new Side(sources.read(List.of(path)).summary(), null);
         }
         StoredRun run = StoredRun.read(path);
         if (!run.manifest().command().hasTurns()) {

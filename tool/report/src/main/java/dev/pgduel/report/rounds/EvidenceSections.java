@@ -121,10 +121,8 @@ final class EvidenceSections {
                                         List.of(
                                                 text(
                                                         "with",
-                                                        rounds -> rounds.get(0)
-                                                                .point()
-                                                                .conditions()
-                                                                .replaceFirst("a pool of (\\d+)", "$1 connections")),
+                                                        rounds -> connections(
+                                                                rounds.get(0).point())),
                                                 figure(
                                                         "calls/s",
                                                         rounds -> rate(rounds, Evidence.Reference::perSecond)),
@@ -194,6 +192,14 @@ final class EvidenceSections {
                 + (requireNonNullElse(seen.pipelineDepth(), 0) > 1
                         ? ", with up to " + seen.pipelineDepth() + " requests in flight on one."
                         : ".");
+    }
+
+    /** pgbench has no pool, so the conditions name its connections. */
+    private static String connections(Point point) {
+        return Numbers.list(Stream.concat(
+                        Stream.ofNullable(point.pool()).map(pool -> pool + " connections"),
+                        point.withPool(null).eachCondition().stream())
+                .toList());
     }
 
     private static String rate(List<Evidence.Reference> rounds, Table.NumberOf<Evidence.Reference> figure) {

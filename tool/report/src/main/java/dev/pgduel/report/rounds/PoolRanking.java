@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each contender's smallest pool that holds a target, and the cores that it takes. They stand in the order of the line-up. */
-record PoolRanking(Summary summary, Duration target, boolean ofService) implements Ranking {
+record PoolRanking(Summary summary, Duration target) implements Ranking {
     @Override
     public String title() {
         return "Pool and cores that hold a p99 of " + Numbers.time(target.toNanos() / 1e3);
@@ -37,7 +37,7 @@ record PoolRanking(Summary summary, Duration target, boolean ofService) implemen
     @Override
     public List<Table.Heading> headings() {
         return Stream.of(
-                        ofService ? "smallest pool" : "pool needs at least",
+                        summary.measured().hasDeployablePool ? "smallest pool" : "pool needs at least",
                         "p99 there",
                         "JVM cores",
                         "database cores",
@@ -138,22 +138,21 @@ record PoolRanking(Summary summary, Duration target, boolean ofService) implemen
         return contenders.isEmpty()
                 ? List.of("The smallest pool that was tried meets the target for every contender.")
                 : contenders.entrySet().stream()
-                        .map(each ->
-                                "A pool of " + Numbers.list(each.getKey().pools).replace(" and ", " or ")
-                                        + (each.getKey().verdict == PoolVerdict.Outcome.MISSES
-                                                ? " misses the target"
-                                                : " is undecided")
-                                        + " for " + Numbers.list(each.getValue())
-                                        + (points().size() > 1
-                                                ? " at " + Numbers.plain(each.getKey().rate) + " calls a second"
-                                                : "")
-                                        + ": " + each.getKey().why + ".")
+                        .map(each -> "A pool of " + Numbers.list(each.getKey().pools, "or")
+                                + (each.getKey().verdict == PoolVerdict.Outcome.MISSES
+                                        ? " misses the target"
+                                        : " is undecided")
+                                + " for " + Numbers.list(each.getValue())
+                                + (points().size() > 1
+                                        ? " at " + Numbers.plain(each.getKey().rate) + " calls a second"
+                                        : "")
+                                + ": " + each.getKey().why + ".")
                         .toList();
     }
 
     @Override
     public List<String> notes(List<List<Standing>> columns) {
-        if (ofService) {
+        if (summary.measured().hasDeployablePool) {
             return List.of("The cores are those that were busy on this machine, with no headroom.");
         }
         return List.of(

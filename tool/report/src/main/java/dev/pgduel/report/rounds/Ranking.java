@@ -3,7 +3,6 @@ package dev.pgduel.report.rounds;
 import dev.pgduel.report.document.Table;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
-import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.summary.LoadKind;
 import dev.pgduel.results.summary.Summary;
@@ -29,7 +28,7 @@ interface Ranking {
 
             @Override
             public Ranking of(LoadKind.Sizing load) {
-                return new PoolRanking(summary, load.p99(), run.manifest().command() == RunKind.APP);
+                return new PoolRanking(summary, load.p99());
             }
 
             @Override

@@ -65,9 +65,7 @@ final class RunConclusion {
                                     : "Nothing is sized, because this machine cannot offer the rate.")
                             : "This was a smoke test"
                                     + (progress.finished()
-                                            ? (manifest.command() == RunKind.APP
-                                                    ? ": every contender started, reached its database and answered."
-                                                    : ": every contender ran, and its replies were checked.")
+                                            ? ": " + summary.measured().smokeTestShows + "."
                                             : ", and it did not finish.")
                                     + " It compares nothing. Run without --quick for an answer.");
             return Conclusion.of(cautions);
@@ -159,18 +157,17 @@ final class RunConclusion {
     }
 
     private String title() {
-        String name = manifest.workload().split(":", 2)[0];
-        String workload = name.equals("echo")
-                ? "an echo"
-                : name.matches("rows?|transaction|mixed|batch-insert")
-                        ? "the " + name + " workload"
-                        : name.equals("scripts")
-                                ? "your scripts"
-                                : manifest.command() == RunKind.APP ? "your service" : "your query";
+        String workload = switch (requireNonNullElse(manifest.workloadName(), "sql")) {
+            case "echo" -> "an echo";
+            case "sql" -> "your query";
+            case "scripts" -> "your scripts";
+            case "requests" -> "your service";
+            default -> "the " + manifest.workloadName() + " workload";
+        };
         List<String> shared = new ArrayList<>(
                 List.of(new Point(null, same(Point::pool), same(Point::delayMicros), same(Point::rate)).conditions()));
         shared.remove("");
-        if (manifest.server() != null && manifest.server().origin().startsWith("private") && !varies(Point::cores)) {
+        if (manifest.server() != null && manifest.server().isPrivate() && !varies(Point::cores)) {
             int own = manifest.machine().cores()
                     - requireNonNullElse(manifest.machine().clientCores(), 0);
             shared.add("the database on "

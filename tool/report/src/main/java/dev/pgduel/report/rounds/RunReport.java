@@ -93,9 +93,7 @@ public final class RunReport {
                                         ? ": smoke test"
                                         : summary.load().sizesPools()
                                                 ? ": what pool, and how many cores?"
-                                                : manifest.command() == RunKind.APP
-                                                        ? ": your service"
-                                                        : ": which driver is fastest here?"),
+                                                : ": " + summary.measured().topic),
                 conditions(manifest, summary),
                 new RunConclusion(manifest, summary, ranking).draw(),
                 List.of(),
@@ -109,7 +107,7 @@ public final class RunReport {
 
     private static String conditions(Manifest manifest, Summary summary) {
         List<String> parts = new ArrayList<>(List.of(manifest.workload()));
-        if (manifest.command() != RunKind.APP) {
+        if (summary.measured().takesSettings) {
             parts.add(manifest.settings() + " settings");
         }
         if (summary.conditions().size() == 1

@@ -33,8 +33,7 @@ class DiffTest {
         return new Side(
                 MadeFiles.read("[" + MadeFiles.jmhRow("a", "thrpt", "ops/s", scores) + "]")
                         .summary(),
-                null,
-                Map.of());
+                null);
     }
 
     private static Diff diff(Path old, Path fresh, String limits) {

@@ -25,7 +25,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -107,7 +106,7 @@ class ReaderPropertiesTest {
         Throwable failure = catchThrowable(() -> {
             Analysis analysis = read(text.toString());
             Arrays.stream(Analysis.Format.values()).forEach(analysis::print);
-            Side side = new Side(analysis.summary(), null, Map.of());
+            Side side = new Side(analysis.summary(), null);
             Diff.gated(side, side, Limits.of(0.05)).analysis().print(Analysis.Format.TEXT);
         });
         if (failure != null) {

@@ -11,7 +11,7 @@ import java.util.function.Function;
 
 /** Compares a normal stretch of a leg with a slow one. A probe that was not read gives NaN, so every test on it is false. */
 record Contrast(Stretch normal, Stretch slow) {
-    /** How much of the time that a row gained was spent in a state, given as a percentage of the clock. */
+    /** The share of a row's added time that was spent in a state. The probe gives that state as a percentage of the clock. */
     double part(Probe percent) {
         return cpuPart(percent) / 100;
     }

@@ -57,7 +57,7 @@ record Rhythm(List<Span> dips, double periodSeconds) {
         return lows;
     }
 
-    /** The dips that keep the beat of two. One beat in a row may be missed, once the beat is established. */
+    /** Returns the dips that recur at the interval of the given two. Once the pattern is established, a single dip may be missing. */
     private static Rhythm follow(List<Span> dips, int first, int second, double slack) {
         List<Span> kept = new ArrayList<>(List.of(dips.get(first), dips.get(second)));
         double period = dips.get(second).middle() - dips.get(first).middle();

@@ -76,7 +76,7 @@ final class Stages {
         return drops;
     }
 
-    /** A fast stretch that the noise after it matches now and then was noise too. */
+    /** Whether a drop is real. It is not if the later stage still reaches the earlier level now and then. */
     private boolean isClear(Stage before, Stage after) {
         List<Span> parts = after.span.parts(Math.min(before.span.length(), lastingSeconds));
         return parts.stream()
@@ -85,7 +85,7 @@ final class Stages {
                 <= parts.size() / 10;
     }
 
-    /** Splits where that takes most from the weighted squares, and then each half. */
+    /** Splits at the point that reduces the weighted squared error most, and then splits each half likewise. */
     private void cut(int first, int end, int depth) {
         double weight = Arrays.stream(weights, first, end).sum();
         double sum = IntStream.range(first, end)

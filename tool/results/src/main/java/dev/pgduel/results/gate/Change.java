@@ -9,6 +9,7 @@ import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.summary.Cell;
 import dev.pgduel.results.summary.Comparisons;
 import dev.pgduel.results.summary.Metric;
+import dev.pgduel.results.summary.Trust;
 import dev.pgduel.results.text.Numbers;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleBiFunction;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,10 +67,11 @@ public record Change(
 
     /** True if more rounds cannot make this comparison valid. */
     boolean isSpoilt() {
-        return old.isSpoilt(before.contender()) || fresh.isSpoilt(cell.contender());
+        return Stream.concat(old.doubt(before).stream(), fresh.doubt(cell).stream())
+                .anyMatch(doubt -> !doubt.mayPass());
     }
 
-    /** The limits that apply to it. Of those that the user did not name, that is the ones whose figures it has. */
+    /** The limits that apply to this change. A default limit applies only if the change has its figure. */
     public Map<Metric, Double> limited(Limits limits) {
         Map<Metric, Double> shares = new EnumMap<>(limits.shares());
         // A search's latency is that of whichever rate it ended at, and a time's own inverse is its rate.
@@ -98,7 +101,7 @@ public record Change(
                 + (figure.isPercentile() ? "" : ". Leave out that limit");
     }
 
-    /** The least that a p99 can have grown by, where the new side was too slow to make the calls for one. */
+    /** A lower bound on the growth of the p99, for a new side that made too few calls to have one. It uses that side's p50. */
     Optional<Difference> floorOf(Metric figure) {
         return floors == null || figure != Metric.P99
                 ? Optional.empty()
@@ -111,9 +114,9 @@ public record Change(
     }
 
     private static Optional<String> obstacle(String which, Side side, Cell cell) {
-        if (side.untrusted().containsKey(cell.contender())) {
-            return Optional.of("the " + which + " run cannot be trusted: "
-                    + side.untrusted().get(cell.contender()));
+        Optional<Trust.Doubt> doubt = side.doubt(cell);
+        if (doubt.isPresent()) {
+            return Optional.of("the " + which + " run cannot be trusted: " + doubt.get().reason);
         }
         if (!idleRounds(side, cell).isEmpty()) {
             return Optional.of("no call succeeded in some of the " + which + " samples. Measure those again");
@@ -167,8 +170,7 @@ public record Change(
         ToDoubleBiFunction<Side, Cell> mean = (side, of) -> Math.max(
                 1e-9, Arrays.stream(values(side, of, Metric.RATE)).average().orElse(0));
         Optional<Difference> found = of(Metric.RATE);
-        boolean trusted = !old.untrusted().containsKey(before.contender())
-                && !fresh.untrusted().containsKey(cell.contender());
+        boolean trusted = old.doubt(before).isEmpty() && fresh.doubt(cell).isEmpty();
         return found.filter(difference -> trusted)
                 .orElseGet(() -> new Difference(
                         found.map(Difference::mean)

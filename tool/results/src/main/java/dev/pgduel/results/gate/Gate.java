@@ -18,7 +18,7 @@ public final class Gate {
     private final List<GateCheck> checks = new ArrayList<>();
     private final List<String> lost;
 
-    /** Takes the cells that only the old side has too, which may be those that crashed. */
+    /** Also takes the names of the cells that only the old side has. They keep the gate from passing, since they may have crashed. */
     public Gate(List<Change> changes, List<String> lost, Limits limits) {
         this.lost = lost;
         Map<Boolean, Long> sizes = changes.stream()

@@ -17,7 +17,15 @@ import java.util.function.DoubleFunction;
 import java.util.function.DoubleUnaryOperator;
 
 /**
- * One figure of one change, held to its limit.
+ * Decides whether one figure of one contender is within a gate's limit, past it, or not yet known to be either.
+ *
+ * <p>The figure is turned into its excess over the limit, with a sign such that more is worse. {@link BoundCheck} then makes
+ * two one-sided tests of that excess. A check passes only if it is shown to be below zero, and fails only if it is shown to
+ * be above, so noise leaves it undecided. A doubt about the run also leaves it undecided.
+ *
+ * <p>Two cases fail without that test: a contender that served no call in some round, and one that is so much worse that no
+ * warm-up or noise could explain it. The second exists because a very slow contender may never become warm, and would
+ * otherwise keep the gate open until its time ran out.
  *
  * @param open whether more rounds could still decide it
  */
@@ -132,13 +140,18 @@ public record GateCheck(Change change, Metric figure, GateResult.Check result, b
         return result.outcome() == outcome;
     }
 
-    /** Whether the gate cannot pass without it. One thread count among several can only fail, or stand in the way. */
+    /** Whether the gate needs this check to be decided. One at a single thread count can fail the gate, but need not pass. */
     boolean isNeeded() {
         return !change.isPart() || result.why() != null || figure == Metric.ERRORS;
     }
 
-    /** The figure with its interval. */
-    public String measured() {
+    /** Whether there was a figure to hold to the limit. */
+    public boolean hasFigure() {
+        return result.rise() != null || result.ratio() != null;
+    }
+
+    /** The figure in words. The bounds that were tested are one-sided, so they differ from the interval in a report's tables. */
+    public String measured(boolean withBounds) {
         Interval value = result.rise() != null ? result.rise() : result.ratio();
         if (value == null) {
             return "-";
@@ -148,7 +161,7 @@ public record GateCheck(Change change, Metric figure, GateResult.Check result, b
         String estimate = figure == Metric.RATE && Numbers.isFarSlower(value.estimate())
                 ? Numbers.timesSlower(value.estimate())
                 : format.apply(value.estimate()) + (result.rise() != null ? " points more" : "x");
-        return estimate + (value.low() == null ? "" : " (" + value.range(format) + ")");
+        return estimate + (value.low() == null || !withBounds ? "" : " (" + value.range(format) + ")");
     }
 
     public String limit() {

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
  * @param named whether the user named the figures, so that one that cannot be checked is not passed over
  */
 public record Limits(Map<Metric, Double> shares, boolean named) {
-    /** A tenth of a point. */
+    /** By default the share of calls that fail may rise by a tenth of a percentage point. */
     private static final double USUAL_ERRORS = 0.001;
 
     private static final Pattern LIMIT = Pattern.compile("\\s*(?:(\\w+)\\s*:)?\\s*(\\d{1,3}(?:\\.\\d{1,9})?)\\s*%\\s*");

@@ -17,7 +17,7 @@ public record BoundCheck(Difference excess, int samples, boolean sequential, dou
         return sequential ? Difference.alphaOfLook(samples) : Difference.ALPHA;
     }
 
-    /** The ends of the interval that is tested, as excesses. */
+    /** The lower bound of the excess that is tested. {@link #most} is the upper one. */
     public double least() {
         return excess.mean() - excess.reach(2 * alpha() * familyShare);
     }

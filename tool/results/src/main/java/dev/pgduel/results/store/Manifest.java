@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param p99TargetMicros the target whose highest rate was searched for, if any
  * @param sizingTargetMicros the target that pools were sized for, if any
  * @param workload the workload in words
+ * @param workloadName for a run of rounds, the name of a built-in workload, or else {@code sql}, {@code scripts} or {@code requests}
  * @param server null where there is none, or where it belongs to an echo server that runs elsewhere
  * @param inputs a checksum of each input that a resumed run must keep
  */
@@ -31,6 +32,7 @@ public record Manifest(
         @Nullable Long p99TargetMicros,
         @Nullable Long sizingTargetMicros,
         String workload,
+        @Nullable String workloadName,
         String settings,
         String baseline,
         Machine machine,
@@ -77,7 +79,7 @@ public record Manifest(
     public record Jvm(String version, String name, String vendor, List<String> arguments) {}
 
     /** The PostgreSQL server, and where it came from in words. */
-    public record Server(String version, String origin, Map<String, String> settings) {}
+    public record Server(String version, String origin, boolean isPrivate, Map<String, String> settings) {}
 
     /**
      * The part that grows during a run.
@@ -208,6 +210,7 @@ public record Manifest(
                 p99TargetMicros,
                 sizingTargetMicros,
                 workload,
+                workloadName,
                 settings,
                 baseline,
                 machine,

@@ -7,12 +7,26 @@ import java.util.Locale;
 public enum RunKind {
     JMH,
     HTTP,
-    APP,
+    APP(Measured.SERVICES),
     EXPLAIN,
     SUSTAIN,
     PGBENCH,
     FSYNC,
     FAULTS;
+
+    private final Measured measured;
+
+    RunKind() {
+        this(Measured.DRIVERS);
+    }
+
+    RunKind(Measured measured) {
+        this.measured = measured;
+    }
+
+    public Measured measured() {
+        return measured;
+    }
 
     /** True if the run is made of legs, and not of rounds. */
     public boolean isSustained() {

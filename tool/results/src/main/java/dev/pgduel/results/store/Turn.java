@@ -287,7 +287,7 @@ public record Turn(
         });
     }
 
-    /** The parts that a turn may lack, while one is being changed. */
+    /** A mutable copy of a turn's optional parts, from which a changed turn is made. */
     private final class Draft {
         @Nullable
         String latency = Turn.this.latency;

@@ -47,7 +47,7 @@ public record Warning(Kind kind, String message) {
         DIFFERENT_STATUSES,
         CONNECTION_REFUSED;
 
-        /** Whether the figures mean the same to a reader who has not seen it. */
+        /** Whether it is minor, so that a reader who has not seen it would still read the figures rightly. */
         public boolean isAside() {
             return this == SKIPPED || this == PASSWORD_IN_URL;
         }

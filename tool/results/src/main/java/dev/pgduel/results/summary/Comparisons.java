@@ -27,14 +27,20 @@ import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
-/** Compares the cells of one source with each other. */
+/**
+ * Compares the cells of one source with each other, on one metric.
+ *
+ * <p>Every figure is taken as a logarithm, so that a difference is a ratio. Where rounds were measured together, the
+ * difference is taken within each round, which cancels the machine's drift. Verdicts are corrected for the number of
+ * comparisons in their family, and intervals are not, so an interval can exclude 1 while its verdict is inconclusive.
+ */
 public final class Comparisons {
     private final Map<Point, Samples> samples = new TreeMap<>(Point.ORDER);
     private final Map<String, Integer> contenders = new HashMap<>();
     private final Metric metric;
     private final Sampling sampling;
 
-    /** The contenders and points where a round has no figure. The other rounds alone would flatter them. */
+    /** The contenders and points at which some round lacks the figure. They get no verdict, since the other rounds alone would flatter them. */
     private final Set<List<Object>> incomplete = new HashSet<>();
 
     private record Pair(String contender, String baseline, Point point, Difference difference) {}

@@ -55,7 +55,7 @@ public record FailedCalls(
         return causes.values().stream().mapToLong(Long::longValue).sum();
     }
 
-    /** Each contender is held to the baseline and its control, and those two to every rival. */
+    /** Counts the failed calls. A rival is compared with the baseline and its control, and those two with every rival. */
     static List<FailedCalls> of(StoredRun run, List<String> rivals) {
         String baseline = run.manifest().baseline();
         Set<String> copies = Set.copyOf(List.of(baseline, Manifest.CONTROL));

@@ -16,10 +16,7 @@ public record Latency(
     public static final Latency NONE = new Latency(null, null, null, null, null, null, null, null);
     public static final int LEAST_CALLS_BEYOND = 100;
 
-    /**
-     * A lower minimum, for a script, which may have a small share of the calls, and for a single round, whose noise
-     * shows in the interval.
-     */
+    /** The fewest calls beyond a percentile for one script or one round. It is lower than for a cell, since those have fewer calls, and a round's noise shows in the interval. */
     public static final int FEWEST_CALLS_BEYOND = 10;
 
     public static Latency of(Histogram micros) {

@@ -29,7 +29,7 @@ public record Lead(
         return first(all.ranked(point, candidates), point, all, published);
     }
 
-    /** The contenders by a figure of which less is better, in groups that were not told apart from their lowest, nor by a published verdict. */
+    /** Ranks the contenders by a figure of which less is better. Those that were not told apart from the best of a group share its place. */
     static List<Lead> places(Collection<String> candidates, Point point, Comparisons all, String baseline) {
         List<String> left = new ArrayList<>(all.ranked(point, candidates));
         Collections.reverse(left);

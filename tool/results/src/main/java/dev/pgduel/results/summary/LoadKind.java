@@ -55,7 +55,7 @@ public sealed interface LoadKind {
         POOLS
     }
 
-    /** The first supports the answer. */
+    /** The charts for this kind of load. The first stands beside the answer. */
     List<Plot> charts();
 
     /** The point of the cell that a turn belongs to. */

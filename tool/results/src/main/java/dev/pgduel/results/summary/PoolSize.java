@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.toList;
 
 import dev.pgduel.results.stats.Interval;
 import dev.pgduel.results.store.Manifest;
-import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.text.Numbers;
@@ -74,7 +73,7 @@ public record PoolSize(
                 requireNonNull(sweep.get(0).rate()),
                 PoolVerdict.micros(target),
                 smallest.map(cell -> cell.point().pool()).orElse(null),
-                smallest.filter(any -> run.manifest().command() == RunKind.APP)
+                smallest.filter(any -> run.manifest().command().measured().hasDeployablePool)
                         .map(cell -> HEADROOM * requireNonNull(cell.point().pool()))
                         .orElse(null),
                 smallest.map(cell -> cores(cell, Metric.CPU::of)).orElse(null),
@@ -93,7 +92,7 @@ public record PoolSize(
         return cores.estimate() > 0 ? cores : null;
     }
 
-    /** How the machine held back every rival with its largest pool, where none met the target with any. */
+    /** Says how this machine limited every rival at its largest pool, if no rival met the target with any pool. */
     private static Optional<String> limit(StoredRun run, List<Cell> cells, int rate, Duration target) {
         List<Optional<String>> limits = sweeps(run, cells).stream()
                 .filter(sweep -> requireNonNull(sweep.get(0).rate()) == rate)

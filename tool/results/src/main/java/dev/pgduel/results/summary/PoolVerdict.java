@@ -31,7 +31,7 @@ public record PoolVerdict(
         Outcome verdict,
         @Nullable Interval p99Micros,
         @Nullable String why) {
-    /** A p99 this many times the target, in most turns or in most rounds, is not the work of one stall. */
+    /** A pool clearly misses if its p99 is this many times the target in most turns or rounds, which one stall cannot cause. */
     private static final int CLEARLY = 2;
 
     private static final double BUSY_CORES = 0.75;

@@ -1,7 +1,6 @@
 package dev.pgduel.results.summary;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.store.Manifest;
@@ -14,7 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Computes the summary of a stored run of rounds. */
@@ -39,12 +37,6 @@ public final class RunSummary {
         // In sizing, a pool that is too small fails requests by design.
         Map<String, String> otherStatuses =
                 load.sizesPools() ? Map.of() : Statuses.differing(cells, manifest.baseline());
-        // Whoever fails the calls that another serves, or answers them otherwise, has done other work and gets no
-        // verdict.
-        Set<String> failing = Stream.concat(
-                        failed.stream().filter(each -> each.servedBy() != null).map(FailedCalls::contender),
-                        otherStatuses.keySet().stream())
-                .collect(toSet());
         String baseline = chosenBaseline == null
                 ? manifest.baseline()
                 : baseline(
@@ -53,16 +45,25 @@ public final class RunSummary {
 
         Set<String> cold = RunWarnings.stillWarming(run);
         Optional<Warning> missing = TurnChecks.missing(run);
-        Set<String> unsound = entries.stream()
-                .map(Manifest.Entry::label)
-                .filter(label -> missing.isPresent() || failing.contains(label))
-                .collect(toSet());
-        Sampling sampling = Sampling.of(
-                manifest, Stream.concat(unsound.stream(), cold.stream()).collect(toSet()));
+        List<String> labels = entries.stream().map(Manifest.Entry::label).toList();
+        Trust trust = Trust.NO_DOUBTS
+                .with(Trust.Doubt.SMOKE_TEST, manifest.quick() ? labels : List.of())
+                .with(Trust.Doubt.MISSING_TURNS, missing.isPresent() ? labels : List.of())
+                .with(Trust.Doubt.SAME_JVM, Sampling.of(manifest, Set.of()).freshJvms() ? List.of() : labels)
+                .with(Trust.Doubt.OTHER_STATUSES, otherStatuses.keySet())
+                .with(Trust.Doubt.STILL_WARMING, cold)
+                .with(
+                        Trust.Doubt.FAILED_CALLS,
+                        failed.stream()
+                                .filter(each -> each.servedBy() != null)
+                                .map(FailedCalls::contender)
+                                .toList());
+        Sampling sampling = Sampling.of(manifest, trust.withoutVerdict());
         Comparisons all = Comparisons.of(cells, Metric.RATE, sampling);
         List<Comparison> comparisons = all.against(baseline);
         Metric leading = leading(load, cells, sampling, manifest);
-        List<Warning> warnings = RunWarnings.of(run, cold, controls(cells, leading, sampling, manifest));
+        List<Comparison> controls = controls(cells, leading, sampling, manifest);
+        List<Warning> warnings = RunWarnings.of(run, cold, controls);
         if (!otherStatuses.isEmpty()) {
             warnings.add(new Warning(
                     Warning.Kind.DIFFERENT_STATUSES,
@@ -85,7 +86,7 @@ public final class RunSummary {
 
         boolean ranks = !manifest.quick() && manifest.progress().rounds() >= Verdict.LEAST_SAMPLES;
         List<Manifest.Entry> ranked = rivals.stream()
-                .filter(entry -> ranks && !failing.contains(entry.label()))
+                .filter(entry -> ranks && !trust.unranked().contains(entry.label()))
                 .toList();
         List<Manifest.Entry> candidates = leading == Metric.RATE ? ranked : List.of();
         Comparisons byTail = Comparisons.of(leading.isPercentile() ? cells : List.of(), leading, sampling);
@@ -111,15 +112,21 @@ public final class RunSummary {
                 unpipelined.size() < candidates.size() ? leads(unpipelined, all, comparisons) : List.of(),
                 entries.stream().map(entry -> footprint(manifest, entry)).toList(),
                 places,
-                load instanceof LoadKind.Sizing sizing ? PoolSize.of(run, cells, sizing.p99(), unsound) : List.of(),
+                load instanceof LoadKind.Sizing sizing
+                        ? PoolSize.of(run, cells, sizing.p99(), trust.unsized())
+                        : List.of(),
                 failed,
                 causes,
                 warnings,
                 load,
-                leading);
+                leading,
+                manifest.command().measured(),
+                trust.with(
+                        Trust.Doubt.CONTROL_DIFFERS,
+                        controls.stream().anyMatch(control -> control.verdict().differs()) ? labels : List.of()));
     }
 
-    /** The highest percentile on which the control agrees with its baseline. Beyond that one lie the machine's stalls, which are no contender's. */
+    /** Chooses the metric to rank by. Of the percentiles, it is the highest on which the control agrees with its baseline, since a higher one measures the machine's stalls. */
     private static Metric leading(LoadKind load, List<Cell> cells, Sampling sampling, Manifest manifest) {
         List<Metric> candidates = load.ranksBy();
         if (manifest.progress().rounds() < Verdict.LEAST_SAMPLES || !sampling.freshJvms()) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgduel.results.stats.Interval;
 import dev.pgduel.results.store.Manifest;
+import dev.pgduel.results.store.Measured;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Warning;
 import java.util.List;
@@ -37,7 +38,9 @@ public record Summary(
         @JsonUnwrapped @Nullable Causes causes,
         List<Warning> warnings,
         @JsonIgnore LoadKind load,
-        Metric rankedBy)
+        Metric rankedBy,
+        @JsonIgnore Measured measured,
+        @JsonIgnore Trust trust)
         implements Result {
 
     /**
@@ -75,7 +78,9 @@ public record Summary(
                 null,
                 warnings,
                 new LoadKind.ClosedLoop(),
-                Metric.RATE);
+                Metric.RATE,
+                Measured.DRIVERS,
+                Trust.NO_DOUBTS);
     }
 
     /** Makes such a summary with no leads. */

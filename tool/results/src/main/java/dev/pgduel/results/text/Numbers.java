@@ -77,11 +77,16 @@ public final class Numbers {
 
     /** Items as a sentence lists them: "a, b and c". */
     public static String list(Collection<?> items) {
+        return list(items, "and");
+    }
+
+    /** Lists items with another word before the last. */
+    public static String list(Collection<?> items, String conjunction) {
         List<String> words = items.stream().map(String::valueOf).toList();
         int last = words.size() - 1;
         return last < 1
                 ? String.join("", words)
-                : String.join(", ", words.subList(0, last)) + " and " + words.get(last);
+                : String.join(", ", words.subList(0, last)) + " " + conjunction + " " + words.get(last);
     }
 
     /** A share in whole percents, or with one decimal where it is under 1%. */

@@ -7,7 +7,7 @@ import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.text.Numbers;
 import dev.pgduel.runner.process.Parallel;
 import dev.pgduel.runner.run.Run;
-import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.server.WorkloadServer;
 import java.io.IOException;
@@ -24,8 +24,8 @@ public final class FirstLook {
 
     public static void take(Run run, Scenario scenario, WorkloadServer server) throws IOException {
         // The baseline goes first, and the control last.
-        List<Contender> watched = scenario.contenders().stream()
-                .filter(Contender::hasDriver)
+        List<DriverContender> watched = scenario.drivers().stream()
+                .filter(DriverContender::hasDriver)
                 .sorted(Comparator.comparing(contender -> !contender.label().equals(scenario.baseline())))
                 .toList();
         if (watched.isEmpty()) {

@@ -23,7 +23,7 @@ import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.summary.ErrorCause;
 import dev.pgduel.results.text.Printable;
 import dev.pgduel.runner.process.RunException;
-import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.server.Access;
 import dev.pgduel.runner.server.WorkloadServer;
@@ -79,7 +79,7 @@ public final class Observer {
     private final Client client;
     private final WireTap tap;
 
-    /** Each tells the run what one workload's calls have done. */
+    /** One action for each workload that was built, which reports its calls to the run. */
     private final List<Runnable> reports = new ArrayList<>();
 
     private Observer(Scenario scenario, WorkloadServer server, Client client, WireTap tap) {
@@ -90,7 +90,11 @@ public final class Observer {
     }
 
     static Observation observe(
-            Contender contender, Scenario scenario, WorkloadServer server, ReadingOrder reading, boolean isBaseline)
+            DriverContender contender,
+            Scenario scenario,
+            WorkloadServer server,
+            ReadingOrder reading,
+            boolean isBaseline)
             throws InterruptedIOException {
         String named = contender.isControl() ? scenario.baseline() : contender.label();
         WireTap tap = new WireTap();
@@ -138,11 +142,11 @@ public final class Observer {
     /** {@code explain} times nothing, so it makes as few calls as it can of the user's SQL that writes, and no load. */
     private static boolean isSparing(Scenario scenario, WorkloadServer server) {
         return scenario.kind() == RunKind.EXPLAIN
-                && scenario.workload().isUsersOwn()
+                && server.choice().isUsersOwn()
                 && server.workload().scripts().stream().anyMatch(Script::writes);
     }
 
-    private Observation observe(Contender contender, ReadingOrder reading, boolean isBaseline)
+    private Observation observe(DriverContender contender, ReadingOrder reading, boolean isBaseline)
             throws InterruptedException {
         boolean writes = server.workload().scripts().stream().anyMatch(Script::writes);
         Map<String, List<Rows>> before = reading.first(isBaseline, this::readRows);
@@ -158,7 +162,7 @@ public final class Observer {
                 explanation, before, beforeWrites != null ? beforeWrites : reading.second(isBaseline, this::readRows));
     }
 
-    /** Builds a workload whose calls the run hears of. */
+    /** Builds a workload, and has its calls added to the count of what the run has written. */
     private Workload build(WorkloadSpec spec, long seed) {
         Workload workload = spec.build(seed);
         workload.suit(client);
@@ -327,7 +331,7 @@ public final class Observer {
         return reply;
     }
 
-    /** Either kind of client, as one that waits for each reply. */
+    /** Wraps a blocking or an async client, so that each call waits for its reply. */
     private record Waiting(Client client) implements Client.Blocking {
         @Override
         public Rows execute(Query query) {

@@ -73,7 +73,7 @@ final class CallLog {
         messages.clear();
     }
 
-    /** A load with no set rate is held to most of what it has just had, since the cores that it gets vary. */
+    /** Sets the rate to recover for a closed loop. It is somewhat below the recent rate, since the CPU that a JVM gets varies. */
     void expectRecentRate(long nowMillis) {
         perSecond = (int) Math.max(1, 0.7 * successes(nowMillis - WINDOW_MILLIS, nowMillis));
     }

@@ -19,7 +19,7 @@ final class CureTests {
     /** Just under the 5 s that the advised options allow a call. */
     private static final Duration SLOW_CALL = Duration.ofMillis(4_500);
 
-    /** They lie on both sides of the advised idle times, and of their sums with the slow call. */
+    /** The idle periods to try. Some are shorter and some longer than the advised time-outs, with and without the slow call. */
     private static final List<Duration> QUIET_SPELLS =
             Stream.of(1_800, 2_900, 4_600, 7_500).map(Duration::ofMillis).toList();
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pgduel.api.Database;
 import dev.pgduel.results.store.Fault;
 import dev.pgduel.runner.run.Run;
-import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.runner.server.Postgres;
 import dev.pgduel.runner.server.Schema;
 import dev.pgduel.testbed.PrivateServer;
@@ -52,7 +52,7 @@ final class FailingDatabase implements AutoCloseable {
             if (postgres.own() == null) {
                 postgres.access().requireConnections(2 * connections + 1);
             }
-            if (postgres.own() != null && plan.contenders().stream().allMatch(Contender::takesShortLogins)) {
+            if (postgres.own() != null && plan.contenders().stream().allMatch(DriverContender::takesShortLogins)) {
                 // All pools log in again at once, and their hashing would hold each other up.
                 own().shortenLogins();
             }
@@ -84,7 +84,7 @@ final class FailingDatabase implements AutoCloseable {
         return postgres;
     }
 
-    /** Opens the way of the next writer. Writers are numbered from 0. */
+    /** Opens a proxy for the next writer. Writers are numbered from 0. */
     Database addWriter(Duration delay) {
         WireProxy proxy = WireProxy.delaying(primary, delay, false);
         proxies.add(proxy);

@@ -8,7 +8,7 @@ import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.text.Numbers;
 import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.run.Run;
-import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.runner.scenario.ServerChoice;
 import java.io.IOException;
 import java.time.Duration;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param testsCures whether the options that are meant as cures are also tested under load and on a healthy server
  */
 public record FaultRun(
-        List<Contender> contenders,
+        List<DriverContender> contenders,
         List<Fault> faults,
         int rounds,
         int perSecond,
@@ -116,7 +116,7 @@ public record FaultRun(
                         testsCures);
     }
 
-    /** As few groups as hold them all, of about one size. */
+    /** Splits the contenders into as few groups of about equal size as the machine can carry. */
     static Deque<List<FaultVariant>> groups(List<FaultVariant> variants, int largest) {
         int count = (variants.size() + largest - 1) / largest;
         return IntStream.range(0, count)

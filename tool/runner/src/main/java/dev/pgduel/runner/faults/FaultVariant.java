@@ -2,7 +2,7 @@ package dev.pgduel.runner.faults;
 
 import dev.pgduel.harness.catalog.BuiltIn;
 import dev.pgduel.runner.process.Distribution;
-import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,11 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param advice those options, as the user would type them
  * @param cure how to take them into production, unless the user has set one of them otherwise
  */
-record FaultVariant(Contender contender, @Nullable String variantOf, List<String> advice, BuiltIn.@Nullable Cure cure) {
-    /** The contender as it is, and with all the advised options that the user has not set, if there are any. */
-    static List<FaultVariant> of(Contender contender) {
+record FaultVariant(
+        DriverContender contender, @Nullable String variantOf, List<String> advice, BuiltIn.@Nullable Cure cure) {
+    /** Returns the contender, and a copy of it with the advised options that the user has not set, if there are any. */
+    static List<FaultVariant> of(DriverContender contender) {
         FaultVariant plain = new FaultVariant(contender, null, List.of(), null);
-        if (contender.spec().name().equals(Contender.OWN_NAME)) {
+        if (contender.spec().name().equals(DriverContender.OWN_NAME)) {
             return List.of(plain);
         }
         BuiltIn builtIn = Distribution.catalog().named(contender.spec().name());
@@ -51,6 +52,6 @@ record FaultVariant(Contender contender, @Nullable String variantOf, List<String
     boolean isCandidate() {
         return variantOf != null
                 || (!contender.spec().options().isEmpty()
-                        && !contender.spec().name().equals(Contender.OWN_NAME));
+                        && !contender.spec().name().equals(DriverContender.OWN_NAME));
     }
 }

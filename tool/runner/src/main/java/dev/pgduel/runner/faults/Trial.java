@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
 
-/** A fresh server, and a fresh JVM for each of some contenders, which all go through the same at the same time. */
+/** One trial of a fault: a fresh server, and a fresh JVM for each of some contenders, which all suffer the same fault together. */
 final class Trial implements AutoCloseable {
     /** The round trip of the tests of a cure. It is long, so that a load that keeps every connection busy is still light. */
     static final Duration DELAY = Duration.ofMillis(40);
@@ -37,7 +37,7 @@ final class Trial implements AutoCloseable {
     private final List<Writer> writers = new ArrayList<>();
     private final List<Manifest.Entry> entries;
 
-    /** Starts them all. The name is for the folder of the logs. */
+    /** Starts the server and the JVMs. The name is that of the folder for their logs. */
     Trial(
             Run run,
             FaultRun plan,
@@ -95,7 +95,7 @@ final class Trial implements AutoCloseable {
         return watch(steady, round);
     }
 
-    /** Plays it while every connection is busy, with as many calls again waiting for one. */
+    /** Plays the fault while every connection is busy, and as many calls again are waiting for one. */
     List<FaultTrial> whileBusy() throws IOException {
         writers.forEach(writer -> writer.tell(new Order.Busy(database.insert(writer.number), 2 * writer.pool() + 4)));
         run.abort().sleep(BUSY_WARMUP);

@@ -9,7 +9,7 @@ import dev.pgduel.harness.workload.WorkloadSpec;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.runner.process.ForkedJvm;
 import dev.pgduel.runner.run.Run;
-import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.runner.server.Access;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -40,11 +40,7 @@ final class Writer implements AutoCloseable {
         log = new CallLog(plan.perSecond());
         // The load is light, and many JVMs start at once.
         ProcessBuilder command = ForkedJvm.command(
-                plan.jdk(),
-                variant.contender()
-                        .withJvmArguments(List.of("-XX:TieredStopAtLevel=1"))
-                        .jvmArguments(),
-                SteadyWriter.class);
+                plan.jdk(), variant.contender().jvmArguments(List.of("-XX:TieredStopAtLevel=1")), SteadyWriter.class);
         namespace = inNamespace ? new Namespace(way.port()) : null;
         fork = new ForkedJvm(
                 variant.label(),
@@ -58,7 +54,7 @@ final class Writer implements AutoCloseable {
     }
 
     Manifest.Entry open(FaultRun plan, Access access) throws IOException {
-        Contender contender = variant.contender();
+        DriverContender contender = variant.contender();
         Options options = access.options(plan.settings(), plan.pool(), contender.driverOptions())
                 .withDeadline(Options.NO_DEADLINE);
         fork.connect();

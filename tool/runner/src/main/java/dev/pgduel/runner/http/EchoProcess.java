@@ -1,6 +1,5 @@
 package dev.pgduel.runner.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.api.BadInputException;
@@ -8,6 +7,7 @@ import dev.pgduel.api.Database;
 import dev.pgduel.api.Settings;
 import dev.pgduel.harness.catalog.Catalog;
 import dev.pgduel.harness.catalog.ContenderSpec;
+import dev.pgduel.harness.link.StatusFile;
 import dev.pgduel.harness.meter.ServerState;
 import dev.pgduel.harness.workload.WorkloadFile;
 import dev.pgduel.results.store.Json;
@@ -16,22 +16,20 @@ import dev.pgduel.runner.process.ChildProcess;
 import dev.pgduel.runner.process.Distribution;
 import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.process.RunException;
-import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.runner.server.Access;
+import dev.pgduel.testbed.ScratchFolder;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.URLConnection;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An echo server in a JVM of its own, which ends when this program does. */
@@ -39,9 +37,6 @@ public final class EchoProcess implements AutoCloseable {
     private static final Duration START_DEADLINE = Duration.ofMinutes(5);
     private static final Duration STOP_DEADLINE = Duration.ofSeconds(15);
     private static final int MANAGEMENT_MILLIS = 30_000;
-    /** Spring's report of a failed start, which is how the server refuses its settings. */
-    private static final Pattern REFUSAL = Pattern.compile("\nDescription:\\s+(.+)");
-
     /**
      * The server to run. The access is null for the contender with no database, and the {@link WorkloadFile} is null
      * for the echo.
@@ -49,7 +44,8 @@ public final class EchoProcess implements AutoCloseable {
     public record Launch(
             Jdk jdk,
 
-            Contender contender,
+            DriverContender contender,
+            List<String> runJvmArguments,
             @Nullable Access access,
             Settings settings,
             @Nullable Integer pool,
@@ -60,18 +56,18 @@ public final class EchoProcess implements AutoCloseable {
 
     private final String label;
     private final Address address;
-    private final Path log;
+    private final ScratchFolder scratch = new ScratchFolder();
+    private final StatusFile status = new StatusFile(scratch.path().resolve("status"));
     private final ChildProcess child;
     private volatile boolean stopping;
 
     public EchoProcess(Launch launch, Address address, Path log, Abort abort) throws IOException {
-        Contender contender = launch.contender();
+        DriverContender contender = launch.contender();
         ContenderSpec spec = contender.spec();
         this.label = contender.label();
         this.address = address;
-        this.log = log;
 
-        List<String> arguments = new ArrayList<>(contender.jvmArguments());
+        List<String> arguments = new ArrayList<>(contender.jvmArguments(launch.runJvmArguments()));
         arguments.addAll(List.of(
                 "-Djava.io.tmpdir=" + log.getParent(),
                 "-D" + Catalog.PROPERTY + "=" + Distribution.file("drivers"),
@@ -95,19 +91,18 @@ public final class EchoProcess implements AutoCloseable {
         ProcessBuilder command = launch.jdk().command(arguments);
         database.ifPresent(given ->
                 command.environment().put("PGPASSWORD", given.password().reveal()));
-        command.environment().put("PGDUEL_SUPERVISED", "true");
+        command.environment().put(StatusFile.VARIABLE, status.path().toString());
         child = ChildProcess.logged("The server of " + label, command, log, abort);
     }
 
     public ServerState awaitReady() throws IOException {
         child.awaitReady(START_DEADLINE, "", () -> {
-            String said = new String(Files.readAllBytes(log), UTF_8);
-            Matcher refusal = REFUSAL.matcher(said);
-            if (refusal.find()) {
-                throw new BadInputException(label + ": " + refusal.group(1));
+            Optional<String> refusal = status.get(StatusFile.Field.REFUSAL);
+            if (refusal.isPresent()) {
+                throw new BadInputException(label + ": " + refusal.get());
             }
             // A port that answers may be another server's, so only its own word counts.
-            return said.contains(" is listening on port ");
+            return status.get(StatusFile.Field.PORT).isPresent();
         });
         return state();
     }
@@ -146,8 +141,8 @@ public final class EchoProcess implements AutoCloseable {
     /** Waits for as long as the server runs, and throws if it ends unasked. */
     public void awaitEnd() {
         // Ctrl-C reaches the server too, which then shuts down in good order by itself.
-        int status = child.process().onExit().join().exitValue();
-        if (!stopping && status != 130) {
+        int exitStatus = child.process().onExit().join().exitValue();
+        if (!stopping && exitStatus != 130) {
             throw new RunException(child.lost());
         }
     }
@@ -157,17 +152,14 @@ public final class EchoProcess implements AutoCloseable {
         child.finish(() -> child.process().toHandle().destroy(), STOP_DEADLINE);
     }
 
-    /** The writing calls that it committed, as it has logged them on ending. */
+    /** The writing calls that it committed, once it has ended. */
     public Optional<Long> writingCalls() throws IOException {
-        return Pattern.compile(ServerState.WRITING_CALLS + "(\\d+)")
-                .matcher(new String(Files.readAllBytes(log), UTF_8))
-                .results()
-                .findFirst()
-                .map(found -> Long.valueOf(found.group(1)));
+        return status.get(StatusFile.Field.WRITING_CALLS).map(Long::valueOf);
     }
 
     @Override
     public void close() {
         child.close();
+        scratch.close();
     }
 }

@@ -3,7 +3,6 @@ package dev.pgduel.runner.http;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.harness.meter.ServerState;
-import dev.pgduel.harness.workload.EchoWorkload;
 import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.results.store.Cores;
 import dev.pgduel.results.store.Manifest;
@@ -14,8 +13,10 @@ import dev.pgduel.runner.rounds.ContenderJvm;
 import dev.pgduel.runner.rounds.TurnPlan;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.runner.scenario.Scenario;
-import dev.pgduel.runner.server.WorkloadServer;
+import dev.pgduel.runner.scenario.TargetContender;
+import dev.pgduel.runner.server.RunServer;
 import dev.pgduel.testbed.Programs;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -56,10 +57,8 @@ final class HttpJvm implements ContenderJvm {
         this.contender = contender;
         this.round = round;
 
-        if (contender.kind() == Contender.Kind.TARGET) {
-            address = InetSocketAddress.createUnresolved(
-                    contender.options().get("host"),
-                    Integer.parseInt(contender.options().get("port")));
+        if (contender instanceof TargetContender target) {
+            address = InetSocketAddress.createUnresolved(target.host(), target.port());
             process = null;
             return;
         }
@@ -67,9 +66,10 @@ final class HttpJvm implements ContenderJvm {
         process = new EchoProcess(
                 new EchoProcess.Launch(
                         scenario.jdk(),
-                        contender,
+                        (DriverContender) contender,
+                        scenario.jvmArguments(placement),
                         loadGenerator
-                                .server()
+                                .sql()
                                 .map(postgres ->
                                         postgres.access(scenario.routes().get(0)))
                                 .orElse(null),
@@ -102,18 +102,16 @@ final class HttpJvm implements ContenderJvm {
                         round,
                         contender.label(),
                         meter,
-                        () -> loadGenerator.server().flatMap(WorkloadServer::cpuTimes)),
+                        () -> loadGenerator.server().flatMap(RunServer::cpuTimes)),
                 caller,
-                new EchoWorkload());
-        if (state == null) {
-            settings.putAll(contender.options());
-            return new Manifest.Entry(
-                    contender.label(), contender.driver(), contender.driver(), null, false, settings, List.of());
+                new EchoRequests(caller));
+        if (contender instanceof TargetContender target) {
+            return target.entry(settings);
         }
         // Its first answer to this loads classes, which makes the JIT throw away code that the echo shares.
         requireNonNull(process).repliesSince(System.currentTimeMillis());
-        settings.put("stack", state.stack());
-        return contender.entry(state.setup(), askedPool(), settings, loadGenerator.jars(contender));
+        settings.put("stack", requireNonNull(state).stack());
+        return ((DriverContender) contender).entry(state.setup(), askedPool(), settings, loadGenerator.jars(contender));
     }
 
     Timetable.Server server() {
@@ -126,9 +124,9 @@ final class HttpJvm implements ContenderJvm {
             // This machine may have no way to the target.
             return loadGenerator.plan().play(List.of(this), plan, false).get(0);
         }
-        Turn turn = requireNonNull(load).take(plan, List.of());
+        Turn turn = requireNonNull(load).take(plan);
         latestDrain = load.latestDrain();
-        if (process == null && turn.calls() == 0 && turn.errors().toString().contains("No server answers")) {
+        if (process == null && turn.calls() == 0 && requireNonNull(caller).wasRefused()) {
             throw new RunException("No echo server answers for " + contender.label() + " at " + server().address()
                     + ". Start one with pgduel serve.");
         }
@@ -150,7 +148,7 @@ final class HttpJvm implements ContenderJvm {
 
     private ServerState readState() {
         ServerState state = requireNonNull(process).state();
-        loadGenerator.server().ifPresent(server -> server.watch().update(this, state.scripts()));
+        loadGenerator.sql().ifPresent(server -> server.watch().update(this, state.scripts()));
         latest = state;
         return state;
     }

@@ -4,7 +4,6 @@ import dev.pgduel.harness.link.Reply;
 import dev.pgduel.harness.load.LoadException;
 import dev.pgduel.harness.load.Tally;
 import dev.pgduel.harness.load.TurnPlayer;
-import dev.pgduel.harness.workload.Workload;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.runner.process.RunException;
 import dev.pgduel.runner.rounds.Tallies;
@@ -23,6 +22,7 @@ public final class HttpLoad implements AutoCloseable {
     private final Scenario scenario;
     private final Subject subject;
     private final HttpCaller caller;
+    private final List<String> names;
     private final TurnPlayer player;
     private Duration latestDrain = Duration.ZERO;
     private long trickled;
@@ -37,17 +37,18 @@ public final class HttpLoad implements AutoCloseable {
     public record Subject(
             int round, String label, @Nullable ServerMeter meter, Supplier<Optional<ProcessProbe.CpuTimes>> database) {}
 
-    public HttpLoad(Scenario scenario, Subject subject, HttpCaller caller, Workload workload) {
+    public HttpLoad(Scenario scenario, Subject subject, HttpCaller caller, RequestSource requests) {
         this.scenario = scenario;
         this.subject = subject;
         this.caller = caller;
-        this.player = new TurnPlayer(caller, workload);
+        this.names = requests.names();
+        RequestsAsCalls calls = new RequestsAsCalls(requests);
+        this.player = new TurnPlayer(calls, calls);
     }
 
-    /** Takes the names of the workload's kinds of request, where it tells them apart. */
-    public Turn take(TurnPlan plan, List<String> names) {
+    public Turn take(TurnPlan plan) {
         try {
-            return play(plan, names);
+            return play(plan);
         } catch (LoadException e) {
             throw new RunException(subject.label + " failed. " + e.getMessage(), e);
         } catch (InterruptedException e) {
@@ -56,7 +57,7 @@ public final class HttpLoad implements AutoCloseable {
         }
     }
 
-    private Turn play(TurnPlan plan, List<String> names) throws InterruptedException {
+    private Turn play(TurnPlan plan) throws InterruptedException {
         ServerMeter meter = subject.meter;
         caller.closeIdle();
         Optional<ProcessProbe.CpuTimes> databaseBefore = plan.isShort() ? Optional.empty() : subject.database.get();
@@ -64,7 +65,7 @@ public final class HttpLoad implements AutoCloseable {
         if (meter != null) {
             meter.begin();
         }
-        Tally tally = player.play(plan.pacing());
+        Tally tally = player.play(plan.load());
         long answered = player.answered();
         latestDrain = Duration.ofNanos(tally.drainNanos());
         Turn counted = Turn.ofShort(
@@ -88,7 +89,7 @@ public final class HttpLoad implements AutoCloseable {
         if (meter == null || use == null) {
             return turn;
         }
-        if (!scenario.pace().maxWarmup().isZero()) {
+        if (!scenario.timing().maxWarmup().isZero()) {
             player.awaitCompiler(meter::isCompiling);
             trickled += player.answered() - answered;
         }

@@ -19,11 +19,15 @@ import dev.pgduel.runner.rounds.Schedule;
 import dev.pgduel.runner.rounds.TurnPlan;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.scenario.StopRule;
+import dev.pgduel.runner.scenario.TargetContender;
+import dev.pgduel.runner.server.RunServer;
 import dev.pgduel.runner.server.WorkloadServer;
 import dev.pgduel.testbed.ScratchFolder;
 import dev.pgduel.workload.BuiltInWorkload;
+import dev.pgduel.workload.SqlWorkload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +48,7 @@ public final class HttpLoadGenerator implements LoadGenerator {
     private static final Duration SHORTEST_TURN = Duration.ofMillis(50);
     private static final Duration LONG_TURN = Duration.ofMillis(600);
 
-    /** The turns of remote engines must be long beside the differences of their clocks. */
+    /** The turns of remote engines must be much longer than the skew between their clocks. */
     private static final Duration REMOTE_TURN = Duration.ofSeconds(2);
 
     private static final int REHEARSED_TURNS = 5;
@@ -71,7 +75,7 @@ public final class HttpLoadGenerator implements LoadGenerator {
                     "--dashboard is built from JMeter's results, and pgduel sends a fixed rate itself. Leave out --dashboard or --rate.");
         }
         server = scenario.connections() == 0 ? null : new WorkloadServer(run, scenario);
-        plan = byJmeter ? new PlanRuns(run, scenario, remotes, server) : null;
+        plan = byJmeter ? new PlanRuns(run, scenario, remotes, server == null ? null : server.server()) : null;
         scratch = new ScratchFolder();
         if (targeted) {
             run.warn(
@@ -80,22 +84,25 @@ public final class HttpLoadGenerator implements LoadGenerator {
         }
     }
 
-    /** The defaults, with any echo servers that run elsewhere in place of the built-in contenders. */
-    public static Scenario.Defaults defaults(List<ContenderSpec> targets, boolean remote) {
+    /** The contenders of a default run. */
+    public static List<ContenderSpec> usualContenders() {
+        return Stream.of("pgjdbc-mvc=pgjdbc,stack=mvc", "pgjdbc", "r2dbc", "vertx", Manifest.NO_DATABASE)
+                .map(ContenderSpec::parse)
+                .toList();
+    }
+
+    /** Returns the defaults, which depend on whether the echo servers and JMeter's engines run elsewhere. */
+    public static Scenario.Defaults defaults(boolean targeted, boolean remote) {
         return new Scenario.Defaults(
-                targets.isEmpty()
-                        ? Stream.of("pgjdbc-mvc=pgjdbc,stack=mvc", "pgjdbc", "r2dbc", "vertx", Manifest.NO_DATABASE)
-                                .map(ContenderSpec::parse)
-                                .toList()
-                        : targets,
-                new Scenario.Pace(remote ? REMOTE_TURN : TURN, remote ? 2 : 12, Duration.ofMinutes(3)),
-                new Scenario.Pace(Duration.ofMillis(remote ? 5_000 : 500), remote ? 2 : 20, Duration.ofMinutes(3)),
-                new Scenario.Pace(remote ? REMOTE_TURN : LONG_TURN, 1, Duration.ZERO),
+                new Scenario.RoundTiming(remote ? REMOTE_TURN : TURN, remote ? 2 : 12, Duration.ofMinutes(3)),
+                new Scenario.RoundTiming(
+                        Duration.ofMillis(remote ? 5_000 : 500), remote ? 2 : 20, Duration.ofMinutes(3)),
+                new Scenario.RoundTiming(remote ? REMOTE_TURN : LONG_TURN, 1, Duration.ZERO),
                 Verdict.LEAST_SAMPLES,
                 remote ? REMOTE_TURN : SHORTEST_TURN,
                 Scenario.THREADS,
                 List.of(5, 50),
-                targets.isEmpty() ? Cores.SPLIT : Cores.SHARED,
+                targeted ? Cores.SHARED : Cores.SPLIT,
                 Duration.ofMinutes(10));
     }
 
@@ -104,7 +111,7 @@ public final class HttpLoadGenerator implements LoadGenerator {
             throw new BadInputException(
                     "An echo server has one pool, and one way to its database. Give pgduel http one --pool and one --delay.");
         }
-        if (targeted && !scenario.workload().is(BuiltInWorkload.ECHO)) {
+        if (targeted && !((SqlWorkload) scenario.workload()).is(BuiltInWorkload.ECHO)) {
             throw new BadInputException(
                     "A --target chooses its own workload. Give --workload or --script to pgduel serve.");
         }
@@ -118,7 +125,7 @@ public final class HttpLoadGenerator implements LoadGenerator {
         if (targeted
                 && (scenario.server().database() != null
                         || !Objects.equals(scenario.routes().get(0).delayMicros(), 0L)
-                        || scenario.contenders().get(0).kind() != Contender.Kind.TARGET)) {
+                        || !scenario.drivers().isEmpty())) {
             throw new BadInputException(
                     "A --target chooses its own driver and database. Leave out --contender, --db and --delay, and label it as --target LABEL=URL.");
         }
@@ -174,13 +181,13 @@ public final class HttpLoadGenerator implements LoadGenerator {
 
     /** Returns the place for an echo server's log, which is normally the given one in the run. */
     Path logFile(Path inRun) throws IOException {
-        return server == null ? inRun : server.logFile(inRun);
+        return server == null ? inRun : server.server().logFile(inRun);
     }
 
     /** The workload for one server, or null for the echo. Each draws its own values, so that none repeats another's keys. */
     @Nullable
     Path workloadFile(long seed) throws IOException {
-        return server == null || scenario.workload().is(BuiltInWorkload.ECHO)
+        return server == null || server.choice().is(BuiltInWorkload.ECHO)
                 ? null
                 : WorkloadFile.write(Files.createTempFile(scratch.path(), "workload", ""), server.workload(), seed);
     }
@@ -205,9 +212,9 @@ public final class HttpLoadGenerator implements LoadGenerator {
     @Override
     public List<Path> jars(Contender contender) throws IOException {
         try (Stream<Path> own = Files.list(Distribution.file("echo-server-lib"))) {
-            return contender.kind() == Contender.Kind.TARGET
+            return contender instanceof TargetContender
                     ? List.of()
-                    : Contender.firstOfEach(Stream.concat(own.sorted(), contender.jars().stream()));
+                    : DriverContender.firstOfEach(Stream.concat(own.sorted(), contender.jars().stream()));
         }
     }
 
@@ -217,7 +224,12 @@ public final class HttpLoadGenerator implements LoadGenerator {
     }
 
     @Override
-    public Optional<WorkloadServer> server() {
+    public Optional<RunServer> server() {
+        return sql().map(WorkloadServer::server);
+    }
+
+    @Override
+    public Optional<WorkloadServer> sql() {
         return Optional.ofNullable(server);
     }
 

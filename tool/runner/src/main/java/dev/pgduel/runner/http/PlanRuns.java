@@ -11,7 +11,7 @@ import dev.pgduel.runner.process.RunException;
 import dev.pgduel.runner.rounds.TurnPlan;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Scenario;
-import dev.pgduel.runner.server.WorkloadServer;
+import dev.pgduel.runner.server.RunServer;
 import dev.pgduel.testbed.probe.ProcessProbe.CpuTimes;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +25,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Plays turns as runs of the plan, and joins what JMeter saw with what the servers say that they used. */
+/**
+ * Plays turns by running JMeter's plan, and joins JMeter's results with the echo servers' own meters.
+ *
+ * <p>Starting the plan takes over a second, so one run of it holds many turns. A {@link Timetable} tells the plan which
+ * server to load at each moment of the wall clock. A run whose first request came after its first turn had begun is
+ * repeated with a longer lead-in.
+ */
 final class PlanRuns implements AutoCloseable {
 
     /** JMeter's own compiler needs about this long, with a core to itself. */
@@ -40,7 +46,7 @@ final class PlanRuns implements AutoCloseable {
     private final Run run;
     private final Jmeter jmeter;
     private final JtlArchive archive;
-    private final @Nullable WorkloadServer database;
+    private final @Nullable RunServer database;
     private boolean warnedOfOverlap;
     private boolean warm;
 
@@ -58,12 +64,12 @@ final class PlanRuns implements AutoCloseable {
         }
     }
 
-    PlanRuns(Run run, Scenario scenario, RemoteEngines remotes, @Nullable WorkloadServer database) throws IOException {
+    PlanRuns(Run run, Scenario scenario, RemoteEngines remotes, @Nullable RunServer database) throws IOException {
         this.run = run;
         this.archive = new JtlArchive(run.folder(), scenario);
         this.jmeter = new Jmeter(run, scenario, remotes);
         this.database = database;
-        this.warm = scenario.pace().maxWarmup().compareTo(WARMUP) < 0;
+        this.warm = scenario.timing().maxWarmup().compareTo(WARMUP) < 0;
     }
 
     /** Warms JMeter once, on the first round's servers, with all of them alike. Few threads leave its compiler room. */
@@ -169,7 +175,7 @@ final class PlanRuns implements AutoCloseable {
         return new Others(
                 System.nanoTime(),
                 jmeter.cpuTimes(),
-                Optional.ofNullable(database).flatMap(WorkloadServer::cpuTimes));
+                Optional.ofNullable(database).flatMap(RunServer::cpuTimes));
     }
 
     /** The servers are asked in a rehearsal too, so that their code for answering is warm. */

@@ -10,7 +10,7 @@ import dev.pgduel.runner.process.ForkedJvm;
 import dev.pgduel.runner.rounds.ContenderJvm;
 import dev.pgduel.runner.rounds.Tallies;
 import dev.pgduel.runner.rounds.TurnPlan;
-import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.server.Access;
 import dev.pgduel.runner.server.WorkloadServer;
@@ -31,7 +31,7 @@ final class JmhJvm implements ContenderJvm {
 
     private final Scenario scenario;
     private final WorkloadServer server;
-    private final Contender contender;
+    private final DriverContender contender;
     private final int round;
     private final long seed;
     private final ForkedJvm fork;
@@ -43,7 +43,7 @@ final class JmhJvm implements ContenderJvm {
     private long trickled;
     private @Nullable Integer peakThreads;
 
-    JmhJvm(Scenario scenario, WorkloadServer server, Contender contender, int round, long seed, ForkedJvm fork) {
+    JmhJvm(Scenario scenario, WorkloadServer server, DriverContender contender, int round, long seed, ForkedJvm fork) {
         this.seed = seed;
         this.scenario = scenario;
         this.server = server;
@@ -64,7 +64,7 @@ final class JmhJvm implements ContenderJvm {
                         server.workload(),
                         seed,
                         contender.handicap(),
-                        !scenario.pace().maxWarmup().isZero()),
+                        !scenario.timing().maxWarmup().isZero()),
                 Reply.Opened.class,
                 PATIENCE);
         pid = opened.pid();
@@ -96,25 +96,23 @@ final class JmhJvm implements ContenderJvm {
         if (plan.isShort()) {
             return work(plan);
         }
-        Optional<ProcessProbe.CpuTimes> before = server.cpuTimes();
+        Optional<ProcessProbe.CpuTimes> before = server.server().cpuTimes();
         Turn turn = work(plan);
-        Long postgresNanos = before.map(earlier ->
-                        turn.windowShare(server.cpuTimes().orElseThrow().nanosSince(earlier)))
+        Long postgresNanos = before.map(earlier -> turn.windowShare(
+                        server.server().cpuTimes().orElseThrow().nanosSince(earlier)))
                 .orElse(null);
         // The latency is too large to be sent after every short turn.
         Reply.Timed reply = fork.ask(new Order.Latency(), Reply.Timed.class, PATIENCE);
         peakThreads = reply.peakThreads();
         return Tallies.timed(
-                        Turn.sum(List.of(turn)),
-                        reply.tally(),
-                        scenario.workload().is(BuiltInWorkload.MIXED))
+                        Turn.sum(List.of(turn)), reply.tally(), server.choice().is(BuiltInWorkload.MIXED))
                 .withOthers(new Turn.OtherUse(postgresNanos, null));
     }
 
     private Turn work(TurnPlan plan) {
         Point point = plan.point();
         Reply.Counted reply = fork.ask(
-                new Order.Turn(routes.indexOf(Scenario.route(point)), plan.pacing()),
+                new Order.Turn(routes.indexOf(Scenario.route(point)), plan.load()),
                 Reply.Counted.class,
                 plan.length().multipliedBy(2).plus(PATIENCE));
         latestDrain = Duration.ofNanos(reply.drainNanos());

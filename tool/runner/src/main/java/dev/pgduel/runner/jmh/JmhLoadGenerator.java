@@ -13,7 +13,9 @@ import dev.pgduel.runner.rounds.ContenderJvm;
 import dev.pgduel.runner.rounds.LoadGenerator;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.server.RunServer;
 import dev.pgduel.runner.server.WorkloadServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,20 +43,24 @@ public final class JmhLoadGenerator implements LoadGenerator {
     public JmhLoadGenerator(Run run, Scenario scenario) {
         this.run = run;
         this.scenario = scenario;
-        if (!scenario.contenders().stream().allMatch(Contender::hasDriver)) {
+        if (scenario.contenders().stream().anyMatch(Contender::isCeiling)) {
             throw new BadInputException("The contender none has no driver to measure. It belongs to pgduel http.");
         }
         server = new WorkloadServer(run, scenario);
     }
 
+    /** The contenders of a default run. */
+    public static List<ContenderSpec> usualContenders() {
+        return Distribution.catalog().defaults().stream()
+                .map(builtIn -> ContenderSpec.parse(builtIn.name()))
+                .toList();
+    }
+
     public static Scenario.Defaults defaults() {
         return new Scenario.Defaults(
-                Distribution.catalog().defaults().stream()
-                        .map(builtIn -> ContenderSpec.parse(builtIn.name()))
-                        .toList(),
-                new Scenario.Pace(Duration.ofMillis(50), 8, Duration.ofSeconds(60)),
-                new Scenario.Pace(Duration.ofMillis(500), 30, Duration.ofSeconds(60)),
-                new Scenario.Pace(Duration.ofMillis(200), 1, Duration.ZERO),
+                new Scenario.RoundTiming(Duration.ofMillis(50), 8, Duration.ofSeconds(60)),
+                new Scenario.RoundTiming(Duration.ofMillis(500), 30, Duration.ofSeconds(60)),
+                new Scenario.RoundTiming(Duration.ofMillis(200), 1, Duration.ZERO),
                 5,
                 Duration.ofMillis(10),
                 Scenario.THREADS,
@@ -64,7 +70,12 @@ public final class JmhLoadGenerator implements LoadGenerator {
     }
 
     @Override
-    public Optional<WorkloadServer> server() {
+    public Optional<RunServer> server() {
+        return Optional.of(server.server());
+    }
+
+    @Override
+    public Optional<WorkloadServer> sql() {
         return Optional.of(server);
     }
 
@@ -80,16 +91,16 @@ public final class JmhLoadGenerator implements LoadGenerator {
         return new JmhJvm(
                 scenario,
                 server,
-                contender,
+                (DriverContender) contender,
                 round,
                 seed,
-                fork(contender, run.folder().raw(scenario.roundFolder(round, placement))));
+                fork(contender, placement, run.folder().raw(scenario.roundFolder(round, placement))));
     }
 
     /** Starts JMH's own runner, with one fork under it. */
-    private ForkedJvm fork(Contender contender, Path raw) throws IOException {
+    private ForkedJvm fork(Contender contender, Cores placement, Path raw) throws IOException {
         String name = scenario.fileName(contender);
-        Path log = server.logFile(raw.resolve(name + ".log"));
+        Path log = server.server().logFile(raw.resolve(name + ".log"));
         ProcessBuilder command = scenario.jdk()
                 .command(List.of(
                         // The runner only waits, so it is kept small.
@@ -110,20 +121,21 @@ public final class JmhLoadGenerator implements LoadGenerator {
                         "-rff",
                         raw.resolve(name + ".json").toString(),
                         "-jvmArgs",
-                        jvmArguments(contender) + " " + HARNESS_APART));
+                        jvmArguments(contender, placement) + " " + HARNESS_APART));
         return new ForkedJvm(
                 contender.label(), command, server.access().database().password(), log, run.abort());
     }
 
     /** JMH splits these at spaces and writes them into its results, so the user's own reach the fork in a file that does not outlast the run. */
-    private String jvmArguments(Contender contender) throws IOException {
+    private String jvmArguments(Contender contender, Cores placement) throws IOException {
+        List<String> arguments = contender.jvmArguments(scenario.jvmArguments(placement));
         if (contender.ownJvmArguments().isEmpty()) {
-            return String.join(" ", contender.jvmArguments());
+            return String.join(" ", arguments);
         }
         return "@"
                 + Files.writeString(
-                        Files.createTempFile(server.scratch(), "jvm", ".args"),
-                        JvmArguments.asFile(contender.jvmArguments()));
+                        Files.createTempFile(server.server().scratch(), "jvm", ".args"),
+                        JvmArguments.asFile(arguments));
     }
 
     @Override

@@ -32,18 +32,18 @@ final class PgbenchReference {
     /** One figure for each pool and delay, and one in pipeline mode where that can be had. */
     static List<Evidence.Reference> measure(Scenario scenario, WorkloadServer server, int round, Cores placement)
             throws IOException {
-        Optional<Pgbench> found = Pgbench.find(server.binaries());
+        Optional<Pgbench> found = Pgbench.find(server.server().binaries());
         Optional<PgbenchScripts> scripts = server.pgbenchScripts();
         if (found.isEmpty() || scripts.isEmpty()) {
             return List.of();
         }
         Pgbench pgbench = found.get();
-        Path folder = server.scratch();
+        Path folder = server.server().scratch();
         List<Integer> cpus = scenario.clientCpus(placement);
         int cores = scenario.jvmCores(placement);
         int threads = scenario.mostThreads();
 
-        boolean pipelines = scenario.contenders().stream()
+        boolean pipelines = scenario.drivers().stream()
                         .anyMatch(contender ->
                                 Boolean.parseBoolean(contender.options().get("pipelined")))
                 && scripts.get().canPipeline()

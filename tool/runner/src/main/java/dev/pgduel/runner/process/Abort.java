@@ -15,7 +15,12 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Ends a run from any thread. It kills the run's processes, which frees whatever is waiting for one of them. */
+/**
+ * Ends a run from any thread, for Ctrl-C, a crashed JVM or a lost server.
+ *
+ * <p>It interrupts no thread. It kills the run's processes, which makes every read that waits for one of them fail. Those
+ * failures are only symptoms, so the first cause is kept, and {@link #causeOr} reports that one.
+ */
 public final class Abort implements AutoCloseable {
     private static final Duration GRACE = Duration.ofSeconds(13);
 

@@ -16,10 +16,6 @@ public record Jdk(Path java, int feature, String version, String name, String ve
     public static final List<String> MEASURED_ARGUMENTS = List.of(
             "-Xms256m", "-Xmx256m", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch", "--enable-native-access=ALL-UNNAMED");
 
-    /** A heap that grows at its own pace makes two copies of one service differ by a tenth in CPU, so this one is fixed too. */
-    public static final List<String> SERVICE_ARGUMENTS =
-            List.of("-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch");
-
     /** The variables from which a JVM takes further arguments. */
     public static final List<String> OPTION_VARIABLES =
             List.of("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS");

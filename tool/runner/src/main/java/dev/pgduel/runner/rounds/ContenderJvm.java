@@ -16,7 +16,7 @@ public interface ContenderJvm extends AutoCloseable {
     /** Works for one turn, and then lets its compiler finish. A short turn need not give the latency. */
     Turn take(TurnPlan turn) throws IOException;
 
-    /** The calls that it has made between turns, to keep its compiler's queue alive. */
+    /** The number of calls that it has made between turns, which keep the JIT from dropping queued methods. */
     long trickledCalls();
 
     /** Closes its pool, and opens one of this point's size. It may start a new process for that. */
@@ -24,13 +24,18 @@ public interface ContenderJvm extends AutoCloseable {
         throw new UnsupportedOperationException("This load generator has one pool");
     }
 
+    /** Returns false for a pool that is too small for even one call, and so is not worth measuring. */
+    default boolean worksWith(int pool) {
+        return true;
+    }
+
     /** How long the last call of its latest closed loop went on, once no more were sent. */
     Duration latestDrain();
 
-    /** The turns from here on are the measured ones. */
+    /** Called between the last turn of the warm-up and the first measured one. */
     void endWarmup() throws IOException;
 
-    /** The measured turns are over, and this was their busiest point. */
+    /** Called after the measured turns, with their busiest point. */
     default void afterTurns(Point busiest) throws IOException {}
 
     @Nullable
@@ -44,10 +49,10 @@ public interface ContenderJvm extends AutoCloseable {
     /** Returns its process id, or empty if it runs elsewhere. */
     Optional<Long> pid();
 
-    /** Ends in good order after its last turn. */
+    /** Shuts the JVM down gracefully, after its last turn. */
     void finish() throws IOException;
 
-    /** Ends at once. */
+    /** Kills the JVM. */
     @Override
     void close();
 }

@@ -9,6 +9,7 @@ import dev.pgduel.results.store.Turn;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.server.RunServer;
 import dev.pgduel.runner.server.WorkloadServer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** One way of putting load on contenders: through JMH, or through HTTP. It lasts for a whole run. */
+/** One way of putting load on contenders: through JMH, through an echo server, or on a service. It lasts for a whole run. */
 public interface LoadGenerator extends AutoCloseable {
 
     /** Sets a load generator up, with its database. */
@@ -27,11 +28,11 @@ public interface LoadGenerator extends AutoCloseable {
     }
 
     /** The database, unless it is out of this run's sight. */
-    Optional<WorkloadServer> server();
+    Optional<RunServer> server();
 
-    /** The slowest of the user's calls, as a trial of them has shown it. */
-    default Duration slowestCall() {
-        return server().map(server -> server.workload().slowestCall()).orElse(Duration.ZERO);
+    /** The same database with the SQL that is sent to it, where pgduel is what sends that. */
+    default Optional<WorkloadServer> sql() {
+        return Optional.empty();
     }
 
     /** The least length of a turn that gives the latency of a closed loop. A shorter one gives only the rate and the costs. */
@@ -74,12 +75,12 @@ public interface LoadGenerator extends AutoCloseable {
         return turns;
     }
 
-    /** Where the measured turns come from another load generator than the warm-up's, gives these JVMs some of its load. */
+    /** Gives these JVMs some unmeasured turns from JMeter, if JMeter is to send the measured ones. */
     default List<Turn> rehearse(List<ContenderJvm> jvms, Point point) throws IOException {
         return List.of();
     }
 
-    /** The JVMs have warmed together, and every process still has all cores. */
+    /** Called after the first phase of the warm-up, while every process can still use all cores. */
     default void afterPriming(Map<String, ContenderJvm> jvms) throws IOException {}
 
     /** The jars that a contender runs on. */
@@ -92,15 +93,15 @@ public interface LoadGenerator extends AutoCloseable {
         return List.of();
     }
 
-    /** Starts a contender's JVM for a round, without waiting for it. It plays as many turns as it is given. */
+    /** Starts a JVM for one of the scenario's contenders. It need not wait until that is ready. */
     ContenderJvm start(Contender contender, int round, Cores placement) throws IOException;
 
-    /** Measures whatever stands beside the contenders, once the first round's JVMs have gone. */
+    /** Measures a reference such as pgbench, once the first round's JVMs have ended. */
     default List<Evidence.Reference> references(int round, Cores placement) throws IOException {
         return List.of();
     }
 
-    /** The last round is over, and all went well. */
+    /** Called after the last round, if the run has not failed. */
     default void finish() throws IOException {}
 
     @Override

@@ -28,15 +28,15 @@ interface Measurement {
 
             @Override
             public Measurement of(LoadKind.Search load) {
-                return new SearchTrials(load.p99(), scenario.pace());
+                return new SearchTrials(load.p99(), scenario.timing());
             }
         });
     }
 
     /** Prepares the JVMs, which are warm, for this kind of load. Nothing of it is stored. */
-    default void warm(Stage stage) throws IOException {}
+    default void warm(WarmJvms warmJvms) throws IOException {}
 
-    void measure(Stage stage) throws IOException;
+    void measure(WarmJvms warmJvms) throws IOException;
 
     /** True if it loads a contender to its limit, which pgbench and the server's machine then help to explain. */
     default boolean saturates() {

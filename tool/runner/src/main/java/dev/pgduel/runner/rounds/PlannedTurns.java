@@ -7,10 +7,10 @@ import java.util.List;
 record PlannedTurns(boolean saturates) implements Measurement {
 
     @Override
-    public void measure(Stage stage) throws IOException {
-        List<Planner.Turns> plan = stage.points.stream()
-                .map(point -> stage.plan(point, stage.capacity(point)))
+    public void measure(WarmJvms warmJvms) throws IOException {
+        List<Planner.Turns> plan = warmJvms.points.stream()
+                .map(point -> warmJvms.plan(point, warmJvms.capacity(point)))
                 .toList();
-        stage.play(stage.contenders(), plan, stage.listener::measuring);
+        warmJvms.play(warmJvms.contenders(), plan, warmJvms.listener::measuring);
     }
 }

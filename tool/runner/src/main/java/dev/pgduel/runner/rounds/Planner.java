@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param longTurn the length of a turn that gives the latency of a closed loop
  * @param severalCores whether the measured JVMs run on more than one core
  */
-record Planner(Scenario.Pace pace, Duration longTurn, boolean quick, boolean severalCores) {
+record Planner(Scenario.RoundTiming timing, Duration longTurn, boolean quick, boolean severalCores) {
     /**
      * A turn that gives the latency is as long as this many of the slowest calls in a row. A short turn needs half as
      * many.
@@ -62,20 +62,20 @@ record Planner(Scenario.Pace pace, Duration longTurn, boolean quick, boolean sev
      */
     Turns at(Point point, Duration slowestCall, double capacity) {
         if (quick) {
-            Duration length = longest(pace.turn(), slowestCall.multipliedBy(CALLS_PER_QUICK_TURN));
-            return new Turns(TurnPlan.whole(point, length), pace.turns(), null);
+            Duration length = longest(timing.turn(), slowestCall.multipliedBy(CALLS_PER_QUICK_TURN));
+            return new Turns(TurnPlan.whole(point, length), timing.turns(), null);
         }
-        Duration timed = longest(pace.turn(), slowestCall.multipliedBy(CALLS_PER_TURN));
+        Duration timed = longest(timing.turn(), slowestCall.multipliedBy(CALLS_PER_TURN));
         Integer rate = point.rate();
         if (rate != null) {
             Duration arrivals = Duration.ofSeconds(CALLS_PER_TURN / 2).dividedBy(rate);
             return filling(TurnPlan.whole(point, longest(timed, arrivals, queueTime(rate, capacity))), null);
         }
         // Cold JVMs get no verdict, so nothing is gained by waiting for them to settle.
-        if (severalCores && !pace.maxWarmup().isZero()) {
+        if (severalCores && !timing.maxWarmup().isZero()) {
             return settled(point, longest(timed, longTurn));
         }
-        Duration brief = longest(pace.turn(), slowestCall.multipliedBy(CALLS_PER_TURN / 2));
+        Duration brief = longest(timing.turn(), slowestCall.multipliedBy(CALLS_PER_TURN / 2));
         if (brief.compareTo(longTurn) >= 0) {
             return filling(TurnPlan.whole(point, longest(timed, longTurn)), null);
         }
@@ -97,7 +97,7 @@ record Planner(Scenario.Pace pace, Duration longTurn, boolean quick, boolean sev
     }
 
     private Duration measuredTime() {
-        return pace.turn().multipliedBy(pace.turns());
+        return timing.turn().multipliedBy(timing.turns());
     }
 
     /**
@@ -114,7 +114,7 @@ record Planner(Scenario.Pace pace, Duration longTurn, boolean quick, boolean sev
     /** Turns that had to be longer are also fewer. */
     private Turns filling(TurnPlan each, @Nullable TurnPlan latencyTurn) {
         long fitting = measuredTime().dividedBy(each.length());
-        return new Turns(each, (int) Math.max(Math.min(FEWEST_TURNS, pace.turns()), fitting), latencyTurn);
+        return new Turns(each, (int) Math.max(Math.min(FEWEST_TURNS, timing.turns()), fitting), latencyTurn);
     }
 
     private static Duration longest(Duration... times) {

@@ -7,7 +7,7 @@ import dev.pgduel.results.store.Turn;
 import dev.pgduel.results.summary.PoolVerdict;
 import dev.pgduel.results.text.Numbers;
 import dev.pgduel.runner.scenario.Scenario;
-import dev.pgduel.runner.server.WorkloadServer;
+import dev.pgduel.runner.server.RunServer;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,9 +18,13 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 
-/** Measures a fixed rate with one size of pool after another. A pool that has clearly missed the target gets no more rounds. */
+/**
+ * Measures a fixed rate with one size of pool after another, to find the smallest that meets a latency target.
+ *
+ * <p>Only one pool is open at a time, so that the server need not hold them all. The sizes come in a random order in each
+ * round, so that drift favours none. A pool that has clearly missed the target gets no more rounds.
+ */
 final class PoolSweep implements Measurement {
     /** A closed loop of this length fills a new pool, prepares its statements, and shows how many calls it can serve. */
     private static final Duration FULL_SPEED = Duration.ofMillis(300);
@@ -47,22 +51,22 @@ final class PoolSweep implements Measurement {
     }
 
     @Override
-    public void warm(Stage stage) throws IOException {
+    public void warm(WarmJvms warmJvms) throws IOException {
 
         if (points.isEmpty()) {
-            choosePools(stage);
+            choosePools(warmJvms);
         }
     }
 
     /** By Little's law, the connections that are busy are the rate times the time for which a call holds one. */
-    private void choosePools(Stage stage) throws IOException {
+    private void choosePools(WarmJvms warmJvms) throws IOException {
         double holdSeconds = 0;
-        for (String label : stage.contenders()) {
-            holdSeconds = Math.max(holdSeconds, 1 / fullSpeed(stage, label, stage.points.get(0), 1));
+        for (String label : warmJvms.contenders()) {
+            holdSeconds = Math.max(holdSeconds, 1 / fullSpeed(warmJvms, label, warmJvms.points.get(0), 1));
         }
         int largest =
-                stage.loadGenerator.server().map(WorkloadServer::largestPool).orElse(Integer.MAX_VALUE);
-        for (Point point : stage.points) {
+                warmJvms.loadGenerator.server().map(RunServer::largestPool).orElse(Integer.MAX_VALUE);
+        for (Point point : warmJvms.points) {
             double busy = requireNonNull(point.rate()) * holdSeconds;
             int pool = 0;
             for (double margin : busy < 2 ? MARGINS_OF_FEW : MARGINS) {
@@ -70,20 +74,21 @@ final class PoolSweep implements Measurement {
                 points.add(point.withPool(Math.min(pool, Math.min(largest, requireNonNull(point.threads())))));
             }
         }
-        stage.run.say("A call takes about " + Numbers.time(1e6 * holdSeconds)
+        warmJvms.run.say("A call takes about " + Numbers.time(1e6 * holdSeconds)
                 + ", so the pools to try are "
                 + Numbers.list(points.stream().map(Point::pool).distinct().toList()) + ".");
     }
 
     @Override
-    public void measure(Stage stage) throws IOException {
+    public void measure(WarmJvms warmJvms) throws IOException {
         Map<Point, List<String>> left = new LinkedHashMap<>();
-        Schedule.shuffled(List.copyOf(points), stage.random).forEach(point -> left.put(point, open(stage, point)));
+        Schedule.shuffled(List.copyOf(points), warmJvms.random)
+                .forEach(point -> left.put(point, open(warmJvms, point)));
         left.values().removeIf(List::isEmpty);
         // A pool's turns are planned only once it is open. With their ramp-ups they take about this long.
-        Duration each = scenario.pace()
+        Duration each = scenario.timing()
                 .turn()
-                .multipliedBy(scenario.pace().turns())
+                .multipliedBy(scenario.timing().turns())
                 .multipliedBy(5)
                 .dividedBy(4);
         Duration total =
@@ -93,48 +98,48 @@ final class PoolSweep implements Measurement {
             Duration before = done;
             Duration own = each.multipliedBy(pool.getValue().size());
             measure(
-                    stage,
+                    warmJvms,
                     pool.getKey(),
                     pool.getValue(),
-                    (played, planned) -> stage.listener.measuring(
+                    (played, planned) -> warmJvms.listener.measuring(
                             before.plus(own.multipliedBy(played.toMillis()).dividedBy(planned.toMillis())), total));
             done = done.plus(own);
         }
     }
 
-    private void measure(Stage stage, Point point, List<String> contenders, BiConsumer<Duration, Duration> progress)
+    private void measure(
+            WarmJvms warmJvms, Point point, List<String> contenders, BiConsumer<Duration, Duration> progress)
             throws IOException {
         double capacity = Double.POSITIVE_INFINITY;
         for (String label : contenders) {
-            stage.reopen(label, point);
+            warmJvms.reopen(label, point);
             capacity = Math.min(
                     capacity,
                     fullSpeed(
-                            stage,
+                            warmJvms,
                             label,
                             point,
                             Math.min(requireNonNull(point.threads()), 2 * requireNonNull(point.pool()))));
         }
-        all.addAll(stage.play(contenders, List.of(stage.plan(point, capacity)), progress));
+        all.addAll(warmJvms.play(contenders, List.of(warmJvms.plan(point, capacity)), progress));
     }
 
     /** The calls that end in a second of a closed loop. */
-    private static double fullSpeed(Stage stage, String label, Point point, int threads) throws IOException {
+    private static double fullSpeed(WarmJvms warmJvms, String label, Point point, int threads) throws IOException {
         Duration length =
-                Collections.max(List.of(FULL_SPEED, stage.slowestCall(point).multipliedBy(20)));
-        Turn turn =
-                stage.unmeasured(label).take(TurnPlan.whole(point.withRate(null).withThreads(threads), length));
+                Collections.max(List.of(FULL_SPEED, warmJvms.slowestCall(point).multipliedBy(20)));
+        Turn turn = warmJvms.unmeasured(label)
+                .take(TurnPlan.whole(point.withRate(null).withThreads(threads), length));
         return Math.max(1, turn.calls() + turn.errorCount()) * 1e9 / turn.nanos();
     }
 
     /** The contenders whose pool of this size may still meet the target. */
-    private List<String> open(Stage stage, Point point) {
-        return stage.contenders().stream()
-                .filter(label -> Stream.ofNullable(stage.jvm(label).service())
-                        .allMatch(service -> service.safeRequests(requireNonNull(point.pool())) > 0))
+    private List<String> open(WarmJvms warmJvms, Point point) {
+        return warmJvms.contenders().stream()
+                .filter(label -> warmJvms.jvm(label).worksWith(requireNonNull(point.pool())))
                 .filter(label -> !PoolVerdict.clearlyMisses(
                         all.stream()
-                                .filter(turn -> Stage.Cell.of(turn).equals(new Stage.Cell(label, point)))
+                                .filter(turn -> WarmJvms.Cell.of(turn).equals(new WarmJvms.Cell(label, point)))
                                 .toList(),
                         target))
                 .toList();

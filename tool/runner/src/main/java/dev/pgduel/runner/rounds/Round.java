@@ -14,6 +14,7 @@ import dev.pgduel.runner.process.Profiler;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
+import dev.pgduel.runner.server.RunServer;
 import dev.pgduel.runner.server.WorkloadServer;
 import dev.pgduel.testbed.TestbedException;
 import dev.pgduel.testbed.probe.MachineTotals;
@@ -30,7 +31,13 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 
-/** One fresh JVM for each contender: started, warmed, and then measured in turns. */
+/**
+ * Plays one round: it starts a fresh JVM for each contender, warms them, measures them in turns, and ends them.
+ *
+ * <p>The round is the sample of the statistics, because two JVMs of the same code differ more than two turns of one JVM do.
+ * All JVMs of a round are alive at once, so that their turns can alternate and share the machine's drift. Only one works
+ * at a time, so anything else that takes CPU, such as profiling or pgbench, must wait until the measured turns are over.
+ */
 final class Round implements AutoCloseable {
 
     private static final Duration PROFILED = Duration.ofSeconds(5);
@@ -86,34 +93,31 @@ final class Round implements AutoCloseable {
             pinning.confine(jvms.values());
             run.manifest().endPhase(Phase.PRIMING);
             warmup.inTurns(warming.values(), () -> listener.preparing("warming the JVMs in turns"));
-            Stage stage = new Stage(scenario, points, warming, loadGenerator, run, listener, random, jvm -> {
+            WarmJvms warmJvms = new WarmJvms(scenario, points, warming, loadGenerator, run, listener, random, jvm -> {
                 pinning.confine(List.of(jvm.jvm()));
                 warmup.inTurns(
                         List.of(jvm), () -> listener.preparing("warming a JVM that was restarted for another pool"));
                 jvm.jvm().endWarmup();
                 return jvm;
             });
-            measurement.warm(stage);
+            measurement.warm(warmJvms);
             recordJvms();
             for (ContenderJvm jvm : jvms.values()) {
                 jvm.endWarmup();
             }
             run.manifest().endPhase(Phase.SETTLING);
-            loadGenerator.server().ifPresent(server -> {
-                server.restoreData();
-                server.takeDelays(number); // Forgets the warm-up's.
-                server.watch().measuringBegins();
-            });
-            measurement.measure(stage);
-            measured = stage.turns();
+            loadGenerator.sql().ifPresent(WorkloadServer::beginMeasuring);
+            loadGenerator.server().ifPresent(server -> server.takeDelays(number)); // Forgets the warmJvms-up's.
+            measurement.measure(warmJvms);
+            measured = warmJvms.turns();
             run.manifest().endTurns(measured);
             loadGenerator.server().ifPresent(server -> run.manifest().addDelays(server.takeDelays(number)));
-            loadGenerator.server().ifPresent(WorkloadServer::endRound);
+            loadGenerator.sql().ifPresent(WorkloadServer::endMeasuring);
             for (ContenderJvm jvm : jvms.values()) {
                 jvm.afterTurns(points.get(points.size() - 1));
             }
             recordJvms();
-            Optional<NodeExporter> exporter = loadGenerator.server().flatMap(WorkloadServer::exporter);
+            Optional<NodeExporter> exporter = loadGenerator.server().flatMap(RunServer::exporter);
             if (number == 1 && exporter.isPresent() && measurement.saturates()) {
                 watchServer(exporter.get());
             }
@@ -149,8 +153,7 @@ final class Round implements AutoCloseable {
     private void start(List<Contender> playing) throws IOException {
         listener.preparing("starting " + playing.size() + " JVMs");
         for (Contender contender : playing) {
-            ContenderJvm jvm = loadGenerator.start(
-                    contender.withJvmArguments(scenario.jvmArguments(placement)), number, placement);
+            ContenderJvm jvm = loadGenerator.start(contender, number, placement);
             jvms.put(contender.label(), jvm);
         }
         together(jvms.values(), ContenderJvm::awaitReady).forEach(run.manifest()::addContender);
@@ -192,7 +195,7 @@ final class Round implements AutoCloseable {
             if (jvm.pid().isPresent() && !contender.isControl()) {
                 run.say("Profiling " + contender.label() + ".");
                 Duration length =
-                        Collections.max(List.of(scenario.pace().turn(), scenario.quick() ? Duration.ZERO : PROFILED));
+                        Collections.max(List.of(scenario.timing().turn(), scenario.quick() ? Duration.ZERO : PROFILED));
                 if (scenario.load().sizesPools()) {
                     jvm.reopen(busiest);
                 }

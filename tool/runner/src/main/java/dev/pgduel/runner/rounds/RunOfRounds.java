@@ -21,6 +21,7 @@ import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.scenario.StopRule;
+import dev.pgduel.runner.server.RunServer;
 import dev.pgduel.runner.server.WorkloadServer;
 import java.io.IOException;
 import java.time.Duration;
@@ -47,11 +48,8 @@ public record RunOfRounds(Scenario scenario, LoadGenerator.Opener opener, RoundL
             });
         }
         try (LoadGenerator loadGenerator = opener.open(run, scenario)) {
-            Optional<WorkloadServer> server = loadGenerator.server();
             Manifest facts = Manifests.ofRounds(
-                    scenario,
-                    scenario.workload().describe(),
-                    server.map(WorkloadServer::facts).orElse(null));
+                    scenario, loadGenerator.server().map(RunServer::facts).orElse(null));
             List<Turn> turns = new ArrayList<>();
             if (stored != null) {
                 Resumption.check(stored.manifest(), facts, scenario, loadGenerator);
@@ -67,8 +65,9 @@ public record RunOfRounds(Scenario scenario, LoadGenerator.Opener opener, RoundL
             }
             run.manifest().stopBy(scenario.stop());
             listener.planned(scenario);
-            if (server.isPresent() && turns.isEmpty()) {
-                FirstLook.take(run, scenario, server.get());
+            Optional<WorkloadServer> sql = loadGenerator.sql();
+            if (sql.isPresent() && turns.isEmpty()) {
+                FirstLook.take(run, scenario, sql.get());
             }
             if (scenario.kind() != RunKind.EXPLAIN) {
                 playRounds(run, loadGenerator, turns, startNanos);
@@ -94,7 +93,7 @@ public record RunOfRounds(Scenario scenario, LoadGenerator.Opener opener, RoundL
                     turns.addAll(round.play(scenario.playingIn(number, decided), measurement, random));
                 }
             }
-            loadGenerator.server().ifPresent(WorkloadServer::warnOfEmptyStatements);
+
             StoredRun soFar = new StoredRun("", run.manifest().endRound(turns.size()), turns, false);
             Summary standings = RunSummary.of(soFar, null);
             listener.roundEnded(standings);

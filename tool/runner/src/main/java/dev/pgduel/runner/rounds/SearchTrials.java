@@ -15,51 +15,52 @@ import java.util.Map;
 /** Gives every cell a {@link RateSearch}, and plays their trials in turn until all are done. */
 final class SearchTrials implements Measurement {
     private final Duration target;
-    private final Scenario.Pace pace;
-    private final Map<Stage.Cell, RateSearch> searches = new LinkedHashMap<>();
+    private final Scenario.RoundTiming timing;
+    private final Map<WarmJvms.Cell, RateSearch> searches = new LinkedHashMap<>();
 
-    SearchTrials(Duration target, Scenario.Pace pace) {
+    SearchTrials(Duration target, Scenario.RoundTiming timing) {
         this.target = target;
-        this.pace = pace;
+        this.timing = timing;
     }
 
     /** Sets each search up with what its cell can do at most, and shows the JIT the paths of a fixed rate. */
     @Override
-    public void warm(Stage stage) throws IOException {
+    public void warm(WarmJvms warmJvms) throws IOException {
         searches.clear();
-        for (String label : stage.contenders()) {
-            for (Point point : stage.points) {
-                WarmingJvm jvm = stage.unmeasured(label);
+        for (String label : warmJvms.contenders()) {
+            for (Point point : warmJvms.points) {
+                WarmingJvm jvm = warmJvms.unmeasured(label);
                 RateSearch search = new RateSearch(
                         target,
-                        jvm.take(TurnPlan.whole(point, pace.turn().dividedBy(5)))
+                        jvm.take(TurnPlan.whole(point, timing.turn().dividedBy(5)))
                                 .perSecond(),
-                        pace.turns());
+                        timing.turns());
                 jvm.take(TurnPlan.whole(
-                        point.withRate(search.rate()), pace.turn().dividedBy(2)));
-                searches.put(new Stage.Cell(label, point), search);
+                        point.withRate(search.rate()), timing.turn().dividedBy(2)));
+                searches.put(new WarmJvms.Cell(label, point), search);
             }
         }
     }
 
     @Override
-    public void measure(Stage stage) throws IOException {
-        int expected = searches.size() * pace.turns();
+    public void measure(WarmJvms warmJvms) throws IOException {
+        int expected = searches.size() * timing.turns();
         while (!searches.isEmpty()) {
             // The cells of a point stay together, in an order that varies.
-            List<Stage.Cell> cells = Schedule.shuffled(List.copyOf(searches.keySet()), stage.random);
-            cells.sort(Comparator.comparing(Stage.Cell::point, Point.ORDER));
-            long seed = stage.random.nextLong();
-            for (Stage.Cell cell : cells) {
-                stage.listener.measuring(
-                        pace.turn()
-                                .multipliedBy(Math.min(expected, stage.turns().size())),
-                        pace.turn().multipliedBy(expected));
+            List<WarmJvms.Cell> cells = Schedule.shuffled(List.copyOf(searches.keySet()), warmJvms.random);
+            cells.sort(Comparator.comparing(WarmJvms.Cell::point, Point.ORDER));
+            long seed = warmJvms.random.nextLong();
+            for (WarmJvms.Cell cell : cells) {
+                warmJvms.listener.measuring(
+                        timing.turn()
+                                .multipliedBy(
+                                        Math.min(expected, warmJvms.turns().size())),
+                        timing.turn().multipliedBy(expected));
                 RateSearch search = requireNonNull(searches.get(cell));
-                Turn turn = stage.jvm(cell.contender())
-                        .take(TurnPlan.whole(cell.point().withRate(search.rate()), pace.turn())
+                Turn turn = warmJvms.jvm(cell.contender())
+                        .take(TurnPlan.whole(cell.point().withRate(search.rate()), timing.turn())
                                 .withSeed(seed));
-                stage.store(turn);
+                warmJvms.store(turn);
                 search.learn(turn);
             }
             searches.values().removeIf(RateSearch::isDone);

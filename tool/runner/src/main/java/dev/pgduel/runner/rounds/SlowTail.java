@@ -10,8 +10,10 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * Finds the few calls that are far slower than the rest, by how long the warm-up's turns took to drain. The latency would
- * not do: a caller that an unfair pool starves waits long too, but holds no connection, and is served at once in a drain.
+ * Estimates how long the rare slow calls of a workload take, from how long the warm-up's turns took to drain.
+ *
+ * <p>Latency would mislead here. A caller that an unfair pool starves also has a long latency, but it holds no connection,
+ * and is served at once when the others stop.
  */
 final class SlowTail {
     /** Slow calls matter where they are in flight at the end of this share of the turns. */

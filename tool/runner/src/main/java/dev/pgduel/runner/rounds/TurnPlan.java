@@ -3,7 +3,7 @@ package dev.pgduel.runner.rounds;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pgduel.harness.load.Pacing;
+import dev.pgduel.harness.load.TurnLoad;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
 import java.time.Duration;
@@ -16,7 +16,7 @@ import java.time.Duration;
  */
 public record TurnPlan(Point point, Duration ramp, Duration length, Turn.Kind kind, long seed) {
 
-    /** A turn that gives every figure. It holds twenty of the slowest calls, so its ramp-up holds two. */
+    /** Plans a turn that gives every figure. Its ramp-up is a tenth of its length, which is two of the slowest calls. */
     public static TurnPlan whole(Point point, Duration length) {
         return new TurnPlan(point, length.dividedBy(10), length, Turn.Kind.WHOLE, 0);
     }
@@ -33,8 +33,8 @@ public record TurnPlan(Point point, Duration ramp, Duration length, Turn.Kind ki
         return kind == Turn.Kind.SHORT;
     }
 
-    public Pacing pacing() {
-        return new Pacing(
+    public TurnLoad load() {
+        return new TurnLoad(
                 requireNonNull(point.threads()), requireNonNullElse(point.rate(), 0), ramp, length, !isShort(), seed);
     }
 }

@@ -21,7 +21,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** One JVM's turns that are not measured. They say whether it is warm, and how long its measured turns must be. */
+/**
+ * Records one JVM's warm-up turns, and judges from them whether it is warm and how slow its calls are.
+ *
+ * <p>A JVM counts as warm when its JIT compiler has been nearly idle over a recent window of load. The rate would be a poor
+ * test, because a noisy machine moves it more than late compilations do. It is used only for a remote server, whose compiler
+ * cannot be seen. The window is measured in calls, since the JIT acts on counts of calls and not on time.
+ */
 final class WarmingJvm {
 
     /** The JIT optimises a method after this many calls at the latest, so a shorter quiet spell says little. */
@@ -33,7 +39,7 @@ final class WarmingJvm {
     /** The share of the load's time for which a warm JVM may still compile. */
     private static final double QUIET_SHARE = 0.1;
 
-    /** A JVM that cannot be seen into is warm once its rate rises by less than this, which allows for noise. */
+    /** A remote JVM counts as warm once its rate rises by less than this factor, which allows for noise. */
     private static final double LEVEL = 1.06;
 
     /** If fewer calls than this finish in a closed loop, it is repeated with a longer duration. */
@@ -140,7 +146,7 @@ final class WarmingJvm {
         return warm;
     }
 
-    /** The first of the turns before an end that hold enough load to be judged, or -1 if all of them hold too little. */
+    /** Returns the index at which the shortest window that ends at {@code end} and has enough load begins, or -1 if there is none. */
     private int windowStart(int end) {
         long calls = 0;
         double nanos = 0;
@@ -155,12 +161,12 @@ final class WarmingJvm {
         return -1;
     }
 
-    /** The slow tail, or else the mean latency at a point. */
+    /** The duration of the slowest calls that matter, which is at least the mean latency at this point. */
     Duration slowestCall(Point point) {
         return Collections.max(List.of(tail.length(), meanCall(atFullSpeed(point))));
     }
 
-    /** By Little's law. A point between two that were visited is no slower than the busier, and has the lighter one's rate at least. */
+    /** The mean latency at a point, by Little's law. For a point that the warm-up did not visit, it is the lowest estimate from the points that it did. */
     private Duration meanCall(Point point) {
         List<Map.Entry<Point, Double>> visited = perSecond.entrySet().stream()
                 .filter(each -> Scenario.route(each.getKey()).equals(Scenario.route(point)))

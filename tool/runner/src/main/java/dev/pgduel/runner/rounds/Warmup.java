@@ -13,7 +13,17 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
-/** Gives the JVMs of a round the kinds of load that will be measured, until each is warm or has had {@code --max-warmup}. */
+/**
+ * Warms the JVMs of a round, until each is warm or has had {@code --max-warmup}. {@link WarmingJvm} judges that.
+ *
+ * <p>There are two phases. In the first, all JVMs take load at once and on all cores, because compiling is most of the cost
+ * of a round and needs no quiet machine. In the second they take turns on their own cores, exactly as they will when they
+ * are measured. That phase also shows how slow the calls are, from which the {@link Planner} sizes the turns.
+ *
+ * <p>The hazard is a path that the warm-up never takes. The JIT leaves such a path out, and must compile again when a
+ * measured turn first takes it. So the warm-up has light and full loads, fixed rates where the run has them, and one turn
+ * that gathers latency.
+ */
 final class Warmup {
 
     /** How often a pass visits the fewest and the most threads of each route. */
@@ -31,7 +41,7 @@ final class Warmup {
     private final List<Point> rates;
 
     Warmup(Scenario scenario, List<Point> points, LoadGenerator loadGenerator, Clock clock) {
-        this.cap = scenario.pace().maxWarmup();
+        this.cap = scenario.timing().maxWarmup();
         this.loadGenerator = loadGenerator;
         this.clock = clock;
         this.slice = loadGenerator.longTurn().dividedBy(8);
@@ -51,10 +61,7 @@ final class Warmup {
                 .toList();
     }
 
-    /**
-     * Gets most of one JVM's compiling done, while all others do the same. It alternates a full load with a light one, and
-     * pauses for the compiler, which under a steady full load would be one runnable thread among dozens.
-     */
+    /** Runs the first phase for one JVM. It alternates a full load with a light one, and pauses for the compiler, which under a steady full load would be one runnable thread among dozens. */
     void besideOthers(WarmingJvm jvm, Set<WarmingJvm> cold) throws IOException {
         long deadline = clock.nanos() + cap.toNanos();
         for (int step = 0; clock.nanos() < deadline; step++) {
@@ -72,7 +79,7 @@ final class Warmup {
         }
     }
 
-    /** The JVMs take turns as they will when they are measured. That shows how fast their calls are, and whether they stay warm. */
+    /** Runs the second phase. A JVM drops out once it is warm, unless all must stop together. */
     void inTurns(Collection<WarmingJvm> jvms, Runnable afterEachTurn) throws IOException {
 
         Map<WarmingJvm, Long> spentNanos = new HashMap<>();

@@ -26,7 +26,7 @@ public final class Manifests {
 
     private Manifests() {}
 
-    public static Manifest ofRounds(Scenario scenario, String workload, Manifest.@Nullable Server server) {
+    public static Manifest ofRounds(Scenario scenario, Manifest.@Nullable Server server) {
         Long target =
                 scenario.load().target().map(TimeUnit.MICROSECONDS::convert).orElse(null);
         return new Manifest(
@@ -38,14 +38,15 @@ public final class Manifests {
                 scenario.quick() && scenario.kind() != RunKind.EXPLAIN,
                 scenario.load().sizesPools() ? null : target,
                 scenario.load().sizesPools() ? target : null,
-                workload,
+                scenario.workload().describe(),
+                scenario.workload().name(),
                 scenario.settings().toString(),
                 scenario.baseline(),
                 machine(scenario.split()),
                 jvm(
                         scenario.jdk(),
                         Stream.concat(
-                                        Jdk.MEASURED_ARGUMENTS.stream(),
+                                        scenario.contenders().get(0).usualJvmArguments().stream(),
                                         scenario
                                                 .jvmArguments(
                                                         scenario.placements().get(0))
@@ -74,6 +75,7 @@ public final class Manifests {
                 null,
                 null,
                 workload,
+                null,
                 settings.toString(),
                 "",
                 machine(null),

@@ -1,331 +1,73 @@
 package dev.pgduel.runner.scenario;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.pgduel.api.BadInputException;
-import dev.pgduel.api.Database;
-import dev.pgduel.api.Driver;
-import dev.pgduel.api.Options;
-import dev.pgduel.api.Setup;
-import dev.pgduel.api.adapter.Durations;
-import dev.pgduel.harness.catalog.BuiltIn;
-import dev.pgduel.harness.catalog.Catalog;
-import dev.pgduel.harness.catalog.ContenderSpec;
-import dev.pgduel.harness.catalog.DriverLoader;
-import dev.pgduel.harness.link.Order;
-import dev.pgduel.harness.workload.Handicap;
-import dev.pgduel.harness.workload.WorkloadSpec;
-import dev.pgduel.jmh.NoopClients;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.text.Passwords;
-import dev.pgduel.runner.process.Distribution;
-import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.process.JvmArguments;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A contender that is ready to run: what the user wrote, with its driver's jars, its options and its JVM's arguments.
- *
- * @param options the built-in contender's, with the user's over them
- * @param ownPool the pool that those options ask for, or 0
- * @param ownJvmArguments those of {@code --jvm-arg}
- * @param runJvmArguments those that the run adds
- */
-public record Contender(
-        ContenderSpec spec,
-        Kind kind,
-        String driver,
-        List<Path> jars,
-        Map<String, String> options,
-        int ownPool,
-        List<String> ownJvmArguments,
-        List<String> runJvmArguments) {
-
-    /** The name of a contender whose driver is in the user's own jars. */
-    public static final String OWN_NAME = "own";
-
+/** One of the things that a run compares: a driver, the user's own service, or an echo server that runs elsewhere. */
+public sealed interface Contender permits DriverContender, ServiceContender, TargetContender {
     /** The setting under which a contender's {@code --jvm-arg} are recorded. */
-    public static final String JVM_ARGUMENTS = "JVM arguments";
+    String JVM_ARGUMENTS = "JVM arguments";
 
-    /** The contenders that answer an echo at once, and so show what the harness itself costs. */
-    private static final Map<String, Class<?>> NOOPS =
-            Map.of("noop-blocking", NoopClients.Blocking.class, "noop-async", NoopClients.Async.class);
+    String label();
 
-    /** The largest pool that any library ships with. */
-    private static final int SHIPPED_POOL = 10;
+    /** The jars whose checksums a run records. */
+    List<Path> jars();
 
-    /**
-     * The thing that answers a contender's calls. {@code http} also has servers with no database and remote targets,
-     * and {@code app} has only services.
-     */
-    public enum Kind {
-        DRIVER,
-        NO_DATABASE,
-        TARGET,
-        SERVICE;
+    /** Its arguments from {@code --jvm-arg}. */
+    List<String> ownJvmArguments();
 
-        static Kind of(ContenderSpec spec) {
-            if (spec.name().equals(Manifest.SERVICE) && spec.version() != null) {
-                return SERVICE;
-            }
-            if (spec.name().equals(Manifest.TARGET) && spec.options().keySet().equals(Set.of("host", "port"))) {
-                return TARGET;
-            }
-            return spec.name().equals(Manifest.NO_DATABASE) ? NO_DATABASE : DRIVER;
-        }
+    /** The heap and the collector that its JVM gets unless the user names others. */
+    List<String> usualJvmArguments();
+
+    /** The values, other than its jars, that a resumed run must find unchanged. None of them is a secret. */
+    List<Object> identity();
+
+    /** The most connections that it is known to hold, given the pool that the run asks for. */
+    int connections(@Nullable Integer askedPool);
+
+    /** Whether it is known to accept a SCRAM login with fewer than 4,096 iterations. */
+    boolean takesShortLogins();
+
+    Contender labelled(String label);
+
+    Contender withOwnJvmArguments(List<String> arguments);
+
+    /** Whether it only shows the highest rate that the others could reach, and so is no rival of theirs. */
+    default boolean isCeiling() {
+        return false;
     }
 
-    /** The oldest JDK that can run it. */
-    static int leastJdk(ContenderSpec spec) {
-        boolean builtIn =
-                Kind.of(spec) == Kind.DRIVER && !spec.name().equals(OWN_NAME) && !NOOPS.containsKey(spec.name());
-        return builtIn ? Distribution.catalog().named(spec.name()).leastJdk() : 0;
-    }
-
-    /** Finds the jars, and fetches them if the user named another release. */
-    public static Contender of(ContenderSpec written, ServerChoice server) {
-        if (Kind.of(written) == Kind.SERVICE) {
-            return ServiceJar.contender(written);
-        }
-        if (Kind.of(written) != Kind.DRIVER) {
-            return new Contender(
-                    written, Kind.of(written), written.name(), List.of(), written.options(), 0, List.of(), List.of());
-        }
-        if (written.name().equals(OWN_NAME)) {
-            return own(written);
-        }
-        Class<?> noop = NOOPS.get(written.name());
-        if (noop != null) {
-            return new Contender(
-                    written,
-                    Kind.DRIVER,
-                    noop.getName(),
-                    List.of(Distribution.file("benchmarks.jar")),
-                    written.options(),
-                    0,
-                    List.of(),
-                    List.of());
-        }
-        BuiltIn builtIn = Distribution.catalog().named(written.name());
-        // Its library's settings in the URL become its options, and are stored as those.
-        Map<String, String> given = new LinkedHashMap<>(
-                server.url() == null ? Map.of() : server.url().byDriver().getOrDefault(builtIn.wraps(), Map.of()));
-        given.putAll(written.options());
-        ContenderSpec spec = new ContenderSpec(
-                written.label(),
-                written.name(),
-                written.localJar().map(Path::toString).orElse(written.version()),
-                given);
-        Map<String, String> options = builtIn.optionsWith(given);
-        options.keySet().removeAll(Set.of(DriverJars.POOL_VERSION, DriverJars.DRIVER_VERSION));
-        int ownPool = options.entrySet().stream()
-                .filter(option -> option.getKey().equalsIgnoreCase(builtIn.poolOption())
-                        && option.getValue().matches("\\d{1,4}"))
-                .mapToInt(option -> Integer.parseInt(option.getValue()))
-                .max()
-                .orElse(0);
-        return new Contender(
-                spec,
-                Kind.DRIVER,
-                builtIn.driver(),
-                DriverJars.of(builtIn, spec),
-                options,
-                ownPool,
-                List.of(),
-                List.of());
-    }
-
-    private static Contender own(ContenderSpec written) {
-        Map<String, String> options = new LinkedHashMap<>(written.options());
-        String jar = options.remove("jar");
-        String type = options.remove("class");
-        if (jar == null || type == null || written.version() != null) {
-            throw new BadInputException(
-                    "Write a driver of your own as --contender LABEL=own,jar=JAR_OR_FOLDER,class=DRIVER_CLASS.");
-        }
-        Path path = Path.of(jar).toAbsolutePath().normalize();
-        List<Path> jars = Files.isDirectory(path)
-                ? Catalog.jarsIn(path)
-                : Stream.of(path).filter(Files::isRegularFile).toList();
-        if (jars.isEmpty()) {
-            throw new BadInputException("There is no jar at " + path
-                    + ". Give jar= your driver's jar, or a folder with it and its libraries.");
-        }
-        Map<String, String> stored = new LinkedHashMap<>(written.options());
-        stored.put("jar", path.toString());
-        Contender own = new Contender(
-                new ContenderSpec(written.label(), OWN_NAME, null, stored),
-                Kind.DRIVER,
-                type,
-                jars,
-                options,
-                0,
-                List.of(),
-                List.of());
-        own.load(); // Refuses a class that is not there, before a server is started.
-        return own;
-    }
-
-    /** Loads its driver into this JVM, apart from pgduel's libraries. */
-    public Driver load() {
-        return DriverLoader.isolated(jars, driver);
-    }
-
-    /** Of jars that differ only in their version, the first. */
-    public static List<Path> firstOfEach(Stream<Path> jars) {
-        Map<String, Path> byArtifact = new LinkedHashMap<>();
-        jars.forEach(jar -> byArtifact.putIfAbsent(Manifest.Jar.artifact(String.valueOf(jar.getFileName())), jar));
-        return List.copyOf(byArtifact.values());
-    }
-
-    public String label() {
-        return spec.label();
-    }
-
-    public boolean hasDriver() {
-        return kind == Kind.DRIVER;
-    }
-
-    /** Whether its library is known to accept a SCRAM login with fewer than 4,096 iterations. */
-    public boolean takesShortLogins() {
-        return !hasDatabase()
-                || (spec.version() == null
-                        && !spec.options().containsKey(DriverJars.DRIVER_VERSION)
-                        && driver.matches("pgjdbc(-agroal)?|spring-jdbc|(spring-)?r2dbc|vertx"));
-    }
-
-    /** The order that opens its one client in a JVM of its own. */
-    public Order.Open opening(Database database, Options opened, WorkloadSpec workload, long seed) {
-        return new Order.Open(
-                jars.stream().map(Path::toString).toList(),
-                driver,
-                List.of(new Order.Route(database.url(), opened)),
-                workload,
-                seed,
-                handicap(),
-                false);
-    }
-
-    /** Returns a copy under another label, with more options. */
-    public Contender variant(String label, Map<String, String> more) {
-        Map<String, String> written = new LinkedHashMap<>(spec.options());
-        written.putAll(more);
-        Map<String, String> all = new LinkedHashMap<>(options);
-        all.putAll(more);
-        return new Contender(
-                new ContenderSpec(label, spec.name(), spec.version(), written),
-                kind,
-                driver,
-                jars,
-                all,
-                ownPool,
-                ownJvmArguments,
-                runJvmArguments);
-    }
-
-    public boolean isControl() {
+    default boolean isControl() {
         return label().equals(Manifest.CONTROL);
     }
 
-    Contender asControl() {
-        return new Contender(
-                spec.labelled(Manifest.CONTROL),
-                kind,
-                driver,
-                jars,
-                options,
-                ownPool,
-                ownJvmArguments,
-                runJvmArguments);
-    }
-
-    public Contender withJvmArguments(List<String> ofRun) {
-        return new Contender(spec, kind, driver, jars, options, ownPool, ownJvmArguments, ofRun);
-    }
-
-    Contender withOwnJvmArguments(List<String> own) {
-        return new Contender(spec, kind, driver, jars, options, ownPool, own, runJvmArguments);
-    }
-
-    /** All that its JVM is started with. */
-    public List<String> jvmArguments() {
+    /** Returns all the arguments of its JVM, given those that the run adds. */
+    default List<String> jvmArguments(List<String> ofRun) {
         return JvmArguments.over(
-                Stream.concat(
-                                (kind == Kind.SERVICE ? Jdk.SERVICE_ARGUMENTS : Jdk.MEASURED_ARGUMENTS).stream(),
-                                runJvmArguments.stream())
-                        .toList(),
-                ownJvmArguments);
+                Stream.concat(usualJvmArguments().stream(), ofRun.stream()).toList(), ownJvmArguments());
     }
 
     /** The user's arguments, with secrets hidden. */
-    public String shownJvmArguments() {
-        return ownJvmArguments.stream().map(Passwords::hideInArgument).collect(joining(" "));
+    default String shownJvmArguments() {
+        return ownJvmArguments().stream().map(Passwords::hideInArgument).collect(joining(" "));
     }
 
-    /** The CPU time that every call burns. */
-    public Duration handicap() {
-        return Durations.parse(options.getOrDefault(Handicap.OPTION, "0"));
-    }
-
-    /** The options without the handicap, which is pgduel's own. */
-    public Map<String, String> driverOptions() {
-        Map<String, String> own = new HashMap<>(options);
-        own.remove(Handicap.OPTION);
-        return own;
-    }
-
-    /** The options without those of the echo server and the caller, which change nothing on the wire. */
-    public Map<String, String> wireOptions() {
-        Map<String, String> own = driverOptions();
-        own.keySet().removeAll(Set.of("stack", "virtualThreads"));
-        return own;
-    }
-
-    /** The connections of one client. An option may raise its pool above the one that was asked for. */
-    public int connections(@Nullable Integer askedPool) {
-        return hasDatabase() ? Math.max(ownPool, requireNonNullElse(askedPool, SHIPPED_POOL)) : 0;
-    }
-
-    /** The contender as it really ran. Its pool is recorded where that is not the one asked for. */
-    public Manifest.Entry entry(Setup setup, @Nullable Integer askedPool, Map<String, String> more, List<Path> loaded)
-            throws IOException {
-        Map<String, String> settings = new TreeMap<>(setup.details());
-        settings.putAll(spec.options());
-        settings.putAll(more);
-        spec.localJar().ifPresent(jar -> settings.put("jar", String.valueOf(jar.getFileName())));
-        if (!ownJvmArguments.isEmpty()) {
-            settings.put(JVM_ARGUMENTS, shownJvmArguments());
-        }
-
-        Integer pool = Objects.equals(askedPool, setup.pool()) || !hasDriver() ? null : setup.pool();
-        return new Manifest.Entry(label(), spec.name(), driver, pool, setup.pipelined(), settings, hashed(loaded));
-    }
-
-    public static List<Manifest.Jar> hashed(List<Path> jars) throws IOException {
+    static List<Manifest.Jar> hashed(List<Path> jars) throws IOException {
         List<Manifest.Jar> hashed = new ArrayList<>();
         for (Path jar : jars) {
             hashed.add(
                     new Manifest.Jar(String.valueOf(jar.getFileName()), new DigestUtils("SHA-256").digestAsHex(jar)));
         }
         return hashed;
-    }
-
-    private boolean hasDatabase() {
-        return hasDriver() || kind == Kind.SERVICE;
     }
 }

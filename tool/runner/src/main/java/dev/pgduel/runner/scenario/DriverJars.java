@@ -72,7 +72,7 @@ final class DriverJars {
                 jars.add(name(jar).startsWith(pool.getKey()) ? 0 : jars.size(), jar);
             }
         }
-        return Contender.firstOfEach(jars.stream());
+        return DriverContender.firstOfEach(jars.stream());
     }
 
     /** Puts a release of a library, or a jar of it, in the place of the built-in one. */

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,50 +23,68 @@ public record Lineup(List<Contender> contenders, Contender baseline) {
 
     private static final int MOST_CONTENDERS = 15;
 
-    /**
-     * Resolves the contenders. One that the JDK cannot run is skipped with a warning, unless it was asked for by name.
-     */
-    public static Lineup of(
+    /** Checks the labels, and finds the baseline, which is the first unless one is named. */
+    public static Lineup of(List<? extends Contender> contenders, @Nullable String baseline) {
+        if (contenders.size() > MOST_CONTENDERS) {
+            throw new BadInputException(
+                    "A run holds at most " + MOST_CONTENDERS + " contenders, for all are alive at once. Split it.");
+        }
+        Map<String, Contender> byLabel = new LinkedHashMap<>();
+        for (Contender contender : contenders) {
+            if (contender.isControl()) {
+                throw new BadInputException(
+                        "The label \"control\" belongs to the baseline's second copy, which every run has. Choose another.");
+            }
+            if (byLabel.put(contender.label(), contender) != null) {
+                throw new BadInputException("Two contenders are labelled \"" + contender.label()
+                        + "\". Label one, by writing other= before it.");
+            }
+        }
+        Contender first = baseline == null ? contenders.get(0) : byLabel.get(baseline);
+        if (first == null) {
+            throw BadInputException.unknown("baseline", String.valueOf(baseline), byLabel.keySet());
+        }
+        return new Lineup(List.copyOf(contenders), first);
+    }
+
+    /** Resolves some drivers. One that the JDK cannot run is skipped with a warning, unless it was asked for by name. */
+    public static Lineup ofDrivers(
             List<ContenderSpec> asked,
             boolean byName,
             @Nullable String baseline,
             Jdk jdk,
             ServerChoice server,
-            List<Warning> warnings) {
-        if (asked.size() > MOST_CONTENDERS) {
-            throw new BadInputException(
-                    "A run holds at most " + MOST_CONTENDERS + " contenders, for all are alive at once. Split it.");
-        }
-        Map<String, Contender> runnable = new LinkedHashMap<>();
+            Consumer<Warning> warn) {
+        List<DriverContender> runnable = new ArrayList<>();
         for (ContenderSpec contender : asked) {
-            if (contender.label().equals(Manifest.CONTROL)) {
-                throw new BadInputException(
-                        "The label \"control\" belongs to the baseline's second copy, which every run has. Choose another.");
-            }
-            int leastJdk = Contender.leastJdk(contender);
-            if (leastJdk > jdk.feature()) {
-                String why = contender.label() + " needs JDK " + leastJdk + " or later, and this is JDK "
-                        + jdk.feature() + ". To include it, point --jdk or JAVA_HOME at a newer one.";
-                if (byName || contender.label().equals(baseline)) {
-                    throw new BadInputException(why);
-                }
-                warnings.add(new Warning(Warning.Kind.SKIPPED, "Skipped: " + why));
-            } else if (runnable.put(contender.label(), Contender.of(contender, server)) != null) {
-                throw new BadInputException(
-                        "Two contenders are labelled \"" + contender.label() + "\". Label one, as in --contender other="
-                                + (contender.name().equals(Manifest.SERVICE) ? "shop.jar" : contender.name()) + ".");
+            int leastJdk = DriverContender.leastJdk(contender);
+            String why = "needs JDK " + leastJdk + " or later, and this is JDK " + jdk.feature()
+                    + ". To include it, point --jdk or JAVA_HOME at a newer one.";
+            if (leastJdk <= jdk.feature()) {
+                runnable.add(DriverContender.of(contender, server));
+            } else if (byName || contender.label().equals(baseline)) {
+                throw new BadInputException(contender.label() + " " + why);
+            } else {
+                warn.accept(new Warning(Warning.Kind.SKIPPED, contender.label() + " was skipped, since it " + why));
             }
         }
+        return of(runnable, baseline);
+    }
 
-        Contender first = baseline == null ? runnable.values().iterator().next() : runnable.get(baseline);
-        if (first == null) {
-            throw BadInputException.unknown("baseline", String.valueOf(baseline), runnable.keySet());
-        }
-        return new Lineup(List.copyOf(runnable.values()), first);
+    /** Those of the contenders that are drivers. */
+    public List<DriverContender> drivers() {
+        return drivers(contenders);
+    }
+
+    static List<DriverContender> drivers(List<Contender> contenders) {
+        return contenders.stream()
+                .filter(DriverContender.class::isInstance)
+                .map(DriverContender.class::cast)
+                .toList();
     }
 
     public List<Contender> withControl() {
-        return Stream.concat(contenders.stream(), Stream.of(baseline.asControl()))
+        return Stream.concat(contenders.stream(), Stream.of(baseline.labelled(Manifest.CONTROL)))
                 .toList();
     }
 

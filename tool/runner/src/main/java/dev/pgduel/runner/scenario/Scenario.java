@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.api.Database;
 import dev.pgduel.api.Settings;
-import dev.pgduel.harness.catalog.ContenderSpec;
 import dev.pgduel.results.store.Cores;
 import dev.pgduel.results.store.Json;
 import dev.pgduel.results.store.Point;
@@ -40,7 +39,7 @@ public record Scenario(
         List<Point> points,
         LoadKind load,
         boolean flame,
-        Pace pace,
+        RoundTiming timing,
         StopRule stop,
         boolean quick,
         long seed,
@@ -61,20 +60,19 @@ public record Scenario(
      * @param turn the least length of a turn
      * @param turns how many each cell gets in a round, or fewer where slow calls make them longer
      */
-    public record Pace(Duration turn, int turns, Duration maxWarmup) {}
+    public record RoundTiming(Duration turn, int turns, Duration maxWarmup) {}
 
     /**
      * What a command chooses where the user does not.
      *
-     * @param pace that of a closed loop
+     * @param timing that of a closed loop
      * @param closedLoopRounds the rounds of a closed loop. Other kinds of load have longer rounds, and get the fewest that give a verdict.
      * @param gateTime the time that a gate has to decide
      */
     public record Defaults(
-            List<ContenderSpec> contenders,
-            Pace pace,
-            Pace paceAtRate,
-            Pace quickPace,
+            RoundTiming timing,
+            RoundTiming timingAtRate,
+            RoundTiming quickTiming,
             int closedLoopRounds,
             Duration shortestTurn,
             List<Integer> threads,
@@ -86,6 +84,11 @@ public record Scenario(
     public String fileName(Contender contender) {
         return (contenders.stream().map(Contender::label).toList().indexOf(contender.label()) + 1) + "-"
                 + contender.label().replaceAll("[^\\w.-]", "_");
+    }
+
+    /** Those of the contenders that are drivers. */
+    public List<DriverContender> drivers() {
+        return Lineup.drivers(contenders);
     }
 
     public int mostThreads() {
@@ -108,24 +111,15 @@ public record Scenario(
                 List.of(
                         points,
                         load.target().map(Duration::toNanos).orElse(0L),
-                        pace.turn.toNanos(),
-                        pace.turns,
-                        pace.maxWarmup.toNanos(),
+                        timing.turn.toNanos(),
+                        timing.turns,
+                        timing.maxWarmup.toNanos(),
                         settings,
                         seed,
                         baseline,
                         workload.allowWrites()));
         inputs.put(
-                "its contenders",
-                contenders.stream()
-                        .map(each -> List.of(
-                                each.label(),
-                                each.driver(),
-                                new TreeMap<>(
-                                        each.kind() == Contender.Kind.SERVICE
-                                                ? each.spec().options()
-                                                : each.options())))
-                        .toList());
+                "its contenders", contenders.stream().map(Contender::identity).toList());
         inputs.put(
                 "its server",
                 database == null
@@ -215,7 +209,7 @@ public record Scenario(
         return contenders.stream()
                 .filter(each -> !decided.contains(each.label()))
                 .filter(each -> round == 1
-                        || each.kind() != Contender.Kind.NO_DATABASE
+                        || !each.isCeiling()
                         || each.isControl()
                         || each.label().equals(baseline))
                 .toList();

@@ -87,6 +87,7 @@ public record Access(Database database, boolean pooled, boolean namedStatements)
             return new Manifest.Server(
                     session.setting("server_version"),
                     own != null ? "private, " + own.binaries().origin() : "at " + database.address() + pooler,
+                    own != null,
                     session.settings());
         }
     }

@@ -10,12 +10,12 @@ import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.harness.workload.WorkloadSpec;
 import dev.pgduel.results.store.RunFolder;
 import dev.pgduel.results.store.Warning;
-import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.testbed.Inspection;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.ServerSession;
 import dev.pgduel.workload.BuiltInWorkload;
-import dev.pgduel.workload.WorkloadChoice;
+import dev.pgduel.workload.SqlWorkload;
 import dev.pgduel.workload.WriteWorkload;
 import dev.pgduel.workload.script.CustomStatement;
 import dev.pgduel.workload.script.Hazards;
@@ -36,13 +36,19 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A workload that the server has accepted, with the tables that it needs for as long as the run lasts. */
+/**
+ * A workload that the server has accepted, with the tables that it needs for as long as the run lasts.
+ *
+ * <p>The order of the checks protects the user's database. What is plainly a write is refused before anything has run. Then
+ * the set-up runs, the SQL is searched for effects that a rollback cannot undo, and only then is each script tried once.
+ * Closing undoes what the constructor did, in reverse.
+ */
 public final class PreparedWorkload implements AutoCloseable {
 
     /** A script that takes less than this fits into the ramp-up of a short turn. */
     private static final Duration SLOW_SCRIPT = Duration.ofMillis(2);
 
-    private final WorkloadChoice choice;
+    private final SqlWorkload choice;
     private final Access reached;
     private final boolean isPrivate;
     private final WritePolicy policy;
@@ -60,26 +66,17 @@ public final class PreparedWorkload implements AutoCloseable {
 
     /** The folder is null where there is no run to resume. */
     public PreparedWorkload(
-            WorkloadChoice choice, Postgres postgres, @Nullable RunFolder folder, long seed, Consumer<String> say) {
+            SqlWorkload choice, Postgres postgres, @Nullable RunFolder folder, long seed, Consumer<String> say) {
         this.choice = choice;
         this.reached = postgres.access();
         this.isPrivate = postgres.own() != null;
-        boolean hasTemplate = isPrivate && choice.source() instanceof WorkloadChoice.Requests;
         this.policy = choice.writePolicy(isPrivate);
         this.seed = Seeds.of(seed, "trial");
         this.schema = new Schema(reached.database(), say);
 
-        if (hasTemplate) {
-            ServiceDatabase.execute(reached.database(), "create database " + ServiceDatabase.TEMPLATE);
-        }
-        this.setUp = new SetUp(
-                choice,
-                hasTemplate ? reached.database().withName(ServiceDatabase.TEMPLATE) : reached.database(),
-                isPrivate,
-                isPrivate ? null : folder,
-                say);
+        this.setUp = new SetUp(choice, reached.database(), isPrivate, isPrivate ? null : folder, say);
         this.sequences = folder == null ? Sequences.temporary() : Sequences.of(folder);
-        if (!isPrivate && choice.setup() != null && choice.source() instanceof WorkloadChoice.Scripts own) {
+        if (!isPrivate && choice.setup() != null && choice.source() instanceof SqlWorkload.Scripts own) {
             // The server could name more problems, but it is not changed for a run that cannot start.
             SqlSource.refuse(own.scripts().stream()
                     .flatMap(script -> script.problems().stream())
@@ -120,17 +117,13 @@ public final class PreparedWorkload implements AutoCloseable {
     }
 
     private WorkloadSpec accept() {
-        if (choice.source() instanceof WorkloadChoice.Requests) {
-            // The service has the SQL, so pgduel has none to try.
-            return new WorkloadSpec.Echoes(false);
-        }
         try (ServerSession session = ServerSession.open(reached.database())) {
-            if (choice.source() instanceof WorkloadChoice.Scripts own) {
+            if (choice.source() instanceof SqlWorkload.Scripts own) {
                 return scripts(own, session);
             }
-            return choice.source() instanceof WorkloadChoice.Statement own
+            return choice.source() instanceof SqlWorkload.Statement own
                     ? statement(own, session)
-                    : builtIn((WorkloadChoice.Named) choice.source(), session);
+                    : builtIn((SqlWorkload.Named) choice.source(), session);
         } catch (DatabaseException e) {
             throw refusal("the workload", e);
         }
@@ -158,12 +151,10 @@ public final class PreparedWorkload implements AutoCloseable {
                 : "Fix the SQL.";
     }
 
-    /** The way to the server for the contenders, on which the user's own SQL cannot write unless that was allowed. */
-    public Access guardedAccess() {
+    /** Returns the same way to the server, on which the user's own SQL cannot write unless that was allowed. */
+    public Access guarded(Access way) {
         // A pooler would pass the setting on to its other clients.
-        return isGuarded() && !reached.pooled()
-                ? reached.through(reached.database().readOnly())
-                : reached;
+        return isGuarded() && !reached.pooled() ? way.through(way.database().readOnly()) : way;
     }
 
     private boolean isGuarded() {
@@ -176,7 +167,7 @@ public final class PreparedWorkload implements AutoCloseable {
     }
 
     /** Refuses a contender whose options ask for connections that can write. */
-    public static void refuseLiftedGuard(Contender contender, WritePolicy policy) {
+    public static void refuseLiftedGuard(DriverContender contender, WritePolicy policy) {
         if (contender.hasDriver()
                 && !policy.permitsWrites()
                 && contender.options().values().stream().anyMatch(Hazards::liftsGuard)) {
@@ -186,7 +177,7 @@ public final class PreparedWorkload implements AutoCloseable {
     }
 
     /** A pool may be given SQL of its own, to run on each new connection or to check one. */
-    public void refuseOptionsWithEffects(Contender contender) {
+    public void refuseOptionsWithEffects(DriverContender contender) {
         contender.options().forEach((name, value) -> {
             if (contender.hasDriver() && name.matches("(?i).*(sql|query)")) {
                 try (ServerSession session = ServerSession.open(reached.database())) {
@@ -276,7 +267,7 @@ public final class PreparedWorkload implements AutoCloseable {
         return schema.name() + ".pairs";
     }
 
-    private WorkloadSpec builtIn(WorkloadChoice.Named named, ServerSession session) {
+    private WorkloadSpec builtIn(SqlWorkload.Named named, ServerSession session) {
         BuiltInWorkload workload = named.workload();
         if (workload == BuiltInWorkload.BATCH_INSERT) {
             makeSchema();
@@ -320,14 +311,14 @@ public final class PreparedWorkload implements AutoCloseable {
         }
     }
 
-    private WorkloadSpec statement(WorkloadChoice.Statement own, ServerSession session) {
+    private WorkloadSpec statement(SqlWorkload.Statement own, ServerSession session) {
         boolean hasEffects = hasEffects("Your statement", List.of(own.sql().numbered()), session);
         Script script = tried(CustomStatement.of(own.sql(), own.params(), session, sequences), hasEffects, session);
         pgbench = PgbenchScripts.ofStatement(script).filter(same -> !script.writes() && own.batch() == 1);
         return WorkloadSpec.Scripts.of(script.batched(own.batch()));
     }
 
-    private WorkloadSpec scripts(WorkloadChoice.Scripts own, ServerSession session) {
+    private WorkloadSpec scripts(SqlWorkload.Scripts own, ServerSession session) {
         Variables variables = (own.scripts().stream().anyMatch(script -> script.reads("scale"))
                         ? own.variables().withScale(session)
                         : own.variables())

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The user's {@code --setup} and {@code --teardown}. A tear-down follows only a set-up that has wholly succeeded, for it may otherwise drop what was there before. */
-final class SetUp implements AutoCloseable {
+public final class SetUp implements AutoCloseable {
 
     private final WorkloadChoice choice;
     private final Database database;
@@ -21,7 +21,7 @@ final class SetUp implements AutoCloseable {
     private boolean inPlace;
 
     /** The folder is that of a run on the user's server. It remembers a set-up that is in place, which a SIGKILL leaves behind. */
-    SetUp(
+    public SetUp(
             WorkloadChoice choice,
             Database database,
             boolean isPrivate,
@@ -35,7 +35,7 @@ final class SetUp implements AutoCloseable {
     }
 
     /** Runs the set-up, and then what needs it. A resumed run first tries that on what it left behind. */
-    <T> T before(Supplier<T> work) {
+    public <T> T before(Supplier<T> work) {
         if (folder != null && folder.isSetUp()) {
             try {
                 T done = work.get();

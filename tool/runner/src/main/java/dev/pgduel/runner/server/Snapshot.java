@@ -14,7 +14,7 @@ import java.util.function.Consumer;
  * <p>A foreign table's rows belong to another server. {@code TRUNCATE} and {@code ANALYZE} of a table also reach its partitions
  * and children, so neither is ever given a table that has a foreign one beneath it, unless {@code ONLY} can keep it out.
  */
-final class Snapshot implements AutoCloseable {
+public final class Snapshot implements AutoCloseable {
     private static final Duration DEADLINE = Duration.ofMinutes(30);
 
     /** Each table, whether it holds rows itself, the columns that can be written, and whether a foreign table lies beneath it. */
@@ -36,7 +36,7 @@ final class Snapshot implements AutoCloseable {
     private final List<String> vacuums = new ArrayList<>();
     private final List<String> refills = new ArrayList<>();
 
-    Snapshot(Database database, Consumer<String> say) {
+    public Snapshot(Database database, Consumer<String> say) {
         this.database = database;
         schema = new Schema(database, say);
         try (ServerSession session = ServerSession.open(database, DEADLINE)) {
@@ -62,7 +62,7 @@ final class Snapshot implements AutoCloseable {
         }
     }
 
-    void restore() {
+    public void restore() {
         if (emptied.isEmpty()) {
             return;
         }

@@ -1,265 +1,110 @@
 package dev.pgduel.runner.server;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pgduel.harness.workload.WorkloadSpec;
-import dev.pgduel.results.store.Evidence;
-import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
-import dev.pgduel.results.store.RunKind;
-import dev.pgduel.results.store.Warning;
 import dev.pgduel.runner.run.Run;
-import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
-import dev.pgduel.testbed.PostgresBinaries;
-import dev.pgduel.testbed.PrivateServer;
-import dev.pgduel.testbed.Programs;
-import dev.pgduel.testbed.ScratchFolder;
-import dev.pgduel.testbed.probe.NodeExporter;
-import dev.pgduel.testbed.probe.ProcessProbe;
-import dev.pgduel.testbed.proxy.AddedDelay;
+import dev.pgduel.workload.SqlWorkload;
 import dev.pgduel.workload.script.PgbenchScripts;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
-/** The PostgreSQL that a run uses, private or the user's own, with its workload and its delaying proxies. */
+/** A run's server as drivers use it: with the tables of their SQL, a guard against writes, and a count of what they wrote. */
 public final class WorkloadServer implements AutoCloseable {
-
-    /** The largest pool that sizing chooses by itself. */
-    private static final int LARGEST_POOL = 100;
-
-    /** The number of the user's free connections that sizing leaves for the monitor and for others. */
-    private static final int SPARE_CONNECTIONS = 10;
-
-    private final int largestPool;
-    private final Deque<Runnable> closers = new ArrayDeque<>();
-    private final Map<Long, AddedDelay> delays = new TreeMap<>();
-    private final @Nullable PrivateServer own;
-    private final Access access;
     private final Run run;
-    private final WorkloadSpec workload;
+    private final SqlWorkload choice;
+    private final RunServer server;
     private final PreparedWorkload prepared;
     private final ScriptWatch watch;
-    private final boolean readOnly;
-    private final Optional<PgbenchScripts> pgbench;
-    private final Manifest.Server facts;
-    private final @Nullable NodeExporter exporter;
-    private final boolean isImported;
-    private @Nullable ScratchFolder scratch;
+    private final boolean mayChangeUsersServer;
 
-    /** Checks the user's server, or starts a private one. */
+    /** Opens the server, and has it accept the scenario's workload, which must be SQL. */
     public WorkloadServer(Run run, Scenario scenario) {
         this.run = run;
-        isImported = scenario.workload().isImported();
-        scenario.contenders().forEach(each -> PreparedWorkload.refuseLiftedGuard(each, scenario.writePolicy()));
-        int connections = scenario.connections();
-        Postgres postgres = Postgres.open(
-                scenario.server(),
-                scenario.settings(),
-                scenario.load().sizesPools() || scenario.kind() == RunKind.APP
-                        ? Math.max(
-                                connections,
-                                LARGEST_POOL * scenario.contenders().size())
-                        : connections);
-        own = postgres.own();
-        closers.push(postgres::close);
+        choice = (SqlWorkload) scenario.workload();
+        scenario.drivers().forEach(each -> PreparedWorkload.refuseLiftedGuard(each, scenario.writePolicy()));
+        mayChangeUsersServer =
+                scenario.server().database() != null && scenario.writePolicy().permitsWrites();
+        server = new RunServer(run, scenario, true);
         try {
-            if (own != null && scenario.contenders().stream().allMatch(Contender::takesShortLogins)) {
-                own.shortenLogins();
-            }
-            Access reached = postgres.access();
-            facts = reached.facts(own);
-            run.say("Server: PostgreSQL " + facts.version() + ", " + facts.origin() + ".");
-            largestPool = own != null || !scenario.load().sizesPools()
-                    ? LARGEST_POOL
-                    : (int) Math.min(
-                            LARGEST_POOL,
-                            Math.max(connections, reached.freeConnections(connections) - SPARE_CONNECTIONS)
-                                    / scenario.contenders().size());
-            if (own == null) {
-                // One more for the monitor.
-                reached.requireConnections(connections + 1);
-                run.say(load(
-                        scenario,
-                        scenario.choosesPools()
-                                ? largestPool * scenario.contenders().size()
-                                : connections));
-            }
-            prepared = new PreparedWorkload(scenario.workload(), postgres, run.folder(), scenario.seed(), run::say);
-            closers.push(prepared::close);
-            scenario.contenders().forEach(prepared::refuseOptionsWithEffects);
-            prepared.warnings().forEach(warning -> run.warn(warning.kind(), warning.message()));
-            workload = prepared.spec();
-            pgbench = prepared.pgbench();
-            access = prepared.guardedAccess();
-            readOnly = prepared.isReadOnly();
-            watch = new ScriptWatch(workload.scripts(), run.manifest()::seconds);
-            closers.push(this::warnOfEmptyStatements);
-            if (own == null && scenario.writePolicy().permitsWrites() && scenario.kind() != RunKind.APP) {
-                closers.push(() -> run.say(
-                        Run.written(watch.writingCalls(), reached.database().address())));
-            }
-            scenario.routes().stream()
-                    .map(Point::delayMicros)
-                    .filter(micros -> micros != null && micros > 0)
-                    .distinct()
-                    .forEach(micros -> {
-                        AddedDelay delay = new AddedDelay(access.database(), Duration.of(micros, ChronoUnit.MICROS));
-                        closers.push(delay::close);
-                        delays.put(micros, delay);
-                        if (delay.endsTls()) {
-                            run.warn(
-                                    Warning.Kind.PROXY_TLS,
-                                    "This server needs its name in the TLS handshake, so with --delay the proxy does the TLS. The contenders reach it over loopback without, and their cost of TLS is not measured there.");
-                        }
-                    });
-            exporter = run.watch(scenario.server());
-            if (exporter != null) {
-                closers.push(exporter::close);
-            }
-            closers.push(new ServerMonitor(reached.database(), this::lose)::close);
+            prepared = prepare(scenario);
         } catch (RuntimeException e) {
-            close();
+            server.close();
+            throw e;
+        }
+        prepared.warnings().forEach(warning -> run.warn(warning.kind(), warning.message()));
+        watch = new ScriptWatch(workload().scripts(), run.manifest()::seconds);
+    }
+
+    private PreparedWorkload prepare(Scenario scenario) {
+        PreparedWorkload accepted =
+                new PreparedWorkload(choice, server.postgres(), run.folder(), scenario.seed(), run::say);
+        try {
+            scenario.drivers().forEach(accepted::refuseOptionsWithEffects);
+            return accepted;
+        } catch (RuntimeException e) {
+            accepted.close();
             throw e;
         }
     }
 
-    /** The server's log quotes statements, so it is never stored, and it is not shown where those hold logged values. */
-    private void lose(String cause) {
-        if (own != null && !isImported && Files.exists(own.log())) {
-            run.say("The private server's log ends:");
-            Programs.tail(own.log()).lines().forEach(run::say);
-        }
-        run.abort().trigger(cause);
+    public RunServer server() {
+        return server;
     }
 
-    /** A folder that only its owner can read, and that does not outlast the run. */
-    public synchronized Path scratch() throws IOException {
-        if (scratch == null) {
-            scratch = new ScratchFolder();
-            closers.push(scratch::close);
-        }
-        return scratch.path();
+    public SqlWorkload choice() {
+        return choice;
     }
 
-    /**
-     * Returns the place for a contender's log, which is normally the given one in the run. A driver may log any notice or error
-     * of the server, so the logs of an imported scenario are not stored.
-     */
-    public Path logFile(Path inRun) throws IOException {
-        return isImported ? Files.createTempDirectory(scratch(), "log").resolve(inRun.getFileName()) : inRun;
-    }
-
-    private static String load(Scenario scenario, int connections) {
-        int threads = scenario.mostThreads();
-        return "This run will hold up to " + (connections + 1) + " connections there, and keep up to " + threads
-                + " calls in flight. While the JVMs warm up, all of them send calls at once, as fast as the server answers. "
-                + (scenario.writePolicy().permitsWrites() ? "It may write." : "It only reads.") + " Ctrl-C stops it.";
-    }
-
-    /** The way to the server with no delay. */
+    /** The contenders' way to the server, with no delay. */
     public Access access() {
-        return access;
+        return prepared.guarded(server.access());
     }
 
-    /** The way to the server with a point's delay. */
+    /** The contenders' way to the server, with a point's delay. */
     public Access access(Point point) {
-        AddedDelay delay = delays.get(requireNonNullElse(point.delayMicros(), 0L));
-        return delay == null ? access : access.through(delay.proxy().database());
-    }
-
-    /** The database for one JVM of the user's service, with a point's delay. */
-    public ServiceDatabase forService(Point point) {
-        return new ServiceDatabase(access.database(), access(point).database(), own != null);
-    }
-
-    public Optional<NodeExporter> exporter() {
-        return Optional.ofNullable(exporter);
+        return prepared.guarded(server.access(point));
     }
 
     public WorkloadSpec workload() {
-        return workload;
+        return prepared.spec();
     }
 
     /** Whether every contender's connections must be read-only. */
     public boolean isReadOnly() {
-        return readOnly;
-    }
-
-    /** The largest pool that the server has room for, with one for every contender. */
-    public int largestPool() {
-        return largestPool;
+        return prepared.isReadOnly();
     }
 
     public ScriptWatch watch() {
         return watch;
     }
 
-    /** Brings the run's warnings up to date with the calls so far. */
-    public void warnOfEmptyStatements() {
-        run.manifest().replaceWarnings(watch.warnings());
+    /** The same calls for pgbench, where that can make them. */
+    public Optional<PgbenchScripts> pgbenchScripts() {
+        return prepared.pgbench();
     }
 
     /** Undoes the warm-up's writes, where the server is private and began from a set-up. */
-    public void restoreData() {
+    public void beginMeasuring() {
         prepared.restoreData();
+        watch.measuringBegins();
     }
 
-    public void endRound() {
+    /** Clears what a round has left, and brings the run's warnings up to date. */
+    public void endMeasuring() {
         prepared.endRound();
-    }
-
-    /** The same calls for pgbench, where that can make them. */
-    public Optional<PgbenchScripts> pgbenchScripts() {
-        return pgbench;
-    }
-
-    public Manifest.Server facts() {
-        return facts;
-    }
-
-    public Optional<PostgresBinaries> binaries() {
-        return Optional.ofNullable(own).map(PrivateServer::binaries);
-    }
-
-    /** The delays that were really given, with the holds since the last call. */
-    public List<Evidence.Delay> takeDelays(int round) {
-        return delays.entrySet().stream()
-                .map(each -> new Evidence.Delay(
-                        round,
-                        each.getKey(),
-                        TimeUnit.MICROSECONDS.convert(each.getValue().measured()),
-                        TimeUnit.MICROSECONDS.convert(each.getValue().proxy().takeMedianHold())))
-                .toList();
-    }
-
-    /** The server's CPU time so far, which can be read only for a private one. */
-    public Optional<ProcessProbe.CpuTimes> cpuTimes() {
-        return Optional.ofNullable(own).map(server -> ProcessProbe.exactCpuTimes(server.process()));
+        run.manifest().replaceWarnings(watch.warnings());
     }
 
     @Override
     public void close() {
-        while (!closers.isEmpty()) {
-            closers.pop().run();
+        if (mayChangeUsersServer) {
+            run.say(Run.written(watch.writingCalls(), server.access().database().address()));
         }
-    }
-
-    /** Keeps a private server on these CPUs. The user's own is not pgduel's to move. */
-    public void pin(List<Integer> cpus) {
-        if (own != null) {
-            own.pin(cpus);
+        run.manifest().replaceWarnings(watch.warnings());
+        try {
+            prepared.close();
+        } finally {
+            server.close();
         }
     }
 }

@@ -1,10 +1,9 @@
 package dev.pgduel.runner.service;
 
-import dev.pgduel.api.DatabaseException;
 import dev.pgduel.api.adapter.Threads;
+import dev.pgduel.runner.http.HttpFailure;
 import dev.pgduel.runner.process.Abort;
 import dev.pgduel.runner.process.RunException;
-import dev.pgduel.runner.server.ServiceDatabase;
 import dev.pgduel.workload.requests.Request;
 import java.io.IOException;
 import java.time.Duration;
@@ -15,6 +14,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** The first requests to a service, sent one at a time. They show whether it is fit to be loaded. */
 final class FirstRequests {
@@ -28,7 +29,7 @@ final class FirstRequests {
     private static final Duration PATIENCE = Duration.ofSeconds(3);
 
     private final List<Request> requests;
-    private final RequestMix mix;
+    private final Supplier<RequestMix> mix;
     private final SplittableRandom random;
     private final List<Request> served = new ArrayList<>();
     private long slowestNanos;
@@ -38,22 +39,23 @@ final class FirstRequests {
         void resize(int pool) throws IOException;
     }
 
-    FirstRequests(List<Request> requests, RequestMix mix, long seed) {
+    /** The mix is asked for anew each time, since a service may be restarted to change its pool. */
+    FirstRequests(List<Request> requests, Supplier<RequestMix> mix, long seed) {
         this.requests = requests;
         this.mix = mix;
         this.random = new SplittableRandom(seed);
     }
 
     /** Whether the service connects to its database. A pool may wait for a first request, so those that cannot write are tried. */
-    boolean connects(ServiceDatabase database, Abort abort) {
+    boolean connects(LongSupplier connections, Abort abort) {
         // A plain server may listen before it has opened its pool.
-        for (int second = 0; second < 3 && database.connections() == 0; second++) {
+        for (int second = 0; second < 3 && connections.getAsLong() == 0; second++) {
             abort.sleep(Duration.ofSeconds(1));
         }
-        return database.connections() > 0
+        return connections.getAsLong() > 0
                 || requests.stream().filter(Request::isSafe).anyMatch(request -> {
                     status(request);
-                    return database.connections() > 0;
+                    return connections.getAsLong() > 0;
                 });
     }
 
@@ -122,8 +124,8 @@ final class FirstRequests {
 
     private int status(Request request) {
         try {
-            return mix.send(request, random.split());
-        } catch (DatabaseException e) {
+            return mix.get().send(request, random.split());
+        } catch (HttpFailure e) {
             return NO_REPLY;
         }
     }

@@ -3,15 +3,12 @@ package dev.pgduel.runner.service;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.pgduel.api.Callback;
-import dev.pgduel.api.Client;
-import dev.pgduel.api.DatabaseException;
-import dev.pgduel.api.Rows;
 import dev.pgduel.harness.workload.Generator;
 import dev.pgduel.harness.workload.Seeds;
-import dev.pgduel.harness.workload.Workload;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.runner.http.HttpCaller;
+import dev.pgduel.runner.http.HttpFailure;
+import dev.pgduel.runner.http.RequestSource;
 import dev.pgduel.workload.requests.Request;
 import dev.pgduel.workload.requests.RequestFile;
 import java.util.ArrayList;
@@ -31,8 +28,7 @@ import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one service the user's requests, each chosen by its weight, and counts the statuses of the replies. */
-final class RequestMix implements Workload {
-    private static final Rows ANSWERED = new Rows(0, List.of());
+final class RequestMix implements RequestSource {
 
     private final List<Request> requests;
     private final Map<List<String>, Generator> params;
@@ -95,7 +91,8 @@ final class RequestMix implements Workload {
         return String.valueOf(drawn.get(0));
     }
 
-    List<String> names() {
+    @Override
+    public List<String> names() {
         return requests.stream().map(Request::name).toList();
     }
 
@@ -112,11 +109,11 @@ final class RequestMix implements Workload {
     }
 
     @Override
-    public Calls calls(int caller) {
+    public Sender sender(int caller) {
         return new Caller(new SplittableRandom(Seeds.of(seed, caller)));
     }
 
-    private final class Caller implements Calls {
+    private final class Caller implements Sender {
         private final SplittableRandom own;
         private @Nullable SplittableRandom scheduled;
         private int chosen;
@@ -131,7 +128,7 @@ final class RequestMix implements Workload {
         }
 
         @Override
-        public Rows call(Client.Blocking client) {
+        public boolean send() {
             SplittableRandom random = Objects.requireNonNullElse(scheduled, own);
             chosen = 0;
             for (int left = random.nextInt(totalWeight);
@@ -143,29 +140,19 @@ final class RequestMix implements Workload {
             int status;
             inFlight.acquireUninterruptibly();
             try {
-                status = send(request, sharesDatabase && !request.isSafe() ? own : random);
+                status = RequestMix.this.send(request, sharesDatabase && !request.isSafe() ? own : random);
             } finally {
                 inFlight.release();
             }
             statuses.get(chosen).merge(status, 1L, Long::sum);
             if (status >= 400) {
-                throw new DatabaseException("status " + status, "", null);
+                throw new HttpFailure("status " + status, "");
             }
-            return ANSWERED;
-        }
-
-        @Override
-        public void start(Client.Async client, Callback callback) {
-            throw new IllegalStateException("Requests are sent by a blocking client");
-        }
-
-        @Override
-        public boolean accepts(Rows rows) {
             return true;
         }
 
         @Override
-        public int script() {
+        public int kind() {
             return chosen;
         }
     }

@@ -8,7 +8,6 @@ import dev.pgduel.results.text.Numbers;
 import dev.pgduel.results.text.Printable;
 import dev.pgduel.runner.process.Distribution;
 import dev.pgduel.runner.process.RunException;
-import dev.pgduel.runner.server.ServiceDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,14 +7,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.api.Options;
 import dev.pgduel.harness.workload.Seeds;
+import dev.pgduel.results.store.Cores;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.text.Numbers;
-import dev.pgduel.runner.http.HttpCaller;
 import dev.pgduel.runner.http.HttpLoad;
-import dev.pgduel.runner.http.ServerMeter;
 import dev.pgduel.runner.process.Profiler;
 import dev.pgduel.runner.process.RunException;
 import dev.pgduel.runner.rounds.ContenderJvm;
@@ -22,8 +21,7 @@ import dev.pgduel.runner.rounds.TurnPlan;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
-import dev.pgduel.runner.scenario.ServiceJar;
-import dev.pgduel.runner.server.ServiceDatabase;
+import dev.pgduel.runner.scenario.ServiceContender;
 import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.ScratchFolder;
 import java.io.IOException;
@@ -34,14 +32,18 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The user's service in one round: its process, its database, and the load on it. */
+/**
+ * The user's service in one round.
+ *
+ * <p>The constructor starts it and tries its requests, so services start one at a time, and each start-up time is its
+ * own. A service gets no request that may write until it has been seen to connect to the database that it was given.
+ */
 final class ServiceJvm implements ContenderJvm {
     private static final Duration LONGEST_PROFILE = Duration.ofSeconds(15);
     private static final String PGJDBC = "org.postgresql.Driver";
@@ -50,49 +52,55 @@ final class ServiceJvm implements ContenderJvm {
     private final Run run;
     private final Scenario scenario;
     private final ServiceLoadGenerator loadGenerator;
-    private final Contender contender;
+    private final ServiceContender contender;
     private final int round;
     private final ServiceDatabase database;
-    private final int port = Programs.freePort();
-    private final HttpCaller caller = new HttpCaller("127.0.0.1", port);
-    private final RequestMix mix;
+    private final List<String> runJvmArguments;
     private final long seed;
+    private final PoolControl pool;
+    private Manifest.Service facts;
 
-    private @Nullable Integer pool;
-    private @Nullable ServiceProcess process;
-    private @Nullable Management management;
-    private @Nullable HttpLoad load;
-    private Manifest.@Nullable Service facts;
-
-    ServiceJvm(Run run, Scenario scenario, ServiceLoadGenerator loadGenerator, Contender contender, int round) {
+    /** Takes a database that is this object's to close, once the constructor has returned. */
+    ServiceJvm(
+            Run run,
+            Scenario scenario,
+            ServiceLoadGenerator loadGenerator,
+            ServiceContender contender,
+            int round,
+            Cores placement,
+            ServiceDatabase database)
+            throws IOException {
         this.run = run;
         this.scenario = scenario;
         this.loadGenerator = loadGenerator;
         this.contender = contender;
         this.round = round;
-        Point route = scenario.routes().get(0);
-        pool = route.pool();
+        this.database = database;
+        runJvmArguments = scenario.jvmArguments(placement);
         seed = Seeds.of(scenario.seed(), round, contender.label());
-        database = loadGenerator.server().orElseThrow().forService(route);
-        mix = new RequestMix(loadGenerator.requests(), loadGenerator.params(), caller, seed, database.isShared());
+        Integer asked = scenario.routes().get(0).pool();
+        pool = new PoolControl(contender.label(), asked, this::start, database, run.abort());
+        try {
+            database.remember();
+            facts = tryRequests();
+            if (asked != null || scenario.load().sizesPools()) {
+                resize(requireNonNullElse(asked, Options.EQUAL_POOL));
+            }
+            loadGenerator.warnOfRefusals(process().refused());
+        } catch (IOException | RuntimeException e) {
+            pool.close();
+            throw e;
+        }
     }
 
     @Override
     public Manifest.Entry awaitReady() throws IOException {
-        Duration startUp;
-        // One JVM starts at a time, so that its start-up time is its own.
-        synchronized (loadGenerator) {
-            startUp = start();
-            database.remember();
-            tryRequests(startUp);
-            loadGenerator.warnOfRefusals(process().refused());
-        }
-        Map<String, String> settings = new TreeMap<>(contender.spec().options());
+        Map<String, String> settings = new TreeMap<>(ServiceContender.hidden(contender.options()));
         Optional<String> pgjdbc = Optional.ofNullable(process().loadedClasses().get(PGJDBC));
         Optional<String> loaded = pgjdbc.flatMap(source ->
                 RELEASE.matcher(source).results().map(MatchResult::group).reduce((outer, inner) -> inner));
         loaded.ifPresent(release -> settings.put("loaded driver", release));
-        String asked = contender.options().get(ServiceJar.DRIVER);
+        String asked = contender.askedDriver().orElse(null);
         if (asked != null && !loaded.equals(Optional.of(asked.replace("pgjdbc@", "postgresql-")))) {
             throw new BadInputException("The service " + contender.label() + " did not load " + asked + ", but "
                     + (pgjdbc.isEmpty() ? "no pgjdbc at all" : loaded.orElse("the one in its own jar"))
@@ -111,43 +119,42 @@ final class ServiceJvm implements ContenderJvm {
                 Contender.hashed(contender.jars()));
     }
 
-    private Duration start() throws IOException {
+    private RunningService start(@Nullable Integer size) throws IOException {
         List<String> arguments = new ArrayList<>(Profiler.JVM_ARGUMENTS);
-        if (pool != null) {
-            arguments.addAll(PoolProperties.arguments(pool));
+        arguments.addAll(runJvmArguments);
+        if (size != null) {
+            arguments.addAll(PoolProperties.arguments(size));
         }
         if (scenario.load().sizesPools()) {
             // HikariCP fills a pool that has grown only when it next keeps house.
             arguments.add("-Dcom.zaxxer.hikari.housekeeping.periodMs=1000");
         }
-        process = new ServiceProcess(
+        ServiceProcess process = new ServiceProcess(
                 new ServiceProcess.Launch(
                         scenario.jdk(),
                         contender,
                         database,
-                        port,
+                        Programs.freePort(),
                         arguments,
                         loadGenerator.allowed(),
                         loadGenerator.secrets(contender)),
                 run);
         loadGenerator.sayReplaced(process.replacedSettings());
-        Duration startUp = process.awaitPort();
-        management = new Management(contender.label(), process.pid());
-        load = new HttpLoad(
+        return new RunningService(
+                process,
+                caller -> new RequestMix(
+                        loadGenerator.requests(), loadGenerator.params(), caller, seed, database.isShared()),
                 scenario,
-                new HttpLoad.Subject(
-                        round,
-                        contender.label(),
-                        new ServerMeter(process.pid(), management::read),
-                        loadGenerator.server().orElseThrow()::cpuTimes),
-                caller,
-                mix);
-        return startUp;
+                meter -> new HttpLoad.Subject(
+                        round, contender.label(), meter, loadGenerator.server().orElseThrow()::cpuTimes));
     }
 
-    private void tryRequests(Duration startUp) throws IOException {
-        FirstRequests first = new FirstRequests(loadGenerator.requests(), mix, seed);
-        if (!first.connects(database, run.abort())) {
+    /** Refuses a service that is not fit to be loaded, and returns what its first requests have shown. */
+    private Manifest.Service tryRequests() throws IOException {
+        long startMillis = pool.service().startUp().toMillis();
+        FirstRequests first =
+                new FirstRequests(loadGenerator.requests(), () -> pool.service().mix(), seed);
+        if (!first.connects(database::connections, run.abort())) {
             throw new BadInputException(
                     process()
                             .failure(
@@ -160,92 +167,56 @@ final class ServiceJvm implements ContenderJvm {
                     .failure("fails every request: " + Numbers.list(failing)
                             + ". Check the paths and headers in --requests, and the rows of --setup"));
         }
-        String property = PoolProperties.of(process().loadedClasses().keySet()).orElse(null);
-        facts = new Manifest.Service(startUp.toMillis(), property, 1, null, null);
-        Integer asked = pool;
-        if (scenario.load().sizesPools()) {
-            facts = new Manifest.Service(
-                    startUp.toMillis(),
-                    property,
-                    loadGenerator.connectionsAtOnce(contender, () -> first.connectionsAtOnce(this::resize)),
-                    null,
-                    null);
-            if (asked != null && facts.safeRequests(asked) == 0) {
-                throw new BadInputException(
-                        "A request to " + contender.label() + " holds " + facts.connectionsAtOnce()
-                                + " connections at once, so it deadlocks every pool that was to be tried. Give a larger --pool.");
-            }
-            asked = requireNonNullElse(asked, Options.EQUAL_POOL);
-        }
-        if (asked != null) {
-            resize(asked);
-        }
+        String property = pool.property().orElse(null);
+        int atOnce = scenario.load().sizesPools()
+                ? loadGenerator.connectionsAtOnce(contender, () -> first.connectionsAtOnce(pool::resize))
+                : 1;
+        return new Manifest.Service(startMillis, property, atOnce, null, null);
     }
 
-    /** HikariCP takes a new size in the warm JVM. Any other pool takes it from a property, and so needs a new JVM. */
     private void resize(int size) throws IOException {
-        Manifest.Service known = requireNonNull(facts);
-        boolean same = Objects.equals(pool, size);
-        pool = size;
-        mix.limit(Math.max(1, known.safeRequests(size)));
-        if (!requireNonNull(management).resizeHikari(size)) {
-            if (known.poolProperty() == null) {
-                throw new BadInputException(
-                        "pgduel cannot set the size of the pool of " + contender.label()
-                                + ", which is neither one HikariCP nor Spring's or Quarkus's. Leave out --pool and --p99, and compare sizes as contenders with a property of your own.");
-            }
-            if (!same) {
-                stop();
-                caller.closeAll();
-                start();
-            }
+        if (!worksWith(size)) {
+            throw new BadInputException("A request to " + contender.label() + " holds " + facts.connectionsAtOnce()
+                    + " connections at once, so it deadlocks every pool that was to be tried. Give a larger --pool.");
         }
+        pool.resize(size);
+        pool.service().mix().limit(facts.safeRequests(size));
+    }
+
+    @Override
+    public boolean worksWith(int size) {
+        return facts.safeRequests(size) > 0;
     }
 
     @Override
     public void reopen(Point point) throws IOException {
-        checkPool();
+        pool.check();
         resize(requireNonNull(point.pool()));
-    }
-
-    /** The server's own count shows whether the pool has kept to its size. */
-    private void checkPool() {
-        Integer most = pool;
-        for (int second = 0; most != null && database.connections() > most; second++) {
-            if (second == 3) {
-                throw new RunException(
-                        "The service " + contender.label() + " was given a pool of " + most + ", but holds "
-                                + database.connections()
-                                + " connections, so its figures would not be those of that pool. Leave out --pool and --p99, and compare sizes as contenders with a property of your own.");
-            }
-            run.abort().sleep(Duration.ofSeconds(1));
-        }
     }
 
     @Override
     public Turn take(TurnPlan plan) {
-        return mix.withStatuses(requireNonNull(load).take(plan, mix.names()));
+        return pool.service().take(plan);
     }
 
     @Override
     public void endWarmup() {
-        checkPool();
+        pool.check();
         database.restore();
-        requireNonNull(load).endWarmup();
+        pool.service().load().endWarmup();
     }
 
     @Override
     public void afterTurns(Point busiest) throws IOException {
-        checkPool();
+        pool.check();
         loadGenerator.warnOfRefusals(process().refused());
         Map<String, Double> shares = round > 1 || contender.isControl() || scenario.quick() ? null : profile(busiest);
-        Manifest.Service known = requireNonNull(facts);
         facts = new Manifest.Service(
-                known.startMillis(),
-                known.poolProperty(),
-                known.connectionsAtOnce(),
+                facts.startMillis(),
+                facts.poolProperty(),
+                facts.connectionsAtOnce(),
                 shares,
-                requireNonNull(management).liveHeapBytes());
+                pool.service().management().liveHeapBytes());
     }
 
     private @Nullable Map<String, Double> profile(Point point) throws IOException {
@@ -255,10 +226,10 @@ final class ServiceJvm implements ContenderJvm {
             Path profile = scratch.path().resolve("profile");
             profiler.start(Duration.ofMillis(1));
             Duration measured =
-                    scenario.pace().turn().multipliedBy(scenario.pace().turns());
+                    scenario.timing().turn().multipliedBy(scenario.timing().turns());
             take(TurnPlan.whole(point, Collections.min(List.of(LONGEST_PROFILE, measured))));
             profiler.stop("collapsed", profile);
-            return CpuShares.of(Files.readAllLines(profile, ISO_8859_1), ServiceJar.ownPackage(contender));
+            return CpuShares.of(Files.readAllLines(profile, ISO_8859_1), contender.ownPackage());
         } catch (RunException e) {
             run.abort().check();
             run.warn(Warning.Kind.SKIPPED, "There is no profile of " + contender.label() + ". " + e.getMessage());
@@ -267,52 +238,42 @@ final class ServiceJvm implements ContenderJvm {
     }
 
     private ServiceProcess process() {
-        return requireNonNull(process);
+        return pool.service().process();
     }
 
     @Override
     public long trickledCalls() {
-        return requireNonNull(load).trickledCalls();
+        return pool.service().load().trickledCalls();
     }
 
     @Override
     public Duration latestDrain() {
-        return requireNonNull(load).latestDrain();
+        return pool.service().load().latestDrain();
     }
 
     @Override
     public Integer peakThreads() {
-        return requireNonNull(management).peakThreads();
+        return pool.service().management().peakThreads();
     }
 
     @Override
-    public Manifest.@Nullable Service service() {
+    public Manifest.Service service() {
         return facts;
     }
 
     @Override
     public Optional<Long> pid() {
-        return Optional.ofNullable(process).map(ServiceProcess::pid);
+        return Optional.of(process().pid());
     }
 
     @Override
     public void finish() {
-        stop();
-    }
-
-    private void stop() {
-        Optional.ofNullable(process).ifPresent(ServiceProcess::close);
-        Optional.ofNullable(management).ifPresent(Management::close);
-        Optional.ofNullable(load).ifPresent(HttpLoad::close);
-        process = null;
-        management = null;
-        load = null;
+        pool.close();
     }
 
     @Override
     public void close() {
-        stop();
-        caller.close();
+        pool.close();
         database.close();
     }
 }

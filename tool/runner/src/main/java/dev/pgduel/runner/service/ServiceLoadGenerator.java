@@ -16,9 +16,10 @@ import dev.pgduel.runner.rounds.LoadGenerator;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
-import dev.pgduel.runner.server.WorkloadServer;
-import dev.pgduel.workload.WorkloadChoice;
+import dev.pgduel.runner.scenario.ServiceContender;
+import dev.pgduel.runner.server.RunServer;
 import dev.pgduel.workload.requests.Request;
+import dev.pgduel.workload.requests.RequestWorkload;
 import dev.pgduel.workload.script.Sequences;
 import java.io.IOException;
 import java.time.Duration;
@@ -43,7 +44,7 @@ public final class ServiceLoadGenerator implements LoadGenerator {
     private final List<Request> requests;
     private final Map<List<String>, Generator> params = new LinkedHashMap<>();
     private final Map<List<?>, Integer> connectionsAtOnce = new HashMap<>();
-    private final WorkloadServer server;
+    private final ServiceServer server;
     private final List<Address> allowed;
     private final Set<String> refused = new TreeSet<>();
     private final Set<String> replaced = new HashSet<>();
@@ -59,8 +60,7 @@ public final class ServiceLoadGenerator implements LoadGenerator {
         check(scenario);
         this.run = run;
         this.scenario = scenario;
-        WorkloadChoice.Requests own =
-                (WorkloadChoice.Requests) scenario.workload().source();
+        RequestWorkload own = (RequestWorkload) scenario.workload();
         requests = own.requests();
         own.variables()
                 .params()
@@ -70,15 +70,14 @@ public final class ServiceLoadGenerator implements LoadGenerator {
                 .filter(System.getenv()::containsKey)
                 .forEach(
                         name -> run.say(name + " is not passed on to the service. Give its arguments with --jvm-arg."));
-        server = new WorkloadServer(run, scenario);
+        server = new ServiceServer(run, scenario);
     }
 
     public static Scenario.Defaults defaults() {
         return new Scenario.Defaults(
-                List.of(),
-                new Scenario.Pace(TURN, 20, MAX_WARMUP),
-                new Scenario.Pace(TURN, 50, MAX_WARMUP),
-                new Scenario.Pace(TURN.multipliedBy(2), 1, Duration.ZERO),
+                new Scenario.RoundTiming(TURN, 20, MAX_WARMUP),
+                new Scenario.RoundTiming(TURN, 50, MAX_WARMUP),
+                new Scenario.RoundTiming(TURN.multipliedBy(2), 1, Duration.ZERO),
                 Verdict.LEAST_SAMPLES,
                 Duration.ofMillis(100),
                 List.of(10),
@@ -97,7 +96,8 @@ public final class ServiceLoadGenerator implements LoadGenerator {
                     "A service has one pool, and one way to its database. Give one --pool and one --delay, or give --rate and --p99 to try several pools.");
         }
         if (scenario.load().sizesPools() || scenario.points().get(0).pool() != null) {
-            for (Contender contender : scenario.contenders()) {
+            for (Contender each : scenario.contenders()) {
+                ServiceContender contender = (ServiceContender) each;
                 contender.options().keySet().forEach(PoolProperties::refuseIfSize);
                 contender.ownJvmArguments().stream()
                         .filter(argument -> argument.startsWith("-D"))
@@ -138,10 +138,10 @@ public final class ServiceLoadGenerator implements LoadGenerator {
     }
 
     /** Returns the secrets that a service was given, which its log may repeat. */
-    List<String> secrets(Contender contender) {
+    List<String> secrets(ServiceContender contender) {
         return Stream.of(
                         requests.stream().flatMap(Request::privateWords),
-                        Stream.of(server.access().database().password().reveal()),
+                        Stream.of(server.server().access().database().password().reveal()),
                         System.getenv().entrySet().stream()
                                 .filter(each -> !each.getKey().matches("(OLD)?PWD")
                                         && each.getValue().length() >= Request.SHORTEST_SECRET
@@ -150,7 +150,8 @@ public final class ServiceLoadGenerator implements LoadGenerator {
                                 .map(Map.Entry::getValue),
                         contender.options().entrySet().stream()
                                 .filter(each -> !each.getValue()
-                                        .equals(contender.spec().options().get(each.getKey())))
+                                        .equals(ServiceContender.hidden(contender.options())
+                                                .get(each.getKey())))
                                 .map(Map.Entry::getValue),
                         contender.ownJvmArguments().stream()
                                 .filter(each -> !each.equals(Passwords.hideInArgument(each)))
@@ -163,7 +164,7 @@ public final class ServiceLoadGenerator implements LoadGenerator {
      * Returns the most connections that one request holds. That is the same in every JVM of a service, so it is probed
      * once.
      */
-    int connectionsAtOnce(Contender contender, Probe probe) throws IOException {
+    int connectionsAtOnce(ServiceContender contender, Probe probe) throws IOException {
         List<?> service = List.of(contender.jars(), contender.options(), contender.ownJvmArguments());
         if (!connectionsAtOnce.containsKey(service)) {
             connectionsAtOnce.put(service, probe.find());
@@ -172,8 +173,8 @@ public final class ServiceLoadGenerator implements LoadGenerator {
     }
 
     @Override
-    public Optional<WorkloadServer> server() {
-        return Optional.of(server);
+    public Optional<RunServer> server() {
+        return Optional.of(server.server());
     }
 
     @Override
@@ -187,8 +188,14 @@ public final class ServiceLoadGenerator implements LoadGenerator {
     }
 
     @Override
-    public ContenderJvm start(Contender contender, int round, Cores placement) {
-        return new ServiceJvm(run, scenario, this, contender, round);
+    public ContenderJvm start(Contender contender, int round, Cores placement) throws IOException {
+        ServiceDatabase database = server.newDatabase(scenario.routes().get(0));
+        try {
+            return new ServiceJvm(run, scenario, this, (ServiceContender) contender, round, placement, database);
+        } catch (IOException | RuntimeException e) {
+            database.close();
+            throw e;
+        }
     }
 
     @Override

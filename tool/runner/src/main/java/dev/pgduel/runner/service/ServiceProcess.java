@@ -8,9 +8,7 @@ import dev.pgduel.runner.process.ChildProcess;
 import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.process.JvmArguments;
 import dev.pgduel.runner.run.Run;
-import dev.pgduel.runner.scenario.Contender;
-import dev.pgduel.runner.scenario.ServiceJar;
-import dev.pgduel.runner.server.ServiceDatabase;
+import dev.pgduel.runner.scenario.ServiceContender;
 import dev.pgduel.testbed.ScratchFolder;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -45,13 +43,13 @@ final class ServiceProcess implements AutoCloseable {
     /**
      * How to start it.
      *
-     * @param arguments of the JVM, which the contender's own overrule
+     * @param arguments those that the run adds to the JVM's, which the contender's own overrule
      * @param allowed what it may reach besides its database
      * @param secrets the texts to mask in its log
      */
     record Launch(
             Jdk jdk,
-            Contender contender,
+            ServiceContender contender,
             ServiceDatabase database,
             int port,
             List<String> arguments,
@@ -59,7 +57,7 @@ final class ServiceProcess implements AutoCloseable {
             List<String> secrets) {}
 
     ServiceProcess(Launch launch, Run run) throws IOException {
-        Contender contender = launch.contender;
+        ServiceContender contender = launch.contender;
         this.name = contender.isControl() ? "control, the second copy of the baseline," : contender.label();
 
         this.port = launch.port;
@@ -68,14 +66,14 @@ final class ServiceProcess implements AutoCloseable {
         fence = new ServiceFence(scratch.path(), launch.database, launch.allowed);
         settings = new ServiceSettings(new ServiceAddresses(port, fence.database(), launch.database.application()));
         List<String> arguments = new ArrayList<>(List.of(fence.argument()));
-        arguments.addAll(launch.arguments);
+
         arguments.add("-Xlog:class+load:file=\"" + classes + "\":none:filecount=0");
         arguments.add("-Djava.rmi.server.hostname=127.0.0.1");
         arguments.add("-Dhikaricp.configurationFile="
                 + Files.writeString(scratch.path().resolve("hikari.properties"), "registerMbeans=true"));
-        arguments.addAll(contender.jvmArguments());
-        ServiceJar.properties(contender).forEach((name, value) -> arguments.add("-D" + name + "=" + value));
-        arguments.addAll(ServiceJar.startArguments(contender));
+        arguments.addAll(contender.jvmArguments(launch.arguments));
+        contender.properties().forEach((name, value) -> arguments.add("-D" + name + "=" + value));
+        arguments.addAll(contender.startArguments());
         // A file keeps secret properties out of the list of processes.
         Path file = Files.writeString(
                 scratch.path().resolve("arguments"), JvmArguments.asFile(settings.applyTo(arguments)));
@@ -136,6 +134,14 @@ final class ServiceProcess implements AutoCloseable {
             }
         }
         return "The service " + name + " " + what + ".";
+    }
+
+    String name() {
+        return name;
+    }
+
+    int port() {
+        return port;
     }
 
     long pid() {

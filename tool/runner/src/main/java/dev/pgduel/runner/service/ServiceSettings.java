@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.results.store.Json;
-import dev.pgduel.runner.scenario.ServiceJar;
+import dev.pgduel.runner.scenario.ServiceContender;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -64,7 +64,7 @@ final class ServiceSettings {
         if (loose(name).equals(loose(SPRING_JSON))) {
             return json(written);
         }
-        Matcher placeholder = ServiceJar.PLACEHOLDER.matcher(written);
+        Matcher placeholder = ServiceContender.PLACEHOLDER.matcher(written);
         if (placeholder.find()) {
             return placeholder.replaceAll(
                     found -> Matcher.quoteReplacement(addresses.placeholders().getOrDefault(found.group(1), "")));

@@ -16,16 +16,15 @@ import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.process.Profiler;
 import dev.pgduel.runner.run.Manifests;
 import dev.pgduel.runner.run.Run;
-import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The legs of {@code pgduel sustain}: each contender with each variant, one after another. */
 public record ContenderLegs(
-        List<Contender> writers,
+        List<DriverContender> writers,
 
         Writes writes,
         Order.Sustain order,
@@ -47,7 +46,7 @@ public record ContenderLegs(
         if (writers.size() * plan.variants().size() > 1) {
             rehearse(legs);
         }
-        for (Contender writer : writers) {
+        for (DriverContender writer : writers) {
             for (Variant variant : plan.variants()) {
                 if (!play(legs, writer, variant)) {
                     return false;
@@ -63,7 +62,8 @@ public record ContenderLegs(
         for (Variant variant : plan.variants()) {
             try (LegDatabase database = database(legs, writers.get(0), variant)) {
                 writes.prepare(database);
-                for (Contender writer : variant.equals(plan.variants().get(0)) ? writers : List.<Contender>of()) {
+                for (DriverContender writer :
+                        variant.equals(plan.variants().get(0)) ? writers : List.<DriverContender>of()) {
 
                     writer.load()
                             .open(
@@ -75,12 +75,12 @@ public record ContenderLegs(
         }
     }
 
-    private LegDatabase database(RunOfLegs legs, Contender writer, Variant variant) {
+    private LegDatabase database(RunOfLegs legs, DriverContender writer, Variant variant) {
         return new LegDatabase(legs.run(), plan, variant, writer.connections(pool), writes.ownTables());
     }
 
     /** Plays one leg. Returns false if the disk has no room for another. */
-    private boolean play(RunOfLegs legs, Contender writer, Variant variant) throws IOException {
+    private boolean play(RunOfLegs legs, DriverContender writer, Variant variant) throws IOException {
         int number = legs.recorder().nextLeg();
         String label = variant.label(writer.label());
         try (LegDatabase database = database(legs, writer, variant)) {
@@ -132,10 +132,9 @@ public record ContenderLegs(
         }
     }
 
-    private ForkedJvm fork(Run run, Contender writer, LegDatabase database, int number, String label)
+    private ForkedJvm fork(Run run, DriverContender writer, LegDatabase database, int number, String label)
             throws IOException {
-        List<String> arguments = new ArrayList<>(writer.jvmArguments());
-        arguments.addAll(flame ? Profiler.JVM_ARGUMENTS : List.of());
+        List<String> arguments = writer.jvmArguments(flame ? Profiler.JVM_ARGUMENTS : List.of());
         return ForkedJvm.of(
                 label,
                 jdk,

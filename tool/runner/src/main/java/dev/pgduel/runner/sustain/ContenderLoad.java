@@ -31,7 +31,7 @@ final class ContenderLoad implements Load {
     private Reply.@Nullable Opened opened;
     private Reply.@Nullable Written latest;
 
-    /** The last argument hears how many calls were committed, however the load ends. */
+    /** The last argument is given the number of committed calls, however the load ends. */
     ContenderLoad(int leg, ForkedJvm fork, Order.Sustain order, LongConsumer committed) {
         this.committed = committed;
         this.leg = leg;

@@ -21,7 +21,7 @@ interface Load extends AutoCloseable {
     /** Starts writing. The leg's clock starts now. */
     void start() throws IOException;
 
-    /** With {@code stop}, no more is sent, and a later step is the last. */
+    /** Returns the progress since the last poll. With {@code stop}, the load sends no more, and a later poll reports its end. */
     Advance poll(boolean stop) throws IOException;
 
     /** The process that makes the load, unless that is pgduel's own. */

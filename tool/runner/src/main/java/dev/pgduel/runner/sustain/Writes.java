@@ -6,7 +6,7 @@ import dev.pgduel.harness.workload.Script;
 import dev.pgduel.harness.workload.WorkloadSpec;
 import dev.pgduel.runner.server.Access;
 import dev.pgduel.testbed.ServerSession;
-import dev.pgduel.workload.WorkloadChoice;
+import dev.pgduel.workload.SqlWorkload;
 import dev.pgduel.workload.WriteWorkload;
 import dev.pgduel.workload.script.CustomStatement;
 import dev.pgduel.workload.script.Sequences;
@@ -51,6 +51,6 @@ public record Writes(
         String what = sql == null
                 ? builtIn + ": " + builtIn.description
                 : sql.numbered().strip();
-        return WorkloadChoice.inBatches(what, batch);
+        return SqlWorkload.inBatches(what, batch);
     }
 }

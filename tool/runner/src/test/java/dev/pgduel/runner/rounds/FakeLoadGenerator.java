@@ -9,8 +9,9 @@ import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.runner.scenario.Scenario;
-import dev.pgduel.runner.server.WorkloadServer;
+import dev.pgduel.runner.server.RunServer;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ final class FakeLoadGenerator implements LoadGenerator, Clock {
     }
 
     @Override
-    public Optional<WorkloadServer> server() {
+    public Optional<RunServer> server() {
         return Optional.empty();
     }
 
@@ -88,7 +89,7 @@ final class FakeLoadGenerator implements LoadGenerator, Clock {
     @Override
     public ContenderJvm start(Contender contender, int round, Cores placement) {
         running.add(contender.label());
-        return new Jvm(contender, round);
+        return new Jvm((DriverContender) contender, round);
     }
 
     @Override
@@ -97,7 +98,7 @@ final class FakeLoadGenerator implements LoadGenerator, Clock {
     }
 
     private final class Jvm implements ContenderJvm {
-        private final Contender contender;
+        private final DriverContender contender;
         private final int round;
         private String stage = "prime";
         private Integer openPool;
@@ -109,7 +110,7 @@ final class FakeLoadGenerator implements LoadGenerator, Clock {
             return latestDrain;
         }
 
-        Jvm(Contender contender, int round) {
+        Jvm(DriverContender contender, int round) {
             this.contender = contender;
             this.round = round;
         }

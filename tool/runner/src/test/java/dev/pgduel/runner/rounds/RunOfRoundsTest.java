@@ -37,11 +37,12 @@ import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.process.RunException;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
+import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.scenario.ServerChoice;
 import dev.pgduel.runner.scenario.StopRule;
 import dev.pgduel.workload.BuiltInWorkload;
-import dev.pgduel.workload.WorkloadChoice;
+import dev.pgduel.workload.SqlWorkload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +67,7 @@ class RunOfRoundsTest {
     private final FakeLoadGenerator loadGenerator = new FakeLoadGenerator();
     private final Abort abort = new Abort();
     private StopRule rounds = new StopRule.Rounds(3);
-    private Scenario.Pace pace = new Scenario.Pace(Duration.ofMillis(20), 20, Duration.ofSeconds(60));
+    private Scenario.RoundTiming timing = new Scenario.RoundTiming(Duration.ofMillis(20), 20, Duration.ofSeconds(60));
     private List<Point> points = List.of(ALL.withThreads(5), ALL.withThreads(20));
     private Duration p99;
     private List<String> labels = List.of("a", "b", Manifest.CONTROL);
@@ -83,26 +84,19 @@ class RunOfRoundsTest {
 
     private Optional<String> play(RunFolder run) {
         List<Contender> contenders = labels.stream()
-                .map(label -> new Contender(
-                        ContenderSpec.parse(label),
-                        Contender.Kind.DRIVER,
-                        "fake",
-                        jars,
-                        Map.of(),
-                        0,
-                        List.of(),
-                        List.of()))
+                .<Contender>map(
+                        label -> new DriverContender(ContenderSpec.parse(label), "fake", jars, Map.of(), 0, List.of()))
                 .toList();
         Scenario scenario = new Scenario(
                 RunKind.JMH,
                 contenders,
                 "a",
                 Settings.EQUAL,
-                WorkloadChoice.of(BuiltInWorkload.ECHO),
+                SqlWorkload.of(BuiltInWorkload.ECHO),
                 points,
                 LoadKind.of(points.get(0).rate() != null, p99),
                 false,
-                pace,
+                timing,
                 rounds,
                 false,
                 7,
@@ -175,7 +169,7 @@ class RunOfRoundsTest {
 
     @Test
     void aJvmThatNeverSettlesStopsAtTheCapAndGetsNoVerdict() {
-        pace = new Scenario.Pace(pace.turn(), 1, Duration.ofSeconds(9));
+        timing = new Scenario.RoundTiming(timing.turn(), 1, Duration.ofSeconds(9));
         loadGenerator.perSecond = work -> work.contender().equals("b") ? 20_000 : 10_000;
         loadGenerator.jitShare =
                 work -> work.contender().equals("b") && !work.stage().equals("measure") ? 0.5 : 0;
@@ -296,7 +290,7 @@ class RunOfRoundsTest {
     void aSearchGivesTheHighestRateThatHeldItsTarget() {
         p99 = Duration.ofMillis(5);
         points = List.of(ALL.withThreads(200));
-        pace = new Scenario.Pace(Duration.ofSeconds(5), 6, pace.maxWarmup());
+        timing = new Scenario.RoundTiming(Duration.ofSeconds(5), 6, timing.maxWarmup());
         loadGenerator.latencyMicros = work ->
                 requireNonNullElse(work.point().rate(), 0) > (work.contender().equals("b") ? 3_000 : 7_000)
                         ? 9_000
@@ -363,7 +357,7 @@ class RunOfRoundsTest {
     void aSearchRaisesItsCeilingUntilATrialFails() {
         p99 = Duration.ofMillis(5);
         points = List.of(ALL.withThreads(200));
-        pace = new Scenario.Pace(Duration.ofSeconds(5), 6, pace.maxWarmup());
+        timing = new Scenario.RoundTiming(Duration.ofSeconds(5), 6, timing.maxWarmup());
         loadGenerator.perSecond =
                 work -> work.point().rate() == null || !work.contender().equals("b") ? 10_000 : 45_000;
 
@@ -375,7 +369,7 @@ class RunOfRoundsTest {
 
     @Test
     void callsThatOutlastTheWarmUpsFirstTurnsStillGetTurnsThatHoldThem() {
-        pace = new Scenario.Pace(Duration.ofMillis(400), 1, Duration.ZERO);
+        timing = new Scenario.RoundTiming(Duration.ofMillis(400), 1, Duration.ZERO);
         loadGenerator.perSecond = work -> work.length().toMillis() < 2_000 ? 0 : 5;
 
         play();
@@ -458,7 +452,7 @@ class RunOfRoundsTest {
 
     private void atARate() {
         points = List.of(ALL.withThreads(200).withRate(2_000));
-        pace = new Scenario.Pace(Duration.ofSeconds(5), 2, pace.maxWarmup());
+        timing = new Scenario.RoundTiming(Duration.ofSeconds(5), 2, timing.maxWarmup());
     }
 
     @Test
@@ -491,7 +485,7 @@ class RunOfRoundsTest {
     @Test
     void atARateAFigureAndItsRatioComeFromTheSameCallsAndNothingIsTrimmed() {
         points = List.of(ALL.withThreads(200).withRate(2_000));
-        pace = new Scenario.Pace(Duration.ofMillis(500), 20, pace.maxWarmup());
+        timing = new Scenario.RoundTiming(Duration.ofMillis(500), 20, timing.maxWarmup());
         loadGenerator.latencyMicros = work -> work.contender().equals("b")
                         && loadGenerator.work("b", "measure").size() % 20 == 7
                 ? 250
@@ -520,7 +514,7 @@ class RunOfRoundsTest {
     @Test
     void nearSaturationEveryTurnIsLong() {
         points = List.of(ALL.withThreads(200).withRate(9_500));
-        pace = new Scenario.Pace(Duration.ofMillis(100), 20, pace.maxWarmup());
+        timing = new Scenario.RoundTiming(Duration.ofMillis(100), 20, timing.maxWarmup());
         play();
 
         assertThat(stored().turns())
@@ -534,7 +528,7 @@ class RunOfRoundsTest {
         points = Arrays.stream(pools)
                 .map(pool -> ALL.withThreads(200).withRate(500).withPool(pool))
                 .toList();
-        pace = new Scenario.Pace(Duration.ofSeconds(20), 4, pace.maxWarmup());
+        timing = new Scenario.RoundTiming(Duration.ofSeconds(20), 4, timing.maxWarmup());
         loadGenerator.hold = Duration.ofMillis(10);
         loadGenerator.busyCores = 0.1;
         loadGenerator.perSecond = work -> 100 * work.point().threads();
@@ -690,7 +684,7 @@ class RunOfRoundsTest {
     @Test
     void anEnormousDifferenceFailsAtOnceThoughItsJvmIsColdAndHasNoP99() {
         points = List.of(ALL.withThreads(1));
-        pace = new Scenario.Pace(Duration.ofSeconds(1), 1, Duration.ofSeconds(1));
+        timing = new Scenario.RoundTiming(Duration.ofSeconds(1), 1, Duration.ofSeconds(1));
         loadGenerator.perSecond = work -> work.contender().equals("b") ? 50 : 10_000;
         loadGenerator.latencyMicros = work -> work.contender().equals("b") ? 20_000 : 100;
         loadGenerator.jitShare = work -> work.contender().equals("b") ? 0.5 : 0;

@@ -23,7 +23,7 @@ class ScheduleTest {
 
     private static final Duration LONG = Duration.ofMillis(400);
     private static final Planner CLOSED =
-            new Planner(new Scenario.Pace(Duration.ofMillis(20), 45, Duration.ZERO), LONG, false, false);
+            new Planner(new Scenario.RoundTiming(Duration.ofMillis(20), 45, Duration.ZERO), LONG, false, false);
 
     private static List<Schedule.Series> schedule(long seed) {
         List<Planner.Turns> points = List.of(
@@ -88,10 +88,11 @@ class ScheduleTest {
     })
     void onSeveralCoresEveryTurnSettlesForASecondAndGivesEveryFigure(
             long turnMillis, int turns, long callMillis, long windowMillis, int count) {
-        Scenario.Pace pace = new Scenario.Pace(Duration.ofMillis(turnMillis), turns, Duration.ofMinutes(1));
+        Scenario.RoundTiming timing =
+                new Scenario.RoundTiming(Duration.ofMillis(turnMillis), turns, Duration.ofMinutes(1));
 
         Planner.Turns planned =
-                new Planner(pace, LONG, false, true).at(Point.ofThreads(5), Duration.ofMillis(callMillis), 0);
+                new Planner(timing, LONG, false, true).at(Point.ofThreads(5), Duration.ofMillis(callMillis), 0);
 
         assertThat(planned.each().ramp()).hasSeconds(1);
         assertThat(planned.each().length()).hasMillis(windowMillis);
@@ -112,7 +113,7 @@ class ScheduleTest {
     void aRateHasOneKindOfTurnThatSlowCallsAndAFullPoolMakeLonger(
             int rate, long callMillis, double capacity, long turnMillis, int count) {
         Planner.Turns turns = new Planner(
-                        new Scenario.Pace(Duration.ofMillis(500), 30, Duration.ZERO), LONG, false, false)
+                        new Scenario.RoundTiming(Duration.ofMillis(500), 30, Duration.ZERO), LONG, false, false)
                 .at(Point.ofThreads(200).withRate(rate), Duration.ofMillis(callMillis), capacity);
         assertThat(turns.each().kind()).isEqualTo(Turn.Kind.WHOLE);
         assertThat(turns.latencyTurn()).isNull();

@@ -66,10 +66,17 @@ public record SqlSource(String origin, String text, boolean isImported) {
         private static final long serialVersionUID = 1;
 
         final int offset;
+        private final String problem;
 
-        private Mistake(int offset, String message) {
+        private Mistake(int offset, String problem, String message) {
             super(message);
             this.offset = offset;
+            this.problem = problem;
+        }
+
+        /** What is wrong, with no place, no quotation from the SQL and no text of the server's. */
+        public String problem() {
+            return problem;
         }
     }
 
@@ -96,14 +103,19 @@ public record SqlSource(String origin, String text, boolean isImported) {
 
     /** The refusal of what stands at an offset, with its line and a caret. */
     Mistake mistake(int offset, String problem) {
+        return mistake(offset, problem, problem);
+    }
+
+    private Mistake mistake(int offset, String brief, String problem) {
         if (isImported()) {
-            return new Mistake(offset, place(offset) + ": " + problem);
+            return new Mistake(offset, brief, place(offset) + ": " + problem);
         }
         int lineStart = text.lastIndexOf('\n', offset - 1) + 1;
         int lineEnd = (text + "\n").indexOf('\n', offset);
         int from = Math.max(lineStart, offset - SHOWN);
         return new Mistake(
                 offset,
+                brief,
                 place(offset) + ": " + problem + "\n  "
                         + text.substring(from, Math.min(lineEnd, offset + SHOWN))
                                 .replace('\t', ' ') + "\n  " + " ".repeat(text.codePointCount(from, offset)) + "^");
@@ -113,6 +125,7 @@ public record SqlSource(String origin, String text, boolean isImported) {
     Mistake refused(int offset, DatabaseException cause, String remedy) {
         return mistake(
                 offset,
+                "the server refuses it",
                 "the server refuses this: "
                         + (isImported() ? Script.withoutText(cause).getMessage() : reason(cause)) + ". " + remedy);
     }

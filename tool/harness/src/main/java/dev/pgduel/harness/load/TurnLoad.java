@@ -12,7 +12,7 @@ import java.time.Duration;
  * @param timed whether the latency is wanted, which takes too long to gather after a short turn
  * @param seed decides the arrivals and the values of the calls at a rate
  */
-public record Pacing(int threads, int rate, Duration ramp, Duration length, boolean timed, long seed)
+public record TurnLoad(int threads, int rate, Duration ramp, Duration length, boolean timed, long seed)
         implements Serializable {
 
     public boolean isClosedLoop() {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say how long a run takes. */
-final class PaceOptions {
+final class TimingOptions {
 
     private static final int MAX_ROUNDS = 30;
 
@@ -43,8 +43,7 @@ final class PaceOptions {
             names = "--rounds",
             paramLabel = "N",
             converter = Converters.Count.class,
-            description =
-                    "How often everything is measured, each time in fresh JVMs. Default: 5 for a closed loop of jmh, and otherwise 3, the fewest that give a verdict.")
+            description = "How often everything is measured, each time in fresh JVMs.  A verdict needs 3.")
     private @Nullable Integer rounds;
 
     @Option(
@@ -60,10 +59,7 @@ final class PaceOptions {
             description = "The cap on --precision. Default: " + MAX_ROUNDS + ".")
     private @Nullable Integer maxRounds;
 
-    @Option(
-            names = "--max-time",
-            paramLabel = "TIME",
-            description = "The time that --gate has to decide. Default: 10m, or for app 45m.")
+    @Option(names = "--max-time", paramLabel = "TIME", description = "The time that --gate has to decide. ")
     private @Nullable Duration maxTime;
 
     @Option(names = "--quick", description = "A smoke test, with no warm-up to speak of and no verdict.")
@@ -72,8 +68,7 @@ final class PaceOptions {
     @Option(
             names = "--turn",
             paramLabel = "TIME",
-            description =
-                    "How long one contender runs before the next takes over. Default: 50ms, behind HTTP 100ms, and at a rate 500ms.")
+            description = "How long one contender runs before the next takes over. ")
     private @Nullable Duration turn;
 
     @Option(
@@ -90,67 +85,73 @@ final class PaceOptions {
         return quick;
     }
 
-    Scenario.Pace resolve(Scenario.Defaults defaults, LoadKind load, List<Point> points, boolean gated) {
-        Scenario.Pace usual = quick ? defaults.quickPace() : usual(defaults, load, points, gated);
-        turn = requireNonNullElse(turn, usual.turn());
-        maxWarmup = requireNonNullElse(maxWarmup, usual.maxWarmup());
-        if (turn.compareTo(defaults.shortestTurn()) < 0) {
+    Scenario.RoundTiming resolve(
+            Scenario.Defaults defaults, LoadKind load, List<Point> points, boolean gated, Resolution resolution) {
+        Scenario.RoundTiming usual = quick ? defaults.quickTiming() : usual(defaults, load, points, gated);
+        Duration length = resolution.orDefault("--turn", turn, usual.turn());
+        if (length.compareTo(defaults.shortestTurn()) < 0) {
             throw new BadInputException(
-                    "A turn of " + Durations.format(turn) + " is too short to measure. Give --turn at least "
+                    "A turn of " + Durations.format(length) + " is too short to measure. Give --turn at least "
                             + Durations.format(defaults.shortestTurn()) + ".");
         }
         // The turns of a search are its steps, however long each is.
-        long fitting = usual.turn().multipliedBy(usual.turns()).dividedBy(turn);
-        turns = requireNonNullElse(
+        long fitting = usual.turn().multipliedBy(usual.turns()).dividedBy(length);
+        int count = resolution.orDefault(
+                "--turns",
                 turns,
                 usual.turns() <= FEWEST_TURNS || load instanceof LoadKind.Search
                         ? usual.turns()
                         : (int) Math.max(
                                 load instanceof LoadKind.ClosedLoop ? FEWEST_TURNS : FEWEST_TURNS / 2, fitting));
-        return new Scenario.Pace(turn, turns, maxWarmup);
+        return new Scenario.RoundTiming(
+                length, count, resolution.orDefault("--max-warmup", maxWarmup, usual.maxWarmup()));
     }
 
-    private static Scenario.Pace usual(Scenario.Defaults defaults, LoadKind load, List<Point> points, boolean gated) {
-        Scenario.Pace closed = defaults.pace();
-        Scenario.Pace atRate = defaults.paceAtRate();
+    private static Scenario.RoundTiming usual(
+            Scenario.Defaults defaults, LoadKind load, List<Point> points, boolean gated) {
+        Scenario.RoundTiming closed = defaults.timing();
+        Scenario.RoundTiming atRate = defaults.timingAtRate();
         return load.match(new LoadKind.Cases<>() {
             @Override
-            public Scenario.Pace of(LoadKind.ClosedLoop kind) {
-                return new Scenario.Pace(
+            public Scenario.RoundTiming of(LoadKind.ClosedLoop kind) {
+                return new Scenario.RoundTiming(
                         closed.turn(),
                         closed.turns() * (gated && points.size() == 1 ? GATED_TURNS : 1),
                         closed.maxWarmup());
             }
 
             @Override
-            public Scenario.Pace of(LoadKind.FixedRate kind) {
+            public Scenario.RoundTiming of(LoadKind.FixedRate kind) {
                 return atRate;
             }
 
             @Override
-            public Scenario.Pace of(LoadKind.Search kind) {
-                return new Scenario.Pace(TRIAL, TRIALS, atRate.maxWarmup());
+            public Scenario.RoundTiming of(LoadKind.Search kind) {
+                return new Scenario.RoundTiming(TRIAL, TRIALS, atRate.maxWarmup());
             }
 
             @Override
-            public Scenario.Pace of(LoadKind.Sizing kind) {
+            public Scenario.RoundTiming of(LoadKind.Sizing kind) {
                 Duration needed = Duration.ofSeconds(CALLS_PER_POOL)
                         .dividedBy(requireNonNull(points.get(0).rate()));
                 Duration time =
                         Collections.min(List.of(MOST_PER_POOL, Collections.max(List.of(LEAST_PER_POOL, needed))));
-                return new Scenario.Pace(atRate.turn(), (int) time.dividedBy(atRate.turn()), atRate.maxWarmup());
+                return new Scenario.RoundTiming(atRate.turn(), (int) time.dividedBy(atRate.turn()), atRate.maxWarmup());
             }
         });
     }
 
-    StopRule stopRule(@Nullable Limits gate, Scenario.Defaults defaults, LoadKind load) {
+    StopRule stopRule(@Nullable Limits gate, Scenario.Defaults defaults, LoadKind load, Resolution resolution) {
         if (gate != null) {
             if (precision != null || quick) {
                 throw new BadInputException(
                         "--gate adds rounds until it has decided, so it takes neither --precision nor --quick. Leave that out.");
             }
-            maxTime = requireNonNullElse(maxTime, defaults.gateTime());
-            return new StopRule.Gate(gate, requireNonNullElse(rounds, 1), maxTime);
+
+            return new StopRule.Gate(
+                    gate,
+                    requireNonNullElse(rounds, 1),
+                    resolution.orDefault("--max-time", maxTime, defaults.gateTime()));
         }
         if (maxTime != null) {
             throw new BadInputException(
@@ -164,19 +165,20 @@ final class PaceOptions {
                     "--rounds, --precision and --quick each decide how long to run. Give one of them.");
         }
         if (precision != null) {
-            maxRounds = requireNonNullElse(maxRounds, MAX_ROUNDS);
-            if (maxRounds < Verdict.LEAST_SAMPLES || precision.share() == 0) {
+            int most = resolution.orDefault("--max-rounds", maxRounds, MAX_ROUNDS);
+            if (most < Verdict.LEAST_SAMPLES || precision.share() == 0) {
                 throw new BadInputException(
                         "--precision must be above 0%, and --max-rounds at least " + Verdict.LEAST_SAMPLES + ".");
             }
-            return new StopRule.Precision(precision.share(), maxRounds);
+            return new StopRule.Precision(precision.share(), most);
         }
         if (quick) {
             return new StopRule.Rounds(1);
         }
-        rounds = requireNonNullElse(
-                rounds, load instanceof LoadKind.ClosedLoop ? defaults.closedLoopRounds() : Verdict.LEAST_SAMPLES);
-        return new StopRule.Rounds(rounds);
+        return new StopRule.Rounds(resolution.orDefault(
+                "--rounds",
+                rounds,
+                load instanceof LoadKind.ClosedLoop ? defaults.closedLoopRounds() : Verdict.LEAST_SAMPLES));
     }
 
     void continueAfter(int wholeRounds, boolean roundsGiven) {

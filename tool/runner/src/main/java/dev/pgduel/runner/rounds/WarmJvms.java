@@ -23,8 +23,8 @@ import java.util.Random;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 
-/** The warm JVMs of one round. It gives them their measured turns, and stores those. */
-final class Stage {
+/** The JVMs of one round, once they are warm. A {@link Measurement} uses this to play turns, each of which is stored. */
+final class WarmJvms {
 
     final List<Point> points;
     final LoadGenerator loadGenerator;
@@ -48,7 +48,7 @@ final class Stage {
         }
     }
 
-    Stage(
+    WarmJvms(
             Scenario scenario,
             List<Point> points,
             Map<String, WarmingJvm> warmed,
@@ -60,7 +60,7 @@ final class Stage {
         this.onRestart = onRestart;
         this.points = points;
         this.planner = new Planner(
-                scenario.pace(),
+                scenario.timing(),
                 loadGenerator.longTurn(),
                 scenario.quick(),
                 loadGenerator.hasSeveralCores(
@@ -96,7 +96,12 @@ final class Stage {
     Duration slowestCall(Point point) {
         return warmed.values().stream()
                 .map(each -> each.slowestCall(point))
-                .reduce(loadGenerator.slowestCall(), BinaryOperator.maxBy(Comparator.naturalOrder()));
+                .reduce(
+                        loadGenerator
+                                .sql()
+                                .map(sql -> sql.workload().slowestCall())
+                                .orElse(Duration.ZERO),
+                        BinaryOperator.maxBy(Comparator.naturalOrder()));
     }
 
     /** The full speed of the slowest contender at a point, in calls a second. */
@@ -111,7 +116,7 @@ final class Stage {
         return planner.at(point, slowestCall(point), capacity);
     }
 
-    /** Plays a plan, and tells how much of how long it has played. A cell in which no call ends is no result. */
+    /** Plays the planned turns, and reports the time played and the time planned. It fails the run if a cell ends no call. */
     List<Turn> play(List<String> contenders, List<Planner.Turns> plan, BiConsumer<Duration, Duration> progress)
             throws IOException {
         List<Schedule.Series> schedule = Schedule.of(contenders, plan, loadGenerator.blocksInSeries(), random);

@@ -1,7 +1,8 @@
-package dev.pgduel.runner.server;
+package dev.pgduel.runner.service;
 
 import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
+import dev.pgduel.runner.server.Snapshot;
 import dev.pgduel.testbed.ServerSession;
 import java.time.Duration;
 import java.util.UUID;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The database of one JVM of the user's service. On a private server it is a copy of what the set-up made, so that no
  * contender sees another's writes. On the user's server all share the one that was named.
  */
-public final class ServiceDatabase implements AutoCloseable {
+final class ServiceDatabase implements AutoCloseable {
     /** The private database that the set-up fills. */
     static final String TEMPLATE = "service";
 
@@ -41,21 +42,21 @@ public final class ServiceDatabase implements AutoCloseable {
     }
 
     /** Where the service is to connect. */
-    public Database address() {
+    Database address() {
         return address;
     }
 
     /** The name that the service's connections are to give. */
-    public String application() {
+    String application() {
         return application;
     }
 
-    public boolean isShared() {
+    boolean isShared() {
         return !isCopy;
     }
 
     /** The service's connections, as the server counts them. */
-    public long connections() {
+    long connections() {
         try (ServerSession session = ServerSession.open(server)) {
             return Long.parseLong(session.query(
                             "select count(*) from pg_stat_activity where ? in (datname, application_name) and backend_type = 'client backend' and application_name <> 'pgduel-testbed'",
@@ -65,14 +66,14 @@ public final class ServiceDatabase implements AutoCloseable {
     }
 
     /** Notes the rows as they are once the service has started, and so after its own migrations. */
-    public void remember() {
+    void remember() {
         if (isCopy) {
             snapshot = new Snapshot(direct, unused -> {});
         }
     }
 
     /** Undoes the writes since then. */
-    public void restore() {
+    void restore() {
         if (snapshot != null) {
             snapshot.restore();
         }

@@ -1,0 +1,86 @@
+package dev.pgduel.runner.service;
+
+import static dev.pgduel.runner.service.LocalService.request;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pgduel.runner.http.HttpFailure;
+import dev.pgduel.runner.http.RequestSource;
+import dev.pgduel.workload.requests.Request;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class RequestMixTest {
+    private LocalService service;
+
+    @BeforeEach
+    void start() throws IOException {
+        service = new LocalService();
+    }
+
+    @AfterEach
+    void stop() {
+        service.close();
+    }
+
+    private List<String> play(RequestMix mix, int requests) {
+        service.seen.clear();
+        RequestSource.Sender sender = mix.sender(0);
+        for (int place = 0; place < requests; place++) {
+            sender.moveTo(7, place);
+            sender.send();
+        }
+        return List.copyOf(service.seen);
+    }
+
+    @Test
+    void requestsAreChosenByTheirWeights() {
+        List<String> seen = play(
+                service.mix(List.of(request("GET", "/often", 3, ""), request("GET", "/seldom", 1, "")), 1, false), 400);
+
+        // A quarter of 400 is 100, with a standard deviation of 8.7.
+        assertThat(Collections.frequency(seen, "GET /seldom")).isBetween(70, 130);
+    }
+
+    @Test
+    void contendersWithTheirOwnDatabasesGetTheSameValues() {
+        List<Request> requests = List.of(request("GET", "/a/{{id}}", 1, ""), request("DELETE", "/a/{{id}}", 1, ""));
+
+        assertThat(play(service.mix(requests, 1, false), 8))
+                .doesNotHaveDuplicates()
+                .isEqualTo(play(service.mix(requests, 2, false), 8));
+    }
+
+    @Test
+    void contendersThatShareADatabaseWriteOtherKeysAndReadTheSame() {
+        List<Request> requests = List.of(request("GET", "/a/{{id}}", 1, ""), request("DELETE", "/a/{{id}}", 1, ""));
+        List<String> first = play(service.mix(requests, 1, true), 12);
+
+        assertThat(play(service.mix(requests, 2, true), 12))
+                .allMatch(each -> first.contains(each) == each.startsWith("GET"))
+                .anyMatch(first::contains)
+                .anyMatch(each -> !first.contains(each));
+    }
+
+    @Test
+    void aVariableHasOneValueThroughoutARequest() {
+        assertThat(play(service.mix(List.of(request("POST", "/a/{{id}}", 1, "id={{id}}")), 1, false), 1)
+                        .get(0))
+                .matches("POST /a/(\\d+) id=\\1");
+    }
+
+    @Test
+    void aStatusOf400OrMoreFailsUnderItsNumber() {
+        service.status = request -> 404;
+
+        assertThatThrownBy(service.mix(List.of(request("GET", "/", 1, "")), 1, false)
+                        .sender(0)::send)
+                .isInstanceOfSatisfying(
+                        HttpFailure.class,
+                        failure -> assertThat(failure.reason()).isEqualTo("status 404"));
+    }
+}
