@@ -47,12 +47,12 @@ class AppIT extends ServiceFixture {
         Pgduel run = app(
                 0,
                 "### moved\nPOST /moved\n###\nGET /missing",
-                "--contender a=plain.jar --contender b=plain.jar,moved=204 --rate 200 --turns 1 --rounds 1 --out run"
+                "--contender a=plain.jar --contender b=plain.jar,moved=204 --jvm-arg b=-XX:+UseSerialGC --rate 200 --turns 1 --rounds 1 --out run"
                         + UNWARMED);
         assertThat(oneLine(run.out())).contains("b answers moved with the status 204 more often than a does");
         assertThat(StoredRun.read(folder.resolve("run")).manifest().jvm().arguments())
                 .contains("-Xmx1g")
-                .doesNotContain("-Xmx256m");
+                .doesNotContain("-Xmx256m", "-XX:+UseG1GC");
         assertThat(summary().get("cells")).hasSize(3).allSatisfy(cell -> {
             assertThat(cell.at("/operations/0/errors").asLong()).isZero();
             assertThat(cell.at("/operations/1/calls").asLong()).isZero();

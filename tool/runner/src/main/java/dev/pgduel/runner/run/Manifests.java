@@ -6,6 +6,7 @@ import dev.pgduel.api.Settings;
 import dev.pgduel.results.store.Evidence;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.RunKind;
+import dev.pgduel.results.text.Passwords;
 import dev.pgduel.runner.process.Distribution;
 import dev.pgduel.runner.process.Jdk;
 import dev.pgduel.runner.scenario.Scenario;
@@ -43,18 +44,22 @@ public final class Manifests {
                 scenario.settings().toString(),
                 scenario.baseline(),
                 machine(scenario.split()),
-                jvm(
-                        scenario.jdk(),
-                        Stream.concat(
-                                        scenario.contenders().get(0).usualJvmArguments().stream(),
-                                        scenario
-                                                .jvmArguments(
-                                                        scenario.placements().get(0))
-                                                .stream())
-                                .toList()),
+                jvm(scenario.jdk(), sharedArguments(scenario)),
                 server,
                 scenario.inputs(),
                 BEGUN);
+    }
+
+    /** The arguments that every measured JVM has. Each contender's entry has its own. */
+    private static List<String> sharedArguments(Scenario scenario) {
+        List<List<String>> each = scenario.contenders().stream()
+                .map(contender -> contender.jvmArguments(
+                        scenario.jvmArguments(scenario.placements().get(0))))
+                .toList();
+        return each.get(0).stream()
+                .filter(argument -> each.stream().allMatch(own -> own.contains(argument)))
+                .map(Passwords::hideInArgument)
+                .toList();
     }
 
     /** For a sustained run or a run of faults, which has no baseline. Where no JVM is measured, pgduel's own is recorded. */
