@@ -13,6 +13,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RestController;
 
 /** The shop's HTTP interface. */
@@ -26,12 +27,18 @@ class Routes {
 
     private final Shop.Products products;
     private final Shop.Purchases purchases;
+    private final Logins logins;
     private final long extraNanos;
 
     /** The property makes every request burn so much CPU time, to show what a gate does with a slower release. */
-    Routes(Shop.Products products, Shop.Purchases purchases, @Value("${shop.extra-micros:0}") long extraMicros) {
+    Routes(
+            Shop.Products products,
+            Shop.Purchases purchases,
+            Logins logins,
+            @Value("${shop.extra-micros:0}") long extraMicros) {
         this.products = products;
         this.purchases = purchases;
+        this.logins = logins;
         this.extraNanos = 1_000 * extraMicros;
     }
 
@@ -39,6 +46,14 @@ class Routes {
     ResponseEntity<ProductView> product(@PathVariable("id") long id) {
         burn();
         return ResponseEntity.of(products.findById(id).map(found -> new ProductView(found.name, found.price)));
+    }
+
+    @GetMapping("/orders/{id}")
+    @Transactional(readOnly = true)
+    ResponseEntity<OrderView> order(@PathVariable("id") long id, @RequestHeader("Authorization") String authorization) {
+        burn();
+        logins.check(authorization);
+        return ResponseEntity.of(purchases.findById(id).map(Routes::view));
     }
 
     /** The latest orders of the customer who placed this one. */

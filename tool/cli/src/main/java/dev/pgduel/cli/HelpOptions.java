@@ -19,7 +19,7 @@ final class HelpOptions {
             Map.entry(
                     "Common options",
                     "scenario contender requests fault threads clients pool rate p99 time rows db allow-writes quick out format"),
-            Map.entry("What to run", "workload script sql param define batch setup teardown"),
+            Map.entry("What to run", "workload script sql param define batch env setup data teardown"),
             Map.entry(
                     "What to compare",
                     "baseline property settings delay cores set combined mongodb target jdk jvm-arg"),

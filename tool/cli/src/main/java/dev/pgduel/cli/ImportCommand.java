@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.cli.options.ServerOptions;
-import dev.pgduel.cli.options.SetUpOptions;
 import dev.pgduel.cli.options.WorkloadOptions;
 import dev.pgduel.logimport.Copy;
 import dev.pgduel.logimport.Imported;
@@ -16,6 +15,7 @@ import dev.pgduel.results.text.Numbers;
 import dev.pgduel.results.text.Printable;
 import dev.pgduel.runner.process.Shell;
 import dev.pgduel.runner.scenario.ServerChoice;
+import dev.pgduel.workload.setup.PlainSql;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,8 +57,8 @@ final class ImportCommand implements Callable<Integer> {
             names = "--setup",
             paramLabel = "SQL|@FILE",
             description =
-                    "A plain dump of the database. The scripts are proved on a private server, and then run on one.")
-    private @Nullable String setup;
+                    "A dump of the database, or a folder of migrations. Repeat it for several. The scripts are proved on a private server, and then run on one.")
+    private List<String> setup = new ArrayList<>();
 
     @Option(
             names = "--db",
@@ -106,13 +106,12 @@ final class ImportCommand implements Callable<Integer> {
             throw new BadInputException("An import never writes on a server of yours, so it takes no --allow-writes."
                     + " To replay the writes on a private server, give only --setup @dump.sql.");
         }
-        if (setup != null && db != null) {
+        if (!setup.isEmpty() && db != null) {
             throw new BadInputException(
                     "--setup fills a private server, and --db names one of yours. Give one of them.");
         }
-        if (setup != null) {
-            return new Copy.Private(
-                    SetUpOptions.read(setup, "--setup"), setup.startsWith("@") ? Path.of(setup.substring(1)) : null);
+        if (!setup.isEmpty()) {
+            return new Copy.Private(new PlainSql("--setup", setup));
         }
         if (db != null) {
             ServerChoice server = ServerOptions.existing(

@@ -32,6 +32,10 @@ public final class PlainService {
         if (System.getProperty("needs") != null) {
             return;
         }
+        if (Boolean.getBoolean("migrates")) {
+            // It fails on a database that it has been started on before.
+            execute(pool, "create table note (n int)");
+        }
         HttpServer server = HttpServer.create(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(System.getenv("PORT"))), 500);
         server.setExecutor(Executors.newCachedThreadPool());
@@ -48,7 +52,26 @@ public final class PlainService {
             exchange.sendResponseHeaders(status, -1);
             exchange.close();
         });
+        server.createContext("/endless", exchange -> {
+            exchange.sendResponseHeaders(200, 0);
+            while (true) {
+                exchange.getResponseBody().write('.');
+                exchange.getResponseBody().flush();
+                java.util.concurrent.locks.LockSupport.parkNanos(100_000_000);
+            }
+        });
         server.start();
+        if (Boolean.getBoolean("migrates")) {
+            Thread.sleep(200);
+            execute(pool, "insert into note values (9)");
+        }
+    }
+
+    private static void execute(HikariDataSource pool, String sql) throws SQLException {
+        try (Connection connection = pool.getConnection();
+                Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
     }
 
     private static int serve(HikariDataSource pool, String path) throws SQLException, IOException {
@@ -57,6 +80,12 @@ public final class PlainService {
             switch (path) {
                 case "/hold" -> statement.execute("select pg_sleep(0.02)");
                 case "/write" -> statement.execute("insert into note values (1)");
+                case "/rows" -> statement.execute("select 1 / (count(*) = 2)::int from note where n in (8, 9)");
+                case "/open" -> pool.getConnection().createStatement().execute("begin; table note");
+                case "/flood" -> {
+                    System.out.println(("x".repeat(999) + "\n").repeat(200_000));
+                    Runtime.getRuntime().halt(1);
+                }
                 case "/two" -> pool.getConnection().close();
                 case "/die" -> Runtime.getRuntime().halt(1);
                 case "/second" -> writeToSecondDatabase();

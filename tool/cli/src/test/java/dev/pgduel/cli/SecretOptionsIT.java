@@ -51,6 +51,7 @@ class SecretOptionsIT {
                             "!pgjdbc,jdbcUrl=jdbc:postgresql://me:%s@db/", "!pgjdbc,dataSource.sslpassword=%s")),
             Map.entry("app --contender", List.of("other=JAR,api.key=%s")),
             Map.entry("--setup", List.of("insert into key values ('%s')")),
+            Map.entry("--data", List.of("insert into key values ('%s')")),
             Map.entry("--teardown", List.of("delete from key where value = '%s'")),
             Map.entry("--sql", List.of("!alter role me password '%s'")),
             Map.entry("--set", List.of("!primary_conninfo=host=db password=%s")),
@@ -59,7 +60,15 @@ class SecretOptionsIT {
 
     /** The options whose text is a name, a size, a file's name or the workload's own values, which a run must keep to be repeated. */
     private static final Set<String> WITHOUT_SECRETS = Set.of(
-            "--baseline", "--pg-version", "--engines", "--max-data", "--define", "--param", "--script", "--requests");
+            "--baseline",
+            "--env",
+            "--pg-version",
+            "--engines",
+            "--max-data",
+            "--define",
+            "--param",
+            "--script",
+            "--requests");
 
     /** The types of value that are parsed so strictly that no secret fits into them. */
     private static final Set<String> CLOSED_TYPES =

@@ -1,9 +1,7 @@
 package dev.pgduel.logimport;
 
 import dev.pgduel.api.Database;
-import dev.pgduel.workload.script.PlainSql;
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
+import dev.pgduel.workload.setup.PlainSql;
 
 /** The database on which an import proves and tries its scripts. */
 public sealed interface Copy {
@@ -18,5 +16,5 @@ public sealed interface Copy {
      *
      * @param file where that SQL came from, or null if it was given as text
      */
-    record Private(PlainSql setup, @Nullable Path file) implements Copy {}
+    record Private(PlainSql setup) implements Copy {}
 }

@@ -11,8 +11,8 @@ import dev.pgduel.results.input.ValueRows;
 import dev.pgduel.results.store.UnusableFileException;
 import dev.pgduel.results.text.Numbers;
 import dev.pgduel.results.text.Printable;
-import dev.pgduel.workload.SqlWorkload;
 import dev.pgduel.workload.script.SqlSource;
+import dev.pgduel.workload.setup.PlainSql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -106,18 +106,22 @@ final class ScenarioFolder {
 
     /** A dump is named where it lies, since it may be large. */
     private static String setup(Copy.Private copy, Path folder, Map<String, String> files) {
-        Path dump = copy.file();
-        if (dump == null) {
-            files.put(SqlWorkload.SETUP, copy.setup().text());
+        List<String> values = new ArrayList<>();
+        for (PlainSql.Part part : copy.setup().parts()) {
+            Path dump = part.file();
+            String path = dump == null
+                    ? "setup" + (values.isEmpty() ? "" : "-" + (values.size() + 1)) + ".sql"
+                    : folder.toAbsolutePath()
+                            .normalize()
+                            .relativize(dump.toAbsolutePath().normalize())
+                            .toString();
+            if (dump == null) {
+                files.put(path, part.text());
+            }
+            // A JSON string is a YAML one.
+            values.add(TextNode.valueOf("@" + path).toString());
         }
-        String path = dump == null
-                ? SqlWorkload.SETUP
-                : folder.toAbsolutePath()
-                        .normalize()
-                        .relativize(dump.toAbsolutePath().normalize())
-                        .toString();
-        // A JSON string is a YAML one.
-        return "setup: " + TextNode.valueOf("@" + path) + "\n";
+        return "setup: " + (values.size() == 1 ? values.get(0) : values) + "\n";
     }
 
     /** Writes all the files, or leaves nothing behind. */

@@ -8,8 +8,7 @@ import dev.pgduel.api.Database;
 import dev.pgduel.logimport.traffic.LeftOuts;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.ServerSession;
-import dev.pgduel.workload.script.PlainSql;
-import dev.pgduel.workload.script.SqlSource;
+import dev.pgduel.workload.setup.PlainSql;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -65,7 +64,7 @@ class ReplayCasesTest {
         try (ServerSession session = ServerSession.open(server.database())) {
             session.execute("create database " + database.name());
         }
-        new PlainSql(new SqlSource(name, unzipped(name + ".sql") + afterTheDump)).run(database, true);
+        new PlainSql(name, List.of(unzipped(name + ".sql") + afterTheDump)).run(database, true);
         String log = edit.apply(unzipped(name + ".log"));
         String harmless = log.substring(0, log.indexOf("LOG:")).replaceFirst("\\[\\d+]", "[40000]")
                 + "LOG:  duration: 0.010 ms  statement: select now()\n";

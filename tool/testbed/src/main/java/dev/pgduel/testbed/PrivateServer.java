@@ -37,6 +37,7 @@ public final class PrivateServer implements AutoCloseable {
 
     private static final String USER = "pgduel";
     private static final Duration START_DEADLINE = Duration.ofSeconds(60);
+    private static final String LOCALE = usualLocale();
     private static final int PORT_ATTEMPTS = 3;
     private static final int FIRST_WITH_SCRAM = 14;
     private static final int FIRST_WITH_STANDBY_SIGNAL = 12;
@@ -96,6 +97,16 @@ public final class PrivateServer implements AutoCloseable {
     /** Starts a server whose data lies in a new folder inside the given one. */
     public static PrivateServer start(PostgresBinaries binaries, Map<String, String> settings, Path within) {
         return start(binaries, settings, within.toAbsolutePath(), newPassword(), PrivateServer::create);
+    }
+
+    /** Most databases sort and fold case by a language's rules, which C does not. The server's messages stay in English. */
+    private static String usualLocale() {
+        List<String> installed =
+                Programs.run(List.of("locale", "-a")).output().lines().toList();
+        return Stream.of("en_US", "en_\\w+", "[a-z]{2}_\\w+", "C")
+                .flatMap(name -> installed.stream().filter(each -> each.matches(name + "\\.(?i)utf-?8")))
+                .findFirst()
+                .orElse("C");
     }
 
     private static Password newPassword() {
@@ -243,6 +254,8 @@ public final class PrivateServer implements AutoCloseable {
                                 "--auth=reject",
                                 "--encoding=UTF8",
                                 "--locale=C",
+                                "--lc-collate=" + LOCALE,
+                                "--lc-ctype=" + LOCALE,
                                 "--no-sync"),
                         "",
                         START_DEADLINE)

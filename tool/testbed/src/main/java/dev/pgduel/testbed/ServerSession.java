@@ -11,7 +11,7 @@ import dev.pgduel.api.Sql;
 import dev.pgduel.api.SslMode;
 import dev.pgduel.api.Value;
 import java.io.IOException;
-import java.io.StringReader;
+import java.io.InputStream;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -163,9 +163,9 @@ public final class ServerSession implements AutoCloseable {
     }
 
     /** Runs a {@code COPY FROM STDIN} with its data. */
-    public void copy(String sql, String data) {
+    public void copy(String sql, InputStream data) {
         try {
-            connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql, new StringReader(data));
+            connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql, data);
         } catch (SQLException e) {
             throw DatabaseException.of(e.getSQLState(), e);
         } catch (IOException e) {
@@ -253,6 +253,10 @@ public final class ServerSession implements AutoCloseable {
             query("select current_setting(name) from pg_settings where name = ?", name)
                     .forEach(value -> settings.put(name, value));
         }
+        settings.put(
+                "lc_collate",
+                query("select datcollate from pg_database where datname = current_database()")
+                        .get(0));
         return settings;
     }
 

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.api.Sql;
 import dev.pgduel.workload.script.ParsedScript;
-import dev.pgduel.workload.script.PlainSql;
 import dev.pgduel.workload.script.Variables;
 import dev.pgduel.workload.script.WritePolicy;
+import dev.pgduel.workload.setup.PlainSql;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +27,6 @@ public record SqlWorkload(
         Source source, @Nullable PlainSql setup, @Nullable PlainSql teardown, boolean allowWrites, boolean isImported)
         implements WorkloadChoice {
     public static final String SCRIPTS = "scripts";
-    public static final String SETUP = "setup.sql";
 
     /** Where the calls come from. */
     public sealed interface Source {}
@@ -123,7 +122,7 @@ public record SqlWorkload(
     /** All the SQL, of which a run keeps a checksum. */
     private Map<String, String> allSql() {
         Map<String, String> texts = scriptTexts();
-        texts.putAll(setUpTexts());
+        texts.putAll(setUpChecksums());
         return texts;
     }
 

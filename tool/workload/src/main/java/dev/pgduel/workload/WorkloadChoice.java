@@ -1,8 +1,8 @@
 package dev.pgduel.workload;
 
 import dev.pgduel.results.store.UnusableFileException;
-import dev.pgduel.workload.script.PlainSql;
 import dev.pgduel.workload.script.WritePolicy;
+import dev.pgduel.workload.setup.PlainSql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,11 +63,11 @@ public interface WorkloadChoice {
         return isImported() || setup() != null;
     }
 
-    /** The text of the set-up and the tear-down, by their file names. */
-    default Map<String, String> setUpTexts() {
+    /** A checksum of the set-up and of the tear-down, by name. */
+    default Map<String, String> setUpChecksums() {
         Map<String, String> texts = new LinkedHashMap<>();
-        Optional.ofNullable(setup()).ifPresent(sql -> texts.put(SqlWorkload.SETUP, sql.text()));
-        Optional.ofNullable(teardown()).ifPresent(sql -> texts.put("teardown.sql", sql.text()));
+        Optional.ofNullable(setup()).ifPresent(sql -> texts.put("setup", sql.checksum()));
+        Optional.ofNullable(teardown()).ifPresent(sql -> texts.put("teardown", sql.checksum()));
         return texts;
     }
 
@@ -75,7 +75,7 @@ public interface WorkloadChoice {
     default Map<String, Object> inputs() {
         return Map.of(
                 "its SQL",
-                List.of(describe(), setUpTexts()),
+                List.of(describe(), setUpChecksums()),
                 "its values",
                 params().stream()
                         .map(param -> VALUES_FILE.matcher(param).replaceFirst("$1"))
@@ -91,7 +91,7 @@ public interface WorkloadChoice {
                 .forEach(param -> files.add(Map.entry("its values in ", Path.of(param.group(2)))));
         Stream.of(setup(), teardown())
                 .flatMap(Stream::ofNullable)
-                .flatMap(each -> each.file().stream())
+                .flatMap(each -> each.files().stream())
                 .forEach(file -> files.add(Map.entry("its SQL in ", file)));
         Map<String, String> checksums = new TreeMap<>();
         files.forEach(file -> checksums.merge(
@@ -103,10 +103,8 @@ public interface WorkloadChoice {
 
     private static String checksum(Path file) {
         try {
-            // A larger file is refused as soon as it is read, and a device has no end.
-            return !Files.isRegularFile(file) || Files.size(file) > (long) PlainSql.MOST_MEGABYTES << 20
-                    ? ""
-                    : new DigestUtils("SHA-256").digestAsHex(file);
+            // A device has no end.
+            return !Files.isRegularFile(file) ? "" : new DigestUtils("SHA-256").digestAsHex(file);
         } catch (IOException e) {
             throw UnusableFileException.of("read", file, e);
         }

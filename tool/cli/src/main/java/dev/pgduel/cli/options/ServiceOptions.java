@@ -60,6 +60,20 @@ public final class ServiceOptions implements Subject.Source {
     private List<FileArgument> params = new ArrayList<>();
 
     @Option(
+            names = "--env",
+            paramLabel = "NAME",
+            description = "The environment of http-client.env.json, if that has several.")
+    private @Nullable String environment;
+
+    @Option(
+            names = "--data",
+            paramLabel = "SQL|@FILE",
+            converter = FileArgument.OfSql.class,
+            description =
+                    "Fills the tables that the service makes itself, once it has started. It takes what --setup does.")
+    private List<FileArgument> data = new ArrayList<>();
+
+    @Option(
             names = "--allow-host",
             paramLabel = "HOST:PORT",
             split = ",",
@@ -112,9 +126,17 @@ public final class ServiceOptions implements Subject.Source {
         List<String> generators = SqlOptions.params(params, resolution);
         Variables variables = Variables.parse(List.of(), generators);
         List<Request> read = RequestFile.read(
-                file, variables.params().keySet().stream().flatMap(List::stream).collect(toSet()));
+                file, variables.params().keySet().stream().flatMap(List::stream).collect(toSet()), environment);
         SetUpOptions.Sql sql = setUp.resolve(resolution);
-        return new RequestWorkload(file, read, variables, generators, sql.setup(), sql.teardown(), allowWrites);
+        return new RequestWorkload(
+                file,
+                read,
+                variables,
+                generators,
+                sql.setup(),
+                SetUpOptions.resolve("--data", data, resolution),
+                sql.teardown(),
+                allowWrites);
     }
 
     /** Returns the services, and stores them and their properties without any secret. */

@@ -1,9 +1,8 @@
 package dev.pgduel.cli.options;
 
 import dev.pgduel.api.BadInputException;
-import dev.pgduel.workload.script.PlainSql;
-import dev.pgduel.workload.script.SqlSource;
-import java.nio.file.Path;
+import dev.pgduel.workload.setup.PlainSql;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,15 +17,16 @@ public final class SetUpOptions {
             names = "--setup",
             paramLabel = "SQL|@FILE",
             converter = FileArgument.OfSql.class,
-            description = "Runs once before the first round, to make and fill tables.")
-    private @Nullable FileArgument setup;
+            description =
+                    "Runs once before the first round, to make and fill tables. FILE may be any dump of pg_dump, or a folder of migrations. Repeat it for several.")
+    private List<FileArgument> setup = new ArrayList<>();
 
     @Option(
             names = "--teardown",
             paramLabel = "SQL|@FILE",
             converter = FileArgument.OfSql.class,
             description = "Runs once at the end, also after Ctrl-C, if the whole set-up has succeeded.")
-    private @Nullable FileArgument teardown;
+    private List<FileArgument> teardown = new ArrayList<>();
 
     /** The SQL of both options. */
     record Sql(@Nullable PlainSql setup, @Nullable PlainSql teardown) {}
@@ -37,8 +37,8 @@ public final class SetUpOptions {
         return new Sql(resolve("--setup", setup, resolution), resolve("--teardown", teardown, resolution));
     }
 
-    private static Stream<String> leftOut(String option, @Nullable FileArgument given) {
-        return given != null && given.text().equals(LEFT_OUT) ? Stream.of(option) : Stream.empty();
+    private static Stream<String> leftOut(String option, List<FileArgument> given) {
+        return given.stream().anyMatch(each -> each.text().equals(LEFT_OUT)) ? Stream.of(option) : Stream.empty();
     }
 
     /** Refuses these options, if there are any, which come from a run that did not store their text. */
@@ -50,19 +50,15 @@ public final class SetUpOptions {
         }
     }
 
-    private static @Nullable PlainSql resolve(String option, @Nullable FileArgument given, Resolution resolution) {
-        if (given == null) {
-            return null;
-        }
-        resolution.store(option, given.file() == null ? LEFT_OUT : given);
-        return read(given.text(), option);
-    }
-
-    /** Reads the value of {@code --setup} or {@code --teardown}. */
-    public static PlainSql read(String given, String option) {
-        return new PlainSql(
-                given.startsWith("@")
-                        ? SqlSource.read(Path.of(given.substring(1)), PlainSql.MOST_MEGABYTES)
-                        : new SqlSource(option, given));
+    /** Stores the files of such an option, and returns its SQL, or null if it was not given. */
+    static @Nullable PlainSql resolve(String option, List<FileArgument> given, Resolution resolution) {
+        requireText(leftOut(option, given).toList());
+        List<Object> stored = given.stream()
+                .<Object>map(each -> each.file() == null ? LEFT_OUT : each)
+                .toList();
+        resolution.store(option, stored.size() == 1 ? stored.get(0) : stored);
+        return given.isEmpty()
+                ? null
+                : new PlainSql(option, given.stream().map(FileArgument::text).toList());
     }
 }

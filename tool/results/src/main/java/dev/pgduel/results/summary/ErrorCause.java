@@ -31,14 +31,27 @@ public record ErrorCause(String code, String message) {
             "P0002", "no row where one was needed",
             "P0003", "several rows where one was needed");
 
+    /** The meanings of the failures that a load itself causes, for a run that stores no text of the server's. */
+    private static final Map<String, String> UNDER_LOAD = Map.of(
+            "40P01",
+            "deadlock detected",
+            "40001",
+            "serialization failure",
+            "55P03",
+            "lock not available",
+            "57014",
+            "statement cancelled");
+
     public static ErrorCause of(String stored) {
         Matcher parts = STORED.matcher(stored);
         if (!parts.matches()) {
             throw new IllegalStateException(stored);
         }
         String code = requireNonNullElse(parts.group(1), parts.group(2));
-        String message =
-                requireNonNullElse(parts.group(3), "").lines().findFirst().orElse("");
+        String message = requireNonNullElse(parts.group(3), UNDER_LOAD.getOrDefault(code, ""))
+                .lines()
+                .findFirst()
+                .orElse("");
         return new ErrorCause(
                 code,
                 code.matches("(22|P0)...")

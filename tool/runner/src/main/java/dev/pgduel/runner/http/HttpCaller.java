@@ -1,22 +1,34 @@
 package dev.pgduel.runner.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pgduel.api.DatabaseException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.http.impl.bootstrap.HttpRequester;
 import org.apache.hc.core5.http.impl.bootstrap.RequesterBootstrap;
-import org.apache.hc.core5.http.io.HttpClientResponseHandler;
+import org.apache.hc.core5.http.io.EofSensorInputStream;
 import org.apache.hc.core5.http.io.SocketConfig;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 import org.apache.hc.core5.http.protocol.HttpCoreContext;
+import org.apache.hc.core5.http.protocol.HttpProcessorBuilder;
+import org.apache.hc.core5.http.protocol.RequestConnControl;
+import org.apache.hc.core5.http.protocol.RequestContent;
+import org.apache.hc.core5.http.protocol.RequestTargetHost;
+import org.apache.hc.core5.http.protocol.RequestUserAgent;
 import org.apache.hc.core5.io.CloseMode;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
+import org.jspecify.annotations.Nullable;
 
 /** Sends requests to one server on kept-alive connections, and never repeats or redirects one. */
 public final class HttpCaller implements AutoCloseable {
@@ -25,12 +37,30 @@ public final class HttpCaller implements AutoCloseable {
     /** No common server closes an idle connection sooner than after 5 s. */
     private static final TimeValue LONGEST_REST = TimeValue.ofSeconds(4);
 
+    private static final int MOST_KEPT_BYTES = 16 << 20;
+
+    /** A reply, with its body if that was asked for. */
+    public record Reply(HttpResponse head, String body) {
+        public int status() {
+            return head.getCode();
+        }
+    }
+
     private volatile boolean wasRefused;
     private final HttpHost server;
     private final HttpRequester requester = RequesterBootstrap.bootstrap()
             .setSocketConfig(SocketConfig.custom()
                     .setSoTimeout(DEADLINE)
                     .setTcpNoDelay(true)
+                    .build())
+            // The library's own list would add "Expect: 100-continue", which no editor sends and which costs a round
+            // trip.
+            .setHttpProcessor(HttpProcessorBuilder.create()
+                    .addAll(
+                            new RequestContent(),
+                            new RequestTargetHost(),
+                            new RequestConnControl(),
+                            new RequestUserAgent("pgduel"))
                     .build())
             .setMaxTotal(Integer.MAX_VALUE)
             .setDefaultMaxPerRoute(Integer.MAX_VALUE)
@@ -45,11 +75,18 @@ public final class HttpCaller implements AutoCloseable {
     }
 
     /** Sends a request, and throws {@link HttpFailure} if it gets no reply. */
-    public <T> T send(ClassicHttpRequest request, HttpClientResponseHandler<T> reader) {
+    public Reply send(ClassicHttpRequest request, boolean keepsBody) {
+        long giveUp = System.nanoTime() + DEADLINE.toNanoseconds();
         try {
-            return requester.execute(server, request, DEADLINE, HttpCoreContext.create(), reader);
+            return requester.execute(
+                    server,
+                    request,
+                    DEADLINE,
+                    HttpCoreContext.create(),
+                    reply -> new Reply(reply, read(reply.getEntity(), keepsBody, giveUp)));
         } catch (SocketTimeoutException e) {
-            throw new HttpFailure(DatabaseException.DEADLINE, "No reply came within " + DEADLINE.toSeconds() + " s");
+            throw new HttpFailure(
+                    DatabaseException.DEADLINE, "No whole reply came within " + DEADLINE.toSeconds() + " s");
         } catch (ConnectException | UnknownHostException e) {
             wasRefused = true;
             throw new HttpFailure(DatabaseException.CONNECTION, "No server answers at " + server.toHostString());
@@ -57,6 +94,28 @@ public final class HttpCaller implements AutoCloseable {
             // The exception's own message may quote the reply.
             throw new HttpFailure(DatabaseException.CONNECTION, e.getClass().getSimpleName());
         }
+    }
+
+    private static String read(@Nullable HttpEntity entity, boolean keepsBody, long giveUp) throws IOException {
+        if (entity == null) {
+            return "";
+        }
+        InputStream body = entity.getContent();
+        ByteArrayOutputStream kept = new ByteArrayOutputStream();
+        byte[] buffer = new byte[4_096];
+        try {
+            for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
+                kept.write(buffer, 0, keepsBody && kept.size() < MOST_KEPT_BYTES ? count : 0);
+                if (System.nanoTime() > giveUp) {
+                    throw new SocketTimeoutException();
+                }
+            }
+        } catch (IOException e) {
+            // Closing the stream would read on to the end of the reply, which may have none.
+            ((EofSensorInputStream) body).abort();
+            throw e;
+        }
+        return kept.toString(UTF_8);
     }
 
     /** Whether some request has found no server to connect to. */

@@ -1,5 +1,7 @@
 package dev.pgduel.runner.http;
 
+import dev.pgduel.api.DatabaseException;
+
 /** A request that got no reply, or one with a status that counts as an error. Its text holds nothing from the reply. */
 public final class HttpFailure extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -10,6 +12,10 @@ public final class HttpFailure extends RuntimeException {
     public HttpFailure(String reason, String detail) {
         super(detail, null, false, false);
         this.reason = reason;
+    }
+
+    public boolean isTimeout() {
+        return reason.equals(DatabaseException.DEADLINE);
     }
 
     public String reason() {

@@ -16,11 +16,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,21 +135,60 @@ public record ServiceContender(
                 ? List.of("-jar", jar.toString())
                 : List.of(
                         "-cp",
-                        jars().stream().map(Path::toString).collect(joining(File.pathSeparator)),
+                        classPath().map(Path::toString).collect(joining(File.pathSeparator)),
                         attribute(jar, "Main-Class").orElseThrow());
     }
 
-    /** The package of the service's own main class, with a dot after it. */
-    public String ownPackage() {
-        return attribute(jar, "Start-Class")
-                .or(() -> attribute(jar, "Main-Class"))
-                .orElseThrow()
-                .replaceFirst("(?<=\\.)[^.]*$", "");
+    /** The packages of the service's own code, each with a dot after it. */
+    public List<String> ownPackages() throws IOException {
+        if (!isQuarkusLauncher()) {
+            return List.of(attribute(jar, "Start-Class")
+                    .or(() -> attribute(jar, "Main-Class"))
+                    .orElseThrow()
+                    .replaceFirst("(?<=\\.)[^.]*$", ""));
+        }
+        Set<String> packages = new TreeSet<>();
+        for (Path own : ownJars()) {
+            try (JarFile file = new JarFile(own.toFile())) {
+                file.stream()
+                        .map(JarEntry::getName)
+                        .filter(name -> name.matches(".+/.+\\.class"))
+                        .forEach(name ->
+                                packages.add(name.replaceFirst("[^/]*$", "").replace('/', '.')));
+            }
+        }
+        return List.copyOf(packages);
+    }
+
+    /** The jars with its own code and settings. */
+    public List<Path> ownJars() {
+        return isQuarkusLauncher() ? jarsUnder(jar.resolveSibling("app")) : List.of(jar);
+    }
+
+    /** Quarkus builds a folder, in which the jar that is run only starts the others. */
+    private boolean isQuarkusLauncher() {
+        return attribute(jar, "Main-Class").equals(Optional.of("io.quarkus.bootstrap.runner.QuarkusEntryPoint"));
+    }
+
+    private static List<Path> jarsUnder(Path folder) {
+        return !Files.isDirectory(folder)
+                ? List.of()
+                : FileUtils.listFiles(folder.toFile(), new String[] {"jar"}, true).stream()
+                        .map(File::toPath)
+                        .sorted()
+                        .toList();
     }
 
     @Override
     public List<Path> jars() {
-        return Stream.concat(driverJars.stream(), Stream.of(jar)).toList();
+        Stream<Path> rest = Stream.of("app", "lib", "quarkus")
+                .filter(any -> isQuarkusLauncher())
+                .flatMap(name -> jarsUnder(jar.resolveSibling(name)).stream());
+        return Stream.concat(classPath(), rest).toList();
+    }
+
+    private Stream<Path> classPath() {
+        return Stream.concat(driverJars.stream(), Stream.of(jar));
     }
 
     @Override

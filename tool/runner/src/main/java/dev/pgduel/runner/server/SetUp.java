@@ -5,7 +5,7 @@ import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
 import dev.pgduel.results.store.RunFolder;
 import dev.pgduel.workload.WorkloadChoice;
-import dev.pgduel.workload.script.PlainSql;
+import dev.pgduel.workload.setup.PlainSql;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +45,10 @@ public final class SetUp implements AutoCloseable {
             } catch (BadInputException e) {
                 folder.markSetUp(false); // Its owner has torn it down since.
             }
+        }
+        if (choice.teardown() != null) {
+            // A mistake in it must not be found only once the set-up has run.
+            choice.teardown().check(database, isPrivate);
         }
         try {
             run(choice.setup(), "--setup");

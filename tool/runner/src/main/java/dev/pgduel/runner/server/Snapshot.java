@@ -2,17 +2,18 @@ package dev.pgduel.runner.server;
 
 import dev.pgduel.api.Database;
 import dev.pgduel.testbed.ServerSession;
+import dev.pgduel.workload.setup.Vacuum;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * The rows of a private server's tables as the set-up left them. A warm-up writes to a few sampled keys many thousands of
- * times, so each round puts the rows back before it measures. Sequences go on from where they are.
+ * The rows of a private server's tables at one moment. A warm-up writes to a few sampled keys many thousands of times, so
+ * each round puts the rows back before it measures. Sequences go on from where they are.
  *
- * <p>A foreign table's rows belong to another server. {@code TRUNCATE} and {@code ANALYZE} of a table also reach its partitions
- * and children, so neither is ever given a table that has a foreign one beneath it, unless {@code ONLY} can keep it out.
+ * <p>A foreign table's rows belong to another server. {@code TRUNCATE} of a table also reaches its partitions and children,
+ * so it is never given a table that has a foreign one beneath it, unless {@code ONLY} can keep that out.
  */
 public final class Snapshot implements AutoCloseable {
     private static final Duration DEADLINE = Duration.ofMinutes(30);
@@ -33,7 +34,7 @@ public final class Snapshot implements AutoCloseable {
     private final Database database;
     private final Schema schema;
     private final List<String> emptied = new ArrayList<>();
-    private final List<String> vacuums = new ArrayList<>();
+
     private final List<String> refills = new ArrayList<>();
 
     public Snapshot(Database database, Consumer<String> say) {
@@ -50,7 +51,6 @@ public final class Snapshot implements AutoCloseable {
                     continue;
                 }
                 emptied.add((holdsRows ? "only " : "") + table[0]);
-                vacuums.add((isAboveForeign ? "vacuum " : "vacuum analyze ") + table[0]);
                 if (holdsRows && !table[2].isEmpty()) {
                     String copy = schema.name() + ".t" + emptied.size();
                     session.execute(
@@ -72,7 +72,7 @@ public final class Snapshot implements AutoCloseable {
                     "begin; set local session_replication_role = replica; truncate " + String.join(", ", emptied));
             refills.forEach(session::execute);
             session.execute("commit");
-            vacuums.forEach(session::execute);
+            Vacuum.all(session);
         }
     }
 

@@ -36,10 +36,11 @@ final class CpuShares {
      *
      * @param collapsed lines of frames from the root on, with semicolons between them and the count after them
      */
-    static Map<String, Double> of(List<String> collapsed, String ownPackage) {
+    static Map<String, Double> of(List<String> collapsed, List<String> ownPackages) {
         Map<String, Double> shares = new LinkedHashMap<>();
         Stream.concat(LAYERS.stream().map(Map.Entry::getKey), Stream.of(REST)).forEach(name -> shares.put(name, 0.0));
-        String own = ownPackage.replace('.', '/');
+        List<String> own =
+                ownPackages.stream().map(name -> name.replace('.', '/')).toList();
         for (String line : collapsed) {
             int space = line.lastIndexOf(' ');
             if (!line.contains("CompileBroker::")) {
@@ -55,8 +56,8 @@ final class CpuShares {
         return total == 0 ? Map.of() : shares;
     }
 
-    private static String layerOf(String[] frames, String own) {
-        for (int i = frames.length - 1; i >= 0 && !frames[i].startsWith(own); i--) {
+    private static String layerOf(String[] frames, List<String> own) {
+        for (int i = frames.length - 1; i >= 0 && own.stream().noneMatch(frames[i]::startsWith); i--) {
             for (Map.Entry<String, Pattern> layer : LAYERS) {
                 if (layer.getValue().matcher(frames[i]).lookingAt()) {
                     return layer.getKey();

@@ -4,16 +4,22 @@ import dev.pgduel.api.adapter.Threads;
 import dev.pgduel.runner.http.HttpFailure;
 import dev.pgduel.runner.process.Abort;
 import dev.pgduel.runner.process.RunException;
+import dev.pgduel.workload.requests.Chains;
 import dev.pgduel.workload.requests.Request;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
@@ -29,20 +35,30 @@ final class FirstRequests {
     private static final Duration PATIENCE = Duration.ofSeconds(3);
 
     private final List<Request> requests;
-    private final Supplier<RequestMix> mix;
+    private final Supplier<RequestSender> sender;
     private final SplittableRandom random;
     private final List<Request> served = new ArrayList<>();
+    private volatile Map<Request, Conversation> before = Map.of();
     private long slowestNanos;
+
+    /**
+     * What came of playing the file.
+     *
+     * @param before what the client knew before each request
+     * @param failed what became of each request that failed, in words
+     * @param hung the request that got no whole reply in time, after which no more were sent
+     */
+    record Play(Map<Request, Conversation> before, Map<Request, String> failed, Optional<Request> hung) {}
 
     /** Gives the service's pool a size. */
     interface Resizer {
         void resize(int pool) throws IOException;
     }
 
-    /** The mix is asked for anew each time, since a service may be restarted to change its pool. */
-    FirstRequests(List<Request> requests, Supplier<RequestMix> mix, long seed) {
+    /** The sender is asked for anew each time, since a service may be restarted to change its pool. */
+    FirstRequests(List<Request> requests, Supplier<RequestSender> sender, long seed) {
         this.requests = requests;
-        this.mix = mix;
+        this.sender = sender;
         this.random = new SplittableRandom(seed);
     }
 
@@ -53,26 +69,55 @@ final class FirstRequests {
             abort.sleep(Duration.ofSeconds(1));
         }
         return connections.getAsLong() > 0
-                || requests.stream().filter(Request::isSafe).anyMatch(request -> {
-                    status(request);
-                    return connections.getAsLong() > 0;
-                });
+                || requests.stream()
+                        .filter(request -> request.isSafe() && request.uses().isEmpty())
+                        .anyMatch(request -> {
+                            status(request);
+                            return connections.getAsLong() > 0;
+                        });
     }
 
-    /** Sends each request, and returns those that always failed, with what became of them. */
-    List<String> failing() {
-        List<String> failing = new ArrayList<>();
+    /** Plays the file once, in order, as an editor would. That logs in, and gives the cookies and the tokens for the load. */
+    Play play(RequestSender through, Consumer<String> secrets) {
+        Conversation conversation = new Conversation();
+        Map<Request, Conversation> known = new HashMap<>();
+        Map<Request, String> failed = new LinkedHashMap<>();
+        through.draw(conversation, random.split());
         for (Request request : requests) {
+            known.put(request, conversation.copy());
             long start = System.nanoTime();
-            int best = bestStatus(request, 400);
-            slowestNanos = Math.max(slowestNanos, System.nanoTime() - start);
-            if (best >= 400) {
-                failing.add(request.name() + (best == NO_REPLY ? " (no reply)" : " (status " + best + ")"));
-            } else {
-                served.add(request);
+            try {
+                failure(request, through, conversation).ifPresent(why -> failed.put(request, why));
+            } catch (HttpFailure e) {
+                failed.put(request, "no reply");
+                if (e.isTimeout()) {
+                    return new Play(known, failed, Optional.of(request));
+                }
             }
+            slowestNanos = Math.max(slowestNanos, System.nanoTime() - start);
+            conversation.secrets().forEach(secrets);
         }
-        return failing;
+        before = known;
+        if (served.isEmpty()) {
+            Chains.of(requests).loaded().stream()
+                    .filter(request -> !failed.containsKey(request))
+                    .forEach(served::add);
+        }
+        return new Play(known, failed, Optional.empty());
+    }
+
+    private Optional<String> failure(Request request, RequestSender through, Conversation conversation) {
+        if (!conversation.replies.keySet().containsAll(request.uses())) {
+            return Optional.of("not sent, since it needs a reply that failed");
+        }
+        int status = through.send(request, conversation, random.split());
+        for (int draw = 1; draw < DRAWS && !request.accepts(status); draw++) {
+            through.draw(conversation, random.split());
+            status = through.send(request, conversation, random.split());
+        }
+        return request.accepts(status)
+                ? through.lacking(request, conversation).map(value -> "its reply lacks " + value.place())
+                : Optional.of("status " + status);
     }
 
     /** The smallest pool on which every request gets its reply while no other is in flight. */
@@ -98,7 +143,7 @@ final class FirstRequests {
     }
 
     private FutureTask<Integer> inBackground(Request request) {
-        FutureTask<Integer> reply = new FutureTask<>(() -> bestStatus(request, 500));
+        FutureTask<Integer> reply = new FutureTask<>(() -> bestStatus(request));
         Threads.factory("pgduel-trial", false).newThread(reply).start();
         return reply;
     }
@@ -114,17 +159,23 @@ final class FirstRequests {
         }
     }
 
-    private int bestStatus(Request request, int goodBelow) {
+    private int bestStatus(Request request) {
         int best = status(request);
-        for (int draw = 1; draw < DRAWS && best >= goodBelow && best != NO_REPLY; draw++) {
+        for (int draw = 1; draw < DRAWS && best >= 500 && best != NO_REPLY; draw++) {
             best = Math.min(best, status(request));
         }
         return best;
     }
 
     private int status(Request request) {
+        Conversation conversation =
+                before.getOrDefault(request, new Conversation()).copy();
+        if (!conversation.replies.keySet().containsAll(request.uses())) {
+            return NO_REPLY;
+        }
         try {
-            return mix.get().send(request, random.split());
+            sender.get().draw(conversation, random.split());
+            return sender.get().send(request, conversation, random.split());
         } catch (HttpFailure e) {
             return NO_REPLY;
         }

@@ -7,8 +7,10 @@ import dev.pgduel.runner.process.RunException;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
+import java.lang.management.ThreadMXBean;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.management.Attribute;
 import javax.management.JMException;
 import javax.management.MBeanServerConnection;
@@ -60,6 +62,15 @@ final class Management {
         MemoryMXBean memory = ManagementFactory.getPlatformMXBean(beans, MemoryMXBean.class);
         memory.gc();
         return memory.getHeapMemoryUsage().getUsed();
+    }
+
+    /** Whether Spring Boot is still starting. It listens before it calls its runners, which may insert rows. */
+    boolean isStarting() throws IOException {
+        return Stream.of(ManagementFactory.getPlatformMXBean(beans, ThreadMXBean.class)
+                        .dumpAllThreads(false, false))
+                .flatMap(thread -> Stream.of(thread.getStackTrace()))
+                .anyMatch(frame -> frame.getClassName().equals("org.springframework.boot.SpringApplication")
+                        && frame.getMethodName().equals("run"));
     }
 
     int peakThreads() {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps a service running with the pool that the run asks for.
  *
  * <p>HikariCP takes a new size through JMX, so its JVM stays warm. Any other pool takes its size from a property, and
- * needs a new JVM. So {@link #service} may return another one after each {@link #resize}, and must not be kept. A service
+ * needs a new JVM on a fresh database. So {@link #service} may return another one after each {@link #resize}, and must not be kept. A service
  * may ignore the property, which is why {@link #check} asks the server how many connections it really holds.
  */
 final class PoolControl implements AutoCloseable {
@@ -26,17 +26,16 @@ final class PoolControl implements AutoCloseable {
 
     private final String label;
     private final Starter starter;
-    private final ServiceDatabase database;
+
     private final Abort abort;
     private RunningService service;
     private @Nullable Integer size;
 
-    PoolControl(String label, @Nullable Integer size, Starter starter, ServiceDatabase database, Abort abort)
-            throws IOException {
+    PoolControl(String label, @Nullable Integer size, Starter starter, Abort abort) throws IOException {
         this.label = label;
         this.size = size;
         this.starter = starter;
-        this.database = database;
+
         this.abort = abort;
         service = starter.start(size);
     }
@@ -70,11 +69,11 @@ final class PoolControl implements AutoCloseable {
     /** Ends the run if the service holds more connections than it was given. */
     void check() {
         Integer most = size;
-        for (int second = 0; most != null && database.connections() > most; second++) {
+        for (int second = 0; most != null && service.database().connections() > most; second++) {
             if (second == SECONDS_TO_SHRINK) {
                 throw new RunException(
                         "The service " + label + " was given a pool of " + most + ", but holds "
-                                + database.connections()
+                                + service.database().connections()
                                 + " connections, so its figures would not be those of that pool. Leave out --pool and --p99, and compare sizes as contenders with a property of your own.");
             }
             abort.sleep(Duration.ofSeconds(1));

@@ -19,6 +19,13 @@ final class PoolProperties {
                     "io.micronaut.configuration.jdbc.hikari.DatasourceConfiguration",
                     "datasources.default.maximum-pool-size"));
 
+    /** A pool whose minimum is above its maximum does not start. Like HikariCP, each is given a fixed size. */
+    private static final List<String> MINIMUMS = List.of(
+            "spring.r2dbc.pool.initial-size",
+            "spring.r2dbc.pool.min-idle",
+            "quarkus.datasource.jdbc.min-size",
+            "quarkus.datasource.jdbc.initial-size");
+
     private PoolProperties() {}
 
     /** Returns the property that sizes the pool of a service that has loaded these classes. */
@@ -31,7 +38,7 @@ final class PoolProperties {
 
     /** The JVM arguments that give a pool its size in any of those frameworks. */
     static List<String> arguments(int size) {
-        return Stream.concat(BY_CLASS.stream().map(Map.Entry::getValue), Stream.of("spring.r2dbc.pool.initial-size"))
+        return Stream.concat(BY_CLASS.stream().map(Map.Entry::getValue), MINIMUMS.stream())
                 .map(property -> "-D" + property + "=" + size)
                 .toList();
     }

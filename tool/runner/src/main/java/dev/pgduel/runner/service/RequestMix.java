@@ -1,61 +1,89 @@
 package dev.pgduel.runner.service;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.pgduel.harness.workload.Generator;
 import dev.pgduel.harness.workload.Seeds;
 import dev.pgduel.results.store.Turn;
-import dev.pgduel.runner.http.HttpCaller;
 import dev.pgduel.runner.http.HttpFailure;
 import dev.pgduel.runner.http.RequestSource;
+import dev.pgduel.workload.requests.Chains;
 import dev.pgduel.workload.requests.Request;
-import dev.pgduel.workload.requests.RequestFile;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.hc.core5.http.ClassicHttpRequest;
-import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
-import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Sends one service the user's requests, each chosen by its weight, and counts the statuses of the replies. */
+/**
+ * Sends one service the user's requests, each chosen by its weight, and counts the statuses of the replies.
+ *
+ * <p>A chain begins with the cookies and the tokens that its first request had when the file was played in order. What a
+ * reply sets stays within its chain, so one that changes a session cannot disturb the requests beside it.
+ *
+ * <p>The schedule chooses requests and not chains, so that a rate counts requests. A chain that has sent one request waits
+ * in a queue until its next is chosen. If none is waiting then, the request before that one is sent in its place.
+ */
 final class RequestMix implements RequestSource {
+    /** A chain that waits while this many others do is dropped. */
+    private static final int MOST_WAITING = 10_000;
 
-    private final List<Request> requests;
-    private final Map<List<String>, Generator> params;
-    private final HttpCaller caller;
+    private final RequestSender sender;
     private final long seed;
     private final boolean sharesDatabase;
+    private final List<Step> steps = new ArrayList<>();
     private final int totalWeight;
-    private final List<Map<Integer, Long>> statuses;
-    private final Semaphore inFlight;
+    private final Semaphore inFlight = new Semaphore(Integer.MAX_VALUE, true);
+
+    /** One request of the load. */
+    private static final class Step {
+        final Request request;
+        final int weight;
+        final Map<Integer, Long> statuses = new ConcurrentHashMap<>();
+        final Queue<Conversation> waiting = new LinkedBlockingQueue<>(MOST_WAITING);
+        volatile Conversation start = new Conversation();
+
+        @Nullable
+        Step before;
+
+        @Nullable
+        Step next;
+
+        Step(Request request, int weight) {
+            this.request = request;
+            this.weight = weight;
+        }
+    }
 
     /** Where the contenders share a database, each draws its own values for a request that may write, since those may be keys. */
-    RequestMix(
-            List<Request> requests,
-            Map<List<String>, Generator> params,
-            HttpCaller caller,
-            long seed,
-            boolean sharesDatabase) {
-        this.requests = requests;
-        this.params = params;
-        this.caller = caller;
+    RequestMix(List<Request> requests, RequestSender sender, long seed, boolean sharesDatabase) {
+        this.sender = sender;
         this.seed = seed;
         this.sharesDatabase = sharesDatabase;
-        this.totalWeight = requests.stream().mapToInt(Request::weight).sum();
-        this.statuses = Stream.<Map<Integer, Long>>generate(ConcurrentHashMap::new)
-                .limit(requests.size())
-                .toList();
-        this.inFlight = new Semaphore(Integer.MAX_VALUE, true);
+        Chains chains = Chains.of(requests);
+        List<Request> loaded = chains.loaded();
+        loaded.forEach(request -> steps.add(new Step(request, chains.weight(request))));
+        for (List<Request> chain : chains.all()) {
+            for (int i = 1; i < chain.size(); i++) {
+                Step before = steps.get(loaded.indexOf(chain.get(i - 1)));
+                before.next = steps.get(loaded.indexOf(chain.get(i)));
+                before.next.before = before;
+            }
+        }
+        totalWeight = steps.stream().mapToInt(step -> step.weight).sum();
+    }
+
+    /** Takes what a client knew before each request when the file was played, and drops the chains that have begun. */
+    void startFrom(Map<Request, Conversation> before) {
+        for (Step step : steps) {
+            step.start = before.getOrDefault(step.request, new Conversation());
+            step.waiting.clear();
+        }
     }
 
     /** Limits the number of requests in flight. Call it between turns. */
@@ -64,43 +92,16 @@ final class RequestMix implements RequestSource {
         inFlight.release(most);
     }
 
-    /** Sends one request with new values, and returns the status of its reply. */
-    int send(Request template, SplittableRandom random) {
-        Map<String, String> values = new HashMap<>();
-        params.forEach((names, generator) -> {
-            List<@Nullable Object> drawn = new ArrayList<>();
-            generator.addTo(drawn, random);
-            IntStream.range(0, names.size()).forEach(i -> values.put(names.get(i), Objects.toString(drawn.get(i), "")));
-        });
-        Request request = template.filled(
-                name -> RequestFile.RANDOM_UUIDS.contains(name) ? uuid(random) : values.getOrDefault(name, ""));
-        ClassicHttpRequest sent = caller.request(request.method(), request.target());
-        request.headers().forEach(header -> sent.addHeader(header.getKey(), header.getValue()));
-        if (!request.body().isEmpty() || !request.isSafe()) {
-            sent.setEntity(new ByteArrayEntity(request.body().getBytes(UTF_8), null));
-        }
-        return caller.send(sent, reply -> {
-            EntityUtils.consume(reply.getEntity());
-            return reply.getCode();
-        });
-    }
-
-    private static String uuid(SplittableRandom random) {
-        List<@Nullable Object> drawn = new ArrayList<>();
-        new Generator.Uuids().addTo(drawn, random);
-        return String.valueOf(drawn.get(0));
-    }
-
     @Override
     public List<String> names() {
-        return requests.stream().map(Request::name).toList();
+        return steps.stream().map(step -> step.request.name()).toList();
     }
 
     /** Adds the statuses since the last turn to one that has just ended. */
     Turn withStatuses(Turn turn) {
         List<Turn.Operation> operations = new ArrayList<>();
         for (Turn.Operation each : requireNonNull(turn.operations())) {
-            Map<Integer, Long> seen = statuses.get(operations.size());
+            Map<Integer, Long> seen = steps.get(operations.size()).statuses;
             operations.add(
                     new Turn.Operation(each.name(), each.calls(), each.errors(), each.latency(), new TreeMap<>(seen)));
             seen.clear();
@@ -129,26 +130,54 @@ final class RequestMix implements RequestSource {
 
         @Override
         public boolean send() {
-            SplittableRandom random = Objects.requireNonNullElse(scheduled, own);
-            chosen = 0;
-            for (int left = random.nextInt(totalWeight);
-                    left >= requests.get(chosen).weight();
-                    chosen++) {
-                left -= requests.get(chosen).weight();
+            SplittableRandom shared = requireNonNullElse(scheduled, own);
+            Step step = choose(shared);
+            Conversation conversation = step.waiting.poll();
+            while (conversation == null && step.before != null) {
+                step = step.before;
+                conversation = step.waiting.poll();
             }
-            Request request = requests.get(chosen);
+            chosen = steps.indexOf(step);
+            SplittableRandom random = sharesDatabase && (!step.request.isSafe() || step.next != null) ? own : shared;
+            if (conversation == null) {
+                conversation = step.start.copy();
+                sender.draw(conversation, random);
+            }
+            // A login that stands between two requests of a chain is not in the chain's own start.
+            step.start.replies.forEach(conversation.replies::putIfAbsent);
+            send(step, conversation, random);
+            return true;
+        }
+
+        private Step choose(SplittableRandom random) {
+            int at = 0;
+            for (int left = random.nextInt(totalWeight); left >= steps.get(at).weight; at++) {
+                left -= steps.get(at).weight;
+            }
+            return steps.get(at);
+        }
+
+        private void send(Step step, Conversation conversation, SplittableRandom random) {
+            if (!conversation.replies.keySet().containsAll(step.request.uses())) {
+                throw new HttpFailure("no login", "It needs a value from a login that has failed");
+            }
             int status;
             inFlight.acquireUninterruptibly();
             try {
-                status = RequestMix.this.send(request, sharesDatabase && !request.isSafe() ? own : random);
+                status = sender.send(step.request, conversation, random);
             } finally {
                 inFlight.release();
             }
-            statuses.get(chosen).merge(status, 1L, Long::sum);
-            if (status >= 400) {
+            step.statuses.merge(status, 1L, Long::sum);
+            if (!step.request.accepts(status)) {
                 throw new HttpFailure("status " + status, "");
             }
-            return true;
+            if (sender.lacking(step.request, conversation).isPresent()) {
+                throw new HttpFailure("no value", "The reply lacks a value that a later request needs");
+            }
+            if (step.next != null) {
+                step.next.waiting.offer(conversation);
+            }
         }
 
         @Override

@@ -4,14 +4,23 @@ import dev.pgduel.results.store.Turn;
 import dev.pgduel.runner.http.HttpCaller;
 import dev.pgduel.runner.http.HttpLoad;
 import dev.pgduel.runner.http.ServerMeter;
+import dev.pgduel.runner.process.Abort;
 import dev.pgduel.runner.rounds.TurnPlan;
 import dev.pgduel.runner.scenario.Scenario;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.function.Function;
 
-/** A JVM of the user's service that has started and listens, with all that is needed to load it and to measure it. */
+/** A JVM of the user's service that has started and listens, with its own database and all that is needed to load it and to measure it. */
 final class RunningService implements AutoCloseable {
+    /** A service that writes all the time, as with a background job, is given this long to stop. */
+    private static final int MOST_LOOKS = 20;
+
+    private static final Duration QUIET = Duration.ofMillis(400);
+    private static final Duration LONGEST_RUNNERS = Duration.ofSeconds(45);
+
+    private final ServiceDatabase database;
+    private final RequestSender sender;
     private final ServiceProcess process;
     private final Duration startUp;
     private final Management management;
@@ -22,11 +31,14 @@ final class RunningService implements AutoCloseable {
     /** Waits for a process that has just been started, and ends it if it does not come up. */
     RunningService(
             ServiceProcess process,
-            Function<HttpCaller, RequestMix> requests,
+            ServiceDatabase database,
+            Function<HttpCaller, RequestSender> senders,
+            Function<RequestSender, RequestMix> mixes,
             Scenario scenario,
             Function<ServerMeter, HttpLoad.Subject> subject)
             throws IOException {
         this.process = process;
+        this.database = database;
         ServerMeter meter;
         try {
             startUp = process.awaitPort();
@@ -37,8 +49,34 @@ final class RunningService implements AutoCloseable {
             throw e;
         }
         caller = new HttpCaller("127.0.0.1", process.port());
-        mix = requests.apply(caller);
+        sender = senders.apply(caller);
+        mix = mixes.apply(sender);
         load = new HttpLoad(scenario, subject.apply(meter), caller, mix);
+    }
+
+    /** Waits until the work of its start is over, which may go on after it has begun to listen. */
+    void awaitQuiet(Abort abort) throws IOException {
+        for (long giveUp = System.nanoTime() + LONGEST_RUNNERS.toNanos();
+                management.isStarting() && System.nanoTime() < giveUp; ) {
+            abort.sleep(QUIET);
+        }
+        long earlier = -1;
+        for (int look = 0; look < MOST_LOOKS && !database.isShared(); look++) {
+            long now = database.writingTransactions();
+            if (now == earlier) {
+                return;
+            }
+            earlier = now;
+            abort.sleep(QUIET);
+        }
+    }
+
+    ServiceDatabase database() {
+        return database;
+    }
+
+    RequestSender sender() {
+        return sender;
     }
 
     ServiceProcess process() {
@@ -72,5 +110,6 @@ final class RunningService implements AutoCloseable {
         management.close();
         load.close();
         caller.close();
+        database.close();
     }
 }

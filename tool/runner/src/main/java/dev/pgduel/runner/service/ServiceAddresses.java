@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.api.Database;
+import dev.pgduel.testbed.Programs;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -13,8 +15,26 @@ import org.apache.hc.core5.net.PercentCodec;
  * The port that a service is to listen on and the database that it is to use, in the forms that services read.
  *
  * @param application the name that its connections are to give the server
+ * @param jdbcParameters those of its own JDBC URL, each after an ampersand
+ * @param ownPorts more variables, which move the other ports that it opens to free ones
  */
-record ServiceAddresses(int port, Database database, String application) {
+record ServiceAddresses(
+        int port, Database database, String application, String jdbcParameters, Map<String, String> ownPorts) {
+    /** Takes the settings that the service would otherwise run with. */
+    static ServiceAddresses of(int port, Database database, String application, JarSettings own) {
+        String second = Integer.toString(Programs.freePort());
+        Map<String, String> ports =
+                new HashMap<>(Map.of("QUARKUS_MANAGEMENT_PORT", second, "QUARKUS_MANAGEMENT_HOST", "127.0.0.1"));
+        // Without a port of their own, these endpoints stay on the service's.
+        if (own.has("management.server.port") || own.has("management.server.address")) {
+            ports.putAll(Map.of("MANAGEMENT_SERVER_PORT", second, "MANAGEMENT_SERVER_ADDRESS", "127.0.0.1"));
+        }
+        if (own.has("endpoints.all.port")) {
+            ports.put("ENDPOINTS_ALL_PORT", second);
+        }
+        return new ServiceAddresses(port, database, application, own.jdbcParameters(), ports);
+    }
+
     /** The values that a property can ask for as {@code {{name}}}. Each URL holds the login, so it works by itself. */
     Map<String, String> placeholders() {
         return Map.of(
@@ -57,6 +77,7 @@ record ServiceAddresses(int port, Database database, String application) {
                                         + " QUARKUS_DATASOURCE_PASSWORD DATASOURCES_DEFAULT_PASSWORD R2DBC_DATASOURCES_DEFAULT_PASSWORD",
                                 password()))
                 .forEach((names, value) -> Stream.of(names.split(" ")).forEach(name -> variables.put(name, value)));
+        variables.putAll(ownPorts);
         return variables;
     }
 
@@ -65,7 +86,8 @@ record ServiceAddresses(int port, Database database, String application) {
     }
 
     private String jdbcUrl() {
-        return "jdbc:" + url("", "ApplicationName", "sslmode", "sslrootcert", database.sessionOptions());
+        return "jdbc:" + url("", "ApplicationName", "sslmode", "sslrootcert", database.sessionOptions())
+                + jdbcParameters;
     }
 
     private String jdbcUrlWithLogin() {

@@ -2,8 +2,10 @@ package dev.pgduel.runner.service;
 
 import dev.pgduel.api.Database;
 import dev.pgduel.api.DatabaseException;
+import dev.pgduel.runner.process.RunException;
 import dev.pgduel.runner.server.Snapshot;
 import dev.pgduel.testbed.ServerSession;
+import dev.pgduel.workload.setup.PlainSql;
 import java.time.Duration;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,8 @@ final class ServiceDatabase implements AutoCloseable {
     /** The private database that the set-up fills. */
     static final String TEMPLATE = "service";
 
+    private static final int LOCK_SECONDS = 15;
+    private static final String LOCK_NOT_AVAILABLE = "55P03";
     private static final Duration COPY_DEADLINE = Duration.ofMinutes(30);
 
     private final String application = "pgduel_" + UUID.randomUUID().toString().substring(0, 8);
@@ -65,17 +69,47 @@ final class ServiceDatabase implements AutoCloseable {
         }
     }
 
-    /** Notes the rows as they are once the service has started, and so after its own migrations. */
-    void remember() {
+    /** A count that rises with every transaction on the server that writes. */
+    long writingTransactions() {
+        try (ServerSession session = ServerSession.open(server)) {
+            return session.number("select txid_snapshot_xmax(txid_current_snapshot())");
+        }
+    }
+
+    /** Runs {@code --data}, and notes the rows as they then are. On the user's server it does neither. */
+    void fill(@Nullable PlainSql data) {
         if (isCopy) {
-            snapshot = new Snapshot(direct, unused -> {});
+            withoutWaitingForLocks(() -> {
+                if (data != null) {
+                    data.run(impatient(), true);
+                }
+                snapshot = new Snapshot(impatient(), unused -> {});
+            });
         }
     }
 
     /** Undoes the writes since then. */
     void restore() {
-        if (snapshot != null) {
-            snapshot.restore();
+        Snapshot rows = snapshot;
+        if (rows != null) {
+            withoutWaitingForLocks(rows::restore);
+        }
+    }
+
+    private Database impatient() {
+        return direct.withSession("lock_timeout", LOCK_SECONDS + "s");
+    }
+
+    private static void withoutWaitingForLocks(Runnable work) {
+        try {
+            work.run();
+        } catch (DatabaseException e) {
+            throw !e.reason().equals(LOCK_NOT_AVAILABLE)
+                    ? e
+                    : new RunException(
+                            "The service has kept a transaction open for " + LOCK_SECONDS
+                                    + " s with no request in flight, so its rows cannot be put back. Look for a connection that it never commits or closes, and leave out the request that causes it.",
+                            e);
         }
     }
 

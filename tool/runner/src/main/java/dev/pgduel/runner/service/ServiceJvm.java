@@ -24,6 +24,8 @@ import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.scenario.ServiceContender;
 import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.ScratchFolder;
+import dev.pgduel.workload.requests.Chains;
+import dev.pgduel.workload.requests.Request;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +35,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -54,34 +58,38 @@ final class ServiceJvm implements ContenderJvm {
     private final ServiceLoadGenerator loadGenerator;
     private final ServiceContender contender;
     private final int round;
-    private final ServiceDatabase database;
+    private final JarSettings settings;
+    private final Set<String> secrets = ConcurrentHashMap.newKeySet();
+    private final FirstRequests first;
     private final List<String> runJvmArguments;
     private final long seed;
     private final PoolControl pool;
     private Manifest.Service facts;
 
-    /** Takes a database that is this object's to close, once the constructor has returned. */
+    /** What came of playing the file on the latest process. */
+    private FirstRequests.Play opening = new FirstRequests.Play(Map.of(), Map.of(), Optional.empty());
+
     ServiceJvm(
             Run run,
             Scenario scenario,
             ServiceLoadGenerator loadGenerator,
             ServiceContender contender,
             int round,
-            Cores placement,
-            ServiceDatabase database)
+            Cores placement)
             throws IOException {
         this.run = run;
         this.scenario = scenario;
         this.loadGenerator = loadGenerator;
         this.contender = contender;
         this.round = round;
-        this.database = database;
+        secrets.addAll(loadGenerator.secrets(contender));
+        settings = new JarSettings(contender, ServiceLoadGenerator.givenSettings(contender));
         runJvmArguments = scenario.jvmArguments(placement);
         seed = Seeds.of(scenario.seed(), round, contender.label());
         Integer asked = scenario.routes().get(0).pool();
-        pool = new PoolControl(contender.label(), asked, this::start, database, run.abort());
+        first = new FirstRequests(loadGenerator.requests(), this::sender, seed);
+        pool = new PoolControl(contender.label(), asked, this::start, run.abort());
         try {
-            database.remember();
             facts = tryRequests();
             if (asked != null || scenario.load().sizesPools()) {
                 resize(requireNonNullElse(asked, Options.EQUAL_POOL));
@@ -95,11 +103,11 @@ final class ServiceJvm implements ContenderJvm {
 
     @Override
     public Manifest.Entry awaitReady() throws IOException {
-        Map<String, String> settings = new TreeMap<>(ServiceContender.hidden(contender.options()));
+        Map<String, String> recorded = new TreeMap<>(ServiceContender.hidden(contender.options()));
         Optional<String> pgjdbc = Optional.ofNullable(process().loadedClasses().get(PGJDBC));
         Optional<String> loaded = pgjdbc.flatMap(source ->
                 RELEASE.matcher(source).results().map(MatchResult::group).reduce((outer, inner) -> inner));
-        loaded.ifPresent(release -> settings.put("loaded driver", release));
+        loaded.ifPresent(release -> recorded.put("loaded driver", release));
         String asked = contender.askedDriver().orElse(null);
         if (asked != null && !loaded.equals(Optional.of(asked.replace("pgjdbc@", "postgresql-")))) {
             throw new BadInputException("The service " + contender.label() + " did not load " + asked + ", but "
@@ -107,7 +115,7 @@ final class ServiceJvm implements ContenderJvm {
                     + ". Build a second jar with the driver that you want to measure.");
         }
         if (!contender.ownJvmArguments().isEmpty()) {
-            settings.put(Contender.JVM_ARGUMENTS, contender.shownJvmArguments());
+            recorded.put(Contender.JVM_ARGUMENTS, contender.shownJvmArguments());
         }
         return new Manifest.Entry(
                 contender.label(),
@@ -115,7 +123,7 @@ final class ServiceJvm implements ContenderJvm {
                 Manifest.SERVICE,
                 null,
                 false,
-                settings,
+                recorded,
                 Contender.hashed(contender.jars()));
     }
 
@@ -129,44 +137,89 @@ final class ServiceJvm implements ContenderJvm {
             // HikariCP fills a pool that has grown only when it next keeps house.
             arguments.add("-Dcom.zaxxer.hikari.housekeeping.periodMs=1000");
         }
+        ServiceDatabase database = loadGenerator.newDatabase();
         ServiceProcess process = new ServiceProcess(
                 new ServiceProcess.Launch(
                         scenario.jdk(),
                         contender,
                         database,
+                        settings,
                         Programs.freePort(),
                         arguments,
                         loadGenerator.allowed(),
-                        loadGenerator.secrets(contender)),
+                        secrets),
                 run);
         loadGenerator.sayReplaced(process.replacedSettings());
-        return new RunningService(
+        RunningService service = new RunningService(
                 process,
-                caller -> new RequestMix(
-                        loadGenerator.requests(), loadGenerator.params(), caller, seed, database.isShared()),
+                database,
+                caller -> new RequestSender(loadGenerator.requests(), loadGenerator.params(), caller),
+                sender -> new RequestMix(loadGenerator.requests(), sender, seed, database.isShared()),
                 scenario,
                 meter -> new HttpLoad.Subject(
                         round, contender.label(), meter, loadGenerator.server().orElseThrow()::cpuTimes));
+        try {
+            service.awaitQuiet(run.abort());
+            requireConnection(service);
+            database.fill(loadGenerator.data());
+            opening = play(service);
+            return service;
+        } catch (IOException | RuntimeException e) {
+            service.close();
+            throw e;
+        }
     }
 
-    /** Refuses a service that is not fit to be loaded, and returns what its first requests have shown. */
-    private Manifest.Service tryRequests() throws IOException {
-        long startMillis = pool.service().startUp().toMillis();
-        FirstRequests first =
-                new FirstRequests(loadGenerator.requests(), () -> pool.service().mix(), seed);
-        if (!first.connects(database::connections, run.abort())) {
+    private RequestSender sender() {
+        return pool.service().sender();
+    }
+
+    /** Plays the file once, which logs in. */
+    private FirstRequests.Play play(RunningService service) {
+        FirstRequests.Play play = first.play(service.sender(), secrets::add);
+        service.mix().startFrom(play.before());
+        return play;
+    }
+
+    private void requireConnection(RunningService service) {
+        if (!new FirstRequests(loadGenerator.requests(), service::sender, seed)
+                .connects(service.database()::connections, run.abort())) {
             throw new BadInputException(
-                    process()
+                    service.process()
                             .failure(
                                     "has no connection to the database that pgduel gave it, so it may be using another one. It got no load, and no request that may write."
                                             + " Give its own setting the database, as in --property 'NAME={{jdbcUrl}}'. If it connects late, add a GET that reads the database"));
         }
-        List<String> failing = first.failing();
-        if (failing.size() == loadGenerator.requests().size()) {
-            throw new BadInputException(process()
-                    .failure("fails every request: " + Numbers.list(failing)
-                            + ". Check the paths and headers in --requests, and the rows of --setup"));
+    }
+
+    /** Refuses a service whose first requests show that a load would measure only errors. */
+    private void requireServed(FirstRequests.Play play) {
+        play.hung().ifPresent(request -> {
+            throw new BadInputException(
+                    "The request " + request.name() + " got no whole reply from " + contender.label()
+                            + " within 20 s. Leave it out with # @weight 0 if its reply is a stream with no end.");
+        });
+        List<Request> loaded = Chains.of(loadGenerator.requests()).loaded();
+        List<String> failing = play.failed().entrySet().stream()
+                .map(each -> each.getKey().name() + " (" + each.getValue() + ")")
+                .toList();
+        if (play.failed().keySet().containsAll(loaded)
+                || !loaded.containsAll(play.failed().keySet())) {
+            throw new BadInputException(
+                    process()
+                            .failure(
+                                    (loaded.containsAll(play.failed().keySet())
+                                                    ? "fails every request: "
+                                                    : "fails a login: ")
+                                            + Numbers.shortList(failing)
+                                            + ". Check the paths and headers in --requests, and the rows of --setup or --data. If such a status is right, name it with # @expect"));
         }
+    }
+
+    /** Returns what its first requests have shown. */
+    private Manifest.Service tryRequests() throws IOException {
+        requireServed(opening);
+        long startMillis = pool.service().startUp().toMillis();
         String property = pool.property().orElse(null);
         int atOnce = scenario.load().sizesPools()
                 ? loadGenerator.connectionsAtOnce(contender, () -> first.connectionsAtOnce(pool::resize))
@@ -202,7 +255,11 @@ final class ServiceJvm implements ContenderJvm {
     @Override
     public void endWarmup() {
         pool.check();
-        database.restore();
+        pool.service().database().restore();
+        // The logins may have been among the rows.
+        if (!pool.service().database().isShared()) {
+            requireServed(play(pool.service()));
+        }
         pool.service().load().endWarmup();
     }
 
@@ -229,7 +286,7 @@ final class ServiceJvm implements ContenderJvm {
                     scenario.timing().turn().multipliedBy(scenario.timing().turns());
             take(TurnPlan.whole(point, Collections.min(List.of(LONGEST_PROFILE, measured))));
             profiler.stop("collapsed", profile);
-            return CpuShares.of(Files.readAllLines(profile, ISO_8859_1), contender.ownPackage());
+            return CpuShares.of(Files.readAllLines(profile, ISO_8859_1), contender.ownPackages());
         } catch (RunException e) {
             run.abort().check();
             run.warn(Warning.Kind.SKIPPED, "There is no profile of " + contender.label() + ". " + e.getMessage());
@@ -274,6 +331,5 @@ final class ServiceJvm implements ContenderJvm {
     @Override
     public void close() {
         pool.close();
-        database.close();
     }
 }

@@ -21,6 +21,7 @@ import dev.pgduel.runner.server.RunServer;
 import dev.pgduel.workload.requests.Request;
 import dev.pgduel.workload.requests.RequestWorkload;
 import dev.pgduel.workload.script.Sequences;
+import dev.pgduel.workload.setup.PlainSql;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -33,12 +34,16 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each contender a JVM of the user's jar and a database, and sends them the user's requests in turn. */
 public final class ServiceLoadGenerator implements LoadGenerator {
     private static final Duration TURN = Duration.ofMillis(500);
     private static final Duration MAX_WARMUP = Duration.ofMinutes(6);
 
+    private static final int FIRST_WITH_VIRTUAL_THREADS = 21;
+
+    private final @Nullable PlainSql data;
     private final Run run;
     private final Scenario scenario;
     private final List<Request> requests;
@@ -62,6 +67,11 @@ public final class ServiceLoadGenerator implements LoadGenerator {
         this.scenario = scenario;
         RequestWorkload own = (RequestWorkload) scenario.workload();
         requests = own.requests();
+        data = own.data();
+        if (data != null && scenario.server().database() != null) {
+            throw new BadInputException(
+                    "--data fills a private copy for each JVM, and --db names a database of yours. Give one of them.");
+        }
         own.variables()
                 .params()
                 .forEach((names, generator) ->
@@ -95,16 +105,50 @@ public final class ServiceLoadGenerator implements LoadGenerator {
             throw new BadInputException(
                     "A service has one pool, and one way to its database. Give one --pool and one --delay, or give --rate and --p99 to try several pools.");
         }
-        if (scenario.load().sizesPools() || scenario.points().get(0).pool() != null) {
-            for (Contender each : scenario.contenders()) {
-                ServiceContender contender = (ServiceContender) each;
-                contender.options().keySet().forEach(PoolProperties::refuseIfSize);
-                contender.ownJvmArguments().stream()
-                        .filter(argument -> argument.startsWith("-D"))
-                        .map(argument -> argument.substring(2).replaceFirst("(?s)=.*", ""))
-                        .forEach(PoolProperties::refuseIfSize);
+        for (Contender each : scenario.contenders()) {
+            ServiceContender contender = (ServiceContender) each;
+            refuseIdleVirtualThreads(contender, scenario.jdk());
+            if (scenario.load().sizesPools() || scenario.points().get(0).pool() != null) {
+                ownProperties(contender).keySet().forEach(PoolProperties::refuseIfSize);
             }
         }
+    }
+
+    /** The user's settings for a service: the variables, with its system properties over them. */
+    static Map<String, String> givenSettings(ServiceContender contender) {
+        Map<String, String> given = new LinkedHashMap<>(System.getenv());
+        given.putAll(ownProperties(contender));
+        return given;
+    }
+
+    private static Map<String, String> ownProperties(ServiceContender contender) {
+        Map<String, String> properties = new LinkedHashMap<>();
+        contender.ownJvmArguments().stream()
+                .filter(argument -> argument.startsWith("-D"))
+                .map(argument -> argument.substring(2).split("=", 2))
+                .forEach(parts -> properties.put(parts[0], parts[parts.length - 1]));
+        properties.putAll(contender.properties());
+        return properties;
+    }
+
+    private static void refuseIdleVirtualThreads(ServiceContender contender, Jdk jdk) {
+        ownProperties(contender).forEach((name, value) -> {
+            if (jdk.feature() < FIRST_WITH_VIRTUAL_THREADS
+                    && ServiceSettings.loose(name).equals(ServiceSettings.loose("spring.threads.virtual.enabled"))
+                    && Boolean.parseBoolean(value)) {
+                throw new BadInputException(name + " does nothing on JDK " + jdk.feature()
+                        + ". Point --jdk or JAVA_HOME at JDK " + FIRST_WITH_VIRTUAL_THREADS + " or later.");
+            }
+        });
+    }
+
+    ServiceDatabase newDatabase() {
+        return server.newDatabase(scenario.routes().get(0));
+    }
+
+    @Nullable
+    PlainSql data() {
+        return data;
     }
 
     List<Address> allowed() {
@@ -189,13 +233,7 @@ public final class ServiceLoadGenerator implements LoadGenerator {
 
     @Override
     public ContenderJvm start(Contender contender, int round, Cores placement) throws IOException {
-        ServiceDatabase database = server.newDatabase(scenario.routes().get(0));
-        try {
-            return new ServiceJvm(run, scenario, this, (ServiceContender) contender, round, placement, database);
-        } catch (IOException | RuntimeException e) {
-            database.close();
-            throw e;
-        }
+        return new ServiceJvm(run, scenario, this, (ServiceContender) contender, round, placement);
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 
@@ -16,7 +17,7 @@ import java.util.List;
  *
  * @param secrets the texts to mask even there
  */
-record ServiceLog(Path file, List<String> secrets) {
+record ServiceLog(Path file, Collection<String> secrets) {
     private static final int LINES = 15;
     private static final int BYTES = 1 << 20;
 

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -45,16 +46,17 @@ final class ServiceProcess implements AutoCloseable {
      *
      * @param arguments those that the run adds to the JVM's, which the contender's own overrule
      * @param allowed what it may reach besides its database
-     * @param secrets the texts to mask in its log
+     * @param secrets the texts to mask in its log, to which more may be added
      */
     record Launch(
             Jdk jdk,
             ServiceContender contender,
             ServiceDatabase database,
+            JarSettings settings,
             int port,
             List<String> arguments,
             List<Address> allowed,
-            List<String> secrets) {}
+            Collection<String> secrets) {}
 
     ServiceProcess(Launch launch, Run run) throws IOException {
         ServiceContender contender = launch.contender;
@@ -64,7 +66,8 @@ final class ServiceProcess implements AutoCloseable {
         this.run = run;
         log = new ServiceLog(scratch.path().resolve("service.log"), launch.secrets);
         fence = new ServiceFence(scratch.path(), launch.database, launch.allowed);
-        settings = new ServiceSettings(new ServiceAddresses(port, fence.database(), launch.database.application()));
+        settings = new ServiceSettings(
+                ServiceAddresses.of(port, fence.database(), launch.database.application(), launch.settings));
         List<String> arguments = new ArrayList<>(List.of(fence.argument()));
 
         arguments.add("-Xlog:class+load:file=\"" + classes + "\":none:filecount=0");

@@ -21,7 +21,7 @@ class CpuSharesTest {
                                         + ";org/hibernate/Loader.load;com/zaxxer/hikari/pool/Proxy.execute;org/postgresql/core/PGStream.flush;sun/nio/ch/Net.write;__write 25",
                                 "thread_native_entry;G1ParScanThreadState::trim queue 10",
                                 "thread_native_entry;CompileBroker::compiler_thread_loop;PhaseChaitin::Split 900"),
-                        "com.example.shop."))
+                        List.of("com.example.shop.")))
                 .containsExactly(
                         Map.entry("driver", 0.25),
                         Map.entry("pool", 0.1),

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pgduel.runner.process.Abort;
 import dev.pgduel.workload.requests.Request;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Test;
 
 class FirstRequestsTest {
     private LocalService service;
+    private List<Request> all;
 
     @BeforeEach
     void start() throws IOException {
@@ -26,8 +28,14 @@ class FirstRequestsTest {
     }
 
     private FirstRequests of(Request... requests) {
-        RequestMix mix = service.mix(List.of(requests), 1, false);
-        return new FirstRequests(List.of(requests), () -> mix, 1);
+        all = List.of(requests);
+        return new FirstRequests(all, () -> service.sender(all), 1);
+    }
+
+    private Collection<String> failures(FirstRequests first) {
+        return first.play(service.sender(all), secret -> {}).failed().entrySet().stream()
+                .map(Object::toString)
+                .toList();
     }
 
     @Test
@@ -44,9 +52,8 @@ class FirstRequestsTest {
     void aRequestFailsOnlyIfThreeSetsOfValuesDo() {
         service.status = request -> request.contains("never") || service.seen.size() < 3 ? 404 : 200;
 
-        assertThat(of(request("GET", "/third/{{id}}", 1, ""), request("GET", "/never", 1, ""))
-                        .failing())
-                .containsExactly("/never (status 404)");
+        assertThat(failures(of(request("GET", "/third/{{id}}", 1, ""), request("GET", "/never", 1, ""))))
+                .containsExactly("/never=status 404");
         assertThat(service.seen).hasSize(6);
     }
 
@@ -56,7 +63,7 @@ class FirstRequestsTest {
         service.status = request -> request.contains("three") && pool.get() < 3 ? 500 : 200;
         FirstRequests first = of(request("GET", "/one", 1, ""), request("GET", "/three", 1, ""));
 
-        assertThat(first.failing()).isEmpty();
+        assertThat(failures(first)).isEmpty();
         assertThat(first.connectionsAtOnce(pool::set)).isEqualTo(3);
     }
 }

@@ -12,12 +12,14 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.ToIntFunction;
 
 /** An HTTP server on loopback that notes each request, and answers with the status that a test chooses. */
 final class LocalService implements AutoCloseable {
+    final List<String> headers = Collections.synchronizedList(new ArrayList<>());
     final List<String> seen = Collections.synchronizedList(new ArrayList<>());
     volatile ToIntFunction<String> status = request -> 200;
 
@@ -33,6 +35,11 @@ final class LocalService implements AutoCloseable {
                             + new String(exchange.getRequestBody().readAllBytes(), UTF_8))
                     .strip();
             seen.add(request);
+            headers.add(new TreeMap<>(exchange.getRequestHeaders()).toString());
+            exchange.getResponseHeaders().add("Location", "http://elsewhere.invalid/made/" + seen.size());
+            if (request.contains("login")) {
+                exchange.getResponseHeaders().add("Set-Cookie", "session=s" + seen.size() + "; Path=/; Secure");
+            }
             exchange.sendResponseHeaders(status.applyAsInt(request), -1);
             exchange.close();
         });
@@ -40,17 +47,31 @@ final class LocalService implements AutoCloseable {
     }
 
     static Request request(String method, String target, int weight, String body) {
-        return new Request(target, weight, method, target, List.of(), body, List.of());
+        return new Request(
+                target,
+                1,
+                weight,
+                false,
+                null,
+                method,
+                target,
+                List.of(),
+                List.of(new Request.Piece(body, false)),
+                false,
+                List.of(),
+                List.of());
     }
 
-    /** A mix in which {@code {{id}}} is a number of up to nine digits. */
-    RequestMix mix(List<Request> requests, long seed, boolean sharesDatabase) {
-        return new RequestMix(
+    /** A sender for which {@code {{id}}} is a number of up to nine digits. */
+    RequestSender sender(List<Request> requests) {
+        return new RequestSender(
                 requests,
                 Variables.parse(List.of(), List.of("id=int:1..999999999")).params(),
-                caller,
-                seed,
-                sharesDatabase);
+                caller);
+    }
+
+    RequestMix mix(List<Request> requests, long seed, boolean sharesDatabase) {
+        return new RequestMix(requests, sender(requests), seed, sharesDatabase);
     }
 
     @Override

@@ -7,12 +7,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pgduel.runner.http.HttpFailure;
 import dev.pgduel.runner.http.RequestSource;
 import dev.pgduel.workload.requests.Request;
+import dev.pgduel.workload.requests.RequestFile;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RequestMixTest {
     private LocalService service;
@@ -71,6 +76,37 @@ class RequestMixTest {
         assertThat(play(service.mix(List.of(request("POST", "/a/{{id}}", 1, "id={{id}}")), 1, false), 1)
                         .get(0))
                 .matches("POST /a/(\\d+) id=\\1");
+    }
+
+    @Test
+    void aChainKeepsItsOwnValuesAndTheLoginsCookie(@TempDir Path folder) throws IOException {
+        List<Request> requests = RequestFile.read(
+                Files.writeString(
+                        folder.resolve("a.http"),
+                        "# @once\nPOST /login\n###\n# @name add\nPOST /new\n\n{{id}}\n###\nDELETE {{add.response.headers.Location}}\n\n{{id}}"),
+                Set.of("id"),
+                null);
+        RequestMix mix = service.mix(requests, 1, false);
+        mix.startFrom(new FirstRequests(requests, () -> service.sender(requests), 1)
+                .play(service.sender(requests), secret -> {})
+                .before());
+        List<String> seen = play(mix, 100);
+
+        // Each reply's Location holds the place of its request, counted from 1.
+        assertThat(seen)
+                .hasSize(100)
+                .filteredOn(each -> each.startsWith("DELETE"))
+                .hasSizeBetween(35, 50)
+                .doesNotHaveDuplicates()
+                .allSatisfy(each -> {
+                    String[] parts = each.split("[/ ]+", -1);
+                    assertThat(seen.get(Integer.parseInt(parts[2]) - 1)).isEqualTo("POST /new " + parts[3]);
+                });
+        assertThat(service.headers.subList(1, 103))
+                .allMatch(each -> each.replaceAll("\\d+([],])", "N$1")
+                                .equals(
+                                        "{Connection=[keep-alive], Content-length=[N], Cookie=[session=sN], Host=[127.0.0.1:N], User-agent=[pgduel]}")
+                        && each.contains("session=s1]"));
     }
 
     @Test

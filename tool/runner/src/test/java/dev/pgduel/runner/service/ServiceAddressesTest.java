@@ -15,7 +15,7 @@ class ServiceAddressesTest {
     void aServiceGetsTheSessionSettingsOfItsDatabase() throws SQLException {
         try (PrivateServer server = PrivateServer.start()) {
             Map<String, String> variables = new ServiceAddresses(
-                            8080, server.database().withSession("search_path", "shop, public"), "shop")
+                            8080, server.database().withSession("search_path", "shop, public"), "shop", "", Map.of())
                     .variables();
             try (Connection connection = DriverManager.getConnection(variables.get("JDBC_DATABASE_URL"));
                     ResultSet path = connection.createStatement().executeQuery("show search_path")) {

@@ -1,212 +1,248 @@
 package dev.pgduel.workload.requests;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.results.input.SqlFile;
+import dev.pgduel.results.store.UnusableFileException;
 import dev.pgduel.results.text.Printable;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code .http} format of IntelliJ and of VS Code's REST Client. Its messages quote no header and no body. */
 public final class RequestFile {
-    /** The variables that both editors fill with a random UUID. */
-    public static final Set<String> RANDOM_UUIDS = Set.of("$uuid", "$guid", "$random.uuid");
-
-    private static final int MOST_MEGABYTES = 4;
+    static final int MOST_MEGABYTES = 4;
+    private static final int MOST_BODY_MEGABYTES = 32;
     private static final int MOST_REQUESTS = 100;
+    private static final Pattern FROM_FILE = Pattern.compile("<(?:@\\w*)?\\s+(\\S.*)");
 
-    private static final Pattern COMMENT = Pattern.compile("(?:#|//)\\s*+(?:@(name|weight)\\b[\\s=]*+)?(.*)");
-    private static final Pattern CONSTANT = Pattern.compile("@([\\w.-]++)\\s*+=\\s*+(.*)");
-    private static final Pattern START = Pattern.compile(
-            "(?:(?i)(GET|HEAD|OPTIONS|POST|PUT|PATCH|DELETE)\\s++)?((?:/|\\{\\{|https?:|[a-z\\d][\\w.-]*+[:/]).*)");
-    private static final Pattern HEADER = Pattern.compile("([\\w.-]++)\\s*+:\\s*+(.*)");
-    private static final Pattern FROM_ENVIRONMENT = Pattern.compile("\\$(?:processEnv\\s+|env\\.)(\\w+)");
+    /** A variable that stands for the host, which may come from an environment that is not here. */
+    private static final Pattern HOST_VARIABLE = Pattern.compile("\\{\\{\\s*([^#{}][^{}]*?)\\s*}}");
 
-    /** The HTTP client sets these itself. */
-    private static final Pattern OF_THE_CONNECTION =
-            Pattern.compile("(?i)host|content-length|transfer-encoding|connection|expect|upgrade");
+    /** The HTTP client sets these itself, and VS Code reads the last one without sending it. */
+    private static final Pattern NOT_SENT =
+            Pattern.compile("(?i)content-length|transfer-encoding|connection|expect|upgrade|x-request-type");
 
     private final Path file;
-    private final List<String> lines;
-    private final Set<String> params;
-    private final Map<String, String> constants = new HashMap<>();
-    private final Set<String> secrets = new HashSet<>();
-    private int at;
+    private final Scope scope;
 
-    private RequestFile(Path file, Set<String> params) {
+    private RequestFile(Path file, Scope scope) {
         this.file = file;
-        this.params = params;
-        this.lines = text(file).lines().toList();
+        this.scope = scope;
     }
 
-    /** Takes the names that {@code --param} gives values to. They win over the file's own constants. */
-    public static List<Request> read(Path file, Set<String> params) {
-        return new RequestFile(file, params).requests();
-    }
-
-    private static String text(Path path) {
-        return SqlFile.read(path, MOST_MEGABYTES, "Give a file with a few typical requests.");
-    }
-
-    private List<Request> requests() {
+    /**
+     * Returns the requests in the file's order.
+     *
+     * @param params the names that {@code --param} gives values to
+     * @param environment the name that {@code --env} gives
+     */
+    public static List<Request> read(Path file, Set<String> params, @Nullable String environment) {
+        Blocks blocks = new Blocks(file);
+        RequestFile reader = new RequestFile(file, new Scope(file, blocks, params, new Environment(file, environment)));
         Map<String, Request> byName = new LinkedHashMap<>();
-        while (at < lines.size()) {
-            request(byName.keySet()).filter(each -> each.weight() > 0).ifPresent(each -> byName.put(each.name(), each));
+        for (Block block : blocks.requests) {
+            if (reader.number(
+                                    block,
+                                    "weight",
+                                    "\\d{1,6}",
+                                    "a weight is a whole number of up to six digits, as in # @weight 5.")
+                            .orElse(1)
+                    > 0) {
+                Request request = reader.request(block, byName);
+                byName.put(request.name(), request);
+            }
             if (byName.size() > MOST_REQUESTS) {
                 throw new BadInputException(
                         file + " has over " + MOST_REQUESTS + " requests, which is the limit. Leave out the rarest.");
             }
         }
-        if (byName.isEmpty()) {
-            throw new BadInputException(
-                    file + " has no request with a weight above 0. Write one, as in GET /products/1.");
+        List<Request> requests = List.copyOf(byName.values());
+        if (Chains.of(requests).loaded().isEmpty()) {
+            throw new BadInputException(file
+                    + " has no request with a weight above 0, other than a login. Write one, as in GET /products/1.");
         }
-        return List.copyOf(byName.values());
+        return requests;
     }
 
-    /** Reads up to the next {@code ###}. */
-    private Optional<Request> request(Set<String> taken) {
-        String name = line().startsWith("###")
-                ? lines.get(at++).replaceFirst("^\\s*#+", "").strip()
-                : "";
-        int weight = 1;
-        for (; inRequest() && (line().isEmpty() || line().startsWith("@") || isComment()); at++) {
-            Matcher comment = COMMENT.matcher(line());
-            Matcher constant = CONSTANT.matcher(line());
-            if (constant.matches()) {
-                constants.put(constant.group(1), expand(constant.group(2), false));
-            } else if (comment.matches() && "name".equals(comment.group(1))) {
-                name = comment.group(2);
-            } else if (comment.matches() && comment.group(1) != null) {
-                if (!comment.group(2).matches("\\d{1,6}")) {
-                    throw mistake("a weight is a whole number of up to six digits, as in # @weight 5.");
-                }
-                weight = Integer.parseInt(comment.group(2));
+    static String text(Path path) {
+        return SqlFile.read(path, MOST_MEGABYTES, "Give a file with a few typical requests.");
+    }
+
+    static BadInputException mistake(Path file, int line, String problem) {
+        return new BadInputException(file + ", line " + line + ": " + problem);
+    }
+
+    private Optional<Integer> number(Block block, String tag, String form, String problem) {
+        return Optional.ofNullable(block.tags().get(tag)).map(line -> {
+            if (!line.text().strip().matches(form)) {
+                throw mistake(file, line.number(), problem);
             }
+            return Integer.valueOf(line.text().strip());
+        });
+    }
+
+    private Request request(Block block, Map<String, Request> earlier) {
+        scope.enter(block);
+        int line = block.start().number();
+        MatchResult start =
+                Blocks.START.matcher(block.start().text()).results().findFirst().orElseThrow();
+        String written = requireNonNullElse(start.group(1), "GET").toUpperCase(Locale.ROOT);
+        boolean isGraphQl = written.equals("GRAPHQL")
+                || block.headers().stream()
+                        .anyMatch(header -> header.text().matches("(?i)x-request-type\\s*:\\s*graphql"));
+        String method = written.equals("GRAPHQL") ? "POST" : written;
+        String target = target(new Block.Line(
+                line,
+                start.group(2)
+                        .replaceFirst("(?i)\\s+HTTP/[\\d.]+( \\(Prior Knowledge\\))?", "")
+                        .replaceFirst("\\s*#.*", "")));
+        List<Map.Entry<String, String>> headers = headers(block);
+        if (isGraphQl && Request.header(headers, "Content-Type").isEmpty()) {
+            headers.add(Map.entry("Content-Type", "application/json"));
         }
-        if (!inRequest()) {
-            return Optional.empty();
-        }
-        Matcher start = START.matcher(line());
-        if (!start.matches()) {
+        List<Request.Piece> body = body(
+                block.body(),
+                isGraphQl
+                        ? ""
+                        : Request.header(headers, "Content-Type").orElse("").toLowerCase(Locale.ROOT));
+        if (!scope.used.stream()
+                .allMatch(value -> earlier.values().stream().anyMatch(each -> each.line() == value.source()))) {
             throw mistake(
-                    "this is not the start of a request. Write a method and a path, as in GET /products/1. pgduel runs no scripts.");
+                    file,
+                    line,
+                    "this needs the reply to a request that has a weight of 0. Give that one # @once in place of its weight.");
         }
-        String method = requireNonNullElse(start.group(1), "GET").toUpperCase(Locale.ROOT);
         // A name is stored, and a path may hold a token.
-        String own = Printable.oneLine(name.isEmpty() ? method + " at line " + (at + 1) : name);
-        String written = start.group(2);
-        for (; at + 1 < lines.size() && lines.get(at + 1).matches("\\s*+[?&].*|\\s++/(?!/).*"); at++) {
-            written += lines.get(at + 1).strip();
+        String title = block.tags().containsKey("name")
+                ? block.tags().get("name").text().strip()
+                : block.title();
+        String own = Printable.oneLine(title.isEmpty() ? method + " at line " + line : title);
+        String name = own;
+        for (int count = 2; earlier.containsKey(name); count++) {
+            name = own + " (" + count + ")";
         }
-        written = written.replaceFirst("\\s+HTTP/[\\d.]+.*", "").replaceFirst("#.*", "");
-        String target = expand(path(expand(written, false)), true);
-        at++;
-        Request head = new Request(name, weight, method, target, headers(), "", List.of());
-        String unique = own;
-        for (int count = 2; taken.contains(unique); count++) {
-            unique = own + " (" + count + ")";
-        }
-        String body = body(head.contentType());
-        return Optional.of(new Request(unique, weight, method, target, head.headers(), body, List.copyOf(secrets)));
+        return new Request(
+                name,
+                line,
+                number(block, "weight", "\\d+", "").orElse(1),
+                block.tags().containsKey("once"),
+                number(block, "expect", "[1-5]\\d\\d", "give a status, as in # @expect 201.")
+                        .orElse(null),
+                method,
+                target,
+                headers,
+                body,
+                isGraphQl,
+                List.copyOf(scope.used),
+                List.copyOf(scope.secrets));
     }
 
-    /** A target without its host, which may also be a variable of the editor's environment. */
-    private static String path(String target) {
-        return target.replaceFirst("^(?:[^/?]*://)?[^/?]*/*", "/");
+    /** Returns the path and the query. A request never goes to the host that it names. */
+    private String target(Block.Line written) {
+        String expanded = scope.expand(written);
+        if (expanded.startsWith("{{#")) {
+            return scope.known(new Block.Line(written.number(), expanded));
+        }
+        Matcher host = HOST_VARIABLE.matcher(expanded);
+        if (host.lookingAt()
+                && (scope.needsEnvironment(host.group(1))
+                        || !expanded.substring(host.end()).matches("([/:?{].*)?"))) {
+            // Its value may hold the start of the path.
+            scope.known(new Block.Line(written.number(), host.group()));
+        }
+        return scope.known(new Block.Line(written.number(), Request.withoutHost(expanded)));
     }
 
-    private List<Map.Entry<String, String>> headers() {
+    private List<Map.Entry<String, String>> headers(Block block) {
         List<Map.Entry<String, String>> headers = new ArrayList<>();
-        for (; inRequest() && !line().isEmpty() && !isHandler(); at++) {
-            Matcher header = HEADER.matcher(line());
-            if (header.matches()) {
-                if (!OF_THE_CONNECTION.matcher(header.group(1)).matches()) {
-                    headers.add(Map.entry(header.group(1), expand(header.group(2), true)));
-                }
-            } else if (!isComment()) {
-                throw mistake("this is not a header. Put an empty line before a body, and ### between two requests.");
+        for (Block.Line line : block.headers()) {
+            MatchResult header =
+                    Blocks.HEADER.matcher(line.text()).results().findFirst().orElseThrow();
+            Block.Line value = new Block.Line(line.number(), header.group(2));
+            if (header.group(1).equalsIgnoreCase("Authorization")
+                    && value.text().matches("(?i)(Digest|AWS|COGNITO|NTLM)\\s+[^\\s=]+\\s+\\S.*")) {
+                throw mistake(
+                        file,
+                        line.number(),
+                        "pgduel cannot compute this kind of login. Use Basic, a token or a cookie.");
+            }
+            // A Host whose variable has no value only says where an editor would connect.
+            boolean isOnlyAddress = header.group(1).equalsIgnoreCase("Host")
+                    && HOST_VARIABLE.matcher(scope.expand(value)).lookingAt();
+            if (!NOT_SENT.matcher(header.group(1)).matches() && !isOnlyAddress) {
+                headers.add(Map.entry(header.group(1), scope.known(value)));
             }
         }
         return headers;
     }
 
-    private String body(String type) {
-        List<String> body = new ArrayList<>();
-        for (; inRequest() && !isHandler(); at++) {
-            if (line().matches("<@?\\s+\\S.*")) {
-                body.add(expand(text(file.resolveSibling(line().replaceFirst("<@?\\s+", ""))), true));
-            } else if (START.matcher(line()).matches()
-                    && line().matches("[A-Z]+\\s.*")
-                    && body.stream().allMatch(String::isBlank)) {
-                throw mistake("this would be sent as the body of the request above. Put ### between two requests.");
-            } else if (!isComment()) {
-                body.add(expand(lines.get(at), true));
+    /** A comment between the lines of JSON or of a form is left out. In any other text it is a part of that text. */
+    private List<Request.Piece> body(List<Block.Line> lines, String type) {
+        boolean isForm = type.contains("urlencoded");
+        String lineEnd = isForm ? "" : type.contains("multipart") ? "\r\n" : "\n";
+        List<Request.Piece> pieces = new ArrayList<>();
+        for (Block.Line line : lines) {
+            Matcher fromFile = FROM_FILE.matcher(line.text().strip());
+            if (Blocks.isComment(line.text()) && (isForm || type.contains("json"))) {
+                continue;
             }
+            if (!pieces.isEmpty()) {
+                pieces.add(new Request.Piece(lineEnd, false));
+            }
+            pieces.add(
+                    fromFile.matches()
+                            ? fromFile(line.number(), scope.known(new Block.Line(line.number(), fromFile.group(1))))
+                            : new Request.Piece(
+                                    scope.known(
+                                            isForm
+                                                    ? new Block.Line(
+                                                            line.number(),
+                                                            line.text().strip().replaceAll("\\s*([=&])\\s*", "$1"))
+                                                    : line),
+                                    false));
         }
-        while (inRequest()) {
-            at++;
+        if (type.contains("ndjson")) {
+            pieces.add(new Request.Piece("\n", false));
         }
-        String joint = type.contains("urlencoded") ? "" : type.contains("multipart") ? "\r\n" : "\n";
-        return String.join(joint, body).strip();
+        return pieces;
     }
 
-    /** Puts in the constants, and leaves the variables that get a new value in each request. */
-    private String expand(String text, boolean mustBeKnown) {
-        StringBuilder expanded = new StringBuilder();
-        Matcher found = Request.VARIABLE.matcher(text);
-        while (found.find()) {
-            String name = found.group(1);
-            Matcher environment = FROM_ENVIRONMENT.matcher(name);
-            String value = environment.matches() ? System.getenv(environment.group(1)) : constants.get(name);
-            if (environment.matches() && value != null) {
-                secrets.add(value);
-            }
-            boolean drawn = params.contains(name) || RANDOM_UUIDS.contains(name);
-            if (value == null && !drawn && mustBeKnown) {
+    /** A file of text has its variables replaced. Any other file is sent byte for byte. */
+    private Request.Piece fromFile(int line, String name) {
+        Path path = file.resolveSibling(name);
+        try {
+            if (!Files.isRegularFile(path) || Files.size(path) > MOST_BODY_MEGABYTES << 20) {
                 throw mistake(
-                        "{{" + name + "}} has no value. "
-                                + (environment.matches()
-                                        ? "Set that environment variable."
-                                        : "Name it in a --param, as in --param id=int:1..1000, or give it a line above, as in @id = 7."));
+                        file,
+                        line,
+                        path + " is missing, or over the limit of " + MOST_BODY_MEGABYTES
+                                + " MB. Name a smaller file, by its path from this one's folder.");
             }
-            found.appendReplacement(expanded, Matcher.quoteReplacement(value == null || drawn ? found.group() : value));
-            if (expanded.length() > MOST_MEGABYTES << 20) {
-                throw mistake("with its variables this is over the limit of " + MOST_MEGABYTES + " MB. Shorten them.");
-            }
+            byte[] bytes = Files.readAllBytes(path);
+            String text = new String(bytes, UTF_8);
+            boolean isTemplate =
+                    text.contains("{{") && text.indexOf(0) < 0 && Arrays.equals(text.getBytes(UTF_8), bytes);
+            return isTemplate
+                    ? new Request.Piece(scope.known(new Block.Line(line, text)), false)
+                    : new Request.Piece(new String(bytes, ISO_8859_1), true);
+        } catch (IOException e) {
+            throw UnusableFileException.of("read", path, e);
         }
-        return found.appendTail(expanded).toString();
-    }
-
-    private String line() {
-        return lines.get(at).strip();
-    }
-
-    private boolean inRequest() {
-        return at < lines.size() && !line().startsWith("###");
-    }
-
-    private boolean isComment() {
-        return line().startsWith("#") || line().startsWith("//");
-    }
-
-    /** True for a response handler, which is a script that an editor would run on the reply. */
-    private boolean isHandler() {
-        return lines.get(at).matches("(?:>|>>!?|<>)\\s.*");
-    }
-
-    private BadInputException mistake(String problem) {
-        return new BadInputException(file + ", line " + (at + 1) + ": " + problem);
     }
 }

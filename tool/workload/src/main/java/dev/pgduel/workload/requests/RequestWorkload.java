@@ -3,21 +3,28 @@ package dev.pgduel.workload.requests;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.workload.WorkloadChoice;
-import dev.pgduel.workload.script.PlainSql;
 import dev.pgduel.workload.script.Variables;
 import dev.pgduel.workload.script.WritePolicy;
+import dev.pgduel.workload.setup.PlainSql;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The requests for the user's own service. They may hold secrets, so a run keeps only their file's name and checksum. */
+/** The requests for the user's own service. They may hold secrets, so a run keeps only their file's name and checksum.
+ *
+ * @param data the SQL that runs once the service has started and made its own tables
+ */
 public record RequestWorkload(
         Path file,
         List<Request> requests,
         Variables variables,
         List<String> params,
         @Nullable PlainSql setup,
+        @Nullable PlainSql data,
         @Nullable PlainSql teardown,
         boolean allowWrites)
         implements WorkloadChoice {
@@ -28,9 +35,10 @@ public record RequestWorkload(
 
     @Override
     public String describe() {
+        Chains chains = Chains.of(requests);
         return "requests: "
-                + requests.stream()
-                        .map(request -> request.name() + "@" + request.weight())
+                + chains.loaded().stream()
+                        .map(request -> request.name() + "@" + chains.weight(request))
                         .collect(joining(", "));
     }
 
@@ -42,6 +50,18 @@ public record RequestWorkload(
 
     @Override
     public List<Map.Entry<String, Path>> privateFiles() {
-        return List.of(Map.entry("its requests in ", file));
+        return Stream.concat(
+                        Stream.of(Map.entry("its requests in ", file)),
+                        Stream.ofNullable(data)
+                                .flatMap(sql -> sql.files().stream())
+                                .map(each -> Map.entry("its SQL in ", each)))
+                .toList();
+    }
+
+    @Override
+    public Map<String, String> setUpChecksums() {
+        Map<String, String> all = new TreeMap<>(WorkloadChoice.super.setUpChecksums());
+        Optional.ofNullable(data).ifPresent(sql -> all.put("data", sql.checksum()));
+        return all;
     }
 }

@@ -174,24 +174,6 @@ class ScriptOnServerTest {
     }
 
     @Test
-    void aDumpIsLoadedWithItsDataItsFunctionsAndItsOwners() {
-        new PlainSql(new SqlSource("dump.sql", """
-        \\restrict abc
-        create table dumped (n int, note text);
-        alter table dumped owner to "absent role";
-        create function twice(n int) returns int begin atomic select case when true then 2 * n end; end;
-        COPY public.dumped (n, note) FROM stdin;
-        1\tit's; fine
-        2\t\\N
-        \\.
-        \\unrestrict abc
-        """)).run(session, true);
-
-        assertThat(session.query("select concat(twice(n), note) from dumped order by n"))
-                .containsExactly("2it's; fine", "4");
-    }
-
-    @Test
     void everyProblemOfAScriptIsReportedAtOnce() {
         assertThatThrownBy(() -> bind("s", 1, "\\set a 1 +\nselect * from nowhere;\n\\shell id\nselect :zap;"))
                 .hasMessageContainingAll("4 problems", "line 1:", "line 2:", "line 3:", "line 4:");

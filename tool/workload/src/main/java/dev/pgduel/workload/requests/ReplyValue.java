@@ -1,0 +1,64 @@
+package dev.pgduel.workload.requests;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.results.store.Json;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value that a request takes from the reply to an earlier one.
+ *
+ * @param source the line on which that earlier request starts
+ * @param header the name of a header, or null for a value of the body
+ * @param pointer its place in a JSON body, which is empty for the whole body
+ */
+public record ReplyValue(int source, @Nullable String header, String pointer) {
+    private static final Pattern STEP =
+            Pattern.compile("\\??\\.([\\w$-]+)|\\[\\s*(\\d+)\\s*]|\\[\\s*['\"]([^'\"]*)['\"]\\s*]");
+
+    /** Reads a path such as {@code .items[0]['id']}, which JavaScript and JSONPath write alike. It is empty for any other. */
+    static Optional<ReplyValue> ofBody(int source, String path) {
+        JsonPointer pointer = JsonPointer.empty();
+        Matcher step = STEP.matcher(path);
+        for (int at = 0; at < path.length(); at = step.end()) {
+            if (!step.region(at, path.length()).lookingAt()) {
+                return Optional.empty();
+            }
+            pointer = pointer.appendProperty(Stream.of(step.group(1), step.group(2), step.group(3))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElseThrow());
+        }
+        return Optional.of(new ReplyValue(source, null, pointer.toString()));
+    }
+
+    /** Finds the value in a reply. A string comes without its quotes, and any other JSON as it is written. */
+    public Optional<String> in(Function<String, Optional<String>> headers, String body) {
+        if (header != null) {
+            return headers.apply(header);
+        }
+        if (pointer.isEmpty()) {
+            return Optional.of(body);
+        }
+        try {
+            JsonNode node = Json.MAPPER.readTree(body).at(pointer);
+            return node.isMissingNode() || node.isNull()
+                    ? Optional.empty()
+                    : Optional.of(node.isValueNode() ? node.asText() : node.toString());
+        } catch (JacksonException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Names its place in a reply, for a message. */
+    public String place() {
+        return header != null ? "the header " + header : "a JSON body with " + pointer;
+    }
+}
