@@ -203,14 +203,17 @@ final class ServiceJvm implements ContenderJvm {
         List<String> failing = play.failed().entrySet().stream()
                 .map(each -> each.getKey().name() + " (" + each.getValue() + ")")
                 .toList();
-        if (play.failed().keySet().containsAll(loaded)
-                || !loaded.containsAll(play.failed().keySet())) {
+        // A sign-up may fail because the user is there already. That matters only if its reply is needed.
+        boolean lacksLogin = play.failed().keySet().stream()
+                .anyMatch(failed -> !loaded.contains(failed)
+                        && loaded.stream()
+                                .flatMap(each -> each.uses().stream())
+                                .anyMatch(value -> value.source() == failed.line()));
+        if (lacksLogin || play.failed().keySet().containsAll(loaded)) {
             throw new BadInputException(
                     process()
                             .failure(
-                                    (loaded.containsAll(play.failed().keySet())
-                                                    ? "fails every request: "
-                                                    : "fails a login: ")
+                                    (lacksLogin ? "fails a login: " : "fails every request: ")
                                             + Numbers.shortList(failing)
                                             + ". Check the paths and headers in --requests, and the rows of --setup or --data. If such a status is right, name it with # @expect"));
         }

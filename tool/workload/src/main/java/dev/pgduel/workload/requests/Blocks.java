@@ -85,7 +85,11 @@ final class Blocks {
         }
         Block.Line first = take();
         StringBuilder text = new StringBuilder(first.text().strip());
-        while (inBlock() && (isComment(line()) || lines.get(at).matches("\\s*+[?&].*|\\s++/.*"))) {
+        while (inBlock()
+                && (isComment(line())
+                        || lines.get(at)
+                                .matches("\\s*+[?&].*|\\s++/.*"
+                                        + (text.toString().matches(".*[?&]") ? "|\\s++\\S.*" : "")))) {
             String more = take().text().strip();
             text.append(isComment(more) ? "" : more);
         }

@@ -27,6 +27,8 @@ final class PrivateCopy {
     private static final Set<String> NOT_FOUND = Set.of("42P01", "42704", "42883", "3F000");
     private static final Set<String> EXISTS = Set.of("42P06", "42710");
 
+    private static final String NO_PRIVILEGE = "42501";
+
     private PrivateCopy() {}
 
     static void execute(String sql, ServerSession session) {
@@ -48,6 +50,10 @@ final class PrivateCopy {
             }
             if ((NOT_FOUND.contains(e.reason()) && DROP.matcher(sql).matches())
                     || (EXISTS.contains(e.reason()) && ALWAYS_THERE.matcher(sql).matches())) {
+                return;
+            }
+            if (e.reason().equals(NO_PRIVILEGE) && sql.matches("(?is)alter\\s.*\\sowner\\s+to\\s.*")) {
+                // A subscription and its like need a superuser for an owner, which a role that was made up here is not.
                 return;
             }
             Matcher missing = MISSING.matcher(String.valueOf(e.getMessage()));

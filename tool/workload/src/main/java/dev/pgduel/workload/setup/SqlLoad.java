@@ -189,7 +189,7 @@ final class SqlLoad implements AutoCloseable {
                     + ", which is newer than this server. Give --pg-version " + script.dumpedRelease + ".";
         } else if (statement.sql().contains("${")) {
             remedy = "pgduel fills in no placeholder of Flyway's. Let the service run its migrations, or give a dump.";
-        } else if (isPrivate && statement.sql().matches("(?is)create\\s+extension\\b.*")) {
+        } else if (isPrivate && String.valueOf(cause.getMessage()).matches("(?s).*(extension|language) \".*")) {
             remedy = "Install that extension, and give --pg-bin the server that has it.";
         }
         String reason =

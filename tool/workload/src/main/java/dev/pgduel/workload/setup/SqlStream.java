@@ -229,15 +229,26 @@ final class SqlStream {
                 // Whole lines pass at once, up to one that may be the end mark.
                 int from = at;
                 int limit = Math.min(filled, at + length);
-                do {
-                    atLineStart = buffer[at++] == '\n';
-                    line += atLineStart ? 1 : 0;
-                } while (at < limit
-                        && !(atLineStart && buffer[at] == '\\' && (at + 1 == filled || buffer[at + 1] == '.')));
+                at = endOfRows(from, limit);
+                atLineStart = buffer[at - 1] == '\n';
                 System.arraycopy(buffer, from, into, offset, at - from);
                 return at - from;
             }
         };
+    }
+
+    /** Counts the lines in a part of the buffer, and returns where the first that may be the end mark starts. */
+    private int endOfRows(int from, int limit) {
+        byte[] bytes = buffer;
+        for (int i = from; i < limit; i++) {
+            if (bytes[i] == '\n') {
+                line++;
+                if (i + 2 >= filled || (bytes[i + 1] == '\\' && bytes[i + 2] == '.')) {
+                    return i + 1;
+                }
+            }
+        }
+        return limit;
     }
 
     private boolean isNext(String text) throws IOException {

@@ -53,7 +53,8 @@ class RequestFileTest {
         GET {{base}}products/{{id}}
             ?lang=en
             # &debug=1
-            &page=2 HTTP/1.1
+            &page=2&
+            size=5 HTTP/1.1
         Host: north.shop.example
         // A comment.
         Content-Length: 9
@@ -85,9 +86,9 @@ class RequestFileTest {
                         each -> filled(each, "7").target(),
                         each -> filled(each, "7").body())
                 .containsExactly(
-                        tuple("A product", 3, "GET", "/api/products/7?lang=en&page=2", ""),
+                        tuple("A product", 3, "GET", "/api/products/7?lang=en&page=2&size=5", ""),
                         tuple("order", 1, "POST", "/orders", "{\"id\": 7}\n"),
-                        tuple("GET at line 26", 1, "GET", "/health?token=abc", ""));
+                        tuple("GET at line 27", 1, "GET", "/health?token=abc", ""));
         assertThat(requests.get(0).headers()).containsExactly(Map.entry("Host", "north.shop.example"));
     }
 

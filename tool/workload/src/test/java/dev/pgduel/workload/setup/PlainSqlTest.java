@@ -132,6 +132,7 @@ class PlainSqlTest {
         create schema lib;
         create table book as select 1 id;
         create subscription s connection 'host=127.0.0.1 port=1 password=x' publication p with (connect = false, slot_name = none);
+        alter subscription s owner to librarian;
         """, UTF_8);
 
         assertThat(query("select id from lib.book union all table book")).containsExactly("1", "1");
