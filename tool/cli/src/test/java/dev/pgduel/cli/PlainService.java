@@ -29,6 +29,12 @@ public final class PlainService {
         System.setProperty("sun.net.httpserver.nodelay", "true");
         HikariDataSource pool = new HikariDataSource();
         pool.setJdbcUrl(System.getProperty("elsewhere", System.getenv("JDBC_DATABASE_URL")));
+        if (Boolean.getBoolean("poses.as.r2dbc")) {
+            // pgduel then finds no HikariCP to resize, and must start the service again for each size.
+            Class.forName("io.r2dbc.pool.ConnectionPool");
+            pool.setRegisterMbeans(false);
+            pool.setMaximumPoolSize(Integer.getInteger("spring.r2dbc.pool.max-size"));
+        }
         if (System.getProperty("needs") != null) {
             return;
         }

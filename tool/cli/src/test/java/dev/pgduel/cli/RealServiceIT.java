@@ -24,6 +24,19 @@ class RealServiceIT extends ServiceFixture {
     }
 
     @Test
+    @Tag("slow")
+    void aServiceThatIsRestartedForAnotherPoolGetsAFreshDatabase() throws Exception {
+        app(
+                0,
+                "POST /write",
+                "--contender plain.jar,migrates=true,poses.as.r2dbc=true --rate 20 --p99 1s --pool 2,3 --turn 500ms --turns 1 --rounds 1 --out run"
+                        + Pgduel.UNWARMED);
+
+        assertThat(summary().get("cells").findValuesAsText("pool")).contains("2", "3");
+        assertThat(errors()).containsExactly(0L);
+    }
+
+    @Test
     void virtualThreadsAreRefusedWhereTheyDoNothing() throws Exception {
         if (Runtime.version().feature() < 21) {
             assertThat(app(2, "GET /", QUICK + " --property spring.threads.virtual.enabled=true")

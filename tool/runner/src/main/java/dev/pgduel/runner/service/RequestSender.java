@@ -60,7 +60,7 @@ final class RequestSender {
         ClassicHttpRequest sent = caller.request(request.method(), filled.target());
         filled.headers().forEach(header -> sent.addHeader(header.getKey(), header.getValue()));
         String cookies = conversation.cookiesFor(filled.target());
-        if (!cookies.isEmpty()) {
+        if (request.keepsCookies() && !cookies.isEmpty()) {
             Header own = sent.getFirstHeader("Cookie");
             sent.setHeader("Cookie", own == null ? cookies : own.getValue() + "; " + cookies);
         }
@@ -71,6 +71,7 @@ final class RequestSender {
         conversation.replies.keySet().removeAll(values);
         HttpCaller.Reply reply = caller.send(sent, !values.isEmpty());
         Stream.of(reply.head().getHeaders("Set-Cookie"))
+                .filter(any -> request.keepsCookies())
                 .forEach(header -> conversation.setCookie(header.getValue(), filled.target()));
         for (ReplyValue value : request.accepts(reply.status()) ? values : Set.<ReplyValue>of()) {
             value.in(

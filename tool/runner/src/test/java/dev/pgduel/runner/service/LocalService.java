@@ -52,6 +52,7 @@ final class LocalService implements AutoCloseable {
                 1,
                 weight,
                 false,
+                true,
                 null,
                 method,
                 target,

@@ -110,6 +110,17 @@ class RequestMixTest {
     }
 
     @Test
+    void aRequestCanDoWithoutTheCookies(@TempDir Path folder) throws IOException {
+        List<Request> requests = RequestFile.read(
+                Files.writeString(folder.resolve("a.http"), "POST /login\n###\n// @no-cookie-jar\nGET /a\n###\nGET /b"),
+                Set.of(),
+                null);
+        new FirstRequests(requests, () -> service.sender(requests), 1).play(service.sender(requests), secret -> {});
+
+        assertThat(service.headers).extracting(each -> each.contains("Cookie")).containsExactly(false, false, true);
+    }
+
+    @Test
     void aStatusOf400OrMoreFailsUnderItsNumber() {
         service.status = request -> 404;
 

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param line the line on which it starts, which identifies it
  * @param once whether it has {@code # @once}
+ * @param keepsCookies false if it has {@code # @no-cookie-jar}, and so neither sends nor stores any
  * @param expected the status of its {@code # @expect}
  * @param target a path with its query, or a reply's value that holds those
  * @param uses the values of earlier replies that stand in it as {@code {{#0}}} and so on
@@ -36,6 +37,7 @@ public record Request(
         int line,
         int weight,
         boolean once,
+        boolean keepsCookies,
         @Nullable Integer expected,
         String method,
         String target,
@@ -89,7 +91,9 @@ public record Request(
             String text = new String(whole.getBytes(ISO_8859_1), UTF_8);
             whole = asBytes(isGraphQl ? graphQl(text) : fitForUrl(text));
         }
-        return new Filled(fitForUrl(withoutHost(fill(target, values, Request::inUrl))), sent, whole);
+        // A reply's value may be a whole URL.
+        String path = fill(target, values, Request::inUrl).replaceFirst("^(?:\\w+://[^/?]*)?/*", "/");
+        return new Filled(fitForUrl(path), sent, whole);
     }
 
     private static String asBytes(String text) {

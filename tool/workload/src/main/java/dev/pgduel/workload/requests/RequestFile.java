@@ -34,6 +34,12 @@ public final class RequestFile {
     /** A variable that stands for the host, which may come from an environment that is not here. */
     private static final Pattern HOST_VARIABLE = Pattern.compile("\\{\\{\\s*([^#{}][^{}]*?)\\s*}}");
 
+    /** Matches what stands before a variable that begins the path: nothing for a reply's value, or else the host. */
+    private static final Pattern PATH_VARIABLE =
+            Pattern.compile("(?=\\{\\{#)|(?:[^/?]*://)?[^/?]*?[\\w}\\]](?=\\{\\{)");
+
+    private static final List<String> OWN_TAGS = List.of("once", "weight", "expect");
+
     /** The HTTP client sets these itself, and VS Code reads the last one without sending it. */
     private static final Pattern NOT_SENT =
             Pattern.compile("(?i)content-length|transfer-encoding|connection|expect|upgrade|x-request-type");
@@ -99,6 +105,7 @@ public final class RequestFile {
 
     private Request request(Block block, Map<String, Request> earlier) {
         scope.enter(block);
+        refuseMistypedTags(block);
         int line = block.start().number();
         MatchResult start =
                 Blocks.START.matcher(block.start().text()).results().findFirst().orElseThrow();
@@ -142,7 +149,8 @@ public final class RequestFile {
                 line,
                 number(block, "weight", "\\d+", "").orElse(1),
                 block.tags().containsKey("once"),
-                number(block, "expect", "[1-5]\\d\\d", "give a status, as in # @expect 201.")
+                !block.tags().containsKey("no-cookie-jar"),
+                number(block, "expect", "[1-5]\\d\\d", "give one status, as in # @expect 201.")
                         .orElse(null),
                 method,
                 target,
@@ -153,20 +161,49 @@ public final class RequestFile {
                 List.copyOf(scope.secrets));
     }
 
+    /** The editors have many tags of their own, so only one that nearly spells one of pgduel's is refused. */
+    private void refuseMistypedTags(Block block) {
+        block.tags()
+                .forEach((tag, line) -> OWN_TAGS.stream()
+                        .filter(own -> !own.equals(tag)
+                                && own.charAt(0) == tag.charAt(0)
+                                && Math.abs(own.length() - tag.length()) < 2
+                                && own.chars()
+                                                .filter(letter -> tag.indexOf(letter) < 0)
+                                                .count()
+                                        < 2)
+                        .findFirst()
+                        .ifPresent(own -> {
+                            throw mistake(file, line.number(), "there is no @" + tag + ". Did you mean @" + own + "?");
+                        }));
+    }
+
     /** Returns the path and the query. A request never goes to the host that it names. */
     private String target(Block.Line written) {
         String expanded = scope.expand(written);
-        if (expanded.startsWith("{{#")) {
-            return scope.known(new Block.Line(written.number(), expanded));
+        Matcher pathVariable = PATH_VARIABLE.matcher(expanded);
+        if (pathVariable.lookingAt()) {
+            String rest = scope.known(new Block.Line(written.number(), expanded.substring(pathVariable.end())));
+            if (!rest.startsWith("{{#")) {
+                throw mistake(
+                        file, written.number(), "a variable follows the host with no slash before it. Put one there.");
+            }
+            requireHostOnly(written.number(), pathVariable.group());
+            return rest;
         }
+        requireHostOnly(written.number(), expanded);
+        return scope.known(new Block.Line(written.number(), Request.withoutHost(expanded)));
+    }
+
+    /** Refuses a leading variable with no value, unless it can only stand for the host. */
+    private void requireHostOnly(int line, String expanded) {
         Matcher host = HOST_VARIABLE.matcher(expanded);
         if (host.lookingAt()
                 && (scope.needsEnvironment(host.group(1))
                         || !expanded.substring(host.end()).matches("([/:?{].*)?"))) {
             // Its value may hold the start of the path.
-            scope.known(new Block.Line(written.number(), host.group()));
+            scope.known(new Block.Line(line, host.group()));
         }
-        return scope.known(new Block.Line(written.number(), Request.withoutHost(expanded)));
     }
 
     private List<Map.Entry<String, String>> headers(Block block) {

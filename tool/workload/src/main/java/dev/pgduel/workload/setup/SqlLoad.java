@@ -206,10 +206,9 @@ final class SqlLoad implements AutoCloseable {
         }
     }
 
-    /** The start of a statement, up to any password. */
+    /** The start of a statement, up to its first string, which may be a secret. */
     private static String shown(String sql) {
-        Matcher password = PASSWORD.matcher(sql);
-        int end = Math.min(SHOWN, password.find() ? password.start() : sql.length());
+        int end = Math.min(SHOWN, sql.split("['$]", 2)[0].length());
         return sql.substring(0, end).replaceAll("\\s+", " ") + (end < sql.length() ? "..." : "");
     }
 

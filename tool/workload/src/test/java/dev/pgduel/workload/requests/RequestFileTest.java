@@ -132,6 +132,19 @@ class RequestFileTest {
         assertThat(Stream.generate(() -> filled(request, "").body()).limit(30)).allMatch(body -> body.matches(form));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", "{{host}}", "http://localhost:8080", "http://{{host}}:{{port}}"})
+    void aReplysValueMayBeThePathOrTheWholeUrl(String host) throws IOException {
+        Request read = read("# @name add\nPOST /\n###\nGET " + host + "{{add.response.headers.Location}}")
+                .get(1);
+
+        assertThat(Stream.of("/items/1", "items/1", "http://elsewhere/items/1")
+                        .map(location -> read.filled(new Request.Values(
+                                        Map.of(), Map.of(read.uses().get(0), location), new SplittableRandom()))
+                                .target()))
+                .containsOnly("/items/1");
+    }
+
     @Test
     void aGraphQlQueryIsSentAsJson() throws IOException {
         assertThat(read("GRAPHQL http://localhost/graphql\n\nquery { kettle(id: 4) { colour } }")
@@ -237,6 +250,9 @@ class RequestFileTest {
             delimiter = '|',
             value = {
                 "GET /{{nothing}}|line 1: {{nothing}} has no value",
+                "GET {{host}}{{path}}|line 1: {{path}} has no value",
+                "GET http://a{{id}}|line 1: a variable follows the host",
+                "'# @onse;GET /'|line 1: there is no @onse",
                 "GET {{base}}carts|line 1: {{base}} has no value",
                 "POST /a;hunter2 is my body|line 2: this is not a header",
                 "GET /a;;GET /b|line 3: this would be sent as the body",
