@@ -62,7 +62,7 @@ class FrameworksIT {
         assertThat(summary().get("cells")).hasSize(2).allSatisfy(cell -> {
             assertThat(cell.get("errors").asLong()).isZero();
             assertThat(cell.get("operations").findValuesAsText("name"))
-                    .containsExactly("product", "history", "reorder");
+                    .containsExactly("product", "history", "reorder", "read it back");
         });
         assertThat(folder.resolve("run/manifest.json"))
                 .content()
