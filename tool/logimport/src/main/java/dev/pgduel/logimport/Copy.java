@@ -14,7 +14,6 @@ public sealed interface Copy {
     /**
      * A private server, which starts from the user's SQL.
      *
-     * @param file where that SQL came from, or null if it was given as text
      */
     record Private(PlainSql setup) implements Copy {}
 }

@@ -131,7 +131,7 @@ final class Blocks {
         return body;
     }
 
-    /** Reads a script between {@code {%} and {@code %}}, or from the file that is named in their place. */
+    /** Reads a script that stands in the file, or the one whose file is named there. */
     private List<Block.Line> script() {
         if (!line().contains("{%")) {
             Block.Line named = take();
