@@ -18,7 +18,7 @@ class Logins {
     private final String password;
     private final String token = UUID.randomUUID().toString();
 
-    Logins(@Value("${shop.password}") String password) {
+    Logins(@Value("${shop.password:open-sesame}") String password) {
         this.password = password;
     }
 
