@@ -28,7 +28,7 @@
   @if(!report.warnings().isEmpty())
     <ul id="warnings">
       @for(var warning : report.warnings())
-        <li><b>Warning (${warning.kind().toString()}):</b> ${warning.message()}</li>
+        <li>${warning.labelled()}</li>
       @endfor
     </ul>
   @endif

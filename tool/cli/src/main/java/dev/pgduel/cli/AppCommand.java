@@ -38,11 +38,19 @@ final class AppCommand extends RunCommand {
 
     @Override
     Map<String, String> defaultsInHelp() {
-        return with(super.defaultsInHelp(), "--pool", "the service's own");
+        return with(
+                with(super.defaultsInHelp(), "--pool", "the service's own"),
+                "--delay",
+                "0, or 1ms when it sizes a pool on a private server");
+    }
+
+    @Override
+    boolean countsRequests() {
+        return true;
     }
 
     @Override
     boolean holdsSecrets(String option) {
-        return option.matches("--property|--contender");
+        return option.matches("--property|--contender|--data");
     }
 }

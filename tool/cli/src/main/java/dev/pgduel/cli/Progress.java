@@ -144,7 +144,8 @@ final class Progress implements RoundListener {
                     + CLOSING_SECONDS
                     + (placementsLeft + (expectedRounds - round) * placements)
                             * (preparingSeconds + measuringSeconds + CLOSING_SECONDS));
-            lines.accept("Round " + round + " of " + (stop instanceof StopRule.Rounds ? "" : "perhaps ")
+            lines.accept("Round " + round + " of "
+                    + (stop instanceof StopRule.Rounds ? "" : stop instanceof StopRule.Sized ? "at least " : "perhaps ")
                     + expectedRounds + ": " + activity
                     + (measuringSeconds == 0
                             ? ""

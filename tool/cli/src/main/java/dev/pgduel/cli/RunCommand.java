@@ -78,6 +78,8 @@ abstract class RunCommand extends StoringCommand {
                         + Numbers.list(LoadKind.of(true, null).usualThreads(usual.threads())),
                 "--pool",
                 Integer.toString(Options.EQUAL_POOL),
+                "--delay",
+                "0",
                 "--rounds",
                 orAtRate(Integer.toString(usual.closedLoopRounds()), Integer.toString(Verdict.LEAST_SAMPLES)),
                 "--turn",
@@ -114,6 +116,11 @@ abstract class RunCommand extends StoringCommand {
             throw new BadInputException(
                     "--gate holds each contender to the baseline, so it needs two contenders that are timed. Give those, or leave it out.");
         }
+        if (scenario.stop() instanceof StopRule.Gate gate && !countsRequests()) {
+            gate.limits().onlyForServices().ifPresent(why -> {
+                throw new BadInputException(why);
+            });
+        }
         if (scenario.stop() instanceof StopRule.Gate && scenario.load().sizesPools()) {
             throw new BadInputException(
                     "--rate and --p99 together size the pool, which leaves nothing to gate. Give --gate with --rate and one --pool.");
@@ -141,6 +148,11 @@ abstract class RunCommand extends StoringCommand {
         ScenarioFile.load(resume.resolve(StoredRun.SCENARIO), command, Set.of());
         measuring.continueAfter(stored.progress().rounds(), given.hasMatchedOption("--rounds"));
         return resume;
+    }
+
+    /** Whether its runs begin with a census of their requests. */
+    boolean countsRequests() {
+        return false;
     }
 
     /** Whether an option is stored without its secrets, so that a resumed run may be given it again. */

@@ -16,13 +16,17 @@ class AppIT extends ServiceFixture {
         Pgduel run = app(
                 0,
                 "GET http://shop.invalid/hold\nAuthorization: Bearer hunter2hunter2",
-                "--contender plain.jar --property api.token=hunter2hunter2 --rate 250 --p99 3s --pool 3,16 --turn 5s --turns 1 --out run"
+                "--contender plain.jar --property api.token=hunter2hunter2 --rate 250 --p99 150ms --pool 3,16 --threads 100 --turn 5s --turns 1 --rounds 3 --out run"
                         + UNWARMED);
         JsonNode size = summary().at("/sizing/0");
         assertThat(size.at("/pools/0/verdict").asText()).isEqualTo("misses");
-        assertThat(size.get("pool").asInt()).isEqualTo(16);
-        assertThat(size.get("recommendedPool").asInt()).isEqualTo(32);
-        assertThat(run.out()).contains("maximumPoolSize=32", "The driver and its pool take");
+        assertThat(size.get("delayMicros").asInt()).isEqualTo(1_000);
+        assertThat(size.get("heldConnections").asDouble()).isBetween(5.0, 8.0);
+        assertThat(size.get("pool").asInt()).isBetween(6, 9);
+        assertThat(size.get("pools").findValuesAsText("pool"))
+                .contains(Integer.toString(size.get("pool").asInt() - 1));
+        assertThat(summary().get("cells").findValuesAsText("contender")).containsOnly("plain");
+        assertThat(run.out()).contains("The driver and its pool take");
         assertThat(run.out() + run.err() + stored()).doesNotContain("hunter2");
         assertThat(Pgduel.run(folder, 2, "app --resume run").err()).contains("The secret in api.token was not stored");
     }

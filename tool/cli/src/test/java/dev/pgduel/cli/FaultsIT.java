@@ -72,7 +72,7 @@ class FaultsIT {
         assertThat(InProcess.run(0, "report", folder.resolve("run")).out())
                 .containsSubsequence(
                         "did not recover",
-                        "For pgjdbc, the settings below cure the failover.",
+                        "For pgjdbc, the advised options cure the failover.",
                         "addDataSourceProperty(\"targetServerType\", \"primary\")");
         assertThat(folder.resolve("run/failover.svg")).exists();
     }

@@ -42,6 +42,7 @@ public final class PlainService {
             // It fails on a database that it has been started on before.
             execute(pool, "create table note (n int)");
         }
+        Thread.sleep(Integer.getInteger("dawdles", 0));
         HttpServer server = HttpServer.create(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(System.getenv("PORT"))), 500);
         server.setExecutor(Executors.newCachedThreadPool());
@@ -56,6 +57,12 @@ public final class PlainService {
             exchange.getRequestBody().readAllBytes();
             exchange.getResponseHeaders().add("Location", "/write");
             exchange.sendResponseHeaders(status, -1);
+            exchange.close();
+        });
+        server.createContext("/page", exchange -> {
+            byte[] rows = new byte[100 * Integer.getInteger("rows", 500)];
+            exchange.sendResponseHeaders(200, rows.length);
+            exchange.getResponseBody().write(rows);
             exchange.close();
         });
         server.createContext("/endless", exchange -> {
@@ -92,6 +99,13 @@ public final class PlainService {
                     System.out.println(("x".repeat(999) + "\n").repeat(200_000));
                     Runtime.getRuntime().halt(1);
                 }
+                case "/list" -> {
+                    for (int more = Integer.getInteger("statements", 1); more > 0; more--) {
+                        statement.execute("select generate_series(1, 3)");
+                    }
+                }
+                case "/form" -> statement.execute("insert into note select 1 where " + !Boolean.getBoolean("rejects"));
+                case "/idle" -> java.util.concurrent.locks.LockSupport.parkNanos(200_000_000);
                 case "/two" -> pool.getConnection().close();
                 case "/die" -> Runtime.getRuntime().halt(1);
                 case "/second" -> writeToSecondDatabase();

@@ -35,17 +35,26 @@ abstract class ServiceFixture {
 
     @BeforeEach
     void packTheService() throws IOException {
+        pack(PlainService.class, "pgjdbc", "r2dbc");
+    }
+
+    /** Makes plain.jar, with the libraries of these drivers. */
+    void pack(Class<?> main, String... drivers) throws IOException {
         Manifest manifest = new Manifest();
         Attributes attributes = manifest.getMainAttributes();
         attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
-        attributes.put(Attributes.Name.MAIN_CLASS, PlainService.class.getName());
+        attributes.put(Attributes.Name.MAIN_CLASS, main.getName());
         attributes.put(
                 Attributes.Name.CLASS_PATH,
                 Stream.concat(
-                                Stream.of(Path.of("target/test-classes").toAbsolutePath()),
-                                Stream.of("pgduel-pgjdbc", "pgduel-r2dbc")
+                                Stream.of(
+                                        Path.of("target/test-classes").toAbsolutePath(),
+                                        Path.of("../../drivers/api/target/classes")
+                                                .toAbsolutePath()),
+                                Stream.of(drivers)
                                         .flatMap(driver ->
-                                                Catalog.jarsIn(Pgduel.HOME.resolve("drivers/" + driver)).stream()))
+                                                Catalog.jarsIn(Pgduel.HOME.resolve("drivers/pgduel-" + driver))
+                                                        .stream()))
                         .map(path -> path.toUri().toString())
                         .collect(joining(" ")));
         new JarOutputStream(Files.newOutputStream(folder.resolve("plain.jar")), manifest).close();

@@ -10,6 +10,7 @@ import dev.pgduel.results.gate.Change;
 import dev.pgduel.results.gate.Gate;
 import dev.pgduel.results.gate.GateCheck;
 import dev.pgduel.results.gate.RunGate;
+import dev.pgduel.results.gate.ServiceCheck;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.summary.GateResult;
@@ -45,6 +46,11 @@ public final class GateReport {
      */
     public static Analysis lead(Gate gate, Analysis analysis, String against, IntFunction<String> more) {
         List<String> lines = new ArrayList<>();
+        List<GateResult.Outcome> worstFirst = List.of(GateResult.Outcome.FAILED, GateResult.Outcome.UNDECIDED);
+        worstFirst.forEach(outcome -> gate.ofServices().stream()
+                .filter(check -> check.is(outcome))
+                .map(ServiceCheck::sentence)
+                .forEach(lines::add));
         // Where a figure has failed over all thread counts, the single ones add nothing.
         boolean overall = gate.having(GateResult.Outcome.FAILED)
                 .anyMatch(check -> !check.change().isPart());
@@ -75,6 +81,10 @@ public final class GateReport {
                 .filter(check -> !check.change().isPart() && check.figure() != Metric.ERRORS)
                 .forEach(check -> lines.add(sentence(check, "is within")));
 
+        gate.ofServices().stream()
+                .filter(check -> check.is(GateResult.Outcome.PASSED))
+                .map(ServiceCheck::sentence)
+                .forEach(lines::add);
         List<String> opening = new ArrayList<>(List.of("The gate against " + against
                 + (gate.outcome() == GateResult.Outcome.UNDECIDED ? " is " : " ") + gate.outcome() + "."));
         opening.addAll(lines.subList(0, Math.min(MOST_SENTENCES, lines.size())));

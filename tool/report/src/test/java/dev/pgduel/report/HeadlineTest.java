@@ -125,7 +125,7 @@ class HeadlineTest {
         made.errorsOf = Map.of("piped", Map.of("backlog (Dropped)", 7L));
 
         assertThat(screen().get(0))
-                .startsWith("Lowest p99 for an echo, with a pool of 10 and 4,000 calls a second offered");
+                .startsWith("Lowest p99 for an echo, with a pool of 10, 4,000 calls a second offered");
         assertThat(analysis().report().conclusion().ranking().rows())
                 .extracting(row -> row.get(0))
                 .containsExactly("slow", "base", "control", "piped");
@@ -167,7 +167,7 @@ class HeadlineTest {
         made.cold = "slow";
 
         assertThat(analysis().print(Analysis.Format.TEXT))
-                .contains("(still-warming)", "(not-idle)", "(errors)", "(control-differs)");
+                .contains("Warning: A JVM of slow", "Warning: While the others", "Warning: Calls failed with", "Warning: The control differs");
         assertThat(screen().get(0)).startsWith("Do not act on this run");
     }
 

@@ -59,7 +59,7 @@ class FrameworksIT {
                 Map.of(),
                 "app --quick --pool 3 --out run --scenario " + shop.resolve("scenario.yaml") + " --contender "
                         + shop.resolve("target/shop.jar") + ",driver=pgjdbc@42.7.3");
-        assertThat(summary().get("cells")).hasSize(2).allSatisfy(cell -> {
+        assertThat(summary().get("cells")).hasSize(1).allSatisfy(cell -> {
             assertThat(cell.get("errors").asLong()).isZero();
             assertThat(cell.get("operations").findValuesAsText("name"))
                     .containsExactly("product", "history", "reorder", "read it back");

@@ -33,14 +33,15 @@ final class PointOptions {
             paramLabel = "N",
             split = ",",
             converter = Converters.Count.class,
-            description = "Connections in the pool. Sizing tries a few that suit the calls.")
+            description =
+                    "Connections in the pool. Sizing chooses its own, and adds those between yours that it needs.")
     private List<Integer> givenPools = new ArrayList<>();
 
     @Option(
             names = "--delay",
             paramLabel = "TIME",
             split = ",",
-            description = "Round-trip time to add, as in 0,1ms,5ms. Default: 0.")
+            description = "Round-trip time to add, as in 0,1ms,5ms.")
     private List<Duration> givenDelays = new ArrayList<>();
 
     List<Point> resolve(
@@ -49,6 +50,7 @@ final class PointOptions {
             List<Integer> usualThreads,
             Settings settings,
             List<Cores> placements,
+            Duration usualDelay,
             int contenders,
             Resolution resolution) {
         if (load.sizesPools() && (givenThreads.size() > 1 || givenDelays.size() > 1 || placements.size() > 1)) {
@@ -61,7 +63,7 @@ final class PointOptions {
                 sorted(
                         givenPools,
                         settings == Settings.SHIPPED || load.sizesPools() ? List.of() : List.of(Options.EQUAL_POOL)));
-        List<Duration> delays = resolution.store("--delay", sorted(givenDelays, List.of(Duration.ZERO)));
+        List<Duration> delays = resolution.store("--delay", sorted(givenDelays, List.of(usualDelay)));
         if (delays.get(delays.size() - 1).compareTo(LONGEST_DELAY) > 0) {
             throw new BadInputException("--delay may be " + Durations.format(LONGEST_DELAY)
                     + " at most, for a login takes several round trips.");

@@ -12,6 +12,7 @@ import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.scenario.ServerChoice;
 import dev.pgduel.runner.scenario.StopRule;
 import dev.pgduel.testbed.CoreSplit;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -19,6 +20,9 @@ import picocli.CommandLine.Option;
 
 /** The options that say what runs, which {@code explain} takes too.  */
 public final class ScenarioOptions {
+
+    /** A pool that is sized with no network before its database is too small to deploy. This is a usual round trip within a region. */
+    private static final Duration DEPLOYED_ROUND_TRIP = Duration.ofMillis(1);
 
     @Option(
             names = "--baseline",
@@ -65,11 +69,16 @@ public final class ScenarioOptions {
                 timing.quick() ? defaults.quickThreads() : defaults.threads(),
                 subject.settings(),
                 placements.each(),
+                load.sizesPools() && kind.measured().hasDeployablePool && server.database() == null
+                        ? DEPLOYED_ROUND_TRIP
+                        : Duration.ZERO,
                 lineup.contenders().size(),
                 resolution);
         return new Scenario(
                 kind,
-                lineup.withControl(),
+                lineup.contenders().size() > 1 || (kind.measured().hasControlAlone && !load.sizesPools())
+                        ? lineup.withControl()
+                        : lineup.contenders(),
                 resolution.store("--baseline", lineup.baseline().label()),
                 subject.settings(),
                 subject.workload(),

@@ -175,6 +175,9 @@ final class TimingOptions {
         if (quick) {
             return new StopRule.Rounds(1);
         }
+        if (load.sizesPools() && rounds == null) {
+            return new StopRule.Sized();
+        }
         return new StopRule.Rounds(resolution.orDefault(
                 "--rounds",
                 rounds,

@@ -88,7 +88,10 @@ public record Diff(GateResult.Outcome outcome, List<String> obstacles, Analysis 
                     worse.obstacles(),
                     DiffReport.of(old, fresh, changes, answer, unmatched));
         }
-        Gate gate = new Gate(changes, lost, limits);
+        limits.onlyForServices().ifPresent(why -> {
+            throw new UnusableFileException(why);
+        });
+        Gate gate = new Gate(changes, lost, List.of(), limits);
         Analysis table = DiffReport.of(old, fresh, changes, List.of(), unmatched);
         return new Diff(
                 gate.outcome(),

@@ -24,7 +24,7 @@ public record Report(
         PLAIN,
         /** The terminal shows it only when it is asked for details. */
         DETAILS,
-        /** Text to paste. It belongs to the answer, so the terminal always shows it. */
+        /** Text to paste. It belongs to the answer, so the terminal shows it unless it is long. */
         TO_PASTE,
         /** Its one chart supports the answer, and stands right below that with no heading. */
         LEADING_CHART
@@ -68,6 +68,11 @@ public record Report(
 
         public Section fold() {
             return new Section(role, title, note, brief, true, blocks);
+        }
+
+        /** This section, for the terminal to show only when it is asked for details. */
+        public Section asDetails() {
+            return brief ? new Section(Role.DETAILS, title, note, false, true, blocks) : this;
         }
 
         public List<Chart> charts() {

@@ -102,7 +102,7 @@ final class Cures {
                 - requireNonNullElse(test.plainRoundTrips(), test.healthy().roundTrips());
         String cures = cured.isEmpty()
                 ? ""
-                : (advice.settings().isEmpty() ? "the advised options" : "the settings below") + " cure " + named(cured)
+                : "the advised options cure " + named(cured)
                         + ". "
                         + (extra > 0 ? "Every call then takes " + Numbers.count(extra, "more round trip") + ". " : "")
                         + advice.price() + " ";

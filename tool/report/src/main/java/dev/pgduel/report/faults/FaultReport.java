@@ -70,8 +70,7 @@ public final class FaultReport {
         sections.addAll(RunFacts.sections(run));
         List<String> legend = new ArrayList<>();
         if (outcomes.stream().anyMatch(outcome -> outcome.variantOf() != null)) {
-            legend.add(
-                    "\"+advised\" has the time-outs and checks that the library offers. They are listed in report.html, under the contenders' settings.");
+            legend.add("\"+advised\" has the time-outs and checks that the library offers. ");
         }
         trials.stream()
                 .filter(trial -> trial.fault() == Fault.BLACKHOLE)

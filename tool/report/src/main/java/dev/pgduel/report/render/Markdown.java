@@ -27,8 +27,7 @@ public final class Markdown {
         conclusion
                 .closing()
                 .forEach(sentence -> parts.add(conclusion.ranks() ? escape(sentence) : "**" + escape(sentence) + "**"));
-        report.warnings()
-                .forEach(warning -> parts.add("> **Warning (" + warning.kind() + "):** " + escape(warning.message())));
+        report.warnings().forEach(warning -> parts.add("> " + escape(warning.labelled())));
         parts.add(report.findings().stream()
                 .map(finding -> "- " + escape(finding))
                 .collect(joining("\n")));

@@ -20,8 +20,11 @@ import java.util.stream.IntStream;
 public final class PlainText {
     private static final int WIDTH = 110;
 
-    /** A screen of 25 lines, less three for the commands that follow an answer. Only asides give way to it. */
+    /** A screen of 25 lines, less three for the commands that follow an answer. Minor warnings are hidden to fit. */
     private static final int MOST_LINES = 22;
+
+    /** More sets of settings than this would push the answer off the screen. */
+    private static final int MOST_TO_PASTE = 2;
 
     private PlainText() {}
 
@@ -30,11 +33,15 @@ public final class PlainText {
         if (!report.conclusion().ranks()) {
             return details(report, Report.Section::brief);
         }
-        String settings = report.sections().stream()
+        List<Block> toPaste = report.sections().stream()
                 .filter(section -> section.role() == Report.Role.TO_PASTE)
                 .flatMap(section -> section.blocks().stream())
-                .map(block -> "\n" + code((Block.Code) block).replaceAll("(?m)^  ", ""))
-                .collect(joining());
+                .toList();
+        String settings = toPaste.size() > MOST_TO_PASTE
+                ? "The settings to paste are on the page, and pgduel report prints them with --details.\n"
+                : toPaste.stream()
+                        .map(block -> "\n" + code((Block.Code) block).replaceAll("(?m)^  ", ""))
+                        .collect(joining());
         String whole = conclusion(report.conclusion()) + everyWarning(report) + settings;
         List<Warning> needed = report.warnings().stream()
                 .filter(warning -> !warning.kind().isAside())
@@ -87,9 +94,7 @@ public final class PlainText {
     }
 
     private static String warnings(List<Warning> warnings) {
-        return warnings.stream()
-                .map(warning -> wrap("Warning (" + warning.kind() + "): " + warning.message(), "  "))
-                .collect(joining());
+        return warnings.stream().map(warning -> wrap(warning.labelled(), "  ")).collect(joining());
     }
 
     /** Not wrapped, so that it can be pasted. */

@@ -20,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.DoubleFunction;
@@ -29,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each contender's smallest pool that holds a target, and the cores that it takes. They stand in the order of the line-up. */
 record PoolRanking(Summary summary, Duration target) implements Ranking {
+    private static final String CORES =
+            "The cores are those that were busy during this run, with no headroom. They follow the machine's speed, which can change twofold on a shared host.";
+
     @Override
     public String title() {
         return "Pool and cores that hold a p99 of " + Numbers.time(target.toNanos() / 1e3);
@@ -36,14 +38,19 @@ record PoolRanking(Summary summary, Duration target) implements Ranking {
 
     @Override
     public List<Table.Heading> headings() {
-        return Stream.of(
-                        summary.measured().hasDeployablePool ? "smallest pool" : "pool needs at least",
-                        "p99 there",
-                        "JVM cores",
-                        "database cores",
-                        "CPU against " + summary.baseline())
+        return Stream.concat(
+                        Stream.of(
+                                summary.measured().hasDeployablePool ? "smallest pool" : "pool for the SQL",
+                                "p99 there",
+                                "JVM cores",
+                                "database cores"),
+                        isAlone() ? Stream.empty() : Stream.of("CPU against " + summary.baseline()))
                 .map(text -> new Table.Heading(text, false))
                 .toList();
+    }
+
+    private boolean isAlone() {
+        return summary.sizing().stream().map(PoolSize::contender).distinct().count() == 1;
     }
 
     /** One for each rate that was sized. */
@@ -67,14 +74,14 @@ record PoolRanking(Summary summary, Duration target) implements Ranking {
                 .filter(size -> size.contender().equals(entry.label()))
                 .findFirst()
                 .map(size -> {
-                    boolean open =
-                            size.pools().stream().anyMatch(each -> each.verdict() == PoolVerdict.Outcome.UNDECIDED);
-                    String pool = Objects.toString(size.pool(), open ? "undecided" : "none");
+                    String pool = size.pool() == null
+                            ? (size.undecided().isEmpty() ? "none" : "undecided")
+                            : (size.isSmallest() ? "" : "at most ") + size.pool();
                     Interval cores = size.cores();
                     List<String> figures = List.of(
                             pool,
                             range(size.chosen().map(PoolVerdict::p99Micros).orElse(null), Numbers::time),
-                            range(cores, PoolRanking::cores),
+                            cores == null ? "-" : cores(cores.estimate()),
                             size.databaseCores() == null
                                     ? "-"
                                     : cores(size.databaseCores().estimate()),
@@ -82,10 +89,8 @@ record PoolRanking(Summary summary, Duration target) implements Ranking {
                     return new Standing(
                             entry.label(),
                             0,
-                            figures,
-                            cores == null
-                                    ? pool
-                                    : "pool of at least " + pool + ", " + cores(cores.estimate()) + " cores",
+                            figures.subList(0, headings().size()),
+                            cores == null ? pool : "pool of " + pool + ", " + cores(cores.estimate()) + " cores",
                             List.of());
                 });
     }
@@ -124,6 +129,8 @@ record PoolRanking(Summary summary, Duration target) implements Ranking {
         for (PoolSize size : summary.sizing()) {
             size.pools().stream()
                     .takeWhile(each -> each.verdict() != PoolVerdict.Outcome.MEETS)
+                    .filter(each -> each.verdict() == PoolVerdict.Outcome.MISSES
+                            || size.undecided().contains(each))
                     .collect(groupingBy(PoolVerdict::why, LinkedHashMap::new, toList()))
                     .forEach((why, same) -> contenders
                             .computeIfAbsent(
@@ -135,37 +142,31 @@ record PoolRanking(Summary summary, Duration target) implements Ranking {
                                     absent -> new ArrayList<>())
                             .add(size.contender()));
         }
-        return contenders.isEmpty()
-                ? List.of("The smallest pool that was tried meets the target for every contender.")
-                : contenders.entrySet().stream()
-                        .map(each -> "A pool of " + Numbers.list(each.getKey().pools, "or")
-                                + (each.getKey().verdict == PoolVerdict.Outcome.MISSES
-                                        ? " misses the target"
-                                        : " is undecided")
-                                + " for " + Numbers.list(each.getValue())
-                                + (points().size() > 1
-                                        ? " at " + Numbers.plain(each.getKey().rate) + " calls a second"
-                                        : "")
-                                + ": " + each.getKey().why + ".")
-                        .toList();
+        return contenders.entrySet().stream()
+                .map(each -> "A pool of " + Numbers.list(each.getKey().pools, "or")
+                        + (each.getKey().verdict == PoolVerdict.Outcome.MISSES ? " misses the target" : " is undecided")
+                        + " for " + Numbers.list(each.getValue())
+                        + (points().size() > 1 ? " at " + Numbers.plain(each.getKey().rate) + " calls a second" : "")
+                        + ": " + each.getKey().why + ".")
+                .toList();
     }
 
     @Override
     public List<String> notes(List<List<Standing>> columns) {
         if (summary.measured().hasDeployablePool) {
-            return List.of("The cores are those that were busy on this machine, with no headroom.");
+            return List.of(CORES);
         }
         return List.of(
-                "The SQL needs at least this pool, which is never a pool to deploy: a service may hold connections between transactions, or two at once. pgduel app measures the service itself.",
-                "The p99 is that of a transaction, and not of a request. The JVM's cores are for the driver alone, as busy on this machine, with no headroom.");
+                "This is the pool that the SQL alone needs, which is never a pool to deploy: a service may hold connections between transactions, or two at once. pgduel app measures the service itself.",
+                "The p99 is that of a transaction, and not of a request. The JVM's cores are for the driver alone.",
+                CORES);
     }
 
     /** An interval narrows quickly from three rounds to five. */
     @Override
     public Stream<Integer> moreRounds(Set<String> rivals) {
         return summary.sizing().stream()
-                .flatMap(size -> size.pools().stream().takeWhile(each -> each.verdict() != PoolVerdict.Outcome.MEETS))
-                .filter(each -> each.verdict() == PoolVerdict.Outcome.UNDECIDED)
+                .flatMap(size -> size.undecided().stream())
                 .map(each -> 2);
     }
 

@@ -57,6 +57,12 @@ final class RunConclusion {
             return Conclusion.of(EvidenceSections.sentences(progress.why()));
         }
         List<String> cautions = cautions();
+        if (progress.finished()
+                && summary.cells().isEmpty()
+                && !summary.requests().isEmpty()) {
+            cautions.add("The counts have settled the gate, so nothing was timed.");
+            return Conclusion.of(cautions);
+        }
         if (manifest.quick() || points.isEmpty()) {
             cautions.add(
                     !manifest.quick()
@@ -108,6 +114,11 @@ final class RunConclusion {
         if (summary.has(Warning.Kind.CONTROL_DIFFERS)) {
             cautions.add("Do not act on this run: its control differs from its own baseline.");
         }
+        summary.trust().doingOtherWork().stream()
+                .sorted()
+                .filter(label -> !label.equals(Manifest.CONTROL))
+                .forEach(label -> cautions.add(
+                        label + " does other work than " + manifest.baseline() + ", so it gets no verdict."));
         if (!summary.failedCalls().isEmpty()) {
             cautions.add("Calls failed: "
                     + Numbers.list(summary.failedCalls().stream()
@@ -165,8 +176,7 @@ final class RunConclusion {
             default -> "the " + manifest.workloadName() + " workload";
         };
         List<String> shared = new ArrayList<>(
-                List.of(new Point(null, same(Point::pool), same(Point::delayMicros), same(Point::rate)).conditions()));
-        shared.remove("");
+                new Point(null, same(Point::pool), same(Point::delayMicros), same(Point::rate)).eachCondition());
         if (manifest.server() != null && manifest.server().isPrivate() && !varies(Point::cores)) {
             int own = manifest.machine().cores()
                     - requireNonNullElse(manifest.machine().clientCores(), 0);
@@ -237,7 +247,11 @@ final class RunConclusion {
             notes.add("--details has " + Numbers.count(points.size() - columns.size(), "more set") + " of conditions.");
         }
         notes.add((rounds > 1 && !summary.has(Warning.Kind.SAME_JVM)
-                        ? "Each " + (summary.sizing().isEmpty() ? "\u00b1" : "range and \u00b1") + " is a 95% interval"
+                        ? "Each "
+                                + (summary.sizing().isEmpty()
+                                        ? "\u00b1"
+                                        : summary.costs().isEmpty() ? "range" : "range and \u00b1")
+                                + " is a 95% interval"
                                 + (manifest.progress().gate() != null
                                                 || manifest.progress().precision() != null
                                         ? " that allows for a look after every round. "

@@ -15,6 +15,7 @@ import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Phase;
 import dev.pgduel.results.store.RunKind;
 import dev.pgduel.results.store.StoredRun;
+import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.summary.Latency;
 import dev.pgduel.results.summary.Summary;
 import dev.pgduel.results.text.Numbers;
@@ -40,7 +41,11 @@ public final class RunReport {
                 ranking.latencyNote()
                         + " A percentile with under "
                         + Latency.LEAST_CALLS_BEYOND + " calls beyond it is left out."));
-        sections.addAll(1, new ServiceReport(manifest, summary).sections());
+        if (!summary.requests().isEmpty() && summary.failedCalls().isEmpty() && manifest.quick()) {
+            // Beside a census, the counts of a smoke test's calls are news only where some failed.
+            sections.replaceAll(Report.Section::asDetails);
+        }
+        sections.addAll(manifest.quick() ? 0 : 1, new ServiceReport(manifest, summary).sections());
         int firstDetail = sections.size();
         sections.add(new Report.Section(
                 "Who leads where",
@@ -97,7 +102,10 @@ public final class RunReport {
                 conditions(manifest, summary),
                 new RunConclusion(manifest, summary, ranking).draw(),
                 List.of(),
-                summary.warnings(),
+                // The conclusion of a smoke test says what it is.
+                summary.warnings().stream()
+                        .filter(warning -> warning.kind() != Warning.Kind.SMOKE_TEST)
+                        .toList(),
                 sections);
     }
 

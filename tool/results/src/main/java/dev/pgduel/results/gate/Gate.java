@@ -16,10 +16,14 @@ import java.util.stream.Stream;
 public final class Gate {
 
     private final List<GateCheck> checks = new ArrayList<>();
+    private final List<ServiceCheck> ofServices;
+    private final boolean needsChecks;
     private final List<String> lost;
 
     /** Also takes the names of the cells that only the old side has. They keep the gate from passing, since they may have crashed. */
-    public Gate(List<Change> changes, List<String> lost, Limits limits) {
+    public Gate(List<Change> changes, List<String> lost, List<ServiceCheck> ofServices, Limits limits) {
+        this.ofServices = ofServices;
+        needsChecks = !limits.shares().isEmpty();
         this.lost = lost;
         Map<Boolean, Long> sizes = changes.stream()
                 .collect(groupingBy(
@@ -34,22 +38,38 @@ public final class Gate {
     }
 
     public GateResult result() {
-        return new GateResult(outcome(), checks.stream().map(GateCheck::result).toList());
+        return new GateResult(
+                outcome(),
+                Stream.concat(
+                                ofServices.stream().map(ServiceCheck::result),
+                                checks.stream().map(GateCheck::result))
+                        .toList());
     }
 
     public GateResult.Outcome outcome() {
-        return having(GateResult.Outcome.FAILED).findAny().isPresent()
-                ? GateResult.Outcome.FAILED
-                : lost.isEmpty() && !checks.isEmpty() && undecided().findAny().isEmpty()
-                        ? GateResult.Outcome.PASSED
-                        : GateResult.Outcome.UNDECIDED;
+        if (having(GateResult.Outcome.FAILED).findAny().isPresent()
+                || ofServices.stream().anyMatch(check -> check.is(GateResult.Outcome.FAILED))) {
+            return GateResult.Outcome.FAILED;
+        }
+        boolean checkedAll = needsChecks ? !checks.isEmpty() : !ofServices.isEmpty();
+        return checkedAll
+                        && lost.isEmpty()
+                        && undecided().findAny().isEmpty()
+                        && ofServices.stream().allMatch(check -> check.is(GateResult.Outcome.PASSED))
+                ? GateResult.Outcome.PASSED
+                : GateResult.Outcome.UNDECIDED;
+    }
+
+    public List<ServiceCheck> ofServices() {
+        return ofServices;
     }
 
     /** The contenders that more rounds could decide. */
     public Set<String> open() {
-        return undecided()
-                .filter(GateCheck::open)
-                .map(check -> check.result().contender())
+        return Stream.concat(
+                        undecided().filter(GateCheck::open).map(GateCheck::result),
+                        ofServices.stream().filter(ServiceCheck::open).map(ServiceCheck::result))
+                .map(GateResult.Check::contender)
                 .collect(toSet());
     }
 

@@ -24,7 +24,12 @@ public final class RunGate {
     private RunGate() {}
 
     public static Gate of(StoredRun run, Limits limits) {
-        return new Gate(changes(run), List.of(), limits);
+        Side side = Side.of(run);
+        return new Gate(
+                changes(side, run.manifest()),
+                List.of(),
+                ServiceCheck.of(run.manifest(), side.summary(), limits.ofService()),
+                limits);
     }
 
     /** The gate that a run was made with, if it had one. */
@@ -38,10 +43,9 @@ public final class RunGate {
         return limits.map(each -> of(run, each));
     }
 
-    private static List<Change> changes(StoredRun stored) {
-        Side run = Side.of(stored);
+    private static List<Change> changes(Side run, Manifest manifest) {
         Summary summary = run.summary();
-        Manifest manifest = stored.manifest();
+
         Sampling sampling = Sampling.of(manifest, Set.of());
         Map<Metric, Comparisons> paired = new EnumMap<>(Metric.class);
         for (Metric figure : Metric.values()) {

@@ -10,20 +10,23 @@ import org.jspecify.annotations.Nullable;
  * What a run observed beside its timings, to explain them.
  *
  * @param flames the files of the flame graphs
+ * @param requests the census of each service
  */
 public record Evidence(
         List<Explanation> explanations,
         List<Reference> references,
         List<Delay> delays,
         List<String> flames,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ServerLoad> serverLoads) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ServerLoad> serverLoads,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<RequestCounts> requests) {
     public Evidence {
+        requests = List.copyOf(requireNonNullElse(requests, List.of()));
         serverLoads = List.copyOf(requireNonNullElse(serverLoads, List.of()));
     }
 
     public Evidence(
             List<Explanation> explanations, List<Reference> references, List<Delay> delays, List<String> flames) {
-        this(explanations, references, delays, flames, List.of());
+        this(explanations, references, delays, flames, List.of(), List.of());
     }
 
     /** How busy the database's machine was, by its exporter, while one contender worked for a few seconds. */

@@ -169,13 +169,23 @@ public record Manifest(
      * @param connectionsAtOnce the most connections that one request was seen to hold
      * @param cpuShares the share of its CPU in each layer, if it was profiled
      * @param liveHeapBytes what a full collection left after the measured turns
+     * @param heldMicros in sizing, the mean time for which a request held connections, if the pool is HikariCP
      */
     public record Service(
             long startMillis,
             @Nullable String poolProperty,
             int connectionsAtOnce,
             @Nullable Map<String, Double> cpuShares,
-            @Nullable Long liveHeapBytes) {
+            @Nullable Long liveHeapBytes,
+            @Nullable Long heldMicros) {
+        public Service withProfile(@Nullable Map<String, Double> shares, long heapBytes) {
+            return new Service(startMillis, poolProperty, connectionsAtOnce, shares, heapBytes, heldMicros);
+        }
+
+        public Service withHeldMicros(long micros) {
+            return new Service(startMillis, poolProperty, connectionsAtOnce, cpuShares, liveHeapBytes, micros);
+        }
+
         /** The most requests in flight that cannot deadlock a pool, since one of them can always get all its connections. */
         public int safeRequests(int pool) {
             return connectionsAtOnce == 1 ? Integer.MAX_VALUE : (pool - 1) / (connectionsAtOnce - 1);

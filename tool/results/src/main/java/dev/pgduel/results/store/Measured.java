@@ -7,8 +7,15 @@ public enum Measured {
             "which driver is fastest here?",
             "every contender ran, and its replies were checked",
             true,
-            false),
-    SERVICES("request", "your service", "every contender started, reached its database and answered", false, true);
+            false,
+            true),
+    SERVICES(
+            "request",
+            "your service",
+            "every contender started, reached its database and answered",
+            false,
+            true,
+            false);
 
     /** What one part of the workload's mix is called. */
     public final String partOfMix;
@@ -25,11 +32,21 @@ public enum Measured {
     /** Whether the measured pool serves a whole application, so that its size can be deployed. */
     public final boolean hasDeployablePool;
 
-    Measured(String partOfMix, String topic, String smokeTestShows, boolean takesSettings, boolean hasDeployablePool) {
+    /** Whether a lone contender gets a control, which then shows only the machine's noise. A second service takes minutes to warm. */
+    public final boolean hasControlAlone;
+
+    Measured(
+            String partOfMix,
+            String topic,
+            String smokeTestShows,
+            boolean takesSettings,
+            boolean hasDeployablePool,
+            boolean hasControlAlone) {
         this.partOfMix = partOfMix;
         this.topic = topic;
         this.smokeTestShows = smokeTestShows;
         this.takesSettings = takesSettings;
         this.hasDeployablePool = hasDeployablePool;
+        this.hasControlAlone = hasControlAlone;
     }
 }

@@ -45,6 +45,7 @@ public record Warning(Kind kind, String message) {
         NO_ROWS,
         VARIABLE_IN_STRING,
         DIFFERENT_STATUSES,
+        POOL_MISUSED,
         CONNECTION_REFUSED;
 
         /** Whether it is minor, so that a reader who has not seen it would still read the figures rightly. */
@@ -57,6 +58,11 @@ public record Warning(Kind kind, String message) {
         public String toString() {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');
         }
+    }
+
+    /** The message as a reader gets it. A minor one is a plain sentence. */
+    public String labelled() {
+        return (kind.isAside() ? "" : "Warning: ") + message;
     }
 
     /** Prefixes this warning with the result that it is about, for a report that covers several. */

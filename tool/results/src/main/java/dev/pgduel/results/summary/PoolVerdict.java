@@ -11,6 +11,7 @@ import dev.pgduel.results.store.Cores;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.store.Turn;
+import dev.pgduel.results.text.Numbers;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Whether one contender holds a target with one size of pool.
  *
- * @param p99Micros over the rounds, unless one of them had too few calls
+ * @param p99Micros over the rounds, unless one of them had too few calls. It has no interval where that would span a factor of ten.
  * @param why for a pool that does not meet the target, the reason
  */
 public record PoolVerdict(
@@ -33,6 +34,9 @@ public record PoolVerdict(
         @Nullable String why) {
     /** A pool clearly misses if its p99 is this many times the target in most turns or rounds, which one stall cannot cause. */
     private static final int CLEARLY = 2;
+
+    /** An interval whose ends lie this factor apart says nothing that a reader could use. */
+    private static final int WIDEST_SHOWN = 10;
 
     private static final double BUSY_CORES = 0.75;
 
@@ -66,6 +70,14 @@ public record PoolVerdict(
                 || (rounds.size() >= Verdict.LEAST_SAMPLES && 2 * farRounds > rounds.size());
     }
 
+    /** Whether one cell's calls, taken together, have met the target. That guides the search, and is no verdict. */
+    public static boolean holdsSoFar(List<Turn> turns, Duration target) {
+        List<Turn> lasting = lasting(turns);
+        return !lasting.isEmpty()
+                && !isSwamped(Turn.sum(lasting))
+                && Turn.sum(lasting).fastLatencyMicros().getValueAtPercentile(99) <= micros(target);
+    }
+
     static PoolVerdict of(Cell cell, StoredRun run, Duration target, boolean trusted) {
         List<Turn> turns = lasting(cell, run);
         List<Double> tails = turns.stream().collect(groupingBy(Turn::round)).values().stream()
@@ -90,21 +102,23 @@ public record PoolVerdict(
                                 + ". Change that request, or limit the service's request threads and give that limit as --threads");
             }
         }
+        Interval shown =
+                p99 != null && p99.margin() + 1 >= Math.sqrt(WIDEST_SHOWN) ? Interval.point(p99.estimate()) : p99;
         if (judged && requireNonNull(p99).within(0, (double) micros(target)) && !isSwamped(Turn.sum(turns))) {
-            return new PoolVerdict(pool, Outcome.MEETS, p99, null);
+            return new PoolVerdict(pool, Outcome.MEETS, shown, null);
         }
         boolean clearly = clearlyMisses(turns, target);
         if (clearly || (judged && requireNonNull(p99).within((double) micros(target), Double.POSITIVE_INFINITY))) {
             // Warming only slows a JVM, so it casts doubt on a narrow miss, and none on a target that is met.
             return clearly || !RunWarnings.stillWarming(run).contains(cell.contender())
-                    ? new PoolVerdict(pool, Outcome.MISSES, p99, cause(cell, run, target))
+                    ? new PoolVerdict(pool, Outcome.MISSES, shown, cause(cell, run, target))
                     : new PoolVerdict(
-                            pool, Outcome.UNDECIDED, p99, "it missed the target while its JVM was still warming");
+                            pool, Outcome.UNDECIDED, shown, "it missed the target while its JVM was still warming");
         }
         return new PoolVerdict(
                 pool,
                 Outcome.UNDECIDED,
-                p99,
+                shown,
                 !trusted
                         ? "its figures cannot be trusted, as the warnings say"
                         : p99 == null
@@ -113,7 +127,12 @@ public record PoolVerdict(
                                         ? "it has too few rounds"
                                         : p99.within(0, (double) micros(target))
                                                 ? "it fell behind at times"
-                                                : "its p99 may lie on either side of the target");
+                                                : "its p99 was "
+                                                        + Numbers.list(tails.stream()
+                                                                .sorted()
+                                                                .map(Numbers::time)
+                                                                .toList())
+                                                        + " in the rounds, so it may lie on either side of the target");
     }
 
     private static String cause(Cell cell, StoredRun run, Duration target) {

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.store.Manifest;
+import dev.pgduel.results.store.RequestCounts;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.store.TurnChecks;
 import dev.pgduel.results.store.UnusableFileException;
 import dev.pgduel.results.store.Warning;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,6 +39,9 @@ public final class RunSummary {
         // In sizing, a pool that is too small fails requests by design.
         Map<String, String> otherStatuses =
                 load.sizesPools() ? Map.of() : Statuses.differing(cells, manifest.baseline());
+        List<RequestCounts> requests = manifest.progress().why().requests();
+        Map<String, String> otherWork = new LinkedHashMap<>(RequestFindings.unequal(requests, manifest.baseline()));
+        otherWork.keySet().removeAll(otherStatuses.keySet());
         String baseline = chosenBaseline == null
                 ? manifest.baseline()
                 : baseline(
@@ -50,7 +55,8 @@ public final class RunSummary {
                 .with(Trust.Doubt.SMOKE_TEST, manifest.quick() ? labels : List.of())
                 .with(Trust.Doubt.MISSING_TURNS, missing.isPresent() ? labels : List.of())
                 .with(Trust.Doubt.SAME_JVM, Sampling.of(manifest, Set.of()).freshJvms() ? List.of() : labels)
-                .with(Trust.Doubt.OTHER_STATUSES, otherStatuses.keySet())
+                .with(Trust.Doubt.OTHER_WORK, otherStatuses.keySet())
+                .with(Trust.Doubt.OTHER_WORK, otherWork.keySet())
                 .with(Trust.Doubt.STILL_WARMING, cold)
                 .with(
                         Trust.Doubt.FAILED_CALLS,
@@ -70,6 +76,14 @@ public final class RunSummary {
                     String.join(" ", otherStatuses.values())
                             + " That is other work, so there is no verdict on it. Make the services answer alike."));
         }
+        if (!otherWork.isEmpty()) {
+            warnings.add(
+                    new Warning(
+                            Warning.Kind.UNEQUAL_WORK,
+                            String.join(" ", otherWork.values())
+                                    + " That is other work, so there is no verdict on it. Give the services the same data, and make them answer alike."));
+        }
+        warnings.addAll(RequestFindings.troubles(requests, cells));
         missing.ifPresent(warnings::add);
         Causes causes = Causes.of(run, load instanceof LoadKind.Search ? List.of() : cells);
         warnings.addAll(causes.warnings());
@@ -116,6 +130,7 @@ public final class RunSummary {
                         ? PoolSize.of(run, cells, sizing.p99(), trust.unsized())
                         : List.of(),
                 failed,
+                requests,
                 causes,
                 warnings,
                 load,

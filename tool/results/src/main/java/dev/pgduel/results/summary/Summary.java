@@ -7,6 +7,7 @@ import dev.pgduel.results.stats.Interval;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Measured;
 import dev.pgduel.results.store.Point;
+import dev.pgduel.results.store.RequestCounts;
 import dev.pgduel.results.store.Warning;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,7 @@ public record Summary(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Lead> places,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<PoolSize> sizing,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FailedCalls> failedCalls,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<RequestCounts> requests,
         @JsonUnwrapped @Nullable Causes causes,
         List<Warning> warnings,
         @JsonIgnore LoadKind load,
@@ -70,6 +72,7 @@ public record Summary(
                 comparisons,
                 List.of(),
                 leads,
+                List.of(),
                 List.of(),
                 List.of(),
                 List.of(),

@@ -28,7 +28,7 @@ public record Trust(Map<String, Set<Doubt>> doubts) {
         SMOKE_TEST("it is a smoke test. Run it without --quick"),
         MISSING_TURNS("measurements are missing from it. Restore " + StoredRun.TURNS),
         SAME_JVM("a --target is the same JVM in every round. Let pgduel http start the servers"),
-        OTHER_STATUSES("its contenders answer a request with different statuses. Make them answer alike"),
+        OTHER_WORK("it does other work for a request than the baseline. Make them answer alike"),
         STILL_WARMING("it was still warming when it was measured. Raise --max-warmup"),
         CONTROL_DIFFERS("its control differs from its baseline. Repeat it on a quieter machine"),
         FAILED_CALLS("it fails calls that another contender serves");
@@ -59,17 +59,22 @@ public record Trust(Map<String, Set<Doubt>> doubts) {
 
     /** The contenders that have done other work than the baseline, and so are not ranked. */
     Set<String> unranked() {
-        return having(Doubt.OTHER_STATUSES, Doubt.FAILED_CALLS);
+        return having(Doubt.OTHER_WORK, Doubt.FAILED_CALLS);
+    }
+
+    /** The contenders that answer a request otherwise than the baseline. */
+    public Set<String> doingOtherWork() {
+        return having(Doubt.OTHER_WORK);
     }
 
     /** The contenders that no pool is found for. A cold JVM is only slower, so a target that it meets is met. */
     Set<String> unsized() {
-        return having(Doubt.OTHER_STATUSES, Doubt.FAILED_CALLS, Doubt.MISSING_TURNS);
+        return having(Doubt.OTHER_WORK, Doubt.FAILED_CALLS, Doubt.MISSING_TURNS);
     }
 
     /** The contenders whose comparisons get no verdict. */
     Set<String> withoutVerdict() {
-        return having(Doubt.OTHER_STATUSES, Doubt.FAILED_CALLS, Doubt.MISSING_TURNS, Doubt.STILL_WARMING);
+        return having(Doubt.OTHER_WORK, Doubt.FAILED_CALLS, Doubt.MISSING_TURNS, Doubt.STILL_WARMING);
     }
 
     /** The gravest doubt that keeps a gate from judging a contender. Failed calls do not, since the gate has a limit on those. */

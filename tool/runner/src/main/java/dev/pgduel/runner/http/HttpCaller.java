@@ -10,6 +10,7 @@ import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpHost;
@@ -28,7 +29,6 @@ import org.apache.hc.core5.http.protocol.RequestUserAgent;
 import org.apache.hc.core5.io.CloseMode;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
-import org.jspecify.annotations.Nullable;
 
 /** Sends requests to one server on kept-alive connections, and never repeats or redirects one. */
 public final class HttpCaller implements AutoCloseable {
@@ -40,7 +40,7 @@ public final class HttpCaller implements AutoCloseable {
     private static final int MOST_KEPT_BYTES = 16 << 20;
 
     /** A reply, with its body if that was asked for. */
-    public record Reply(HttpResponse head, String body) {
+    public record Reply(HttpResponse head, String body, long bytes) {
         public int status() {
             return head.getCode();
         }
@@ -79,11 +79,7 @@ public final class HttpCaller implements AutoCloseable {
         long giveUp = System.nanoTime() + DEADLINE.toNanoseconds();
         try {
             return requester.execute(
-                    server,
-                    request,
-                    DEADLINE,
-                    HttpCoreContext.create(),
-                    reply -> new Reply(reply, read(reply.getEntity(), keepsBody, giveUp)));
+                    server, request, DEADLINE, HttpCoreContext.create(), reply -> read(reply, keepsBody, giveUp));
         } catch (SocketTimeoutException e) {
             throw new HttpFailure(
                     DatabaseException.DEADLINE, "No whole reply came within " + DEADLINE.toSeconds() + " s");
@@ -96,15 +92,18 @@ public final class HttpCaller implements AutoCloseable {
         }
     }
 
-    private static String read(@Nullable HttpEntity entity, boolean keepsBody, long giveUp) throws IOException {
+    private static Reply read(ClassicHttpResponse reply, boolean keepsBody, long giveUp) throws IOException {
+        HttpEntity entity = reply.getEntity();
         if (entity == null) {
-            return "";
+            return new Reply(reply, "", 0);
         }
+        long bytes = 0;
         InputStream body = entity.getContent();
         ByteArrayOutputStream kept = new ByteArrayOutputStream();
         byte[] buffer = new byte[4_096];
         try {
             for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
+                bytes += count;
                 kept.write(buffer, 0, keepsBody && kept.size() < MOST_KEPT_BYTES ? count : 0);
                 if (System.nanoTime() > giveUp) {
                     throw new SocketTimeoutException();
@@ -115,7 +114,7 @@ public final class HttpCaller implements AutoCloseable {
             ((EofSensorInputStream) body).abort();
             throw e;
         }
-        return kept.toString(UTF_8);
+        return new Reply(reply, kept.toString(UTF_8), bytes);
     }
 
     /** Whether some request has found no server to connect to. */

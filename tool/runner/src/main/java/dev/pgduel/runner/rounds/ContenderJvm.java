@@ -29,6 +29,11 @@ public interface ContenderJvm extends AutoCloseable {
         return true;
     }
 
+    /** Plays a turn that is not stored, and returns the mean time for which a call held connections, if its pool can say. */
+    default Optional<Duration> timeHeld(TurnPlan turn) {
+        return Optional.empty();
+    }
+
     /** How long the last call of its latest closed loop went on, once no more were sent. */
     Duration latestDrain();
 

@@ -6,6 +6,7 @@ import dev.pgduel.results.store.Cores;
 import dev.pgduel.results.store.Evidence;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
+import dev.pgduel.runner.explain.FirstLook;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
@@ -33,6 +34,14 @@ public interface LoadGenerator extends AutoCloseable {
     /** The same database with the SQL that is sent to it, where pgduel is what sends that. */
     default Optional<WorkloadServer> sql() {
         return Optional.empty();
+    }
+
+    /** Watches what each contender sends to the database, before anything is timed. */
+    default void lookFirst(Run run, Scenario scenario) throws IOException {
+        Optional<WorkloadServer> sql = sql();
+        if (sql.isPresent()) {
+            FirstLook.take(run, scenario, sql.get());
+        }
     }
 
     /** The least length of a turn that gives the latency of a closed loop. A shorter one gives only the rate and the costs. */

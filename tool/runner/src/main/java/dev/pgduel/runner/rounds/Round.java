@@ -9,6 +9,7 @@ import dev.pgduel.results.store.Phase;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.results.store.Warning;
+import dev.pgduel.results.text.Numbers;
 import dev.pgduel.runner.process.Parallel;
 import dev.pgduel.runner.process.Profiler;
 import dev.pgduel.runner.run.Run;
@@ -82,7 +83,7 @@ final class Round implements AutoCloseable {
         List<Turn> measured;
         try (Pinning pinning = new Pinning(scenario, placement, loadGenerator)) {
             run.manifest().endPhase(Phase.STARTING);
-            listener.preparing("warming all JVMs together");
+            listener.preparing("warming up");
             Warmup warmup = new Warmup(scenario, points, loadGenerator, clock);
             Set<WarmingJvm> cold = Collections.synchronizedSet(new HashSet<>(warming.values()));
             together(warming.values(), jvm -> {
@@ -92,7 +93,7 @@ final class Round implements AutoCloseable {
             loadGenerator.afterPriming(jvms);
             pinning.confine(jvms.values());
             run.manifest().endPhase(Phase.PRIMING);
-            warmup.inTurns(warming.values(), () -> listener.preparing("warming the JVMs in turns"));
+            warmup.inTurns(warming.values(), () -> listener.preparing("warming up in turns"));
             WarmJvms warmJvms = new WarmJvms(scenario, points, warming, loadGenerator, run, listener, random, jvm -> {
                 pinning.confine(List.of(jvm.jvm()));
                 warmup.inTurns(
@@ -107,7 +108,7 @@ final class Round implements AutoCloseable {
             }
             run.manifest().endPhase(Phase.SETTLING);
             loadGenerator.sql().ifPresent(WorkloadServer::beginMeasuring);
-            loadGenerator.server().ifPresent(server -> server.takeDelays(number)); // Forgets the warmJvms-up's.
+            loadGenerator.server().ifPresent(server -> server.takeDelays(number)); // Forgets those of the warm-up.
             measurement.measure(warmJvms);
             measured = warmJvms.turns();
             run.manifest().endTurns(measured);
@@ -151,7 +152,7 @@ final class Round implements AutoCloseable {
     }
 
     private void start(List<Contender> playing) throws IOException {
-        listener.preparing("starting " + playing.size() + " JVMs");
+        listener.preparing("starting " + Numbers.count(playing.size(), "JVM"));
         for (Contender contender : playing) {
             ContenderJvm jvm = loadGenerator.start(contender, number, placement);
             jvms.put(contender.label(), jvm);

@@ -15,20 +15,17 @@ import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.summary.RunSummary;
 import dev.pgduel.results.summary.Summary;
 import dev.pgduel.results.text.Numbers;
-import dev.pgduel.runner.explain.FirstLook;
 import dev.pgduel.runner.run.Manifests;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.scenario.StopRule;
 import dev.pgduel.runner.server.RunServer;
-import dev.pgduel.runner.server.WorkloadServer;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 
@@ -65,11 +62,13 @@ public record RunOfRounds(Scenario scenario, LoadGenerator.Opener opener, RoundL
             }
             run.manifest().stopBy(scenario.stop());
             listener.planned(scenario);
-            Optional<WorkloadServer> sql = loadGenerator.sql();
-            if (sql.isPresent() && turns.isEmpty()) {
-                FirstLook.take(run, scenario, sql.get());
+            if (turns.isEmpty()) {
+                loadGenerator.lookFirst(run, scenario);
             }
-            if (scenario.kind() != RunKind.EXPLAIN) {
+            boolean settled = turns.isEmpty()
+                    && scenario.stop()
+                            .isSettled(new StoredRun("", run.manifest().save(), turns, false));
+            if (scenario.kind() != RunKind.EXPLAIN && !settled) {
                 playRounds(run, loadGenerator, turns, startNanos);
                 loadGenerator.finish();
             }

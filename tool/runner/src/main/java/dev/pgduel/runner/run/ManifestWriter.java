@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgduel.results.store.Evidence;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Phase;
+import dev.pgduel.results.store.RequestCounts;
 import dev.pgduel.results.store.RunFolder;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.results.store.Warning;
@@ -34,6 +35,7 @@ public final class ManifestWriter {
     private List<Evidence.Explanation> explanations = List.of();
     private final List<Evidence.Delay> delays = new ArrayList<>();
     private final List<Evidence.ServerLoad> serverLoads = new ArrayList<>();
+    private final List<RequestCounts> requests = new ArrayList<>();
     private @Nullable Manifest facts;
     private int rounds;
     private @Nullable Integer turns;
@@ -74,6 +76,7 @@ public final class ManifestWriter {
                 .forEach(references::add);
         flames.addAll(rounds == 0 ? List.of() : progress.why().flames());
         explanations = progress.why().explanations();
+        requests.addAll(rounds == 0 ? List.of() : progress.why().requests());
         serverLoads.addAll(rounds == 0 ? List.of() : progress.why().serverLoads());
         progress.why().delays().stream()
                 .filter(delay -> requireNonNullElse(delay.round(), 0) <= rounds)
@@ -107,6 +110,11 @@ public final class ManifestWriter {
 
     public void setExplanations(List<Evidence.Explanation> watched) {
         explanations = watched;
+    }
+
+    /** The census so far, to which more can be added. */
+    public List<RequestCounts> requests() {
+        return requests;
     }
 
     public void addReferences(List<Evidence.Reference> more) {
@@ -186,7 +194,7 @@ public final class ManifestWriter {
 
     private Manifest write(boolean finished, @Nullable String failure) throws IOException {
         Evidence evidence = new Evidence(
-                explanations, List.copyOf(references), List.copyOf(delays), List.copyOf(flames), serverLoads);
+                explanations, List.copyOf(references), List.copyOf(delays), List.copyOf(flames), serverLoads, requests);
         Manifest manifest = requireNonNull(facts)
                 .with(new Manifest.Progress(
                         finished,

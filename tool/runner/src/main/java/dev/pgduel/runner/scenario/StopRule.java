@@ -7,6 +7,8 @@ import dev.pgduel.results.gate.RunGate;
 import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.summary.Cell;
+import dev.pgduel.results.summary.GateResult;
+import dev.pgduel.results.summary.PoolSize;
 import dev.pgduel.results.summary.Summary;
 import java.time.Duration;
 import java.util.Set;
@@ -25,6 +27,11 @@ public sealed interface StopRule {
     /** True if a round may begin, given the time from the run's start at which it is expected to end. */
     boolean allows(int round, Duration end);
 
+    /** Whether what was counted before the first round has settled the run. */
+    default boolean isSettled(StoredRun counted) {
+        return false;
+    }
+
     /** A fixed number of rounds. */
     record Rounds(int least) implements StopRule {
 
@@ -36,6 +43,30 @@ public sealed interface StopRule {
         @Override
         public boolean allows(int round, Duration end) {
             return false;
+        }
+    }
+
+    /**
+     * The fewest rounds that give a verdict, and up to two more for a contender whose pool is undecided. A verdict takes one
+     * end of a 95% interval, so these three looks together are still wrong about one time in twenty at the worst.
+     */
+    record Sized() implements StopRule {
+        @Override
+        public int least() {
+            return Verdict.LEAST_SAMPLES;
+        }
+
+        @Override
+        public Set<String> open(StoredRun soFar, Summary standings) {
+            return standings.sizing().stream()
+                    .filter(size -> size.undecided().stream().anyMatch(pool -> pool.p99Micros() != null))
+                    .map(PoolSize::contender)
+                    .collect(toSet());
+        }
+
+        @Override
+        public boolean allows(int round, Duration end) {
+            return round <= least() + 2;
         }
     }
 
@@ -72,6 +103,11 @@ public sealed interface StopRule {
         @Override
         public boolean allows(int round, Duration end) {
             return end.compareTo(maxTime) <= 0;
+        }
+
+        @Override
+        public boolean isSettled(StoredRun counted) {
+            return !limits.needsRounds() || RunGate.of(counted, limits).outcome() == GateResult.Outcome.FAILED;
         }
     }
 }

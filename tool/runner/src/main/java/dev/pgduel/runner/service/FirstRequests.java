@@ -4,11 +4,9 @@ import dev.pgduel.api.adapter.Threads;
 import dev.pgduel.runner.http.HttpFailure;
 import dev.pgduel.runner.process.Abort;
 import dev.pgduel.runner.process.RunException;
-import dev.pgduel.workload.requests.Chains;
 import dev.pgduel.workload.requests.Request;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +35,6 @@ final class FirstRequests {
     private final List<Request> requests;
     private final Supplier<RequestSender> sender;
     private final SplittableRandom random;
-    private final List<Request> served = new ArrayList<>();
     private volatile Map<Request, Conversation> before = Map.of();
     private long slowestNanos;
 
@@ -46,9 +43,14 @@ final class FirstRequests {
      *
      * @param before what the client knew before each request
      * @param failed what became of each request that failed, in words
+     * @param times how long each request took
      * @param hung the request that got no whole reply in time, after which no more were sent
      */
-    record Play(Map<Request, Conversation> before, Map<Request, String> failed, Optional<Request> hung) {}
+    record Play(
+            Map<Request, Conversation> before,
+            Map<Request, String> failed,
+            Map<Request, Duration> times,
+            Optional<Request> hung) {}
 
     /** Gives the service's pool a size. */
     interface Resizer {
@@ -82,6 +84,7 @@ final class FirstRequests {
         Conversation conversation = new Conversation();
         Map<Request, Conversation> known = new HashMap<>();
         Map<Request, String> failed = new LinkedHashMap<>();
+        Map<Request, Duration> times = new HashMap<>();
         through.draw(conversation, random.split());
         for (Request request : requests) {
             known.put(request, conversation.copy());
@@ -91,52 +94,46 @@ final class FirstRequests {
             } catch (HttpFailure e) {
                 failed.put(request, "no reply");
                 if (e.isTimeout()) {
-                    return new Play(known, failed, Optional.of(request));
+                    return new Play(known, failed, times, Optional.of(request));
                 }
             }
+            times.put(request, Duration.ofNanos(System.nanoTime() - start));
             slowestNanos = Math.max(slowestNanos, System.nanoTime() - start);
             conversation.secrets().forEach(secrets);
         }
         before = known;
-        if (served.isEmpty()) {
-            Chains.of(requests).loaded().stream()
-                    .filter(request -> !failed.containsKey(request))
-                    .forEach(served::add);
-        }
-        return new Play(known, failed, Optional.empty());
+        return new Play(known, failed, times, Optional.empty());
     }
 
     private Optional<String> failure(Request request, RequestSender through, Conversation conversation) {
         if (!conversation.replies.keySet().containsAll(request.uses())) {
             return Optional.of("not sent, since it needs a reply that failed");
         }
-        int status = through.send(request, conversation, random.split());
+        int status = through.send(request, conversation, random.split()).status();
         for (int draw = 1; draw < DRAWS && !request.accepts(status); draw++) {
             through.draw(conversation, random.split());
-            status = through.send(request, conversation, random.split());
+            status = through.send(request, conversation, random.split()).status();
         }
         return request.accepts(status)
                 ? through.lacking(request, conversation).map(value -> "its reply lacks " + value.place())
                 : Optional.of("status " + status);
     }
 
-    /** The smallest pool on which every request gets its reply while no other is in flight. */
-    int connectionsAtOnce(Resizer pool) throws IOException {
+    /** The smallest pool on which a request gets its reply while no other is in flight. */
+    int connectionsAtOnce(Request request, Resizer pool) throws IOException {
         int size = 1;
         pool.resize(size);
-        for (Request request : served) {
-            FutureTask<Integer> reply = inBackground(request);
-            for (int status = await(reply); status >= 500; status = await(reply)) {
-                if (++size > MOST_CONNECTIONS_AT_ONCE) {
-                    throw new RunException("The request " + request.name() + " gets no good reply on a pool of up to "
-                            + MOST_CONNECTIONS_AT_ONCE
-                            + ", even when it is alone. Leave it out, or size the pool without pgduel.");
-                }
-                // One that still waits gets the new connection, and one that gave up is sent again.
-                pool.resize(size);
-                if (await(reply) >= 500 && reply.isDone()) {
-                    reply = inBackground(request);
-                }
+        FutureTask<Integer> reply = inBackground(request);
+        for (int status = await(reply); status >= 500; status = await(reply)) {
+            if (++size > MOST_CONNECTIONS_AT_ONCE) {
+                throw new RunException("The request " + request.name() + " gets no good reply on a pool of up to "
+                        + MOST_CONNECTIONS_AT_ONCE
+                        + ", even when it is alone. Leave it out, or size the pool without pgduel.");
+            }
+            // One that still waits gets the new connection, and one that gave up is sent again.
+            pool.resize(size);
+            if (await(reply) >= 500 && reply.isDone()) {
+                reply = inBackground(request);
             }
         }
         return size;
@@ -175,7 +172,7 @@ final class FirstRequests {
         }
         try {
             sender.get().draw(conversation, random.split());
-            return sender.get().send(request, conversation, random.split());
+            return sender.get().send(request, conversation, random.split()).status();
         } catch (HttpFailure e) {
             return NO_REPLY;
         }

@@ -1,5 +1,7 @@
 package dev.pgduel.runner.service;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
 import dev.pgduel.harness.meter.JvmMeter;
@@ -9,7 +11,9 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
 import java.lang.management.ThreadMXBean;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import javax.management.Attribute;
 import javax.management.JMException;
@@ -90,10 +94,46 @@ final class Management {
         }
     }
 
+    /** Returns the sum of a figure over the HikariCP pools, such as {@code ActiveConnections}. It is empty without such a pool. */
+    Optional<IntSupplier> hikari(String type, String attribute) {
+        try {
+            Set<ObjectName> pools = beans.queryNames(new ObjectName("com.zaxxer.hikari:*"), null).stream()
+                    .filter(name -> String.valueOf(name.getKeyProperty("type")).matches(type + "( .*)?"))
+                    .collect(toSet());
+            return pools.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(() -> pools.stream()
+                            .mapToInt(pool -> attribute(pool, attribute))
+                            .sum());
+        } catch (IOException | JMException e) {
+            throw lost(e);
+        }
+    }
+
+    private int attribute(ObjectName bean, String attribute) {
+        try {
+            return (Integer) beans.getAttribute(bean, attribute);
+        } catch (IOException | JMException e) {
+            throw lost(e);
+        }
+    }
+
+    boolean hasOneHikari() {
+        try {
+            return hikariConfigs().size() == 1;
+        } catch (IOException | JMException e) {
+            throw lost(e);
+        }
+    }
+
+    private Set<ObjectName> hikariConfigs() throws IOException, JMException {
+        return beans.queryNames(new ObjectName("com.zaxxer.hikari:type=PoolConfig*,*"), null);
+    }
+
     /** Gives HikariCP's pool another size, or returns false if the service has no such pool, or several. */
     boolean resizeHikari(int size) {
         try {
-            Set<ObjectName> configs = beans.queryNames(new ObjectName("com.zaxxer.hikari:type=PoolConfig*,*"), null);
+            Set<ObjectName> configs = hikariConfigs();
             if (configs.size() != 1) {
                 return false;
             }

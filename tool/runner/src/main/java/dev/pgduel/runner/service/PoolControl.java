@@ -49,6 +49,10 @@ final class PoolControl implements AutoCloseable {
         return PoolProperties.of(service.process().loadedClasses().keySet());
     }
 
+    boolean isHikari() {
+        return service.management().hasOneHikari();
+    }
+
     void resize(int wanted) throws IOException {
         boolean same = Objects.equals(size, wanted);
         size = wanted;

@@ -164,7 +164,7 @@ final class RequestMix implements RequestSource {
             int status;
             inFlight.acquireUninterruptibly();
             try {
-                status = sender.send(step.request, conversation, random);
+                status = sender.send(step.request, conversation, random).status();
             } finally {
                 inFlight.release();
             }

@@ -54,8 +54,8 @@ final class RequestSender {
                 .findFirst();
     }
 
-    /** Sends a request, adds what its reply sets to the conversation, and returns its status. */
-    int send(Request request, Conversation conversation, SplittableRandom random) {
+    /** Sends a request, adds what its reply sets to the conversation, and returns the reply. */
+    HttpCaller.Reply send(Request request, Conversation conversation, SplittableRandom random) {
         Request.Filled filled = request.filled(new Request.Values(conversation.params, conversation.replies, random));
         ClassicHttpRequest sent = caller.request(request.method(), filled.target());
         filled.headers().forEach(header -> sent.addHeader(header.getKey(), header.getValue()));
@@ -80,6 +80,6 @@ final class RequestSender {
                             reply.body())
                     .ifPresent(text -> conversation.replies.put(value, text));
         }
-        return reply.status();
+        return reply;
     }
 }

@@ -9,6 +9,7 @@ import dev.pgduel.runner.rounds.TurnPlan;
 import dev.pgduel.runner.scenario.Scenario;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** A JVM of the user's service that has started and listens, with its own database and all that is needed to load it and to measure it. */
@@ -18,6 +19,9 @@ final class RunningService implements AutoCloseable {
 
     private static final Duration QUIET = Duration.ofMillis(400);
     private static final Duration LONGEST_RUNNERS = Duration.ofSeconds(45);
+
+    /** Each sample costs the service about as much CPU as a cheap request. */
+    private static final Duration SAMPLE_INTERVAL = Duration.ofMillis(4);
 
     private final ServiceDatabase database;
     private final RequestSender sender;
@@ -102,6 +106,17 @@ final class RunningService implements AutoCloseable {
 
     Turn take(TurnPlan plan) {
         return mix.withStatuses(load.take(plan));
+    }
+
+    /** Plays a turn, and returns the mean time for which a request held connections. It is empty unless the pool is HikariCP. */
+    Optional<Duration> timeHeld(TurnPlan plan) {
+        return management.hikari("Pool", "ActiveConnections").map(active -> {
+            try (HeldConnections held = new HeldConnections(active, SAMPLE_INTERVAL)) {
+                Turn turn = take(plan);
+                return Duration.ofNanos(
+                        held.heldNanos() / Math.max(1, turn.calls() + turn.errorCount() + turn.discardedCalls()));
+            }
+        });
     }
 
     @Override

@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Database;
 import dev.pgduel.api.Options;
 import dev.pgduel.harness.workload.Seeds;
-import dev.pgduel.results.store.Cores;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
+import dev.pgduel.results.store.RequestCounts;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.text.Numbers;
@@ -24,6 +25,7 @@ import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.scenario.ServiceContender;
 import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.ScratchFolder;
+import dev.pgduel.testbed.proxy.WireTap;
 import dev.pgduel.workload.requests.Chains;
 import dev.pgduel.workload.requests.Request;
 import java.io.IOException;
@@ -38,6 +40,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -62,20 +65,28 @@ final class ServiceJvm implements ContenderJvm {
     private final Set<String> secrets = ConcurrentHashMap.newKeySet();
     private final FirstRequests first;
     private final List<String> runJvmArguments;
+    private final Database way;
     private final long seed;
     private final PoolControl pool;
     private Manifest.Service facts;
 
     /** What came of playing the file on the latest process. */
-    private FirstRequests.Play opening = new FirstRequests.Play(Map.of(), Map.of(), Optional.empty());
+    private FirstRequests.Play opening = new FirstRequests.Play(Map.of(), Map.of(), Map.of(), Optional.empty());
 
+    /**
+     * Starts it.
+     *
+     * @param round 0 for the census
+     * @param way the address at which it is to reach the server
+     */
     ServiceJvm(
             Run run,
             Scenario scenario,
             ServiceLoadGenerator loadGenerator,
             ServiceContender contender,
             int round,
-            Cores placement)
+            List<String> runJvmArguments,
+            Database way)
             throws IOException {
         this.run = run;
         this.scenario = scenario;
@@ -84,7 +95,8 @@ final class ServiceJvm implements ContenderJvm {
         this.round = round;
         secrets.addAll(loadGenerator.secrets(contender));
         settings = new JarSettings(contender, ServiceLoadGenerator.givenSettings(contender));
-        runJvmArguments = scenario.jvmArguments(placement);
+        this.runJvmArguments = runJvmArguments;
+        this.way = way;
         seed = Seeds.of(scenario.seed(), round, contender.label());
         Integer asked = scenario.routes().get(0).pool();
         first = new FirstRequests(loadGenerator.requests(), this::sender, seed);
@@ -93,6 +105,11 @@ final class ServiceJvm implements ContenderJvm {
             facts = tryRequests();
             if (asked != null || scenario.load().sizesPools()) {
                 resize(requireNonNullElse(asked, Options.EQUAL_POOL));
+            } else {
+                pool.service()
+                        .management()
+                        .hikari("PoolConfig", "MaximumPoolSize")
+                        .ifPresent(own -> pool.service().mix().limit(Math.max(1, facts.safeRequests(own.getAsInt()))));
             }
             loadGenerator.warnOfRefusals(process().refused());
         } catch (IOException | RuntimeException e) {
@@ -133,11 +150,11 @@ final class ServiceJvm implements ContenderJvm {
         if (size != null) {
             arguments.addAll(PoolProperties.arguments(size));
         }
-        if (scenario.load().sizesPools()) {
+        if (scenario.load().sizesPools() || round == 0) {
             // HikariCP fills a pool that has grown only when it next keeps house.
             arguments.add("-Dcom.zaxxer.hikari.housekeeping.periodMs=1000");
         }
-        ServiceDatabase database = loadGenerator.newDatabase();
+        ServiceDatabase database = loadGenerator.newDatabase(way);
         ServiceProcess process = new ServiceProcess(
                 new ServiceProcess.Launch(
                         scenario.jdk(),
@@ -224,10 +241,27 @@ final class ServiceJvm implements ContenderJvm {
         requireServed(opening);
         long startMillis = pool.service().startUp().toMillis();
         String property = pool.property().orElse(null);
-        int atOnce = scenario.load().sizesPools()
-                ? loadGenerator.connectionsAtOnce(contender, () -> first.connectionsAtOnce(pool::resize))
-                : 1;
-        return new Manifest.Service(startMillis, property, atOnce, null, null);
+        return new Manifest.Service(
+                startMillis, property, loadGenerator.connectionsAtOnce(contender), null, null, null);
+    }
+
+    /** Counts what each request does, given the tap that its connections pass. The service is not fit for a load afterwards. */
+    List<RequestCounts> census(WireTap tap) throws IOException {
+        Census census = new Census(pool.service(), tap, scenario.seed(), run.abort());
+        Map<Request, RequestCounts> counts =
+                census.take(contender.label(), Chains.of(loadGenerator.requests()), opening);
+        loadGenerator.warnOfRefusals(process().refused());
+        // Without HikariCP each size takes a new JVM, which only sizing is worth.
+        boolean canProbe = counts.values().stream().noneMatch(RequestCounts::leaks)
+                && (scenario.load().sizesPools() || pool.isHikari());
+        for (Map.Entry<Request, RequestCounts> each : counts.entrySet()) {
+            if (canProbe
+                    && each.getKey().accepts(each.getValue().status())
+                    && (scenario.load().sizesPools() || census.mayHoldSeveral(each.getKey()))) {
+                each.setValue(each.getValue().holding(first.connectionsAtOnce(each.getKey(), pool::resize)));
+            }
+        }
+        return List.copyOf(counts.values());
     }
 
     private void resize(int size) throws IOException {
@@ -271,12 +305,14 @@ final class ServiceJvm implements ContenderJvm {
         pool.check();
         loadGenerator.warnOfRefusals(process().refused());
         Map<String, Double> shares = round > 1 || contender.isControl() || scenario.quick() ? null : profile(busiest);
-        facts = new Manifest.Service(
-                facts.startMillis(),
-                facts.poolProperty(),
-                facts.connectionsAtOnce(),
-                shares,
-                pool.service().management().liveHeapBytes());
+        facts = facts.withProfile(shares, pool.service().management().liveHeapBytes());
+    }
+
+    @Override
+    public Optional<Duration> timeHeld(TurnPlan plan) {
+        Optional<Duration> each = pool.service().timeHeld(plan);
+        each.ifPresent(held -> facts = facts.withHeldMicros(TimeUnit.MICROSECONDS.convert(held)));
+        return each;
     }
 
     private @Nullable Map<String, Double> profile(Point point) throws IOException {

@@ -1,16 +1,17 @@
 package dev.pgduel.runner.service;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pgduel.api.BadInputException;
+import dev.pgduel.api.Database;
 import dev.pgduel.fence.Address;
 import dev.pgduel.harness.workload.Generator;
 import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.store.Cores;
+import dev.pgduel.results.store.RequestCounts;
 import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.text.Numbers;
 import dev.pgduel.results.text.Passwords;
 import dev.pgduel.runner.process.Jdk;
+import dev.pgduel.runner.process.RunException;
 import dev.pgduel.runner.rounds.ContenderJvm;
 import dev.pgduel.runner.rounds.LoadGenerator;
 import dev.pgduel.runner.run.Run;
@@ -18,13 +19,14 @@ import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.scenario.ServiceContender;
 import dev.pgduel.runner.server.RunServer;
+import dev.pgduel.testbed.proxy.WireProxy;
+import dev.pgduel.testbed.proxy.WireTap;
 import dev.pgduel.workload.requests.Request;
 import dev.pgduel.workload.requests.RequestWorkload;
 import dev.pgduel.workload.script.Sequences;
 import dev.pgduel.workload.setup.PlainSql;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,16 +50,10 @@ public final class ServiceLoadGenerator implements LoadGenerator {
     private final Scenario scenario;
     private final List<Request> requests;
     private final Map<List<String>, Generator> params = new LinkedHashMap<>();
-    private final Map<List<?>, Integer> connectionsAtOnce = new HashMap<>();
     private final ServiceServer server;
     private final List<Address> allowed;
     private final Set<String> refused = new TreeSet<>();
     private final Set<String> replaced = new HashSet<>();
-
-    /** Finds how many connections a request holds. */
-    interface Probe {
-        int find() throws IOException;
-    }
 
     /** The services may reach the allowed addresses, besides their database. */
     public ServiceLoadGenerator(Run run, Scenario scenario, List<Address> allowed) {
@@ -142,8 +138,8 @@ public final class ServiceLoadGenerator implements LoadGenerator {
         });
     }
 
-    ServiceDatabase newDatabase() {
-        return server.newDatabase(scenario.routes().get(0));
+    ServiceDatabase newDatabase(Database way) {
+        return server.newDatabase(way);
     }
 
     @Nullable
@@ -204,16 +200,46 @@ public final class ServiceLoadGenerator implements LoadGenerator {
                 .toList();
     }
 
-    /**
-     * Returns the most connections that one request holds. That is the same in every JVM of a service, so it is probed
-     * once.
-     */
-    int connectionsAtOnce(ServiceContender contender, Probe probe) throws IOException {
-        List<?> service = List.of(contender.jars(), contender.options(), contender.ownJvmArguments());
-        if (!connectionsAtOnce.containsKey(service)) {
-            connectionsAtOnce.put(service, probe.find());
+    /** The most connections that one request to a service holds, as its census has shown. */
+    int connectionsAtOnce(Contender contender) {
+        String label = contender.isControl() ? scenario.baseline() : contender.label();
+        return run.manifest().requests().stream()
+                .filter(each -> each.contender().equals(label))
+                .mapToInt(RequestCounts::connectionsAtOnce)
+                .max()
+                .orElse(1);
+    }
+
+    /** Takes the census of each service, in a JVM of its own that connects through a proxy and is never timed. */
+    @Override
+    public void lookFirst(Run same, Scenario unchanged) throws IOException {
+        for (Contender contender : scenario.contenders()) {
+            if (!contender.isControl()) {
+                run.say("Counting what each request to " + contender.label() + " does.");
+                WireTap tap = new WireTap(true);
+                try (WireProxy proxy =
+                                WireProxy.watching(server.server().access().database(), tap);
+                        ServiceJvm jvm = new ServiceJvm(
+                                run,
+                                scenario,
+                                this,
+                                (ServiceContender) contender,
+                                0,
+                                List.of("-XX:TieredStopAtLevel=1"),
+                                proxy.database())) {
+                    run.manifest().addContender(jvm.awaitReady());
+                    run.manifest().requests().addAll(jvm.census(tap));
+                }
+            }
         }
-        return requireNonNull(connectionsAtOnce.get(service));
+        run.manifest().requests().stream()
+                .filter(RequestCounts::leaks)
+                .findFirst()
+                .ifPresent(leak -> {
+                    throw new RunException(
+                            "In " + leak.contender() + ", " + leak.name()
+                                    + " never returns its connection to the pool, so a load would use the pool up. Close what it opens, such as a Stream from a query, or give it # @weight 0.");
+                });
     }
 
     @Override
@@ -233,7 +259,14 @@ public final class ServiceLoadGenerator implements LoadGenerator {
 
     @Override
     public ContenderJvm start(Contender contender, int round, Cores placement) throws IOException {
-        return new ServiceJvm(run, scenario, this, (ServiceContender) contender, round, placement);
+        return new ServiceJvm(
+                run,
+                scenario,
+                this,
+                (ServiceContender) contender,
+                round,
+                scenario.jvmArguments(placement),
+                server.server().access(scenario.routes().get(0)).database());
     }
 
     @Override

@@ -71,6 +71,8 @@ final class ServiceProcess implements AutoCloseable {
         List<String> arguments = new ArrayList<>(List.of(fence.argument()));
 
         arguments.add("-Xlog:class+load:file=\"" + classes + "\":none:filecount=0");
+        // A JVM that limps on after that would show only as time-outs.
+        arguments.add("-XX:+ExitOnOutOfMemoryError");
         arguments.add("-Djava.rmi.server.hostname=127.0.0.1");
         arguments.add("-Dhikaricp.configurationFile="
                 + Files.writeString(scratch.path().resolve("hikari.properties"), "registerMbeans=true"));
@@ -136,7 +138,13 @@ final class ServiceProcess implements AutoCloseable {
                 run.say(ServiceFence.refusal(refused()));
             }
         }
-        return "The service " + name + " " + what + ".";
+        boolean outOfHeap =
+                log.end().stream().anyMatch(line -> line.contains("Terminating due to java.lang.OutOfMemoryError"));
+        return "The service " + name + " "
+                + (outOfHeap
+                        ? "ran out of heap. Give it more, as in --jvm-arg -Xmx2g, or have it hold fewer rows at once"
+                        : what)
+                + ".";
     }
 
     String name() {

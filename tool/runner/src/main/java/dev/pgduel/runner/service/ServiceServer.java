@@ -1,7 +1,6 @@
 package dev.pgduel.runner.service;
 
 import dev.pgduel.api.Database;
-import dev.pgduel.results.store.Point;
 import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.server.RunServer;
@@ -38,10 +37,9 @@ final class ServiceServer implements AutoCloseable {
         return server;
     }
 
-    /** Makes the database for one JVM, which it reaches with a point's delay. */
-    ServiceDatabase newDatabase(Point point) {
-        return new ServiceDatabase(
-                server.access().database(), server.access(point).database(), isPrivate);
+    /** Makes the database for one JVM, which it reaches at the given address. */
+    ServiceDatabase newDatabase(Database way) {
+        return new ServiceDatabase(server.access().database(), way, isPrivate);
     }
 
     @Override

@@ -534,6 +534,28 @@ class RunOfRoundsTest {
         loadGenerator.perSecond = work -> 100 * work.point().threads();
     }
 
+    @Test
+    void theSizesBetweenTwoThatWereGivenAreTried() {
+        sizing(3, 12);
+        play();
+
+        assertThat(summary().sizing()).allSatisfy(size -> {
+            assertThat(size.pool()).isEqualTo(7);
+            assertThat(size.isSmallest()).isTrue();
+        });
+    }
+
+    @Test
+    void aPoolIsOnlyAnUpperBoundWhileASmallerOneIsUntried() {
+        sizing(9, 12);
+        play();
+
+        assertThat(summary().sizing()).allSatisfy(size -> {
+            assertThat(size.pool()).isEqualTo(9);
+            assertThat(size.isSmallest()).isFalse();
+        });
+    }
+
     /** The share of those calls that take longer than some multiple of the hold, in an M/M/c queue. */
     private static double erlangTail(int pool, double holds) {
         double blocked = 1;
@@ -574,7 +596,7 @@ class RunOfRoundsTest {
 
         assertThat(summary().sizing().get(0).pools())
                 .extracting(PoolVerdict::pool)
-                .containsExactly(6, 7, 8, 10, 14);
+                .containsExactly(6, 7, 8);
         assertThat(summary().sizing().get(0).pool()).isEqualTo(7);
     }
 

@@ -64,6 +64,7 @@ class FirstRequestsTest {
         FirstRequests first = of(request("GET", "/one", 1, ""), request("GET", "/three", 1, ""));
 
         assertThat(failures(first)).isEmpty();
-        assertThat(first.connectionsAtOnce(pool::set)).isEqualTo(3);
+        assertThat(first.connectionsAtOnce(all.get(0), pool::set)).isEqualTo(1);
+        assertThat(first.connectionsAtOnce(all.get(1), pool::set)).isEqualTo(3);
     }
 }

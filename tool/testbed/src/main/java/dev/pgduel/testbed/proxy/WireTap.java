@@ -7,6 +7,7 @@ import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
@@ -70,6 +71,34 @@ public final class WireTap {
     private int depth;
     private boolean readable = true;
 
+    private final boolean logsStatements;
+    private final List<StatementLog> logs = new ArrayList<>();
+    private final List<Exchange> exchanges = new ArrayList<>();
+    private long latestNanos = System.nanoTime();
+
+    /** A tap that only counts. */
+    public WireTap() {
+        this(false);
+    }
+
+    /** A tap that may also keep each statement, until {@link #takeExchanges} is called. */
+    public WireTap(boolean logsStatements) {
+        this.logsStatements = logsStatements;
+    }
+
+    /** Returns the exchanges since the last call, with those whose transactions are still open. */
+    public synchronized List<Exchange> takeExchanges() {
+        logs.forEach(StatementLog::flush);
+        List<Exchange> taken = List.copyOf(exchanges);
+        exchanges.clear();
+        return taken;
+    }
+
+    /** The time since anything last passed. */
+    public synchronized Duration silence() {
+        return Duration.ofNanos(System.nanoTime() - latestNanos);
+    }
+
     /** Returns the traffic since the last call. */
     public synchronized Traffic take() {
         Traffic traffic = new Traffic(
@@ -108,6 +137,7 @@ public final class WireTap {
     synchronized Conversation follow() {
         Conversation conversation = new Conversation();
         loginStartNanos.put(conversation, System.nanoTime());
+        logs.add(conversation.log);
         return conversation;
     }
 
@@ -115,6 +145,7 @@ public final class WireTap {
     final class Conversation {
         private final Frames fromClient = new Frames(true, this::sent);
         private final Frames fromServer = new Frames(false, this::received);
+        private final StatementLog log = new StatementLog(exchanges::add);
         private int unanswered;
 
         /** A Flush asks for a reply as a Sync does, but the reply has no end mark. Paging through rows sends one for each page. */
@@ -129,6 +160,7 @@ public final class WireTap {
 
         void pass(boolean toServer, byte[] bytes, int length) {
             synchronized (WireTap.this) {
+                latestNanos = System.nanoTime();
                 bytesSent += toServer ? length : 0;
                 bytesReceived += toServer ? 0 : length;
                 if (readable) {
@@ -140,6 +172,9 @@ public final class WireTap {
         private void sent(char type, ByteBuffer body) {
             if (type == 0 && body.remaining() == Integer.BYTES && body.getInt(0) == UpstreamTls.SSL_REQUEST) {
                 readable = false;
+            }
+            if (logsStatements) {
+                log.sent(type, body.duplicate(), (type == 'S' || type == 'Q' || type == 'H') && depth() == 0);
             }
             remember("> " + FROM_CLIENT.getOrDefault(type, "other"));
             // A Query is parsed every time, but one that only begins or ends a transaction is not the statement.
@@ -161,6 +196,9 @@ public final class WireTap {
         }
 
         private void received(char type, ByteBuffer body) {
+            if (logsStatements) {
+                log.received(type, body);
+            }
             remember("< " + FROM_SERVER.getOrDefault(type, "other"));
             flushed = false;
             if (type == 'Z') {
