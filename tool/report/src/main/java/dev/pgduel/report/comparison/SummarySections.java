@@ -66,7 +66,7 @@ public final class SummarySections {
                 ofARun ? overall.fold() : overall,
                 new Report.Section(
                         "Each pool",
-                        "A pool meets the target if the whole interval of its p99 lies below it.",
+                        "A pool meets the target if, with 95% confidence, under 1% of all its calls are slower. The p99 of a single round may still lie above it.",
                         true,
                         pools),
                 new Report.Section(

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 record LatencyRanking(StoredRun run, Summary summary) implements Ranking {
     @Override
     public String title() {
-        return "Lowest " + summary.rankedBy();
+        return isAlone() ? "Latency and CPU" : "Lowest " + summary.rankedBy();
     }
 
     @Override
@@ -43,6 +43,15 @@ record LatencyRanking(StoredRun run, Summary summary) implements Ranking {
         return Stream.of(summary.rankedBy(), Metric.P50, Metric.CPU).distinct().toList();
     }
 
+    /** A lone contender has no ratios. */
+    private int columnsOfMetric() {
+        return isAlone() ? 1 : 2;
+    }
+
+    private boolean isAlone() {
+        return summary.labels().size() == 1;
+    }
+
     /** The percentiles above the one that ranks. They get a figure alone. */
     private List<Metric> higher() {
         return Stream.of(Metric.P95, Metric.P99)
@@ -55,8 +64,10 @@ record LatencyRanking(StoredRun run, Summary summary) implements Ranking {
         return Stream.concat(
                         compared().stream()
                                 .flatMap(metric -> Stream.of(
-                                        new Table.Heading(metric == Metric.CPU ? "CPU/call" : metric.toString(), true),
-                                        new Table.Heading("ratio", false))),
+                                                new Table.Heading(
+                                                        metric == Metric.CPU ? "CPU/call" : metric.toString(), true),
+                                                new Table.Heading("ratio", false))
+                                        .limit(columnsOfMetric())),
                         higher().stream().map(metric -> new Table.Heading(metric.toString(), true)))
                 .toList();
     }
@@ -130,8 +141,11 @@ record LatencyRanking(StoredRun run, Summary summary) implements Ranking {
 
     @Override
     public List<String> notes(List<List<Standing>> columns) {
-        return List.of("Each figure is the geometric mean of the rounds, and ratios are to " + summary.baseline()
-                + ". The control is a second copy of " + run.manifest().baseline() + ", and shows the noise.");
+        return List.of("Each figure is the geometric mean of the rounds"
+                + (isAlone()
+                        ? "."
+                        : ", and ratios are to " + summary.baseline() + ". The control is a second copy of "
+                                + run.manifest().baseline() + ", and shows the noise."));
     }
 
     @Override
@@ -184,8 +198,9 @@ record LatencyRanking(StoredRun run, Summary summary) implements Ranking {
         List<String> figures = Stream.concat(
                         compared().stream()
                                 .flatMap(metric -> Stream.of(
-                                        time.apply(metric),
-                                        Standing.cost(summary, cell.contender(), cell.point(), metric))),
+                                                time.apply(metric),
+                                                Standing.cost(summary, cell.contender(), cell.point(), metric))
+                                        .limit(columnsOfMetric())),
                         higher().stream().map(time))
                 .toList();
         String ratio = cell.contender().equals(summary.baseline()) ? "" : ", " + figures.get(1);

@@ -142,13 +142,21 @@ record PoolRanking(Summary summary, Duration target) implements Ranking {
                                     absent -> new ArrayList<>())
                             .add(size.contender()));
         }
-        return contenders.entrySet().stream()
+        Stream<String> passedOver = contenders.entrySet().stream()
                 .map(each -> "A pool of " + Numbers.list(each.getKey().pools, "or")
                         + (each.getKey().verdict == PoolVerdict.Outcome.MISSES ? " misses the target" : " is undecided")
                         + " for " + Numbers.list(each.getValue())
                         + (points().size() > 1 ? " at " + Numbers.plain(each.getKey().rate) + " calls a second" : "")
-                        + ": " + each.getKey().why + ".")
-                .toList();
+                        + ": " + each.getKey().why + ".");
+        Stream<String> uneven = summary.sizing().stream()
+                .filter(size -> size.chosen()
+                        .map(PoolVerdict::p99Micros)
+                        .filter(p99 -> !p99.within(0, (double) size.targetMicros()))
+                        .isPresent())
+                .map(size -> "For " + size.contender()
+                        + ", the p99 varies between rounds, but under 1% of all calls were slower than the target.")
+                .distinct();
+        return Stream.concat(passedOver, uneven).toList();
     }
 
     @Override

@@ -91,7 +91,7 @@ final class RunConclusion {
                 title(),
                 columns.size() == 1 ? list(columns.get(0)) : matrix(columns),
                 columns.size() == 1 ? scripts(columns.get(0)) : Table.EMPTY,
-                progress.rounds() < Verdict.LEAST_SAMPLES
+                progress.rounds() < Verdict.LEAST_SAMPLES && summary.labels().size() > 1
                         ? List.of("The ranking is inconclusive: it needs " + Verdict.LEAST_SAMPLES
                                 + " whole rounds, and this run has " + progress.rounds() + ".")
                         : findings(),
@@ -146,7 +146,10 @@ final class RunConclusion {
         List<Figures.Operation> scripts = cells.isEmpty()
                 ? List.of()
                 : requireNonNull(cells.get(0).figures().operations());
-        if (scripts.size() < 2 || scripts.size() > MOST_COLUMNS || cells.size() > MOST_COLUMNS) {
+        if (scripts.size() < 2
+                || scripts.size() > MOST_COLUMNS
+                || cells.size() > MOST_COLUMNS
+                || scripts.stream().allMatch(script -> script.p99Micros() == null && !Starvation.isIn(cells.get(0)))) {
             return Table.EMPTY;
         }
         List<Table.Column<Cell>> all = new ArrayList<>(List.of(Table.Column.text(
@@ -246,7 +249,10 @@ final class RunConclusion {
         if (points.size() > columns.size()) {
             notes.add("--details has " + Numbers.count(points.size() - columns.size(), "more set") + " of conditions.");
         }
-        notes.add((rounds > 1 && !summary.has(Warning.Kind.SAME_JVM)
+        notes.add((rounds > 1
+                                && !summary.has(Warning.Kind.SAME_JVM)
+                                && (summary.labels().size() > 1
+                                        || !summary.sizing().isEmpty())
                         ? "Each "
                                 + (summary.sizing().isEmpty()
                                         ? "\u00b1"

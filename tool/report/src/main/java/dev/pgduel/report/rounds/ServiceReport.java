@@ -38,7 +38,7 @@ record ServiceReport(Manifest manifest, Summary summary) {
                 .orElse("maximumPoolSize");
         boolean isPrivate = manifest.server() != null && manifest.server().isPrivate();
         String distance = size.delayMicros() > 0
-                ? "With a round trip of " + Numbers.micros(size.delayMicros())
+                ? "With a round trip of " + Numbers.micros((double) size.delayMicros())
                         + (isPrivate ? " to its database" : " added")
                 : isPrivate ? "With no network before its database" : "With this database";
         return Stream.of(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.pgduel.results.stats.Difference;
 import dev.pgduel.results.stats.Interval;
 import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.store.Cores;
@@ -13,12 +14,12 @@ import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.results.text.Numbers;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,11 +33,13 @@ public record PoolVerdict(
         Outcome verdict,
         @Nullable Interval p99Micros,
         @Nullable String why) {
-    /** A pool clearly misses if its p99 is this many times the target in most turns or rounds, which one stall cannot cause. */
+    /** A pool clearly misses if its p99 is this many times the target in most turns, which one stall cannot cause. */
     private static final int CLEARLY = 2;
 
     /** An interval whose ends lie this factor apart says nothing that a reader could use. */
     private static final int WIDEST_SHOWN = 10;
+
+    private static final double SLOW_SHARE = 0.01;
 
     private static final double BUSY_CORES = 0.75;
 
@@ -53,29 +56,51 @@ public record PoolVerdict(
         }
     }
 
-    /** Whether one cell has mostly lain far from the target, in its turns or in its rounds. */
+    /** Whether most turns of one cell fell behind or lay far from the target. One round can show that. */
     public static boolean clearlyMisses(List<Turn> turns, Duration target) {
         List<Turn> lasting = lasting(turns);
-        Collection<List<Turn>> rounds =
-                lasting.stream().collect(groupingBy(Turn::round)).values();
-        long far = CLEARLY * micros(target);
-        long farRounds = rounds.stream()
-                .filter(round -> requireNonNullElse(Figures.of(round).sample().p99Micros(), 0.0) > far)
-                .count();
-        return (lasting.size() > 1
-                        && FixedRates.mostly(
-                                lasting,
-                                turn -> isSwamped(turn)
-                                        || turn.fastLatencyMicros().getValueAtPercentile(99) > far))
-                || (rounds.size() >= Verdict.LEAST_SAMPLES && 2 * farRounds > rounds.size());
+        return lasting.size() > 1
+                && FixedRates.mostly(
+                        lasting,
+                        turn -> isSwamped(turn)
+                                || turn.fastLatencyMicros().getValueAtPercentile(99) > CLEARLY * micros(target));
+    }
+
+    /**
+     * Whether a pool broke the target in most of its rounds, and in at least three. An interval cannot serve here: the p99
+     * of a nearly full pool varies twofold between rounds, so its interval reaches below a target that it never held.
+     */
+    private static boolean missesOften(List<Double> tailMicros, Duration target) {
+        long broken = tailMicros.stream().filter(tail -> tail > micros(target)).count();
+        return broken >= Verdict.LEAST_SAMPLES && 2 * broken > tailMicros.size();
     }
 
     /** Whether one cell's calls, taken together, have met the target. That guides the search, and is no verdict. */
     public static boolean holdsSoFar(List<Turn> turns, Duration target) {
         List<Turn> lasting = lasting(turns);
-        return !lasting.isEmpty()
-                && !isSwamped(Turn.sum(lasting))
-                && Turn.sum(lasting).fastLatencyMicros().getValueAtPercentile(99) <= micros(target);
+        return !lasting.isEmpty() && !isSwamped(Turn.sum(lasting)) && slowShare(lasting, target) <= SLOW_SHARE;
+    }
+
+    /** The share of the calls that took longer than the target. */
+    private static double slowShare(List<Turn> turns, Duration target) {
+        List<Histogram> micros = turns.stream().map(Turn::fastLatencyMicros).toList();
+        double all =
+                (double) micros.stream().mapToLong(Histogram::getTotalCount).sum();
+        long inTime = micros.stream()
+                .mapToLong(each -> each.getCountBetweenValues(0, micros(target)))
+                .sum();
+        return all == 0 ? 1 : 1 - inTime / all;
+    }
+
+    /**
+     * Whether under 1% of the calls are slower than the target, with 95% confidence. That is what a p99 promises. The rounds'
+     * own p99s would test it poorly, since a single pause of the JVM can multiply the p99 of one round.
+     */
+    private static boolean meets(List<Turn> turns, Duration target) {
+        double[] shares = turns.stream().collect(groupingBy(Turn::round)).values().stream()
+                .mapToDouble(round -> slowShare(round, target))
+                .toArray();
+        return Difference.ofMean(shares).pBelow(SLOW_SHARE) <= Difference.ALPHA;
     }
 
     static PoolVerdict of(Cell cell, StoredRun run, Duration target, boolean trusted) {
@@ -104,11 +129,11 @@ public record PoolVerdict(
         }
         Interval shown =
                 p99 != null && p99.margin() + 1 >= Math.sqrt(WIDEST_SHOWN) ? Interval.point(p99.estimate()) : p99;
-        if (judged && requireNonNull(p99).within(0, (double) micros(target)) && !isSwamped(Turn.sum(turns))) {
+        if (judged && meets(turns, target) && !isSwamped(Turn.sum(turns))) {
             return new PoolVerdict(pool, Outcome.MEETS, shown, null);
         }
         boolean clearly = clearlyMisses(turns, target);
-        if (clearly || (judged && requireNonNull(p99).within((double) micros(target), Double.POSITIVE_INFINITY))) {
+        if (clearly || (judged && missesOften(tails, target))) {
             // Warming only slows a JVM, so it casts doubt on a narrow miss, and none on a target that is met.
             return clearly || !RunWarnings.stillWarming(run).contains(cell.contender())
                     ? new PoolVerdict(pool, Outcome.MISSES, shown, cause(cell, run, target))
@@ -125,7 +150,7 @@ public record PoolVerdict(
                                 ? "a round had too few calls for a p99"
                                 : !judged
                                         ? "it has too few rounds"
-                                        : p99.within(0, (double) micros(target))
+                                        : meets(turns, target)
                                                 ? "it fell behind at times"
                                                 : "its p99 was "
                                                         + Numbers.list(tails.stream()

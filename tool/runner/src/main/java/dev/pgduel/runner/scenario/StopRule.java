@@ -47,8 +47,8 @@ public sealed interface StopRule {
     }
 
     /**
-     * The fewest rounds that give a verdict, and up to two more for a contender whose pool is undecided. A verdict takes one
-     * end of a 95% interval, so these three looks together are still wrong about one time in twenty at the worst.
+     * The fewest rounds that give a verdict, and up to two more for a contender whose pool is undecided. So a pool
+     * that lies exactly at the target has up to three chances of 5% to pass.
      */
     record Sized() implements StopRule {
         @Override

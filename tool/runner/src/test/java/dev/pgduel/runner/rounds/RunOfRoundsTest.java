@@ -535,14 +535,29 @@ class RunOfRoundsTest {
     }
 
     @Test
-    void theSizesBetweenTwoThatWereGivenAreTried() {
+    void theSizesBetweenTwoThatWereGivenAreTriedAndACloseOneGetsMoreRounds() {
         sizing(3, 12);
+        rounds = new StopRule.Sized();
         play();
+
+        assertThat(stored().manifest().progress().rounds()).isBetween(4, 5);
 
         assertThat(summary().sizing()).allSatisfy(size -> {
             assertThat(size.pool()).isEqualTo(7);
             assertThat(size.isSmallest()).isTrue();
         });
+    }
+
+    @Test
+    void aPoolThatKeepsUpButMissesTheTargetDoesNotEndTheSearch() {
+        sizing((Integer) null);
+        // Even with no queue, the p99 of these calls is 46 ms.
+        p99 = Duration.ofMillis(40);
+        play();
+
+        assertThat(summary().sizing().get(0).pools())
+                .extracting(PoolVerdict::pool)
+                .containsExactly(6, 8, 10, 14, 22);
     }
 
     @Test

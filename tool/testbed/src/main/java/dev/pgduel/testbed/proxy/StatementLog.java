@@ -119,7 +119,7 @@ final class StatementLog {
         while (body.hasRemaining() && body.get() != 0) {
             length++;
         }
-        return new String(body.array(), start, length, UTF_8);
+        return UTF_8.decode(body.slice(start, length)).toString();
     }
 
     /** A literal or a comment may hold the user's data, and a statement is stored. */
