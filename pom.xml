@@ -4,7 +4,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.pgduel</groupId>
   <artifactId>pgduel</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <description>Compares blocking and reactive PostgreSQL drivers for the JVM, and says how sure the answer is.</description>
   <licenses>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.pgduel</groupId>
     <artifactId>pgduel</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>pgduel-echo-server</artifactId>
   <description>The Spring Boot server that sends each request's value through one driver.</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.pgduel</groupId>
     <artifactId>pgduel</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>pgduel-jmh-benchmarks</artifactId>
   <description>The JMH suite.</description>

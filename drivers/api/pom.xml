@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.pgduel</groupId>
     <artifactId>pgduel-drivers</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>pgduel-api</artifactId>
   <description>The interface that every driver offers, with its connection settings.</description>

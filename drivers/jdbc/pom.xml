@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.pgduel</groupId>
     <artifactId>pgduel-drivers</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>pgduel-jdbc</artifactId>
   <description>What the adapters that stand on pgjdbc have in common.</description>

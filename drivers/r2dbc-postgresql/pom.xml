@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.pgduel</groupId>
     <artifactId>pgduel-drivers</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>pgduel-r2dbc</artifactId>
   <description>The adapter for r2dbc-postgresql with r2dbc-pool.</description>

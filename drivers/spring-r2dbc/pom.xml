@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.pgduel</groupId>
     <artifactId>pgduel-drivers</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>pgduel-spring-r2dbc</artifactId>
   <description>The adapter for Spring's DatabaseClient, on r2dbc-postgresql with r2dbc-pool.</description>

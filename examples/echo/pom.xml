@@ -17,7 +17,7 @@
     <dependency>
       <groupId>dev.pgduel</groupId>
       <artifactId>pgduel-${driver}</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
     </dependency>
     <!-- The libraries log through SLF4J, and leave the choice of a logger to the application. -->
     <dependency>

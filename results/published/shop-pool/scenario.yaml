@@ -1,16 +1,14 @@
 baseline: shop
 threads: [200]
-pool: [1, 2, 5]
-delay: [0]
+delay: [1ms]
 rate: [150]
-p99: 50ms
+p99: 30ms
 cores: [split]
-rounds: 3
 turn: 500ms
 turns: 20
 max-warmup: 6m
-contender: [shop=../../examples/shop/target/shop.jar]
-requests: ../../examples/shop/shop.http
+contender: [shop=../../../examples/shop/target/shop.jar]
+requests: ../../../examples/shop/shop.http
 param: ['product=int:1..2000', 'order=int:1..10000']
-setup: '@setup.sql'
-seed: 1617451332
+setup: '@../../../examples/shop/dump.sql'
+seed: 600641386

@@ -29,6 +29,7 @@
         <include>deploy/aws/*.tf</include>
         <include>deploy/aws/*.tfvars</include>
         <include>deploy/aws/*.sh</include>
+        <include>deploy/aws/README.md</include>
         <include>examples/own-driver/src/**</include>
         <include>examples/shop/*.*</include>
         <include>examples/shop/src/**</include>

@@ -167,7 +167,11 @@ class HeadlineTest {
         made.cold = "slow";
 
         assertThat(analysis().print(Analysis.Format.TEXT))
-                .contains("Warning: A JVM of slow", "Warning: While the others", "Warning: Calls failed with", "Warning: The control differs");
+                .contains(
+                        "Warning: A JVM of slow",
+                        "Warning: While the others",
+                        "Warning: Calls failed with",
+                        "Warning: The control differs");
         assertThat(screen().get(0)).startsWith("Do not act on this run");
     }
 

@@ -45,8 +45,7 @@ class PublishedRunsTest {
         JsonNode published = Json.MAPPER.readTree(folder.resolve("summary.json").toFile());
         JsonNode today = Json.MAPPER.readTree(analysis(folder).print(Analysis.Format.JSON));
 
-        assertThat(published.path("comparisons").size()
-                        + published.path("faults").size())
+        assertThat(published.path("cells").size() + published.path("faults").size())
                 .isPositive();
         assertThat(today.path("warnings").findValuesAsText("kind")).doesNotContain("missing-turns", "truncated");
         for (String part : List.of("cells", "comparisons", "costs", "sizing", "faults")) {

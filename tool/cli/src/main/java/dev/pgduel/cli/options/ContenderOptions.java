@@ -17,7 +17,7 @@ public final class ContenderOptions {
             names = "--contender",
             paramLabel = "[LABEL=]NAME[@VERSION][,OPTION=VALUE...]",
             description =
-                    "A driver with its pool and settings, such as vertx or old=pgjdbc@42.2.20. Give it once for each. docs/library.md lists the names. ")
+                    "A driver with its pool and settings, such as vertx or old=pgjdbc@42.2.20. Give it once for each. docs/contenders.md lists the names. ")
     private List<ContenderSpec> contenders = new ArrayList<>();
 
     @Mixin
