@@ -58,7 +58,7 @@ final class Progress implements RoundListener {
         if (stop instanceof StopRule.Precision precision) {
             lines.accept("Adding rounds until the overall intervals are within " + Numbers.percent(precision.margin())
                     + ", up to " + precision.most() + " rounds.");
-        } else if (stop instanceof StopRule.Gate gate) {
+        } else if (stop instanceof StopRule.Gate gate && gate.limits().needsRounds()) {
             lines.accept(
                     "Adding rounds until the gate has decided, for up to " + Durations.format(gate.maxTime()) + ".");
         }

@@ -114,7 +114,7 @@ abstract class RunCommand extends StoringCommand {
                 .count();
         if (scenario.stop() instanceof StopRule.Gate && rivals == 0) {
             throw new BadInputException(
-                    "--gate holds each contender to the baseline, so it needs two contenders that are timed. Give those, or leave it out.");
+                    "--gate holds each contender to the baseline, so it needs two contenders. Give a second one, or leave --gate out.");
         }
         if (scenario.stop() instanceof StopRule.Gate gate && !countsRequests()) {
             gate.limits().onlyForServices().ifPresent(why -> {

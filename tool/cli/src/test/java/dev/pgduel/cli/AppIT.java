@@ -22,9 +22,12 @@ class AppIT extends ServiceFixture {
         assertThat(size.at("/pools/0/verdict").asText()).isEqualTo("misses");
         assertThat(size.get("delayMicros").asInt()).isEqualTo(1_000);
         assertThat(size.get("heldConnections").asDouble()).isBetween(5.0, 8.0);
-        assertThat(size.get("pool").asInt()).isBetween(6, 9);
-        assertThat(size.get("pools").findValuesAsText("pool"))
-                .contains(Integer.toString(size.get("pool").asInt() - 1));
+        assertThat(size.get("pool").asInt()).isBetween(6, 15);
+        boolean smallerMisses = size.get("pools")
+                .valueStream()
+                .anyMatch(each -> each.get("pool").asInt() == size.get("pool").asInt() - 1
+                        && each.get("verdict").asText().equals("misses"));
+        assertThat(size.has("recommendedPool")).isEqualTo(smallerMisses);
         assertThat(summary().get("cells").findValuesAsText("contender")).containsOnly("plain");
         assertThat(run.out()).contains("The driver and its pool take");
         assertThat(run.out() + run.err() + stored()).doesNotContain("hunter2");

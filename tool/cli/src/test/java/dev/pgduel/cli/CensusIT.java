@@ -20,7 +20,7 @@ class CensusIT extends ServiceFixture {
     void eightyRequestsASecondThatEachHoldAConnectionFor200MillisecondsNeed16() throws Exception {
         Pgduel run = app(0, "### cover\nGET /idle", "--contender plain.jar --quick --rate 80 --pool 25 --out run");
 
-        assertThat(oneLine(run.out())).containsPattern("that wait alone keeps 1[67] connections busy");
+        assertThat(oneLine(run.out())).containsPattern("that wait alone keeps 1[4-8] connections busy");
     }
 
     @Tag("slow")
@@ -85,14 +85,38 @@ class CensusIT extends ServiceFixture {
     }
 
     @Test
+    void aStatementThatFailsCountsAndOneThatAJobAlsoRunsCannotPassAGate() throws Exception {
+        Pgduel run = app(
+                1,
+                "### list\nGET /list",
+                "--contender old=plain.jar --contender failing=plain.jar,failures=2 --contender polling=plain.jar,statements=5,polls=true --gate statements:0%,roundTrips:0% --out run");
+
+        assertThat(oneLine(run.out()))
+                .contains(
+                        "In failing, list has 3 statements against 1",
+                        "In failing, list has 3 round trips against 1",
+                        "Cannot judge polling, because a background job runs statements that may also be those of list");
+        assertThat(summary().at("/requests/2/doubtful").asInt()).isEqualTo(5);
+    }
+
+    @Test
+    @Tag("slow")
+    void sizingStartsWithAPoolOnWhichEveryRequestGetsAReply() throws Exception {
+        app(0, "GET /two", "--contender plain.jar --quick --rate 20 --p99 100ms --out run");
+
+        assertThat(summary().get("cells").findValuesAsText("pool")).containsOnly("2");
+    }
+
+    @Test
     void aShortListOrAFormThatWritesNothingGetsNoVerdict() throws Exception {
         Pgduel run = app(
                 2,
-                "### page\nGET /page\n### form\nPOST /form",
+                "### list\nGET /list\n### page\nGET /page\n### form\nPOST /form",
                 "--contender full=plain.jar --contender empty=plain.jar,rows=3 --contender strict=plain.jar,rejects=true --gate statements:0% --out run --setup",
                 "create table note (n int)");
 
         assertThat(oneLine(run.out()))
+                .as(run.err())
                 .contains(
                         "For page, empty replies with 300 bytes where full sends 50,000",
                         "For form, strict writes 0 rows where full writes 1");

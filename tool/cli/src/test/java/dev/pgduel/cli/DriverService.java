@@ -22,6 +22,10 @@ public final class DriverService {
     public static void main(String... arguments) throws Exception {
         Client client = Driver.named(System.getProperty("library"))
                 .open(Database.parse(System.getenv("JDBC_DATABASE_URL")), Options.defaults());
+        // On a server of the user's, pgduel knows a service's connections by the name in its URL.
+        client.call(Query.Statement.of(
+                "select set_config('application_name', $1, false)",
+                System.getenv("JDBC_DATABASE_URL").replaceFirst(".*ApplicationName=(\\w+).*", "$1")));
         var unused = Executors.newSingleThreadScheduledExecutor()
                 .scheduleWithFixedDelay(
                         () -> client.call(new Query.Transaction(List.of(

@@ -194,7 +194,8 @@ class LogImportIT {
                         "jmh --scenario ./1 --quick --rate 1000 --turn 3s --contender pgjdbc --format json --teardown @./teardown.sql")
                 .json();
 
-        assertThat(run.get("cells").findValuesAsText("errors")).containsOnly("0");
+        // A busy machine may drop calls from the backlog, but none that was sent may fail.
+        assertThat(run.at("/cells/0/operations").findValuesAsText("errors")).containsOnly("0");
         JsonNode made = Json.MAPPER.readTree(
                 HexFormat.of().parseHex(Files.readString(rows).strip()));
         assertThat(made.findValuesAsText("note")).hasSameElementsAs(ODD_VALUES);

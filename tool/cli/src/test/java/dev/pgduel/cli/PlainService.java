@@ -17,6 +17,8 @@ import reactor.core.publisher.Mono;
 
 /** A service with no framework, which reads only PORT and JDBC_DATABASE_URL. Properties make it misbehave. */
 public final class PlainService {
+    private static final String LIST = "select generate_series(1, 3)";
+
     private PlainService() {}
 
     public static void main(String... arguments) throws Exception {
@@ -41,6 +43,14 @@ public final class PlainService {
         if (Boolean.getBoolean("migrates")) {
             // It fails on a database that it has been started on before.
             execute(pool, "create table note (n int)");
+        }
+        if (Boolean.getBoolean("polls")) {
+            var unused = Executors.newSingleThreadExecutor().submit(() -> {
+                while (true) {
+                    execute(pool, LIST);
+                    Thread.sleep(150);
+                }
+            });
         }
         Thread.sleep(Integer.getInteger("dawdles", 0));
         HttpServer server = HttpServer.create(
@@ -101,7 +111,14 @@ public final class PlainService {
                 }
                 case "/list" -> {
                     for (int more = Integer.getInteger("statements", 1); more > 0; more--) {
-                        statement.execute("select generate_series(1, 3)");
+                        statement.execute(LIST);
+                    }
+                    for (int more = Integer.getInteger("failures", 0); more > 0; more--) {
+                        try {
+                            statement.execute("select 1 / 0");
+                        } catch (SQLException expected) {
+                            // The route goes on, as one does that inserts first and asks later.
+                        }
                     }
                 }
                 case "/form" -> statement.execute("insert into note select 1 where " + !Boolean.getBoolean("rejects"));

@@ -55,7 +55,7 @@ class RealServiceIT extends ServiceFixture {
                 "GET /moved|(status 303)",
                 "GET /endless|got no whole reply",
                 "# @once;POST /open;###;GET /|has kept a transaction open",
-                "### title;GET /open|title never returns its connection",
+                "### title;GET /open|title does not return its connection",
                 "# @once;POST /flood;###;GET /|The log of plain ends"
             })
     void troubleIsNamed(String requests, String cause) throws Exception {

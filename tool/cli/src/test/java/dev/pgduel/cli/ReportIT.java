@@ -47,7 +47,7 @@ class ReportIT {
                 folder.resolve("pgbench_log.1"),
                 "0 1 900 0 1798205224 1000\n0 2 900 0 1798205224 2000\n0 3 900 0 1798205224 30");
         InProcess run = InProcess.run(0, "report --format csv", log);
-        assertThat(run.err()).contains("Warning: ");
+        assertThat(run.err()).contains("Warning: ", "cut off");
         assertThat(run.out()).startsWith("contender,").doesNotContain("Warning");
     }
 

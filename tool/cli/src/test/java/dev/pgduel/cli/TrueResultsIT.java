@@ -93,18 +93,18 @@ class TrueResultsIT {
         JsonNode summary = InProcess.run(
                         folder,
                         0,
-                        "jmh --quick --contender vertx --rate 300 --p99 1s --pool 1,2 --script ./seen.sql --script ./fresh.sql --param key=uuid --allow-writes --format json --out ./run --db "
+                        "jmh --quick --contender vertx --contender twin=vertx --rate 300 --p99 1s --pool 1,2 --script ./seen.sql --script ./fresh.sql --param key=uuid --allow-writes --format json --out ./run --db "
                                 + InProcess.url(database),
                         "--setup",
                         "create table seen (k int); create table fresh (k uuid primary key)")
                 .json();
 
         assertThat(summary.get("cells"))
-                .hasSize(4)
+                .hasSize(6)
                 .allSatisfy(cell -> assertThat(cell.get("errors").asLong()).isZero());
         assertThat(summary.get("cells").findValuesAsText("pool")).containsOnly("1", "2");
         try (ServerSession session = ServerSession.open(database)) {
-            assertThat(session.number("select count(*) from (select from seen group by k having count(*) = 2) twice"))
+            assertThat(session.number("select count(*) from (select from seen group by k having count(*) = 3) shared"))
                     .isGreaterThan(20);
         }
         assertThat(StoredRun.read(folder.resolve("run")).manifest().progress().phaseSeconds())

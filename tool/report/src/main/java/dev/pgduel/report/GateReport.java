@@ -50,6 +50,7 @@ public final class GateReport {
         worstFirst.forEach(outcome -> gate.ofServices().stream()
                 .filter(check -> check.is(outcome))
                 .map(ServiceCheck::sentence)
+                .distinct()
                 .forEach(lines::add));
         // Where a figure has failed over all thread counts, the single ones add nothing.
         boolean overall = gate.having(GateResult.Outcome.FAILED)
@@ -89,7 +90,7 @@ public final class GateReport {
                 + (gate.outcome() == GateResult.Outcome.UNDECIDED ? " is " : " ") + gate.outcome() + "."));
         opening.addAll(lines.subList(0, Math.min(MOST_SENTENCES, lines.size())));
         if (lines.size() > MOST_SENTENCES) {
-            opening.add("The table of the gate's checks has the others.");
+            opening.add("The other checks are on the page, and under --details.");
         }
         return new Analysis(
                 analysis.result(),
@@ -115,17 +116,29 @@ public final class GateReport {
                 "The gate's checks",
                 "The brackets hold the bounds that were tested. Each is one-sided, and in a run it allows for a look after every round.",
                 true,
-                List.of(Table.of(
-                        gate.checks(),
-                        List.of(
-                                Table.Column.text(
-                                        "measurement", check -> check.change().name()),
-                                Table.Column.text(
-                                        "figure", check -> check.figure().toString()),
-                                Table.Column.text("new against old", check -> check.measured(true)),
-                                Table.Column.figure("limit", GateCheck::limit),
-                                Table.Column.text(
-                                        "outcome",
-                                        check -> check.result().outcome().toString())))));
+                List.of(
+                        Table.of(
+                                gate.ofServices(),
+                                List.of(
+                                        Table.Column.text("service", ServiceCheck::sentence),
+                                        Table.Column.text(
+                                                "outcome",
+                                                check ->
+                                                        check.result().outcome().toString()))),
+                        Table.of(
+                                gate.checks(),
+                                List.of(
+                                        Table.Column.text(
+                                                "measurement",
+                                                check -> check.change().name()),
+                                        Table.Column.text(
+                                                "figure",
+                                                check -> check.figure().toString()),
+                                        Table.Column.text("new against old", check -> check.measured(true)),
+                                        Table.Column.figure("limit", GateCheck::limit),
+                                        Table.Column.text(
+                                                "outcome",
+                                                check ->
+                                                        check.result().outcome().toString())))));
     }
 }

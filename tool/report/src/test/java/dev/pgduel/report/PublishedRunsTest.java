@@ -3,6 +3,7 @@ package dev.pgduel.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgduel.results.store.Json;
 import dev.pgduel.results.store.Manifest;
@@ -43,7 +44,10 @@ class PublishedRunsTest {
         assertThat(run.turns()).hasSameSizeAs(Files.readAllLines(folder.resolve(StoredRun.TURNS)));
         assertThat(run.manifest().progress().finished()).isTrue();
         JsonNode published = Json.MAPPER.readTree(folder.resolve("summary.json").toFile());
-        JsonNode today = Json.MAPPER.readTree(analysis(folder).print(Analysis.Format.JSON));
+        JsonNode today = Json.MAPPER
+                .reader()
+                .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                .readTree(analysis(folder).print(Analysis.Format.JSON));
 
         assertThat(published.path("cells").size() + published.path("faults").size())
                 .isPositive();

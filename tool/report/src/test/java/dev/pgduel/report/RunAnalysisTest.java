@@ -99,7 +99,7 @@ class RunAnalysisTest {
         Summary summary = analysis().summary();
         assertThat(summary.has(Warning.Kind.STILL_WARMING)).isTrue();
         assertThat(Analysis.of(made.build(), null).print(Analysis.Format.TEXT))
-                .contains("still-warming", "inconclusive");
+                .contains("A JVM of slow was still warming", "inconclusive");
         assertThat(summary.comparisons())
                 .allMatch(each -> (each.verdict() == Verdict.INCONCLUSIVE)
                         == each.contender().equals("slow"));

@@ -69,7 +69,7 @@ class TroubleIT {
     @Test
     void theRequestThatLeaksIsNamed() throws Exception {
         assertThat(app(3, "--requests leak.http --contender target/library.jar --rate 50"))
-                .contains("title never returns its connection")
+                .contains("title does not return its connection")
                 .doesNotContain("shelf never");
     }
 

@@ -104,7 +104,7 @@ public final class Converters {
         private static Percent parse(String text) {
             if (!text.strip().matches("\\d{1,2}(\\.\\d+)?\\s*%")) {
                 throw new TypeConversionException(
-                        "\"" + text + "\" is not a percentage under 100. Write it with its sign, as in 3%.");
+                        "\"" + text + "\" is not a percentage under 100. Write it with its % sign, as in 3%.");
             }
             return new Percent(new BigDecimal(text.replace("%", "").strip())
                     .movePointLeft(2)

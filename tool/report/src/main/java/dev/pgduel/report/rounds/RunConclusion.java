@@ -58,9 +58,10 @@ final class RunConclusion {
         }
         List<String> cautions = cautions();
         if (progress.finished()
+                && progress.gate() != null
                 && summary.cells().isEmpty()
                 && !summary.requests().isEmpty()) {
-            cautions.add("The counts have settled the gate, so nothing was timed.");
+            cautions.add("Nothing was timed, because no timing could change that.");
             return Conclusion.of(cautions);
         }
         if (manifest.quick() || points.isEmpty()) {
@@ -114,9 +115,11 @@ final class RunConclusion {
         if (summary.has(Warning.Kind.CONTROL_DIFFERS)) {
             cautions.add("Do not act on this run: its control differs from its own baseline.");
         }
+        // A gate's opening has said that already.
         summary.trust().doingOtherWork().stream()
                 .sorted()
-                .filter(label -> !label.equals(Manifest.CONTROL))
+                .filter(label ->
+                        !label.equals(Manifest.CONTROL) && manifest.progress().gate() == null)
                 .forEach(label -> cautions.add(
                         label + " does other work than " + manifest.baseline() + ", so it gets no verdict."));
         if (!summary.failedCalls().isEmpty()) {

@@ -95,7 +95,7 @@ record ServiceReport(Manifest manifest, Summary summary) {
         return List.of(
                 new Report.Section(
                         "What each request does",
-                        "Each was sent alone, a few times, and the play with the fewest statements counts. BEGIN and COMMIT count as round trips only. The first reply is from a cold JVM.",
+                        "Each was sent alone, a few times, and the play with the fewest statements counts. Transaction control, such as BEGIN, counts as round trips only. The first reply is from a cold JVM.",
                         true,
                         List.of(census())),
                 new Report.Section(
@@ -151,10 +151,14 @@ record ServiceReport(Manifest manifest, Summary summary) {
     private static String remark(RequestCounts request) {
         List<String> remarks = new ArrayList<>();
         if (request.leaks()) {
-            remarks.add("never returns its connection");
+            remarks.add("leaks a connection");
         }
         if (request.connectionsAtOnce() > 1) {
             remarks.add("holds " + request.connectionsAtOnce() + " connections at once");
+        }
+        if (request.doubtful() > 0) {
+            remarks.add("may also run " + Numbers.count(request.doubtful(), "statement")
+                    + " that a background job runs too");
         }
         if (request.repeated() != null) {
             remarks.add(request.repeated().times() + " times: "

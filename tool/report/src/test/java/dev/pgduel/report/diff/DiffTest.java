@@ -152,7 +152,7 @@ class DiffTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "0.05 | with its sign",
+                "0.05 | with its % sign",
                 "5%,p99:1% | is not a limit",
                 "tail:5% | Choose from: rate",
                 "p99:1%,p99:2% | two limits",

@@ -49,7 +49,7 @@ public record Limits(Map<Metric, Double> shares, Map<ServiceFigure, Double> ofSe
             if (!limit.matches() || (limit.group(1) == null && parts.length > 1)) {
                 throw new IllegalArgumentException(
                         "\"" + text
-                                + "\" is not a limit. Write a percentage with its sign (5%), or a list of them (errors:0.1%,rate:5%,p99:10%).");
+                                + "\" is not a limit. Write a percentage with its % sign (5%), or a list of them (errors:0.1%,rate:5%,p99:10%).");
             }
             double share = new BigDecimal(limit.group(2)).movePointLeft(2).doubleValue();
             Optional<ServiceFigure> own = Stream.of(ServiceFigure.values())

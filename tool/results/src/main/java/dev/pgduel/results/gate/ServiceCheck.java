@@ -16,6 +16,7 @@ import dev.pgduel.results.text.Numbers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * One {@link ServiceFigure} of one contender, held to its limit.
@@ -47,10 +48,16 @@ public record ServiceCheck(GateResult.Check result, String sentence, boolean ope
                 RequestCounts.pairs(summary.requests(), requireNonNull(summary.baseline())).stream()
                         .filter(pair -> pair.own().contender().equals(label))
                         .toList();
+        Predicate<RequestCounts.Pair> isPast =
+                pair -> figure.of(pair.own()) - figure.of(pair.usual()) > limit * figure.of(pair.usual());
         List<String> past = pairs.stream()
-                .filter(pair -> figure.of(pair.own()) - figure.of(pair.usual()) > limit * figure.of(pair.usual()))
-                .map(pair -> pair.own().name() + " has " + figure.of(pair.own()) + " " + figure.title + " against "
-                        + figure.of(pair.usual()))
+                .filter(isPast.and(pair -> pair.usual().doubtful() == 0))
+                .map(pair ->
+                        pair.own().name() + " has " + figure.count(pair.own()) + " against " + figure.of(pair.usual()))
+                .toList();
+        List<String> doubtful = pairs.stream()
+                .filter(isPast.or(pair -> pair.own().doubtful() > pair.usual().doubtful()))
+                .map(pair -> pair.own().name())
                 .toList();
         String bound = " the limit of " + Numbers.plain(100 * limit) + "%.";
         if (!past.isEmpty()) {
@@ -68,8 +75,18 @@ public record ServiceCheck(GateResult.Check result, String sentence, boolean ope
                     figure,
                     limit,
                     GateResult.Outcome.UNDECIDED,
-                    "Cannot judge the " + figure.title + " of " + label + ", because "
+                    "Cannot judge " + label + ", because "
                             + (pairs.isEmpty() ? "its requests were not counted" : Trust.Doubt.OTHER_WORK.reason) + ".",
+                    false);
+        }
+        if (!doubtful.isEmpty()) {
+            return made(
+                    label,
+                    figure,
+                    limit,
+                    GateResult.Outcome.UNDECIDED,
+                    "Cannot judge " + label + ", because a background job runs statements that may also be those of "
+                            + Numbers.shortList(doubtful) + ". Turn the job off with --property.",
                     false);
         }
         return made(

@@ -27,6 +27,11 @@ public enum ServiceFigure {
         };
     }
 
+    /** The request's figure with its unit. */
+    String count(RequestCounts request) {
+        return of(request) + " " + (of(request) == 1 ? title.replaceFirst("s\\b", "") : title);
+    }
+
     @Override
     public String toString() {
         return option;

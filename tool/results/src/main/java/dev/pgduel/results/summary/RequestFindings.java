@@ -20,9 +20,6 @@ final class RequestFindings {
 
     private static final int LEAST_BYTES_APART = 64;
 
-    /** A connection that is idle for this long is waiting for something slower than the service's own code. */
-    private static final int LONG_IDLE_MILLIS = 50;
-
     private RequestFindings() {}
 
     /** Says how each contender that does other work differs, by its label. Fewer statements for the same reply are a gain. */
@@ -30,9 +27,10 @@ final class RequestFindings {
         Map<String, String> found = new LinkedHashMap<>();
         for (RequestCounts.Pair pair : RequestCounts.pairs(all, baseline)) {
             difference(pair.own(), pair.usual())
-                    .ifPresent(how -> found.putIfAbsent(
+                    .ifPresent(how -> found.merge(
                             pair.own().contender(),
-                            "For " + pair.own().name() + ", " + pair.own().contender() + " " + how + "."));
+                            "For " + pair.own().name() + ", " + pair.own().contender() + " " + how + ".",
+                            (earlier, next) -> earlier + " " + next));
         }
         return found;
     }
@@ -71,7 +69,7 @@ final class RequestFindings {
             }
             long held = requireNonNullElse(request.heldMillis(), 0L);
             long idle = requireNonNullElse(request.idleMillis(), 0L);
-            if (idle >= LONG_IDLE_MILLIS && 2 * idle > held) {
+            if (RequestCounts.isLongIdle(held, idle)) {
                 warnings.add(
                         new Warning(
                                 Warning.Kind.POOL_MISUSED,

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param leads who is fastest, overall and at each thread count
  * @param unpipelinedLeads the same without the contenders that pipeline, where there are any
  * @param places at a fixed rate, the groups of contenders that were not told apart, from the lowest percentile on
+ * @param requests the census, which the JSON gets from the causes
  * @param rankedBy the figure that contenders are ranked by, and that {@code --precision} narrows
  */
 public record Summary(
@@ -36,7 +37,7 @@ public record Summary(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Lead> places,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<PoolSize> sizing,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FailedCalls> failedCalls,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<RequestCounts> requests,
+        @JsonIgnore List<RequestCounts> requests,
         @JsonUnwrapped @Nullable Causes causes,
         List<Warning> warnings,
         @JsonIgnore LoadKind load,

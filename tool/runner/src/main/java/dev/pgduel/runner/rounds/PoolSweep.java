@@ -57,12 +57,16 @@ final class PoolSweep implements Measurement {
     @Override
     public void warm(WarmJvms warmJvms) throws IOException {
         double holdSeconds = 0;
+        int least = 1;
         for (String label : warmJvms.contenders()) {
             holdSeconds = Math.max(holdSeconds, holdSeconds(warmJvms, label));
+            while (!warmJvms.jvm(label).worksWith(least)) {
+                least++;
+            }
         }
         if (points.isEmpty()) {
             for (Point point : warmJvms.points) {
-                int first = (int) (requireNonNull(point.rate()) * holdSeconds) + 1;
+                int first = Math.max(least, (int) (requireNonNull(point.rate()) * holdSeconds) + 1);
                 points.add(point.withPool(Math.min(first, largest(warmJvms, point))));
             }
             warmJvms.run.say("A call holds a connection for about " + Numbers.time(1e6 * holdSeconds)

@@ -39,7 +39,8 @@ import java.util.stream.Collectors;
  * request are learnt first, and their transactions are left out. And each request is played several times, of which the one
  * with the fewest statements counts. That also drops what is done only now and then, such as filling a cache or preparing.
  *
- * <p>A frequent background job that runs the very statements of a request cannot be told from that request.
+ * <p>A request may itself run the statements of a background job. One reply that came without any of them rules that out.
+ * If none does, their number is reported as doubtful, and a gate cannot pass a rise in it.
  */
 final class Census {
     private static final int PLAYS = 4;
@@ -54,10 +55,27 @@ final class Census {
 
     private static final Duration LONGEST_NOISE = Duration.ofMillis(150);
 
+    /** How long a request is repeated while it is in doubt. Cold code can look like an idle connection, and a job can overlap a play. */
+    private static final Duration SECOND_LOOK = Duration.ofSeconds(2);
+
     private record Play(
-            int status, long replyBytes, List<Exchange> exchanges, long heldNanos, int mostHeld, boolean kept) {
+            int status,
+            long replyBytes,
+            List<Exchange> exchanges,
+            long doubtful,
+            long heldNanos,
+            int mostHeld,
+            boolean kept) {
         long sum(ToLongFunction<Exchange> figure) {
             return exchanges.stream().mapToLong(figure).sum();
+        }
+
+        long heldMillis() {
+            return TimeUnit.NANOSECONDS.toMillis(heldNanos);
+        }
+
+        long idleMillis() {
+            return TimeUnit.NANOSECONDS.toMillis(Math.max(0, heldNanos - sum(Exchange::waitedNanos)));
         }
 
         long statements() {
@@ -88,18 +106,31 @@ final class Census {
         tap.takeExchanges();
         abort.sleep(IDLE_WATCH);
         tap.takeExchanges().forEach(exchange -> background.addAll(exchange.statements()));
+        Map<List<Request>, Integer> draws = new HashMap<>();
         for (List<Request> chain : chains.all()) {
-            for (int play = 0, draw = 0; play < PLAYS && !hasLeak(); play++) {
-                // A write may need new values each time. A read keeps its values, unless they name no row.
-                boolean served = play(chain, opening, draw);
-                draw += (!served && draw < DRAWS) || !chain.stream().allMatch(Request::isSafe) ? 1 : 0;
+            for (int play = 0; play < PLAYS && !hasLeak(); play++) {
+                draws.put(chain, play(chain, opening, draws.getOrDefault(chain, 0)));
+            }
+        }
+        // The counts are settled first, since the number of further plays differs between contenders.
+        Map<Request, Play> counted = new HashMap<>();
+        plays.keySet().forEach(request -> counted.put(request, fewestStatements(request)));
+        for (List<Request> chain : chains.all()) {
+            long end = System.nanoTime() + SECOND_LOOK.toNanos();
+            while (!hasLeak() && chain.stream().anyMatch(this::isInDoubt) && System.nanoTime() - end < 0) {
+                draws.put(chain, play(chain, opening, draws.getOrDefault(chain, 0)));
             }
         }
         Map<Request, RequestCounts> counts = new LinkedHashMap<>();
         chains.loaded().stream()
-                .filter(plays::containsKey)
+                .filter(counted::containsKey)
                 .forEach(request -> counts.put(
-                        request, counts(label, request, opening.times().getOrDefault(request, Duration.ZERO))));
+                        request,
+                        counts(
+                                label,
+                                request,
+                                requireNonNull(counted.get(request)),
+                                opening.times().getOrDefault(request, Duration.ZERO))));
         return counts;
     }
 
@@ -116,7 +147,24 @@ final class Census {
         return own.stream().filter(Play::kept).count() > 1;
     }
 
-    private boolean play(List<Request> chain, FirstRequests.Play opening, int draw) {
+    private boolean isInDoubt(Request request) {
+        return plays.containsKey(request)
+                && (doubtful(request) > 0
+                        || RequestCounts.isLongIdle(
+                                typical(request).heldMillis(), typical(request).idleMillis()));
+    }
+
+    private long doubtful(Request request) {
+        return least(request, Comparator.comparingLong(Play::doubtful)).doubtful;
+    }
+
+    /** Returns the draw for the next play. A write may need new values each time. A read keeps its values, unless they name no row. */
+    private int play(List<Request> chain, FirstRequests.Play opening, int draw) {
+        boolean served = isServed(chain, opening, draw);
+        return (!served && draw < DRAWS) || !chain.stream().allMatch(Request::isSafe) ? draw + 1 : draw;
+    }
+
+    private boolean isServed(List<Request> chain, FirstRequests.Play opening, int draw) {
         SplittableRandom random =
                 new SplittableRandom(Seeds.of(seed, "census", chain.get(0).line(), draw));
         Conversation conversation =
@@ -141,12 +189,15 @@ final class Census {
         tap.takeExchanges();
         try (HeldConnections held = new HeldConnections(active.orElse(() -> 0), Duration.ofMillis(1))) {
             HttpCaller.Reply reply = service.sender().send(request, conversation, random);
+            long doubtful = tap.endedExchanges().stream()
+                    .filter(this::isBackground)
+                    .mapToLong(exchange -> exchange.statements().size())
+                    .sum();
             boolean kept = !settle(before);
             List<Exchange> own = tap.takeExchanges().stream()
-                    .filter(exchange ->
-                            exchange.statements().isEmpty() || !background.containsAll(exchange.statements()))
+                    .filter(exchange -> !isBackground(exchange))
                     .toList();
-            return new Play(reply.status(), reply.bytes(), own, held.heldNanos(), held.most(), kept);
+            return new Play(reply.status(), reply.bytes(), own, doubtful, held.heldNanos(), held.most(), kept);
         } catch (HttpFailure e) {
             throw new RunException(
                     service.process()
@@ -154,6 +205,10 @@ final class Census {
                                     + e.getMessage() + ")"),
                     e);
         }
+    }
+
+    private boolean isBackground(Exchange exchange) {
+        return !exchange.statements().isEmpty() && background.containsAll(exchange.statements());
     }
 
     /** Waits for the work that follows a reply, and returns false if the pool's count has not fallen back to the given one. */
@@ -171,17 +226,33 @@ final class Census {
         }
     }
 
-    private RequestCounts counts(String label, Request request, Duration first) {
+    private Play fewestStatements(Request request) {
+        return least(
+                request,
+                Comparator.comparingLong(Play::statements).thenComparingLong(play -> play.sum(Exchange::roundTrips)));
+    }
+
+    /** The play with the median time among the latest, which are the warmest. */
+    private Play typical(Request request) {
         List<Play> own = requireNonNull(plays.get(request));
-        Play least = Collections.min(
-                own,
+        List<Play> latest = own.stream()
+                .skip(Math.max(0, own.size() - PLAYS))
+                .sorted(Comparator.<Play, Boolean>comparing(play -> !request.accepts(play.status))
+                        .thenComparingLong(Play::heldNanos))
+                .toList();
+        return latest.get((latest.size() - 1) / 2);
+    }
+
+    /** A play that got the expected status goes before any that did not. */
+    private Play least(Request request, Comparator<Play> order) {
+        return Collections.min(
+                requireNonNull(plays.get(request)),
                 Comparator.<Play, Boolean>comparing(play -> !request.accepts(play.status))
-                        .thenComparingLong(Play::statements)
-                        .thenComparingLong(play -> play.sum(Exchange::roundTrips)));
-        Play briefest = Collections.min(
-                own,
-                Comparator.<Play, Boolean>comparing(play -> !request.accepts(play.status))
-                        .thenComparingLong(Play::heldNanos));
+                        .thenComparing(order));
+    }
+
+    private RequestCounts counts(String label, Request request, Play least, Duration first) {
+        List<Play> own = requireNonNull(plays.get(request));
         RequestCounts.Repeated repeated = least.exchanges.stream()
                 .flatMap(exchange -> exchange.statements().stream())
                 .collect(groupingBy(sql -> sql, TreeMap::new, Collectors.counting()))
@@ -204,11 +275,9 @@ final class Census {
                 first.toMillis(),
                 leaks(own),
                 repeated,
+                doubtful(request),
                 1,
-                timed ? TimeUnit.NANOSECONDS.toMillis(briefest.heldNanos) : null,
-                timed
-                        ? TimeUnit.NANOSECONDS.toMillis(
-                                Math.max(0, briefest.heldNanos - briefest.sum(Exchange::waitedNanos)))
-                        : null);
+                timed ? typical(request).heldMillis() : null,
+                timed ? typical(request).idleMillis() : null);
     }
 }

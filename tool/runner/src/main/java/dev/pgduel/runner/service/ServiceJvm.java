@@ -201,11 +201,13 @@ final class ServiceJvm implements ContenderJvm {
     private void requireConnection(RunningService service) {
         if (!new FirstRequests(loadGenerator.requests(), service::sender, seed)
                 .connects(service.database()::connections, run.abort())) {
-            throw new BadInputException(
-                    service.process()
-                            .failure(
-                                    "has no connection to the database that pgduel gave it, so it may be using another one. It got no load, and no request that may write."
-                                            + " Give its own setting the database, as in --property 'NAME={{jdbcUrl}}'. If it connects late, add a GET that reads the database"));
+            throw new BadInputException(service.process()
+                    .failure(
+                            "has no connection to the database that pgduel gave it, so it may be using another one. It got no load, and no request that may write."
+                                    + " Give its own setting the database, as in --property 'NAME={{jdbcUrl}}'. If it connects late, add a GET that reads the database"
+                                    + (service.database().isShared()
+                                            ? ". With --db it must also keep the application name that its URL gives"
+                                            : "")));
         }
     }
 

@@ -238,7 +238,7 @@ public final class ServiceLoadGenerator implements LoadGenerator {
                 .ifPresent(leak -> {
                     throw new RunException(
                             "In " + leak.contender() + ", " + leak.name()
-                                    + " never returns its connection to the pool, so a load would use the pool up. Close what it opens, such as a Stream from a query, or give it # @weight 0.");
+                                    + " does not return its connection to the pool, so a load would use the pool up. Close what it opens, such as a Stream from a query, or give it # @weight 0.");
                 });
     }
 

@@ -24,7 +24,8 @@ import java.util.regex.Pattern;
  */
 final class StatementLog {
     private static final Pattern WRITE = Pattern.compile("(?:INSERT \\d+|UPDATE|DELETE|MERGE|COPY) (\\d+)");
-    private static final Pattern CONTROL = Pattern.compile("BEGIN|START TRANSACTION|COMMIT|ROLLBACK");
+    private static final Pattern CONTROL =
+            Pattern.compile("(?i)(BEGIN|START TRANSACTION|COMMIT|ROLLBACK|SAVEPOINT|RELEASE)\\b.*");
     private static final int LONGEST_TEXT = 2_000;
 
     /** A message that awaits its reply. Only the first {@code Execute} of a portal counts as a statement. */
@@ -72,6 +73,8 @@ final class StatementLog {
         rowsRead += type == 'D' ? 1 : 0;
         if (type == 'C' || type == 's' || type == 'I') {
             complete(type, type == 'C' ? text(body) : "");
+        } else if (type == 'E') {
+            fail();
         } else if (type == 'Z') {
             // After an error the server skips to the next Sync.
             Awaited skipped = awaited.poll();
@@ -98,6 +101,15 @@ final class StatementLog {
         }
         Matcher write = WRITE.matcher(tag);
         rowsWritten += write.matches() ? Long.parseLong(write.group(1)) : 0;
+    }
+
+    /** A statement that fails was sent and waited for, so it counts. It has no tag, so its text says what it is. */
+    private void fail() {
+        Awaited head = awaited.peek();
+        didWork |= head != null;
+        if (head != null && head.counts && !CONTROL.matcher(head.sql).matches()) {
+            statements.add(head.sql);
+        }
     }
 
     /** Ends the current exchange, even if its transaction is still open. */

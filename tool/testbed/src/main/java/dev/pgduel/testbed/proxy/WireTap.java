@@ -94,6 +94,11 @@ public final class WireTap {
         return taken;
     }
 
+    /** The exchanges that have ended since they were last taken. */
+    public synchronized List<Exchange> endedExchanges() {
+        return List.copyOf(exchanges);
+    }
+
     /** The time since anything last passed. */
     public synchronized Duration silence() {
         return Duration.ofNanos(System.nanoTime() - latestNanos);

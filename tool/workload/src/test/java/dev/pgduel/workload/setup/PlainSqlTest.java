@@ -167,7 +167,7 @@ class PlainSqlTest {
     @ParameterizedTest
     @ValueSource(strings = {"-Fc", "-Fd", "-Ft", "-Z6", "--clean", "--create", "--schema=public", "--inserts"})
     void everyFormOfPgDumpGivesItsRows(String option) throws IOException {
-        Path program = server.binaries().program("pg_dump");
+        Path program = Programs.onPath("pg_dump").orElse(server.binaries().program("pg_dump"));
         assumeTrue(Files.isExecutable(program), "pg_dump is not installed");
         load(
                 "create table t (id serial primary key, v text); create index on t (v); create view w as table t; insert into t (v) values ('a\tb'), (null)",
