@@ -3,11 +3,11 @@ threads: [4]
 pool: [4]
 delay: [0]
 cores: [split]
-rounds: 3
+rounds: 5
 turn: 50ms
-turns: 12
+turns: 8
 max-warmup: 60s
 contender: [pgjdbc, 'rewritten=pgjdbc,reWriteBatchedInserts=true', r2dbc, vertx]
 settings: equal
-seed: 1523273451
+seed: 1190536314
 workload: batch-insert

@@ -9,5 +9,5 @@ turns: 12
 max-warmup: 3m
 contender: ['pgjdbc-mvc=pgjdbc,stack=mvc', pgjdbc, r2dbc, vertx, none]
 settings: equal
-seed: 1676551403
+seed: 949715491
 workload: echo

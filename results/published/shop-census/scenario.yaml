@@ -7,8 +7,8 @@ quick: true
 turn: 1s
 turns: 1
 max-warmup: 0
-contender: [shop=../../../examples/shop/target/shop.jar]
-requests: ../../../examples/shop/shop.http
+contender: [shop=../../examples/shop/target/shop.jar]
+requests: ../../examples/shop/shop.http
 param: ['product=int:1..2000', 'order=int:1..10000']
-setup: '@../../../examples/shop/dump.sql'
-seed: 1579333603
+setup: '@../../examples/shop/dump.sql'
+seed: 596848624

@@ -7,8 +7,8 @@ rounds: 3
 turn: 500ms
 turns: 50
 max-warmup: 6m
-contender: [platform=../../../examples/shop/target/shop.jar, 'virtual=../../../examples/shop/target/shop.jar,spring.threads.virtual.enabled=true']
-requests: ../../../examples/shop/shop.http
+contender: [platform=../../examples/shop/target/shop.jar, 'virtual=../../examples/shop/target/shop.jar,spring.threads.virtual.enabled=true']
+requests: ../../examples/shop/shop.http
 param: ['product=int:1..2000', 'order=int:1..10000']
-setup: '@setup.sql'
-seed: 457002730
+setup: '@../../examples/shop/dump.sql'
+seed: 621289753

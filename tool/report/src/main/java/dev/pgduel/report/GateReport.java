@@ -120,7 +120,16 @@ public final class GateReport {
                         Table.of(
                                 gate.ofServices(),
                                 List.of(
-                                        Table.Column.text("service", ServiceCheck::sentence),
+                                        Table.Column.text(
+                                                "service",
+                                                check -> check.result().contender()),
+                                        Table.Column.text(
+                                                "figure",
+                                                check -> check.result().metric()),
+                                        Table.Column.figure(
+                                                "limit",
+                                                check -> Numbers.plain(100
+                                                                * check.result().limit()) + "%"),
                                         Table.Column.text(
                                                 "outcome",
                                                 check ->

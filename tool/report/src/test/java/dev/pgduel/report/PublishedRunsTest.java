@@ -79,6 +79,13 @@ class PublishedRunsTest {
                 });
     }
 
+    /** Behind HTTP, Vert.x is shown to be faster over all thread counts, though at no single one. */
+    @Test
+    void aBaselineThatIsBeatenOverallIsNotTheChoice() {
+        assertThat(analysis(Path.of("../../results/published/http-sweep")).print(Analysis.Format.TEXT))
+                .contains("For speed, choose vertx.");
+    }
+
     /** It must fit a pull request. Tables, and the settings to paste, are looked at and not read. */
     @ParameterizedTest
     @MethodSource("published")

@@ -26,14 +26,16 @@ record Choice(Summary summary) {
         return Optional.of(
                 pipelined.isPresent() && unpipelined.size() == loads.size()
                         ? "choose " + pipelined.get() + " if all your queries are quick, and otherwise "
-                                + byLoad(unpipelined, loads)
-                        : "choose " + byLoad(best, loads));
+                                + byLoad(summary.unpipelinedLeads(), unpipelined, loads)
+                        : "choose " + byLoad(summary.leads(), best, loads));
     }
 
-    private String byLoad(List<String> picks, List<Point> loads) {
+    private String byLoad(List<Lead> all, List<String> picks, List<Point> loads) {
         if (picks.stream().distinct().count() == 1) {
             return picks.get(0)
-                    + (picks.get(0).equals(summary.baseline()) ? ", which no other is shown to beat." : ".");
+                    + (picks.get(0).equals(summary.baseline()) && !isBeatenOverall(all, loads, picks.get(0))
+                            ? ", which no other is shown to beat."
+                            : ".");
         }
         return picks.get(0) + " for " + loads.get(0).threads() + " calls in flight, or " + picks.get(1) + " for "
                 + loads.get(1).threads() + ".";
@@ -50,9 +52,15 @@ record Choice(Summary summary) {
         return unbeaten.stream()
                 .map(here -> unbeaten.get(unbeaten.size() - 1).stream()
                         .filter(label -> unbeaten.stream().allMatch(each -> each.contains(label)))
-                        .findFirst()
+                        .min(Comparator.comparing(label -> isBeatenOverall(all, loads, label)))
                         .orElse(here.get(0)))
                 .toList();
+    }
+
+    /** All thread counts together can show a gap that no single one does. */
+    private boolean isBeatenOverall(List<Lead> all, List<Point> loads, String label) {
+        return leads(all, List.of(loads.get(0).overall()))
+                .anyMatch(lead -> !unbeaten(lead).contains(label));
     }
 
     /** The leader and those that are tied with it. The baseline comes first if it is among them. */

@@ -199,12 +199,19 @@ record RateRanking(Manifest manifest, Summary summary, String title) implements 
         List<Optional<String>> each = points().stream()
                 .map(conditions -> new Choice(summary).at(loads(conditions)))
                 .toList();
+        boolean differsInDelay =
+                !isDelayed(points().get(0)) && points().stream().anyMatch(point -> isDelayed(point));
         String opening = each.stream().distinct().count() == 1
                 ? "For speed, "
-                : "For speed with " + points().get(0).conditions() + ", ";
+                : "For speed with " + (differsInDelay ? "no delay, " : "")
+                        + points().get(0).conditions() + ", ";
         return each.get(0)
                 .filter(any -> summary.labels().stream().filter(this::isRival).count() > 1)
                 .map(opening::concat);
+    }
+
+    private static boolean isDelayed(Point point) {
+        return point.delayMicros() != null && point.delayMicros() > 0;
     }
 
     @Override
