@@ -83,7 +83,7 @@ class PublishedRunsTest {
     @Test
     void aBaselineThatIsBeatenOverallIsNotTheChoice() {
         assertThat(analysis(Path.of("../../results/published/http-sweep")).print(Analysis.Format.TEXT))
-                .contains("For speed, choose vertx.");
+                .contains("For speed, choose vertx, though it is not shown to beat pgjdbc overall.");
     }
 
     /** It must fit a pull request. Tables, and the settings to paste, are looked at and not read. */

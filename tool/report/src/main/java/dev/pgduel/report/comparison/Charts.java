@@ -280,7 +280,8 @@ public final class Charts {
                             }
                         }
                     });
-            return new Chart.Series(label, summary.colour(label), marks, List.of());
+            // A short run has only its maximum, which makes no curve.
+            return new Chart.Series(label, summary.colour(label), marks.size() > 1 ? marks : List.of(), List.of());
         });
     }
 

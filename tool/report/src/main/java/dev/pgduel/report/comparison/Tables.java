@@ -134,7 +134,8 @@ public final class Tables {
     /** Returns the counts of a smoke test, which show that calls were made and checked. */
     Table counts() {
         List<Table.Column<Cell>> columns = place(Cell::contender, Cell::point);
-        columns.add(text("replies", cell -> requireNonNullElse(cell.figures().calls(), 0L) > 0 ? "all right" : "none"));
+        columns.add(text(
+                "replies", cell -> requireNonNullElse(cell.figures().calls(), 0L) > 0 ? "all correct" : "none"));
         columns.add(number("errors", cell -> cell.figures().errors()));
         return Table.of(summary.cells(), columns);
     }

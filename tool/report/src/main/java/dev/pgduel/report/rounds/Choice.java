@@ -3,6 +3,7 @@ package dev.pgduel.report.rounds;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.summary.Lead;
 import dev.pgduel.results.summary.Summary;
+import dev.pgduel.results.text.Numbers;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -32,10 +33,19 @@ record Choice(Summary summary) {
 
     private String byLoad(List<Lead> all, List<String> picks, List<Point> loads) {
         if (picks.stream().distinct().count() == 1) {
-            return picks.get(0)
-                    + (picks.get(0).equals(summary.baseline()) && !isBeatenOverall(all, loads, picks.get(0))
-                            ? ", which no other is shown to beat."
-                            : ".");
+            String pick = picks.get(0);
+            List<String> level = leads(all, List.of(loads.get(0).overall()))
+                    .flatMap(lead -> unbeaten(lead).stream())
+                    .toList();
+            if (pick.equals(summary.baseline())) {
+                return pick + (level.contains(pick) ? ", which no other is shown to beat." : ".");
+            }
+            List<String> others =
+                    level.stream().filter(label -> !label.equals(pick)).toList();
+            return pick
+                    + (others.isEmpty()
+                            ? "."
+                            : ", though it is not shown to beat " + Numbers.list(others) + " overall.");
         }
         return picks.get(0) + " for " + loads.get(0).threads() + " calls in flight, or " + picks.get(1) + " for "
                 + loads.get(1).threads() + ".";

@@ -188,7 +188,7 @@ record LatencyRanking(StoredRun run, Summary summary) implements Ranking {
                 .findFirst()
                 .orElse(places.size());
         List<String> remarks = Stream.of(
-                        place < places.size() && places.get(place).size() > 1 ? "tied" : "",
+                        place < places.size() && places.get(place).size() > 1 ? summary.rankedBy() + " tied" : "",
                         cell.mean(summary.rankedBy()) == null ? "no " + summary.rankedBy() : "",
                         dropped == 0 ? "" : Numbers.count(dropped, "call") + " dropped")
                 .filter(remark -> !remark.isEmpty())
