@@ -85,6 +85,7 @@ class CensusIT extends ServiceFixture {
     }
 
     @Test
+    @Tag("slow")
     void aStatementThatFailsCountsAndOneThatAJobAlsoRunsCannotPassAGate() throws Exception {
         Pgduel run = app(
                 1,
@@ -108,6 +109,7 @@ class CensusIT extends ServiceFixture {
     }
 
     @Test
+    @Tag("slow")
     void aShortListOrAFormThatWritesNothingGetsNoVerdict() throws Exception {
         Pgduel run = app(
                 2,

@@ -84,6 +84,7 @@ class ServiceWallsIT extends ServiceFixture {
     }
 
     @Test
+    @Tag("slow")
     void aPlaceholderNamesThePrivateDatabaseAndAnAllowedHostIsReached() throws Exception {
         Database allowed = withNotes();
         Pgduel run = app(
@@ -128,6 +129,7 @@ class ServiceWallsIT extends ServiceFixture {
     }
 
     @Test
+    @Tag("slow")
     void theUsersVariablesReachTheServiceAndOnlyItsPortAndDatabaseAreReplaced() throws Exception {
         variables.putAll(Map.of(
                 "SPRING_FLYWAY_ENABLED", "false",
@@ -147,6 +149,7 @@ class ServiceWallsIT extends ServiceFixture {
     }
 
     @Test
+    @Tag("slow")
     void theLogOfAServiceThatDiesIsOnTheScreenOnlyAndMasked() throws Exception {
         variables.put("SHOP_ID", "a b/c");
 
@@ -176,6 +179,7 @@ class ServiceWallsIT extends ServiceFixture {
     }
 
     @Test
+    @Tag("slow")
     void onlyTheirOwnerCanReadTheServicesArgumentsAndLog() throws Exception {
         Path temporary = Files.createDirectory(folder.resolve("tmp"));
         variables.put("JAVA_OPTS", Pgduel.SHORT_LIVED + " -Djava.io.tmpdir=" + temporary);
