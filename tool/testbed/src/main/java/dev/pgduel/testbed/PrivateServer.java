@@ -155,8 +155,17 @@ public final class PrivateServer implements AutoCloseable {
         return requireNonNull(postmaster).toHandle();
     }
 
-    /** Keeps the server on these CPUs. A backend may end meanwhile, so only the postmaster, which is last, must be found. */
+    /**
+     * Keeps the server on these CPUs. A backend that is forked during the first pass inherits the postmaster's old CPUs, so a
+     * second pass moves it.
+     */
     public void pin(List<Integer> cpus) {
+        pinKnownProcesses(cpus);
+        pinKnownProcesses(cpus);
+    }
+
+    /** A backend may end meanwhile, so only the postmaster, which is last, must be found. */
+    private void pinKnownProcesses(List<Integer> cpus) {
         List<String> words = new ArrayList<>(List.of(
                 "sh", "-c", "for pid; do taskset --cpu-list --pid \"$0\" \"$pid\"; done", CoreSplit.listed(cpus)));
         Stream.concat(process().descendants(), Stream.of(process()))
