@@ -120,7 +120,7 @@ class AdvisedSettingsIT {
         assertThat(Distribution.run(
                         folder,
                         Map.of(),
-                        "report --out report "
+                        "report --details --out report "
                                 + Path.of("../../results/published/faults").toAbsolutePath()))
                 .contains(
                         Files.readString(Path.of("../../drivers/spring-jdbc/src/main/layout/advised.txt")),
