@@ -34,9 +34,7 @@ record Choice(Summary summary) {
     private String byLoad(List<Lead> all, List<String> picks, List<Point> loads) {
         if (picks.stream().distinct().count() == 1) {
             String pick = picks.get(0);
-            List<String> level = leads(all, List.of(loads.get(0).overall()))
-                    .flatMap(lead -> unbeaten(lead).stream())
-                    .toList();
+            List<String> level = unbeatenOverall(all, loads);
             if (pick.equals(summary.baseline())) {
                 return pick + (level.contains(pick) ? ", which no other is shown to beat." : ".");
             }
@@ -59,18 +57,20 @@ record Choice(Summary summary) {
     /** One contender for all the loads if some is beaten at none of them, and otherwise one for each. */
     private List<String> picks(List<Lead> all, List<Point> loads) {
         List<List<String>> unbeaten = leads(all, loads).map(this::unbeaten).toList();
+        List<String> overall = unbeatenOverall(all, loads);
         return unbeaten.stream()
                 .map(here -> unbeaten.get(unbeaten.size() - 1).stream()
                         .filter(label -> unbeaten.stream().allMatch(each -> each.contains(label)))
-                        .min(Comparator.comparing(label -> isBeatenOverall(all, loads, label)))
+                        .min(Comparator.comparing(label -> !overall.contains(label)))
                         .orElse(here.get(0)))
                 .toList();
     }
 
     /** All thread counts together can show a gap that no single one does. */
-    private boolean isBeatenOverall(List<Lead> all, List<Point> loads, String label) {
+    private List<String> unbeatenOverall(List<Lead> all, List<Point> loads) {
         return leads(all, List.of(loads.get(0).overall()))
-                .anyMatch(lead -> !unbeaten(lead).contains(label));
+                .flatMap(lead -> unbeaten(lead).stream())
+                .toList();
     }
 
     /** The leader and those that are tied with it. The baseline comes first if it is among them. */

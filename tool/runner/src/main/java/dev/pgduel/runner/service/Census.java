@@ -237,18 +237,19 @@ final class Census {
         List<Play> own = requireNonNull(plays.get(request));
         List<Play> latest = own.stream()
                 .skip(Math.max(0, own.size() - PLAYS))
-                .sorted(Comparator.<Play, Boolean>comparing(play -> !request.accepts(play.status))
-                        .thenComparingLong(Play::heldNanos))
+                .sorted(servedFirst(request).thenComparingLong(Play::heldNanos))
                 .toList();
         return latest.get((latest.size() - 1) / 2);
     }
 
-    /** A play that got the expected status goes before any that did not. */
     private Play least(Request request, Comparator<Play> order) {
         return Collections.min(
-                requireNonNull(plays.get(request)),
-                Comparator.<Play, Boolean>comparing(play -> !request.accepts(play.status))
-                        .thenComparing(order));
+                requireNonNull(plays.get(request)), servedFirst(request).thenComparing(order));
+    }
+
+    /** A play that got the expected status goes before any that did not. */
+    private static Comparator<Play> servedFirst(Request request) {
+        return Comparator.comparing(play -> !request.accepts(play.status));
     }
 
     private RequestCounts counts(String label, Request request, Play least, Duration first) {
