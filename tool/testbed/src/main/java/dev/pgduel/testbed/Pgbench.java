@@ -1,9 +1,13 @@
 package dev.pgduel.testbed;
 
 import dev.pgduel.api.Database;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,6 +16,8 @@ import java.util.stream.Stream;
 
 /** PostgreSQL's own benchmark client, which has no JVM and no pool, as a reference. */
 public record Pgbench(Path program) {
+    private static final String LOG = "transactions";
+
     /** The one beside the server's binaries, else any that is installed. */
     public static Optional<Pgbench> find(Optional<PostgresBinaries> server) {
         return Stream.of(server, PostgresBinaries.installed())
@@ -55,28 +61,45 @@ public record Pgbench(Path program) {
     /** The rate of a run of pgbench, with the transactions of each of its scripts. */
     public record Totals(double perSecond, List<Long> transactions) {}
 
-    /** Runs the scripts that these options name, on the given CPUs, or on any if none is given. */
+    /**
+     * The scripts of a run.
+     *
+     * @param files each as pgbench takes it, which is a path with an optional {@code @weight}
+     */
+    public record Scripts(List<String> files, Map<String, String> defines) {}
+
+    /** Runs the scripts on the given CPUs, or on any if none is given. */
     public Totals run(
-            Database database,
-            List<String> scripts,
-            int connections,
-            boolean prepared,
-            Duration length,
-            List<Integer> cpus) {
+            Database database, Scripts scripts, int connections, boolean prepared, Duration length, List<Integer> cpus)
+            throws IOException {
         int jobs = Math.min(connections, cpus.isEmpty() ? Runtime.getRuntime().availableProcessors() : cpus.size());
-        ProcessBuilder command = command(
-                database,
-                List.of(
-                        "-n",
-                        "-M",
-                        prepared ? "prepared" : "extended",
-                        "-c",
-                        Integer.toString(connections),
-                        "-j",
-                        Integer.toString(jobs),
-                        "-T",
-                        Long.toString(length.toSeconds())));
-        command.command().addAll(1, scripts);
+        List<String> options = new ArrayList<>(List.of(
+                "-n",
+                "--protocol=" + (prepared ? "prepared" : "extended"),
+                "--client=" + connections,
+                "--jobs=" + jobs,
+                "--time=" + length.toSeconds()));
+        scripts.files().forEach(file -> options.add("--file=" + file));
+        scripts.defines().forEach((name, value) -> options.add("--define=" + name + "=" + value));
+        if (scripts.files().size() == 1) {
+            String output = outputOf(command(database, options), length, cpus);
+            return new Totals(
+                    rate(output),
+                    found("actually processed: (\\d+)", output).stream()
+                            .map(Long::valueOf)
+                            .toList());
+        }
+        // The totals that pgbench prints for each script are too low, because its threads add to them without a lock.
+        try (ScratchFolder logs = new ScratchFolder()) {
+            options.addAll(List.of("--log", "--log-prefix=" + logs.path().resolve(LOG)));
+            String output = outputOf(command(database, options), length, cpus);
+            return new Totals(
+                    rate(output),
+                    loggedTransactions(logs.path(), scripts.files().size()));
+        }
+    }
+
+    private static String outputOf(ProcessBuilder command, Duration length, List<Integer> cpus) {
         if (!cpus.isEmpty()) {
             command.command().addAll(0, List.of("taskset", "--cpu-list", CoreSplit.listed(cpus)));
         }
@@ -84,17 +107,29 @@ public record Pgbench(Path program) {
         if (ended.output().contains(" aborted in command ")) {
             throw new TestbedException("A statement failed, and pgbench does not go on after that.");
         }
-        String output = ended.orThrow("pgbench failed:");
+        return ended.orThrow("pgbench failed:");
+    }
+
+    private static double rate(String output) {
         // Older releases print two, and the last leaves the time to connect out.
         List<String> rates = found("^tps = ([\\d.]+)", output);
         if (rates.isEmpty()) {
             throw new TestbedException("pgbench printed no rate.");
         }
-        List<String> byScript = found("^ - (\\d+) transactions", output);
-        return new Totals(
-                Double.parseDouble(rates.get(rates.size() - 1)),
-                (byScript.isEmpty() ? found("actually processed: (\\d+)", output) : byScript)
-                        .stream().map(Long::valueOf).toList());
+        return Double.parseDouble(rates.get(rates.size() - 1));
+    }
+
+    /** Each thread has a log. A line begins with the client, the transaction, its time or else a word for its failure, and the script. */
+    private static List<Long> loggedTransactions(Path folder, int scripts) throws IOException {
+        long[] counts = new long[scripts];
+        try (DirectoryStream<Path> logs = Files.newDirectoryStream(folder, LOG + ".*")) {
+            for (Path log : logs) {
+                for (String script : found("^\\d+ \\d+ \\d+ (\\d+) ", Files.readString(log))) {
+                    counts[Integer.parseInt(script)]++;
+                }
+            }
+        }
+        return Arrays.stream(counts).boxed().toList();
     }
 
     private static List<String> found(String pattern, String output) {

@@ -54,7 +54,7 @@ final class PgbenchReference {
             int pool = requireNonNullElse(route.pool(), Options.EQUAL_POOL);
             Pgbench.Totals plain = pgbench.run(
                     access.database(),
-                    options(scripts.get(), folder, text -> text),
+                    written(scripts.get(), folder, text -> text),
                     pool,
                     access.namedStatements(),
                     LENGTH,
@@ -64,7 +64,7 @@ final class PgbenchReference {
             if (pipelines) {
                 int connections = Math.min(cores, pool);
                 int depth = Math.min(DEEPEST_PIPELINE, Math.max(1, threads / connections));
-                List<String> file = options(
+                Pgbench.Scripts file = written(
                         scripts.get(), folder, text -> "\\startpipeline\n" + text.repeat(depth) + "\\endpipeline\n");
                 Pgbench.Totals deep =
                         pgbench.run(access.database(), file, connections, access.namedStatements(), LENGTH, cpus);
@@ -77,17 +77,15 @@ final class PgbenchReference {
         return references;
     }
 
-    /** Writes the scripts, each changed as given, and returns the options that name them. */
-    private static List<String> options(PgbenchScripts scripts, Path folder, UnaryOperator<String> change)
+    /** Writes the scripts into the folder, each changed as given. */
+    private static Pgbench.Scripts written(PgbenchScripts scripts, Path folder, UnaryOperator<String> change)
             throws IOException {
-        List<String> options = new ArrayList<>();
+        List<String> files = new ArrayList<>();
         for (PgbenchScripts.Weighted script : scripts.scripts()) {
-            options.add("--file="
-                    + Files.writeString(
-                            folder.resolve("script-" + (options.size() + 1) + ".sql"), change.apply(script.text()))
+            files.add(Files.writeString(
+                            folder.resolve("script-" + (files.size() + 1) + ".sql"), change.apply(script.text()))
                     + "@" + script.weight());
         }
-        scripts.defines().forEach((name, value) -> options.add("--define=" + name + "=" + value));
-        return options;
+        return new Pgbench.Scripts(files, scripts.defines());
     }
 }

@@ -182,12 +182,40 @@ class ScriptOnServerTest {
     @Test
     void aFailedStatementIsGivenAsTheReasonThatPgbenchHasNoRate() throws IOException {
         Pgbench pgbench = pgbench();
-        List<String> script = List.of(
-                "-f",
-                Files.writeString(folder.resolve("fails.sql"), "select 1 / 0;").toString());
+        Pgbench.Scripts script = scripts("select 1 / 0;");
 
         assertThatThrownBy(() -> pgbench.run(server.database(), script, 1, true, Duration.ofSeconds(1), List.of()))
                 .hasMessage("A statement failed, and pgbench does not go on after that.");
+    }
+
+    @Test
+    void pgbenchsCommitsAreCountedExactlyForEachScriptOnSeveralThreads() throws IOException {
+        session.execute("create unlogged table counted (script int)");
+        Pgbench.Scripts scripts = scripts(
+                "insert into counted values (0);",
+                "insert into counted values (1);",
+                "do $$ begin raise serialization_failure; end $$;");
+        assumeTrue(
+                pgbench().version().matches("pgbench (1[5-9]|[2-9]\\d).*"),
+                "this pgbench stops at a serialization failure");
+
+        Pgbench.Totals totals = pgbench().run(server.database(), scripts, 4, true, Duration.ofSeconds(1), List.of());
+
+        assertThat(totals.transactions())
+                .containsExactly(
+                        session.number("select count(*) from counted where script = 0"),
+                        session.number("select count(*) from counted where script = 1"),
+                        0L);
+        assertThat(totals.transactions().get(0)).isPositive();
+    }
+
+    private Pgbench.Scripts scripts(String... texts) throws IOException {
+        List<String> files = new ArrayList<>();
+        for (String text : texts) {
+            files.add(Files.writeString(folder.resolve(files.size() + ".sql"), text)
+                    .toString());
+        }
+        return new Pgbench.Scripts(files, Map.of());
     }
 
     @ParameterizedTest
