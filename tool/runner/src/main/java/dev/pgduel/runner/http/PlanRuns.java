@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pgduel.api.adapter.Durations;
 import dev.pgduel.results.store.Point;
 import dev.pgduel.results.store.Turn;
-import dev.pgduel.results.store.Warning;
-import dev.pgduel.results.text.Numbers;
 import dev.pgduel.runner.process.RunException;
 import dev.pgduel.runner.rounds.TurnPlan;
 import dev.pgduel.runner.run.Run;
@@ -40,14 +38,11 @@ final class PlanRuns implements AutoCloseable {
     private static final Duration LEAD_IN = Duration.ofMillis(450);
     private static final Duration LONGEST_LEAD_IN = Duration.ofSeconds(30);
 
-    /** Above this share of a turn's replies, another server's work beside it is worth a warning. */
-    private static final double STRAY_SHARE = 0.01;
-
     private final Run run;
     private final Jmeter jmeter;
     private final JtlArchive archive;
     private final @Nullable RunServer database;
-    private boolean warnedOfOverlap;
+    private final StrayReplies strayReplies = new StrayReplies();
     private boolean warm;
 
     /** The CPU time so far of the processes that serve all contenders. */
@@ -99,6 +94,7 @@ final class PlanRuns implements AutoCloseable {
 
     @Override
     public void close() {
+        strayReplies.warning().ifPresent(run.manifest()::warn);
         jmeter.close();
     }
 
@@ -139,7 +135,7 @@ final class PlanRuns implements AutoCloseable {
                 Turn turn = jvm.turn(requireNonNull(requests.get(label)), point, timetable, summed);
                 turns.add(summed ? turn : turn.withOthers(requireNonNull(others.get(label))));
             }
-            checkApart(jvms, timetable, turns, measured);
+            countStrayReplies(jvms, timetable, turns, measured);
             return turns;
         }
         throw new RunException("JMeter did not start its requests within " + Durations.format(LONGEST_LEAD_IN)
@@ -179,17 +175,12 @@ final class PlanRuns implements AutoCloseable {
     }
 
     /** The servers are asked in a rehearsal too, so that their code for answering is warm. */
-    private void checkApart(List<HttpJvm> jvms, Timetable timetable, List<Turn> turns, boolean measured) {
+    private void countStrayReplies(List<HttpJvm> jvms, Timetable timetable, List<Turn> turns, boolean measured) {
         for (int i = 0; i < jvms.size(); i++) {
             long stray = jvms.get(i).strayReplies(timetable);
-            if (measured && stray > STRAY_SHARE * turns.get(i).calls() && !warnedOfOverlap) {
-                warnedOfOverlap = true;
-                run.warn(
-                        Warning.Kind.NOT_IDLE,
-                        "By its own count, " + turns.get(i).contender() + " gave " + Numbers.plain((double) stray)
-                                + " replies while the others were being measured, against "
-                                + Numbers.plain((double) turns.get(i).calls())
-                                + " while it was. Give a longer --turn, so that its requests drain in time.");
+            if (measured) {
+                Turn turn = turns.get(i);
+                strayReplies.add(turn.contender(), turn.point(), stray, turn.calls());
             }
         }
     }
