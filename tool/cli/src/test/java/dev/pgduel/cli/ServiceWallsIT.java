@@ -158,7 +158,7 @@ class ServiceWallsIT extends ServiceFixture {
                 "GET /hooks/tokeninpath\n###\nPOST /die?shop={{$processEnv SHOP_ID}}",
                 QUICK + " --property hook=https://tokenaslogin@errors.invalid/1");
 
-        assertThat(run.err()).contains("crashed or was killed", "Serving /die?shop=****");
+        assertThat(run.err()).contains("crashed or was killed, with the exit status 1", "Serving /die?shop=****");
         assertThat(stored())
                 .contains("crashed or was killed")
                 .doesNotContain("Serving", "tokeninpath", "a%20b", "tokenaslogin");

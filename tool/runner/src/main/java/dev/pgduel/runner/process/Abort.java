@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +49,7 @@ public final class Abort implements AutoCloseable {
     }
 
     /** Starts a process whose end, unless it has been released, ends the run. */
-    Process start(ProcessBuilder builder, Supplier<String> causeIfItEnds) throws IOException {
+    Process start(ProcessBuilder builder, Function<Process, String> causeIfItEnds) throws IOException {
         check();
         Process process = builder.start();
         processes.add(process.toHandle());
@@ -57,7 +57,7 @@ public final class Abort implements AutoCloseable {
                 .newThread(() -> {
                     process.onExit().join();
                     if (processes.remove(process.toHandle()) && cause.get() == null) {
-                        trigger(causeIfItEnds.get());
+                        trigger(causeIfItEnds.apply(process));
                     }
                 })
                 .start();

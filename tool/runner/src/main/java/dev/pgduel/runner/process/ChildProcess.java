@@ -7,6 +7,7 @@ import dev.pgduel.testbed.Programs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A process that a run has started. If it ends before it is released, the run ends too. */
 public final class ChildProcess implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(50);
+    private static final long EXIT_MILLIS = 1_000;
 
     private final Abort abort;
     private final Function<String, String> describe;
@@ -79,7 +81,16 @@ public final class ChildProcess implements AutoCloseable {
 
     /** Returns the message for an end that nobody asked for. */
     public String lost() {
-        return describe.apply("crashed or was killed");
+        return lost(process);
+    }
+
+    /** A process's connections close a moment before its exit status can be read. */
+    private String lost(Process ended) {
+        ended.onExit()
+                .completeOnTimeout(ended, EXIT_MILLIS, TimeUnit.MILLISECONDS)
+                .join();
+        return describe.apply(
+                "crashed or was killed" + (ended.isAlive() ? "" : ", with the exit status " + ended.exitValue()));
     }
 
     public Process process() {
