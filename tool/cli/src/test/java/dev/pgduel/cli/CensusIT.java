@@ -135,5 +135,6 @@ class CensusIT extends ServiceFixture {
                         + Pgduel.UNWARMED);
 
         assertThat(oneLine(run.out())).containsPattern("For new, the start-up time is [\\d.]+x, which is past");
+        assertThat(summary().at("/gate/checks/0/ratio/low").asDouble()).isGreaterThan(1.5);
     }
 }

@@ -1,12 +1,9 @@
 package dev.pgduel.report;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toCollection;
-
 import dev.pgduel.report.document.Report;
 import dev.pgduel.report.document.Table;
 import dev.pgduel.results.gate.Change;
+import dev.pgduel.results.gate.Check;
 import dev.pgduel.results.gate.Gate;
 import dev.pgduel.results.gate.GateCheck;
 import dev.pgduel.results.gate.RunGate;
@@ -20,7 +17,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 /** Leads a report with the outcome of a gate, and adds the table of its checks. */
 public final class GateReport {
@@ -45,47 +45,10 @@ public final class GateReport {
      * @param more what so many more samples would take, in words
      */
     public static Analysis lead(Gate gate, Analysis analysis, String against, IntFunction<String> more) {
-        List<String> lines = new ArrayList<>();
-        List<GateResult.Outcome> worstFirst = List.of(GateResult.Outcome.FAILED, GateResult.Outcome.UNDECIDED);
-        worstFirst.forEach(outcome -> gate.ofServices().stream()
-                .filter(check -> check.is(outcome))
-                .map(ServiceCheck::sentence)
+        List<String> lines = Stream.of(failed(gate), undecided(gate, more), passed(gate))
+                .flatMap(each -> each)
                 .distinct()
-                .forEach(lines::add));
-        // Where a figure has failed over all thread counts, the single ones add nothing.
-        boolean overall = gate.having(GateResult.Outcome.FAILED)
-                .anyMatch(check -> !check.change().isPart());
-        gate.having(GateResult.Outcome.FAILED)
-                .filter(check -> !overall || !check.change().isPart())
-                .map(check -> sentence(check, "is past"))
-                .distinct()
-                .forEach(lines::add);
-        gate.undecided().filter(check -> check.result().why() == null).forEach(check -> {
-            Integer samples = check.result().moreSamples();
-            lines.add(sentence(check, "may lie on either side of")
-                    + (samples == null
-                            ? " It lies too close to that for a decision in any reasonable time."
-                            : " A decision would take about " + more.apply(samples) + "."));
-        });
-        gate.undecided()
-                .filter(check -> check.result().why() != null)
-                .collect(groupingBy(
-                        check -> check.result().why(),
-                        LinkedHashMap::new,
-                        mapping(check -> check.change().name(), toCollection(LinkedHashSet::new))))
-                .forEach((why, names) ->
-                        lines.add("Cannot judge " + Numbers.shortList(List.copyOf(names)) + ", because " + why + "."));
-        if (!gate.lost().isEmpty()) {
-            lines.add("Cannot judge " + Numbers.shortList(gate.lost()) + ", because " + Change.LOST + ".");
-        }
-        gate.having(GateResult.Outcome.PASSED)
-                .filter(check -> !check.change().isPart() && check.figure() != Metric.ERRORS)
-                .forEach(check -> lines.add(sentence(check, "is within")));
-
-        gate.ofServices().stream()
-                .filter(check -> check.is(GateResult.Outcome.PASSED))
-                .map(ServiceCheck::sentence)
-                .forEach(lines::add);
+                .toList();
         List<String> opening = new ArrayList<>(List.of("The gate against " + against
                 + (gate.outcome() == GateResult.Outcome.UNDECIDED ? " is " : " ") + gate.outcome() + "."));
         opening.addAll(lines.subList(0, Math.min(MOST_SENTENCES, lines.size())));
@@ -99,7 +62,59 @@ public final class GateReport {
                 gate.result());
     }
 
-    private static String sentence(GateCheck check, String verb) {
+    /** Where a figure has failed over all thread counts, the single ones add nothing. */
+    private static Stream<String> failed(Gate gate) {
+        boolean overall = gate.having(GateResult.Outcome.FAILED)
+                .anyMatch(check ->
+                        check instanceof GateCheck timed && !timed.change().isPart());
+        return gate.having(GateResult.Outcome.FAILED)
+                .filter(check -> !(overall
+                        && check instanceof GateCheck timed
+                        && timed.change().isPart()))
+                .map(check -> sentence(check, "is past"));
+    }
+
+    /** The measurements that have the same obstacle share one sentence. */
+    private static Stream<String> undecided(Gate gate, IntFunction<String> more) {
+        List<String> lines = new ArrayList<>();
+        Map<String, Set<String>> byObstacle = new LinkedHashMap<>();
+        gate.undecided().forEach(check -> {
+            String why = check.result().why();
+            Integer samples = check.result().moreSamples();
+            if (check instanceof ServiceCheck own) {
+                lines.add(own.sentence());
+            } else if (why != null) {
+                byObstacle.computeIfAbsent(why, absent -> new LinkedHashSet<>()).add(check.subject());
+            } else {
+                lines.add(sentence(check, "may lie on either side of")
+                        + (samples == null
+                                ? " It lies too close to that for a decision in any reasonable time."
+                                : " A decision would take about " + more.apply(samples) + "."));
+            }
+        });
+        byObstacle.forEach((why, names) -> lines.add(cannotJudge(List.copyOf(names), why)));
+        if (!gate.lost().isEmpty()) {
+            lines.add(cannotJudge(gate.lost(), Change.LOST));
+        }
+        return lines.stream();
+    }
+
+    private static String cannotJudge(List<String> names, String why) {
+        return "Cannot judge " + Numbers.shortList(names) + ", because " + why + ".";
+    }
+
+    private static Stream<String> passed(Gate gate) {
+        return gate.having(GateResult.Outcome.PASSED)
+                .filter(check -> !(check instanceof GateCheck timed
+                        && (timed.change().isPart() || timed.figure() == Metric.ERRORS)))
+                .map(check -> sentence(check, "is within"));
+    }
+
+    private static String sentence(Check check, String verb) {
+        return check instanceof GateCheck timed ? timedSentence(timed, verb) : ((ServiceCheck) check).sentence();
+    }
+
+    private static String timedSentence(GateCheck check, String verb) {
         String why = check.result().why();
         return !check.hasFigure()
                 ? check.change().name() + " failed, because " + why + "."
@@ -116,38 +131,16 @@ public final class GateReport {
                 "The gate's checks",
                 "The brackets hold the bounds that were tested. Each is one-sided, and in a run it allows for a look after every round.",
                 true,
-                List.of(
-                        Table.of(
-                                gate.ofServices(),
-                                List.of(
-                                        Table.Column.text(
-                                                "service",
-                                                check -> check.result().contender()),
-                                        Table.Column.text(
-                                                "figure",
-                                                check -> check.result().metric()),
-                                        Table.Column.figure(
-                                                "limit",
-                                                check -> Numbers.plain(100
-                                                                * check.result().limit()) + "%"),
-                                        Table.Column.text(
-                                                "outcome",
-                                                check ->
-                                                        check.result().outcome().toString()))),
-                        Table.of(
-                                gate.checks(),
-                                List.of(
-                                        Table.Column.text(
-                                                "measurement",
-                                                check -> check.change().name()),
-                                        Table.Column.text(
-                                                "figure",
-                                                check -> check.figure().toString()),
-                                        Table.Column.text("new against old", check -> check.measured(true)),
-                                        Table.Column.figure("limit", GateCheck::limit),
-                                        Table.Column.text(
-                                                "outcome",
-                                                check ->
-                                                        check.result().outcome().toString())))));
+                List.of(Table.of(
+                        gate.checks(),
+                        List.of(
+                                Table.Column.text("measurement", Check::subject),
+                                Table.Column.text(
+                                        "figure", check -> check.result().metric()),
+                                Table.Column.text("new against old", check -> check.measured(true)),
+                                Table.Column.figure("limit", Check::limit),
+                                Table.Column.text(
+                                        "outcome",
+                                        check -> check.result().outcome().toString())))));
     }
 }

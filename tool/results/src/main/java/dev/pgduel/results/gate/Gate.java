@@ -14,71 +14,62 @@ import java.util.stream.Stream;
 
 /** Holds every change to its limits. It passes only what it has shown to be within them, and fails only what it has shown to be past them. */
 public final class Gate {
-
-    private final List<GateCheck> checks = new ArrayList<>();
-    private final List<ServiceCheck> ofServices;
-    private final boolean needsChecks;
+    private final List<Check> checks;
     private final List<String> lost;
+
+    /** False while a limit on a rate or a latency has no measurement, or while nothing has been checked at all. */
+    private final boolean coversLimits;
 
     /** Also takes the names of the cells that only the old side has. They keep the gate from passing, since they may have crashed. */
     public Gate(List<Change> changes, List<String> lost, List<ServiceCheck> ofServices, Limits limits) {
-        this.ofServices = ofServices;
-        needsChecks = !limits.shares().isEmpty();
         this.lost = lost;
+        List<GateCheck> ofChanges = checksOf(changes, limits);
+        checks = Stream.<Check>concat(ofServices.stream(), ofChanges.stream()).toList();
+        coversLimits = !(limits.shares().isEmpty() ? ofServices : ofChanges).isEmpty();
+    }
+
+    private static List<GateCheck> checksOf(List<Change> changes, Limits limits) {
         Map<Boolean, Long> sizes = changes.stream()
                 .collect(groupingBy(
                         Change::isPart,
                         summingLong(change -> change.limited(limits).size())));
+        List<GateCheck> checks = new ArrayList<>();
         for (Change change : changes) {
             // The single thread counts of a run together have as much chance of a false failure as its overall checks.
             double familyShare = 1.0 / sizes.size() / requireNonNull(sizes.get(change.isPart()));
             change.limited(limits)
                     .forEach((figure, limit) -> checks.add(GateCheck.of(change, figure, limit, familyShare)));
         }
+        return checks;
     }
 
     public GateResult result() {
-        return new GateResult(
-                outcome(),
-                Stream.concat(
-                                ofServices.stream().map(ServiceCheck::result),
-                                checks.stream().map(GateCheck::result))
-                        .toList());
+        return new GateResult(outcome(), checks.stream().map(Check::result).toList());
     }
 
     public GateResult.Outcome outcome() {
-        if (having(GateResult.Outcome.FAILED).findAny().isPresent()
-                || ofServices.stream().anyMatch(check -> check.is(GateResult.Outcome.FAILED))) {
+        if (having(GateResult.Outcome.FAILED).findAny().isPresent()) {
             return GateResult.Outcome.FAILED;
         }
-        boolean checkedAll = needsChecks ? !checks.isEmpty() : !ofServices.isEmpty();
-        return checkedAll
-                        && lost.isEmpty()
-                        && undecided().findAny().isEmpty()
-                        && ofServices.stream().allMatch(check -> check.is(GateResult.Outcome.PASSED))
+        return coversLimits && lost.isEmpty() && undecided().findAny().isEmpty()
                 ? GateResult.Outcome.PASSED
                 : GateResult.Outcome.UNDECIDED;
     }
 
-    public List<ServiceCheck> ofServices() {
-        return ofServices;
-    }
-
     /** The contenders that more rounds could decide. */
     public Set<String> open() {
-        return Stream.concat(
-                        undecided().filter(GateCheck::open).map(GateCheck::result),
-                        ofServices.stream().filter(ServiceCheck::open).map(ServiceCheck::result))
-                .map(GateResult.Check::contender)
+        return undecided()
+                .filter(Check::open)
+                .map(check -> check.result().contender())
                 .collect(toSet());
     }
 
-    public Stream<GateCheck> having(GateResult.Outcome outcome) {
+    public Stream<Check> having(GateResult.Outcome outcome) {
         return checks.stream().filter(check -> check.is(outcome));
     }
 
     /** Returns the undecided checks of the contenders that have not failed. */
-    public Stream<GateCheck> undecided() {
+    public Stream<Check> undecided() {
         Set<String> failed = having(GateResult.Outcome.FAILED)
                 .map(check -> check.result().contender())
                 .collect(toSet());
@@ -87,7 +78,7 @@ public final class Gate {
                         check.isNeeded() && !failed.contains(check.result().contender()));
     }
 
-    public List<GateCheck> checks() {
+    public List<Check> checks() {
         return checks;
     }
 

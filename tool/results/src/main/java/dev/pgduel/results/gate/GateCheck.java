@@ -10,10 +10,8 @@ import dev.pgduel.results.store.Warning;
 import dev.pgduel.results.summary.GateResult;
 import dev.pgduel.results.summary.Metric;
 import dev.pgduel.results.text.Numbers;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.DoubleFunction;
 import java.util.function.DoubleUnaryOperator;
 
 /**
@@ -26,10 +24,8 @@ import java.util.function.DoubleUnaryOperator;
  * <p>Two cases fail without that test: a contender that served no call in some round, and one that is so much worse that no
  * warm-up or noise could explain it. The second exists because a very slow contender may never become warm, and would
  * otherwise keep the gate open until its time ran out.
- *
- * @param open whether more rounds could still decide it
  */
-public record GateCheck(Change change, Metric figure, GateResult.Check result, boolean open) {
+public record GateCheck(Change change, Metric figure, GateResult.Check result, boolean open) implements Check {
     /**
      * Warm-up and noise cannot explain a figure that is worse by these factors. The first holds for one round, and the
      * second for several.
@@ -136,35 +132,19 @@ public record GateCheck(Change change, Metric figure, GateResult.Check result, b
                 : sign * difference.mean() - 3 * difference.standardError() >= ENORMOUS;
     }
 
-    boolean is(GateResult.Outcome outcome) {
-        return result.outcome() == outcome;
+    @Override
+    public String subject() {
+        return change.name();
     }
 
-    /** Whether the gate needs this check to be decided. One at a single thread count can fail the gate, but need not pass. */
-    boolean isNeeded() {
+    /** One at a single thread count can fail the gate, but need not pass. */
+    @Override
+    public boolean isNeeded() {
         return !change.isPart() || result.why() != null || figure == Metric.ERRORS;
     }
 
     /** Whether there was a figure to hold to the limit. */
     public boolean hasFigure() {
         return result.rise() != null || result.ratio() != null;
-    }
-
-    /** The figure in words. The bounds that were tested are one-sided, so they differ from the interval in a report's tables. */
-    public String measured(boolean withBounds) {
-        Interval value = result.rise() != null ? result.rise() : result.ratio();
-        if (value == null) {
-            return "-";
-        }
-        DoubleFunction<String> format =
-                result.rise() != null ? share -> String.format(Locale.ROOT, "%.2f", 100 * share) : Numbers::ratio;
-        String estimate = figure == Metric.RATE && Numbers.isFarSlower(value.estimate())
-                ? Numbers.timesSlower(value.estimate())
-                : format.apply(value.estimate()) + (result.rise() != null ? " points more" : "x");
-        return estimate + (value.low() == null || !withBounds ? "" : " (" + value.range(format) + ")");
-    }
-
-    public String limit() {
-        return Numbers.plain(100 * result.limit()) + (result.rise() != null ? " points" : "%");
     }
 }

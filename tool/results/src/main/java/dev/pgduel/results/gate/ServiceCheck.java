@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.pgduel.results.stats.BoundCheck;
 import dev.pgduel.results.stats.Difference;
+import dev.pgduel.results.stats.Interval;
 import dev.pgduel.results.stats.Verdict;
 import dev.pgduel.results.store.Manifest;
 import dev.pgduel.results.store.Point;
@@ -17,14 +18,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One {@link ServiceFigure} of one contender, held to its limit.
  *
  * @param sentence the outcome in words
- * @param open whether more rounds could still decide it
  */
-public record ServiceCheck(GateResult.Check result, String sentence, boolean open) {
+public record ServiceCheck(ServiceFigure figure, GateResult.Check result, String sentence) implements Check {
     /** Checks every contender of a run against its baseline. */
     static List<ServiceCheck> of(Manifest run, Summary summary, Map<ServiceFigure, Double> limits) {
         List<ServiceCheck> checks = new ArrayList<>();
@@ -66,8 +67,7 @@ public record ServiceCheck(GateResult.Check result, String sentence, boolean ope
                     figure,
                     limit,
                     GateResult.Outcome.FAILED,
-                    "In " + label + ", " + Numbers.shortList(past) + ", which is past" + bound,
-                    false);
+                    "In " + label + ", " + Numbers.shortList(past) + ", which is past" + bound);
         }
         if (pairs.isEmpty() || summary.trust().doingOtherWork().contains(label)) {
             return made(
@@ -76,8 +76,8 @@ public record ServiceCheck(GateResult.Check result, String sentence, boolean ope
                     limit,
                     GateResult.Outcome.UNDECIDED,
                     "Cannot judge " + label + ", because "
-                            + (pairs.isEmpty() ? "its requests were not counted" : Trust.Doubt.OTHER_WORK.reason) + ".",
-                    false);
+                            + (pairs.isEmpty() ? "its requests were not counted" : Trust.Doubt.OTHER_WORK.reason)
+                            + ".");
         }
         if (!doubtful.isEmpty()) {
             return made(
@@ -86,16 +86,14 @@ public record ServiceCheck(GateResult.Check result, String sentence, boolean ope
                     limit,
                     GateResult.Outcome.UNDECIDED,
                     "Cannot judge " + label + ", because a background job runs statements that may also be those of "
-                            + Numbers.shortList(doubtful) + ". Turn the job off with --property.",
-                    false);
+                            + Numbers.shortList(doubtful) + ". Turn the job off with --property.");
         }
         return made(
                 label,
                 figure,
                 limit,
                 GateResult.Outcome.PASSED,
-                "In " + label + ", the " + figure.title + " of every request are within" + bound,
-                false);
+                "In " + label + ", the " + figure.title + " of every request are within" + bound);
     }
 
     private static ServiceCheck start(Manifest run, String label, double limit, double familyShare) {
@@ -110,8 +108,7 @@ public record ServiceCheck(GateResult.Check result, String sentence, boolean ope
                     ServiceFigure.START,
                     limit,
                     GateResult.Outcome.UNDECIDED,
-                    "The start-up time of " + label + " needs " + Verdict.LEAST_SAMPLES + " rounds.",
-                    true);
+                    "The start-up time of " + label + " needs " + Verdict.LEAST_SAMPLES + " rounds.");
         }
         Difference found = Difference.ofMean(logs);
         BoundCheck test = new BoundCheck(
@@ -123,15 +120,18 @@ public record ServiceCheck(GateResult.Check result, String sentence, boolean ope
         GateResult.Outcome outcome = test.isPast()
                 ? GateResult.Outcome.FAILED
                 : test.isWithin() ? GateResult.Outcome.PASSED : GateResult.Outcome.UNDECIDED;
+        double bound = 1 + limit;
+        Interval ratio =
+                new Interval(Math.exp(found.mean()), bound * Math.exp(test.least()), bound * Math.exp(test.most()));
         return made(
                 label,
                 ServiceFigure.START,
                 limit,
                 outcome,
-                "For " + label + ", the start-up time is " + Numbers.ratio(Math.exp(found.mean())) + "x, which "
+                ratio,
+                "For " + label + ", the start-up time is " + Numbers.ratio(ratio.estimate()) + "x, which "
                         + (test.isPast() ? "is past" : test.isWithin() ? "is within" : "may lie on either side of")
-                        + " the limit of " + Numbers.plain(100 * limit) + "%.",
-                outcome == GateResult.Outcome.UNDECIDED);
+                        + " the limit of " + Numbers.plain(100 * limit) + "%.");
     }
 
     /** A contender's start-up time in each whole round. */
@@ -147,28 +147,37 @@ public record ServiceCheck(GateResult.Check result, String sentence, boolean ope
     }
 
     private static ServiceCheck made(
+            String label, ServiceFigure figure, double limit, GateResult.Outcome outcome, String sentence) {
+        return made(label, figure, limit, outcome, null, sentence);
+    }
+
+    private static ServiceCheck made(
             String label,
             ServiceFigure figure,
             double limit,
             GateResult.Outcome outcome,
-            String sentence,
-            boolean open) {
+            @Nullable Interval ratio,
+            String sentence) {
+        String why = outcome == GateResult.Outcome.PASSED ? null : sentence;
         return new ServiceCheck(
-                new GateResult.Check(
-                        label,
-                        Point.NONE,
-                        figure.toString(),
-                        limit,
-                        outcome,
-                        null,
-                        null,
-                        outcome == GateResult.Outcome.PASSED ? null : sentence,
-                        null),
-                sentence,
-                open);
+                figure,
+                new GateResult.Check(label, Point.NONE, figure.toString(), limit, outcome, ratio, null, why, null),
+                sentence);
     }
 
-    public boolean is(GateResult.Outcome outcome) {
-        return result.outcome() == outcome;
+    /** A count is exact, so only the start-up time gains from more rounds. */
+    @Override
+    public boolean open() {
+        return figure == ServiceFigure.START && is(GateResult.Outcome.UNDECIDED);
+    }
+
+    @Override
+    public boolean isNeeded() {
+        return true;
+    }
+
+    @Override
+    public String subject() {
+        return result.contender();
     }
 }
