@@ -115,7 +115,7 @@ class HeadlineTest {
                 .singleElement()
                 .extracting(Warning::message)
                 .asString()
-                .contains("Under slow at 5 threads, some threads got only 2% of their share");
+                .contains("Under slow at 5 and 20 threads, some threads got as little as 2% of their share");
     }
 
     @Test

@@ -43,12 +43,7 @@ public final class Starvation {
                 .collect(groupingBy(Cell::contender, LinkedHashMap::new, toList()))
                 .values()
                 .stream()
-                .flatMap(own -> worst(own).stream())
-                .map(cell -> "Under " + cell.contender() + " at "
-                        + Numbers.count(requireNonNull(cell.threads()), "thread") + ", some threads "
-                        + (share(cell) < 0.005
-                                ? "hardly ever got a connection."
-                                : "got only " + Math.round(100 * share(cell)) + "% of their share of the calls."))
+                .flatMap(own -> worst(own).map(worst -> sentence(own, worst)).stream())
                 .toList();
         return starving.isEmpty()
                 ? Optional.empty()
@@ -57,6 +52,20 @@ public final class Starvation {
                                 Warning.Kind.STARVED_CALLERS,
                                 String.join(" ", starving)
                                         + " Percentiles would hide that wait, so they are left out there. Give --rate to measure it."));
+    }
+
+    /** Names every thread count at which one contender starved its callers. */
+    private static String sentence(List<Cell> cells, Cell worst) {
+        List<Integer> threads = cells.stream()
+                .filter(Starvation::isIn)
+                .map(cell -> requireNonNull(cell.threads()))
+                .distinct()
+                .sorted()
+                .toList();
+        return "Under " + worst.contender() + " at " + Numbers.list(threads) + " threads, some threads "
+                + (share(worst) < 0.005
+                        ? "hardly ever got a connection."
+                        : "got as little as " + Math.round(100 * share(worst)) + "% of their share of the calls.");
     }
 
     private static double share(Cell cell) {
