@@ -86,6 +86,10 @@ abstract class RunCommand extends StoringCommand {
                 orAtRate(
                         Durations.format(usual.timing().turn()),
                         Durations.format(usual.timingAtRate().turn())),
+                "--turns",
+                orAtRate(
+                        Integer.toString(usual.timing().turns()),
+                        Integer.toString(usual.timingAtRate().turns())),
                 "--max-warmup",
                 Durations.format(usual.timing().maxWarmup()),
                 "--max-time",

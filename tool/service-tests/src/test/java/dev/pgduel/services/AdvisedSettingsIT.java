@@ -123,10 +123,8 @@ class AdvisedSettingsIT {
                         "report --details --out report "
                                 + Path.of("../../results/published/faults").toAbsolutePath()))
                 .contains(
-                        Files.readString(Path.of("../../drivers/spring-jdbc/src/main/layout/advised.txt"))
-                                .indent(2),
-                        Files.readString(Path.of("../../drivers/spring-r2dbc/src/main/layout/advised.txt"))
-                                .indent(2));
+                        Files.readString(Path.of("../../drivers/spring-jdbc/src/main/layout/advised.txt")),
+                        Files.readString(Path.of("../../drivers/spring-r2dbc/src/main/layout/advised.txt")));
     }
 
     /** A listener whose queue is full. Linux drops every further SYN, as a dead host's network does. */

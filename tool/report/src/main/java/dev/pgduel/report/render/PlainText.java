@@ -39,9 +39,7 @@ public final class PlainText {
                 .toList();
         String settings = toPaste.size() > MOST_TO_PASTE
                 ? "The settings to paste are on the page, and pgduel report prints them with --details.\n"
-                : toPaste.stream()
-                        .map(block -> "\n" + code((Block.Code) block).replaceAll("(?m)^  ", ""))
-                        .collect(joining());
+                : toPaste.stream().map(block -> "\n" + code((Block.Code) block)).collect(joining());
         String whole = conclusion(report.conclusion()) + everyWarning(report) + settings;
         List<Warning> needed = report.warnings().stream()
                 .filter(warning -> !warning.kind().isAside())
@@ -97,12 +95,9 @@ public final class PlainText {
         return warnings.stream().map(warning -> wrap(warning.labelled(), "  ")).collect(joining());
     }
 
-    /** Not wrapped, so that it can be pasted. */
+    /** Neither wrapped nor indented, so that it can be pasted. */
     private static String code(Block.Code code) {
-        return code.text()
-                .lines()
-                .map(line -> "  " + Printable.oneLine(line) + "\n")
-                .collect(joining());
+        return code.text().lines().map(line -> Printable.oneLine(line) + "\n").collect(joining());
     }
 
     private static String table(Table table) {
