@@ -132,7 +132,10 @@ record RateRanking(Manifest manifest, Summary summary, String title) implements 
                 entry.label(),
                 -requireNonNull(overall.ratio()).estimate(),
                 figures,
-                brief + (overall.verdict() == Verdict.INCONCLUSIVE && !overall.dependsOnLoad() ? " unsure" : ""),
+                brief
+                        + (overall.verdict() == Verdict.INCONCLUSIVE && !overall.dependsOnLoad()
+                                ? " " + Verdict.INCONCLUSIVE
+                                : ""),
                 remarks));
     }
 
@@ -200,7 +203,7 @@ record RateRanking(Manifest manifest, Summary summary, String title) implements 
                 .map(conditions -> new Choice(summary).at(loads(conditions)))
                 .toList();
         boolean differsInDelay =
-                !isDelayed(points().get(0)) && points().stream().anyMatch(point -> isDelayed(point));
+                !points().get(0).hasDelay() && points().stream().anyMatch(Point::hasDelay);
         String opening = each.stream().distinct().count() == 1
                 ? "For speed, "
                 : "For speed with " + (differsInDelay ? "no delay, " : "")
@@ -208,10 +211,6 @@ record RateRanking(Manifest manifest, Summary summary, String title) implements 
         return each.get(0)
                 .filter(any -> summary.labels().stream().filter(this::isRival).count() > 1)
                 .map(opening::concat);
-    }
-
-    private static boolean isDelayed(Point point) {
-        return point.delayMicros() != null && point.delayMicros() > 0;
     }
 
     @Override

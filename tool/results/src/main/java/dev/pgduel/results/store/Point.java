@@ -1,5 +1,6 @@
 package dev.pgduel.results.store;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.results.text.Numbers;
@@ -72,6 +73,10 @@ public record Point(
         return new Point(threads, pool, delayMicros, rate, variant, placement);
     }
 
+    public boolean hasDelay() {
+        return delayMicros != null && delayMicros > 0;
+    }
+
     /** Everything but the threads, in words. */
     public String conditions() {
         return Numbers.list(eachCondition());
@@ -83,8 +88,8 @@ public record Point(
         if (pool != null) {
             parts.add("a pool of " + pool);
         }
-        if (delayMicros != null && delayMicros > 0) {
-            parts.add(Numbers.micros(delayMicros) + " of delay");
+        if (hasDelay()) {
+            parts.add(Numbers.micros(requireNonNull(delayMicros)) + " of delay");
         }
         if (rate != null) {
             parts.add(Numbers.plain(rate) + " calls a second offered");

@@ -142,7 +142,9 @@ public final class WireTap {
     synchronized Conversation follow() {
         Conversation conversation = new Conversation();
         loginStartNanos.put(conversation, System.nanoTime());
-        logs.add(conversation.log);
+        if (logsStatements) {
+            logs.add(conversation.log);
+        }
         return conversation;
     }
 
