@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -27,7 +28,14 @@ class EchoIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"vertx", "r2dbc", "pgjdbc", "none", "pgjdbc,stack=mvc", "vertx,stack=mvc"})
+    @Tag("slow")
+    @ValueSource(strings = {"r2dbc", "pgjdbc", "none", "vertx,stack=mvc"})
+    void everyValueComesBackThroughTheOtherContendersToo(String contender) {
+        everyValueComesBackExactlyAsPlainText(contender);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"vertx", "pgjdbc,stack=mvc"})
     void everyValueComesBackExactlyAsPlainText(String contender) {
         try (RunningServer server = new RunningServer(contender, postgres.database())) {
             Map<String, String> values = new HashMap<>(Map.of(

@@ -64,6 +64,7 @@ class OutageIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"vertx", "pgjdbc,stack=mvc"})
+    @Tag("slow")
     void aRequestInFlightIsAnsweredBeforeShutdown(String contender) throws InterruptedException {
         try (WireProxy proxy = new WireProxy(postgres.database())) {
             RunningServer server =

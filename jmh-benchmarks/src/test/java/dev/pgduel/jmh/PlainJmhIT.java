@@ -13,11 +13,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class PlainJmhIT {
     @Test
+    @Tag("slow")
     void runsOnItsOwnAndCountsOneOperationForEachCall(@TempDir Path folder) throws IOException {
         Path result = folder.resolve("result.csv");
         Programs.run(List.of(

@@ -49,6 +49,7 @@ class AppIT extends ServiceFixture {
     }
 
     @Test
+    @Tag("slow")
     void errorsAreCountedForEachRequestAndOtherStatusesGetNoVerdict() throws Exception {
         // A redirect that was followed would reach /write, which fails for want of its table.
         Pgduel run = app(

@@ -137,6 +137,7 @@ class ConditionsIT {
     }
 
     @Test
+    @Tag("slow")
     void aFixedRateIsOfferedAndTheFastCallsAreKeptApart() throws Exception {
         JsonNode cells = InProcess.run(
                         folder,

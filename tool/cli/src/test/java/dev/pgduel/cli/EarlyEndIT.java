@@ -55,6 +55,7 @@ class EarlyEndIT {
     }
 
     @Test
+    @Tag("slow")
     void anInterrupt() throws Exception {
         run.process.destroy();
         endsSoonSaying("interrupted");

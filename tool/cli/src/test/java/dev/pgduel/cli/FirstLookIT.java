@@ -34,6 +34,7 @@ class FirstLookIT {
 
     @ParameterizedTest
     @CsvSource({"value, column 1", "rows, their number"})
+    @Tag("slow")
     void aGateFailsADriverThatSpoilsOneReplyInFour(String bug, String place) throws IOException {
         OwnDrivers.packInto(folder);
 

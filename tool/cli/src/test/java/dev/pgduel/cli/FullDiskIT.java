@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -51,6 +52,7 @@ class FullDiskIT {
     }
 
     @Test
+    @Tag("slow")
     void aRunEndsWithStatus3() throws IOException {
         assertThat(onFullDisk("explain --threads 1 --contender pgjdbc --out tiny/run" + SharedServer.option()))
                 .contains("Free some space", "status 3");

@@ -102,6 +102,7 @@ class ImportCasesIT {
             timing/autocommit-batch.csv.gz       |          | 60   | 2 | 20  | \\startpipeline
             timing/paged-fetch.log               | shop.sql | 20   | 1 | 11  | the paging is left out
             """)
+    @Tag("slow")
     void anOrdinaryLogIsCoveredWholeAtItsBusiestRate(
             String log, String tables, int transactions, int scripts, int rate, String part) throws IOException {
         // Only a log that writes needs a private server, which takes a while to start.

@@ -83,6 +83,7 @@ class JmhIT {
     }
 
     @Test
+    @Tag("slow")
     void theCallsCountedAgreeWithTheServersOwnCountAndThePasswordIsNowhere() throws Exception {
         try (PrivateServer server =
                         PrivateServer.start(PostgresBinaries.find(null), Map.of("synchronous_commit", "off"));

@@ -15,6 +15,7 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -94,6 +95,7 @@ class OtherServerIT {
     }
 
     @Test
+    @Tag("slow")
     void puttingTheRowsBackLeavesAForeignPartitionAlone() throws IOException {
         Files.writeString(folder.resolve("dump.sql"), foreignServer + """
                 create table events (n int) partition by range (n);

@@ -74,6 +74,7 @@ class PlanIT {
     }
 
     @Test
+    @Tag("slow")
     void keepsToARate() throws IOException {
         try (MadeEcho echo = new MadeEcho(value -> value)) {
             jmeter(echo.port(), "-Jrate=100", "-Jduration=6");

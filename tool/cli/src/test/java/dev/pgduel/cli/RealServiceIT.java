@@ -13,6 +13,7 @@ class RealServiceIT extends ServiceFixture {
     private static final String QUICK = "--contender plain.jar --quick --out run";
 
     @Test
+    @Tag("slow")
     void itsOwnRowsAndThoseOfDataAreThereAfterTheRowsArePutBack() throws Exception {
         app(
                 0,

@@ -70,6 +70,7 @@ class RealSqlIT {
     Path folder;
 
     @Test
+    @Tag("slow")
     void everyStackLeavesTheRowsThatPgbenchLeaves() throws Exception {
         Optional<Pgbench> pgbench = Pgbench.find(Optional.empty());
         assumeTrue(pgbench.isPresent(), "pgbench is not installed");
@@ -122,6 +123,7 @@ class RealSqlIT {
     }
 
     @Test
+    @Tag("slow")
     void allGetTheSameRowsForValuesOfEveryTypeThatAreWrittenAsText() throws Exception {
         Files.writeString(folder.resolve("setup.sql"), SCHEMA);
         Files.writeString(

@@ -103,6 +103,7 @@ class ServiceWallsIT extends ServiceFixture {
     }
 
     @Test
+    @Tag("slow")
     void onTheUsersServerOnlyTheGivenDatabaseIsReached() throws Exception {
         Database given = withNotes();
         Database neighbour = withNotes();
@@ -118,6 +119,7 @@ class ServiceWallsIT extends ServiceFixture {
     }
 
     @Test
+    @Tag("slow")
     void aServiceThatIgnoresItsDatabaseGetsNoLoadAndTheAddressIsNamed() throws Exception {
         Database other = withNotes();
 

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +54,7 @@ class StoredSecretsIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"jmh --contender pgjdbc --contender vertx", "http --rate 200 --contender vertx"})
+    @Tag("slow")
     void theErrorsAndNoticesOfAnImportedScenarioHaveNoText(String command) throws IOException {
         Files.writeString(folder.resolve("dump.sql"), """
                 create function spend(email text) returns int language plpgsql as $$

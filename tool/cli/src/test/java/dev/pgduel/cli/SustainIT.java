@@ -96,6 +96,7 @@ class SustainIT {
     }
 
     @Test
+    @Tag("slow")
     void aKilledRunServedItsMetricsAndShowsEveryWindowThatWasWritten() throws Exception {
         try (PrivateServer server = PrivateServer.start()) {
             int port = Programs.freePort();

@@ -86,6 +86,7 @@ class TrueResultsIT {
     }
 
     @Test
+    @Tag("slow")
     void atARateEveryContenderGetsTheSameCallsAndNewKeysStayNew() throws IOException {
         Files.writeString(folder.resolve("fresh.sql"), "insert into fresh values (:key::uuid);");
         Files.writeString(folder.resolve("seen.sql"), "\\set k random(1, 1000000000)\ninsert into seen values (:k);");

@@ -110,6 +110,7 @@ class ValuesIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"pgjdbc", "pgjdbc-agroal", "spring-jdbc", "r2dbc", "spring-r2dbc", "vertx", "jasync"})
+    @Tag("slow")
     void everyDriverWritesWhatTheServerMakesOfTheTextOrRefusesIt(String driver) {
         assertThat(refusedBy(driver, server.database().withSession(Database.TIME_ZONE, "Europe/Berlin")))
                 .allMatch(each -> driver.equals("vertx")

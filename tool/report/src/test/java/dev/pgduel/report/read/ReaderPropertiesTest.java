@@ -32,6 +32,7 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
+import org.junit.jupiter.api.Tag;
 
 class ReaderPropertiesTest {
     private static final List<Integer> TIMES = List.of(12, 340, 5, 78, 9_000, 1, 66, 66);
@@ -115,6 +116,7 @@ class ReaderPropertiesTest {
     }
 
     @Property(seed = "14", tries = 400)
+    @Tag("slow")
     void aDamagedRunIsRefusedOrWarnedOfOrGivesTheSameResult(@ForAll @IntRange(max = 4) int damage, @ForAll long seed)
             throws IOException {
         Random random = new Random(seed);

@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -163,6 +164,7 @@ class RightFigureTest {
     }
 
     @Test
+    @Tag("slow")
     void aTableAtTheLimitOfCellsFinishesAndOnePastItIsRefused(@TempDir Path folder) {
         IntFunction<String> table = threads -> IntStream.range(0, 20_000)
                 .mapToObj(row -> (1 + row % threads) + "," + (1_000 + row % 7) + "," + (1_200 + row % 11) + "\n")

@@ -33,6 +33,7 @@ import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.inference.ChiSquareTest;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,6 +111,7 @@ class ScriptOnServerTest {
     }
 
     @Test
+    @Tag("slow")
     void anExpressionHasPgbenchsValueOrFailsAsItDoes() throws IOException {
         Pgbench pgbench = pgbench();
         SplittableRandom random = new SplittableRandom(7);
