@@ -132,10 +132,7 @@ record RateRanking(Manifest manifest, Summary summary, String title) implements 
                 entry.label(),
                 -requireNonNull(overall.ratio()).estimate(),
                 figures,
-                brief
-                        + (overall.verdict() == Verdict.INCONCLUSIVE && !overall.dependsOnLoad()
-                                ? " " + Verdict.INCONCLUSIVE
-                                : ""),
+                brief + (overall.verdict() == Verdict.INCONCLUSIVE && !overall.dependsOnLoad() ? " unsure" : ""),
                 remarks));
     }
 
