@@ -28,11 +28,11 @@ import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Tag;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
-import org.junit.jupiter.api.Tag;
 
 class ReaderPropertiesTest {
     private static final List<Integer> TIMES = List.of(12, 340, 5, 78, 9_000, 1, 66, 66);
