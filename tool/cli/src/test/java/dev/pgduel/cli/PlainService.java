@@ -25,6 +25,17 @@ public final class PlainService {
         if (System.getProperty("api.token") != null && Boolean.getBoolean("broken")) {
             throw new IllegalStateException("Cannot log in with " + System.getProperty("api.token"));
         }
+        if (Boolean.getBoolean("relaunches")) {
+            new ProcessBuilder(
+                            System.getProperty("java.home") + "/bin/java",
+                            "-Dapp.datasource.replica.url=" + System.getProperty("app.datasource.replica.url"),
+                            "-jar",
+                            System.getProperty("java.class.path"))
+                    .inheritIO()
+                    .start()
+                    .waitFor();
+            return;
+        }
         for (String name : System.getProperty("needs", "PORT").split(" ", -1)) {
             System.out.println(name + " is " + System.getenv(name));
         }
@@ -124,6 +135,10 @@ public final class PlainService {
                 case "/form" -> statement.execute("insert into note select 1 where " + !Boolean.getBoolean("rejects"));
                 case "/idle" -> java.util.concurrent.locks.LockSupport.parkNanos(200_000_000);
                 case "/two" -> pool.getConnection().close();
+                case "/two-slowly" -> {
+                    pool.getConnection().close();
+                    statement.execute("select pg_sleep(0.1)");
+                }
                 case "/die" -> Runtime.getRuntime().halt(1);
                 case "/second" -> writeToSecondDatabase();
                 case "/reactive" -> writeThroughR2dbc();

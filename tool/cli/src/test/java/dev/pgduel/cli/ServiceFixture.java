@@ -62,7 +62,17 @@ abstract class ServiceFixture {
 
     @AfterEach
     void noProcessIsLeftBehind() {
-        assertThat(started).noneMatch(ProcessHandle::isAlive);
+        assertThat(started).noneMatch(process -> !isZombie(process) && process.isAlive());
+    }
+
+    /** An orphan that has been killed counts as alive until the system reaps it, which a container may never do. */
+    private static boolean isZombie(ProcessHandle process) {
+        try {
+            return Files.readString(Path.of("/proc/" + process.pid() + "/status"))
+                    .contains("(zombie)");
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     Pgduel start(String requests, String options, String... more) throws IOException {

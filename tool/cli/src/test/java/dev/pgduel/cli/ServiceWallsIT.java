@@ -132,6 +132,17 @@ class ServiceWallsIT extends ServiceFixture {
 
     @Test
     @Tag("slow")
+    void aPortThatAnotherProcessHoldsGetsNoRequest() throws Exception {
+        Database other = withNotes();
+
+        Pgduel run = app(3, "GET /\n###\nPOST /second", QUICK + ownSettings(other) + " --property relaunches=true");
+
+        assertThat(oneLine(run.err())).contains("its port is held by a child process");
+        assertThat(notes(other)).isZero();
+    }
+
+    @Test
+    @Tag("slow")
     void theUsersVariablesReachTheServiceAndOnlyItsPortAndDatabaseAreReplaced() throws Exception {
         variables.putAll(Map.of(
                 "SPRING_FLYWAY_ENABLED", "false",

@@ -42,12 +42,12 @@ public final class Fence {
     }
 
     /** Notes that one of the JDK's sockets has been bound. */
-    public static void bound(InetAddress host, int port) {
+    public static void bound(InetAddress host, int port) throws IOException {
         requireNonNull(rules).listensAt(new InetSocketAddress(host, port));
     }
 
     /** Notes that one of Netty's native sockets has been bound. Only the socket knows a port that the kernel chose. */
-    public static void bound(SocketAddress asked, Object socket) throws ReflectiveOperationException {
+    public static void bound(SocketAddress asked, Object socket) throws IOException, ReflectiveOperationException {
         if (asked instanceof InetSocketAddress address
                 && socket.getClass().getMethod("localAddress").invoke(socket) instanceof InetSocketAddress given) {
             bound(address.getAddress(), given.getPort());

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * rewrites the few methods through which Java code hands an address to the kernel (see {@link Hook}), and those then
  * ask the {@link Rules}. Reads and writes on an open connection are not touched, so a request costs nothing more.
  *
- * <p>The agent fails closed. If it cannot rewrite a class, it ends the JVM, and pgduel sends no request before the
- * agent has said that it is in place. It protects against accidents and not against a hostile jar, since it cannot
+ * <p>The agent fails closed. If it cannot rewrite a class, it ends the JVM, and pgduel sends requests only to a
+ * port that the agent has seen this JVM bind. It protects against accidents and not against a hostile jar, since it cannot
  * see a native library or a child process.
  */
 public final class FenceAgent implements ClassFileTransformer {
@@ -27,8 +27,7 @@ public final class FenceAgent implements ClassFileTransformer {
     /** The argument is the path of a {@link FenceFolder}. */
     public static void premain(String argument, Instrumentation instrumentation)
             throws IOException, ClassNotFoundException, UnmodifiableClassException {
-        FenceFolder folder = new FenceFolder(Path.of(argument));
-        Fence.enforce(new Rules(folder));
+        Fence.enforce(new Rules(new FenceFolder(Path.of(argument))));
         // JDK 17 still has its older sockets, which bypass the hooks. These two classes choose once, when they load.
         System.clearProperty("jdk.net.usePlainSocketImpl");
         System.clearProperty("jdk.net.usePlainDatagramSocketImpl");
@@ -37,7 +36,6 @@ public final class FenceAgent implements ClassFileTransformer {
         List<Class<?>> classes = Hook.ofTheJdk();
         instrumentation.addTransformer(new FenceAgent(), true);
         instrumentation.retransformClasses(classes.toArray(new Class<?>[0]));
-        folder.add(FenceFolder.Entry.IN_PLACE, true);
     }
 
     @Override

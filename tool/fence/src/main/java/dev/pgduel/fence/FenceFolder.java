@@ -24,8 +24,8 @@ public record FenceFolder(Path path) {
         ALLOWED,
         /** A server that the service may reach only through {@link #DATABASE_ALIAS_PORT}. */
         ALIASED,
-        /** The agent writes this once the JDK's sockets are fenced. */
-        IN_PLACE,
+        /** A port that the fenced JVM has bound. The agent writes it before the port can accept a connection. */
+        BOUND,
         /** An address that the agent has refused. */
         REFUSED
     }

@@ -45,8 +45,10 @@ final class Rules {
         throw refusal(Address.of(host, port).toString());
     }
 
-    void listensAt(InetSocketAddress address) {
-        listening.add(address);
+    void listensAt(InetSocketAddress address) throws IOException {
+        if (listening.add(address)) {
+            folder.add(FenceFolder.Entry.BOUND, address.getPort());
+        }
     }
 
     private boolean isOwn(InetAddress host, int port) throws SocketException {

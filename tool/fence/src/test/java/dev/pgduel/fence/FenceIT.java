@@ -86,7 +86,6 @@ class FenceIT {
         assertThat(process.destroyForcibly().waitFor())
                 .as(Files.readString(err))
                 .isZero();
-        assertThat(new FenceFolder(folder).read(Entry.IN_PLACE)).hasSize(1);
         return Files.readAllLines(out);
     }
 
@@ -140,6 +139,7 @@ class FenceIT {
                     .containsAll(each(bad, " refused"));
 
             assertThat(unix.accept()).isNull();
+            assertThat(new FenceFolder(folder).read(Entry.BOUND)).hasSameSizeAs(own);
             assertThat(new FenceFolder(folder).read(Entry.REFUSED)).containsExactly(path.toString());
         }
     }

@@ -51,8 +51,9 @@ final class ServiceFence {
         return "-javaagent:" + Distribution.file("fence.jar") + "=" + folder.path();
     }
 
-    boolean isInPlace() throws IOException {
-        return !folder.read(Entry.IN_PLACE).isEmpty();
+    /** Whether the fenced JVM itself has bound this port. If it has not, whatever listens there is outside the fence. */
+    boolean encloses(int port) throws IOException {
+        return folder.read(Entry.BOUND).contains(Integer.toString(port));
     }
 
     /** The addresses that have been refused so far. */

@@ -100,9 +100,10 @@ final class ServiceProcess implements AutoCloseable {
                 return false;
             }
         });
-        if (!fence.isInPlace()) {
+        if (!fence.encloses(port)) {
             throw child.failure(
-                    "runs without the agent that keeps it from other servers, so it got no request. Leave out any --jvm-arg that turns agents off",
+                    "got no request, because its port is held by a child process, a native library or another program, which pgduel cannot keep from other servers."
+                            + " Give a jar that listens in its own JVM",
                     null);
         }
         return startUp;
