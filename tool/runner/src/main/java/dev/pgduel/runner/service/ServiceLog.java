@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * What a service has printed. It may repeat anything that the service was sent or has read, so it goes to the screen
@@ -20,8 +21,9 @@ import java.util.List;
 record ServiceLog(Path file, Collection<String> secrets) {
     private static final int LINES = 15;
     private static final int BYTES = 1 << 20;
+    private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*m");
 
-    /** The last lines, without stack frames, since a failure's cause stands in the lines between those. */
+    /** The last lines, without colours or stack frames, since a failure's cause stands in the lines between those. */
     List<String> end() {
         String text;
         try (InputStream log = Files.newInputStream(file)) {
@@ -31,6 +33,7 @@ record ServiceLog(Path file, Collection<String> secrets) {
         } catch (IOException e) {
             return List.of();
         }
+        text = COLOUR.matcher(text).replaceAll("");
         for (String secret : secrets.stream()
                 .filter(each -> !each.isEmpty())
                 .sorted(Comparator.comparing(String::length).reversed())
