@@ -35,9 +35,7 @@ final class Blocks {
 
     /** Reads up to the next {@code ###}. */
     private void block() {
-        String title = line().startsWith("###")
-                ? take().text().replaceFirst("^\\s*#+", "").strip()
-                : "";
+        String title = title();
         Map<String, Block.Line> tags = new HashMap<>();
         List<Block.Line> before = new ArrayList<>();
         while (inBlock()
@@ -66,6 +64,19 @@ final class Blocks {
             }
         }
         requests.add(new Block(title, tags, start, headers, body, before, after));
+    }
+
+    /** Of several separators in a row, the last that has any words gives the title. The others only draw a frame. */
+    private String title() {
+        String title = "";
+        while (at < lines.size() && !inBlock()) {
+            String text = take().text()
+                    .strip()
+                    .replaceAll("^#++\\s*+(?:@name\\s++)?|\\s#++$", "")
+                    .strip();
+            title = text.codePoints().anyMatch(Character::isLetterOrDigit) ? text : title;
+        }
+        return title;
     }
 
     private void constantOrComment() {

@@ -1,39 +1,55 @@
 package dev.pgduel.workload.requests;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the variables that a request's scripts set. pgduel runs no JavaScript, so it understands only the plain forms. */
+/**
+ * Finds the variables that a request's scripts set, without running JavaScript.
+ *
+ * <p>pgduel cannot tell which branch of a script would run. A value of the reply needs no such knowledge, since the run stops
+ * if the reply lacks it. So after a branch only such a value counts, and only if the script sets no other.
+ */
 final class Handlers {
     private static final Pattern SET =
-            Pattern.compile("(?:client\\.global|request\\.variables)\\.set\\(\\s*(['\"`])([^'\"`]+)\\1\\s*,(.*)");
-    private static final Pattern ALIAS =
-            Pattern.compile("\\b(?:const|let|var)\\s+(\\w+)\\s*=\\s*(response\\.[^;]*?)\\s*(?:;|$)");
-    private static final Pattern HEADER =
-            Pattern.compile("response\\.headers\\.valueOf\\(\\s*['\"]([\\w-]+)['\"]\\s*\\)");
-    private static final Pattern BODY =
-            Pattern.compile("response\\.body(.*)|jsonPath\\(\\s*response\\.body\\s*,\\s*['\"]\\$(.*)['\"]\\s*\\)");
-    private static final Pattern LITERAL = Pattern.compile("(['\"])([^'\"\\\\]*)\\1|-?[\\d.]+|true|false");
+            Pattern.compile("(?:client\\.global|request\\.variables)\\.set\\(\\s*['\"`]( +)['\"`]\\s*,");
+    private static final Pattern BRANCH = Pattern.compile("\\b(?:if|switch|catch|for|while)\\b|&&|\\|\\||\\?");
+    private static final Pattern DECLARATION = Pattern.compile("\\b(?:const|let|var)\\s++([\\w$]++)\\s*+=\\s*+");
+
+    /** Any assignment to a variable or to a part of it. */
+    private static final Pattern CHANGE = Pattern.compile(
+            "(?<![\\w$.])([\\w$]++)(?:\\.[\\w$]++|\\[[^]\\n]*+])*+\\s*+(?:[-+*/%|&?]{0,2}=(?![=>])|\\+\\+|--)|(?:\\+\\+|--)\\s*+([\\w$]++)");
+
+    /** A line ends a statement unless an operator carries that on. */
+    private static final Pattern STATEMENT_END =
+            Pattern.compile("[;,]|%}|(?<![-+*/|&?:.]\\s{0,40})\\n(?!\\s*+[-+*/|&?:.\\[(])");
+
+    private static final Pattern ARGUMENT_END = Pattern.compile(",");
 
     /**
-     * One call of {@code set}. If it has neither a reply's value nor a text, pgduel cannot tell what it sets.
+     * What one script sets a variable to.
      *
      * @param from the first line whose requests see the value
+     * @param pieces null if pgduel cannot tell
      */
     record Assignment(
-            String name,
-            int line,
-            int from,
-            @Nullable ReplyValue value,
-            @Nullable String text) {}
+            String name, int line, int from, @Nullable List<Expressions.Piece> pieces) {
+        private boolean isPlainText() {
+            return pieces != null && pieces.stream().allMatch(piece -> piece.value() == null);
+        }
+    }
+
+    private record Call(Assignment assignment, boolean followsBranch) {}
 
     private Handlers() {}
 
@@ -43,50 +59,65 @@ final class Handlers {
                 .toList();
     }
 
-    private static Stream<Assignment> in(List<Block.Line> script, int source, int from) {
-        List<Assignment> found = new ArrayList<>();
-        Map<String, String> aliases = new HashMap<>();
-        for (Block.Line line : script) {
-            String code = line.text().replaceFirst("(^|\\s)//.*", "");
-            ALIAS.matcher(code).results().forEach(alias -> aliases.put(alias.group(1), alias.group(2)));
-            Matcher set = SET.matcher(code);
-            for (int at = 0; set.find(at); at = set.start(3)) {
-                String written = argument(set.group(3)).replaceFirst("\\.toString\\(\\)$", "");
-                String head = written.replaceFirst("(?s)\\W.*", "");
-                String value = aliases.getOrDefault(head, head) + written.substring(head.length());
-                Matcher literal = LITERAL.matcher(value);
-                found.add(new Assignment(
-                        set.group(2),
-                        line.number(),
-                        from,
-                        replyValue(source, value),
-                        literal.matches() ? requireNonNullElse(literal.group(2), value) : null));
+    private static Stream<Assignment> in(List<Block.Line> lines, int source, int from) {
+        JavaScript script = JavaScript.of(lines.stream().map(Block.Line::text).collect(joining("\n")));
+        Expressions expressions = new Expressions(source, unchangingVariables(script));
+        int firstBranch = script.find(BRANCH).stream()
+                .mapToInt(MatchResult::start)
+                .findFirst()
+                .orElse(Integer.MAX_VALUE);
+        List<Call> calls = new ArrayList<>();
+        int line = 0;
+        int counted = 0;
+        for (MatchResult set : script.find(SET)) {
+            for (; counted < set.start(); counted++) {
+                line += script.text().charAt(counted) == '\n' ? 1 : 0;
             }
+            calls.add(new Call(
+                    new Assignment(
+                            script.text().substring(set.start(1), set.end(1)),
+                            lines.get(line).number(),
+                            from,
+                            expressions
+                                    .read(script.upTo(set.end(), ARGUMENT_END).text())
+                                    .orElse(null)),
+                    set.start() > firstBranch));
         }
-        return found.stream();
+        return calls.stream()
+                .collect(groupingBy(call -> call.assignment.name, LinkedHashMap::new, toList()))
+                .values()
+                .stream()
+                .map(Handlers::outcome);
     }
 
-    /** The text up to the bracket that closes the call. */
-    private static String argument(String rest) {
-        int depth = 0;
-        for (int at = 0; at < rest.length(); at++) {
-            depth += rest.charAt(at) == '(' ? 1 : rest.charAt(at) == ')' ? -1 : 0;
-            if (depth < 0) {
-                return rest.substring(0, at).strip();
-            }
+    /** Returns what a variable holds after all the calls that may set it. */
+    private static Assignment outcome(List<Call> calls) {
+        Call last = calls.get(calls.size() - 1);
+        if (!last.followsBranch) {
+            return last.assignment;
         }
-        return "";
+        List<Assignment> fromReply = calls.stream()
+                .map(Call::assignment)
+                .filter(each -> !each.isPlainText())
+                .toList();
+        return fromReply.stream().map(Assignment::pieces).distinct().count() == 1
+                ? fromReply.get(0)
+                : new Assignment(last.assignment.name, last.assignment.line, last.assignment.from, null);
     }
 
-    private static @Nullable ReplyValue replyValue(int source, String expression) {
-        Matcher header = HEADER.matcher(expression);
-        Matcher body = BODY.matcher(expression);
-        if (header.matches()) {
-            return new ReplyValue(source, header.group(1), "");
+    /** Returns the expression of each variable that is assigned where it is declared, and nowhere else. */
+    private static Map<String, String> unchangingVariables(JavaScript script) {
+        Map<String, Integer> changes = new HashMap<>();
+        script.find(CHANGE)
+                .forEach(change -> changes.merge(change.group(change.group(1) == null ? 2 : 1), 1, Integer::sum));
+        Map<String, String> variables = new HashMap<>();
+        for (MatchResult declaration : script.find(DECLARATION)) {
+            if (changes.getOrDefault(declaration.group(1), 0) == 1) {
+                variables.put(
+                        declaration.group(1),
+                        script.upTo(declaration.end(), STATEMENT_END).text());
+            }
         }
-        return body.matches()
-                ? ReplyValue.ofBody(source, requireNonNullElse(body.group(1), body.group(2)))
-                        .orElse(null)
-                : null;
+        return variables;
     }
 }

@@ -1,6 +1,7 @@
 package dev.pgduel.workload.requests;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.api.BadInputException;
 import dev.pgduel.results.text.Numbers;
@@ -113,7 +114,10 @@ final class Scope {
 
     private String whyUnknown(String name) {
         String advice =
-                "Name it in a --param, as in --param id=int:1..1000, or give it a line of its own, as in @id = 7.";
+                "Name it in a --param, as in --param id=int:1..1000, or give it a fixed value in a line such as @id = 7 or in http-client.private.env.json.";
+        if (name.startsWith("$auth.")) {
+            return "pgduel cannot log in through OAuth. Put a token in place of this variable, as in {{$processEnv TOKEN}}.";
+        }
         if (FROM_PROCESS.matcher(name).matches()) {
             return "{{" + name + "}} has no value. Set that environment variable.";
         }
@@ -159,17 +163,16 @@ final class Scope {
     }
 
     private String assigned(Handlers.Assignment set) {
-        if (set.value() != null) {
-            return use(set.value());
-        }
-        if (set.text() == null) {
+        if (set.pieces() == null) {
             throw mistake(
                     set.line(),
                     "pgduel runs no JavaScript, so it cannot tell what this sets " + set.name()
-                            + " to. Give it response.body.PATH or response.headers.valueOf(\"NAME\"), or give --param "
-                            + set.name() + "=GENERATOR.");
+                            + " to. Set it once, to response.body.PATH or response.headers.valueOf(\"NAME\"), with any text joined on by +."
+                            + " For a value that is not in the reply, name it in a --param.");
         }
-        return set.text();
+        return set.pieces().stream()
+                .map(piece -> piece.value() == null ? piece.text() : use(piece.value()))
+                .collect(joining());
     }
 
     private Optional<String> fromOutside(String name) {

@@ -232,6 +232,57 @@ class RequestFileTest {
                 .containsExactly(new ReplyValue(10, "Location", ""), new ReplyValue(10, null, "/id"));
     }
 
+    private List<Request> afterHandler(String script) throws IOException {
+        return read("POST /login\n\n> {%\n" + script.replace("set(", "client.global.set(\"jwt\", ")
+                + "\n%}\n###\nGET /me\nAuthorization: {{jwt}}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', quoteCharacter = '@', textBlock = """
+            set("Bearer " + response.body.token) ~ Bearer reply
+            const body = response.body; set(`Bearer ${body.token}!`) ~ Bearer reply!
+            const header = 'a+b ' + String(response.body.token); set(header) ~ a+b reply
+            set(response.body.token || "") ~ reply
+            var json = JSON.parse(response.body), n = 1; if (json.token == null) { n++ } set(json.token) ~ reply
+            if (response.status === 200) { set(response.body.token) } else { set("") } ~ reply
+            set(response.body.token); /* set("old") */ // set("older") ~ reply
+            client.log("if http://a"); set(@NEXT@response.body.token@NEXT@) ~ reply
+            """)
+    void aHandlerJoinsTheReplysValuesWithText(String script, String sent) throws IOException {
+        List<Request> requests = afterHandler(script.replace("@NEXT@", "\n"));
+
+        assertThat(filled(requests.get(1), "").headers()).containsExactly(Map.entry("Authorization", sent));
+        assertThat(requests.get(1).uses()).containsExactly(new ReplyValue(1, null, "/token"));
+        assertThat(Chains.of(requests).loaded()).containsExactly(requests.get(1));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "let t = response.body.token; t = 'Bearer ' + t; set(t)",
+                "let t = response.body.token; t += '!'; set(t)",
+                "const body = response.body; body.token = 'x'; set(body.token)",
+                "const t = response.body.token\n    .toUpperCase()\nset(t)",
+                "if (response.status === 401) set('expired')",
+                "if (response.body.a) { set(response.body.a) } else { set(response.body.b) }",
+                "set(response.body.id + 1)",
+                "set(response.body.a || response.body.b ? 1 : 2)",
+                "set(String(response.body.a) + String(response.body.b))",
+                "var t = t.next; set(t)"
+            })
+    void aHandlerWhoseOutcomeIsNotKnownIsRefused(String script) {
+        assertThatThrownBy(() -> afterHandler(script)).hasMessageContaining("cannot tell what this sets jwt to");
+    }
+
+    @Test
+    void aTitleLosesItsFrame() throws IOException {
+        assertThat(
+                        read(
+                                "### ---\n### 1. Add\n### ---\nGET /\n### DEMO ###\nGET /\n### @name C#\nGET /\n### ===\nGET /"))
+                .extracting(Request::name)
+                .containsExactly("1. Add", "DEMO", "C#", "GET at line 10");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "GET /, 302, false",
@@ -261,6 +312,7 @@ class RequestFileTest {
                 "'# nothing'|has no request",
                 "@who = ann;GET /;A: {{$base64 {{who}}:hunter2}}|line 3: pgduel does not know the variable $base64",
                 "GET /;A: {{$base64 {{id}}:hunter2}}|line 2: pgduel does not know the variable $base64",
+                "GET /;A: {{$auth.token(\"hunter2\")}}|line 2: pgduel cannot log in through OAuth",
                 "@a = x{{a}};GET /{{a}}|line 2: a variable here is defined by itself",
                 "GET /{{a.response.body.$.id}}|line 1: no request above",
                 "GET /;;> {% client.global.set(\"a\", sign(\"hunter2\")) %};###;GET /{{a}}|line 3: pgduel runs no JavaScript"

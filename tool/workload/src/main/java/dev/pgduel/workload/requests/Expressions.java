@@ -1,0 +1,137 @@
+package dev.pgduel.workload.requests;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the expressions of a handler that only pick values from the reply and join them with text. Any other is unreadable.
+ *
+ * @param source the line on which the handler's request starts
+ * @param variables the expression of each variable that is assigned only once
+ */
+record Expressions(int source, Map<String, String> variables) {
+    private static final int DEEPEST = 12;
+    private static final Pattern FALLBACK = Pattern.compile("\\|\\||\\?\\?");
+    private static final Pattern PLUS = Pattern.compile("\\+");
+    private static final Pattern AS_STRING = Pattern.compile("(?s)String\\((.*)\\)|(.*)\\.toString\\(\\)");
+    private static final Pattern STRING = Pattern.compile("\"[^\"\\\\]*+\"|'[^'\\\\]*+'");
+    private static final Pattern TEMPLATE = Pattern.compile("`[^`\\\\]*+`");
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^{}]*+)}");
+    private static final Pattern OTHER_LITERAL = Pattern.compile("-?[\\d.]+|true|false");
+    private static final Pattern HEADER =
+            Pattern.compile("response\\.headers\\.valueOf\\(\\s*['\"]([\\w-]+)['\"]\\s*\\)");
+    private static final Pattern BODY = Pattern.compile(
+            "(?:response\\.body|JSON\\.parse\\(response\\.body\\))(.*)|jsonPath\\(\\s*response\\.body\\s*,\\s*['\"]\\$(.*)['\"]\\s*\\)");
+
+    /** A value of the reply, or else a text. */
+    record Piece(@Nullable ReplyValue value, String text) {}
+
+    /** Returns the pieces whose texts, joined, are the expression's value. */
+    Optional<List<Piece>> read(String expression) {
+        return read(expression, 0);
+    }
+
+    private Optional<List<Piece>> read(String written, int depth) {
+        if (depth > DEEPEST) {
+            return Optional.empty();
+        }
+        String expression = written.strip();
+        JavaScript code = JavaScript.of(expression);
+        List<String> choices = code.operands(FALLBACK);
+        if (choices.size() > 1) {
+            // The fallback is never needed, because a reply that lacks a value stops the run.
+            return joined(choices, depth)
+                    .flatMap(all -> read(choices.get(0), depth + 1))
+                    .filter(first -> first.size() == 1 && first.get(0).value != null);
+        }
+        List<String> terms = code.operands(PLUS);
+        if (terms.size() > 1) {
+            // Unless one of the first two is a string, JavaScript may add them as numbers.
+            return terms.stream().limit(2).anyMatch(STRING.asMatchPredicate())
+                    ? joined(terms, depth)
+                    : Optional.empty();
+        }
+        if (TEMPLATE.matcher(expression).matches()) {
+            return template(expression.substring(1, expression.length() - 1), depth);
+        }
+        Matcher asString = AS_STRING.matcher(expression);
+        if (asString.matches()) {
+            return read(requireNonNullElse(asString.group(1), asString.group(2)), depth + 1);
+        }
+        return single(expression, depth);
+    }
+
+    private Optional<List<Piece>> single(String expression, int depth) {
+        if (STRING.matcher(expression).matches()) {
+            return Optional.of(List.of(new Piece(null, expression.substring(1, expression.length() - 1))));
+        }
+        if (OTHER_LITERAL.matcher(expression).matches()) {
+            return Optional.of(List.of(new Piece(null, expression)));
+        }
+        String name = expression.replaceFirst("(?s)[^\\w$].*", "");
+        String path = expression.substring(name.length());
+        String assigned = variables.get(name);
+        if (assigned == null) {
+            return replyValue(expression).map(value -> List.of(new Piece(value, "")));
+        }
+        return path.isEmpty()
+                ? read(assigned, depth + 1)
+                : read(assigned, depth + 1).flatMap(whole -> inside(whole, path));
+    }
+
+    /** Follows a path further into a value of the body. */
+    private Optional<List<Piece>> inside(List<Piece> whole, String path) {
+        ReplyValue outer = whole.size() == 1 ? whole.get(0).value : null;
+        return outer == null || outer.header() != null
+                ? Optional.empty()
+                : ReplyValue.ofBody(source, path)
+                        .map(inner -> List.of(
+                                new Piece(new ReplyValue(source, null, outer.pointer() + inner.pointer()), "")));
+    }
+
+    private Optional<ReplyValue> replyValue(String expression) {
+        Matcher header = HEADER.matcher(expression);
+        if (header.matches()) {
+            return Optional.of(new ReplyValue(source, header.group(1), ""));
+        }
+        Matcher body = BODY.matcher(expression);
+        return body.matches()
+                ? ReplyValue.ofBody(source, requireNonNullElse(body.group(1), body.group(2)))
+                : Optional.empty();
+    }
+
+    private Optional<List<Piece>> joined(List<String> terms, int depth) {
+        List<Piece> pieces = new ArrayList<>();
+        for (String term : terms) {
+            Optional<List<Piece>> read = read(term, depth + 1);
+            if (read.isEmpty()) {
+                return read;
+            }
+            pieces.addAll(read.get());
+        }
+        return Optional.of(pieces);
+    }
+
+    private Optional<List<Piece>> template(String text, int depth) {
+        List<Piece> pieces = new ArrayList<>();
+        Matcher placeholder = PLACEHOLDER.matcher(text);
+        int at = 0;
+        for (; placeholder.find(); at = placeholder.end()) {
+            Optional<List<Piece>> read = read(placeholder.group(1), depth + 1);
+            if (read.isEmpty()) {
+                return read;
+            }
+            pieces.add(new Piece(null, text.substring(at, placeholder.start())));
+            pieces.addAll(read.get());
+        }
+        pieces.add(new Piece(null, text.substring(at)));
+        return pieces.stream().anyMatch(piece -> piece.text.contains("${")) ? Optional.empty() : Optional.of(pieces);
+    }
+}
