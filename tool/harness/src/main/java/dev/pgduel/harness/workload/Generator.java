@@ -34,6 +34,11 @@ public sealed interface Generator extends Serializable {
     }
 
     static Generator parse(String text) {
+        return parse(text, text);
+    }
+
+    /** A mistake is named by the variable, since someone may have given a token in place of its generator. */
+    static Generator parse(String name, String text) {
         String[] parts = text.strip().split(":", 2);
         String[] ends = parts.length == 1 ? new String[0] : parts[1].split("\\.\\.", 2);
         try {
@@ -52,7 +57,7 @@ public sealed interface Generator extends Serializable {
             };
         } catch (IllegalArgumentException | DateTimeException e) {
             throw new BadInputException(
-                    "Cannot read --param " + text + ". Write one of " + FORMS
+                    "Cannot read --param " + name + ". Write one of " + FORMS
                             + ", with the lower end first and text of at most 1,000,000 letters.",
                     e);
         }

@@ -46,6 +46,13 @@ class WorkloadTest {
     }
 
     @Test
+    void aTokenInPlaceOfAGeneratorIsNotRepeated() {
+        assertThatThrownBy(() -> Generator.parse("access", "hunter2"))
+                .hasMessageContaining("--param access")
+                .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
     void aValueBecomesTheTypeThatTheServerExpectsOrIsRefused() {
         assertThat(ValueType.INTEGER.convert(7L, ZoneOffset.UTC)).isEqualTo(7);
         assertThat(ValueType.TIMESTAMP_WITH_TIME_ZONE.convert("2020-01-01 02:00:00+02", ZoneOffset.UTC))

@@ -61,7 +61,7 @@ public record Variables(Map<String, String> defines, Map<List<String>, Generator
                     parts[1].startsWith("csv:")
                             ? new Generator.FileRows(
                                     ValueRows.read(Path.of(parts[1].substring("csv:".length())), names))
-                            : Generator.parse(parts[1]));
+                            : Generator.parse(parts[0], parts[1]));
         }
         return new Variables(defined, generated);
     }

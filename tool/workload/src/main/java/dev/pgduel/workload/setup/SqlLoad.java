@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.input.ReaderInputStream;
@@ -43,6 +44,9 @@ final class SqlLoad implements AutoCloseable {
 
     /** pg_dump turns off the time-outs of its own release, which an older server may not have. */
     private static final Pattern NO_TIMEOUT = Pattern.compile("SET \\w+_timeout = 0");
+
+    /** A syntax error, or an unknown function, type or setting, any of which a newer release may accept. */
+    private static final Set<String> UNKNOWN_TO_SERVER = Set.of("42601", "42883", "42704");
 
     private final Database database;
     private final boolean isPrivate;
@@ -191,6 +195,8 @@ final class SqlLoad implements AutoCloseable {
             remedy = "pgduel fills in no placeholder of Flyway's. Let the service run its migrations, or give a dump.";
         } else if (isPrivate && String.valueOf(cause.getMessage()).matches("(?s).*(extension|language) \".*")) {
             remedy = "Install that extension, and give --pg-bin the server that has it.";
+        } else if (isPrivate && UNKNOWN_TO_SERVER.contains(cause.reason())) {
+            remedy = "Fix it, or give --pg-version if it was written for a newer PostgreSQL than " + release() + ".";
         }
         String reason =
                 PASSWORD.matcher(statement.sql()).find() ? "SQLSTATE " + cause.reason() : SqlSource.reason(cause);

@@ -205,6 +205,7 @@ class PlainSqlTest {
             quoteCharacter = '`',
             value = {
                 "-- Dumped from database version 99.1~select unknown();|line 2|--pg-version 99",
+                "select made_up_in_a_later_release();|line 1|give --pg-version if",
                 "select 1;~select '\u00e9';|line 2|Save the file as UTF-8",
                 "create table t (v text);~copy t from stdin;~a~|line 2|cut short",
                 "\\c a~\\c b|line 2|a second database",
