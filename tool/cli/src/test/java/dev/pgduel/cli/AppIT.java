@@ -37,13 +37,15 @@ class AppIT extends ServiceFixture {
     @Test
     @Tag("slow")
     void aPoolThatCanDeadlockNeverMeetsTheTarget() throws Exception {
-        app(
+        // Beside a quick request, a late wake-up of the load generator would be most of the p99, and nothing would be
+        // sized.
+        Pgduel run = app(
                 0,
-                "GET /two",
-                "--contender plain.jar --rate 50 --threads 4 --p99 1s --pool 1,4,5 --turn 1s --turns 1 --rounds 1 --out run"
+                "GET /two-slowly",
+                "--contender plain.jar --rate 10 --threads 4 --p99 1s --pool 1,4,5 --turn 1s --turns 1 --rounds 1 --out run"
                         + UNWARMED);
         JsonNode pools = summary().at("/sizing/0/pools");
-        assertThat(pools.findValuesAsText("pool")).containsExactly("4", "5");
+        assertThat(pools.findValuesAsText("pool")).as(run.out()).containsExactly("4", "5");
         assertThat(pools.at("/0/why").asText()).contains("holds 2 connections at once", "any pool under 5");
         assertThat(pools.at("/1/why").asText()).doesNotContain("at once");
     }

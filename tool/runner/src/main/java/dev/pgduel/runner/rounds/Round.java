@@ -43,6 +43,9 @@ final class Round implements AutoCloseable {
 
     private static final Duration PROFILED = Duration.ofSeconds(5);
 
+    /** A JVM that mostly waits for the network may give no sample at all in less time. */
+    private static final Duration PROFILED_QUICKLY = Duration.ofSeconds(1);
+
     private static final Duration WATCHED = Duration.ofMillis(3_500);
 
     private final int number;
@@ -195,8 +198,8 @@ final class Round implements AutoCloseable {
             ContenderJvm jvm = requireNonNull(jvms.get(contender.label()));
             if (jvm.pid().isPresent() && !contender.isControl()) {
                 run.say("Profiling " + contender.label() + ".");
-                Duration length =
-                        Collections.max(List.of(scenario.timing().turn(), scenario.quick() ? Duration.ZERO : PROFILED));
+                Duration length = Collections.max(
+                        List.of(scenario.timing().turn(), scenario.quick() ? PROFILED_QUICKLY : PROFILED));
                 if (scenario.load().sizesPools()) {
                     jvm.reopen(busiest);
                 }
