@@ -18,10 +18,10 @@ import dev.pgduel.api.Rows;
 import dev.pgduel.api.Settings;
 import dev.pgduel.api.Sql;
 import dev.pgduel.harness.catalog.Catalog;
+import dev.pgduel.testbed.Ports;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PostgresDownload;
 import dev.pgduel.testbed.PrivateServer;
-import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.ServerSession;
 import dev.pgduel.testbed.proxy.WireProxy;
 import java.io.PrintWriter;
@@ -318,7 +318,7 @@ public abstract class DriverKit {
         Map.of(
                         right.withLogin(right.user(), new Password("wrong-secret")), "password authentication failed",
                         right.withName("nowhere"), "no database \"nowhere\"",
-                        right.withAddress(right.host(), Programs.freePort()), "Cannot connect to")
+                        right.withAddress(right.host(), Ports.free()), "Cannot connect to")
                 .forEach((database, cause) -> {
                     Throwable failure = catchThrowable(() -> driver().open(database, options()));
                     assertThat(failure).isInstanceOf(DatabaseException.class).hasMessageContaining(cause);

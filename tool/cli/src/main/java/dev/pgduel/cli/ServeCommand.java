@@ -25,14 +25,13 @@ import dev.pgduel.runner.scenario.ServerChoice;
 import dev.pgduel.runner.server.Access;
 import dev.pgduel.runner.server.Postgres;
 import dev.pgduel.runner.server.PreparedWorkload;
+import dev.pgduel.testbed.Ports;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.ScratchFolder;
 import dev.pgduel.workload.BuiltInWorkload;
 import dev.pgduel.workload.SqlWorkload;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -94,12 +93,12 @@ final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (!isFree(bind, port)) {
+        if (!Ports.isFree(bind, port)) {
             throw new BadInputException("Cannot listen on " + bind + ":" + port
                     + ". Stop what is using it, or give another --port or --bind.");
         }
         int management =
-                requireNonNullElse(managementPort, isFree("127.0.0.1", port + 1) ? port + 1 : Programs.freePort());
+                requireNonNullElse(managementPort, Ports.isFree("127.0.0.1", port + 1) ? port + 1 : Ports.free());
 
         Jdk jdk = client.jdk();
         Resolution resolution = new Resolution(spec);
@@ -190,13 +189,5 @@ final class ServeCommand implements Callable<Integer> {
                 + (Files.exists(Path.of(plan))
                         ? plan
                         : Shell.quoted(Distribution.file(plan).toString()));
-    }
-
-    private static boolean isFree(String address, int port) {
-        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getByName(address))) {
-            return socket.getLocalPort() == port;
-        } catch (IOException | IllegalArgumentException e) {
-            return false;
-        }
     }
 }

@@ -11,6 +11,7 @@ import dev.pgduel.results.store.Json;
 import dev.pgduel.results.store.StoredRun;
 import dev.pgduel.results.store.Turn;
 import dev.pgduel.runner.run.Run;
+import dev.pgduel.testbed.Ports;
 import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.ServerSession;
 import java.io.InputStream;
@@ -164,7 +165,7 @@ class HttpIT {
                         "-keystore",
                         folder.resolve("rmi_keystore.jks").toString()))
                 .orThrow("keytool failed");
-        List<Integer> ports = List.of(Programs.freePort(), Programs.freePort());
+        List<Integer> ports = List.of(Ports.free(), Ports.free());
         List<Pgduel> engines = new ArrayList<>();
         try (MadeEcho echo = new MadeEcho(value -> value)) {
             for (int port : ports) {
@@ -177,7 +178,7 @@ class HttpIT {
                                 "-j",
                                 port + ".log",
                                 "-Dserver_port=" + port,
-                                "-Jserver.rmi.localport=" + Programs.freePort(),
+                                "-Jserver.rmi.localport=" + Ports.free(),
                                 "-Djava.rmi.server.hostname=127.0.0.1")));
             }
             for (int port : ports) {

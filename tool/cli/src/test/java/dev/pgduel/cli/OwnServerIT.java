@@ -18,6 +18,7 @@ import dev.pgduel.harness.catalog.Catalog;
 import dev.pgduel.runner.scenario.ServerChoice;
 import dev.pgduel.runner.server.Postgres;
 import dev.pgduel.testbed.Inspection;
+import dev.pgduel.testbed.Ports;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
 import dev.pgduel.testbed.ServerSession;
@@ -255,7 +256,7 @@ class OwnServerIT {
         Optional<Path> program = Programs.onPath("pgbouncer")
                 .or(() -> Optional.of(Path.of("/usr/sbin/pgbouncer")).filter(Files::isExecutable));
         assumeTrue(program.isPresent(), "pgbouncer is not installed");
-        int port = Programs.freePort();
+        int port = Ports.free();
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
         Files.writeString(folder.resolve("users.txt"), "\"app\" \"" + PASSWORD + "\"\n");
         Files.writeString(

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.pgduel.report.read.Jtl;
 import dev.pgduel.report.read.JtlSample;
+import dev.pgduel.testbed.Ports;
 import dev.pgduel.testbed.Programs;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -47,7 +48,7 @@ class PlanIT {
     @Test
     @Tag("slow")
     void runsAgainstTheRealServerAndGivesItsDashboard() throws Exception {
-        int port = Programs.freePort();
+        int port = Ports.free();
         List<ProcessHandle> family;
         try (Pgduel serve = Pgduel.start(folder, Map.of(), "serve --contender vertx --port " + port)) {
             await().atMost(Duration.ofMinutes(2))
@@ -84,7 +85,7 @@ class PlanIT {
 
     @Test
     void withNoServerItStopsAndSaysHowToStartOne() {
-        assertThat(jmeter(Programs.freePort())).containsOnlyOnce("pgduel serve --contender vertx");
+        assertThat(jmeter(Ports.free())).containsOnlyOnce("pgduel serve --contender vertx");
         assertThat(samples).hasSizeLessThan(200);
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgduel.testbed.Ports;
 import dev.pgduel.testbed.Programs;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -20,7 +21,7 @@ class ServerMetricsIT {
     void aRealExporterFeedsTheProbesAndTheLimitAndOneThatIsDownCostsOneWarning() throws Exception {
         Optional<Path> program = Programs.onPath("prometheus-node-exporter");
         assumeTrue(program.isPresent(), "prometheus-node-exporter is not installed");
-        String address = "127.0.0.1:" + Programs.freePort();
+        String address = "127.0.0.1:" + Ports.free();
         Process exporter = new ProcessBuilder(program.get().toString(), "--web.listen-address=" + address)
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("exporter.log").toFile())

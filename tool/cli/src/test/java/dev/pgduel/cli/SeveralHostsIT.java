@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pgduel.api.Database;
 import dev.pgduel.cli.options.ServerOptions;
 import dev.pgduel.results.store.Warning;
+import dev.pgduel.testbed.Ports;
 import dev.pgduel.testbed.PostgresBinaries;
 import dev.pgduel.testbed.PrivateServer;
 import java.io.IOException;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,10 +24,7 @@ class SeveralHostsIT {
         try (PrivateServer readOnly = PrivateServer.start(
                         PostgresBinaries.find(null), Map.of("default_transaction_read_only", "on"));
                 PrivateServer primary = PrivateServer.start(PostgresBinaries.find(null), Map.of())) {
-            int closed;
-            try (ServerSocket socket = new ServerSocket(0)) {
-                closed = socket.getLocalPort();
-            }
+            int closed = Ports.free();
             Database first = readOnly.database();
             Database second = primary.database();
             Path passwords = Files.createTempFile("pgduel", ".pgpass");

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgduel.api.Database;
 import dev.pgduel.results.store.Json;
 import dev.pgduel.testbed.Pgbench;
+import dev.pgduel.testbed.Ports;
 import dev.pgduel.testbed.PrivateMongo;
 import dev.pgduel.testbed.PrivateServer;
 import dev.pgduel.testbed.Programs;
@@ -99,7 +100,7 @@ class SustainIT {
     @Tag("slow")
     void aKilledRunServedItsMetricsAndShowsEveryWindowThatWasWritten() throws Exception {
         try (PrivateServer server = PrivateServer.start()) {
-            int port = Programs.freePort();
+            int port = Ports.free();
             Path windows = folder.resolve("run/windows.jsonl");
             try (Pgduel run = Pgduel.start(
                     folder,

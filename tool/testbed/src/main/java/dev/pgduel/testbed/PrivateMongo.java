@@ -13,7 +13,7 @@ public final class PrivateMongo implements AutoCloseable {
     private static final Duration START_DEADLINE = Duration.ofSeconds(60);
 
     private final ScratchFolder folder;
-    private final int port = Programs.freePort();
+    private final int port = Ports.free();
     private final Process process;
     private final Thread stopAtExit;
 

@@ -292,7 +292,7 @@ public final class PrivateServer implements AutoCloseable {
     /** Another program may take the free port before the server does, so a failed start is tried again. */
     private void listen() throws IOException {
         for (int attempt = 0; attempt < PORT_ATTEMPTS; attempt++) {
-            port = Programs.freePort();
+            port = Ports.free();
             if (launch()) {
                 return;
             }

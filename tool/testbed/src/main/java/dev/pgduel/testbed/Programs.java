@@ -7,20 +7,15 @@ import dev.pgduel.api.adapter.Durations;
 import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
@@ -31,13 +26,6 @@ public final class Programs {
 
     private static final Duration DEADLINE = Duration.ofMinutes(2);
     private static final int TAIL_LINES = 6;
-
-    /** A port stays free until its server has started, and must not be given out again meanwhile. */
-    private static final Set<Integer> GIVEN_PORTS = ConcurrentHashMap.newKeySet();
-
-    private static final int FIRST_PORT = 10_000;
-    private static final int END_OF_PORTS = 30_000;
-    private static final int PORT_ATTEMPTS = 100;
 
     private Programs() {}
 
@@ -138,26 +126,6 @@ public final class Programs {
                 .skip(Math.max(0, lines.size() - TAIL_LINES))
                 .map(line -> "  " + line)
                 .collect(joining("\n"));
-    }
-
-    /**
-     * A loopback port that was free a moment ago, for a process that will take some seconds to bind it. It lies below the
-     * ports that Linux and macOS assign by themselves, since any other socket could be given one of those meanwhile.
-     */
-    public static int freePort() {
-        IOException refusal = null;
-        for (int attempt = 0; attempt < PORT_ATTEMPTS; attempt++) {
-            int port = ThreadLocalRandom.current().nextInt(FIRST_PORT, END_OF_PORTS);
-            try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-                if (GIVEN_PORTS.add(socket.getLocalPort())) {
-                    return port;
-                }
-            } catch (IOException e) {
-                refusal = e;
-            }
-        }
-        throw new TestbedException("There is no free port on loopback from " + FIRST_PORT + " to " + (END_OF_PORTS - 1)
-                + (refusal == null ? "." : ": " + refusal.getMessage()));
     }
 
     static void cancelAtExit(Thread hook) {

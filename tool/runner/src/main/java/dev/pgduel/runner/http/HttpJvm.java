@@ -17,7 +17,7 @@ import dev.pgduel.runner.scenario.DriverContender;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.scenario.TargetContender;
 import dev.pgduel.runner.server.RunServer;
-import dev.pgduel.testbed.Programs;
+import dev.pgduel.testbed.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -62,7 +62,7 @@ final class HttpJvm implements ContenderJvm {
             process = null;
             return;
         }
-        address = new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), Programs.freePort());
+        address = new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), Ports.free());
         process = new EchoProcess(
                 new EchoProcess.Launch(
                         scenario.jdk(),
@@ -76,7 +76,7 @@ final class HttpJvm implements ContenderJvm {
                         scenario.settings(),
                         askedPool(),
                         loadGenerator.workloadFile(Seeds.of(scenario.seed(), round, placement, contender.label()))),
-                new EchoProcess.Address(address.getHostString(), address.getPort(), Programs.freePort()),
+                new EchoProcess.Address(address.getHostString(), address.getPort(), Ports.free()),
                 loadGenerator.logFile(run.folder()
                         .raw(scenario.roundFolder(round, placement))
                         .resolve(scenario.fileName(contender) + ".log")),

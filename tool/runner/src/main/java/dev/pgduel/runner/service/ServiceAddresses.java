@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgduel.api.Database;
-import dev.pgduel.testbed.Programs;
+import dev.pgduel.testbed.Ports;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -22,7 +22,7 @@ record ServiceAddresses(
         int port, Database database, String application, String jdbcParameters, Map<String, String> ownPorts) {
     /** Takes the settings that the service would otherwise run with. */
     static ServiceAddresses of(int port, Database database, String application, JarSettings own) {
-        String second = Integer.toString(Programs.freePort());
+        String second = Integer.toString(Ports.free());
         Map<String, String> ports =
                 new HashMap<>(Map.of("QUARKUS_MANAGEMENT_PORT", second, "QUARKUS_MANAGEMENT_HOST", "127.0.0.1"));
         // Without a port of their own, these endpoints stay on the service's.

@@ -23,7 +23,7 @@ import dev.pgduel.runner.run.Run;
 import dev.pgduel.runner.scenario.Contender;
 import dev.pgduel.runner.scenario.Scenario;
 import dev.pgduel.runner.scenario.ServiceContender;
-import dev.pgduel.testbed.Programs;
+import dev.pgduel.testbed.Ports;
 import dev.pgduel.testbed.ScratchFolder;
 import dev.pgduel.testbed.proxy.WireTap;
 import dev.pgduel.workload.requests.Chains;
@@ -161,7 +161,7 @@ final class ServiceJvm implements ContenderJvm {
                         contender,
                         database,
                         settings,
-                        Programs.freePort(),
+                        Ports.free(),
                         arguments,
                         loadGenerator.allowed(),
                         secrets),
