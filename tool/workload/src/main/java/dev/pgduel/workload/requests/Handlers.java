@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,12 +19,18 @@ import org.jspecify.annotations.Nullable;
  * Finds the variables that a request's scripts set, without running JavaScript.
  *
  * <p>pgduel cannot tell which branch of a script would run. A value of the reply needs no such knowledge, since the run stops
- * if the reply lacks it. So after a branch only such a value counts, and only if the script sets no other.
+ * if the reply lacks it. So after a branch only such a value counts, and only if the script sets no other. Plain text
+ * may come before it, or in an {@code else} or a {@code catch}, since that is what a script sets when the reply is bad.
  */
 final class Handlers {
     private static final Pattern SET =
             Pattern.compile("(?:client\\.global|request\\.variables)\\.set\\(\\s*['\"`]( +)['\"`]\\s*,");
     private static final Pattern BRANCH = Pattern.compile("\\b(?:if|switch|catch|for|while)\\b|&&|\\|\\||\\?");
+
+    /** An {@code else} or a {@code catch}, as far as the first brace inside its block. */
+    private static final Pattern OTHERWISE =
+            Pattern.compile("\\b(?:else\\b|catch\\b\\s*+(?:\\([^()]*+\\))?)\\s*+(?:\\{[^{}]*+)?");
+
     private static final Pattern DECLARATION = Pattern.compile("\\b(?:const|let|var)\\s++([\\w$]++)\\s*+=\\s*+");
 
     /** Any assignment to a variable or to a part of it. */
@@ -43,13 +50,13 @@ final class Handlers {
      * @param pieces null if pgduel cannot tell
      */
     record Assignment(
-            String name, int line, int from, @Nullable List<Expressions.Piece> pieces) {
+            String name, int line, int from, @Nullable List<Expression.Piece> pieces) {
         private boolean isPlainText() {
             return pieces != null && pieces.stream().allMatch(piece -> piece.value() == null);
         }
     }
 
-    private record Call(Assignment assignment, boolean followsBranch) {}
+    private record Call(Assignment assignment, boolean followsBranch, boolean isOtherwise) {}
 
     private Handlers() {}
 
@@ -61,7 +68,9 @@ final class Handlers {
 
     private static Stream<Assignment> in(List<Block.Line> lines, int source, int from) {
         JavaScript script = JavaScript.of(lines.stream().map(Block.Line::text).collect(joining("\n")));
-        Expressions expressions = new Expressions(source, unchangingVariables(script));
+        Map<String, String> variables = unchangingVariables(script);
+        BitSet otherwise = new BitSet();
+        script.find(OTHERWISE).forEach(block -> otherwise.set(block.start(), block.end() + 1));
         int firstBranch = script.find(BRANCH).stream()
                 .mapToInt(MatchResult::start)
                 .findFirst()
@@ -78,10 +87,11 @@ final class Handlers {
                             script.text().substring(set.start(1), set.end(1)),
                             lines.get(line).number(),
                             from,
-                            expressions
-                                    .read(script.upTo(set.end(), ARGUMENT_END).text())
+                            Expression.pieces(
+                                            script.upTo(set.end(), ARGUMENT_END).text(), source, variables)
                                     .orElse(null)),
-                    set.start() > firstBranch));
+                    set.start() > firstBranch,
+                    otherwise.get(set.start())));
         }
         return calls.stream()
                 .collect(groupingBy(call -> call.assignment.name, LinkedHashMap::new, toList()))
@@ -97,8 +107,9 @@ final class Handlers {
             return last.assignment;
         }
         List<Assignment> fromReply = calls.stream()
+                .filter(call -> !(call.isOtherwise && call.assignment.isPlainText()))
                 .map(Call::assignment)
-                .filter(each -> !each.isPlainText())
+                .dropWhile(Assignment::isPlainText)
                 .toList();
         return fromReply.stream().map(Assignment::pieces).distinct().count() == 1
                 ? fromReply.get(0)

@@ -246,10 +246,13 @@ class RequestFileTest {
             var json = JSON.parse(response.body), n = 1; if (json.token == null) { n++ } set(json.token) ~ reply
             if (response.status === 200) { set(response.body.token) } else { set("") } ~ reply
             set(response.body.token); /* set("old") */ // set("older") ~ reply
-            client.log("if http://a"); set(@NEXT@response.body.token@NEXT@) ~ reply
+            client.log("if http://a"); set(<NL>response.body.token<NL>) ~ reply
+            if (response.status !== 200) { set("") } else { set(response.body.token) } ~ reply
+            if (response.body.token) set(response.body.token); else set("none") ~ reply
+            try { set(response.body.token) } catch (e) { client.log("failed"); set("") } ~ reply
             """)
     void aHandlerJoinsTheReplysValuesWithText(String script, String sent) throws IOException {
-        List<Request> requests = afterHandler(script.replace("@NEXT@", "\n"));
+        List<Request> requests = afterHandler(script.replace("<NL>", "\n"));
 
         assertThat(filled(requests.get(1), "").headers()).containsExactly(Map.entry("Authorization", sent));
         assertThat(requests.get(1).uses()).containsExactly(new ReplyValue(1, null, "/token"));
@@ -265,6 +268,9 @@ class RequestFileTest {
                 "const t = response.body.token\n    .toUpperCase()\nset(t)",
                 "if (response.status === 401) set('expired')",
                 "if (response.body.a) { set(response.body.a) } else { set(response.body.b) }",
+                "if (response.body.token) { set(response.body.token) } set('fixed')",
+                "if (response.body.token) { set(response.body.token) } else { client.log('none') } set('fixed')",
+                "set(response.body.token); if (response.status === 200) { set('fixed') }",
                 "set(response.body.id + 1)",
                 "set(response.body.a || response.body.b ? 1 : 2)",
                 "set(String(response.body.a) + String(response.body.b))",
@@ -272,6 +278,17 @@ class RequestFileTest {
             })
     void aHandlerWhoseOutcomeIsNotKnownIsRefused(String script) {
         assertThatThrownBy(() -> afterHandler(script)).hasMessageContaining("cannot tell what this sets jwt to");
+    }
+
+    @Test
+    void aShortHandlerThatWouldJoinBillionsOfPiecesIsRefused() {
+        StringBuilder script = new StringBuilder("const v0 = response.body.token;");
+        for (int level = 1; level <= 5; level++) {
+            script.append("const v" + level + " = ''" + (" + v" + (level - 1)).repeat(100) + ";");
+        }
+
+        assertThatThrownBy(() -> afterHandler(script + "set(v5)"))
+                .hasMessageContaining("cannot tell what this sets jwt to");
     }
 
     @Test

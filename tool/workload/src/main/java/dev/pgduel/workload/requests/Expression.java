@@ -10,14 +10,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads the expressions of a handler that only pick values from the reply and join them with text. Any other is unreadable.
- *
- * @param source the line on which the handler's request starts
- * @param variables the expression of each variable that is assigned only once
- */
-record Expressions(int source, Map<String, String> variables) {
-    private static final int DEEPEST = 12;
+/** Reads one expression of a handler, if it only picks values from the reply and joins them with text. Any other is unreadable. */
+final class Expression {
+    /** Each operand and each use of a variable is a part, so this bounds both nesting and work. */
+    private static final int MOST_PARTS = 200;
+
     private static final Pattern FALLBACK = Pattern.compile("\\|\\||\\?\\?");
     private static final Pattern PLUS = Pattern.compile("\\+");
     private static final Pattern AS_STRING = Pattern.compile("(?s)String\\((.*)\\)|(.*)\\.toString\\(\\)");
@@ -30,16 +27,30 @@ record Expressions(int source, Map<String, String> variables) {
     private static final Pattern BODY = Pattern.compile(
             "(?:response\\.body|JSON\\.parse\\(response\\.body\\))(.*)|jsonPath\\(\\s*response\\.body\\s*,\\s*['\"]\\$(.*)['\"]\\s*\\)");
 
+    private final int source;
+    private final Map<String, String> variables;
+    private int parts;
+
     /** A value of the reply, or else a text. */
     record Piece(@Nullable ReplyValue value, String text) {}
 
-    /** Returns the pieces whose texts, joined, are the expression's value. */
-    Optional<List<Piece>> read(String expression) {
-        return read(expression, 0);
+    private Expression(int source, Map<String, String> variables) {
+        this.source = source;
+        this.variables = variables;
     }
 
-    private Optional<List<Piece>> read(String written, int depth) {
-        if (depth > DEEPEST) {
+    /**
+     * Returns the pieces whose texts, joined, are the expression's value.
+     *
+     * @param source the line on which the handler's request starts
+     * @param variables the expression of each variable that is assigned only once
+     */
+    static Optional<List<Piece>> pieces(String expression, int source, Map<String, String> variables) {
+        return new Expression(source, variables).read(expression);
+    }
+
+    private Optional<List<Piece>> read(String written) {
+        if (++parts > MOST_PARTS) {
             return Optional.empty();
         }
         String expression = written.strip();
@@ -47,28 +58,26 @@ record Expressions(int source, Map<String, String> variables) {
         List<String> choices = code.operands(FALLBACK);
         if (choices.size() > 1) {
             // The fallback is never needed, because a reply that lacks a value stops the run.
-            return joined(choices, depth)
-                    .flatMap(all -> read(choices.get(0), depth + 1))
+            return joined(choices.subList(1, choices.size()))
+                    .flatMap(fallbacks -> read(choices.get(0)))
                     .filter(first -> first.size() == 1 && first.get(0).value != null);
         }
         List<String> terms = code.operands(PLUS);
         if (terms.size() > 1) {
             // Unless one of the first two is a string, JavaScript may add them as numbers.
-            return terms.stream().limit(2).anyMatch(STRING.asMatchPredicate())
-                    ? joined(terms, depth)
-                    : Optional.empty();
+            return terms.stream().limit(2).anyMatch(STRING.asMatchPredicate()) ? joined(terms) : Optional.empty();
         }
         if (TEMPLATE.matcher(expression).matches()) {
-            return template(expression.substring(1, expression.length() - 1), depth);
+            return template(expression.substring(1, expression.length() - 1));
         }
         Matcher asString = AS_STRING.matcher(expression);
         if (asString.matches()) {
-            return read(requireNonNullElse(asString.group(1), asString.group(2)), depth + 1);
+            return read(requireNonNullElse(asString.group(1), asString.group(2)));
         }
-        return single(expression, depth);
+        return single(expression);
     }
 
-    private Optional<List<Piece>> single(String expression, int depth) {
+    private Optional<List<Piece>> single(String expression) {
         if (STRING.matcher(expression).matches()) {
             return Optional.of(List.of(new Piece(null, expression.substring(1, expression.length() - 1))));
         }
@@ -81,9 +90,7 @@ record Expressions(int source, Map<String, String> variables) {
         if (assigned == null) {
             return replyValue(expression).map(value -> List.of(new Piece(value, "")));
         }
-        return path.isEmpty()
-                ? read(assigned, depth + 1)
-                : read(assigned, depth + 1).flatMap(whole -> inside(whole, path));
+        return path.isEmpty() ? read(assigned) : read(assigned).flatMap(whole -> inside(whole, path));
     }
 
     /** Follows a path further into a value of the body. */
@@ -107,10 +114,10 @@ record Expressions(int source, Map<String, String> variables) {
                 : Optional.empty();
     }
 
-    private Optional<List<Piece>> joined(List<String> terms, int depth) {
+    private Optional<List<Piece>> joined(List<String> terms) {
         List<Piece> pieces = new ArrayList<>();
         for (String term : terms) {
-            Optional<List<Piece>> read = read(term, depth + 1);
+            Optional<List<Piece>> read = read(term);
             if (read.isEmpty()) {
                 return read;
             }
@@ -119,12 +126,12 @@ record Expressions(int source, Map<String, String> variables) {
         return Optional.of(pieces);
     }
 
-    private Optional<List<Piece>> template(String text, int depth) {
+    private Optional<List<Piece>> template(String text) {
         List<Piece> pieces = new ArrayList<>();
         Matcher placeholder = PLACEHOLDER.matcher(text);
         int at = 0;
         for (; placeholder.find(); at = placeholder.end()) {
-            Optional<List<Piece>> read = read(placeholder.group(1), depth + 1);
+            Optional<List<Piece>> read = read(placeholder.group(1));
             if (read.isEmpty()) {
                 return read;
             }
