@@ -18,7 +18,7 @@ summary { cursor: pointer; font-weight: 600; }
 #answer table { font-size: .95rem; }
 #answer td { padding-block: .1rem; }
 #answer td + td { white-space: nowrap; }
-@media (min-width: 46rem) { #answer td:first-child { white-space: nowrap; } #answer td.text:last-child { white-space: normal; } }
+@media (min-width: 46rem) { #answer td:first-child { white-space: nowrap; } #answer td + td.text { white-space: normal; } }
 #warnings { background: var(--alert); border-left: 4px solid #e69f00; padding: .3rem 1rem; list-style: none; }
 #findings { padding-left: 1.1rem; }
 li { margin: .45rem 0; }

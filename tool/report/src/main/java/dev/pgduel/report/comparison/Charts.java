@@ -158,14 +158,16 @@ public final class Charts {
         List<Chart.Series> series = new ArrayList<>();
         for (PoolSize size :
                 summary.sizing().stream().filter(each -> each.rate() == rate).toList()) {
-            series.add(new Chart.Series(
-                    size.contender(),
-                    summary.colour(size.contender()),
-                    size.pools().stream()
-                            .flatMap(pool -> Stream.ofNullable(pool.p99Micros())
-                                    .map(p99 -> Chart.Mark.at(sizes.indexOf(pool.pool()), p99.estimate() / 1e3)))
-                            .toList(),
-                    List.of()));
+            series.addAll(new Chart.Series(
+                            size.contender(),
+                            summary.colour(size.contender()),
+                            size.pools().stream()
+                                    .flatMap(pool -> Stream.ofNullable(pool.p99Micros())
+                                            .map(p99 ->
+                                                    Chart.Mark.at(sizes.indexOf(pool.pool()), p99.estimate() / 1e3)))
+                                    .toList(),
+                            List.of())
+                    .brokenAtGaps());
         }
         if (sizes.size() == 1) {
             return bars(
@@ -259,7 +261,7 @@ public final class Charts {
                 : " at " + Numbers.count(point.threads(), "thread");
         Chart.Axis x = Chart.Axis.of("percentile", List.of("50", "90", "95", "99", "99.9", "max"));
         String name = "latency" + (point.threads() == null ? "" : "-t" + point.threads());
-        return chart(name, "Latency" + at, point.overall(), Chart.Kind.LINE, x, Chart.Axis.log("ms"), label -> {
+        Chart joined = chart(name, "Latency" + at, point.overall(), Chart.Kind.LINE, x, Chart.Axis.log("ms"), label -> {
             List<Chart.Mark> marks = new ArrayList<>();
             summary.cellsOf(label, point.overall()).stream()
                     .filter(cell -> cell.point().equals(point))
@@ -283,6 +285,15 @@ public final class Charts {
             // A short run has only its maximum, which makes no curve.
             return new Chart.Series(label, summary.colour(label), marks.size() > 1 ? marks : List.of(), List.of());
         });
+        return new Chart(
+                joined.name(),
+                joined.title(),
+                joined.kind(),
+                x,
+                joined.y(),
+                joined.series().stream()
+                        .flatMap(whole -> whole.brokenAtGaps().stream())
+                        .toList());
     }
 
     Chart cost(String name, String title, String unit, Point conditions, Table.NumberOf<Figures.Cost> figure) {

@@ -3,6 +3,7 @@ package dev.pgduel.report.document;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgduel.results.stats.Interval;
+import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.DoubleStream;
@@ -81,7 +82,20 @@ public record Chart(
     }
 
     /** One contender's marks, and the single samples behind them as dots. */
-    public record Series(String label, int colour, List<Mark> marks, List<Mark> dots) {}
+    public record Series(String label, int colour, List<Mark> marks, List<Mark> dots) {
+        /** Splits a line over categories wherever one has no mark, since a line across it would read as a value. */
+        public List<Series> brokenAtGaps() {
+            List<Series> parts = new ArrayList<>();
+            int from = 0;
+            for (int to = 1; to <= marks.size(); to++) {
+                if (to == marks.size() || marks.get(to).x - marks.get(to - 1).x > 1) {
+                    parts.add(new Series(label, colour, marks.subList(from, to), from == 0 ? dots : List.of()));
+                    from = to;
+                }
+            }
+            return parts;
+        }
+    }
 
     /** A value at a place along the x axis. */
     public record Mark(double x, Interval y) {
