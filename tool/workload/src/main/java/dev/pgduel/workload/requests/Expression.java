@@ -15,7 +15,6 @@ final class Expression {
     /** Each operand and each use of a variable is a part, so this bounds both nesting and work. */
     private static final int MOST_PARTS = 200;
 
-    private static final Pattern FALLBACK = Pattern.compile("\\|\\||\\?\\?");
     private static final Pattern PLUS = Pattern.compile("\\+");
     private static final Pattern AS_STRING = Pattern.compile("(?s)String\\((.*)\\)|(.*)\\.toString\\(\\)");
     private static final Pattern STRING = Pattern.compile("\"[^\"\\\\]*+\"|'[^'\\\\]*+'");
@@ -54,15 +53,7 @@ final class Expression {
             return Optional.empty();
         }
         String expression = written.strip();
-        JavaScript code = JavaScript.of(expression);
-        List<String> choices = code.operands(FALLBACK);
-        if (choices.size() > 1) {
-            // The fallback is never needed, because a reply that lacks a value stops the run.
-            return joined(choices.subList(1, choices.size()))
-                    .flatMap(fallbacks -> read(choices.get(0)))
-                    .filter(first -> first.size() == 1 && first.get(0).value != null);
-        }
-        List<String> terms = code.operands(PLUS);
+        List<String> terms = JavaScript.of(expression).operands(PLUS);
         if (terms.size() > 1) {
             // Unless one of the first two is a string, JavaScript may add them as numbers.
             return terms.stream().limit(2).anyMatch(STRING.asMatchPredicate()) ? joined(terms) : Optional.empty();

@@ -1,15 +1,12 @@
 package dev.pgduel.workload.requests;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,18 +15,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the variables that a request's scripts set, without running JavaScript.
  *
- * <p>pgduel cannot tell which branch of a script would run. A value of the reply needs no such knowledge, since the run stops
- * if the reply lacks it. So after a branch only such a value counts, and only if the script sets no other. Plain text
- * may come before it, or in an {@code else} or a {@code catch}, since that is what a script sets when the reply is bad.
+ * <p>pgduel cannot tell which branch of a script would run. So a variable that is set after a branch counts only if it comes
+ * from the reply and nothing else has set it. Were that branch not taken, an editor would have no value to send.
  */
 final class Handlers {
     private static final Pattern SET =
             Pattern.compile("(?:client\\.global|request\\.variables)\\.set\\(\\s*['\"`]( +)['\"`]\\s*,");
-    private static final Pattern BRANCH = Pattern.compile("\\b(?:if|switch|catch|for|while)\\b|&&|\\|\\||\\?");
 
-    /** An {@code else} or a {@code catch}, as far as the first brace inside its block. */
-    private static final Pattern OTHERWISE =
-            Pattern.compile("\\b(?:else\\b|catch\\b\\s*+(?:\\([^()]*+\\))?)\\s*+(?:\\{[^{}]*+)?");
+    /** A keyword that starts a branch, or an operator that decides whether a call on the client is made. */
+    private static final Pattern BRANCH =
+            Pattern.compile("\\b(?:if|switch|catch|for|while)\\b|[&|?:][\\s(]*+(?=client\\.|request\\.variables)");
 
     private static final Pattern DECLARATION = Pattern.compile("\\b(?:const|let|var)\\s++([\\w$]++)\\s*+=\\s*+");
 
@@ -44,19 +39,17 @@ final class Handlers {
     private static final Pattern ARGUMENT_END = Pattern.compile(",");
 
     /**
-     * What one script sets a variable to.
+     * One call that sets a variable.
      *
      * @param from the first line whose requests see the value
      * @param pieces null if pgduel cannot tell
      */
     record Assignment(
-            String name, int line, int from, @Nullable List<Expression.Piece> pieces) {
-        private boolean isPlainText() {
-            return pieces != null && pieces.stream().allMatch(piece -> piece.value() == null);
-        }
-    }
-
-    private record Call(Assignment assignment, boolean followsBranch, boolean isOtherwise) {}
+            String name,
+            int line,
+            int from,
+            boolean followsBranch,
+            @Nullable List<Expression.Piece> pieces) {}
 
     private Handlers() {}
 
@@ -66,54 +59,38 @@ final class Handlers {
                 .toList();
     }
 
+    /** Returns what a variable holds after these calls, which are all that have set it. It is empty if pgduel cannot tell. */
+    static Optional<List<Expression.Piece>> outcome(List<Assignment> calls) {
+        Assignment last = calls.get(calls.size() - 1);
+        return Optional.ofNullable(last.pieces)
+                .filter(pieces -> !last.followsBranch
+                        || (pieces.stream().anyMatch(piece -> piece.value() != null)
+                                && calls.stream().allMatch(call -> pieces.equals(call.pieces))));
+    }
+
     private static Stream<Assignment> in(List<Block.Line> lines, int source, int from) {
         JavaScript script = JavaScript.of(lines.stream().map(Block.Line::text).collect(joining("\n")));
         Map<String, String> variables = unchangingVariables(script);
-        BitSet otherwise = new BitSet();
-        script.find(OTHERWISE).forEach(block -> otherwise.set(block.start(), block.end() + 1));
         int firstBranch = script.find(BRANCH).stream()
                 .mapToInt(MatchResult::start)
                 .findFirst()
                 .orElse(Integer.MAX_VALUE);
-        List<Call> calls = new ArrayList<>();
+        List<Assignment> calls = new ArrayList<>();
         int line = 0;
         int counted = 0;
         for (MatchResult set : script.find(SET)) {
             for (; counted < set.start(); counted++) {
                 line += script.text().charAt(counted) == '\n' ? 1 : 0;
             }
-            calls.add(new Call(
-                    new Assignment(
-                            script.text().substring(set.start(1), set.end(1)),
-                            lines.get(line).number(),
-                            from,
-                            Expression.pieces(
-                                            script.upTo(set.end(), ARGUMENT_END).text(), source, variables)
-                                    .orElse(null)),
+            calls.add(new Assignment(
+                    script.text().substring(set.start(1), set.end(1)),
+                    lines.get(line).number(),
+                    from,
                     set.start() > firstBranch,
-                    otherwise.get(set.start())));
+                    Expression.pieces(script.upTo(set.end(), ARGUMENT_END).text(), source, variables)
+                            .orElse(null)));
         }
-        return calls.stream()
-                .collect(groupingBy(call -> call.assignment.name, LinkedHashMap::new, toList()))
-                .values()
-                .stream()
-                .map(Handlers::outcome);
-    }
-
-    /** Returns what a variable holds after all the calls that may set it. */
-    private static Assignment outcome(List<Call> calls) {
-        Call last = calls.get(calls.size() - 1);
-        if (!last.followsBranch) {
-            return last.assignment;
-        }
-        List<Assignment> fromReply = calls.stream()
-                .filter(call -> !(call.isOtherwise && call.assignment.isPlainText()))
-                .map(Call::assignment)
-                .dropWhile(Assignment::isPlainText)
-                .toList();
-        return fromReply.stream().map(Assignment::pieces).distinct().count() == 1
-                ? fromReply.get(0)
-                : new Assignment(last.assignment.name, last.assignment.line, last.assignment.from, null);
+        return calls.stream();
     }
 
     /** Returns the expression of each variable that is assigned where it is declared, and nowhere else. */

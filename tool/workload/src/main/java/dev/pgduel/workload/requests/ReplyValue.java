@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgduel.results.store.Json;
+import java.math.BigDecimal;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -39,7 +40,7 @@ public record ReplyValue(int source, @Nullable String header, String pointer) {
         return Optional.of(new ReplyValue(source, null, pointer.toString()));
     }
 
-    /** Finds the value in a reply. A string comes without its quotes, and any other JSON as it is written. */
+    /** Finds the value in a reply. A string comes without its quotes, a number as plain digits, and an object or an array as JSON. */
     public Optional<String> in(Function<String, Optional<String>> headers, String body) {
         if (header != null) {
             return headers.apply(header);
@@ -48,13 +49,24 @@ public record ReplyValue(int source, @Nullable String header, String pointer) {
             return Optional.of(body);
         }
         try {
-            JsonNode node = Json.MAPPER.readTree(body).at(pointer);
-            return node.isMissingNode() || node.isNull()
-                    ? Optional.empty()
-                    : Optional.of(node.isValueNode() ? node.asText() : node.toString());
+            JsonNode root = Json.MAPPER.readTree(body);
+            JsonNode parent = root.at(JsonPointer.compile(pointer).head());
+            return parent.isArray() && pointer.endsWith("/length")
+                    ? Optional.of(String.valueOf(parent.size()))
+                    : text(root.at(pointer));
         } catch (JacksonException e) {
             return Optional.empty();
         }
+    }
+
+    private static Optional<String> text(JsonNode node) {
+        if (node.isFloatingPointNumber() && Double.isFinite(node.doubleValue())) {
+            return Optional.of(
+                    BigDecimal.valueOf(node.doubleValue()).stripTrailingZeros().toPlainString());
+        }
+        return node.isMissingNode() || node.isNull()
+                ? Optional.empty()
+                : Optional.of(node.isValueNode() ? node.asText() : node.toString());
     }
 
     /** Names its place in a reply, for a message. */

@@ -143,11 +143,11 @@ final class Scope {
         if (params.contains(name)) {
             return Optional.empty();
         }
-        Optional<Handlers.Assignment> set = assignments.stream()
+        List<Handlers.Assignment> sets = assignments.stream()
                 .filter(each -> each.name().equals(name) && each.from() <= start)
-                .reduce((earlier, later) -> later);
-        if (set.isPresent()) {
-            return Optional.of(assigned(set.get()));
+                .toList();
+        if (!sets.isEmpty()) {
+            return Optional.of(assigned(sets));
         }
         List<Block.Line> constants = blocks.constants.stream()
                 .filter(each -> each.name().equals(name))
@@ -162,15 +162,17 @@ final class Scope {
                 .or(() -> fromReply(name, line));
     }
 
-    private String assigned(Handlers.Assignment set) {
-        if (set.pieces() == null) {
-            throw mistake(
-                    set.line(),
-                    "pgduel runs no JavaScript, so it cannot tell what this sets " + set.name()
-                            + " to. Set it once, to response.body.PATH or response.headers.valueOf(\"NAME\"), with any text joined on by +."
-                            + " For a value that is not in the reply, name it in a --param.");
-        }
-        return set.pieces().stream()
+    private String assigned(List<Handlers.Assignment> sets) {
+        Handlers.Assignment last = sets.get(sets.size() - 1);
+        return Handlers.outcome(sets)
+                .orElseThrow(() -> mistake(
+                        last.line(),
+                        "pgduel runs no JavaScript, so it cannot tell what this sets " + last.name()
+                                + " to. Set it once in this handler, before any if, to response.body.PATH or response.headers.valueOf(\"NAME\")."
+                                + " Write that out with no fallback, and join any plain text on with +."
+                                + " For a value that is not in the reply, remove the call, and give a --param or a line @"
+                                + last.name() + " = VALUE."))
+                .stream()
                 .map(piece -> piece.value() == null ? piece.text() : use(piece.value()))
                 .collect(joining());
     }

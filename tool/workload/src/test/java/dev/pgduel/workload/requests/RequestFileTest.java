@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
@@ -242,14 +243,12 @@ class RequestFileTest {
             set("Bearer " + response.body.token) ~ Bearer reply
             const body = response.body; set(`Bearer ${body.token}!`) ~ Bearer reply!
             const header = 'a+b ' + String(response.body.token); set(header) ~ a+b reply
-            set(response.body.token || "") ~ reply
+            set(""); client.assert(response.body?.a && response.body.b); set(response.body.token) ~ reply
             var json = JSON.parse(response.body), n = 1; if (json.token == null) { n++ } set(json.token) ~ reply
-            if (response.status === 200) { set(response.body.token) } else { set("") } ~ reply
+            if (response.status === 200) { set(response.body.token) } else { client.log("none") } ~ reply
             set(response.body.token); /* set("old") */ // set("older") ~ reply
             client.log("if http://a"); set(<NL>response.body.token<NL>) ~ reply
-            if (response.status !== 200) { set("") } else { set(response.body.token) } ~ reply
-            if (response.body.token) set(response.body.token); else set("none") ~ reply
-            try { set(response.body.token) } catch (e) { client.log("failed"); set("") } ~ reply
+            try { set(response.body.token) } catch (e) { client.log("failed") } ~ reply
             """)
     void aHandlerJoinsTheReplysValuesWithText(String script, String sent) throws IOException {
         List<Request> requests = afterHandler(script.replace("<NL>", "\n"));
@@ -271,6 +270,14 @@ class RequestFileTest {
                 "if (response.body.token) { set(response.body.token) } set('fixed')",
                 "if (response.body.token) { set(response.body.token) } else { client.log('none') } set('fixed')",
                 "set(response.body.token); if (response.status === 200) { set('fixed') }",
+                "set('none'); if (response.body.no) set(response.body.token)",
+                "set('none'); response.body.no && set(response.body.token)",
+                "set('none'); if (response.body.ok) client.exit(); set(response.body.token)",
+                "if (response.body.ok) set('fine'); else set(response.body.token)",
+                "if (response.body.no) { set(response.body.token) } else { set('') }",
+                "set(response.body.empty || response.body.token)",
+                "set(response.body.nil ?? 'none')",
+                "set('a' + response.body.a || 'b')",
                 "set(response.body.id + 1)",
                 "set(response.body.a || response.body.b ? 1 : 2)",
                 "set(String(response.body.a) + String(response.body.b))",
@@ -278,6 +285,42 @@ class RequestFileTest {
             })
     void aHandlerWhoseOutcomeIsNotKnownIsRefused(String script) {
         assertThatThrownBy(() -> afterHandler(script)).hasMessageContaining("cannot tell what this sets jwt to");
+    }
+
+    @Test
+    void aLaterHandlerReplacesAValueOnlyWhereNoBranchDecides() throws IOException {
+        String file = """
+                POST /a
+
+                > {%% client.global.set("made", response.body.id) %%}
+                ###
+                POST /b
+
+                > {%% %s client.global.set("made", response.body.id) %%}
+                ###
+                GET /{{made}}
+                """;
+
+        assertThat(read(file.formatted("")).get(2).uses()).containsExactly(new ReplyValue(5, null, "/id"));
+        assertThatThrownBy(() -> read(file.formatted("if (response.body.no)")))
+                .hasMessageContaining("line 7: pgduel runs no JavaScript");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/whole, 2",
+        "/hundred, 100",
+        "/large, 12345678.5",
+        "/id, 9007199254740993",
+        "/items/length, 3",
+        "/box/length, 40"
+    })
+    void aReplysNumberIsWrittenPlainly(String pointer, String sent) {
+        String body = """
+                {"whole": 2.0, "hundred": 100.0, "large": 12345678.50, "id": 9007199254740993, "items": [7, 8, 9], "box": {"length": 40}}""";
+
+        assertThat(new ReplyValue(1, null, pointer).in(name -> Optional.empty(), body))
+                .hasValue(sent);
     }
 
     @Test
