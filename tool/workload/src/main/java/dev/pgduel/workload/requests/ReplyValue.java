@@ -3,6 +3,7 @@ package dev.pgduel.workload.requests;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.pgduel.results.store.Json;
 import java.math.BigDecimal;
 import java.util.Objects;
@@ -50,10 +51,10 @@ public record ReplyValue(int source, @Nullable String header, String pointer) {
         }
         try {
             JsonNode root = Json.MAPPER.readTree(body);
-            JsonNode parent = root.at(JsonPointer.compile(pointer).head());
-            return parent.isArray() && pointer.endsWith("/length")
-                    ? Optional.of(String.valueOf(parent.size()))
-                    : text(root.at(pointer));
+            JsonPointer path = JsonPointer.compile(pointer);
+            return pointer.endsWith("/length") && root.at(path.head()) instanceof ArrayNode array
+                    ? Optional.of(String.valueOf(array.size()))
+                    : text(root.at(path));
         } catch (JacksonException e) {
             return Optional.empty();
         }
